@@ -33,5 +33,13 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 
 export const baseNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+/** Joins two paths, either of which may be "". */
+export const inFolder = (folder: string, name: string): string =>
+  folder === "" || name === "" ? folder + name : `${folder}/${name}`;
+
+/** Whether a path is a folder, or lies anywhere below it. */
+export const isWithin = (path: string, folder: string): boolean =>
+  folder === "" || path === folder || path.startsWith(`${folder}/`);
+
 /** The keys under which a code file is found by its path alone. */
 export const pathKeys = (path: string): number[] => [folderKey(folderOf(path)), baseNameKey(baseNameOf(path))];

@@ -1,7 +1,7 @@
 /** Finds the file that an import means, as the interpreter would with the project's source roots on its path. */
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
 import type { Decl, Outline } from "../../facts/model.ts";
 import { nearestTo, sharedFolders } from "../../link/foreign.ts";
 import type { Linker, ModuleName } from "../../link/policy.ts";
@@ -15,11 +15,8 @@ const SOURCE_FOLDERS = ["src", "lib", "python"];
 /** A namespace package is named by its folder, after this mark. */
 export const FOLDER_MARK = "/";
 
-const inside = (folder: string, name: string): string =>
-  folder === "" || name === "" ? folder + name : `${folder}/${name}`;
-
 const packageFile = (cx: Linker, folder: string): Decl | undefined =>
-  cx.index.file(inside(folder, "__init__.py")) ?? cx.index.file(inside(folder, "__init__.pyi"));
+  cx.index.file(inFolder(folder, "__init__.py")) ?? cx.index.file(inFolder(folder, "__init__.pyi"));
 
 /** The regular package or module at a path without its extension. */
 function regularModule(cx: Linker, path: string): Maybe {
@@ -33,7 +30,7 @@ const namespacePackage = (cx: Linker, folder: string): Maybe =>
     : undefined;
 
 export const submodule = (cx: Linker, folder: string, name: string): Maybe =>
-  regularModule(cx, inside(folder, name)) ?? namespacePackage(cx, inside(folder, name));
+  regularModule(cx, inFolder(folder, name)) ?? namespacePackage(cx, inFolder(folder, name));
 
 /** The folder in which a module has its submodules, if it is a package. */
 export function folderOfPackage(module: Value): string | undefined {
@@ -75,7 +72,7 @@ function declaredRoots(cx: Linker): string[] {
     const projects = [...manifests, ...cx.index.filesNamed("setup.py")]
       .map(folderOf)
       .filter((folder) => !packageFile(cx, folder));
-    return [...new Set([...configured, ...projects.flatMap((folder) => [inside(folder, "src"), folder])])];
+    return [...new Set([...configured, ...projects.flatMap((folder) => [inFolder(folder, "src"), folder])])];
   });
   return roots ?? [];
 }
@@ -83,7 +80,7 @@ function declaredRoots(cx: Linker): string[] {
 /** The folders around a file that can be on the path, nearest first: those that are not packages themselves. */
 function rootsAround(cx: Linker, folder: string): string[] {
   const roots = cx.memo.cached(cx.project, `around ${folder}`, () => {
-    const own = folder !== "" && packageFile(cx, folder) ? [] : [folder, inside(folder, "src")];
+    const own = folder !== "" && packageFile(cx, folder) ? [] : [folder, inFolder(folder, "src")];
     return folder === "" ? own : [...own, ...rootsAround(cx, folderOf(folder))];
   });
   return roots ?? [];
@@ -105,7 +102,7 @@ function absoluteModule(cx: Linker, folder: string, specifier: string): Maybe {
   // Several distributions of one repository may each have a package of this name.
   const nearness = (root: string): number => sharedFolders(`${folder}/`, `${root}/`);
   const roots = [...rootsAround(cx, folder), ...declaredRoots(cx).toSorted((a, b) => nearness(b) - nearness(a))];
-  const regular = firstOf(roots, (root) => regularModule(cx, inside(root, path)));
+  const regular = firstOf(roots, (root) => regularModule(cx, inFolder(root, path)));
   if (regular) return regular;
   const root = packageBySourceFolder(cx, top, `${folder}/`);
   return (
