@@ -1,10 +1,13 @@
 /** The keys by which the linker finds files, and by which it records what it read. */
 
-/** FNV-1a, cut to 30 bits so that V8 keeps it unboxed. A collision costs a needless look or relink, nothing more. */
+/** V8 keeps a number below this unboxed. */
+export const KEY_LIMIT = 1 << 30;
+
+/** FNV-1a. A collision costs a needless look or relink, nothing more. */
 function hashText(text: string, seed: number): number {
   let hash = seed;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+  return (hash ^ (hash >>> 15)) & (KEY_LIMIT - 1);
 }
 
 const keysOf =

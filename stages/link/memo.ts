@@ -5,33 +5,53 @@
  * and so on the order in which files are linked. Cycles are found as in Tarjan's algorithm for connected components.
  */
 import { IN_BODIES } from "../facts/model.ts";
+import { NO_READS, Reads } from "./reads.ts";
 
 const IDLE = -1;
 const DONE = -2;
 const NOWHERE = 0x3fffffff;
 
 /** An owner keeps this many cells in a list, and more in a map. */
-const MAX_LIST = 8;
+const MAX_LIST = 6;
 
 type Key = string | number;
-type Inputs = (number | Cell)[];
+
+/** The `reads` of a result that belongs to the bodies of a file. It serves that file alone, which keeps its reads. */
+const OF_FILE = NO_READS - 1;
 
 class Cell {
   value: unknown = undefined;
   /** IDLE, DONE, or the position on the stack. */
   state = IDLE;
-  /** The lowest position on the stack that its computation led back to. */
-  low = NOWHERE;
-  /** The last inputs that it was added to, or the last walk that passed it. */
-  mark: unknown = undefined;
 
   constructor(
     readonly key: Key,
     /** The owner's next cell. */
     readonly next: Cell | undefined,
-    /** The keys that it read, and the cells that it used. */
-    public inputs: Inputs | undefined,
+    public reads: number,
   ) {}
+}
+
+/** A declaration or an expression, which holds its own cells. */
+export interface Owner {
+  memo: unknown;
+}
+
+function cellIn(cells: Map<Key, Cell>, key: Key): Cell {
+  let cell = cells.get(key);
+  if (!cell) cells.set(key, (cell = new Cell(key, undefined, NO_READS)));
+  return cell;
+}
+
+function cellOf(owner: Owner, key: Key): Cell {
+  const held = owner.memo as Cell | Map<Key, Cell> | typeof IN_BODIES | undefined;
+  if (!held) return (owner.memo = new Cell(key, undefined, held === IN_BODIES ? OF_FILE : NO_READS));
+  if (!(held instanceof Cell)) return cellIn(held, key);
+  let length = 0;
+  for (let cell: Cell | undefined = held; cell; cell = cell.next, length++) if (cell.key === key) return cell;
+  const added = new Cell(key, held, held.reads === OF_FILE ? OF_FILE : NO_READS);
+  owner.memo = length < MAX_LIST ? added : mapOf(added);
+  return added;
 }
 
 function mapOf(first: Cell): Map<Key, Cell> {
@@ -40,76 +60,64 @@ function mapOf(first: Cell): Map<Key, Cell> {
   return cells;
 }
 
-/** A declaration or an expression, which holds its own cells. */
-export interface Owner {
-  memo: unknown;
-}
-
 export class Memo {
   /** How often `guarded` has given up. */
   overflows = 0;
   private readonly stack: Cell[] = [];
-  /** The inputs of the file being linked. Results that belong to its bodies serve it alone, and so write straight here. */
-  private fileInputs: Inputs = [];
-  private current = new Cell(0, undefined, this.fileInputs);
+  /** The lowest position on the stack that the computation under way has led back to. */
+  private low = NOWHERE;
+  private readonly reads = new Reads();
 
   /** Notes that whatever is being computed depends on a key. */
   read(key: number): void {
-    const inputs = (this.current.inputs ??= []);
-    if (inputs[inputs.length - 1] !== key) inputs.push(key);
+    this.reads.add(key);
   }
 
   /** `compute` may depend on the owner, the key and the index, and on nothing else. */
   cached<Result>(owner: Owner, key: Key, compute: () => Result): Result | undefined {
-    const cell = this.cellOf(owner, key);
-    const user = this.current;
-    if (cell.state === IDLE) this.run(cell, compute);
-    const isOpen = cell.state !== DONE;
-    if (isOpen) user.low = Math.min(user.low, cell.low, cell.state);
-    if ((isOpen || cell.inputs) && cell.inputs !== this.fileInputs) {
-      const inputs = (user.inputs ??= []);
-      if (cell.mark !== inputs) inputs.push(cell);
-      cell.mark = inputs;
-    }
-    return cell.value as Result | undefined;
+    return this.valueOf(cellOf(owner, key), compute) as Result | undefined;
   }
 
-  private cellOf(owner: Owner, key: Key): Cell {
-    const held = owner.memo as Cell | Map<Key, Cell> | typeof IN_BODIES | undefined;
-    if (held instanceof Map) {
-      let cell = held.get(key);
-      if (!cell) held.set(key, (cell = new Cell(key, undefined, undefined)));
-      return cell;
-    }
-    const first = held ?? undefined;
-    let length = 0;
-    for (let cell = first; cell; cell = cell.next, length++) if (cell.key === key) return cell;
-    const inBodies = held === IN_BODIES || first?.inputs === this.fileInputs;
-    const added = new Cell(key, first, inBodies ? this.fileInputs : undefined);
-    owner.memo = length < MAX_LIST ? added : mapOf(added);
-    return added;
+  /** Like `cached`, for one of the many names in a table of the owner. */
+  cachedIn<Result>(owner: Owner, table: Key, name: string, compute: () => Result): Result | undefined {
+    const names = (cellOf(owner, table).value ??= new Map()) as Map<Key, Cell>;
+    return this.valueOf(cellIn(names, name), compute) as Result | undefined;
+  }
+
+  private valueOf(cell: Cell, compute: () => unknown): unknown {
+    if (cell.state === IDLE) this.run(cell, compute);
+    else if (cell.state !== DONE) this.low = Math.min(this.low, cell.state);
+    else if (cell.reads > NO_READS) this.reads.add(cell.reads);
+    return cell.value;
   }
 
   private run(cell: Cell, compute: () => unknown): void {
-    const { stack, current: user } = this;
+    const { stack, low: lowOfUser } = this;
     const position = (cell.state = stack.push(cell) - 1);
-    this.current = cell;
+    const firstRead = this.reads.count;
+    this.low = NOWHERE;
     const value = compute();
-    this.current = user;
-    if (cell.low < position) return;
-    if (cell.low > position) cell.value = value;
-    while (stack.length > position) stack.pop()!.state = DONE;
+    const { low } = this;
+    // The cells of a cycle stay on the stack until the first of them is done, and then share all their reads.
+    if (low < position) return void (this.low = Math.min(lowOfUser, low));
+    this.low = lowOfUser;
+    if (low > position) cell.value = value;
+    const reads = cell.reads === OF_FILE ? OF_FILE : this.reads.bundleFrom(firstRead);
+    while (stack.length > position) {
+      const done = stack.pop()!;
+      done.state = DONE;
+      done.reads = reads;
+    }
   }
 
   /** Runs a step of `recording` that may overflow the call stack; if it does, its result is `undefined`. */
   guarded<Result>(compute: () => Result): Result | undefined {
-    const user = this.current;
     try {
       return compute();
     } catch (error) {
       if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
-      for (const cell of this.stack.splice(0)) Object.assign(cell, { state: IDLE, low: NOWHERE });
-      this.current = user;
+      for (const cell of this.stack.splice(0)) cell.state = IDLE;
+      this.low = NOWHERE;
       this.overflows++;
       return undefined;
     }
@@ -117,20 +125,7 @@ export class Memo {
 
   /** Runs `compute`, and returns every key that it read, directly or through memoised results, in order. */
   recording(compute: () => void): Uint32Array {
-    const root = (this.current = new Cell(0, undefined, (this.fileInputs = [])));
     compute();
-    const keys = new Set<number>();
-    const walk = {};
-    const pending = [root];
-    for (let cell = pending.pop(); cell; cell = pending.pop()) {
-      for (const input of cell.inputs ?? []) {
-        if (typeof input === "number") keys.add(input);
-        else if (input.mark !== walk) {
-          input.mark = walk;
-          pending.push(input);
-        }
-      }
-    }
-    return Uint32Array.from(keys).sort();
+    return this.reads.takeKeys();
   }
 }

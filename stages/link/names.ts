@@ -8,13 +8,8 @@ import type { Linker } from "./policy.ts";
 import { firstOf, found, isTyped, type Meaning } from "./values.ts";
 
 /** Memoises a look-up by its table and name, without making a string of the two. */
-export function cachedLookUp(cx: Linker, scope: Owner, table: number, name: string, compute: () => Meaning): Meaning {
-  return cx.memo.cached(
-    cx.memo.cached(scope, table, () => ({ memo: undefined }))!,
-    name,
-    compute,
-  );
-}
+export const cachedLookUp = (cx: Linker, scope: Owner, table: number, name: string, compute: () => Meaning): Meaning =>
+  cx.memo.cachedIn(scope, table, name, compute);
 
 export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300 } as const;
 

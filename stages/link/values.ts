@@ -94,8 +94,13 @@ export const external = (name: string, args: readonly Maybe[] = NONE): External 
 export const isTyped = (value: Meaning): value is Typed => value?.kind === "instance" || value?.kind === "static";
 
 export function unionOf(options: readonly Maybe[]): Maybe {
-  const items = options.flatMap((option) => (option?.kind === "union" ? option.items : (option ?? [])));
-  return items.length > 1 ? { kind: "union", items: items.slice(0, MAX_OPTIONS) } : items[0];
+  const items: Maybe[] = [];
+  for (const option of options) {
+    if (option?.kind === "union") items.push(...option.items);
+    else if (option) items.push(option);
+  }
+  if (items.length > MAX_OPTIONS) items.length = MAX_OPTIONS;
+  return items.length > 1 ? { kind: "union", items } : items[0];
 }
 
 const MAX_OPTIONS = 32;
@@ -155,10 +160,19 @@ const substituteAll = (values: readonly Maybe[], env: Env, depth: number): Maybe
 
 function substituteTyped(value: Typed, env: Env, depth: number): Maybe {
   const { decl } = value;
-  if (decl.kind === "object") return { ...value, env: chain(value.env, env) };
+  if (decl.kind === "object") return retyped(value, value.args, chain(value.env, env));
   if (decl.kind !== "type_parameter" && !value.isSelf && value.args.length === 0) return value;
   if ("first" in env) return substitute(substitute(value, env.first, depth), env.next, depth);
   const argument = value.isSelf && env.owner === decl ? env.self : env.args[env.params.indexOf(decl)];
   if (argument) return value.kind === "static" ? asStatic(argument) : argument;
-  return value.args.length > 0 ? { ...value, args: substituteAll(value.args, env, depth) } : value;
+  return value.args.length > 0 ? retyped(value, substituteAll(value.args, env, depth), value.env) : value;
 }
+
+/** A spread would give the copy a shape of its own, and slow down all code that reads values. */
+const retyped = ({ kind, decl, isSelf }: Typed, args: readonly Maybe[], env: Env | undefined): Typed => ({
+  kind,
+  decl,
+  args,
+  env,
+  isSelf,
+});
