@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 function findPackageRoot(folder: string): string {
-  return existsSync(join(folder, "package.json")) || folder === dirname(folder)
-    ? folder
-    : findPackageRoot(dirname(folder));
+  // The package.json of dist/ only says that its files are CommonJS.
+  const isRoot = existsSync(join(folder, "package.json")) && existsSync(join(folder, "native"));
+  return isRoot || folder === dirname(folder) ? folder : findPackageRoot(dirname(folder));
 }
 
 /** The folder of `brain` itself, whether this code runs from its source or from a bundle. */

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { join, resolve, sep } from "node:path";
 import type * as DuckDB from "@duckdb/node-api";
 import { messageOf } from "./errors.ts";
@@ -12,8 +11,9 @@ import {
 } from "./generation.ts";
 import { sqlString } from "./sql-text.ts";
 
-/** Loads DuckDB on first use, from the one file that the build makes of its client. */
-export const loadDuckDB = (): typeof DuckDB => createRequire(import.meta.url)("#duckdb") as typeof DuckDB;
+/** Loads DuckDB on first use. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- the one lazy import that is synchronous and bundled
+export const loadDuckDB = (): typeof DuckDB => require("@duckdb/node-api") as typeof DuckDB;
 
 /** Settings of every database: no extension is ever downloaded. */
 const BASE_SETTINGS: Readonly<Record<string, string>> = {

@@ -1,10 +1,11 @@
 // Bundles the command and each entry point of workers/ into dist/.
-import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 
 // Loading these from node_modules, a file at a time, would cost every command a tenth of a second.
 const BUNDLED = [
+  "@duckdb/node-api",
   "stemmer",
   "zod",
   "yargs",
@@ -28,7 +29,7 @@ const packages = Object.keys({
   ...manifest.optionalDependencies,
   ...manifest.peerDependencies,
 });
-const workers = existsSync("workers") ? readdirSync("workers").filter((file) => file.endsWith(".entry.ts")) : [];
+const workers = readdirSync("workers").filter((file) => file.endsWith(".entry.ts"));
 
 // zod's namespace holds its messages in every language, which bundling cannot tell are unused.
 const englishOnly = {
@@ -52,62 +53,58 @@ const plainHelp = {
   },
 };
 
-// Less text to compile at each start. Names are kept, so that a stack trace can still be read.
-const compact = { minifyWhitespace: true, minifySyntax: true, lineLimit: 200, logLevel: "warning" };
-
-const bundled = {
+const common = {
   outdir: "dist",
   bundle: true,
   platform: "node",
   target: "node20.19",
+  // Node starts a CommonJS file sooner than an ES module. What is imported with `import()` still runs only then.
+  format: "cjs",
+  supported: { "dynamic-import": false },
   external: packages.filter((name) => !BUNDLED.includes(name)),
   // Its CommonJS form requires its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   plugins: [englishOnly, plainHelp],
-  ...compact,
+  // Less text to compile at each start. Names are kept, so that a stack trace can still be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  logLevel: "warning",
 };
 
+/** Writes a bundle for project/bundle.ts to run, and gives its file name as a literal. */
+async function buildBundle(entry, name) {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: [entry],
+    entryNames: `${name}-[hash]`,
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '(function (module, require, moduleUrl) { "use strict";' },
+    footer: { js: "})" },
+    write: false,
+  });
+  const [{ path, text }] = outputFiles;
+  // esbuild leaves regular expressions as they are. Pure ASCII is read without decoding, twenty times as fast.
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escape));
+  return JSON.stringify(basename(path));
+}
+
 rmSync("dist", { recursive: true, force: true });
-// The command is one function, which cli/launch.ts compiles and calls. Its modules still load only when imported.
-const { metafile } = await build({
-  ...bundled,
-  entryPoints: ["cli/main.ts"],
-  entryNames: "program-[hash]",
-  format: "cjs",
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "programUrl" },
-  banner: { js: '(function (require, programUrl) { "use strict";' },
-  footer: { js: "})" },
-  metafile: true,
-});
+mkdirSync("dist");
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+const [PROGRAM_BUNDLE, JOBS_BUNDLE] = await Promise.all([
+  buildBundle("cli/main.ts", "program"),
+  buildBundle("workers/jobs.ts", "jobs"),
+]);
 await build({
-  ...bundled,
-  entryPoints: [{ in: "cli/launch.ts", out: "brain" }],
-  format: "esm",
-  define: { PROGRAM_FILE: JSON.stringify(basename(Object.keys(metafile.outputs)[0])) },
-});
-await build({
-  ...bundled,
+  ...common,
   entryPoints: [
+    { in: "cli/launch.ts", out: "brain" },
     { in: "query/sql/limited.entry.ts", out: "limited.entry" },
-    ...workers.map((file) => ({ in: `workers/${file}`, out: file.replace(/\.ts$/, "") })),
+    ...workers.map((file) => ({ in: `workers/${file}`, out: basename(file, ".ts") })),
   ],
-  chunkNames: "chunks/[name]-[hash]",
-  splitting: true,
-  format: "esm",
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
-});
-// DuckDB's client is 180 small files. As one, which package.json names #duckdb, it loads in a fraction of the time.
-await build({
-  entryPoints: [{ in: "@duckdb/node-api", out: "duckdb" }],
-  outdir: "dist",
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  platform: "node",
-  external: ["@duckdb/node-bindings"],
-  ...compact,
+  define: { PROGRAM_BUNDLE, JOBS_BUNDLE, "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 chmodSync("dist/brain.js", 0o755);

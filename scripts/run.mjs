@@ -5,5 +5,15 @@ import { build } from "esbuild";
 
 const [file] = process.argv.splice(2, 1);
 const outfile = resolve(".cache", "run", `${basename(file, ".ts")}.mjs`);
-await build({ entryPoints: [file], outfile, bundle: true, format: "esm", platform: "node", packages: "external" });
+await build({
+  entryPoints: [file],
+  outfile,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+});
 await import(pathToFileURL(outfile).href);

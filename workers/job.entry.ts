@@ -1,15 +1,12 @@
-import type { Batch } from "../stages/job.ts";
-import { linkJob } from "../stages/link/stage.ts";
-import { parseJob } from "../stages/parse/stage.ts";
-import type { Reply, Request } from "./pool.ts";
+/** What piscina loads into each worker. */
+import { join } from "node:path";
+import { runBundle } from "../project/bundle.ts";
+import type * as Jobs from "./jobs.ts";
 
-const JOBS = { parse: parseJob, link: linkJob };
+/** The file name of the bundle of jobs.ts. The build fills it in. */
+declare const JOBS_BUNDLE: string;
 
-/** An error is returned, not thrown, so that the pool can tell it from the death of the worker. */
-export default async function run({ job, batch }: Request): Promise<Reply<unknown>> {
-  try {
-    return { result: await (await JOBS[job].load())(batch as Batch<never, never>) };
-  } catch (error) {
-    return { error, fields: { ...(error as object) } };
-  }
-}
+const bundle = runBundle<typeof Jobs>(join(__dirname, JOBS_BUNDLE), "worker");
+
+export const { runBatch } = bundle.exports;
+export const { keepCode } = bundle;

@@ -33,9 +33,15 @@ const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldG
  * The V8 of Node 20 optimises early and inlines deeply, and each worker does so anew: on a repository of 60,000 lines that
  * took a third of the run. Later versions have a cheaper compiler for the purpose, and not these flags.
  */
-function optimiseLess(): void {
-  if (!process.versions.v8.startsWith("11.")) return;
-  for (const flag of ["--interrupt-budget=400000", "--no-turbo-inlining"]) setFlagsFromString(flag);
+const V8_FLAGS = [
+  { tuned: "--interrupt-budget=400000", usual: "--interrupt-budget=67584" },
+  { tuned: "--no-turbo-inlining", usual: "--turbo-inlining" },
+  { tuned: "--no-flush-bytecode", usual: "--flush-bytecode" },
+];
+
+/** Flags hold for the whole process, and compiled code is kept only under those that it started with. */
+function setV8Flags(state: "tuned" | "usual"): void {
+  if (process.versions.v8.startsWith("11.")) for (const flag of V8_FLAGS) setFlagsFromString(flag[state]);
 }
 
 /** Batches shrink towards the end, so that the workers finish together. */
@@ -132,9 +138,13 @@ export class Pool {
   }
 
   async close(): Promise<void> {
-    const threads = this.#threads;
+    const starting = this.#threads;
     this.#threads = undefined;
-    await (await threads)?.destroy();
+    const threads = await starting;
+    if (!threads) return;
+    if (this.#batchesStarted > 0) await threads.run(undefined!, { name: "keepCode" }).catch(() => undefined);
+    await threads.destroy();
+    setV8Flags("usual");
   }
 
   #isSmall<Item>(job: Job<never, Item, unknown>, items: readonly Item[]): boolean {
@@ -144,10 +154,11 @@ export class Pool {
 
   #start(): Promise<Piscina<Request, Reply<unknown>>> {
     const { script, workers } = this.#options;
-    if (!this.#threads) optimiseLess();
+    if (!this.#threads) setV8Flags("tuned");
     return (this.#threads ??= import("piscina").then(({ Piscina }) =>
       new Piscina<Request, Reply<unknown>>({
         filename: script,
+        name: "runBatch",
         minThreads: workers,
         maxThreads: workers,
         recordTiming: false,

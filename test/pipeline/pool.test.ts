@@ -4,7 +4,7 @@ import { Pool } from "../../workers/pool.ts";
 import { writeTree } from "../support/project.ts";
 
 const WORKER = `
-  export default function ({ batch: { items } }) {
+  export function runBatch({ batch: { items } }) {
     if (items.includes("exits")) process.exit(3);
     if (items.includes("hangs")) for (;;);
     if (items.includes("disk")) return { error: new Error("no room"), fields: { code: "ENOSPC" } };
