@@ -2,9 +2,10 @@
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, addMember, type Decl } from "../../facts/model.ts";
-import { commentText, oneLine } from "../../facts/text.ts";
+import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "./cfg.ts";
+import { docBetween } from "./docs.ts";
 import { RESTRICTED } from "./keys.ts";
 import type { Walk } from "./walk.ts";
 
@@ -23,15 +24,21 @@ export interface Head {
   readonly testRole: TestRole | undefined;
 }
 
-const TEST_CASE = /^(\w+::)*(\w+_)?(test|rstest|test_case|test_matrix|quickcheck|proptest)\b(?!::)/;
-const OUTER_DOC = /^\/(\/\/(?!\/)|\*\*(?![*/]))/;
+const isTestCase = (attribute: string): boolean =>
+  /^(\w+::)*(\w+_)?(test|rstest|test_case|test_matrix|quickcheck|proptest)\b(?!::)/.test(attribute);
 
 function visibilityOf(tree: Tree, item: Node): Visibility {
-  const written = tree.text(tree.child(item, "visibility_modifier")).replace(/\s/g, "");
-  return written === "pub" ? "public" : written === "" || written === "pub(self)" ? "private" : "internal";
+  const modifier = item + 1;
+  if (tree.type(modifier) !== "visibility_modifier") return "private";
+  return tree.text(modifier) === "pub"
+    ? "public"
+    : tree.has(modifier, "self") && !tree.has(modifier, "in")
+      ? "private"
+      : "internal";
 }
 
-const VISIBILITY_FLAGS: Partial<Record<Visibility, number>> = { public: Flag.Exported, internal: RESTRICTED };
+const visibilityFlags = (visibility: Visibility): number =>
+  visibility === "public" ? Flag.Exported : visibility === "internal" ? RESTRICTED : 0;
 
 export const predicatesIn = (attributes: readonly string[]): string[] =>
   attributes.filter((attribute) => /^cfg\s*\(/.test(attribute)).map((attribute) => attribute.replace("cfg", "all"));
@@ -46,50 +53,62 @@ export const innerAttributes = (tree: Tree, body: Node | undefined): string[] =>
     .filter((child) => tree.type(child) === "inner_attribute_item")
     .map((child) => tree.text(tree.first(child)));
 
+/** An attribute on one line, as `oneLine` would give it; most are written so. */
+const decoratorOf = (text: string): string => (/\s\s|\n|\t|[([] | [)\]]|.{400}/.test(text) ? oneLine(text) : text);
+
+function attributeOf(decorator: string): string {
+  const inner = decorator.slice(decorator.indexOf("[") + 1, -1);
+  return inner.startsWith("unsafe(") ? inner.slice("unsafe(".length, -1) : inner;
+}
+
 /** `inherited` is the visibility of an item that cannot state its own, such as a variant. */
-export function headOf({ b, tree, regions, features }: Walk, item: Node, inherited?: Visibility): Head {
+export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherited?: Visibility): Head {
   const decorators: string[] = [];
-  const docs: string[] = [];
   let outer = item;
-  for (let above = tree.previous(item); above !== undefined; above = tree.previous(above)) {
+  let above = tree.previous(item);
+  for (; above !== undefined; above = tree.previous(above)) {
     const type = tree.type(above);
-    if (type !== "attribute_item" && !type.endsWith("comment")) break;
-    const text = b.text.slice(tree.start(above), tree.end(above));
-    if (OUTER_DOC.test(text)) docs.push(commentText(text));
-    if (type !== "attribute_item") continue;
-    decorators.unshift(oneLine(text));
+    if (type === "block_comment") continue;
+    if (type !== "attribute_item") break;
+    decorators.unshift(decoratorOf(b.text.slice(tree.start(above), tree.end(above))));
     outer = above;
   }
-  const attributes = decorators.map((text) => text.replace(/^# ?\[(?:unsafe\((.*)\)|(.*))\]$/, "$1$2"));
-  const [at, list] = [tree.start(item), tree.parent(item)!];
-  const from = list === ROOT ? 0 : tree.start(list);
-  const around = regions.filter(({ start, end }) => from <= start && start <= at && at < end);
+  const attributes = decorators.map(attributeOf);
   const predicates = predicatesIn(attributes);
-  for (const { condition } of around) if (condition) predicates.push(condition);
+  const macros: string[] = [];
+  const at = tree.start(item);
+  const list = tree.parent(item)!;
+  const from = list === ROOT ? 0 : tree.start(list);
+  for (const region of omitted.regions) {
+    if (region.start > at || region.start < from || region.end <= at) continue;
+    macros.push(region.macro);
+    if (region.condition) predicates.push(region.condition);
+  }
   const predicate = predicates.join();
   const visibility = inherited ?? visibilityOf(tree, item);
-  const isCase = attributes.some((attribute) => TEST_CASE.test(attribute));
-  const testRole = isCase ? "case" : attributes.includes("fixture") ? "fixture" : undefined;
+  const testRole = attributes.some(isTestCase) ? "case" : attributes.includes("fixture") ? "fixture" : undefined;
   const isTest = testRole !== undefined || attributes.includes("bench");
   return {
     outer,
-    doc: docs.reverse().join("\n").trim(),
+    doc: docBetween(b.text, omitted.docs, above === undefined ? from : tree.end(above), at),
     decorators,
     attributes,
-    macros: around.map(({ macro }) => macro),
+    macros,
     visibility,
-    flags: (VISIBILITY_FLAGS[visibility] ?? 0) | conditionFlags(predicate) | (isTest ? Flag.Test : 0),
-    features: predicate === "" ? features : [...new Set([...features, ...featuresIn(predicate)])],
+    flags: visibilityFlags(visibility) | conditionFlags(predicate) | (isTest ? Flag.Test : 0),
+    features: predicate.includes("feature") ? [...new Set(features.concat(featuresIn(predicate)))] : features,
     testRole,
   };
 }
 
 /** The strings of an attribute such as `path = "a.rs"`, also where `cfg_attr` holds it. */
 export function valuesOf({ attributes }: Head, key: string): { value: string; predicate: string }[] {
-  return attributes.flatMap((attribute) => {
-    const match = /^(?:cfg_attr\((.*), ?)?(\w+) ?= ?r?#*"([^"]*)"/.exec(attribute);
-    return match?.[2] === key ? [{ value: match[3]!, predicate: match[1] ?? "" }] : [];
-  });
+  const values: { value: string; predicate: string }[] = [];
+  for (const attribute of attributes) {
+    const match = attribute.includes(key) && /^(?:cfg_attr\((.*), ?)?(\w+) ?= ?r?#*"([^"]*)"/.exec(attribute);
+    if (match && match[2] === key) values.push({ value: match[3]!, predicate: match[1] ?? "" });
+  }
+  return values;
 }
 
 /** Makes an item a member of the current scope. Unlike a variable, one in a block is visible in all of it. */

@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { expression, teach } from "./expressions.ts";
+import { all, expression, teach } from "./expressions.ts";
 import { fieldOf, pattern } from "./patterns.ts";
 import { MATCHING, QUOTING } from "./rewrites.ts";
 import { tokenValues } from "./token-trees.ts";
@@ -14,29 +14,34 @@ export const methodCallee = ({ b }: Walk, receiver: Expr, name: string): Expr =>
   E.op("method", [E.member(receiver, name, Space.Value)], b.scope);
 
 /** In `Trait::f(x)`, the first argument or the expected result may tell whose `f` it is. */
-export const associatedCallee = ({ b }: Walk, member: Expr, ...hints: Expr[]): Expr =>
-  E.op("associated", [member, ...hints], b.scope);
+export const associatedCallee = (
+  { b }: Walk,
+  member: Expr,
+  first: Expr = E.UNKNOWN,
+  expected: Expr = E.UNKNOWN,
+): Expr => E.op("associated", [member, first, expected], b.scope);
 
 /** The methods whose arguments show what a collection that began empty holds. */
 const FILLS = /^(push(_back|_front)?|insert|entry|send)$/;
 
 function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | undefined): Expr {
   const { b, tree } = w;
-  const referAt = (name: Node, expr: Expr): Expr => b.refer("value", expr, nameOf(tree, name), tree.start(name));
   switch (tree.type(node)) {
-    case "generic_function":
-      return E.generic(callee(w, tree.first(node)!, args, expected), typeArguments(w, node));
     case "field_expression": {
-      const [object, name] = [tree.field(node, "value"), tree.field(node, "field") ?? node];
-      if (FILLS.test(tree.text(name))) teach(w, object, tree.next(node), E.op("holding", args));
-      return referAt(name, methodCallee(w, expression(w, object), nameOf(tree, name)));
+      const object = tree.field(node, "value");
+      const last = tree.field(node, "field") ?? node;
+      const name = nameOf(tree, last);
+      if (FILLS.test(name)) teach(w, object, tree.next(node), E.op("holding", args));
+      return b.refer("value", methodCallee(w, expression(w, object), name), name, tree.start(last));
     }
     case "scoped_identifier": {
       if (tree.field(node, "path") === undefined) return path(w, node, Space.Value);
-      const member = scopedMember(w, node, Space.Value);
-      const hints = [args[0] ?? E.UNKNOWN, ...(expected ? [expected] : [])];
-      return referAt(tree.field(node, "name") ?? node, associatedCallee(w, member, ...hints));
+      const last = tree.field(node, "name") ?? node;
+      const associated = associatedCallee(w, scopedMember(w, node, Space.Value), args[0], expected);
+      return b.refer("value", associated, nameOf(tree, last), tree.start(last));
     }
+    case "generic_function":
+      return E.generic(callee(w, tree.first(node)!, args, expected), typeArguments(w, node));
     default:
       return constructorOrValue(w, node, expression(w, node));
   }
@@ -46,13 +51,11 @@ function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | und
 const constructorOrValue = ({ b, tree }: Walk, node: Node, named: Expr): Expr =>
   tree.text(node) === "Self" ? b.refer("value", named, "Self", tree.start(node)) : named;
 
-const argumentsOf = ({ tree }: Walk, call: Node): Node[] =>
-  tree.children(tree.field(call, "arguments")).filter((node) => tree.type(node) !== "attribute_item");
-
 export function call(w: Walk, node: Node, expected: Expr | undefined): Expr {
   const head = w.tree.first(node)!;
-  if (wasMacro(w, head)) return macroCall(w, head, argumentsOf(w, node));
-  const args = argumentsOf(w, node).map((arg) => expression(w, arg));
+  const list = w.tree.field(node, "arguments");
+  if (wasMacro(w, head)) return macroCall(w, head, w.tree.children(list));
+  const args = list === undefined ? [] : all(w, list);
   return w.b.call(callee(w, head, args, expected), args, node);
 }
 
@@ -74,12 +77,12 @@ export function structLiteral(w: Walk, node: Node): Expr {
 }
 
 /** Records the use of a macro. */
-function macroNamed(w: Walk, node: Node): [macro: Expr, name: string] {
+function macroNamed(w: Walk, node: Node): { macro: Expr; name: string } {
   const { b, tree } = w;
   const last = tree.field(node, "name") ?? node;
   const name = nameOf(tree, last);
   const macro = last === node ? b.lookUp(name, Space.Macro) : scopedMember(w, node, Space.Macro);
-  return [b.refer("macro_call", macro, name, tree.start(last)), name];
+  return { macro: b.refer("macro_call", macro, name, tree.start(last)), name };
 }
 
 /** In `name = value` the left side is a label; in a branch of `select!` it is a pattern. */
@@ -119,12 +122,12 @@ export function macroResult(macro: Expr, name: string, args: readonly Expr[]): E
 
 /** A macro whose contents were parsed as code. */
 export function macroCall(w: Walk, head: Node, nodes: readonly Node[]): Expr {
-  const [macro, name] = macroNamed(w, head);
+  const { macro, name } = macroNamed(w, head);
   const args: Expr[] = [];
   w.b.block(() => {
-    for (const [i, node] of nodes.entries()) {
-      if (i === 1 && MATCHING.test(name)) pattern(w, node, args[0]!);
-      else args.push(macroArgument(w, name, node));
+    for (let i = 0; i < nodes.length; i++) {
+      if (i === 1 && MATCHING.test(name)) pattern(w, nodes[i], args[0]!);
+      else args.push(macroArgument(w, name, nodes[i]!));
     }
   });
   return macroResult(macro, name, args);
@@ -132,6 +135,6 @@ export function macroCall(w: Walk, head: Node, nodes: readonly Node[]): Expr {
 
 /** A macro whose contents are left as tokens. */
 export function macroInvocation(w: Walk, node: Node): Expr {
-  const [macro, name] = macroNamed(w, w.tree.first(node) ?? node);
+  const { macro, name } = macroNamed(w, w.tree.first(node) ?? node);
   return macroResult(macro, name, QUOTING.test(name) ? [] : tokenValues(w, w.tree.child(node, "token_tree")));
 }

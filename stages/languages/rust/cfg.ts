@@ -15,7 +15,12 @@ const BUILDS = [
   `windows target_family=windows target_os=windows target_env=msvc feature ${X86_64}`,
   `unix target_family=unix target_os=macos target_vendor=apple feature ${X86_64}`,
   "target_family=wasm target_arch=wasm32 target_pointer_width=32 feature",
-].map((options) => new Set(options.split(" ")));
+];
+
+const BUILDS_WITH = new Map<string, number>();
+BUILDS.forEach((options, i) => {
+  for (const option of options.split(" ")) BUILDS_WITH.set(option, (BUILDS_WITH.get(option) ?? 0) | (1 << i));
+});
 
 export const ALL_BUILDS = (1 << BUILDS.length) - 1;
 
@@ -30,10 +35,14 @@ export const ownBuilds = (decl: Decl): number => ALL_BUILDS & ~(decl.flags / ABS
 /** The first of a set of builds, as a set; for the empty set, something after all others. */
 export const firstBuild = (builds: number): number => builds & -builds || ALL_BUILDS + 1;
 
+const TERM = /(\w+)\s*(?:=\s*"([^"]*)"|(\())?|\)/g;
+
 /** The set of the contexts in which a predicate holds, given that set for each option. */
 function evaluate(predicate: string, all: number, ofOption: (key: string, value: string) => number): number {
   const open = [{ operator: "all", result: all }];
-  for (const [token, key, value, bracket] of predicate.matchAll(/(\w+)\s*(?:=\s*"([^"]*)"|(\())?|\)/g)) {
+  TERM.lastIndex = 0;
+  for (let term = TERM.exec(predicate); term; term = TERM.exec(predicate)) {
+    const { 0: token, 1: key, 2: value, 3: bracket } = term;
     if (bracket) {
       open.push({ operator: key!, result: key === "any" ? 0 : all });
       continue;
@@ -47,9 +56,7 @@ function evaluate(predicate: string, all: number, ofOption: (key: string, value:
 }
 
 export const buildsWhere = (predicate: string): number =>
-  evaluate(predicate, ALL_BUILDS, (key, value) =>
-    BUILDS.reduce((set, options, i) => set | (Number(options.has(key) || options.has(`${key}=${value}`)) << i), 0),
-  );
+  evaluate(predicate, ALL_BUILDS, (key, value) => BUILDS_WITH.get(key) ?? BUILDS_WITH.get(`${key}=${value}`) ?? 0);
 
 /** Whether a predicate asks for `test`, and fails without it, be the other options all on or all off. */
 export const requiresTest = (predicate: string): boolean =>

@@ -4,7 +4,7 @@ import type { Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { enter, headOf, type Head } from "./attributes.ts";
 import { expression } from "./expressions.ts";
-import { nameOf, type Walk } from "./walk.ts";
+import { nameOf, withFeatures, type Walk } from "./walk.ts";
 
 interface Shape {
   readonly spaces: number;
@@ -18,10 +18,10 @@ interface Shape {
 function inheritedVisibility({ b }: Walk): Visibility | undefined {
   const { scope } = b;
   if (scope.kind === "impl") return scope.bases.length > 0 ? "public" : undefined;
-  return /^(trait|enum|constant)$/.test(scope.kind) ? b.symbols.get(scope)?.visibility : undefined;
+  return scope.kind === "trait" || scope.kind === "enum" || scope.kind === "constant"
+    ? b.symbols.get(scope)?.visibility
+    : undefined;
 }
-
-export const inside = (w: Walk, { features }: Head): Walk => (features === w.features ? w : { ...w, features });
 
 /** Declares a named item, then walks the rest of it in its scope. */
 export function define(
@@ -53,5 +53,5 @@ export function define(
     testFramework: testRole && "cargo",
   });
   enter(w, decl, head);
-  b.within(decl, () => walk(inside(w, head), decl, head));
+  b.within(decl, () => walk(withFeatures(w, head.features), decl, head));
 }

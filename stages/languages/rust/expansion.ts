@@ -1,9 +1,9 @@
 /** Parses a file with its macros rewritten as code, and takes back each rewrite that the grammar cannot read. */
 import type { Grammar } from "../../syntax/backend.ts";
 import { parseSyntax } from "../../syntax/parser.ts";
-import { ROOT, type Damage, type Tree } from "../../syntax/tree.ts";
-import { lex, type Lexed } from "./lexer.ts";
-import { rewriteOf, type Edit, type Region, type Rewrite } from "./rewrites.ts";
+import { ROOT, type Tree } from "../../syntax/tree.ts";
+import { lex, type Lexed, type Span } from "./lexer.ts";
+import { rewriteOf, type Region, type Rewrite } from "./rewrites.ts";
 
 export const GRAMMAR: Grammar = { name: "rust", package: "tree-sitter-rust" };
 
@@ -12,23 +12,29 @@ const MAX_RETRIES = 3;
 /** Items are worth keeping in spite of this share of unreadable text. */
 const TOLERATED_DAMAGE = 0.1;
 
-interface Site {
-  readonly start: number;
-  readonly end: number;
+interface Site extends Span {
   /** Undefined if it is left as tokens. */
   rewrite: Rewrite | undefined;
 }
 
-const regionsByTree = new WeakMap<Tree, readonly Region[]>();
+/** What the text says and its tree no longer shows. */
+export interface Omitted {
+  /** The stretches that stand inside a macro, outermost first. */
+  readonly regions: readonly Region[];
+  readonly docs: readonly Span[];
+}
 
-/** The stretches of a tree that stand inside a macro in the file, outermost first. */
-export const regionsOf = (tree: Tree): readonly Region[] => regionsByTree.get(tree) ?? [];
+const omittedByTree = new WeakMap<Tree, Omitted>();
+
+export const omittedFrom = (tree: Tree): Omitted => omittedByTree.get(tree)!;
 
 function sitesOf(lexed: Lexed): Site[] {
-  return lexed.invocations.flatMap((invocation) => {
-    const end = lexed.ends.get(invocation.open);
-    return end ? [{ start: invocation.start, end, rewrite: rewriteOf(lexed, invocation, end - 1) }] : [];
-  });
+  const sites: Site[] = [];
+  for (const invocation of lexed.invocations) {
+    const end = lexed.ends[invocation.open];
+    if (end) sites.push({ start: invocation.start, end, rewrite: rewriteOf(lexed, invocation, end - 1) });
+  }
+  return sites;
 }
 
 /** The sites that are rewritten, and that lie in no site that is left as tokens. */
@@ -40,18 +46,27 @@ function inEffect(sites: readonly Site[]): Site[] {
   });
 }
 
-/** Of two edits that overlap, the later one counts. */
-function edited(text: string, edits: readonly Edit[]): string {
-  if (edits.length === 0) return text;
-  const units = Buffer.from(text, "utf16le");
-  for (const [offset, replacement] of edits) {
-    for (let i = 0; i < replacement.length; i++) units.writeUInt16LE(replacement.charCodeAt(i), (offset + i) * 2);
+const SPACE = 0x20;
+const SEMICOLON = 0x3b;
+
+/** The text for the grammar. Of two edits that overlap, the later one counts. */
+function edited({ text, hidden, moduleGaps }: Lexed, sites: readonly Site[]): string {
+  const units = new Uint16Array(text.length);
+  const bytes = Buffer.from(units.buffer);
+  bytes.write(text, "utf16le");
+  // The grammar makes up to five nodes of each line of a comment.
+  for (const { start, end } of hidden) units.fill(SPACE, start, end);
+  // `mod a;{ … }` makes a module's body a block, where a macro that has become a call may stand.
+  for (const offset of moduleGaps) units[offset] = SEMICOLON;
+  for (const site of sites) {
+    for (const { at, text: replacement } of site.rewrite!.edits)
+      for (let i = 0; i < replacement.length; i++) units[at + i] = replacement.charCodeAt(i);
   }
-  return units.toString("utf16le");
+  return bytes.toString("utf16le");
 }
 
 /** An error may swallow sound code around it, so the errors inside it tell better where the fault is. */
-function faultsOf(tree: Tree): Pick<Damage, "start" | "end">[] {
+function faultsOf(tree: Tree): Span[] {
   const damage = tree.damage();
   if (damage.length === 0) return damage;
   const errors = damage.map(({ start, end }) => ({ start, end }));
@@ -78,21 +93,13 @@ function culprits(tree: Tree, sites: readonly Site[]): Site[] {
 export async function parseWithMacros(text: string): Promise<Tree> {
   const lexed = lex(text);
   const sites = sitesOf(lexed);
-  const fixed: Edit[] = [
-    // `mod a;{ … }` makes a module's body a block, where a macro that has become a call may stand.
-    ...lexed.moduleGaps.map((offset): Edit => [offset, ";"]),
-    ...lexed.newKeywords.map(([offset, length]): Edit => [offset, " ".repeat(length)]),
-  ];
   for (let retries = 0; ; retries++) {
     const active = retries > MAX_RETRIES ? [] : inEffect(sites);
-    const tree = await parseSyntax(GRAMMAR, edited(text, [...fixed, ...active.flatMap((site) => site.rewrite!.edits)]));
+    const tree = await parseSyntax(GRAMMAR, edited(lexed, active));
     const failed = culprits(tree, active);
     for (const site of failed) site.rewrite = undefined;
     if (failed.length > 0) continue;
-    regionsByTree.set(
-      tree,
-      active.flatMap((site) => site.rewrite!.regions),
-    );
+    omittedByTree.set(tree, { regions: active.flatMap((site) => site.rewrite!.regions), docs: lexed.docs });
     return tree;
   }
 }

@@ -60,7 +60,8 @@ function match(w: Walk, node: Node, expected: Expr | undefined): Expr {
 
 function binary(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  const [left, right] = [tree.first(node)!, tree.field(node, "right")];
+  const left = tree.first(node)!;
+  const right = tree.field(node, "right");
   if (right !== undefined && wasMacro(w, left)) return macroCall(w, left, [right]);
   const operator = tree.type(tree.field(node, "operator"));
   const value = expression(w, left);
@@ -69,11 +70,13 @@ function binary(w: Walk, node: Node): Expr {
   return /^([=!<>]=|[<>]|&&|\|\|)$/.test(operator) ? E.literal("bool") : unary("arithmetic", value);
 }
 
+const mentions = (code: string, name: string): boolean => code.includes(name) && code.split(/\W+/).includes(name);
+
 /** Lets a variable learn its type from a later value, unless the code of that mentions the variable. */
 export function teach(w: Walk, variable: Node | undefined, code: Node | undefined, value: Expr): void {
   const { b, tree } = w;
   const local = tree.type(variable) === "identifier" ? visibleLocal(w, nameOf(tree, variable)) : undefined;
-  if (local?.kind === "local" && !tree.text(code).split(/\W+/).includes(local.name)) b.assign(local, value);
+  if (local?.kind === "local" && !mentions(tree.text(code), local.name)) b.assign(local, value);
 }
 
 function assignment(w: Walk, node: Node): void {
@@ -99,11 +102,14 @@ function rangeType(tree: Tree, node: Node): string {
   return `Range${bounds}${tree.has(node, "..=") ? "Inclusive" : ""}`;
 }
 
-const all = (w: Walk, node: Node): Expr[] =>
-  w.tree
-    .children(node)
-    .filter((child) => w.tree.type(child) !== "attribute_item")
-    .map((child) => expression(w, child));
+/** The values of the children of a node. */
+export function all(w: Walk, node: Node): Expr[] {
+  const { tree } = w;
+  const values: Expr[] = [];
+  for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child))
+    if (tree.isSignificant(child) && tree.type(child) !== "attribute_item") values.push(expression(w, child));
+  return values;
+}
 
 /** Records the references in an expression, and returns its value. `expected` is the type that its place asks for. */
 export function expression(w: Walk, node: Node | undefined, expected?: Expr): Expr {
@@ -114,6 +120,8 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     case "self":
     case "scoped_identifier":
       return path(w, node, Space.Value);
+    case "call_expression":
+      return call(w, node, expected);
     case "generic_function":
       return E.generic(expression(w, tree.first(node)), typeArguments(w, node));
     case "field_expression": {
@@ -121,8 +129,6 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
       const field = E.member(expression(w, tree.first(node)), nameOf(tree, name), FIELD);
       return b.refer("value", field, field.text, tree.start(name));
     }
-    case "call_expression":
-      return call(w, node, expected);
     case "struct_expression":
       return structLiteral(w, node);
     case "macro_invocation":
@@ -204,9 +210,9 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
       return E.UNKNOWN;
     case "loop_expression": {
       b.branch();
-      const breaks: Expr[] = [];
-      expression({ ...w, breaks }, tree.field(node, "body"));
-      return either(breaks);
+      const outerBreaks = w.breaks.length;
+      expression(w, tree.field(node, "body"));
+      return either(w.breaks.splice(outerBreaks));
     }
     case "break_expression":
       w.breaks.push(all(w, node).at(-1) ?? E.UNKNOWN);

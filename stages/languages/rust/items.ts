@@ -6,15 +6,15 @@ import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, innerAttributes, predicatesIn, valuesOf, type Head } from "./attributes.ts";
 import { buildsWhere, featuresIn } from "./cfg.ts";
-import { define, inside } from "./define.ts";
-import { regionsOf } from "./expansion.ts";
+import { define } from "./define.ts";
+import { omittedFrom } from "./expansion.ts";
 import { expression } from "./expressions.ts";
 import { functionItem, variable } from "./functions.ts";
 import { FIELD, FOR_REFERENCE, blanketKey, implKey, itemKey, macroKey, traitImplKey } from "./keys.ts";
 import { tokenValues } from "./token-trees.ts";
 import { boundsOf, generics, optionalType, type, typeName } from "./types.ts";
 import { externCrate, moduleFile, projections, useDeclaration } from "./uses.ts";
-import type { Walk } from "./walk.ts";
+import { withFeatures, type Walk } from "./walk.ts";
 
 function fields(w: Walk, owner: Decl, body: Node | undefined): void {
   const { b, tree } = w;
@@ -72,10 +72,12 @@ function impl(w: Walk, node: Node): void {
     generics(w, node);
     decl.type = type(w, self);
     if (trait !== undefined && !tree.has(node, "!")) decl.bases = [type(w, trait)];
-    items(inside(w, head), tree.field(node, "body"));
+    items(withFeatures(w, head.features), tree.field(node, "body"));
   });
-  for (const member of [...(decl.members?.values() ?? [])].flat())
-    if (trait === undefined || member.kind === "type") b.publish(itemKey(decl.name, member.name), member);
+  decl.members?.forEach((namesakes, name) => {
+    for (const member of namesakes)
+      if (trait === undefined || member.kind === "type") b.publish(itemKey(decl.name, name), member);
+  });
   if (trait !== undefined) b.publish(traitImplKey(typeName(tree, trait)), decl);
   if (!decl.typeParams.some(({ name }) => name === decl.name)) b.publish(implKey(decl.name), decl);
   else if (!isReference) b.publish(blanketKey(typeName(tree, trait)), decl);
@@ -115,7 +117,7 @@ function macroRules(outer: Walk, node: Node): void {
 function moduleContents(w: Walk, module: Decl, body: Node | undefined): void {
   const predicate = predicatesIn(innerAttributes(w.tree, body)).join();
   module.flags |= conditionFlags(predicate);
-  items({ ...w, features: [...w.features, ...featuresIn(predicate)] }, body);
+  items(withFeatures(w, [...new Set(w.features.concat(featuresIn(predicate)))]), body);
 }
 
 /** Whether a node is the head of an inline module, which the rewrite `mod name;{ … }` has parted from its body. */
@@ -138,6 +140,9 @@ function module(outer: Walk, node: Node): void {
 function item(w: Walk, node: Node): boolean {
   const { tree } = w;
   switch (tree.type(node)) {
+    case "expression_statement":
+    case "let_declaration":
+      return false;
     case "function_item":
     case "function_signature_item":
       functionItem(w, node);
@@ -176,7 +181,7 @@ function item(w: Walk, node: Node): boolean {
       module(w, node);
       break;
     case "foreign_mod_item":
-      items(inside(w, headOf(w, node)), tree.field(node, "body"));
+      items(withFeatures(w, headOf(w, node).features), tree.field(node, "body"));
       break;
     case "use_declaration":
       useDeclaration(w, node);
@@ -197,13 +202,14 @@ function item(w: Walk, node: Node): boolean {
 export function items(w: Walk, list: Node | undefined, expected?: Expr): Expr {
   const children = w.tree.children(list);
   let value = E.UNKNOWN;
-  for (const [i, child] of children.entries()) {
-    if ((i > 0 && isModuleHead(w, children[i - 1])) || item(w, child)) continue;
-    value = expression(w, child, i === children.length - 1 ? expected : undefined);
+  for (let i = 0; i < children.length; i++) {
+    const child = children[i]!;
+    if (!item(w, child)) value = expression(w, child, i === children.length - 1 ? expected : undefined);
+    else if (isModuleHead(w, child)) i++;
   }
   return value;
 }
 
 export function extract(b: Builder): void {
-  moduleContents({ b, tree: b.tree, regions: regionsOf(b.tree), features: [], breaks: [] }, b.root, ROOT);
+  moduleContents({ b, tree: b.tree, omitted: omittedFrom(b.tree), features: [], breaks: [] }, b.root, ROOT);
 }

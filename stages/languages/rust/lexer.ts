@@ -1,4 +1,4 @@
-/** Just enough of a lexer to find macro invocations and to split their contents, before the grammar sees the text. */
+/** Just enough of a lexer to find comments and macro invocations, and to split the latter, before the grammar sees the text. */
 
 /** The offsets of an invocation's parts: `start` is that of its path. */
 export interface Invocation {
@@ -8,26 +8,35 @@ export interface Invocation {
   readonly open: number;
 }
 
-export interface Lexed {
-  readonly text: string;
-  readonly invocations: readonly Invocation[];
-  /** Where each comment, string and bracketed group ends, by its start. */
-  readonly ends: ReadonlyMap<number, number>;
-  /** The space before the brace of each inline module. */
-  readonly moduleGaps: readonly number[];
-  /** The start and length of each keyword that is newer than the grammar. */
-  readonly newKeywords: readonly (readonly [number, number])[];
-}
-
-/** A word, an operator, a whole string, or a whole group, which has its opening bracket for a text. */
-export interface Token {
-  readonly text: string;
+export interface Span {
   readonly start: number;
   readonly end: number;
 }
 
+export interface Lexed {
+  readonly text: string;
+  readonly invocations: readonly Invocation[];
+  /** Where each comment, string and bracketed group ends, by its start; 0 at any other offset. */
+  readonly ends: Uint32Array;
+  /** The comments that describe what follows them. The lines of one that are adjacent are one span. */
+  readonly docs: readonly Span[];
+  /** What the grammar is not to see: line comments, and keywords that are newer than it. */
+  readonly hidden: readonly Span[];
+  /** The space before the brace of each inline module. */
+  readonly moduleGaps: readonly number[];
+}
+
+/** A word, an operator, a whole string, or a whole group, which has its opening bracket for a text. */
+export interface Token extends Span {
+  readonly text: string;
+}
+
 const LANDMARK =
-  /\/[/*]|\b[bc]?r#*"|"|'(?:\\.[^'\n]{0,9}|[^'\\\n])'|[()[\]{}]|!(?:\s+\w+)?\s*(?=[([{])|\bmod\s+\w+\s(?=\{)|\b(?:unsafe(?=\s+extern\s*(?:"[\w-]*"\s*)?\{)|safe(?=\s+(?:fn|static)\b))/gu;
+  /[()[\]{}"]|\/[/*]|\b[bc]?r#*"|'(?:\\.[^'\n]{0,9}|[^'\\\n]|[\ud800-\udbff].)'|!(?:\s+\w+)?\s*(?=[([{])|\bmod\s+\w+\s(?=\{)|\b(?:unsafe(?=\s+extern\s*(?:"[\w-]*"\s*)?\{)|safe(?=\s+(?:fn|static)\b))/g;
+const DOC_LINES = /\/\/\/(?!\/)[^\n]*(?:\n[ \t]*\/\/\/(?!\/)[^\n]*){0,999}/y;
+const OTHER_COMMENT_LINES = /[^\n]*(?:\n[ \t]*\/\/(?!\/)[^\n]*){0,999}/y;
+const DOC_BLOCK = /\/\*\*(?![*/])/y;
+const PATH_BEFORE = /(?<=([\w:]*)(\w*))/y;
 const QUOTE_OR_ESCAPE = /\\[^]|"/g;
 const COMMENT_MARK = /\/\*|\*\//g;
 const BEFORE_NEGATION = /^(if|while|match|return|in|break|else|yield|mut)$/;
@@ -49,55 +58,95 @@ function endOfBlockComment(text: string, from: number): number {
   return text.length;
 }
 
-function endOfLiteral(text: string, opener: string, from: number): number {
-  if (opener === '"') return endOfString(text, from);
-  if (opener === "/*") return endOfBlockComment(text, from);
-  if (opener.startsWith("'")) return from;
-  const closer = opener === "//" ? "\n" : `"${opener.replace(/[^#]/g, "")}`;
+function endOfRawString(text: string, opener: string, from: number): number {
+  const closer = `"${opener.replace(/[^#]/g, "")}`;
   const at = text.indexOf(closer, from);
   return at < 0 ? text.length : at + closer.length;
 }
 
+/** Where a sticky pattern ends if it matches at an offset, or else 0. */
+export function endOfMatch(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
 function invocationAt(text: string, bang: number, open: number): Invocation | undefined {
-  let start = bang;
-  while (start > 0 && /\w/.test(text[start - 1]!)) start--;
-  const name = text.slice(start, bang);
-  const isNamed = /\w/.test(text.slice(bang, open));
+  PATH_BEFORE.lastIndex = bang;
+  const before = PATH_BEFORE.exec(text)!;
+  const name = before[2]!;
+  const isNamed = open > bang + 1 && /\w/.test(text.slice(bang, open));
   if (name === "" || BEFORE_NEGATION.test(name) || isNamed !== (name === "macro_rules")) return undefined;
-  while (start > 0 && /[\w:]/.test(text[start - 1]!)) start--;
-  return { name, start, bang, open };
+  return { name, start: bang - name.length - before[1]!.length, bang, open };
 }
 
 export function lex(text: string): Lexed {
   const invocations: Invocation[] = [];
-  const ends = new Map<number, number>();
+  const ends = new Uint32Array(text.length);
+  const docs: Span[] = [];
+  const hidden: Span[] = [];
   const moduleGaps: number[] = [];
-  const newKeywords: [number, number][] = [];
   const opened: number[] = [];
   LANDMARK.lastIndex = 0;
   for (let match = LANDMARK.exec(text); match; match = LANDMARK.exec(text)) {
-    const [found, start, end] = [match[0], match.index, LANDMARK.lastIndex];
-    if ("([{".includes(found)) opened.push(start);
-    else if (")]}".includes(found)) ends.set(opened.pop() ?? start, end);
-    else if (found.startsWith("mod")) moduleGaps.push(end - 1);
-    else if (found.startsWith("!")) {
-      const invocation = invocationAt(text, start, end);
-      if (invocation) invocations.push(invocation);
-    } else if (found.endsWith("safe")) newKeywords.push([start, found.length]);
-    else ends.set(start, (LANDMARK.lastIndex = endOfLiteral(text, found, end)));
+    const found = match[0];
+    const start = match.index;
+    let end = start + found.length;
+    switch (found[0]) {
+      case "(":
+      case "[":
+      case "{":
+        opened.push(start);
+        continue;
+      case ")":
+      case "]":
+      case "}":
+        ends[opened.pop() ?? start] = end;
+        continue;
+      case "!": {
+        const invocation = invocationAt(text, start, end);
+        if (invocation) invocations.push(invocation);
+        continue;
+      }
+      case "m":
+        moduleGaps.push(end - 1);
+        continue;
+      case "s":
+      case "u":
+        hidden.push({ start, end });
+        continue;
+      case "/":
+        if (found === "/*") {
+          end = endOfBlockComment(text, end);
+          if (endOfMatch(DOC_BLOCK, text, start)) docs.push({ start, end });
+        } else {
+          const endOfDoc = endOfMatch(DOC_LINES, text, start);
+          end = endOfDoc || endOfMatch(OTHER_COMMENT_LINES, text, start);
+          if (endOfDoc) docs.push({ start, end });
+          hidden.push({ start, end });
+        }
+        break;
+      case '"':
+        end = endOfString(text, end);
+        break;
+      case "'":
+        break;
+      default:
+        end = endOfRawString(text, found, end);
+    }
+    ends[start] = LANDMARK.lastIndex = end;
   }
-  return { text, invocations, ends, moduleGaps, newKeywords };
+  return { text, invocations, ends, docs, hidden, moduleGaps };
 }
 
 const TOKEN = /\/[/*]|\w+|::|=>|->|\|\||[=!<>]=|\S/g;
 
 /** The tokens directly inside the group that opens at an offset, without comments. */
 export function tokensIn({ text, ends }: Lexed, open: number): Token[] {
-  const close = ends.get(open)! - 1;
+  const close = ends[open]! - 1;
   const tokens: Token[] = [];
   TOKEN.lastIndex = open + 1;
   for (let match = TOKEN.exec(text); match && match.index < close; match = TOKEN.exec(text)) {
-    const end = (TOKEN.lastIndex = ends.get(match.index) ?? TOKEN.lastIndex);
+    const end = (TOKEN.lastIndex = ends[match.index] || TOKEN.lastIndex);
     if (match[0] !== "//" && match[0] !== "/*") tokens.push({ text: match[0], start: match.index, end });
   }
   return tokens;

@@ -5,15 +5,16 @@
  *     stream! { let …; }   stream+ { let …; }  a sum with a block
  *     cfg_x! { items }     cfg_x!{}items ;     an empty invocation, then the items
  */
-import { tokensIn, type Invocation, type Lexed, type Token } from "./lexer.ts";
+import { endOfMatch, tokensIn, type Invocation, type Lexed, type Span, type Token } from "./lexer.ts";
 
 /** Text that overwrites as many characters at an offset. */
-export type Edit = readonly [offset: number, text: string];
+interface Edit {
+  readonly at: number;
+  readonly text: string;
+}
 
 /** Items that were lifted out of a macro. */
-export interface Region {
-  readonly start: number;
-  readonly end: number;
+export interface Region extends Span {
   readonly macro: string;
   /** The `cfg` predicate of a branch of `cfg_if!`. */
   readonly condition?: string;
@@ -33,17 +34,19 @@ export const MATCHING = /^((debug_)?assert_)?matches$/;
 const ITEM_START =
   /^(# |(pub|fn|impl|use|mod|struct|enum|union|trait|type|static|extern|macro_rules) [\w<("!:]|const \w|(unsafe|async) (fn|impl|trait|extern) |\w+ (:: \w+ )*! \{)/;
 const STATEMENT_KEYWORD = /^(let|for|while|loop|yield)$/;
-const EXPRESSION_KEYWORD = /^(as|mut|move|async|if|else|match|unsafe|return|in|let|const|dyn|break|b|c)$/;
+const OPERAND_WORD = /^(?!(as|mut|move|async|if|else|match|unsafe|return|in|let|const|dyn|break|b|c)$)[\w"]/;
+const GENERIC_TYPE = /[\w:]{0,50}[A-Z]\w{0,50}</y;
 
-const blank = (start: number, end: number): Edit => [start, " ".repeat(end - start)];
-const replace = ({ start, end }: Token, text: string): Edit => [start, text.padEnd(end - start)];
+const put = (at: number, text: string): Edit => ({ at, text });
+const blank = (start: number, end: number): Edit => put(start, " ".repeat(end - start));
+const replace = ({ start, end }: Span, text: string): Edit => put(start, text.padEnd(end - start));
 const isSpace = (text: string, at: number): boolean => /\s/.test(text[at] ?? "");
 const startsStatement = (text: string, at: number): boolean =>
   /(^|[\n;{}\]])[ \t]*$/.test(text.slice(Math.max(0, at - 200), at));
 
 function unwrap({ text }: Lexed, { start, bang, open }: Invocation, close: number): Edit[] {
   const hasRoom = open > bang + 1 || isSpace(text, open + 1);
-  return [blank(hasRoom ? bang : start, open + 1), [bang, hasRoom ? "!{}" : " "], [close, ";"]];
+  return [blank(hasRoom ? bang : start, open + 1), put(bang, hasRoom ? "!{}" : " "), put(close, ";")];
 }
 
 /** `if #[cfg(a)] { … } else { … }` */
@@ -58,7 +61,7 @@ function asBranches(lexed: Lexed, site: Invocation, close: number, tokens: reado
       edits.push(blank(start, end));
       continue;
     }
-    edits.push([start, " "], [end - 1, ";"]);
+    edits.push(put(start, " "), put(end - 1, ";"));
     regions.push({ start, end, macro: site.name, condition: `all(${own}, not(any(${earlier.join()})))` });
     earlier.push(own);
     own = "all()";
@@ -70,7 +73,7 @@ function asItems(lexed: Lexed, site: Invocation, close: number, tokens: readonly
   // Of `struct Flags: u32 { const A = 1; }` the struct is kept.
   const flagSets = tokens.flatMap((token, i): Edit[] =>
     tokens[i - 2]?.text === "struct" && token.text === ":" && tokens[i + 2]?.text === "{"
-      ? [replace({ ...token, end: tokens[i + 2]!.end }, ";")]
+      ? [replace({ start: token.start, end: tokens[i + 2]!.end }, ";")]
       : [],
   );
   return {
@@ -79,38 +82,57 @@ function asItems(lexed: Lexed, site: Invocation, close: number, tokens: readonly
   };
 }
 
-const isWord = (token: Token | undefined): boolean =>
-  token !== undefined && /^[\w"]/.test(token.text) && !EXPRESSION_KEYWORD.test(token.text);
+const startsOperand = (before: string): boolean => /^([,;=]|=>|move)$/.test(before);
 
 /** Turns the separators that macros commonly use into commas. Undefined if the tokens are clearly no expressions. */
 function separatorEdits({ text }: Lexed, tokens: readonly Token[]): Edit[] | undefined {
   const edits: Edit[] = [];
   let inClosureHead = false;
   let inHandler = false;
-  for (const [i, token] of tokens.entries()) {
-    const [before, after] = [tokens[i - 1]?.text ?? ",", tokens[i + 1]];
-    const startsOperand = /^([,;=]|=>|move)$/.test(before);
-    if (token.text === "|") inClosureHead = !inClosureHead && startsOperand;
+  let followsWord = false;
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i]!;
+    const before = i === 0 ? "," : tokens[i - 1]!.text;
+    if (token.text === "|") inClosureHead = !inClosureHead && startsOperand(before);
+    const isWord = !inClosureHead && OPERAND_WORD.test(token.text);
+    if (followsWord && isWord) return undefined;
+    followsWord = isWord;
     if (inClosureHead) continue;
-    const isGenericType = before === "," && /^[\w:]*[A-Z]\w*</.test(text.slice(token.start, token.start + 100));
-    if (isGenericType || /^[$#]$/.test(token.text) || (isWord(token) && isWord(after))) return undefined;
-    if (/^([;:]|=>)$/.test(token.text)) edits.push(replace(token, after ? "," : ""));
-    else if (startsOperand && /^[%?]$/.test(token.text)) edits.push(replace(token, ""));
-    else if (token.text === "else" && after?.text === "=>") edits.push(replace(token, "0"));
-    else if (token.text === "if" && !tokens.slice(i, i + 40).some(isBranchOf(tokens, i)))
-      edits.push(replace(token, startsOperand ? "" : ","));
-    else if (inHandler && token.text === "{" && startsArm(after, tokens[i + 2]) && isSpace(text, token.end))
-      edits.push([token.end, ","]);
-    if (token.text === "=>" || token.text === ",") inHandler = token.text === "=>";
+    if (before === "," && endOfMatch(GENERIC_TYPE, text, token.start)) return undefined;
+    switch (token.text) {
+      case "$":
+      case "#":
+        return undefined;
+      case ",":
+        inHandler = false;
+        break;
+      case "=>":
+      case ";":
+      case ":":
+        edits.push(replace(token, i + 1 < tokens.length ? "," : ""));
+        inHandler ||= token.text === "=>";
+        break;
+      case "%":
+      case "?":
+        if (startsOperand(before)) edits.push(replace(token, ""));
+        break;
+      case "else":
+        if (tokens[i + 1]?.text === "=>") edits.push(replace(token, "0"));
+        break;
+      case "if":
+        if (isGuard(tokens.slice(i, i + 40))) edits.push(replace(token, startsOperand(before) ? "" : ","));
+        break;
+      case "{":
+        if (inHandler && startsArm(tokens[i + 1], tokens[i + 2]) && isSpace(text, token.end))
+          edits.push(put(token.end, ","));
+    }
   }
   return edits;
 }
 
 /** An `if` whose block comes before any separator is an expression; any other is a guard. */
-const isBranchOf =
-  (tokens: readonly Token[], from: number) =>
-  ({ text }: Token, distance: number): boolean =>
-    text === "{" && !tokens.slice(from, from + distance).some((token) => /^(,|=>)$/.test(token.text));
+const isGuard = (fromIf: readonly Token[]): boolean =>
+  fromIf.find(({ text }) => /^([{,]|=>)$/.test(text))?.text !== "{";
 
 const startsArm = (token: Token | undefined, next: Token | undefined): boolean =>
   token !== undefined && /^[\w(]/.test(token.text) && (token.text !== "else" || next?.text === "=>");
@@ -123,9 +145,9 @@ function patternEdits(text: string, start: number, end: number): Edit[] {
 }
 
 /** An invocation in braces needs no semicolon, but the expression that it becomes does. */
-function terminator(text: string, { start, open }: Invocation, close: number): Edit[] {
+function needsSemicolon(text: string, { start, open }: Invocation, close: number): boolean {
   const isStatement = text[open] === "{" && startsStatement(text, start) && isSpace(text, close + 1);
-  return isStatement && !/^\s*[.?,;)\]}]/.test(text.slice(close + 1, close + 200)) ? [[close + 1, ";"]] : [];
+  return isStatement && !/^\s*[.?,;)\]}]/.test(text.slice(close + 1, close + 200));
 }
 
 /** How to have an invocation read as code, if its contents look like code. */
@@ -139,18 +161,12 @@ export function rewriteOf(lexed: Lexed, site: Invocation, close: number): Rewrit
     return startsStatement(text, site.start) ? asItems(lexed, site, close, tokens) : undefined;
 
   const isBlock =
-    words.some((word, i) => STATEMENT_KEYWORD.test(word) && (words[i - 1] ?? ";") === ";") ||
+    words.some((word, i) => (i === 0 || words[i - 1] === ";") && STATEMENT_KEYWORD.test(word)) ||
     (text[site.open] === "{" && words.includes(";") && !words.includes("=>"));
-  const inner = isBlock ? [] : separatorEdits(lexed, tokens);
-  if (!inner) return undefined;
+  const edits = isBlock ? [] : separatorEdits(lexed, tokens);
+  if (!edits) return undefined;
+  edits.push(put(site.bang, isBlock ? "+" : " "), put(site.open, isBlock ? "{" : "("), put(close, isBlock ? "}" : ")"));
+  if (needsSemicolon(text, site, close)) edits.push(put(close + 1, ";"));
   const comma = MATCHING.test(site.name) ? tokens.find((token) => token.text === ",") : undefined;
-  const edits: Edit[] = [
-    [site.bang, isBlock ? "+" : " "],
-    [site.open, isBlock ? "{" : "("],
-    [close, isBlock ? "}" : ")"],
-    ...inner,
-    ...(comma ? patternEdits(text, comma.end, close) : []),
-    ...terminator(text, site, close),
-  ];
-  return { edits, regions: [] };
+  return { edits: comma ? edits.concat(patternEdits(text, comma.end, close)) : edits, regions: [] };
 }

@@ -5,8 +5,6 @@ import type { Node, Tree } from "../../syntax/tree.ts";
 import { BINDING, HOLE, TUPLE } from "./keys.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
-const PATH_KEYWORD = /^(crate|self|super)$/;
-
 export const standard = (name: string, ...args: Expr[]): Expr => E.generic(E.builtin(name), args);
 
 /** `Self`, as a type. */
@@ -15,9 +13,9 @@ function selfType({ b }: Walk): Expr {
   return owner ? E.selfClass(owner) : E.UNKNOWN;
 }
 
-function referTo({ b, tree }: Walk, expr: Expr, node: Node, space: number): Expr {
-  return b.refer(space === Space.Type ? "type" : "value", expr, nameOf(tree, node), tree.start(node));
-}
+/** Records a reference to a name or a member, at the node that spells it. */
+const referTo = ({ b, tree }: Walk, named: Expr, name: string, node: Node, space: number): Expr =>
+  b.refer(space === Space.Type ? "type" : "value", named, name, tree.start(node));
 
 /** What `a::b` names, before a reference to it is recorded. */
 export function scopedMember(w: Walk, node: Node, space: number): Expr {
@@ -35,18 +33,20 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
   const { b, tree } = w;
   switch (tree.type(node)) {
     case "identifier":
-    case "type_identifier":
-    case "crate":
-    case "self":
-    case "super": {
+    case "type_identifier": {
       const name = nameOf(tree, node);
       if (name === "Self") return selfType(w);
-      if (name === HOLE) return E.builtin(HOLE);
-      return PATH_KEYWORD.test(name) ? b.lookUp(name, space) : referTo(w, b.lookUp(name, space), node!, space);
+      return name === HOLE ? E.builtin(HOLE) : referTo(w, b.lookUp(name, space), name, node!, space);
     }
+    case "self":
+    case "crate":
+    case "super":
+      return b.lookUp(tree.type(node), space);
     case "scoped_identifier":
-    case "scoped_type_identifier":
-      return referTo(w, scopedMember(w, node!, space), tree.field(node, "name") ?? node!, space);
+    case "scoped_type_identifier": {
+      const last = tree.field(node, "name") ?? node!;
+      return referTo(w, scopedMember(w, node!, space), nameOf(tree, last), last, space);
+    }
     case "generic_type":
     case "generic_type_with_turbofish":
       return E.generic(path(w, tree.field(node, "type"), space), typeArguments(w, node!));
@@ -55,14 +55,13 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
   }
 }
 
-const isType = (tree: Tree, node: Node): boolean =>
-  !/^(lifetime|use_bounds|removed_trait_bound|attribute_item)$/.test(tree.type(node));
+const NO_TYPES = new Set(["lifetime", "use_bounds", "removed_trait_bound", "attribute_item"]);
 
-const types = (w: Walk, list: Node | undefined): Expr[] =>
-  w.tree
-    .children(list)
-    .filter((child) => isType(w.tree, child))
-    .map((child) => type(w, child));
+function types(w: Walk, list: Node | undefined): Expr[] {
+  const found: Expr[] = [];
+  for (const child of w.tree.children(list)) if (!NO_TYPES.has(w.tree.type(child))) found.push(type(w, child));
+  return found;
+}
 
 export const typeArguments = (w: Walk, node: Node): Expr[] => types(w, w.tree.field(node, "type_arguments"));
 

@@ -1,7 +1,7 @@
 /** `use`, `extern crate` and `mod name;`: each is a row of `imports` and declares an `import`. */
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, WILDCARD, addMember, has, type Decl, type Import } from "../../facts/model.ts";
-import type { Node } from "../../syntax/tree.ts";
+import type { Node, Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, valuesOf, type Head } from "./attributes.ts";
 import { MODULE_FILE, RENAMED, RESTRICTED, implKey, moduleFiles, moduleKey } from "./keys.ts";
 import { nameOf, type Walk } from "./walk.ts";
@@ -13,69 +13,92 @@ function declareImport(w: Walk, head: Head, name: string, tag: string, spaces: n
   return enter(w, decl, head);
 }
 
-const offering = (decl: Decl, { features }: Head): Pick<Import, "isReexport" | "feature"> => ({
-  isReexport: has(decl, Flag.Exported | RESTRICTED),
-  feature: features.join() || null,
-});
+/** Records a row of `imports`. */
+function record(
+  w: Walk,
+  head: Head,
+  node: Node,
+  decl: Decl,
+  written: Pick<Import, "specifier" | "name" | "alias">,
+): void {
+  const imported = decl.values[0]!;
+  const isMember = written.name !== null && written.name !== WILDCARD;
+  w.b.import(node, {
+    specifier: written.specifier,
+    name: written.name,
+    alias: written.alias,
+    isReexport: has(decl, Flag.Exported | RESTRICTED),
+    feature: head.features.join() || null,
+    module: isMember ? E.op("import source", [], decl) : imported,
+    target: isMember ? imported : undefined,
+  });
+}
 
-function importPath(w: Walk, head: Head, node: Node, written: readonly string[], alias?: string): void {
+function importPath(w: Walk, head: Head, node: Node, written: string, alias: string | null = null): void {
   const { b } = w;
-  const isModuleItself = written.length > 1 && written.at(-1) === "self";
-  const segments = isModuleItself ? written.slice(0, -1) : written;
-  const name = segments.at(-1)!;
-  const path = (name === WILDCARD ? segments.slice(0, -1) : segments).join("::");
-  const decl = declareImport(w, head, alias ?? name, path, isModuleItself ? Space.Type : Space.Any);
+  const isModuleItself = written.endsWith("::self");
+  const path = isModuleItself ? written.slice(0, -"::self".length) : written;
+  const at = path.lastIndexOf("::");
+  const from = at < 0 ? "" : path.slice(0, at);
+  const name = at < 0 ? path : path.slice(at + 2);
+  const decl = declareImport(
+    w,
+    head,
+    alias ?? name,
+    name === WILDCARD ? from : path,
+    isModuleItself ? Space.Type : Space.Any,
+  );
   if (alias && alias !== RENAMED) {
     addMember(b.scope, decl, RENAMED);
     b.publish(implKey(name), decl);
   }
-  const from = segments.slice(0, -1).join("::");
-  const isMember = from !== "" && name !== WILDCARD;
-  b.import(node, {
-    specifier: from || name,
-    name: from ? name : null,
-    alias: alias ?? null,
-    ...offering(decl, head),
-    module: isMember ? E.op("import source", [], decl) : decl.values[0]!,
-    target: isMember ? decl.values[0] : undefined,
-  });
+  record(w, head, node, decl, { specifier: from || name, name: from ? name : null, alias });
 }
 
-function useTree(w: Walk, head: Head, node: Node | undefined, prefix: readonly string[]): void {
+const pathText = (tree: Tree, path: Node | undefined): string => tree.text(path).replace(/\s|r#/g, "");
+
+/** `prefix` is empty, or ends with `::`. */
+function useTree(w: Walk, head: Head, node: Node | undefined, prefix: string): void {
   if (node === undefined) return;
   const { tree } = w;
-  const extended = (path: Node | undefined): string[] =>
-    path === undefined ? [...prefix] : [...prefix, ...tree.text(path).replace(/\s|r#/g, "").split("::")];
+  const below = (path: Node | undefined): string =>
+    path === undefined ? prefix : `${prefix}${pathText(tree, path)}::`;
   switch (tree.type(node)) {
     case "use_list":
       for (const child of tree.children(node)) useTree(w, head, child, prefix);
       return;
     case "scoped_use_list":
-      return useTree(w, head, tree.field(node, "list"), extended(tree.field(node, "path")));
+      return useTree(w, head, tree.field(node, "list"), below(tree.field(node, "path")));
     case "use_as_clause":
-      return importPath(w, head, node, extended(tree.field(node, "path")), nameOf(tree, tree.field(node, "alias")));
+      return importPath(
+        w,
+        head,
+        node,
+        prefix + pathText(tree, tree.field(node, "path")),
+        nameOf(tree, tree.field(node, "alias")),
+      );
     case "use_wildcard":
-      return importPath(w, head, node, [...extended(tree.first(node)), WILDCARD]);
+      return importPath(w, head, node, below(tree.first(node)) + WILDCARD);
     case "ERROR":
       return;
     default:
-      return importPath(w, head, node, extended(node));
+      return importPath(w, head, node, prefix + pathText(tree, node));
   }
 }
 
 export function useDeclaration(w: Walk, node: Node): void {
-  useTree(w, headOf(w, node), w.tree.field(node, "argument"), []);
+  useTree(w, headOf(w, node), w.tree.field(node, "argument"), "");
 }
 
 export function externCrate(w: Walk, node: Node): void {
-  const { b, tree } = w;
+  const { tree } = w;
   const [name, alias] = [nameOf(tree, tree.field(node, "name")), nameOf(tree, tree.field(node, "alias"))];
   const head = headOf(w, node);
   const path = name === "self" ? "crate" : `::${name}`;
   const decl = declareImport(w, head, alias || name, path, Space.Type);
   if (head.attributes.some((attribute) => attribute.startsWith("macro_use")))
     declareImport(w, head, WILDCARD, path, Space.Macro);
-  b.import(node, { specifier: name, alias: alias || null, ...offering(decl, head), module: decl.values[0]! });
+  record(w, head, node, decl, { specifier: name, name: null, alias: alias || null });
 }
 
 /** With `cfg_attr`, one declaration may stand for several files. */
@@ -93,7 +116,7 @@ export function moduleFile(w: Walk, node: Node, head: Head): void {
     const decl = declareImport(w, head, name, choice.value.replaceAll(/\\+/g, "/"), Space.Type, flags);
     for (const key of new Set(moduleFiles(decl, false).map(moduleKey))) b.publish(key, decl);
     if (choice !== otherwise || paths.length === 0)
-      b.import(node, { specifier: name, ...offering(decl, head), module: decl.values[0]! });
+      record(w, head, node, decl, { specifier: name, name: null, alias: null });
   }
 }
 
