@@ -15,7 +15,8 @@ import { declaredAs, docOf, expect, outerOf, unwrap, type Walk } from "./walk.ts
 
 export function assignment(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  const [left, right] = [unwrap(tree, tree.field(node, "left")), tree.field(node, "right")];
+  const left = unwrap(tree, tree.field(node, "left"));
+  const right = tree.field(node, "right");
   const operator = tree.type(tree.field(node, "operator"));
   const isLogical = operator === "||=" || operator === "&&=" || operator === "??=";
   if (isLogical) b.branch();
@@ -64,7 +65,7 @@ function wholeExport(w: Walk, node: Node, left: Node, right: Node | undefined): 
   const doc = docOf(w, outerOf(tree, node));
   if (isDefinition(w, right)) {
     const nameNode = tree.field(unwrap(tree, right), "name") ?? left;
-    const decl = define(w, right!, { kind: "function", nameNode, node, doc, unnamed: true, flags: Flag.Exported });
+    const decl = define(w, right!, { kind: "function", nameNode, node }, { doc, unnamed: true, flags: Flag.Exported });
     addMember(b.root, decl, WHOLE_EXPORT);
     return E.decl(decl);
   }

@@ -10,17 +10,20 @@ import { typeArguments } from "./types.ts";
 import { expect, unwrap, type Walk } from "./walk.ts";
 
 function callSite(w: Walk, callee: Expr, node: Node, args: readonly Expr[], isConstruction: boolean = false): Expr {
-  const at = w.tree.field(node, "arguments") ?? node;
-  const site = w.b.call(E.generic(callee, typeArguments(w, node)), args, at, isConstruction);
-  args.forEach((arg, i) => arg.kind === "tuple" && expect(arg, E.argument(site, i)));
+  const { b, tree } = w;
+  const given = tree.field(node, "type_arguments") === undefined ? callee : E.generic(callee, typeArguments(w, node));
+  const site = b.call(given, args, tree.field(node, "arguments") ?? node, isConstruction);
+  for (let i = 0; i < args.length; i++) if (args[i]!.kind === "tuple") expect(args[i]!, E.argument(site, i));
   return site;
 }
 
 /** In `f.call(x)` and `f.apply(x)`, the reference to `f` is marked, to become a call if `f` is a function. */
 function indirectCallee(w: Walk, node: Node): Expr | undefined {
   const { b, tree } = w;
-  const [object, property] = [tree.field(node, "object"), tree.field(node, "property")];
-  if (tree.text(property) !== "call" && tree.text(property) !== "apply") return undefined;
+  const property = tree.field(node, "property");
+  const method = tree.text(property);
+  if (method !== "call" && method !== "apply") return undefined;
+  const object = tree.field(node, "object");
   const nameNode = tree.type(object) === "identifier" ? object : tree.field(object, "property");
   if (nameNode === undefined) return undefined;
   const name = tree.text(nameNode);
@@ -49,22 +52,24 @@ function calleeOf(w: Walk, node: Node | undefined): Expr {
 
 export function call(w: Walk, node: Node, head: Node | undefined): Expr {
   const { tree } = w;
-  const list = tree.field(node, "arguments");
-  const args = tree.children(list);
-  const imported = dynamicImport(w, node);
-  if (imported) return imported;
+  const headType = tree.type(head);
   // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
-  if (tree.type(head) === "await_expression") return E.op("await", [call(w, node, tree.first(head))]);
-  if (tree.type(head) === "unary_expression") return E.op(tree.type(head! + 1), [call(w, node, tree.first(head))]);
+  if (headType === "await_expression") return E.op("await", [call(w, node, tree.first(head))]);
+  if (headType === "unary_expression") return E.op(tree.type(head! + 1), [call(w, node, tree.first(head))]);
+  const imported = headType === "member_expression" ? undefined : dynamicImport(w, node, tree.text(head));
+  if (imported) return imported;
   const callee = calleeOf(w, head);
+  const list = tree.field(node, "arguments");
   if (tree.type(list) === "template_string") return callSite(w, callee, node, [expression(w, list)]);
   if (callee.kind === "member" && callee.text === "bind") w.b.passed(callee.operands[0]!);
-  const object = w.isJavaScript ? reflectiveCall(w, tree.text(head), args) : undefined;
+  const args = tree.children(list);
+  const object = w.isJavaScript ? reflectiveCall(w, callee, args) : undefined;
   if (object) {
     callSite(w, callee, node, []);
     return object;
   }
-  const values = args.map((arg) => testCallback(w, node, arg) ?? exactExpression(w, arg));
+  const values = new Array<Expr>(args.length);
+  for (let i = 0; i < args.length; i++) values[i] = testCallback(w, node, args[i]!) ?? exactExpression(w, args[i]);
   return callSite(w, callee, node, values);
 }
 

@@ -21,11 +21,9 @@ export function classDeclaration(w: Walk, node: Node): void {
   const name = tree.field(node, "name");
   if (name === undefined) return;
   const body = tree.field(node, "body");
-  const decl = w.b.symbol("class", name, node, {
-    ...declaration(w, node, tree.has(node, "abstract") ? Flag.Abstract : 0),
-    spaces: Space.Value | Space.Type,
-    signature: headOf(w, node, body),
-  });
+  const options = declaration(w, node, tree.has(node, "abstract") ? Flag.Abstract : 0, Space.Value | Space.Type);
+  options.signature = headOf(w, node, body);
+  const decl = w.b.symbol("class", name, node, options);
   exportDeclared(w, decl, node);
   classBody(w, decl, node);
 }
@@ -60,9 +58,9 @@ function decoratorsOf(tree: Tree, node: Node): Node[] {
 
 function applyDecorators(w: Walk, decl: Decl, node: Node): void {
   const { b, tree } = w;
-  const decorators = decoratorsOf(tree, node);
   const draft = b.symbols.get(decl);
-  if (decorators.length === 0 || !draft) return;
+  const decorators = draft ? decoratorsOf(tree, node) : [];
+  if (!draft || decorators.length === 0) return;
   draft.decorators = decorators.map((decorator) => oneLine(tree.text(decorator)));
   draft.start = Math.min(draft.start, tree.start(decorators[0]!));
   b.crediting(decl, () => decorate(w, decorators));
@@ -96,61 +94,64 @@ export function classBody(w: Walk, decl: Decl, node: Node): void {
 
 /** Declares one member of a class, interface or object type, which is the current scope. */
 export function member(w: Walk, owner: Decl, node: Node): void {
-  const { b, tree } = w;
-  const isStatic = tree.has(node, "static") || tree.has(node, "static get");
-  const spaces = isStatic ? STATIC_SPACE : Space.Value;
+  const { tree } = w;
+  const spaces = tree.has(node, "static") || tree.has(node, "static get") ? STATIC_SPACE : Space.Value;
   // The `this` of an object type is that of the class around it.
   const receiver = owner.kind === "object" ? w.receiver : receiverAt({ owner, spaces });
-  withReceiver(w, receiver, () => {
-    switch (tree.type(node)) {
-      case "method_definition":
-      case "method_signature":
-      case "abstract_method_signature":
-        return void method(w, node, { spaces, flags: isStatic ? Flag.Static : 0 });
-      case "field_definition":
-      case "public_field_definition":
-      case "property_signature":
-        return field(w, owner, node, { spaces, flags: isStatic ? Flag.Static : 0 });
-      case "call_signature":
-        return functionBody(w, b.declare("lambda", CALL, { spaces }), node, receiver);
-      case "construct_signature":
-        return functionBody(w, b.declare("lambda", CONSTRUCT, { spaces, flags: CONSTRUCTS }), node, receiver);
-      case "index_signature":
-        return void b.declare("field", INDEX, { spaces, type: type(w, tree.field(node, "type")) });
-      case "class_static_block":
-        return statement(w, tree.field(node, "body"));
-      case "decorator":
-        return;
-      default:
-        return statement(w, node);
-    }
-  });
+  withReceiver(w, receiver, () => memberOfKind(w, owner, node, spaces));
 }
 
-function memberOptions(w: Walk, node: Node, nameNode: Node, options: SymbolOptions): SymbolOptions {
+function memberOfKind(w: Walk, owner: Decl, node: Node, spaces: number): void {
+  const { b, tree, receiver } = w;
+  const flags = spaces === STATIC_SPACE ? Flag.Static : 0;
+  switch (tree.type(node)) {
+    case "property_signature":
+    case "field_definition":
+    case "public_field_definition":
+      return field(w, owner, node, { spaces, flags });
+    case "method_definition":
+    case "method_signature":
+    case "abstract_method_signature":
+      return void method(w, node, { spaces, flags });
+    case "call_signature":
+      return functionBody(w, b.declare("lambda", CALL, { spaces }), node, receiver);
+    case "construct_signature":
+      return functionBody(w, b.declare("lambda", CONSTRUCT, { spaces, flags: CONSTRUCTS }), node, receiver);
+    case "index_signature":
+      return void b.declare("field", INDEX, { spaces, type: type(w, tree.field(node, "type")) });
+    case "class_static_block":
+      return statement(w, tree.field(node, "body"));
+    case "decorator":
+      return;
+    default:
+      return statement(w, node);
+  }
+}
+
+/** Completes the options of a member with its name, visibility and comment. */
+function describeMember(w: Walk, node: Node, nameNode: Node, options: SymbolOptions): void {
   const { tree } = w;
   if (tree.type(nameNode) === "computed_property_name") expression(w, tree.first(nameNode));
-  const name = keyOf(tree, nameNode);
   const modifier = tree.text(tree.child(node, "accessibility_modifier"));
-  const visibility = (modifier || (name.startsWith("#") ? "private" : "public")) as Visibility;
-  const flags = (options.flags ?? 0) | (visibility === "private" ? Flag.Private : Flag.Exported);
-  return { ...options, name, visibility, flags, doc: docOf(w, node) };
+  options.name = keyOf(tree, nameNode);
+  options.visibility = (modifier || (options.name.startsWith("#") ? "private" : "public")) as Visibility;
+  options.flags = (options.flags ?? 0) | (options.visibility === "private" ? Flag.Private : Flag.Exported);
+  options.doc = docOf(w, node);
 }
 
 /** A method or accessor. Its `this` is the current receiver. */
-export function method(w: Walk, node: Node, given: SymbolOptions): Decl | undefined {
+export function method(w: Walk, node: Node, options: SymbolOptions): Decl | undefined {
   const { b, tree } = w;
-  const [nameNode, body] = [tree.field(node, "name"), tree.field(node, "body")];
+  const nameNode = tree.field(node, "name");
   if (nameNode === undefined) return undefined;
-  const options = memberOptions(w, node, nameNode, given);
+  describeMember(w, node, nameNode, options);
+  const body = tree.field(node, "body");
   const inClass = b.scope.kind === "class";
   const isSetter = tree.has(node, "set");
   const isAbstract = body === undefined && (!inClass || tree.has(node, "abstract"));
-  const decl = b.symbol(inClass && options.name === "constructor" ? "constructor" : "method", nameNode, node, {
-    ...options,
-    signature: headOf(w, node, body),
-    overload: isSetter ? "set" : overloadOf(w, node),
-  });
+  options.signature = headOf(w, node, body);
+  options.overload = isSetter ? "set" : overloadOf(w, node);
+  const decl = b.symbol(inClass && options.name === "constructor" ? "constructor" : "method", nameNode, node, options);
   if (body === undefined) decl.flags |= isAbstract ? Flag.Abstract : Flag.Declaration;
   if (isSetter || tree.has(node, "get") || tree.has(node, "static get")) decl.flags |= Flag.Property;
   if (isSetter) decl.flags |= SETTER;
@@ -165,20 +166,20 @@ const isNamed = (type: Decl): boolean =>
   type.parent!.kind === "type" ||
   (type.parent!.kind === "field" && isNamed(type.parent!.parent!));
 
-function field(w: Walk, owner: Decl, node: Node, given: SymbolOptions): void {
+function field(w: Walk, owner: Decl, node: Node, options: SymbolOptions): void {
   const { b, tree } = w;
   const nameNode = tree.field(node, "name") ?? tree.field(node, "property");
   if (nameNode === undefined) return;
-  const options = memberOptions(w, node, nameNode, given);
+  describeMember(w, node, nameNode, options);
   const value = tree.field(node, "value");
   const typeNode = tree.field(node, "type");
   if (isDefinition(w, value)) {
-    const naming = { ...options, nameNode, node, typeNode, receiver: w.receiver };
-    return applyDecorators(w, define(w, value!, { ...naming, kind: "method" }), node);
+    const naming = { kind: "method", nameNode, node, typeNode, receiver: w.receiver } as const;
+    return applyDecorators(w, define(w, value!, naming, options), node);
   }
-  const decl = isNamed(owner)
-    ? b.symbol("field", nameNode, node, { ...options, signature: headOf(w, node, longValue(w, value)) })
-    : b.declare("field", options.name!, options);
+  const isSymbol = isNamed(owner);
+  if (isSymbol) options.signature = headOf(w, node, longValue(w, value));
+  const decl = isSymbol ? b.symbol("field", nameNode, node, options) : b.declare("field", options.name!, options);
   applyDecorators(w, decl, node);
   b.within(decl, () => {
     decl.type = optionalType(w, typeNode) ?? commentType(w, options.doc);
@@ -190,10 +191,8 @@ function field(w: Walk, owner: Decl, node: Node, given: SymbolOptions): void {
 export function parameterProperty(w: Walk, parameter: Decl, node: Node, nameNode: Node): void {
   const { tree } = w;
   if (!["accessibility_modifier", "readonly", "override_modifier"].some((word) => tree.has(node, word))) return;
-  w.b.symbol("field", nameNode, node, {
-    ...memberOptions(w, node, nameNode, { spaces: Space.Value }),
-    owner: parameter.parent!.parent,
-    signature: headOf(w, node, undefined),
-    value: E.decl(parameter),
-  });
+  const owner = parameter.parent!.parent;
+  const options = { spaces: Space.Value, owner, signature: headOf(w, node, undefined), value: E.decl(parameter) };
+  describeMember(w, node, nameNode, options);
+  w.b.symbol("field", nameNode, node, options);
 }

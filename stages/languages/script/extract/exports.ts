@@ -16,10 +16,13 @@ const isExported = ({ b, tree, isAmbient }: Walk, outer: Node): boolean =>
   tree.type(outer) === "export_statement" ||
   (b.scope === b.root ? isDeclarationFile(b.outline.path) : isAmbient && isModule(b.scope));
 
-/** What the surroundings of a declaration say about it. */
-export function declaration(w: Walk, node: Node, flags: number = 0): SymbolOptions {
+export const declaredFlags = (w: Walk, outer: Node): number =>
+  Flag.Hoisted | (isExported(w, outer) ? Flag.Exported : 0);
+
+/** The options of a declaration's symbol, with what its surroundings say about it. */
+export function declaration(w: Walk, node: Node, flags: number, spaces: number, body?: Node): SymbolOptions {
   const outer = outerOf(w.tree, node);
-  return { outer, doc: docOf(w, outer), flags: flags | Flag.Hoisted | (isExported(w, outer) ? Flag.Exported : 0) };
+  return { outer, doc: docOf(w, outer), flags: flags | declaredFlags(w, outer), spaces, body };
 }
 
 function addExport({ b }: Walk, name: string, decl: Decl): void {
@@ -60,7 +63,7 @@ function exportDefault(w: Walk, node: Node, value: Node): void {
   const nameNode = ownName ?? tree.child(node, "default") ?? value;
   const options = { name: tree.text(ownName) || "default", unnamed: true, flags: Flag.Exported, doc: docOf(w, node) };
   if (isDefinition(w, value))
-    return addExport(w, name, define(w, value, { ...options, kind: "function", nameNode, node }));
+    return addExport(w, name, define(w, value, { kind: "function", nameNode, node }, options));
   const decl = b.symbol("constant", nameNode, node, { ...options, spaces: Space.Value, body: longValue(w, value) });
   b.assign(
     decl,

@@ -14,6 +14,10 @@ import { statements } from "./statements.ts";
 import { arrayOf, type, typeArguments } from "./types.ts";
 import { declaredAs, expect, stringIn, type Walk } from "./walk.ts";
 
+const STRING = E.literal("String");
+const NUMBER = E.literal("Number");
+const BOOLEAN = E.literal("Boolean");
+
 /** Walks an expression, recording its references, and returns what is needed to work out its type. */
 export function expression(w: Walk, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
@@ -26,18 +30,18 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       return memberAccess(w, node);
     case "call_expression":
       return call(w, node, tree.field(node, "function"));
+    case "string":
+      return STRING;
+    case "number":
+      return NUMBER;
     case "new_expression":
       return construction(w, node);
     case "template_string":
       statements(w, node);
-      return E.literal("String");
-    case "string":
-      return E.literal("String");
-    case "number":
-      return E.literal("Number");
+      return STRING;
     case "true":
     case "false":
-      return E.literal("Boolean");
+      return BOOLEAN;
     case "regex":
       return E.literal("RegExp");
     case "this":
@@ -108,7 +112,7 @@ function lastOperand(w: Walk, node: Node | undefined): Expr {
   const left = expression(w, tree.first(node));
   const operator = tree.type(tree.field(node, "operator"));
   if (/^(&&|\|\||\?\?)$/.test(operator)) w.b.branch();
-  return narrowed(w, operator === "&&" ? left : E.UNKNOWN, true, () => lastOperand(w, tree.field(node, "right")));
+  return narrowed(w, operator === "&&" ? left : E.UNKNOWN, true, lastOperand, tree.field(node, "right"));
 }
 
 const KEY_LIKE = /^[\w$:.-]{1,40}$/;
@@ -127,17 +131,18 @@ function memberAccess(w: Walk, node: Node): Expr {
   return property === undefined ? E.UNKNOWN : b.member(object, property);
 }
 
+function isConstant(w: Walk, name: string): boolean {
+  const decl = declaredAs(w, name);
+  return decl?.parent === w.b.root && decl.kind !== "variable";
+}
+
 /** The member that a subscript names: a string, or a symbol that a constant of the file holds. */
 export function subscriptKey(w: Walk, index: Node | undefined): string | undefined {
   const { tree } = w;
-  const isConstant = (name: string): boolean => {
-    const decl = declaredAs(w, name);
-    return decl?.parent === w.b.root && decl.kind !== "variable";
-  };
   const type = tree.type(index);
   if (type !== "identifier" && type !== "member_expression") return stringIn(tree, index);
   const text = tree.text(index);
-  return (type === "identifier" ? isConstant(text) : /^Symbol\.\w+$/.test(text)) ? `[${text}]` : undefined;
+  return (type === "identifier" ? isConstant(w, text) : /^Symbol\.\w+$/.test(text)) ? `[${text}]` : undefined;
 }
 
 function subscript(w: Walk, node: Node): Expr {
@@ -183,22 +188,19 @@ function binary(w: Walk, node: Node): Expr {
   const { b, tree } = w;
   const operator = tree.type(tree.field(node, "operator"));
   const left = expression(w, tree.field(node, "left"));
-  const right = (): Expr => expression(w, tree.field(node, "right"));
+  const right = tree.field(node, "right");
   switch (operator) {
     case "&&":
-    case "||": {
+    case "||":
       b.branch();
-      return E.op(operator, [left, narrowed(w, left, operator === "&&", right)]);
-    }
+      return E.op(operator, [left, narrowed(w, left, operator === "&&", expression, right)]);
     case "??":
       b.branch();
-      return E.union([left, right()]);
+      return E.union([left, expression(w, right)]);
     case "instanceof":
-      return E.op(operator, [left, right()]);
-    default: {
-      const isText = [right(), left].includes(E.literal("String")) && operator === "+";
-      return isText ? E.literal("String") : E.UNKNOWN;
-    }
+      return E.op(operator, [left, expression(w, right)]);
+    default:
+      return (expression(w, right) === STRING || left === STRING) && operator === "+" ? STRING : E.UNKNOWN;
   }
 }
 
@@ -212,8 +214,8 @@ function ternary(w: Walk, node: Node): Expr {
   w.b.branch();
   const condition = expression(w, tree.field(node, "condition"));
   return E.union([
-    narrowed(w, condition, true, () => expression(w, tree.field(node, "consequence"))),
-    narrowed(w, condition, false, () => expression(w, tree.field(node, "alternative"))),
+    narrowed(w, condition, true, expression, tree.field(node, "consequence")),
+    narrowed(w, condition, false, expression, tree.field(node, "alternative")),
   ]);
 }
 

@@ -11,7 +11,7 @@ import { commentSignature, commentType, type CommentSignature } from "./jsdoc.ts
 import { returns, statements } from "./statements.ts";
 import { arrayOf, optionalType, typeParameters } from "./types.ts";
 import { bindPattern } from "./variables.ts";
-import { docOf, isFunctionLiteral, receiverAt, unwrap, withReceiver } from "./walk.ts";
+import { docOf, isFunctionLiteral, receiverAt, unwrap } from "./walk.ts";
 import type { Receiver, Walk } from "./walk.ts";
 
 /** In JavaScript a function may be a constructor, and so a type. */
@@ -26,22 +26,19 @@ export function overloadOf({ tree }: Walk, node: Node): string | undefined {
 
 function declareFunction(w: Walk, node: Node): Decl | undefined {
   const { tree } = w;
-  const [name, body] = [tree.field(node, "name"), tree.field(node, "body")];
+  const name = tree.field(node, "name");
   if (name === undefined) return undefined;
-  const options = declaration(w, node, body === undefined ? Flag.Declaration : 0);
-  const fn = w.b.symbol("function", name, node, {
-    ...options,
-    spaces: spacesOfFunction(w),
-    body,
-    overload: overloadOf(w, node),
-  });
+  const body = tree.field(node, "body");
+  const options = declaration(w, node, body === undefined ? Flag.Declaration : 0, spacesOfFunction(w), body);
+  options.overload = overloadOf(w, node);
+  const fn = w.b.symbol("function", name, node, options);
   exportDeclared(w, fn, node);
   return fn;
 }
 
 /** Declares a function before the statements around it are walked, which may assign to its prototype. */
 export function hoistFunction(w: Walk, node: Node): void {
-  const fn = w.isJavaScript && w.tree.type(node) === "function_declaration" ? declareFunction(w, node) : undefined;
+  const fn = w.tree.type(node) === "function_declaration" ? declareFunction(w, node) : undefined;
   if (fn) w.hoisted.set(node, fn);
 }
 
@@ -62,7 +59,7 @@ export function functionExpression(w: Walk, node: Node, receiver?: Receiver): Ex
 }
 
 /** A name that a function or class literal is given by a variable, a property or an assignment. */
-export interface Naming extends SymbolOptions {
+interface Naming {
   readonly nameNode: Node;
   /** The whole definition. */
   readonly node: Node;
@@ -77,16 +74,15 @@ export function isDefinition({ tree }: Walk, value: Node | undefined): boolean {
   return type === "class" || isFunctionLiteral(type);
 }
 
-/** Makes one symbol of a name and the literal that it is given. The value must pass `isDefinition`. */
-export function define(w: Walk, value: Node, { nameNode, node, kind, typeNode, receiver, ...options }: Naming): Decl {
+/** Makes one symbol of a name and the literal that it is given, completing its options. The value must pass `isDefinition`. */
+export function define(w: Walk, value: Node, naming: Naming, options: SymbolOptions): Decl {
   const { b, tree } = w;
+  const { nameNode, node, kind, typeNode, receiver } = naming;
   const literal = unwrap(tree, value)!;
   const isClass = tree.type(literal) === "class";
-  const decl = b.symbol(isClass ? "class" : kind, nameNode, node, {
-    spaces: isClass ? Space.Value | Space.Type : spacesOfFunction(w),
-    ...options,
-    body: tree.field(literal, "body"),
-  });
+  options.spaces ??= isClass ? Space.Value | Space.Type : spacesOfFunction(w);
+  options.body = tree.field(literal, "body");
+  const decl = b.symbol(isClass ? "class" : kind, nameNode, node, options);
   const asserted = /^(as|satisfies)_/.test(tree.type(value)) ? tree.children(value)[1] : undefined;
   const declared = b.crediting(decl, () => optionalType(w, typeNode ?? asserted) ?? commentType(w, options.doc));
   if (declared && !isClass) {
@@ -102,14 +98,13 @@ export function define(w: Walk, value: Node, { nameNode, node, kind, typeNode, r
 export function declareOwnName({ b, tree }: Walk, decl: Decl, literal: Node): void {
   const name = tree.text(tree.field(literal, "name"));
   if (name === "") return;
-  const alias = b.declare("import", name, { unnamed: true });
+  const alias = b.declare("import", name, { unnamed: true, owner: decl });
   alias.values = [E.decl(decl)];
   b.locals.declare(decl, alias, name);
 }
 
 /** By custom, only a function whose name has a capital is called with `new`. */
 function receiverIn(w: Walk, fn: Decl, node: Node, given: Receiver | undefined): Receiver {
-  if (w.tree.type(node) === "arrow_function") return w.receiver;
   const mayConstruct = w.isJavaScript && w.tree.type(node) !== "method_definition" && /^_*[A-Z]/.test(fn.name);
   if (mayConstruct && !has(fn, Flag.Test)) return receiverAt({ owner: fn, spaces: Space.Value });
   if (given && given.place?.owner.kind !== "object") return given;
@@ -118,23 +113,31 @@ function receiverIn(w: Walk, fn: Decl, node: Node, given: Receiver | undefined):
 
 /** Walks all of a function, method, signature or function type but its name. */
 export function functionBody(w: Walk, fn: Decl, node: Node, receiver?: Receiver): void {
-  const { b, tree } = w;
+  const { b, tree, receiver: outer } = w;
+  const type = tree.type(node);
   if (tree.has(node, "async")) fn.flags |= Flag.Async;
-  if (tree.has(node, "*")) fn.flags |= GENERATOR;
-  withReceiver(w, receiverIn(w, fn, node, receiver), () =>
-    b.within(fn, () => {
-      if (isFunctionLiteral(tree.type(node))) declareOwnName(w, fn, node);
-      typeParameters(w, node);
-      const comment = w.isJavaScript ? commentSignature(w, fn, b.symbols.get(fn)?.doc ?? docOf(w, node)) : undefined;
-      const only = tree.field(node, "parameter");
-      for (const each of only === undefined ? tree.children(tree.field(node, "parameters")) : [only])
-        parameter(w, fn, each, comment);
-      fn.type = optionalType(w, tree.field(node, "return_type") ?? tree.field(node, "type")) ?? comment?.returns;
-      const body = tree.field(node, "body");
-      if (tree.type(body) === "statement_block") statements(w, body);
-      else if (body !== undefined) returns(w, body);
-    }),
-  );
+  if (type !== "arrow_function") {
+    if (tree.has(node, "*")) fn.flags |= GENERATOR;
+    w.receiver = receiverIn(w, fn, node, receiver);
+    if (isFunctionLiteral(type)) declareOwnName(w, fn, node);
+  }
+  b.within(fn, () => {
+    signature(w, fn, node);
+    const body = tree.field(node, "body");
+    if (tree.type(body) === "statement_block") statements(w, body);
+    else if (body !== undefined) returns(w, body);
+  });
+  w.receiver = outer;
+}
+
+function signature(w: Walk, fn: Decl, node: Node): void {
+  const { b, tree } = w;
+  typeParameters(w, node);
+  const comment = w.isJavaScript ? commentSignature(w, fn, b.symbols.get(fn)?.doc ?? docOf(w, node)) : undefined;
+  const list = tree.field(node, "parameters");
+  const parameters = list === undefined ? tree.fields(node, "parameter") : tree.children(list);
+  for (let i = 0; i < parameters.length; i++) parameter(w, fn, parameters[i]!, comment);
+  fn.type = optionalType(w, tree.field(node, "return_type") ?? tree.field(node, "type")) ?? comment?.returns;
 }
 
 function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | undefined): void {
@@ -146,7 +149,7 @@ function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | un
   decorate(w, tree.fields(node, "decorator"));
   const type = optionalType(w, tree.field(node, "type")) ?? comment?.typeOfParameter(name, fn.params.length);
   if (tree.type(pattern) === "this") {
-    w.receiver = { value: E.instance(type ?? E.UNKNOWN) };
+    w.receiver = { value: E.instance(type ?? E.UNKNOWN), place: undefined };
     addMember(fn, b.declare("field", "", { type }), THIS);
     return;
   }

@@ -3,10 +3,10 @@ import * as E from "../../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../../facts/model.ts";
 import type { Node } from "../../../syntax/tree.ts";
 import { MODULE } from "../vocabulary.ts";
-import { declaration, exportDeclared } from "./exports.ts";
+import { declaredFlags, exportDeclared } from "./exports.ts";
 import { FRAMEWORK_MODULES } from "./tests.ts";
 import { bindPattern } from "./variables.ts";
-import { keyOf, stringIn, unwrap, type Walk } from "./walk.ts";
+import { keyOf, outerOf, stringIn, unwrap, type Walk } from "./walk.ts";
 
 interface Source {
   readonly specifier: string;
@@ -32,7 +32,7 @@ export function importRow(
   isReexport: boolean,
 ): Expr {
   const target = name === EVERYTHING ? undefined : E.member(source.module, name);
-  w.b.import(at, { ...source, name, alias, isReexport, target });
+  w.b.import(at, { specifier: source.specifier, module: source.module, name, alias, isReexport, target });
   return target ?? E.op("whole", [source.module]);
 }
 
@@ -73,17 +73,20 @@ export function importAlias(w: Walk, node: Node): void {
   const [name, path] = tree.children(node);
   const [first, ...rest] = tree.text(path).split(/\s*\.\s*/);
   const value = rest.reduce((outer, each) => E.member(outer, each), b.lookUp(first!, Space.Any));
-  exportDeclared(w, b.declare("import", tree.text(name), { value, flags: declaration(w, node).flags }), node);
+  exportDeclared(
+    w,
+    b.declare("import", tree.text(name), { value, flags: declaredFlags(w, outerOf(tree, node)) }),
+    node,
+  );
 }
 
-/** The module of `require("m")` or `import("m")`. */
-function loadedBy(w: Walk, call: Node | undefined, loader: string): Source | undefined {
-  const { tree } = w;
-  if (tree.type(call) !== "call_expression") return undefined;
-  const callee = tree.field(call, "function");
-  if (tree.type(callee) === "call_expression" || tree.text(callee) !== loader) return undefined;
-  const source = sourceAt(w, tree.first(tree.field(call, "arguments")));
-  if (source && loader === "require") w.b.root.flags |= MODULE;
+/** The module that a call of `require` or `import` names. */
+const loadedBy = (w: Walk, call: Node): Source | undefined =>
+  sourceAt(w, w.tree.first(w.tree.field(call, "arguments")));
+
+function requiredBy(w: Walk, call: Node): Source | undefined {
+  const source = loadedBy(w, call);
+  if (source) w.b.root.flags |= MODULE;
   return source;
 }
 
@@ -96,11 +99,11 @@ export function importType(w: Walk, node: Node): Expr | undefined {
   return importRow(w, node, { specifier, module: E.module(specifier, b.root) }, EVERYTHING, null, false);
 }
 
-export function dynamicImport(w: Walk, call: Node): Expr | undefined {
-  const required = loadedBy(w, call, "require");
-  if (required) return importRow(w, call, required, EVERYTHING, null, false);
-  const imported = loadedBy(w, call, "import");
-  return imported && E.op("promise", [importRow(w, call, imported, EVERYTHING, null, false)]);
+export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undefined {
+  const source = callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call) : undefined;
+  if (!source) return undefined;
+  const whole = importRow(w, call, source, EVERYTHING, null, false);
+  return callee === "import" ? E.op("promise", [whole]) : whole;
 }
 
 /** Declares the names of `const … = require("m")`, or of `require("m").x`, as imports. False for any other value. */
@@ -109,7 +112,8 @@ export function requireBinding(w: Walk, pattern: Node, valueNode: Node | undefin
   const value = unwrap(tree, valueNode);
   const property = tree.type(value) === "member_expression" ? tree.field(value, "property") : undefined;
   if (property !== undefined && tree.type(pattern) !== "identifier") return false;
-  const source = loadedBy(w, property === undefined ? value : tree.field(value, "object"), "require");
+  const call = property === undefined ? value : tree.field(value, "object");
+  const source = tree.text(tree.field(call, "function")) === "require" ? requiredBy(w, call!) : undefined;
   if (!source) return false;
   const name = property === undefined ? EVERYTHING : tree.text(property);
   bindPattern(w, pattern, source.module, (nameNode, part) => {

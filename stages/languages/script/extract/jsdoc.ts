@@ -86,7 +86,7 @@ export function commentSignature(w: Walk, fn: Decl, doc: string | undefined): Co
   if (tags.length === 0) return undefined;
   declareTemplates(w, tags);
   const [receiver, whole] = [typeOfTag(w, tags, /^this$/), fn.context ? undefined : typeOfTag(w, tags, /^type$/)];
-  if (receiver) w.receiver = { value: E.instance(receiver) };
+  if (receiver) w.receiver = { value: E.instance(receiver), place: undefined };
   if (whole) fn.context = E.instance(whole);
   const parameters = tags.filter(({ word }) => PARAMETER.test(word));
   return {

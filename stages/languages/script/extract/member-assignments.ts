@@ -60,17 +60,11 @@ function replacePrototype(w: Walk, place: Place, { left, right }: Assignment): E
 /** A function that is assigned to something of another file is a symbol too, though no look-up finds it. */
 function defineMember(w: Walk, place: Place | undefined, { node, right, object, nameNode, name }: Assignment): Expr {
   const owner = expression(w, object);
-  const decl = define(w, right!, {
-    kind: place?.owner.kind === "file" ? "function" : "method",
-    nameNode,
-    node,
-    name,
-    unnamed: true,
-    flags: place ? Flag.Exported : 0,
-    doc: docOf(w, outerOf(w.tree, node)),
-    qualifier: qualifierOf(w, object),
-    receiver: place ? receiverAt(place) : { value: owner },
-  });
+  const kind = place?.owner.kind === "file" ? "function" : "method";
+  const receiver = place ? receiverAt(place) : { value: owner, place };
+  const doc = docOf(w, outerOf(w.tree, node));
+  const options = { name, unnamed: true, flags: place ? Flag.Exported : 0, doc, qualifier: qualifierOf(w, object) };
+  const decl = define(w, right!, { kind, nameNode, node, receiver }, options);
   // One that replaces a function takes the types of its parameters from that, which stays the target of calls.
   const existing = place && memberAt(place, name);
   if (place && !(existing && isFunction(existing))) attach(place, decl, name);

@@ -4,32 +4,41 @@
  */
 import * as E from "../../../facts/expr.ts";
 import { addTo, type Decl, type Expr } from "../../../facts/model.ts";
+import type { Node } from "../../../syntax/tree.ts";
 import { declaredAs, type Walk } from "./walk.ts";
 
 /** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
 const MAX_DEPTH = 8;
 
-/** The names that a condition has tested, each with the type that it must have for the condition to have an outcome. */
-function knownTypes(condition: Expr, outcome: boolean, depth: number = 0): [string, Expr][] {
-  const [first, second] = condition.operands;
-  if (condition.kind === "call")
-    return outcome && second?.kind === "name" ? [[second.text, E.op("guarded", [condition])]] : [];
-  if (condition.kind !== "op" || depth > MAX_DEPTH) return [];
-  if (condition.text === "!") return knownTypes(first!, !outcome, depth + 1);
-  if (condition.text === (outcome ? "&&" : "||"))
-    return condition.operands.flatMap((each) => knownTypes(each, outcome, depth + 1));
-  if (condition.text !== "instanceof" || first!.kind !== "name") return [];
-  const type = E.op("instance", [second!]);
-  return [[first!.text, outcome ? type : E.op("except", [first!, type])]];
+/** For each local that a condition has tested, the types that it must have. */
+type Narrowings = Map<Decl, Expr[]>;
+
+function add(w: Walk, known: Narrowings | undefined, name: Expr, type: Expr): Narrowings | undefined {
+  const variable = declaredAs(w, name.text);
+  if (variable?.kind === "local" || variable?.kind === "parameter")
+    addTo((known ??= new Map<Decl, Expr[]>()), variable, type);
+  return known;
 }
 
-function narrowerTypes(w: Walk, condition: Expr, outcome: boolean): Map<Decl, Expr[]> {
-  const types = new Map<Decl, Expr[]>();
-  for (const [name, type] of knownTypes(condition, outcome)) {
-    const variable = declaredAs(w, name);
-    if (variable?.kind === "local" || variable?.kind === "parameter") addTo(types, variable, type);
-  }
-  return types;
+/** Adds what must hold for a condition to have an outcome. Most conditions tell nothing, and get no map. */
+function implied(
+  w: Walk,
+  condition: Expr,
+  outcome: boolean,
+  depth: number = 0,
+  known?: Narrowings,
+): Narrowings | undefined {
+  const first = condition.operands[0]!;
+  const second = condition.operands[1];
+  if (condition.kind === "call")
+    return outcome && second?.kind === "name" ? add(w, known, second, E.op("guarded", [condition])) : known;
+  if (condition.kind !== "op" || depth > MAX_DEPTH) return known;
+  if (condition.text === "!") return implied(w, first, !outcome, depth + 1, known);
+  if (condition.text === (outcome ? "&&" : "||"))
+    return implied(w, second!, outcome, depth + 1, implied(w, first, outcome, depth + 1, known));
+  if (condition.text !== "instanceof" || first.kind !== "name") return known;
+  const type = E.op("instance", [second!]);
+  return add(w, known, first, outcome ? type : E.op("except", [first, type]));
 }
 
 /** From here to the end of the scope, a variable has the first of these values whose type is known, or else its own. */
@@ -42,14 +51,20 @@ export function declareStandIn(w: Walk, variable: Decl, values: readonly Expr[])
 
 /** Narrows for the rest of the current scope. */
 export function narrow(w: Walk, condition: Expr, outcome: boolean): void {
-  for (const [variable, types] of narrowerTypes(w, condition, outcome)) declareStandIn(w, variable, types);
+  implied(w, condition, outcome)?.forEach((types, variable) => declareStandIn(w, variable, types));
 }
 
-/** Narrows for one branch. */
-export function narrowed<Result>(w: Walk, condition: Expr, outcome: boolean, walk: () => Result): Result {
-  if (narrowerTypes(w, condition, outcome).size === 0) return walk();
+/** Narrows for the walk of one branch. */
+export function narrowed<Result>(
+  w: Walk,
+  condition: Expr,
+  outcome: boolean,
+  walk: (w: Walk, branch: Node | undefined) => Result,
+  branch: Node | undefined,
+): Result {
+  if (!implied(w, condition, outcome)) return walk(w, branch);
   return w.b.block(() => {
     narrow(w, condition, outcome);
-    return walk();
+    return walk(w, branch);
   });
 }

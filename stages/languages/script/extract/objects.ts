@@ -1,5 +1,4 @@
 /** Object literals. Their functions are symbols; their other properties only carry types. */
-import type { SymbolOptions } from "../../../facts/builder.ts";
 import * as E from "../../../facts/expr.ts";
 import { Flag, Space, type Expr } from "../../../facts/model.ts";
 import type { Node } from "../../../syntax/tree.ts";
@@ -23,27 +22,40 @@ const MAX_PLAIN_PROPERTIES = 32;
 /** Adds the properties of a literal to a place: the literal's own, or the one that it is merged into. */
 export function properties(w: Walk, node: Node, place: Place, qualifier?: string): void {
   const { tree } = w;
-  const options: SymbolOptions = { unnamed: true, flags: Flag.Exported, qualifier };
-  tree.children(node).forEach((child, position) => {
-    const key = tree.type(child) === "shorthand_property_identifier" ? child : tree.field(child, "key");
-    if (key !== undefined) return property(w, child, key, place, options, position < MAX_PLAIN_PROPERTIES);
-    if (tree.type(child) === "method_definition") {
+  const children = tree.children(node);
+  for (let position = 0; position < children.length; position++) {
+    const child = children[position]!;
+    const type = tree.type(child);
+    const key = type === "shorthand_property_identifier" ? child : tree.field(child, "key");
+    if (key !== undefined) {
+      property(w, child, key, place, qualifier, position < MAX_PLAIN_PROPERTIES);
+    } else if (type === "method_definition") {
+      const options = { unnamed: true, flags: Flag.Exported, qualifier };
       const decl = withReceiver(w, receiverAt(place), () => method(w, child, options));
-      return decl && attach(place, decl, decl.name);
+      if (decl) attach(place, decl, decl.name);
+    } else {
+      const value = expression(w, child);
+      if (value.kind === "named" && place.spaces === Space.Value) inherit(place, value.operands[0]!);
     }
-    const value = expression(w, child);
-    if (value.kind === "named" && place.spaces === Space.Value) inherit(place, value.operands[0]!);
-  });
+  }
 }
 
-function property(w: Walk, node: Node, key: Node, place: Place, options: SymbolOptions, keepsPlain: boolean): void {
+function property(
+  w: Walk,
+  node: Node,
+  key: Node,
+  place: Place,
+  qualifier: string | undefined,
+  keepsPlain: boolean,
+): void {
   const { b, tree } = w;
   const valueNode = tree.field(node, "value") ?? key;
   const name = keyOf(tree, key);
   if (tree.type(key) === "computed_property_name") expression(w, tree.first(key));
   if (isDefinition(w, valueNode)) {
-    const naming = { ...options, name, doc: docOf(w, node), nameNode: key, node };
-    return attach(place, define(w, valueNode, { ...naming, kind: "method", receiver: receiverAt(place) }), name);
+    const naming = { kind: "method", nameNode: key, node, receiver: receiverAt(place) } as const;
+    const options = { unnamed: true, flags: Flag.Exported, qualifier, name, doc: docOf(w, node) };
+    return attach(place, define(w, valueNode, naming, options), name);
   }
   const value = expression(w, valueNode);
   const isPlain = value === E.UNKNOWN || (value.kind === "instance" && value.operands[0]!.kind === "builtin");

@@ -8,6 +8,7 @@ import { declaredAs, isName, type Place, type Walk } from "./walk.ts";
 
 /** `module.exports`, or `exports`. */
 export function isModuleExports(w: Walk, node: Node | undefined): boolean {
+  if (!w.mentionsExports) return false;
   const text = w.tree.text(node);
   if (text !== "exports") return text === "module.exports";
   // The wrapper of a universal module takes `exports` as a parameter.
@@ -25,22 +26,24 @@ export const placeOfValue = (value: Expr): Place | undefined =>
 export const memberAt = ({ owner, spaces }: Place, name: string): Decl | undefined =>
   owner.members?.get(owner.kind === "file" ? exportName(name) : name)?.find((decl) => decl.spaces & spaces);
 
+const heldBy = (w: Walk, decl: Decl | undefined): Place | undefined =>
+  decl && (w.places.get(decl) ?? placeOfDecl(decl));
+
 /** The place that an expression names, if this file has declared it. */
 export function placeOf(w: Walk, node: Node | undefined): Place | undefined {
   const { tree } = w;
-  const heldBy = (decl: Decl | undefined): Place | undefined => decl && (w.places.get(decl) ?? placeOfDecl(decl));
   if (isModuleExports(w, node)) return placeOfDecl(w.b.root);
   switch (tree.type(node)) {
     case "this":
       return w.receiver.place;
     case "identifier":
-      return heldBy(declaredAs(w, tree.text(node)));
+      return heldBy(w, declaredAs(w, tree.text(node)));
     case "assignment_expression":
       return placeOf(w, tree.field(node, "left"));
     case "member_expression": {
       const outer = placeOf(w, tree.field(node, "object"));
       const name = tree.text(tree.field(node, "property"));
-      if (name !== "prototype") return heldBy(outer && memberAt(outer, name));
+      if (name !== "prototype") return heldBy(w, outer && memberAt(outer, name));
       return outer?.spaces === STATIC_SPACE ? { owner: outer.owner, spaces: Space.Value } : undefined;
     }
     default:

@@ -53,24 +53,30 @@ function inherits(w: Walk, { place }: Subject, args: readonly Node[]): void {
   for (const arg of args) inherit(place, expression(w, arg));
 }
 
+/** By the name of the function, which is a member of `Object`, or for `inherits` may be one of `util`. */
 const ADDITIONS = new Map([
-  ["Object.defineProperty", defineProperty],
-  ["Object.defineProperties", defineProperties],
-  ["Object.assign", assign],
-  ["Object.setPrototypeOf", assign],
-  ["util.inherits", inherits],
+  ["defineProperty", defineProperty],
+  ["defineProperties", defineProperties],
+  ["assign", assign],
+  ["setPrototypeOf", assign],
   ["inherits", inherits],
 ]);
 
+function isStandard({ kind, text, operands }: Expr): boolean {
+  if (kind !== "member") return kind === "name" && text === "inherits";
+  return operands[0]!.kind === "name" && operands[0]!.text === (text === "inherits" ? "util" : "Object");
+}
+
 /** If the callee is one of these functions, walks its arguments and returns the object that it makes or adds to. */
-export function reflectiveCall(w: Walk, callee: string, args: readonly Node[]): Expr | undefined {
-  const [first] = args;
-  if (callee === "Object.create") {
+export function reflectiveCall(w: Walk, callee: Expr, args: readonly Node[]): Expr | undefined {
+  if (!isStandard(callee)) return undefined;
+  if (callee.text === "create") {
     const object = w.b.declare("object", "");
     object.bases = args.map((arg) => expression(w, arg)).slice(0, 1);
     return E.decl(object);
   }
-  const add = ADDITIONS.get(callee);
+  const first = args[0];
+  const add = ADDITIONS.get(callee.text);
   const place = add && placeOf(w, first);
   if (!place) return undefined;
   const object = expression(w, first);

@@ -21,7 +21,8 @@ export function extract(b: Builder): void {
     b,
     tree: b.tree,
     isJavaScript: b.outline.language === "javascript",
-    receiver: { value: E.UNKNOWN },
+    mentionsExports: b.text.includes("exports"),
+    receiver: { value: E.UNKNOWN, place: undefined },
     isAmbient: isDeclarationFile(b.outline.path),
     testFramework: frameworkOfGlobals(b),
     hoisted: new Map(),
@@ -37,8 +38,8 @@ export function extract(b: Builder): void {
 /** Walks the children of a node in the current scope. */
 export function statements(w: Walk, node: Node | undefined): void {
   const children = w.tree.children(node);
-  for (const child of children) hoistFunction(w, child);
-  for (const child of children) statement(w, child);
+  if (w.isJavaScript) for (let i = 0; i < children.length; i++) hoistFunction(w, children[i]!);
+  for (let i = 0; i < children.length; i++) statement(w, children[i]);
 }
 
 export function statement(w: Walk, node: Node | undefined): void {
@@ -120,11 +121,12 @@ function leaves(w: Walk, node: Node | undefined): boolean {
 
 function ifStatement(w: Walk, node: Node): void {
   const { tree } = w;
-  const [consequence, alternative] = [tree.field(node, "consequence"), tree.field(node, "alternative")];
+  const consequence = tree.field(node, "consequence");
+  const alternative = tree.field(node, "alternative");
   w.b.branch();
   const condition = expression(w, tree.field(node, "condition"));
-  narrowed(w, condition, true, () => statement(w, consequence));
-  if (alternative !== undefined) narrowed(w, condition, false, () => statement(w, alternative));
+  narrowed(w, condition, true, statement, consequence);
+  if (alternative !== undefined) narrowed(w, condition, false, statement, alternative);
   else if (leaves(w, consequence)) narrow(w, condition, false);
 }
 

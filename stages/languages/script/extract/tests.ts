@@ -21,11 +21,13 @@ export function frameworkOfGlobals({ root, text }: Builder): TestFramework | und
   return mocker === undefined ? undefined : mocker === "vi" ? "vitest" : "jest";
 }
 
-const ROLES: readonly (readonly [TestRole, RegExp])[] = [
-  ["hook", /^((before|after)(Each|All)?)$/],
-  ["suite", /^([fx]?describe|suite|context)$/],
-  ["case", /^([fx]?it|x?test|specify)$/],
-];
+const wordsFor = (role: TestRole, words: string): [string, TestRole][] => words.split(" ").map((word) => [word, role]);
+
+const ROLES: ReadonlyMap<string, TestRole> = new Map([
+  ...wordsFor("hook", "before beforeEach beforeAll after afterEach afterAll"),
+  ...wordsFor("suite", "describe fdescribe xdescribe suite context"),
+  ...wordsFor("case", "it fit xit test xtest specify"),
+]);
 const MODIFIER = /^(each|for|only|skip|todo|concurrent|sequential|serial|parallel|shuffle|fails|failing|(skip|run)If)$/;
 
 /** The name that a callee has before its modifiers: `it` for `it.skip.each(rows)`, and `test` for `t.test`. */
@@ -38,7 +40,8 @@ function wordOf(tree: Tree, callee: Node | undefined): Node | undefined {
       return MODIFIER.test(tree.text(tree.field(inner, "property"))) ? wordOf(tree, inner) : undefined;
     }
     case "member_expression": {
-      const [object, property] = [tree.field(callee, "object"), tree.field(callee, "property")];
+      const object = tree.field(callee, "object");
+      const property = tree.field(callee, "property");
       if (MODIFIER.test(tree.text(property))) return wordOf(tree, object);
       return tree.type(object) === "identifier" ? property : undefined;
     }
@@ -53,24 +56,25 @@ const ESCAPED: Readonly<Record<string, string>> = { n: " ", t: " ", "\n": "" };
 function titleOf(tree: Tree, node: Node): string {
   const text = tree.text(node);
   if (tree.type(node) !== "string" && tree.type(node) !== "template_string") return oneLine(text);
-  return text
-    .slice(1, -1)
-    .replace(/\\([nt\n\\'"`$])/g, (_, letter: string) => ESCAPED[letter] ?? letter)
-    .replace(/\n\s*/g, " ");
+  const title = text.slice(1, -1);
+  if (!/[\\\n]/.test(title)) return title;
+  return title.replace(/\\([nt\n\\'"`$])/g, (_, letter: string) => ESCAPED[letter] ?? letter).replace(/\n\s*/g, " ");
 }
 
 /** A function, or one in a wrapper, as in `it("waits", fakeAsync(() => …))`. */
-const isBody = (tree: Tree, node: Node | undefined): boolean =>
-  tree.type(node) === "call_expression"
+function isBody(tree: Tree, node: Node | undefined): boolean {
+  const type = tree.type(node);
+  return type === "call_expression"
     ? isBody(tree, tree.children(tree.field(node, "arguments")).at(-1))
-    : isFunctionLiteral(tree.type(node));
+    : isFunctionLiteral(type);
+}
 
 /** The symbol for an argument of a call, if the argument is the body of a test, a suite or a hook. */
 export function testCallback(w: Walk, call: Node, arg: Node): Expr | undefined {
   const { b, tree } = w;
   if (!(w.testFramework ?? has(b.root, Flag.Test)) || !isBody(tree, arg)) return undefined;
   const word = wordOf(tree, tree.field(call, "function"));
-  const role = ROLES.find(([, words]) => words.test(tree.text(word)))?.[0];
+  const role = ROLES.get(tree.text(word));
   if (!role) return undefined;
   const first = tree.first(tree.parent(arg))!;
   const isTitled = role !== "hook" && !isBody(tree, first) && tree.type(first) !== "object";

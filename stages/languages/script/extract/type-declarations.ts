@@ -16,11 +16,9 @@ function declareType(w: Walk, kind: "interface" | "type" | "enum", node: Node, w
   const { b, tree } = w;
   const name = tree.field(node, "name");
   if (name === undefined) return;
-  const decl = b.symbol(kind, name, node, {
-    ...declaration(w, node),
-    spaces: kind === "enum" ? Space.Value | Space.Type | NAMESPACE_SPACE : Space.Type,
-    body: tree.field(node, "body") ?? longValue(w, tree.field(node, "value")),
-  });
+  const spaces = kind === "enum" ? Space.Value | Space.Type | NAMESPACE_SPACE : Space.Type;
+  const body = tree.field(node, "body") ?? longValue(w, tree.field(node, "value"));
+  const decl = b.symbol(kind, name, node, declaration(w, node, 0, spaces, body));
   exportDeclared(w, decl, node);
   b.within(decl, () => {
     typeParameters(w, node);
@@ -69,8 +67,7 @@ export function namespace(w: Walk, node: Node): void {
   const open = ([part, ...inner]: Node[], flags: number): void => {
     if (part === undefined) return statements(w, body);
     const earlier = b.scope.members?.get(tree.text(part))?.find(({ kind }) => kind === "namespace");
-    const options = { ...declaration(w, node, flags), spaces: Space.Value | NAMESPACE_SPACE, body };
-    const decl = b.symbol("namespace", part, node, options);
+    const decl = b.symbol("namespace", part, node, declaration(w, node, flags, Space.Value | NAMESPACE_SPACE, body));
     if (earlier) decl.members = earlier.members ??= new Map();
     exportDeclared(w, decl, node);
     b.within(decl, () => open(inner, Flag.Exported));
@@ -82,7 +79,7 @@ export function namespace(w: Walk, node: Node): void {
 function ambientModule(w: Walk, node: Node, specifier: string): void {
   const { b, tree } = w;
   const body = tree.field(node, "body");
-  const options = { ...declaration(w, node, AMBIENT), name: specifier, unnamed: true, body };
+  const options = { ...declaration(w, node, AMBIENT, Space.Any, body), name: specifier, unnamed: true };
   const decl = b.symbol("namespace", tree.field(node, "name")!, node, options);
   b.within(decl, () => statements(w, body));
   decl.values = [E.module(specifier, b.root)];

@@ -26,12 +26,13 @@ export const optionalType = (w: Walk, node: Node | undefined): Expr | undefined 
 export function type(w: Walk, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
   const { b, tree } = w;
-  const inner = (): Expr[] => tree.children(node).map((child) => type(w, child));
   switch (tree.type(node)) {
     case "type_identifier":
       return b.name(node, Space.Type);
     case "predefined_type":
       return PRIMITIVES.get(tree.text(node)) ?? E.UNKNOWN;
+    case "type_annotation":
+      return type(w, tree.first(node));
     case "nested_type_identifier":
     case "member_expression":
       return qualifiedName(w, node, Space.Type);
@@ -42,7 +43,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "array_type":
       return arrayOf(type(w, tree.first(node)));
     case "tuple_type":
-      return E.tuple(inner());
+      return E.tuple(typesIn(w, node));
     case "rest_type":
       return E.op("element", [E.instance(type(w, tree.first(node)))]);
     case "required_parameter":
@@ -50,12 +51,12 @@ export function type(w: Walk, node: Node | undefined): Expr {
       return type(w, tree.field(node, "type"));
     case "union_type":
     case "intersection_type":
-      return E.union(inner().flatMap((option) => (option.kind === "union" ? option.operands : [option])));
+      return unionType(w, node);
     case "literal_type":
       return literalType(w, tree.first(node));
     case "template_literal_type":
     case "index_type_query":
-      inner();
+      typesIn(w, node);
       return E.UNKNOWN;
     case "function_type":
     case "constructor_type": {
@@ -72,9 +73,9 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "type_query":
       return computed(w, "typeof", () => [queried(w, tree.first(node))]);
     case "lookup_type":
-      return computed(w, "lookup", inner);
+      return computed(w, "lookup", () => typesIn(w, node));
     case "conditional_type":
-      return computed(w, "conditional", inner);
+      return computed(w, "conditional", () => typesIn(w, node));
     case "infer_type": {
       const [name, bound] = tree.children(node);
       const owner = enclosing(b.scope, ({ tag }) => tag === "conditional");
@@ -82,14 +83,31 @@ export function type(w: Walk, node: Node | undefined): Expr {
       return owner ? E.decl(b.typeParameter(tree.text(name), { owner })) : E.UNKNOWN;
     }
     default:
-      return inner()[0] ?? E.UNKNOWN;
+      return typesIn(w, node)[0] ?? E.UNKNOWN;
   }
+}
+
+function typesIn(w: Walk, node: Node | undefined): Expr[] {
+  const children = w.tree.children(node);
+  const types = new Array<Expr>(children.length);
+  for (let i = 0; i < children.length; i++) types[i] = type(w, children[i]);
+  return types;
+}
+
+function unionType(w: Walk, node: Node): Expr {
+  const options: Expr[] = [];
+  for (const option of typesIn(w, node)) {
+    if (option.kind === "union") options.push(...option.operands);
+    else options.push(option);
+  }
+  return E.union(options);
 }
 
 function literalType(w: Walk, node: Node | undefined): Expr {
   const text = stringIn(w.tree, node);
   if (text !== undefined) return stringLiteral(text);
-  return PRIMITIVES.get(w.tree.type(node).replace(/^(true|false)$/, "boolean")) ?? E.UNKNOWN;
+  const kind = w.tree.type(node);
+  return PRIMITIVES.get(kind === "true" || kind === "false" ? "boolean" : kind) ?? E.UNKNOWN;
 }
 
 function qualifiedName(w: Walk, node: Node, space: number): Expr {
@@ -141,13 +159,14 @@ function mappedType(w: Walk, clause: Node, valueType: Node | undefined): Expr {
   });
 }
 
-export const typeArguments = (w: Walk, node: Node): Expr[] =>
-  w.tree.children(w.tree.child(node, "type_arguments")).map((arg) => type(w, arg));
+export const typeArguments = (w: Walk, node: Node): Expr[] => typesIn(w, w.tree.child(node, "type_arguments"));
 
 /** Declares the type parameters of a definition in the current scope. */
 export function typeParameters(w: Walk, node: Node): void {
   const { b, tree } = w;
-  for (const each of tree.children(tree.field(node, "type_parameters"))) {
+  const list = tree.field(node, "type_parameters");
+  if (list === undefined) return;
+  for (const each of tree.children(list)) {
     const parameter = b.typeParameter(tree.text(tree.field(each, "name")));
     const bound = type(w, tree.field(each, "constraint"));
     if (bound !== E.UNKNOWN) parameter.bases = [bound];

@@ -4,14 +4,14 @@ import * as E from "../../../facts/expr.ts";
 import { Flag, Space, enclosing, isFunction, isModule, type Decl, type Expr } from "../../../facts/model.ts";
 import type { Node } from "../../../syntax/tree.ts";
 import { UNINITIALISED } from "../vocabulary.ts";
-import { declaration, exportDeclared } from "./exports.ts";
+import { declaredFlags, exportDeclared } from "./exports.ts";
 import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
 import { requireBinding } from "./imports.ts";
 import { commentType } from "./jsdoc.ts";
 import { placeOf, placeOfValue } from "./places.ts";
 import { optionalType } from "./types.ts";
-import { docOf, expect, keyOf, type Walk } from "./walk.ts";
+import { docOf, expect, keyOf, outerOf, type Walk } from "./walk.ts";
 
 /** A value that is too long for a signature, which then ends before it. */
 export function longValue({ tree }: Walk, value: Node | undefined): Node | undefined {
@@ -33,73 +33,88 @@ export function variables(w: Walk, node: Node): void {
   const isVar = tree.type(node) === "variable_declaration";
   const owner = isVar ? enclosing(b.scope, (scope) => isFunction(scope) || isModule(scope))! : b.scope;
   const declarators = tree.children(node);
-  for (const declarator of declarators) {
-    const [pattern, value] = [tree.field(declarator, "name"), tree.field(declarator, "value")];
+  for (let i = 0; i < declarators.length; i++) {
+    const declarator = declarators[i]!;
+    const pattern = tree.field(declarator, "name");
+    const value = tree.field(declarator, "value");
+    const whole = declarators.length === 1 ? node : declarator;
     if (pattern === undefined) expression(w, declarator);
     else if (!requireBinding(w, pattern, value, node))
-      variable(w, { statement: node, declarator, whole: declarators.length === 1 ? node : declarator, owner }, pattern);
+      variable(w, { statement: node, whole, typeNode: tree.field(declarator, "type"), value, owner }, pattern);
   }
 }
 
+/** One declarator of a statement. */
 interface Site {
   readonly statement: Node;
-  readonly declarator: Node;
   /** The text of the symbol: the statement, unless that declares several. */
   readonly whole: Node;
+  readonly typeNode: Node | undefined;
+  readonly value: Node | undefined;
   readonly owner: Decl;
 }
 
-function optionsAt(w: Walk, { statement, whole, owner }: Site): SymbolOptions {
-  const options = { ...declaration(w, statement), owner };
-  const isFirst = w.tree.first(statement) === whole;
-  return whole === statement ? options : { ...options, outer: undefined, doc: isFirst ? options.doc : docOf(w, whole) };
+/** The comment above a statement describes its first declarator. */
+const docAt = (w: Walk, { statement, whole }: Site): string | undefined =>
+  docOf(w, whole === statement || w.tree.first(statement) === whole ? outerOf(w.tree, statement) : whole);
+
+function optionsAt(w: Walk, site: Site): SymbolOptions {
+  const outer = outerOf(w.tree, site.statement);
+  return {
+    outer: site.whole === site.statement ? outer : undefined,
+    doc: docAt(w, site),
+    flags: declaredFlags(w, outer),
+    // The scope of a function must be the current one, even where `var` makes its name visible further out.
+    owner: isModule(site.owner) ? site.owner : undefined,
+  };
 }
 
 /** The variables of a file or namespace are symbols; all others are locals. */
 function declareVariable(w: Walk, site: Site, nameNode: Node): Decl {
   const { b, tree } = w;
-  const { statement, declarator, whole, owner } = site;
+  const { statement, whole, owner } = site;
   if (!isModule(b.scope)) return b.local(tree.text(nameNode), { owner, flags: Flag.Hoisted });
-  const decl = b.symbol(tree.type(statement + 1) === "const" ? "constant" : "variable", nameNode, whole, {
-    ...optionsAt(w, site),
-    spaces: Space.Value,
-    body: longValue(w, tree.field(declarator, "value")),
-  });
+  const options = optionsAt(w, site);
+  options.spaces = Space.Value;
+  options.body = longValue(w, site.value);
+  const decl = b.symbol(tree.type(statement + 1) === "const" ? "constant" : "variable", nameNode, whole, options);
   exportDeclared(w, decl, statement);
   return decl;
 }
 
+const declaredType = (w: Walk, site: Site): Expr | undefined =>
+  optionalType(w, site.typeNode) ?? (w.isJavaScript ? commentType(w, docAt(w, site)) : undefined);
+
 function variable(w: Walk, site: Site, pattern: Node): void {
   const { b, tree } = w;
-  const value = tree.field(site.declarator, "value");
-  const typeNode = tree.field(site.declarator, "type");
-  const annotate = (): Expr | undefined =>
-    optionalType(w, typeNode) ?? (w.isJavaScript ? commentType(w, optionsAt(w, site).doc) : undefined);
-
-  if (tree.type(pattern) !== "identifier") {
-    const [type, whole] = [annotate(), expression(w, value)];
-    const isSymbol = isModule(b.scope);
-    bindPattern(w, pattern, type ? E.instance(type) : whole, (nameNode, part) =>
-      isSymbol ? b.assign(declareVariable(w, site, nameNode), part) : bindLocal(w, nameNode, part, site.owner),
-    );
-  } else if (isDefinition(w, value)) {
-    // The function's scope must be the current one, even where `var` makes its name visible further out.
-    const options = { ...optionsAt(w, site), owner: isModule(site.owner) ? site.owner : undefined };
-    const naming = { ...options, nameNode: pattern, node: site.whole, typeNode };
-    const decl = define(w, value!, { ...naming, kind: "function" });
+  const { value, typeNode } = site;
+  if (tree.type(pattern) !== "identifier") return destructure(w, site, pattern);
+  if (isDefinition(w, value)) {
+    const naming = { kind: "function", nameNode: pattern, node: site.whole, typeNode } as const;
+    const decl = define(w, value!, naming, optionsAt(w, site));
     if (decl.parent !== site.owner) b.locals.declare(site.owner, decl, decl.name);
-    exportDeclared(w, decl, site.statement);
-  } else {
-    const decl = declareVariable(w, site, pattern);
-    const walk = (): void => {
-      decl.type = annotate();
-      initialise(w, decl, value, expression(w, value));
-      const isBare = value === undefined || /^(null|undefined)$/.test(tree.type(value));
-      if (isBare && !decl.type && decl.kind === "local") decl.flags |= UNINITIALISED;
-    };
-    if (isModule(b.scope)) b.within(decl, walk);
-    else walk();
+    return exportDeclared(w, decl, site.statement);
   }
+  const decl = declareVariable(w, site, pattern);
+  if (decl.kind !== "local") return b.within(decl, () => typeAndValue(w, site, decl));
+  typeAndValue(w, site, decl);
+  const isBare = value === undefined || tree.type(value) === "null" || tree.type(value) === "undefined";
+  if (isBare && !decl.type) decl.flags |= UNINITIALISED;
+}
+
+function typeAndValue(w: Walk, site: Site, decl: Decl): void {
+  decl.type = declaredType(w, site);
+  initialise(w, decl, site.value, expression(w, site.value));
+}
+
+function destructure(w: Walk, site: Site, pattern: Node): void {
+  const type = declaredType(w, site);
+  const whole = expression(w, site.value);
+  bindPattern(w, pattern, type ? E.instance(type) : whole, (nameNode, part) =>
+    isModule(w.b.scope)
+      ? w.b.assign(declareVariable(w, site, nameNode), part)
+      : bindLocal(w, nameNode, part, site.owner),
+  );
 }
 
 type Bind = (nameNode: Node, value: Expr) => void;

@@ -14,7 +14,7 @@ export interface Place {
 /** What `this` means. */
 export interface Receiver {
   readonly value: Expr;
-  readonly place?: Place | undefined;
+  readonly place: Place | undefined;
 }
 
 /** The state of one file's extraction. */
@@ -23,6 +23,8 @@ export interface Walk {
   readonly tree: Tree;
   /** Only in JavaScript do assignments declare members and comments declare types. */
   readonly isJavaScript: boolean;
+  /** Most files never say `exports`, which spares each of their names the comparison. */
+  readonly mentionsExports: boolean;
   receiver: Receiver;
   /** Inside `declare`, where a namespace exports all that it holds. */
   isAmbient: boolean;
@@ -88,7 +90,9 @@ export function stringIn(tree: Tree, node: Node | undefined): string | undefined
 
 /** A member's name. One that is computed keeps its brackets, as `[Symbol.iterator]` does. */
 export function keyOf(tree: Tree, node: Node): string {
-  const isComputed = tree.type(node) === "computed_property_name";
+  const type = tree.type(node);
+  if (type === "property_identifier") return tree.text(node);
+  const isComputed = type === "computed_property_name";
   const text = stringIn(tree, isComputed ? tree.first(node) : node);
   // These keep their quotes: one would be no name at all, and the other a wildcard import's.
   if (text === "" || text === WILDCARD) return `"${text}"`;
@@ -117,13 +121,19 @@ export function outerOf(tree: Tree, node: Node): Node {
 
 /** Like `E.expect`, but it reaches the items of an array, and the callbacks of a call that must return a type. */
 export function expect(value: Expr, expected: Expr): void {
-  if (value.kind === "call")
-    value.operands.slice(1).forEach(({ kind, decl }, i) => {
+  const { operands } = value;
+  if (value.kind === "call") {
+    for (let i = 1; i < operands.length; i++) {
+      const { kind, decl } = operands[i]!;
       if (kind === "decl" && decl!.context?.kind === "argument")
-        decl!.context = E.op("argument", [value, expected], undefined, i);
-    });
-  if (value.kind !== "tuple") return E.expect(value, expected);
-  value.operands.forEach((item, i) => {
-    if (item.kind === "decl" || item.kind === "tuple") expect(item, E.op("item", [expected], undefined, i));
-  });
+        decl!.context = E.op("argument", [value, expected], undefined, i - 1);
+    }
+  } else if (value.kind === "tuple") {
+    for (let i = 0; i < operands.length; i++) {
+      const item = operands[i]!;
+      if (item.kind === "decl" || item.kind === "tuple") expect(item, E.op("item", [expected], undefined, i));
+    }
+  } else {
+    E.expect(value, expected);
+  }
 }
