@@ -3,18 +3,26 @@ import { stemmer } from "stemmer";
 
 /** Scripts that are written without spaces between words. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
-const RUNS = new RegExp(
-  String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`,
-  "gu",
-);
 
-/** Deliberately coarse, because it runs over every byte: `termsOfWord` sorts out whatever is not ASCII. */
-const WORD = /[\w\u0080-\uffff]{2,}|[\u0080-\uffff]/g;
-const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}\p{N}_]+\p{N}*|\p{N}+/gu;
+/** A pattern of Unicode properties takes milliseconds to compile, and most runs and questions need none. */
+function lazily(pattern: string): () => RegExp {
+  let compiled: RegExp | undefined;
+  return () => (compiled ??= new RegExp(pattern, "gu"));
+}
+
+const runs = lazily(String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`);
+
+const partPattern = (upper: string, lower: string, digit: string): string =>
+  `[${upper}]{2,}s(?![${lower}])|[${upper}]+(?![${lower}])[${digit}]*|[${upper}]?[^${upper}${digit}_]+[${digit}]*|[${digit}]+`;
+const ASCII_PART = new RegExp(partPattern("A-Z", "a-z", "0-9"), "g");
+const anyPart = lazily(partPattern("\\p{Lu}", "\\p{Ll}", "\\p{N}"));
+
+const ASCII_WORD = /^\w+$/;
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(ASCII_WORD.test(String.fromCharCode(code))));
 
 /** Anything longer is data, such as a digest or base64. */
 const MAX_IDENTIFIER = 80;
-const MAX_REMEMBERED = 200_000;
+const MAX_REMEMBERED = 50_000;
 
 const STOP_WORDS = new Set(
   "an and are as at be by do does for from how if in is it its of on or self that the this to was what when where which why with".split(
@@ -22,15 +30,37 @@ const STOP_WORDS = new Set(
   ),
 );
 
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+/** Deliberately coarse, because it runs over every byte: `termsOfWord` sorts out whatever is not ASCII. */
+export function forEachWord(text: string, from: number, to: number, visit: (start: number, end: number) => void): void {
+  for (let start = from, at = from; at <= to; at++) {
+    const code = at < to ? text.charCodeAt(at) : 0;
+    if (code > 0x7f || IN_WORD[code] === 1) continue;
+    if (at - start > 1 || (at > start && text.charCodeAt(start) > 0x7f)) visit(start, at);
+    start = at + 1;
+  }
+}
+
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  forEachWord(text, 0, text.length, (start, end) => words.push(text.slice(start, end)));
+  return words;
+}
 
 /** `parseHTTPHeader` gives `parse`, `HTTP` and `Header`. */
-export const partsOf = (identifier: string): string[] => identifier.match(PART) ?? [];
+export const partsOf = (identifier: string): string[] =>
+  identifier.match(ASCII_WORD.test(identifier) ? ASCII_PART : anyPart()) ?? [];
+
+const stems = new Map<string, string>();
 
 /** Porter's stem, which is taken further for doers: code has a `Logger` where a question has "logging". */
 function stem(word: string): string {
-  const root = stemmer(word.toLowerCase());
-  return /....[eo]r$/.test(root) ? stemmer(`${root.slice(0, -2)}ing`) : root;
+  let root = stems.get(word);
+  if (root !== undefined) return root;
+  root = stemmer(word);
+  if (/....[eo]r$/.test(root)) root = stemmer(`${root.slice(0, -2)}ing`);
+  if (stems.size >= MAX_REMEMBERED) stems.clear();
+  stems.set(word, root);
+  return root;
 }
 
 function identifierTerms(identifier: string): string[] {
@@ -40,7 +70,12 @@ function identifierTerms(identifier: string): string[] {
   const parts = partsOf(identifier);
   // The whole has no separators, so that `real_ip`, `RealIP` and `realip` find each other.
   const forms = parts.length > 1 ? [parts.join(""), ...parts] : parts;
-  return forms.filter((form) => form.length > 1 && !STOP_WORDS.has(form.toLowerCase())).map(stem);
+  const terms: string[] = [];
+  for (const form of forms) {
+    const word = form.toLowerCase();
+    if (form.length > 1 && !STOP_WORDS.has(word)) terms.push(stem(word));
+  }
+  return terms;
 }
 
 /** Each character, and each pair of neighbours, which stands in for a dictionary of words. */
@@ -49,30 +84,16 @@ function unspacedTerms(run: string): string[] {
   return characters.flatMap((character, i) => (i === 0 ? [character] : [characters[i - 1] + character, character]));
 }
 
-function analyse(word: string): string[] {
-  if (/^\w+$/.test(word)) return identifierTerms(word);
+/** The terms of one of `wordsOf`: an identifier whole and then its parts, lower-cased and stemmed. */
+export function termsOfWord(word: string): readonly string[] {
+  if (ASCII_WORD.test(word)) return identifierTerms(word);
   const folded = word
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC");
-  return [...folded.matchAll(RUNS)].flatMap(([run, unspaced]) =>
+  return [...folded.matchAll(runs())].flatMap(([run, unspaced]) =>
     unspaced ? unspacedTerms(run) : identifierTerms(run),
   );
-}
-
-const remembered = new Map<string, readonly string[]>();
-
-/** The terms of one of `wordsOf`: an identifier whole and then its parts, lower-cased and stemmed. */
-export function termsOfWord(word: string): readonly string[] {
-  let terms = remembered.get(word);
-  if (terms) return terms;
-  if (word.length > MAX_IDENTIFIER) return analyse(word);
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  // A substring keeps its whole file alive, so what is remembered is made from a copy.
-  const copy = Buffer.from(word, "utf16le").toString("utf16le");
-  terms = analyse(copy);
-  remembered.set(copy, terms);
-  return terms;
 }
 
 export const termsOf = (text: string): string[] => wordsOf(text).flatMap(termsOfWord);

@@ -1,56 +1,40 @@
-/** A stream of unsigned integers and strings: the length of the integers, the integers (LEB128), the strings as JSON. */
+/** Unsigned integers and strings as bytes: the count and the length of the integers, those (LEB128), the strings as JSON. */
 
-export class ByteWriter {
-  private bytes = new Uint8Array(4096);
-  private length = 4;
-  private readonly strings = new Map<string, number>([["", 0]]);
-
-  number(value: number): void {
-    if (this.length + 5 > this.bytes.length) {
-      const grown = new Uint8Array(this.bytes.length * 2);
-      grown.set(this.bytes);
-      this.bytes = grown;
-    }
-    for (value >>>= 0; value > 0x7f; value >>>= 7) this.bytes[this.length++] = value | 0x80;
-    this.bytes[this.length++] = value;
-  }
-
-  text(value: string): void {
-    let index = value === "" ? 0 : this.strings.get(value);
-    if (index === undefined) this.strings.set(value, (index = this.strings.size));
-    this.number(index);
-  }
-
-  finish(): Uint8Array {
-    const strings = new TextEncoder().encode(JSON.stringify([...this.strings.keys()]));
-    const result = new Uint8Array(this.length + strings.length);
-    result.set(this.bytes.subarray(0, this.length));
-    result.set(strings, this.length);
-    new DataView(result.buffer).setUint32(0, this.length, true);
-    return result;
-  }
+export interface Unpacked {
+  readonly numbers: Int32Array;
+  readonly strings: readonly string[];
 }
 
-export class ByteReader {
-  private offset = 4;
-  private readonly strings: readonly string[];
+const HEADER_BYTES = 8;
+const MOST_BYTES = 5;
 
-  constructor(private readonly bytes: Uint8Array) {
-    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.strings = JSON.parse(buffer.toString("utf8", buffer.readUInt32LE(0))) as string[];
+function writeNumbers(bytes: Buffer, at: number, numbers: Int32Array): number {
+  for (let i = 0; i < numbers.length; i++) {
+    let value = numbers[i]!;
+    for (; value >>> 7 !== 0; value >>>= 7) bytes[at++] = value | 0x80;
+    bytes[at++] = value;
   }
+  return at;
+}
 
-  number(): number {
-    let byte = this.bytes[this.offset++]!;
+export function pack(runs: readonly Int32Array[], strings: readonly string[]): Uint8Array {
+  const count = runs.reduce((sum, numbers) => sum + numbers.length, 0);
+  const json = JSON.stringify(strings);
+  const bytes = Buffer.allocUnsafe(HEADER_BYTES + MOST_BYTES * count + Buffer.byteLength(json));
+  const end = runs.reduce((at, numbers) => writeNumbers(bytes, at, numbers), HEADER_BYTES);
+  bytes.writeUInt32LE(count, 0);
+  bytes.writeUInt32LE(end, 4);
+  return bytes.subarray(0, end + bytes.write(json, end));
+}
+
+export function unpack(packed: Uint8Array): Unpacked {
+  const bytes = Buffer.from(packed.buffer, packed.byteOffset, packed.length);
+  const numbers = new Int32Array(bytes.readUInt32LE(0));
+  for (let i = 0, at = HEADER_BYTES; i < numbers.length; i++) {
+    let byte = bytes[at++]!;
     let value = byte & 0x7f;
-    for (let shift = 7; byte > 0x7f; shift += 7) {
-      byte = this.bytes[this.offset++]!;
-      value |= (byte & 0x7f) << shift;
-    }
-    return value;
+    for (let shift = 7; byte > 0x7f; shift += 7) value |= ((byte = bytes[at++]!) & 0x7f) << shift;
+    numbers[i] = value;
   }
-
-  text(): string {
-    return this.strings[this.number()]!;
-  }
+  return { numbers, strings: JSON.parse(bytes.toString("utf8", bytes.readUInt32LE(4))) as string[] };
 }

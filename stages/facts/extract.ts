@@ -6,7 +6,7 @@ import { languages } from "../languages/registry.ts";
 import type { Damage, Tree } from "../syntax/tree.ts";
 import { MAX_DEPTH, ParseTimeout, parseSyntax } from "../syntax/parser.ts";
 import { Builder } from "./builder.ts";
-import { encodeFacts } from "./codec.ts";
+import { encodeFacts } from "./encode.ts";
 import { pathKeys, publishedKey } from "./keys.ts";
 import type { Lines } from "./lines.ts";
 import { Flag, newOutline } from "./model.ts";

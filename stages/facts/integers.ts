@@ -8,6 +8,10 @@ export class Integers {
     this.items[this.length++] = value;
   }
 
+  view(): Int32Array {
+    return this.items.subarray(0, this.length);
+  }
+
   /** Makes room for so many more, and returns `items`. */
   reserve(count: number): Int32Array {
     if (this.length + count > this.items.length) {

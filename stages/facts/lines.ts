@@ -3,9 +3,26 @@ export class Lines {
   private readonly starts: number[] = [0];
   private last = 0;
 
-  constructor(text: string) {
+  constructor(readonly text: string) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.starts.push(at + 1);
     this.starts.push(text.length + 1);
+  }
+
+  get count(): number {
+    return this.starts.length - 1;
+  }
+
+  startOf(line: number): number {
+    return this.starts[line - 1]!;
+  }
+
+  /** Before its line break. */
+  endOf(line: number): number {
+    return this.starts[line]! - 1;
+  }
+
+  textOf(line: number): string {
+    return line > this.count ? "" : this.text.slice(this.startOf(line), this.endOf(line));
   }
 
   lineAt(offset: number): number {

@@ -1,6 +1,6 @@
 /** Which files a change of outlines or manifests can affect: those that read a key whose answer has changed. */
 import { hash } from "node:crypto";
-import { decodeOutline } from "../facts/codec.ts";
+import { decodeOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
 import { addTo, type Decl, type Expr } from "../facts/model.ts";
 
@@ -53,7 +53,8 @@ function digestsOf(path: string, bytes: Uint8Array | undefined): Digests {
   if (!bytes) return { root: undefined, names: new Map(), published: new Map() };
   const { outline, decls } = decodeOutline(path, bytes);
   const byName = new Map<string, Decl[]>();
-  for (const scope of decls.filter((decl) => !ownsMembers(decl))) {
+  for (const scope of decls) {
+    if (!scope || ownsMembers(scope)) continue;
     for (const [name, members] of scope.members ?? [])
       for (const decl of [scope, ...members]) addTo(byName, name, decl);
   }

@@ -1,8 +1,8 @@
 import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
 import type { ApiLinkRow } from "../profile/api-links.ts";
-import { decodeBodies } from "../facts/codec.ts";
+import { decodeBodies, type DecodedBodies } from "../facts/decode.ts";
 import { moduleIdOf, modulePathOf } from "../facts/extract.ts";
-import type { Bodies, Decl, Import, Outline } from "../facts/model.ts";
+import type { Decl, Import, Outline } from "../facts/model.ts";
 import { languages } from "../languages/registry.ts";
 import { evaluate, lookUp } from "./evaluate.ts";
 import { Memo } from "./memo.ts";
@@ -91,10 +91,11 @@ function importRows(
   ];
 }
 
-function referenceRows(cx: Linker, file: Outline, { references }: Bodies): RefRow[] {
+function referenceRows(cx: Linker, file: Outline, { nextReference }: DecodedBodies): RefRow[] {
   const moduleId = moduleOf(file);
   const rows: RefRow[] = [];
-  for (const reference of references) {
+  for (let next = nextReference(); next; next = nextReference()) {
+    const reference = next;
     const binding = cx.memo.guarded(() => bind(cx, reference, file));
     const target = binding?.target;
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
@@ -113,7 +114,7 @@ function referenceRows(cx: Linker, file: Outline, { references }: Bodies): RefRo
   return rows;
 }
 
-function relationRows(cx: Linker, file: Outline, { definitions }: Bodies): RelationRow[] {
+function relationRows(cx: Linker, file: Outline, { definitions }: DecodedBodies): RelationRow[] {
   const isSymbol = (decl: Decl): boolean => inProject(decl) && decl.id !== undefined;
   return definitions.flatMap(({ decl, line }) =>
     (cx.memo.guarded(() => (cx.policy.relations ?? inheritance)(cx, decl)) ?? [])

@@ -1,4 +1,4 @@
-import { decodeOutline, type DecodedOutline } from "../facts/codec.ts";
+import { decodeOutline, type DecodedOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
 import { NONE, type Decl, type Outline } from "../facts/model.ts";
 import type { Memo } from "./memo.ts";

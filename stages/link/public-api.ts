@@ -1,6 +1,7 @@
 /** One file's share of the public API: what each of its scopes offers, and which types its signatures need. */
 import { Flag, NONE, Space, addTo, enclosing, has, isClassLike, isFunction, isModule } from "../facts/model.ts";
-import type { Bodies, Decl, Expr, Outline } from "../facts/model.ts";
+import type { DecodedBodies } from "../facts/decode.ts";
+import type { Decl, Expr, Outline } from "../facts/model.ts";
 import type { ApiLinkRow } from "../profile/api-links.ts";
 import { lookUp, typeFrom } from "./evaluate.ts";
 import { follow } from "./names.ts";
@@ -53,7 +54,7 @@ const typesInSignature = (decl: Decl): (Expr | undefined)[] => [
   ...[...decl.params, ...decl.typeParams].flatMap(({ type, bases }) => [type, ...bases]),
 ];
 
-function ownFileOf({ definitions, imports }: Bodies): OwnFile {
+function ownFileOf({ definitions, imports }: DecodedBodies): OwnFile {
   const children = new Map<Decl, Decl[]>();
   const placed = new Set<Decl>();
   for (const definition of definitions) {
@@ -99,7 +100,7 @@ function sourcesOfImpl(cx: Linker, impl: Decl): string[] | undefined {
 
 const isNamedType = (decl: Decl): boolean => decl.id !== undefined && !decl.file.isPrelude && !isFunction(decl);
 
-export function apiLinkRows(cx: Linker, file: Outline, bodies: Bodies): ApiLinkRow[] {
+export function apiLinkRows(cx: Linker, file: Outline, bodies: DecodedBodies): ApiLinkRow[] {
   const rules = cx.policy.publicApi;
   if (!rules || !isShipped(file.root)) return [];
   const { path } = file;

@@ -1,3 +1,5 @@
+import { Spellings } from "./spellings.ts";
+
 /**
  * A syntax tree as one typed array, in pre-order. A node is an index; the root is 0. Each node has five words:
  * its head (type id, field id, flags), start, end, the number of nodes in its subtree, and its parent.
@@ -50,6 +52,11 @@ export interface Damage {
   readonly tooDeep: boolean;
 }
 
+/** Equal names are one string, which is hashed once. */
+const names = new Spellings((name) => name);
+const LONGEST_NAME = 40;
+
+/** Its methods read the array themselves and call no other, since most of a run is over before V8 would inline them. */
 export class Tree {
   constructor(
     private readonly words: Uint32Array,
@@ -83,7 +90,12 @@ export class Tree {
   }
 
   text(node: Node | undefined): string {
-    return node === undefined ? "" : this.source.slice(this.start(node), this.end(node));
+    if (node === undefined) return "";
+    const { words } = this;
+    const start = words[node * WORDS + START]!;
+    const end = words[node * WORDS + END]!;
+    const isName = words[node * WORDS + SIZE] === 1 && end - start <= LONGEST_NAME;
+    return isName ? names.at(this.source, start, end) : this.source.slice(start, end);
   }
 
   /** The index just past the node's subtree: its descendants are the nodes between it and this. */
@@ -113,8 +125,15 @@ export class Tree {
   /** The first child that fills a field. */
   field(node: Node | undefined, name: string): Node | undefined {
     if (node === undefined) return undefined;
-    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
-      if (this.fieldName(child) === name) return child;
+    const { words } = this;
+    const { fields } = this.vocabulary;
+    for (
+      let child = node + 1, end = node + words[node * WORDS + SIZE]!;
+      child < end;
+      child += words[child * WORDS + SIZE]!
+    ) {
+      const field = (words[child * WORDS]! >>> 16) & FIELD_MASK;
+      if (field !== 0 && fields[field] === name) return child;
     }
     return undefined;
   }
@@ -127,8 +146,15 @@ export class Tree {
   /** The first child of a type, which may be a keyword or punctuation. */
   child(node: Node | undefined, type: string): Node | undefined {
     if (node === undefined) return undefined;
-    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
-      if (this.type(child) === type) return child;
+    const { words } = this;
+    const { types } = this.vocabulary;
+    for (
+      let child = node + 1, end = node + words[node * WORDS + SIZE]!;
+      child < end;
+      child += words[child * WORDS + SIZE]!
+    ) {
+      const id = words[child * WORDS]! & 0xffff;
+      if ((id === ERROR_TYPE ? "ERROR" : types[id]) === type) return child;
     }
     return undefined;
   }
@@ -140,8 +166,14 @@ export class Tree {
   /** The first significant child. */
   first(node: Node | undefined): Node | undefined {
     if (node === undefined) return undefined;
-    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
-      if (this.isSignificant(child)) return child;
+    const { words } = this;
+    const { significant } = this.vocabulary;
+    for (
+      let child = node + 1, end = node + words[node * WORDS + SIZE]!;
+      child < end;
+      child += words[child * WORDS + SIZE]!
+    ) {
+      if (significant[words[child * WORDS]! & 0xffff] === 1) return child;
     }
     return undefined;
   }
@@ -150,8 +182,14 @@ export class Tree {
   children(node: Node | undefined): Node[] {
     const children: Node[] = [];
     if (node === undefined) return children;
-    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
-      if (this.isSignificant(child)) children.push(child);
+    const { words } = this;
+    const { significant } = this.vocabulary;
+    for (
+      let child = node + 1, end = node + words[node * WORDS + SIZE]!;
+      child < end;
+      child += words[child * WORDS + SIZE]!
+    ) {
+      if (significant[words[child * WORDS]! & 0xffff] === 1) children.push(child);
     }
     return children;
   }

@@ -3,6 +3,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { ChunkKind, ChunkRow, PostingRow } from "../../schema/tables/search.ts";
 import { oneLine } from "../../schema/text.ts";
 import { isValueKind } from "../../schema/vocabulary.ts";
+import { Lines } from "../facts/lines.ts";
 import { cutIntoPieces, type LineRange } from "./pieces.ts";
 import { FilePostings } from "./postings.ts";
 
@@ -44,22 +45,21 @@ const EXCERPT_CHARS = 200;
 const COMMENT_OR_ATTRIBUTE = /^\s*(?:\/[/*]|\*|#[ [:]|#$|template\b)/;
 
 export function indexCode(path: string, text: string, symbols: readonly SymbolRow[], options: IndexOptions): FileIndex {
-  const lines = text.split("\n");
+  const lines = new Lines(text);
   // A short field or constant says too little alone, and is found with the lines around it.
   const standsAlone = (symbol: SymbolRow): boolean =>
     !options.indexBody || !isValueKind(symbol.kind) || symbol.end_line - symbol.start_line >= 3;
   let previousLine = 0;
-  const units = symbols
-    .toSorted((a, b) => a.line - b.line)
-    .flatMap((symbol): Unit[] => {
-      let start_line = symbol.start_line;
-      while (start_line - 1 > previousLine && COMMENT_OR_ATTRIBUTE.test(lines[start_line - 2] ?? "")) start_line--;
-      previousLine = symbol.line;
-      if (!standsAlone(symbol)) return [];
-      const { id, kind, line, end_line, name, qualified_name: title, is_test } = symbol;
-      const summary = `${symbol.signature}\n${symbol.doc ?? ""}`;
-      return [{ id, kind, line, start_line, end_line, name, title, summary, is_test }];
-    });
+  const units: Unit[] = [];
+  for (const symbol of symbols.toSorted((a, b) => a.line - b.line)) {
+    let start_line = symbol.start_line;
+    while (start_line - 1 > previousLine && COMMENT_OR_ATTRIBUTE.test(lines.textOf(start_line - 1))) start_line--;
+    previousLine = symbol.line;
+    if (!standsAlone(symbol)) continue;
+    const { id, kind, line, end_line, name, qualified_name: title, is_test } = symbol;
+    const summary = `${symbol.signature}\n${symbol.doc ?? ""}`;
+    units.push({ id, kind, line, start_line, end_line, name, title, summary, is_test });
+  }
   return indexUnits(path, lines, units, options, "code");
 }
 
@@ -80,7 +80,7 @@ export function indexDocument(
     summary: summary ?? "",
     is_test: false,
   }));
-  return indexUnits(path, text.split("\n"), units, options, "document");
+  return indexUnits(path, new Lines(text), units, options, "document");
 }
 
 const excerptOf = (text: string): string =>
@@ -90,23 +90,24 @@ const excerptOf = (text: string): string =>
 
 function indexUnits(
   path: string,
-  lines: readonly string[],
+  lines: Lines,
   units: readonly Unit[],
   { indexBody }: IndexOptions,
   genre: keyof typeof TARGET_CHARS,
 ): FileIndex {
   const chunks: ChunkRow[] = [];
-  const [normal, tests] = [new FilePostings(path, false), new FilePostings(path, true)];
-  for (const { unit, start_line, end_line, text } of cutIntoPieces(lines, units, TARGET_CHARS[genre])) {
-    const postings = unit?.is_test ? tests : normal;
+  const postings = new FilePostings(path);
+  for (const { unit, start_line, end_line } of cutIntoPieces(lines, units, TARGET_CHARS[genre])) {
+    const start = lines.startOf(start_line);
+    const end = lines.endOf(end_line);
     const hasName = unit !== undefined && start_line <= unit.line && unit.line <= end_line;
-    if (indexBody) postings.count(text, 1);
+    if (indexBody) postings.count(lines.text, 1, start, end);
     else if (hasName) postings.count(unit.summary, 1);
     if (hasName) postings.count(unit.name, NAME_WEIGHT);
     if (chunks.length === 0) postings.count(path, NAME_WEIGHT);
     if (postings.length === 0) continue;
     postings.count(unit?.title ?? "", 1);
-    postings.closeChunk(chunks.length);
+    postings.closeChunk(chunks.length, unit?.is_test ?? false);
     chunks.push({
       path,
       chunk: chunks.length,
@@ -117,8 +118,8 @@ function indexUnits(
       title: unit?.title ?? null,
       kind: unit?.kind ?? "file",
       is_test: unit?.is_test ?? false,
-      excerpt: genre === "document" ? excerptOf(text) : null,
+      excerpt: genre === "document" ? excerptOf(lines.text.slice(start, end)) : null,
     });
   }
-  return { chunks, postings: [...normal.rows(), ...tests.rows()] };
+  return { chunks, postings: postings.rows };
 }

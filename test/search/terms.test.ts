@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readQuestion } from "../../query/search/question.ts";
 import { HIT_BASE } from "../../schema/tables/search.ts";
 import { termsOf } from "../../search/terms.ts";
+import { Lines } from "../../stages/facts/lines.ts";
 import { indexCode, indexDocument } from "../../stages/terms/index-file.ts";
 import { cutIntoPieces } from "../../stages/terms/pieces.ts";
 
@@ -52,7 +53,7 @@ describe("chunks", () => {
       .map(([at, size]) => ({ start_line: at + 1, end_line: at + 1 + size }));
     fc.assert(
       fc.property(fc.array(line, { maxLength: 40 }), fc.array(unit), (lines, units) => {
-        const covered = cutIntoPieces(lines, units, 1200).flatMap((piece) =>
+        const covered = cutIntoPieces(new Lines(lines.join("\n")), units, 1200).flatMap((piece) =>
           lines.slice(piece.start_line - 1, piece.end_line),
         );
         expect(covered.filter(Boolean)).toEqual(lines.filter(Boolean));

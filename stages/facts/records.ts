@@ -1,0 +1,47 @@
+import { Integers } from "./integers.ts";
+
+/**
+ * A set of short lists of integers, kept end to end, and numbered from 1 in the order of their first adding.
+ * The first integer of a record must tell its length.
+ */
+export class Records {
+  readonly numbers = new Integers();
+  count = 0;
+  /** A hash table of three integers a slot: a record's number or 0, its hash, and its start. */
+  private slots = new Int32Array(3 * 256);
+
+  /** Takes the record that the caller has written past the end of `numbers`, and returns its number. */
+  add(end: number): number {
+    const { slots } = this;
+    const { items, length: start } = this.numbers;
+    let hash = 0;
+    for (let i = start; i < end; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ items[i]!, 0x9e3779b1);
+    let slot = firstSlot(slots, hash);
+    for (; slots[slot] !== 0; slot = (slot + 3) % slots.length) {
+      if (slots[slot + 1] !== hash) continue;
+      const offset = slots[slot + 2]! - start;
+      let same = start;
+      while (same < end && items[same] === items[same + offset]) same++;
+      if (same === end) return slots[slot]!;
+    }
+    slots[slot] = ++this.count;
+    slots[slot + 1] = hash;
+    slots[slot + 2] = start;
+    this.numbers.length = end;
+    if (6 * this.count > slots.length) this.grow();
+    return this.count;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(4 * old.length));
+    for (let from = 0; from < old.length; from += 3) {
+      if (old[from] === 0) continue;
+      let slot = firstSlot(slots, old[from + 1]!);
+      while (slots[slot] !== 0) slot = (slot + 3) % slots.length;
+      for (let word = 0; word < 3; word++) slots[slot + word] = old[from + word]!;
+    }
+  }
+}
+
+const firstSlot = (slots: Int32Array, hash: number): number => 3 * ((hash >>> 8) % (slots.length / 3));
