@@ -6,7 +6,7 @@ import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "./cfg.ts";
 import { docBetween } from "./docs.ts";
-import { RESTRICTED } from "./keys.ts";
+import { HAS_NAMESAKES, RESTRICTED } from "./keys.ts";
 import type { Walk } from "./walk.ts";
 
 export interface Head {
@@ -114,7 +114,11 @@ export function valuesOf({ attributes }: Head, key: string): { value: string; pr
 /** Makes an item a member of the current scope. Unlike a variable, one in a block is visible in all of it. */
 export function enter({ b }: Walk, decl: Decl, { macros }: Head): Decl {
   if (b.scope.kind === "block") b.scope.flags |= Flag.Lexical;
-  if (decl.kind !== "impl") addMember(b.scope, decl);
+  if (decl.kind !== "impl") {
+    const namesake = b.scope.members?.get(decl.name)?.[0];
+    if (namesake) for (const each of [namesake, decl]) each.flags |= HAS_NAMESAKES;
+    addMember(b.scope, decl);
+  }
   // A macro may put a `cfg` on all that it holds, which only the linker can find out.
   if (macros.length > 0) decl.context = E.builtin(macros.join(" "));
   return decl;

@@ -6,8 +6,12 @@ import { macroKey } from "./keys.ts";
 import { crateRootOf, declarationOf } from "./modules.ts";
 
 /** The macros of a name that the crate of a scope defines anywhere. */
-export const macrosInCrate = (cx: Linker, scope: Decl, name: string): Decl[] =>
-  cx.index.published(macroKey(name)).filter((macro) => crateRootOf(cx, macro) === crateRootOf(cx, scope));
+export function macrosInCrate(cx: Linker, scope: Decl, name: string): readonly Decl[] {
+  const macros = cx.memo.cachedIn(cx.project, "macros", name, () => cx.index.published(macroKey(name)))!;
+  if (macros.length === 0) return macros;
+  const root = crateRootOf(cx, scope);
+  return macros.filter((macro) => crateRootOf(cx, macro) === root);
+}
 
 /** The builds that the macros around an item allow. */
 function allowedByMacros(cx: Linker, item: Decl): number {
@@ -29,9 +33,8 @@ export const byBuild = (cx: Linker, decls: readonly Decl[]): readonly Decl[] =>
 
 /** A target, or else the namesake beside it that is built together with the code that uses it. */
 export function builtWith(cx: Linker, target: Decl, user: Decl): Decl {
-  const namesakes = target.parent ? cx.index.members(target.parent, target.name) : [];
-  if (namesakes.length < 2) return target;
   const builds = buildsOf(cx, user);
   if (buildsOf(cx, target) & builds) return target;
+  const namesakes = cx.index.members(target.parent!, target.name);
   return namesakes.find((each) => each.kind === target.kind && buildsOf(cx, each) & builds) ?? target;
 }

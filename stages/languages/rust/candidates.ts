@@ -1,7 +1,7 @@
 /** Finds a function or a constant of a type, in its impls and its bounds. */
 import { isOpen } from "../../facts/locals.ts";
 import { NONE, Space, enclosing, has, type Decl } from "../../facts/model.ts";
-import { envOf, selfOf } from "../../link/members.ts";
+import { ancestorsOf, envOf, selfOf } from "../../link/members.ts";
 import { lookUpName } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
 import { chain, firstOf, found, isTyped, substitute } from "../../link/values.ts";
@@ -10,19 +10,26 @@ import { buildsOf } from "./builds.ts";
 import { firstBuild } from "./cfg.ts";
 import { DELEGATES, FOR_REFERENCE, blanketKey, traitImplKey, traitMethodKey } from "./keys.ts";
 import { isInScope } from "./names.ts";
-import { OPAQUE, haveSameHead, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
+import { OPAQUE, haveSameHead, headOf, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD, STANDARD_NAME } from "./standard.ts";
 import { applied, asTrait, boundsOf, implsOf, implsOfTrait, itemsNamed, mayApply, traitOf } from "./traits.ts";
 
 export interface Query {
   readonly name: string;
   /** Where the call stands, if the traits in scope matter. */
-  readonly scope?: Decl | undefined;
+  readonly scope: Decl | undefined;
   /** Only this trait's items are meant. */
-  readonly trait?: Value;
+  readonly trait: Value | undefined;
   /** A flag that the first parameter must have. */
-  readonly receiverFlag?: number | undefined;
+  readonly receiverFlag: number | undefined;
 }
+
+export const queryFor = (name: string, scope?: Decl, receiverFlag?: number, trait?: Value): Query => ({
+  name,
+  scope,
+  trait,
+  receiverFlag,
+});
 
 interface Candidate {
   readonly item: Decl;
@@ -32,8 +39,8 @@ interface Candidate {
 const valuesIn = (cx: Linker, scope: Decl, name: string): Decl[] =>
   cx.index.members(scope, name).filter((member) => member.spaces & Space.Value);
 
-export const fits = ({ receiverFlag }: Query, { params: [first] }: Decl): boolean =>
-  receiverFlag === undefined || (first !== undefined && has(first, receiverFlag));
+export const fits = ({ receiverFlag }: Query, { params }: Decl): boolean =>
+  receiverFlag === undefined || (params.length > 0 && has(params[0]!, receiverFlag));
 
 /** An impl's own item of a name, or else the one that its trait provides. */
 function itemsOf(cx: Linker, impl: Decl, name: string): Candidate[] {
@@ -42,13 +49,10 @@ function itemsOf(cx: Linker, impl: Decl, name: string): Candidate[] {
   return (isTyped(trait) ? valuesIn(cx, trait.decl, name) : own).map((item) => ({ item, impl }));
 }
 
-function candidatesFor(cx: Linker, type: Value, name: string): readonly Candidate[] {
-  const impls = implsOf(cx, type);
-  if (impls.length === 0) return NONE;
-  // A type from outside has no declaration, so its first impl stands for it.
-  const table = cx.memo.cached(impls[0]!, "candidates", () => ({ memo: undefined }))!;
-  return cx.memo.cached(table, name, () => impls.flatMap((impl) => itemsOf(cx, impl, name))) ?? NONE;
-}
+const candidatesFor = (cx: Linker, type: Value, name: string): readonly Candidate[] =>
+  cx.memo.cachedIn(headOf(cx, type), "candidates", name, () =>
+    implsOf(cx, type).flatMap((impl) => itemsOf(cx, impl, name)),
+  ) ?? NONE;
 
 /** Whether a trait is the one asked for, or else in scope. One from outside is taken to be if its name is. */
 function isUsable(cx: Linker, trait: Maybe, query: Query): boolean {
@@ -58,7 +62,8 @@ function isUsable(cx: Linker, trait: Maybe, query: Query): boolean {
   const implemented = owner && (owner.kind === "impl" ? traitOf(cx, owner) : selfOf(cx, owner));
   if (implemented && haveSameHead(implemented, trait)) return true;
   const scope = enclosing(query.scope, isOpen)!;
-  if (isTyped(trait) && !trait.decl.file.isPrelude) return isInScope(cx, trait.decl, scope);
+  if (isTyped(trait) && !trait.decl.file.isPrelude)
+    return cx.memo.cachedIn(scope, "traits in scope", trait.decl.id!, () => isInScope(cx, trait.decl, scope)) === true;
   return lookUpName(cx, scope, nameOfType(trait), Space.Type) !== undefined;
 }
 
@@ -106,7 +111,9 @@ function inImpls(cx: Linker, type: Value, query: Query): Found | undefined {
   const inherent = query.trait ? NONE : itemsNamed(cx, type, query.name);
   const env = inherent.length === 1 && fits(query, inherent[0]!) && applied(cx, inherent[0]!.parent!, type);
   if (env) return found(inherent, env, type);
-  const eligible = candidatesFor(cx, type, query.name).filter((each) => isEligible(cx, each, type, query));
+  const candidates = candidatesFor(cx, type, query.name);
+  if (candidates.length === 0) return undefined;
+  const eligible = candidates.filter((each) => isEligible(cx, each, type, query));
   return foundIn(cx, eligible.length > 1 ? best(cx, eligible, type, query) : eligible, type);
 }
 
@@ -118,20 +125,30 @@ export function inTraits(cx: Linker, traits: readonly Maybe[], type: Value, quer
   });
 }
 
+/** The traits that a type derives, as far as they have a function of a name. */
+function derivedOffering(cx: Linker, type: Value, name: string): readonly Value[] {
+  if (!isTyped(type) || type.decl.bases.length === 0) return NONE;
+  const offers = (trait: Value): boolean => isTyped(trait) && valuesIn(cx, trait.decl, name).length > 0;
+  return cx.memo.cachedIn(type.decl, "derived", name, () => ancestorsOf(cx, type.decl).filter(offers)) ?? NONE;
+}
+
 /** What one type offers, without dereferencing it. A trait object may have impls too. */
 export function onType(cx: Linker, type: Value, query: Query): Found | undefined {
-  if (!isAbstract(type)) return inImpls(cx, type, query) ?? inTraits(cx, boundsOf(cx, type), type, query);
+  if (!isAbstract(type))
+    return inImpls(cx, type, query) ?? inTraits(cx, derivedOffering(cx, type, query.name), type, query);
   const object = type.kind === "union" ? type.items[0] : type;
   const isTraitObject = isTyped(object) && object.decl.kind === "trait";
   return inTraits(cx, boundsOf(cx, type), type, query) ?? (isTraitObject ? inImpls(cx, object, query) : undefined);
 }
 
+/** The functions of a name in all traits, the prelude's too. */
+export const traitItems = (cx: Linker, name: string): readonly Decl[] =>
+  cx.memo.cachedIn(cx.project, "trait items", name, () => cx.index.published(traitMethodKey(name)))!;
+
 /** The project's traits in scope that have a function of the name. */
 export function traitsOffering(cx: Linker, query: Query): Decl[] {
-  const key = traitMethodKey(query.name);
-  const items = cx.memo.cached(cx.project, key, () => cx.index.published(key).filter((item) => !item.file.isPrelude))!;
-  return items
-    .filter((item) => fits(query, item) && isUsable(cx, selfOf(cx, item.parent!), query))
+  return traitItems(cx, query.name)
+    .filter((item) => !item.file.isPrelude && fits(query, item) && isUsable(cx, selfOf(cx, item.parent!), query))
     .map((item) => item.parent!);
 }
 
@@ -155,7 +172,7 @@ function isSeenWithin(cx: Linker, impl: Decl, type: Value): boolean {
 /** A name that a standard trait has too, such as `map` or `next`, needs more evidence than others. */
 export function inBlanketImpls(cx: Linker, traits: readonly Decl[], type: Value, name: string): Found | undefined {
   if (traits.length === 0 || hasStandardMethod(type, name)) return undefined;
-  const isContested = cx.index.published(traitMethodKey(name)).some((item) => item.file.isPrelude);
+  const isContested = traitItems(cx, name).some((item) => item.file.isPrelude);
   if (type === OPAQUE) return isContested ? undefined : inExtensionTrait(cx, traits, name);
   const candidates = traits
     .flatMap((trait) => implsOfTrait(cx, trait, blanketKey))

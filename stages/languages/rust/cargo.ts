@@ -1,7 +1,7 @@
 /** Reads `Cargo.toml`: which files are the roots of a package's crates, and what its dependencies' names mean. */
 import { posix } from "node:path";
 import { parse } from "smol-toml";
-import { folderOf } from "../../facts/keys.ts";
+import { folderOf, inFolder } from "../../facts/keys.ts";
 import type { Linker } from "../../link/policy.ts";
 import { firstOf } from "../../link/values.ts";
 
@@ -40,8 +40,8 @@ function foldersUpFrom(folder: string): string[] {
 
 /** A manifest that is not valid TOML counts as one that says nothing. */
 function manifestIn(cx: Linker, folder: string): Table | undefined {
-  return cx.memo.cached(cx.project, `manifest ${folder}`, () => {
-    const source = cx.index.manifest(join(folder, "Cargo.toml"));
+  return cx.memo.cachedIn(cx.project, "manifests", folder, () => {
+    const source = cx.index.manifest(inFolder(folder, "Cargo.toml"));
     try {
       return source === undefined ? undefined : parse(source);
     } catch {
@@ -69,16 +69,21 @@ function readPackage(folder: string, manifest: Table): CargoPackage {
   };
 }
 
-function packageIn(cx: Linker, folder: string): CargoPackage | undefined {
-  return cx.memo.cached(cx.project, `package ${folder}`, () => {
+/** The nearest package in or above a folder. */
+function packageAround(cx: Linker, folder: string): CargoPackage | undefined {
+  return cx.memo.cachedIn(cx.project, "packages", folder, () => {
     const manifest = manifestIn(cx, folder);
-    return manifest?.package === undefined ? undefined : readPackage(folder, manifest);
+    if (manifest?.package !== undefined) return readPackage(folder, manifest);
+    return folder === "" ? undefined : packageAround(cx, folderOf(folder));
   });
 }
 
-/** The nearest package around a file. */
-export const packageOf = (cx: Linker, path: string): CargoPackage | undefined =>
-  firstOf(foldersUpFrom(folderOf(path)), (folder) => packageIn(cx, folder));
+function packageIn(cx: Linker, folder: string): CargoPackage | undefined {
+  const nearest = packageAround(cx, folder);
+  return nearest?.folder === folder ? nearest : undefined;
+}
+
+export const packageOf = (cx: Linker, path: string): CargoPackage | undefined => packageAround(cx, folderOf(path));
 
 /** The crate of which the manifest, or the library's customary place, makes a file the root. */
 export const listedCrate = (cx: Linker, path: string): Crate | undefined =>
@@ -87,8 +92,8 @@ export const listedCrate = (cx: Linker, path: string): Crate | undefined =>
 /** The crate of which a file is the root, unless a `mod` claims it. */
 export function crateAt(cx: Linker, path: string): Crate | undefined {
   const owner = packageOf(cx, path);
-  const match = DISCOVERED.exec(owner ? posix.relative(owner.folder, path) : "");
-  const name = match && identifier(match[1] ?? match[2] ?? owner!.library.name);
+  const match = owner && DISCOVERED.exec(owner.folder === "" ? path : path.slice(owner.folder.length + 1));
+  const name = match && identifier(match[1] ?? match[2] ?? owner.library.name);
   return listedCrate(cx, path) ?? (name ? { name, root: path } : undefined);
 }
 
@@ -108,7 +113,7 @@ function dependencyOf(cx: Linker, user: CargoPackage, key: string, own: Table): 
 
 /** The crates that a package's code can name. One from outside the project is `undefined`. */
 export function cratesVisibleTo(cx: Linker, user: CargoPackage): ReadonlyMap<string, Crate | undefined> {
-  return cx.memo.cached(cx.project, `dependencies ${user.folder}`, () => {
+  return cx.memo.cachedIn(cx.project, "dependencies", user.folder, () => {
     const dependencies = [...user.dependencies].map(([key, entry]) => dependencyOf(cx, user, key, entry));
     return new Map([[user.library.name, user.library], ...dependencies]);
   })!;

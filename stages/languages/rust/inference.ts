@@ -1,8 +1,8 @@
 /** What a call gives, which of several impls it means, and what a variable holds. */
-import type { Decl, Expr } from "../../facts/model.ts";
+import { has, type Decl, type Expr } from "../../facts/model.ts";
 import { isContextual, parameterType, type Call, type Choice, type Signature } from "../../link/calls.ts";
 import { declaredOrInferred, evaluate, typeFrom, typeOf } from "../../link/evaluate.ts";
-import { inferArguments, unify, unifyByShape, type Inference } from "../../link/inference.ts";
+import { unify, unifyByShape, type Inference } from "../../link/inference.ts";
 import { selfOf } from "../../link/members.ts";
 import type { Linker } from "../../link/policy.ts";
 import {
@@ -15,9 +15,17 @@ import {
   type Maybe,
   type Value,
 } from "../../link/values.ts";
-import { FIELD, isCapitalized } from "./keys.ts";
-import { firstDecl } from "./names.ts";
-import { OPAQUE, UNINFERRED, argumentsOf, boundName, haveSameHead, isAbstract, isComplete } from "./shapes.ts";
+import { FIELD, OVERLOADABLE, isCapitalized } from "./keys.ts";
+import {
+  OPAQUE,
+  UNINFERRED,
+  argumentsOf,
+  boundName,
+  firstDecl,
+  haveSameHead,
+  isAbstract,
+  isComplete,
+} from "./shapes.ts";
 import {
   isOutsideType,
   isStandard,
@@ -30,7 +38,7 @@ import {
   standardType,
   withArguments,
 } from "./shapes.ts";
-import { asTrait, associatedType, dereferenced, settled } from "./traits.ts";
+import { asTrait, associatedType, settled, throughDerefs } from "./traits.ts";
 
 export const isVariant = (decl: Decl | undefined): boolean => decl?.kind === "constant" && decl.parent!.kind === "enum";
 
@@ -100,12 +108,14 @@ function inferred(
   args: readonly Expr[],
   patternAt: (i: number) => Maybe,
 ): Maybe[] {
-  const order = [...args.keys()].sort((a, b) => Number(isContextual(args[a]!)) - Number(isContextual(args[b]!)));
-  const pairs = order.flatMap((i): [Maybe, Maybe][] => {
+  const inference: Inference = { params, args: params.map(() => undefined), depth: 0 };
+  const learnFrom = (arg: Expr, i: number): void => {
     const pattern = patternAt(i);
-    return mentions(pattern, params) ? [[pattern, evaluate(cx, args[i])]] : [];
-  });
-  return inferArguments(cx, params, pairs);
+    if (mentions(pattern, params)) unify(cx, pattern, evaluate(cx, arg), inference);
+  };
+  args.forEach((arg, i) => isContextual(arg) || learnFrom(arg, i));
+  args.forEach((arg, i) => isContextual(arg) && learnFrom(arg, i));
+  return inference.args;
 }
 
 /** A struct or a variant, whose fields tell the type's arguments. */
@@ -126,7 +136,6 @@ const RETURNS_ANYTHING =
 /** A function from outside gives a type of the project only if it is told of one. */
 function outsideResult(cx: Linker, callee: External, { args, expr }: Call): Maybe {
   const name = nameOfType(callee);
-  const owner = callee.name.slice(0, -name.length - 1);
   if (expr.number === 1 || isCapitalized(name)) return callee;
   const wrapper = expr.operands[0]!.kind === "generic" ? RETURNS_ANYTHING.exec(name)?.groups : undefined;
   if (wrapper)
@@ -134,11 +143,13 @@ function outsideResult(cx: Linker, callee: External, { args, expr }: Call): Mayb
       ? callee.args.at(-1)
       : standardType(cx, wrapper.option ? "Option" : "Result", callee.args.at(-1));
   const isPlain = (arg: Expr): boolean => !isContextual(arg) && isWhollyOutside(settled(cx, evaluate(cx, arg)));
-  if ((RETURNS_ANYTHING.test(name) && callee.args.length === 0) || !callee.args.every(isWhollyOutside))
+  if ((callee.args.length === 0 && RETURNS_ANYTHING.test(name)) || !callee.args.every(isWhollyOutside))
     return undefined;
   const isStandardMethod = callee.args.length > 0 && !args.some(isContextual);
   if (!isStandardMethod && !args.every(isPlain)) return undefined;
-  return CONSTRUCTOR.test(name) && /\.\p{Lu}\w*$/u.test(owner) && callee.args.length === 0 ? external(owner) : OPAQUE;
+  if (callee.args.length > 0 || !CONSTRUCTOR.test(name)) return OPAQUE;
+  const owner = callee.name.slice(0, -name.length - 1);
+  return /\.\p{Lu}\w*$/u.test(owner) ? external(owner) : OPAQUE;
 }
 
 /** Whether neither the receiver nor a turbofish has given a type parameter its argument. */
@@ -157,7 +168,8 @@ export function resultOfCall(cx: Linker, call: Call): Maybe {
 
   const { decl, env } = choice.signature;
   const result = substitute(typeOf(cx, decl), env);
-  if (!result || decl.kind === "lambda") return normalized(cx, result);
+  const isGeneric = decl.typeParams.length > 0 || decl.parent!.typeParams.length > 0;
+  if (!result || !isGeneric || decl.kind === "lambda") return normalized(cx, result);
   const params = decl.typeParams.concat(decl.parent!.typeParams).filter((param) => isOpenIn(env, param));
   if (params.length === 0 || !mentions(result, params)) return normalized(cx, result);
   const known = inferred(cx, params, args, (i) => parameterType(cx, choice.signature, args, i));
@@ -179,7 +191,7 @@ export function unifyTypes(cx: Linker, pattern: Value, written: Value, inference
       else unify(cx, arg, argumentsOf(implemented)[i], inference);
     }
   } else if (isTyped(pattern) && pattern.args.length > 0) {
-    const coerced = [...dereferenced(cx, actual)].find((type) => type && haveSameHead(pattern, type));
+    const coerced = throughDerefs(cx, actual, (type) => (type && haveSameHead(pattern, type) ? type : undefined));
     if (coerced) unifyByShape(cx, pattern, coerced, inference);
   } else {
     unifyByShape(cx, pattern, actual, inference);
@@ -200,9 +212,9 @@ function costOf(pattern: Maybe, actual: Maybe): number {
  * by macros, or, for a type from outside, in its own crate.
  */
 export function chooseImpl(cx: Linker, signatures: readonly Signature[], args: readonly Expr[]): Choice {
-  const [first] = signatures as [Signature];
+  const first = signatures[0]!;
   const impl = first.decl.parent!;
-  const isOverloadable = impl.kind === "impl" && /^[\w:]+<|^[\w:]*PartialEq /.test(impl.tag) && !impl.file.isPrelude;
+  const isOverloadable = has(impl, OVERLOADABLE) && !impl.file.isPrelude;
   if (signatures.length === 1 && !isOverloadable) return { signature: first, isAmbiguous: false };
   const actuals = args.map((arg) => (isContextual(arg) ? undefined : settled(cx, evaluate(cx, arg))));
   const costs = signatures.map((signature) =>

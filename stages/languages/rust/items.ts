@@ -3,14 +3,24 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { oneLine } from "../../facts/text.ts";
-import { ROOT, type Node } from "../../syntax/tree.ts";
+import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, innerAttributes, predicatesIn, valuesOf, type Head } from "./attributes.ts";
 import { buildsWhere, featuresIn } from "./cfg.ts";
 import { define } from "./define.ts";
 import { omittedFrom } from "./expansion.ts";
 import { expression } from "./expressions.ts";
 import { functionItem, variable } from "./functions.ts";
-import { FIELD, FOR_REFERENCE, blanketKey, implKey, itemKey, macroKey, traitImplKey } from "./keys.ts";
+import {
+  DEREF,
+  FIELD,
+  FOR_REFERENCE,
+  OVERLOADABLE,
+  blanketKey,
+  implKey,
+  itemKey,
+  macroKey,
+  traitImplKey,
+} from "./keys.ts";
 import { tokenValues } from "./token-trees.ts";
 import { boundsOf, generics, optionalType, type, typeName } from "./types.ts";
 import { externCrate, moduleFile, projections, useDeclaration } from "./uses.ts";
@@ -59,12 +69,17 @@ function dataType(outer: Walk, kind: "struct" | "enum", node: Node): void {
   });
 }
 
+function traitFlags(tree: Tree, trait: Node | undefined): number {
+  const name = typeName(tree, trait);
+  return name === "Deref" ? DEREF : name === "PartialEq" || tree.type(trait) === "generic_type" ? OVERLOADABLE : 0;
+}
+
 function impl(w: Walk, node: Node): void {
   const { b, tree } = w;
   const [self, trait] = [tree.field(node, "type"), tree.field(node, "trait")];
   const head = headOf(w, node);
   const isReference = tree.type(self) === "reference_type";
-  const flags = head.flags | (isReference ? FOR_REFERENCE : 0);
+  const flags = head.flags | traitFlags(tree, trait) | (isReference ? FOR_REFERENCE : 0);
   const decl = enter(w, b.declare("impl", typeName(tree, self), { flags, unnamed: true }), head);
   decl.tag = oneLine(`${tree.text(trait)} for ${tree.text(self)}`);
   b.relate(decl, node);

@@ -11,9 +11,14 @@ export const MODULE_FILE = ownFlag(1);
 export const FOR_REFERENCE = ownFlag(2);
 /** A receiver with a written type, such as `self: Pin<&mut Self>`. */
 export const WRAPPED = ownFlag(3);
-
 /** A method that passes the call on to one of the same name on the same receiver. */
 export const DELEGATES = ownFlag(4);
+/** Its scope declares the name more than once, mostly for different configurations. */
+export const HAS_NAMESAKES = ownFlag(5);
+/** An impl of a trait that one type may have several times, such as `From<A>` and `From<B>`. */
+export const OVERLOADABLE = ownFlag(6);
+/** An impl of `Deref`. */
+export const DEREF = ownFlag(7);
 
 /** Fields and methods do not hide one another. */
 export const FIELD = Space.Other;

@@ -1,6 +1,7 @@
 /** Finds the function that `value.name()` or `Type::name()` calls, in the compiler's order. */
-import { Flag, Space, isModule, type Decl, type Expr } from "../../facts/model.ts";
-import { evaluate, lookUp } from "../../link/evaluate.ts";
+import { Flag, NONE, Space, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { evaluate } from "../../link/evaluate.ts";
+import { memberOf } from "../../link/members.ts";
 import type { Linker } from "../../link/policy.ts";
 import {
   external,
@@ -13,48 +14,61 @@ import {
   type Meaning,
   type Value,
 } from "../../link/values.ts";
-import { fits, inBlanketImpls, inTraits, onType, traitsOffering, type Query } from "./candidates.ts";
+import { fits, inBlanketImpls, onType, queryFor, traitItems, traitsOffering, type Query } from "./candidates.ts";
 import { WRAPPED, isCapitalized, traitImplKey } from "./keys.ts";
-import { firstDecl, outsideMember } from "./names.ts";
-import { argumentsOf, isAbstract, isOutsideType, nameOfType, standardType } from "./shapes.ts";
+import { outsideMember } from "./names.ts";
+import { firstDecl, headOf, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD } from "./standard.ts";
-import { boundsOf, dereferenced, implsOf, settled, traitOf } from "./traits.ts";
+import { boundsOf, implsOf, settled, throughDerefs, traitOf } from "./traits.ts";
 
 const WRAPPERS = new Set(["Pin", "Box", "Rc", "Arc"]);
 
 /** Whether a function that is not in sight may come from outside the project. */
 function reachesOutside(cx: Linker, type: Value): boolean {
   if (!isAbstract(type) && (isOutsideType(type) || !isTyped(type))) return true;
-  return boundsOf(cx, type).some(isOutsideType) || implsOf(cx, type).some((impl) => isOutsideType(traitOf(cx, impl)));
+  const hasOutsideTrait = (): boolean =>
+    boundsOf(cx, type).some(isOutsideType) || implsOf(cx, type).some((impl) => isOutsideType(traitOf(cx, impl)));
+  return isTyped(type) ? cx.memo.cached(type.decl, "reaches outside", hasOutsideTrait) === true : hasOutsideTrait();
+}
+
+/** What the prelude gives to every type. */
+function onEverything(cx: Linker, type: Value, query: Query): Meaning {
+  const item = traitItems(cx, query.name).find((each) => each.file.isPrelude && each.parent!.name === "Everything");
+  return item && fits(query, item)
+    ? found([item], { params: NONE, args: NONE, owner: item.parent!, self: type }, type)
+    : undefined;
 }
 
 /** After the types' own functions: blanket impls, then what every type has, then whatever lies outside. */
-function lastResort(cx: Linker, types: readonly Maybe[], query: Query): Meaning {
-  const known = types.filter((type) => type !== undefined);
-  if (known.length === 0) return undefined;
+function lastResort(cx: Linker, known: readonly Value[], isLastUnknown: boolean, query: Query): Meaning {
   const { name } = query;
-  const traits = traitsOffering(cx, query);
-  const meaning =
-    firstOf(known, (type) => inBlanketImpls(cx, traits, type, name)) ??
-    inTraits(cx, [standardType(cx, "Everything")], known[0]!, query);
-  const mayBeOurs = known.length < types.length || (traits.length > 0 && !STANDARD_METHOD.test(name));
-  if (meaning || mayBeOurs) return meaning;
-  const outer = known.findLast((type) => reachesOutside(cx, type));
+  if (traitItems(cx, name).length > 0) {
+    const traits = traitsOffering(cx, query);
+    const meaning =
+      firstOf(known, (type) => inBlanketImpls(cx, traits, type, name)) ?? onEverything(cx, known[0]!, query);
+    if (meaning || (traits.length > 0 && !STANDARD_METHOD.test(name))) return meaning;
+  }
+  const outer = isLastUnknown ? undefined : known.findLast((type) => reachesOutside(cx, type));
   return outer && external(`${nameOfType(outer)}.${name}`, [outer]);
 }
 
+/** A method with `self: Pin<&mut Self>` takes the wrapper as it is, so it comes before the wrapper's own. */
+function onWrapped(cx: Linker, type: Value, { name, scope }: Query): Meaning {
+  const inner = isTyped(type) && WRAPPERS.has(type.decl.name) ? settled(cx, type.args[0]) : undefined;
+  return inner && onType(cx, inner, queryFor(name, scope, WRAPPED));
+}
+
 export function methodOf(cx: Linker, receiver: Maybe, name: string, scope: Decl): Meaning {
-  const query: Query = { name, scope, receiverFlag: Flag.Receiver };
-  const types: Maybe[] = [];
-  for (const type of dereferenced(cx, receiver)) {
-    // A method with `self: Pin<&mut Self>` takes the wrapper as it is, so it comes before the wrapper's own.
-    const inner = isTyped(type) && WRAPPERS.has(type.decl.name) ? settled(cx, argumentsOf(type)[0]) : undefined;
-    const method =
-      (inner && onType(cx, inner, { name, scope, receiverFlag: WRAPPED })) ?? (type && onType(cx, type, query));
-    if (method) return method;
-    types.push(type);
-  }
-  return lastResort(cx, types, query);
+  if (!receiver) return undefined;
+  const query = queryFor(name, scope, Flag.Receiver);
+  const known: Value[] = [];
+  let isLastUnknown = false;
+  const method = throughDerefs(cx, receiver, (type) => {
+    if (type) known.push(type);
+    else isLastUnknown = true;
+    return type && (onWrapped(cx, type, query) ?? onType(cx, type, query));
+  });
+  return method ?? (known[0] && lastResort(cx, known, isLastUnknown, query));
 }
 
 /** What follows a path from outside, which may be a module's or a type's. */
@@ -67,7 +81,9 @@ function outsideItem(cx: Linker, owner: External, query: Query): Meaning {
 export function associatedItem(cx: Linker, type: Value, query: Query): Meaning {
   const meaning =
     onType(cx, type, query) ??
-    (type.kind === "external" && !isAbstract(type) ? outsideItem(cx, type, query) : lastResort(cx, [type], query));
+    (type.kind === "external" && !isAbstract(type)
+      ? outsideItem(cx, type, query)
+      : lastResort(cx, [type], false, query));
   return meaning?.kind === "found" ? found(meaning.decls, meaning.env, staticOf(meaning.decls[0]!.parent!)) : meaning;
 }
 
@@ -75,33 +91,33 @@ export function associatedItem(cx: Linker, type: Value, query: Query): Meaning {
 function isTrait(cx: Linker, type: Value): boolean {
   return isTyped(type)
     ? type.decl.kind === "trait" && !type.isSelf
-    : cx.index.isPublished(traitImplKey(nameOfType(type)));
+    : cx.memo.cached(headOf(cx, type), "is trait", () => cx.index.isPublished(traitImplKey(nameOfType(type))))!;
 }
 
-/** `Trait::name`, in the impl for the first of some types that has one. */
-function inImplOf(cx: Linker, types: Iterable<Maybe>, query: Query): Meaning {
-  return firstOf(types, (type) => {
-    const meaning = type && associatedItem(cx, type, query);
-    return meaning?.kind === "found" ? meaning : undefined;
-  });
+/** `Trait::name`, in the impl for a type. */
+function inImplOf(cx: Linker, type: Maybe, query: Query): Meaning {
+  const meaning = type && associatedItem(cx, type, query);
+  return meaning?.kind === "found" ? meaning : undefined;
 }
 
 /** The callee of `a::name(…)`. If `a` is a trait, the receiver or the expected result tells whose impl is meant. */
-export function associatedCallee(cx: Linker, { operands: [member, first, expected], decl: scope }: Expr): Meaning {
-  const { text: name, operands } = member!;
-  const qualifier = operands[0]!;
-  const [self, written] = qualifier.text === "as" ? qualifier.operands : [undefined, qualifier];
-  const owner = evaluate(cx, written);
-  if (isCapitalized(name) || (isTyped(owner) && isModule(owner.decl))) return lookUp(cx, member!);
+export function associatedCallee(cx: Linker, { operands, decl: scope }: Expr): Meaning {
+  const member = operands[0]!;
+  const name = member.text;
+  const qualifier = member.operands[0]!;
+  const self = qualifier.text === "as" ? qualifier.operands[0] : undefined;
+  const owner = evaluate(cx, self ? qualifier.operands[1] : qualifier);
+  if ((isTyped(owner) && isModule(owner.decl)) || isCapitalized(name))
+    return memberOf(cx, self ? evaluate(cx, self) : owner, name, member.number);
   const type = settled(cx, owner);
-  if (!type || !isTrait(cx, type)) return type && associatedItem(cx, type, { name, scope });
+  const declared = type && associatedItem(cx, type, queryFor(name, scope));
+  if (!type || !isTrait(cx, type)) return declared;
 
-  const declared = associatedItem(cx, type, { name, scope });
   const item = firstDecl(declared);
-  const asMethod: Query = { name, trait: type, receiverFlag: Flag.Receiver };
+  const asMethod = queryFor(name, undefined, Flag.Receiver, type);
   const implemented =
     self || (item && !fits(asMethod, item))
-      ? inImplOf(cx, [settled(cx, evaluate(cx, self ?? expected))], { name, trait: type })
-      : inImplOf(cx, dereferenced(cx, evaluate(cx, first)), asMethod);
+      ? inImplOf(cx, settled(cx, evaluate(cx, self ?? operands[2])), queryFor(name, undefined, undefined, type))
+      : throughDerefs(cx, evaluate(cx, operands[1]), (receiver) => inImplOf(cx, receiver, asMethod));
   return implemented ?? declared;
 }

@@ -1,6 +1,6 @@
 /** The module tree, which `mod` declarations make and folders only suggest. */
 import { posix } from "node:path";
-import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
 import { enclosing, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, ModuleName } from "../../link/policy.ts";
 import { firstOf } from "../../link/values.ts";
@@ -32,7 +32,7 @@ export function declarationOf(cx: Linker, file: Decl): Decl | undefined {
 function customaryParent(cx: Linker, { file: { path } }: Decl): Decl | undefined {
   if (crateAt(cx, path) || /^(lib|main)\.rs$/.test(baseNameOf(path))) return undefined;
   const folder = folderOf(baseNameOf(path) === "mod.rs" ? folderOf(path) : path);
-  const paths = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => posix.join(folder, name))];
+  const paths = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => inFolder(folder, name))];
   return firstOf(paths, (each) => cx.index.file(each));
 }
 
@@ -40,7 +40,7 @@ function customaryParent(cx: Linker, { file: { path } }: Decl): Decl | undefined
 export function undeclaredModule(cx: Linker, parent: Decl, name: string): Decl | undefined {
   if (parent.kind !== "file") return undefined;
   const folder = parent.file.path.replace(/(^|\/)(mod|lib|main)\.rs$|\.rs$/, "");
-  const file = firstOf([`${name}.rs`, `${name}/mod.rs`], (each) => cx.index.file(posix.join(folder, each)));
+  const file = firstOf([`${name}.rs`, `${name}/mod.rs`], (each) => cx.index.file(inFolder(folder, each)));
   return file && !declarationOf(cx, file) && customaryParent(cx, file) === parent ? file : undefined;
 }
 
@@ -59,7 +59,7 @@ export function ancestry(cx: Linker, module: Decl): readonly Decl[] {
   })!;
 }
 
-export const crateRootOf = (cx: Linker, scope: Decl): Decl => ancestry(cx, moduleAround(scope)).at(-1)!;
+export const crateRootOf = (cx: Linker, scope: Decl): Decl => ancestry(cx, scope.file.root).at(-1)!;
 
 function segmentOf(cx: Linker, module: Decl): string {
   if (module.kind === "namespace") return module.name;
@@ -71,7 +71,7 @@ function segmentOf(cx: Linker, module: Decl): string {
 /** A module is named by its path from the crate's name on. */
 export function moduleNames(cx: Linker, file: Outline): ModuleName[] {
   const modules = ancestry(cx, file.root);
-  const segments = modules.map((module) => segmentOf(cx, module));
+  const segments = modules.map((module) => cx.memo.cached(module, "segment", () => segmentOf(cx, module)));
   return modules.flatMap((module, i) =>
     module.kind === "file" ? [{ path: module.file.path, name: segments.slice(i).reverse().join("::") }] : [],
   );

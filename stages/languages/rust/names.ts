@@ -4,7 +4,7 @@
  * and the rest is walked with a trail.
  */
 import { isOpen } from "../../facts/locals.ts";
-import { Flag, Space, WILDCARD, has, isModule, type Decl } from "../../facts/model.ts";
+import { Flag, Space, WILDCARD, enclosing, has, isModule, type Decl } from "../../facts/model.ts";
 import { Table, builtin, declaredIn } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
 import { external, firstOf, found, type External, type Meaning } from "../../link/values.ts";
@@ -12,7 +12,8 @@ import { byBuild, macrosInCrate } from "./builds.ts";
 import { cratesVisibleTo, packageOf } from "./cargo.ts";
 import { MODULE_FILE, RENAMED, RESTRICTED, isCapitalized } from "./keys.ts";
 import { ancestry, crateRootOf, fileOf, moduleAround, undeclaredModule } from "./modules.ts";
-import { STANDARD_CRATE, STANDARD_NAME, standardName } from "./standard.ts";
+import { firstDecl, headOf } from "./shapes.ts";
+import { STANDARD_CRATES, STANDARD_NAME, standardName } from "./standard.ts";
 
 interface Trail {
   readonly imports: Decl[];
@@ -24,20 +25,20 @@ const MAX_PATH = 200;
 
 const one = (decl: Decl | undefined): Meaning => decl && found([decl]);
 
-export const firstDecl = (meaning: Meaning): Decl | undefined =>
-  meaning?.kind === "found" ? meaning.decls[0] : undefined;
-
 /** What the prelude has for an item of another crate, or else the bare path. */
 export function outsideMember(cx: Linker, outer: External, name: string, space: number): Meaning {
-  // A variant, and nearly always a constant, is a value of the type that it belongs to.
-  if (space === Space.Value && isCapitalized(name) && /\.\p{Lu}\w*$/u.test(outer.name)) return outer;
-  const path = `${outer.name}.${name}`.slice(-MAX_PATH);
-  const standIn = cx.memo.cached(cx.project, `stand-in ${path}`, () => standardName(outer.name, name));
-  return (standIn === undefined ? undefined : builtin(cx, standIn, space)) ?? external(path);
+  const member = cx.memo.cachedIn(headOf(cx, outer), space, name, () => {
+    // A variant, and nearly always a constant, is a value of the type that it belongs to.
+    if (space === Space.Value && isCapitalized(name) && /\.\p{Lu}\w*$/u.test(outer.name)) return undefined;
+    const standIn = standardName(outer.name, name);
+    const described = standIn === undefined ? undefined : builtin(cx, standIn, space);
+    return described ?? external(`${outer.name}.${name}`.slice(-MAX_PATH));
+  });
+  return member ?? outer;
 }
 
 export function externCrate(cx: Linker, from: Decl, name: string): Meaning {
-  if (STANDARD_CRATE.test(name)) return external("std");
+  if (STANDARD_CRATES.has(name)) return external("std");
   const crates = cx.memo.cached(from.file.root, "crates", () => {
     const owner = packageOf(cx, crateRootOf(cx, from).file.path);
     return owner && cratesVisibleTo(cx, owner);
@@ -47,53 +48,59 @@ export function externCrate(cx: Linker, from: Decl, name: string): Meaning {
   return root === undefined ? external(name) : one(cx.index.file(root));
 }
 
+const newTrail = (): Trail => ({ imports: [], steps: 0 });
+
 /** What an import stands for. */
 export function imported(cx: Linker, alias: Decl, space: number, trail?: Trail): Meaning {
   if (has(alias, MODULE_FILE)) return one(fileOf(cx, alias));
   if (!trail) return cx.memo.cached(alias, Table.Name | space, () => importedFirst(cx, alias, space));
   if (trail.imports.includes(alias) || trail.steps++ > MAX_STEPS) return undefined;
   trail.imports.push(alias);
-  const meaning = resolvePath(cx, alias, alias.tag.split("::"), alias.name === WILDCARD ? Space.Type : space, trail);
+  const meaning = resolvePath(cx, alias.parent!, alias.tag, alias.name === WILDCARD ? Space.Type : space, trail);
   trail.imports.pop();
   return meaning;
 }
 
-const trailFrom = (alias: Decl): Trail => ({ imports: [alias], steps: 0 });
+function importedFirst(cx: Linker, alias: Decl, space: number): Meaning {
+  const at = alias.tag.lastIndexOf("::");
+  if (at <= 0) return imported(cx, alias, space, newTrail());
+  return segment(cx, importSource(cx, alias), alias.tag.slice(at + 2), alias.name === WILDCARD ? Space.Type : space);
+}
 
 /** The module, or the enum, that an import takes its item from. */
 export function importSource(cx: Linker, alias: Decl): Meaning {
-  const path = alias.tag.slice(0, alias.tag.lastIndexOf("::"));
-  const resolve = (trail: Trail): Meaning => resolvePath(cx, alias, path.split("::"), Space.Type, trail);
-  // The imports of one list share their source, unless one is named like the start of its own path.
-  if (`${path}:`.startsWith(`${alias.name}:`)) return resolve(trailFrom(alias));
-  return cx.memo.cached(alias.parent!, `from ${path}`, () => resolve({ imports: [], steps: 0 }));
+  const { name, tag } = alias;
+  const path = tag.slice(0, tag.lastIndexOf("::"));
+  // The imports of a scope share their sources, unless one is named like the start of its own path.
+  if (tag.startsWith(name) && tag[name.length] === ":")
+    return resolvePath(cx, alias.parent!, path, Space.Type, { imports: [alias], steps: 0 });
+  return sourceIn(cx, alias.parent!, path);
 }
 
-function importedFirst(cx: Linker, alias: Decl, space: number): Meaning {
-  const at = alias.tag.lastIndexOf("::");
-  if (at <= 0 || alias.name === WILDCARD) return imported(cx, alias, space, { imports: [], steps: 0 });
-  return segment(cx, importSource(cx, alias), alias.tag.slice(at + 2), space, trailFrom(alias));
+function sourceIn(cx: Linker, scope: Decl, path: string): Meaning {
+  return cx.memo.cachedIn(scope, "sources", path, () => {
+    const at = path.lastIndexOf("::");
+    if (at <= 0) return resolvePath(cx, scope, path, Space.Type, newTrail());
+    return segment(cx, sourceIn(cx, scope, path.slice(0, at)), path.slice(at + 2), Space.Type);
+  });
 }
 
-function segment(cx: Linker, outer: Meaning, name: string, space: number, trail: Trail): Meaning {
+function segment(cx: Linker, outer: Meaning, name: string, space: number, trail?: Trail): Meaning {
   if (outer?.kind === "external") return outsideMember(cx, outer, name, space);
   const module = firstDecl(outer);
   return module && inModule(cx, module, name, space, trail);
 }
 
-function resolvePath(cx: Linker, alias: Decl, path: readonly string[], space: number, trail: Trail): Meaning {
-  const scope = alias.parent!;
-  const isGlobal = path[0] === "";
-  const [first = "", ...rest] = isGlobal ? path.slice(1) : path;
-  const firstSpace = rest.length > 0 ? Space.Type : space;
+function resolvePath(cx: Linker, scope: Decl, path: string, space: number, trail: Trail): Meaning {
+  const isGlobal = path.startsWith("::");
+  const names = (isGlobal ? path.slice(2) : path).split("::");
+  const spaceAt = (i: number): number => (i === names.length - 1 ? space : Space.Type);
   // Before the edition of 2018, the path of an import began at the crate's root.
-  const start =
-    (isGlobal ? externCrate(cx, scope, first) : nameFrom(cx, scope, first, firstSpace, trail)) ??
-    inModule(cx, crateRootOf(cx, scope), first, firstSpace, trail);
-  return rest.reduce(
-    (outer, name, i) => segment(cx, outer, name, i === rest.length - 1 ? space : Space.Type, trail),
-    start,
-  );
+  let meaning =
+    (isGlobal ? externCrate(cx, scope, names[0]!) : nameFrom(cx, scope, names[0]!, spaceAt(0), trail)) ??
+    inModule(cx, crateRootOf(cx, scope), names[0]!, spaceAt(0), trail);
+  for (let i = 1; i < names.length; i++) meaning = segment(cx, meaning, names[i]!, spaceAt(i), trail);
+  return meaning;
 }
 
 /** Whether code in a module can see an item or an import. */
@@ -109,10 +116,13 @@ function isVisible(cx: Linker, decl: Decl, viewer: Decl): boolean {
 function ownName(cx: Linker, scope: Decl, name: string, space: number, trail?: Trail, viewer?: Decl): Meaning {
   const namesakes = cx.index.members(scope, name);
   if (namesakes.length === 0) return undefined;
-  const candidates = namesakes.filter((decl) => decl.spaces & space && (!viewer || isVisible(cx, decl, viewer)));
-
+  const candidates = byBuild(
+    cx,
+    namesakes.filter((decl) => decl.spaces & space && (!viewer || isVisible(cx, decl, viewer))),
+  );
   let outside: Meaning;
-  for (const decl of byBuild(cx, candidates)) {
+  for (let i = 0; i < candidates.length; i++) {
+    const decl = candidates[i]!;
     const meaning = decl.kind === "import" ? imported(cx, decl, space, trail) : found([decl]);
     if (meaning && (meaning.kind !== "external" || isCapitalized(name))) return meaning;
     outside ??= meaning;
@@ -144,14 +154,12 @@ function throughGlobs<Result>(
   return search(start);
 }
 
-const globbedName = (cx: Linker, scope: Decl, name: string, space: number, trail?: Trail): Meaning =>
-  throughGlobs(
-    cx,
-    scope,
-    space,
-    trail,
-    (source, viewer) => ownName(cx, source, name, space, trail, viewer) ?? exportedMacro(cx, source, name, space),
-  );
+function globbedName(cx: Linker, scope: Decl, name: string, space: number, trail?: Trail): Meaning {
+  if (globsOf(cx, scope).length === 0) return undefined;
+  const look = (source: Decl, viewer: Decl): Meaning =>
+    ownName(cx, source, name, space, trail, viewer) ?? exportedMacro(cx, source, name, space);
+  return throughGlobs(cx, scope, space, trail, look);
+}
 
 /** `#[macro_export]` puts a macro at the root of its crate, wherever it is defined. */
 function exportedMacro(cx: Linker, module: Decl, name: string, space: number): Meaning {
@@ -161,6 +169,8 @@ function exportedMacro(cx: Linker, module: Decl, name: string, space: number): M
 
 /** What `module::name` means. */
 export function inModule(cx: Linker, module: Decl, name: string, space: number, trail?: Trail): Meaning {
+  if (!trail)
+    return cx.memo.cachedIn(module, Table.Module | space, name, () => inModule(cx, module, name, space, newTrail()));
   if (name === "super") return one(ancestry(cx, module)[1]);
   if (module.file.isPrelude) return declaredIn(cx, module, name, space);
   return (
@@ -175,7 +185,7 @@ export function inModule(cx: Linker, module: Decl, name: string, space: number, 
 function macroByText(cx: Linker, module: Decl, name: string, trail?: Trail): Meaning {
   const above = ancestry(cx, module);
   const macros = byBuild(cx, macrosInCrate(cx, module, name));
-  const nearest = firstOf(above, (each) => macros.find((macro) => macro.parent === each));
+  const nearest = macros[0] && firstOf(above, (each) => macros.find((macro) => macro.parent === each));
   return (
     one(nearest ?? macros.find((macro) => isModule(macro.parent!))) ??
     globbedName(cx, above.at(-1)!, name, Space.Macro, trail)
@@ -188,33 +198,24 @@ function crateNamedAtRoot(cx: Linker, root: Decl, name: string, trail?: Trail): 
   return alias && imported(cx, alias, Space.Type, trail);
 }
 
-/** The blocks with items around a scope, then its module. A module does not see the names of its parent. */
-function scopesFrom(start: Decl): Decl[] {
-  const scopes: Decl[] = [];
-  for (let scope = start; ; scope = scope.parent!) {
-    if (isOpen(scope)) scopes.push(scope);
-    if (isModule(scope)) return scopes;
-  }
-}
-
-/** What a bare name means in a scope. */
+/** What a bare name means in a scope: in the blocks with items around it, then in its module, but not in those above. */
 export function nameFrom(cx: Linker, start: Decl, name: string, space: number, trail?: Trail): Meaning {
   if (start.file.isPrelude) return ownName(cx, start.file.root, name, space, trail) ?? external(name);
   const module = moduleAround(start);
   if (name === "crate") return one(crateRootOf(cx, module));
   if (name === "self") return space & Space.Type ? one(module) : undefined;
-  if (name === "super") return inModule(cx, module, name, space);
+  if (name === "super") return one(ancestry(cx, module)[1]);
 
   // No valid import begins with a name that is both a crate's and a glob's, so it can spare itself the globs.
   const crate = space & Space.Type ? externCrate(cx, module, name) : undefined;
-  const inScope = firstOf(scopesFrom(start), (scope) => {
+  for (let scope = start; scope !== module.parent; scope = scope.parent!) {
+    if (!isOpen(scope)) continue;
     const own = ownName(cx, scope, name, space, trail);
     const meaning = own ?? (crate && trail ? undefined : globbedName(cx, scope, name, space, trail));
     // After `use log::log`, `log::` still means the crate.
-    return crate && meaning?.kind === "external" && meaning.name.startsWith(`${name}.`) ? crate : meaning;
-  });
+    if (meaning) return crate && meaning.kind === "external" && meaning.name.startsWith(`${name}.`) ? crate : meaning;
+  }
   return (
-    inScope ??
     crate ??
     (space & Space.Type ? crateNamedAtRoot(cx, crateRootOf(cx, module), name, trail) : undefined) ??
     (space & Space.Macro ? macroByText(cx, module, name, trail) : undefined) ??
@@ -224,11 +225,12 @@ export function nameFrom(cx: Linker, start: Decl, name: string, space: number, t
 }
 
 /** Whether a trait's methods can be called in a scope: it is named there, or imported under another name or none. */
-export function isInScope(cx: Linker, trait: Decl, start: Decl): boolean {
+export function isInScope(cx: Linker, trait: Decl, scope: Decl): boolean {
   const isTrait = (meaning: Meaning): boolean => firstDecl(meaning) === trait;
-  const offers = (scope: Decl, viewer?: Decl): true | undefined =>
-    isTrait(ownName(cx, scope, trait.name, Space.Type, undefined, viewer)) ||
-    cx.index.members(scope, RENAMED).some((alias) => isTrait(imported(cx, alias, Space.Type))) ||
+  const offers = (source: Decl, viewer?: Decl): true | undefined =>
+    isTrait(ownName(cx, source, trait.name, Space.Type, undefined, viewer)) ||
+    cx.index.members(source, RENAMED).some((alias) => isTrait(imported(cx, alias, Space.Type))) ||
     undefined;
-  return scopesFrom(start).some((scope) => offers(scope) ?? throughGlobs(cx, scope, Space.Type, undefined, offers));
+  if (offers(scope) ?? throughGlobs(cx, scope, Space.Type, undefined, offers)) return true;
+  return !isModule(scope) && isInScope(cx, trait, enclosing(scope.parent, isOpen)!);
 }

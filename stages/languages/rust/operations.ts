@@ -4,14 +4,15 @@ import { evaluate, lookUp, valueOf } from "../../link/evaluate.ts";
 import { envOf } from "../../link/members.ts";
 import { declaredIn } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
-import { firstOf, found, isTyped, type Maybe, type Meaning } from "../../link/values.ts";
+import { found, instanceOf, isTyped, type Maybe, type Meaning } from "../../link/values.ts";
 import { commonType, fieldNamed, isVariant } from "./inference.ts";
 import { associatedCallee, methodOf } from "./methods.ts";
-import { firstDecl, importSource, imported } from "./names.ts";
+import { importSource, imported } from "./names.ts";
 import {
   OPAQUE,
   UNINFERRED,
   argumentsOf,
+  firstDecl,
   haveSameHead,
   isAbstract,
   isStandard,
@@ -19,23 +20,25 @@ import {
   nameOfType,
   standardType,
 } from "./shapes.ts";
-import { associatedType, dereferenced, projected, settled } from "./traits.ts";
+import { associatedType, projected, settled, throughDerefs } from "./traits.ts";
 
 /** The prelude's pointers, which `*` goes through. Of any other type it may just undo a reference. */
 const POINTER = /^(Box|Rc|Arc|Pin|Pointer|Guard|Lazy)$/;
 
 /** A field of a struct or a variant, with the type arguments of the value that is taken apart. */
-function fieldOf(cx: Linker, { text: name, operands: [path] }: Expr, subject: () => Maybe): Meaning {
-  const named = lookUp(cx, path!);
-  const [variant, type] = [firstDecl(named), settled(cx, valueOf(cx, named))];
+function fieldOf(cx: Linker, member: Expr, subject: () => Maybe): Meaning {
+  const named = lookUp(cx, member.operands[0]!);
+  const variant = firstDecl(named);
+  const type = settled(cx, valueOf(cx, named));
   if (!isTyped(type)) return type?.kind === "external" && isWhollyOutside(subject()) ? OPAQUE : undefined;
-  const field = fieldNamed(cx, isVariant(variant) ? variant! : type.decl, name);
-  if (!field || type.decl.typeParams.length === 0) return field && found([field]);
-  const values = [...dereferenced(cx, subject())];
-  const value = values.filter(isTyped).find((each) => each.decl === type.decl) ?? type;
-  if (values[0] === OPAQUE && type.decl.file.isPrelude) return OPAQUE;
-  const args = type.decl.typeParams.map((_, i) => value.args[i] ?? UNINFERRED);
-  return found([field], envOf(cx, { ...value, args }));
+  const { decl } = type;
+  const field = fieldNamed(cx, isVariant(variant) ? variant! : decl, member.text);
+  if (!field || decl.typeParams.length === 0) return field && found([field]);
+  const whole = settled(cx, subject());
+  if (whole === OPAQUE && decl.file.isPrelude) return OPAQUE;
+  const value = throughDerefs(cx, whole, (each) => (isTyped(each) && each.decl === decl ? each : undefined)) ?? type;
+  const args = decl.typeParams.map((_, i) => value.args[i] ?? UNINFERRED);
+  return found([field], envOf(cx, instanceOf(decl, args, value.env, value.isSelf)));
 }
 
 /** What `?` leaves of a value. Of a `Poll<Result<T>>` or a `Poll<Option<Result<T>>>` it takes the `Result` only. */
@@ -47,8 +50,14 @@ function tried(cx: Linker, value: Maybe): Maybe {
   return standardType(cx, "Poll", isStandard(inner, "Option") ? standardType(cx, "Option", tried(cx, item)) : item);
 }
 
-const throughDeref = (cx: Linker, value: Maybe, name: string): Maybe =>
-  firstOf(dereferenced(cx, value), (type) => projected(cx, type, name));
+const projectedThroughDerefs = (cx: Linker, value: Maybe, name: string): Maybe =>
+  throughDerefs(cx, value, (type) => projected(cx, type, name));
+
+function lastTarget(cx: Linker, value: Maybe): Maybe {
+  let last: Maybe;
+  throughDerefs(cx, value, (type) => void (last = type));
+  return last;
+}
 
 function applyTo(cx: Linker, operation: string, value: Maybe): Maybe {
   switch (operation) {
@@ -58,13 +67,13 @@ function applyTo(cx: Linker, operation: string, value: Maybe): Maybe {
       return value === OPAQUE ? value : argumentsOf(value)[0];
     case "await":
       // The prelude has one lock for the blocking and the asynchronous kinds, which gives its guard at once.
-      return isStandard(value, "Guard") ? value : throughDeref(cx, value, "Output");
+      return isStandard(value, "Guard") ? value : projectedThroughDerefs(cx, value, "Output");
     case "element":
-      return throughDeref(cx, value, "Item");
+      return projectedThroughDerefs(cx, value, "Item");
     case "index":
-      return throughDeref(cx, value, "Output");
+      return projectedThroughDerefs(cx, value, "Output");
     case "slice":
-      return [...dereferenced(cx, value)].at(-1);
+      return lastTarget(cx, value);
     case "arithmetic":
       return isTyped(value) && !value.decl.file.isPrelude
         ? (associatedType(cx, value, "Output") ?? (isAbstract(value) ? value : undefined))
@@ -84,8 +93,8 @@ const MAX_EXPANSIONS = 4;
 
 /** The value of an expression in a macro's rule, for some first argument. A macro has one if its rules agree. */
 function expanded(cx: Linker, expr: Expr, argument: () => Maybe, depth: number): Maybe {
-  const [first, second] = expr.operands;
-  const inner = (): Maybe => expanded(cx, second!, argument, depth);
+  const first = expr.operands[0];
+  const inner = (): Maybe => expanded(cx, expr.operands[1]!, argument, depth);
   switch (expr.kind === "op" ? expr.text : "") {
     case "macro argument":
       return argument();
@@ -102,18 +111,18 @@ function expanded(cx: Linker, expr: Expr, argument: () => Maybe, depth: number):
 }
 
 export function operate(cx: Linker, expr: Expr, space: number): Meaning {
-  const [first, second] = expr.operands;
+  const first = expr.operands[0];
   switch (expr.text) {
-    case "import":
-      return imported(cx, expr.decl!, space);
-    case "import source":
-      return importSource(cx, expr.decl!);
     case "method":
       return methodOf(cx, evaluate(cx, first!.operands[0]), first!.text, expr.decl!);
     case "associated":
       return associatedCallee(cx, expr);
+    case "import":
+      return imported(cx, expr.decl!, space);
+    case "import source":
+      return importSource(cx, expr.decl!);
     case "field of":
-      return fieldOf(cx, first!, () => evaluate(cx, second));
+      return fieldOf(cx, first!, () => evaluate(cx, expr.operands[1]));
     case "macro":
       return expanded(cx, expr, () => undefined, 0);
     case "own type":
@@ -125,7 +134,6 @@ export function operate(cx: Linker, expr: Expr, space: number): Meaning {
       return evaluate(cx, first);
     case "either":
       return commonType(cx, expr.operands);
-
     default:
       return applyTo(cx, expr.text, settled(cx, evaluate(cx, first)));
   }

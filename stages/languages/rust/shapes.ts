@@ -1,15 +1,26 @@
 /** Questions about a type that need no look-up. */
 import { NONE, type Decl } from "../../facts/model.ts";
 import { builtin } from "../../link/names.ts";
+import type { Owner } from "../../link/memo.ts";
 import type { Linker } from "../../link/policy.ts";
-import { external, instanceOf, isTyped, type Maybe, type Value } from "../../link/values.ts";
+import { external, instanceOf, isTyped, type Maybe, type Meaning, type Value } from "../../link/values.ts";
 import { BINDING, HOLE, INTEGER, PROJECTION, TUPLE } from "./keys.ts";
-import { firstDecl } from "./names.ts";
 
 export const UNINFERRED: Value = external(HOLE);
 
 /** Some type from outside the project, which holds none of the project's. */
 export const OPAQUE: Value = external("{outside}");
+
+export const firstDecl = (meaning: Meaning): Decl | undefined =>
+  meaning?.kind === "found" ? meaning.decls[0] : undefined;
+
+/** Holds the memoised results for a type whatever its arguments. A type from outside has no declaration to do so. */
+export function headOf(cx: Linker, type: Value): Owner {
+  if (isTyped(type)) return type.decl;
+  return cx.memo.cachedIn(cx.project, "outside", type.kind === "external" ? type.name : nameOfType(type), newOwner)!;
+}
+
+const newOwner = (): Owner => ({ memo: undefined });
 
 export function standardType(cx: Linker, name: string, ...args: Maybe[]): Maybe {
   const decl = firstDecl(builtin(cx, name));
@@ -42,7 +53,7 @@ export function nameOfType(type: Value): string {
 }
 
 const suffixAfter = (prefix: string, type: Maybe): string | undefined =>
-  type?.kind === "external" && type.name.startsWith(prefix) ? type.name.slice(prefix.length) : undefined;
+  type?.kind === "external" && type.name[0] === prefix[0] ? type.name.slice(prefix.length) : undefined;
 
 /** `Item`, for `T::Item`. */
 export const projectedName = (type: Maybe): string | undefined => suffixAfter(PROJECTION, type);
@@ -51,10 +62,11 @@ export const projectedName = (type: Maybe): string | undefined => suffixAfter(PR
 export const boundName = (type: Maybe): string | undefined => suffixAfter(BINDING, type);
 
 /** A type parameter of the prelude is one that inference has left open. */
-export const isUnknown = (type: Maybe): boolean =>
-  !type ||
-  (type.kind === "external" && type.name === HOLE) ||
-  (isTyped(type) && type.decl.kind === "type_parameter" && type.decl.file.isPrelude);
+export function isUnknown(type: Maybe): boolean {
+  if (type?.kind === "instance" || type?.kind === "static")
+    return type.decl.kind === "type_parameter" && type.decl.file.isPrelude;
+  return !type || (type.kind === "external" && type.name === HOLE);
+}
 
 /** Whether only its bounds are known of a type. */
 export const isAbstract = (type: Maybe): boolean =>
@@ -81,7 +93,8 @@ export const isWhollyOutside = (type: Maybe): boolean =>
 export function mentions(type: Maybe, params: readonly Decl[]): boolean {
   if (type?.kind === "function") return true;
   if (isTyped(type) && params.includes(type.decl)) return true;
-  return (type?.kind === "union" ? type.items : argumentsOf(type)).some((part) => mentions(part, params));
+  const parts = type?.kind === "union" ? type.items : argumentsOf(type);
+  return parts.length > 0 && parts.some((part) => mentions(part, params));
 }
 
 const isInteger = (name: string): boolean => /^([iu](\d+|size)|c_\w+)$/.test(name);

@@ -1,7 +1,7 @@
 /** What is known of the standard library, and of crates that resemble it, by name alone. */
 import { isCapitalized } from "./keys.ts";
 
-export const STANDARD_CRATE = /^(std|core|alloc|proc_macro)$/;
+export const STANDARD_CRATES = new Set(["std", "core", "alloc", "proc_macro"]);
 
 /** The names that need no import, beyond those of the prelude. A macro's ends with `!`. */
 export const STANDARD_NAME =

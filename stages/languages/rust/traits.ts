@@ -15,8 +15,17 @@ import {
   type Value,
 } from "../../link/values.ts";
 import { byBuild } from "./builds.ts";
-import { FOR_REFERENCE, INTEGER, PROJECTION, blanketKey, implKey, itemKey } from "./keys.ts";
-import { OPAQUE, argumentsOf, boundName, haveSameHead, isAbstract, isUnknown, isWhollyOutside } from "./shapes.ts";
+import { DEREF, FOR_REFERENCE, INTEGER, PROJECTION, blanketKey, implKey, itemKey } from "./keys.ts";
+import {
+  OPAQUE,
+  argumentsOf,
+  boundName,
+  haveSameHead,
+  headOf,
+  isAbstract,
+  isUnknown,
+  isWhollyOutside,
+} from "./shapes.ts";
 import { mayMatch, nameOfType, projectedName } from "./shapes.ts";
 
 const MAX_DEPTH = 8;
@@ -56,27 +65,20 @@ function findImpls(cx: Linker, type: Value): Decl[] {
  */
 export function itemsNamed(cx: Linker, type: Value, name: string): readonly Decl[] {
   if (type === OPAQUE) return NONE;
-  const key = (): string => itemKey(publishedName(type), name);
-  const compute = (): readonly Decl[] =>
-    byBuild(
+  const compute = (): readonly Decl[] => {
+    const namesakes = cx.index.published(itemKey(publishedName(type), name));
+    return byBuild(
       cx,
-      cx.index.published(key()).filter((item) => isFor(selfOf(cx, item.parent!), type)),
+      namesakes.filter((item) => isFor(selfOf(cx, item.parent!), type)),
     );
-  if (!isTyped(type)) return cx.memo.cached(cx.project, key(), compute) ?? NONE;
-  return (
-    cx.memo.cached(
-      cx.memo.cached(type.decl, "items", () => ({ memo: undefined }))!,
-      name,
-      compute,
-    ) ?? NONE
-  );
+  };
+  return cx.memo.cachedIn(headOf(cx, type), "items", name, compute) ?? NONE;
 }
 
 /** The impls for a type, whatever its arguments: inherent ones first. */
 export function implsOf(cx: Linker, type: Value): readonly Decl[] {
   if (type === OPAQUE) return NONE;
-  const [owner, key] = isTyped(type) ? [type.decl, "impls"] : [cx.project, `impls ${nameOfType(type)}`];
-  return cx.memo.cached(owner, key, () => findImpls(cx, type)) ?? NONE;
+  return cx.memo.cached(headOf(cx, type), "impls", () => findImpls(cx, type)) ?? NONE;
 }
 
 export const traitOf = (cx: Linker, impl: Decl): Value | undefined => basesOf(cx, impl)[0];
@@ -132,8 +134,9 @@ export function boundsOf(cx: Linker, type: Maybe, depth: number = 0): Value[] {
 export function associatedType(cx: Linker, written: Maybe, name: string, depth: number = 0): Maybe {
   const type = settled(cx, written, depth + 1);
   if (!type || depth > MAX_DEPTH) return undefined;
-  const bounds = isAbstract(type) ? boundsOf(cx, type) : NONE;
-  const binding = firstOf(bounds, (bound) => argumentsOf(bound).find((arg) => boundName(arg) === name));
+  const binding =
+    isAbstract(type) &&
+    firstOf(boundsOf(cx, type), (bound) => argumentsOf(bound).find((arg) => boundName(arg) === name));
   if (binding) return settled(cx, argumentsOf(binding)[0], depth + 1);
   return firstOf(itemsNamed(cx, type, name), (alias) => {
     const env = alias.kind === "type" ? applied(cx, alias.parent!, type, depth) : undefined;
@@ -143,14 +146,13 @@ export function associatedType(cx: Linker, written: Maybe, name: string, depth: 
 
 /** A value as an instance, with a projection replaced by what it stands for. */
 export function settled(cx: Linker, value: Maybe, depth: number = 0): Maybe {
-  if (isUnknown(value) || depth > MAX_DEPTH * 2) return undefined;
+  if (depth > MAX_DEPTH * 2) return undefined;
+  if (value?.kind === "instance" && value.decl.kind !== "type_parameter") return value;
+  if (isUnknown(value)) return undefined;
   const name = projectedName(value);
-  if (name === undefined) {
-    const isAliasParameter =
-      isTyped(value) && value.decl.kind === "type_parameter" && value.decl.parent!.kind === "type";
-    return isAliasParameter ? typeFrom(cx, value.decl.type) : asInstance(value);
-  }
-  return projected(cx, settled(cx, argumentsOf(value)[0], depth + 1), name, depth + 1);
+  if (name !== undefined) return projected(cx, settled(cx, argumentsOf(value)[0], depth + 1), name, depth + 1);
+  const isAliasParameter = isTyped(value) && value.decl.kind === "type_parameter" && value.decl.parent!.kind === "type";
+  return isAliasParameter ? typeFrom(cx, value.decl.type) : asInstance(value);
 }
 
 export const projection = (owner: Value, name: string): Value => external(PROJECTION + name, [owner]);
@@ -162,24 +164,29 @@ export function projected(cx: Linker, owner: Maybe, name: string, depth: number 
   return isAbstract(owner) ? projection(owner, name) : !isTyped(owner) && isWhollyOutside(owner) ? OPAQUE : undefined;
 }
 
-/** A type, then what it dereferences to, and so on. The last is undefined if a target is not known. */
-export function* dereferenced(cx: Linker, value: Maybe): Generator<Maybe> {
+/** The first result for a type, for what it dereferences to, and so on. The last is undefined if a target is not known. */
+export function throughDerefs<Result>(
+  cx: Linker,
+  value: Maybe,
+  look: (type: Maybe) => Result | undefined,
+): Result | undefined {
   let type = settled(cx, value);
   for (let steps = 0; steps < MAX_DEPTH; steps++) {
-    yield type;
-    if (!type || !hasTarget(cx, type)) return;
+    const result = look(type);
+    if (result !== undefined || !type || !hasTarget(cx, type)) return result;
     type = associatedType(cx, type, "Target");
   }
+  return undefined;
 }
 
 function hasTarget(cx: Linker, type: Value): boolean {
   if (isAbstract(type)) return boundsOf(cx, type).some((bound) => /^Deref(Mut)?$/.test(nameOfType(bound)));
-  return itemsNamed(cx, type, "Target").some((target) => /^[\w:]*Deref for/.test(target.parent!.tag));
+  return itemsNamed(cx, type, "Target").some((target) => has(target.parent!, DEREF));
 }
 
 /** The signature of a function, of a closure, or of what is bound by `Fn`, behind any pointers. */
 export function callableOf(cx: Linker, value: Value): Callable | undefined {
-  return firstOf(dereferenced(cx, value), (type) => {
+  return throughDerefs(cx, value, (type) => {
     const options = type?.kind === "union" ? type.items : [type];
     return [...options, ...boundsOf(cx, type)].find((each) => each?.kind === "function");
   });
