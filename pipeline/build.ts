@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { version } from "../project/installation.ts";
 import type { Project } from "../project/root.ts";
 import { FORMAT_VERSION, type Manifest, type StageResult } from "../schema/generation.ts";
+import { files } from "../schema/tables/code.ts";
 import { clearFacts, saveFactIndex, type FactIndex } from "../stages/link/state/fact-index.ts";
 import { fingerprintOf } from "../stages/parse/fingerprint.ts";
 import { isPrelude } from "../stages/parse/stage.ts";
@@ -53,6 +54,8 @@ export interface Built {
   readonly skipped: SkippedFile[];
 }
 
+const SKIPPED_SQL = "SELECT path, status, detail FROM files WHERE status IN ('skipped', 'failed') ORDER BY path";
+
 function changedPaths({ survey, options }: Run, baseline: Baseline | undefined): string[] {
   const paths = survey.files.map(({ path }) => path);
   if (!baseline) return paths;
@@ -92,14 +95,11 @@ async function runStages(
   const settled = Promise.allSettled([beside]);
   try {
     const structure = await buildStructure(build, facts);
-    const skipped = await queryOnce<SkippedFile>(
-      build.draft,
-      "SELECT path, status, detail FROM files WHERE status IN ('skipped', 'failed') ORDER BY path",
-    );
     await beside;
     const { result: profile, changed = build.changed } = structure.profiled ?? {};
     if (profile) stages.profile = profile;
     for (const stage of LATER_STAGES) stages[stage.name] = await runStage(stage, { ...build, changed });
+    const [skipped] = await Promise.all([queryOnce<SkippedFile>(build.draft, [files], SKIPPED_SQL), structure.writing]);
     const scan = { status: "complete", counts: { files: build.survey.files.length } } as const;
     return { ...structure, skipped, stages: { scan, parse: structure.parse, link: structure.link, ...stages } };
   } finally {

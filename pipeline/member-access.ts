@@ -1,6 +1,6 @@
 /** In some languages a member that is defined outside its class does not say there who may use it. Its declaration does. */
 import { sqlString } from "../schema/sql-text.ts";
-import { symbols } from "../schema/tables/code.ts";
+import { relations, symbols } from "../schema/tables/code.ts";
 import { languageOf, languages } from "../stages/languages/registry.ts";
 import type { Draft } from "../stages/publish/draft.ts";
 import { queryOnce } from "./stage-sql.ts";
@@ -39,6 +39,7 @@ export function mayDefineMembersApart(path: string): boolean {
 export async function inheritMemberAccess(draft: Draft): Promise<void> {
   const files = await queryOnce<{ path: string; rows: number }>(
     draft,
+    [symbols, relations],
     `SELECT path, count(*) AS rows FROM (${CORRECTED}) GROUP BY path`,
   );
   if (files.length === 0) return;

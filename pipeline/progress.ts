@@ -19,7 +19,7 @@ export interface StepOutcome {
 export interface StepReport extends StepOutcome {
   readonly stage: Step;
   readonly seconds: number;
-  /** Of all threads of the process. `history` runs beside other steps, so its time is in theirs too. */
+  /** Of all threads of the process. `history` and `write` run beside other steps, so their time is in those too. */
   readonly cpu_seconds: number;
   /** The most that the process has used so far. */
   readonly peak_mb: number;
@@ -28,9 +28,14 @@ export interface StepReport extends StepOutcome {
 const toSeconds = (milliseconds: number): number => Math.round(milliseconds) / 1000;
 
 export class Progress {
-  readonly reports: StepReport[] = [];
+  /** In the order in which the steps began. One that is under way has no report yet. */
+  readonly #reports: (StepReport | undefined)[] = [];
 
   constructor(private readonly listen: (event: RunEvent) => void = () => undefined) {}
+
+  get reports(): StepReport[] {
+    return this.#reports.filter((report) => report !== undefined);
+  }
 
   note(message: string): void {
     this.listen({ type: "note", message });
@@ -41,6 +46,7 @@ export class Progress {
   }
 
   async measure<T>(step: Step, work: () => Promise<T>, describe: (result: T) => StepOutcome = () => ({})): Promise<T> {
+    const place = this.#reports.push(undefined) - 1;
     const started = performance.now();
     const cpuBefore = process.cpuUsage();
     this.advance(step, 0);
@@ -56,7 +62,7 @@ export class Progress {
       cpu_seconds: toSeconds((user + system) / 1000),
       peak_mb: Math.round(process.resourceUsage().maxRSS / 1024),
     };
-    this.reports.push(report);
+    this.#reports[place] = report;
     this.listen({ type: "finished", report });
     return result;
   }

@@ -9,7 +9,7 @@ import { PARSE_TABLES } from "../stages/parse/stage.ts";
 import type { Edits } from "../stages/publish/draft.ts";
 import { storeFile } from "../stages/publish/durable.ts";
 import { RowWriter } from "../stages/publish/row-files.ts";
-import { selectDifference, typedColumns } from "../stages/publish/table-sql.ts";
+import { selectChanges, typedColumns, type RowSource } from "../stages/publish/table-sql.ts";
 import type { SqlValue, Stage, StageContext } from "../stages/stage.ts";
 import type { Build } from "./build.ts";
 import { isDiskFailure } from "./failure.ts";
@@ -54,6 +54,7 @@ export async function runStage(stage: Stage, build: Build): Promise<StageResult>
       return { status: "failed", detail: messageOf(error) };
     }
   };
+  await draft.written(stage.inputs);
   return progress.measure(stage.name, attempt, (result) => result);
 }
 
@@ -64,9 +65,9 @@ async function execute(stage: Stage, build: Build, start: Start): Promise<StageR
   for (const folder of [cacheDir, scratchDir]) mkdirSync(folder, { recursive: true });
   const rows = new RowWriter(join(build.scratchDir, stage.name));
   const removed = new Map<Table, readonly string[] | "all">();
-  const selects: { table: Table; sql: string; rows: number }[] = [];
+  const selects: (RowSource & { table: Table })[] = [];
   let connection: Promise<DuckDBConnection> | undefined;
-  const connect = (): Promise<DuckDBConnection> => (connection ??= draft.connect());
+  const connect = (): Promise<DuckDBConnection> => (connection ??= draft.connect(stage.inputs));
   let inserts = 0;
 
   const context: StageContext = {
@@ -80,15 +81,11 @@ async function execute(stage: Stage, build: Build, start: Start): Promise<StageR
     signal: build.signal,
     rows,
     query: async (sql, parameters) => queryRows(await connect(), sql, parameters),
-    async hasChanged(table, columns) {
-      const [before, now] = [build.previous?.tables[table.name], draft.tables[table.name]!];
-      if (before === now) return false;
-      if (!before || before.base?.file !== now.base?.file) return true;
-      return (await context.query(selectDifference(table, columns, before, now))).length > 0;
-    },
+    changesOf: (table) =>
+      selectChanges(table, build.previous?.tables[table.name] ?? { replaced: [] }, draft.tables[table.name]!),
     async *stream<R>(sql: string, parameters: readonly SqlValue[] = []) {
       // Any other statement on its connection would end the stream.
-      const own = await draft.connect();
+      const own = await draft.connect(stage.inputs);
       try {
         yield* rowsOf<R>(await own.stream(sql, ...bindings(parameters)));
       } finally {

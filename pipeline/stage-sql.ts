@@ -1,6 +1,7 @@
 /** Running a stage's SQL with plain JavaScript values in and out. */
 import type { DuckDBConnection, DuckDBResult, DuckDBType, DuckDBValue } from "@duckdb/node-api";
 import { loadDuckDB } from "../schema/database.ts";
+import type { Table } from "../schema/table.ts";
 import type { Draft } from "../stages/publish/draft.ts";
 import type { SqlValue } from "../stages/stage.ts";
 
@@ -36,7 +37,12 @@ export async function queryRows<R>(
   return chunks.flat();
 }
 
-export async function queryOnce<R>(draft: Draft, sql: string, parameters?: readonly SqlValue[]): Promise<R[]> {
-  const connection = await draft.connect();
+export async function queryOnce<R>(
+  draft: Draft,
+  inputs: readonly Table[],
+  sql: string,
+  parameters?: readonly SqlValue[],
+): Promise<R[]> {
+  const connection = await draft.connect(inputs);
   return queryRows<R>(connection, sql, parameters).finally(() => connection.closeSync());
 }

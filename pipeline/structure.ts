@@ -6,7 +6,7 @@ import { files as filesTable, type FileRow } from "../schema/tables/code.ts";
 import type { BatchResult, RunJob } from "../stages/job.ts";
 import { LINK_TABLES, chooseFilesToLink, linkFiles, type LinkOutcome } from "../stages/link/stage.ts";
 import { factsFolder, type FactIndex } from "../stages/link/state/fact-index.ts";
-import { PARSE_TABLES, isPrelude, parseFiles, preludesFor, type ParseOutcome } from "../stages/parse/stage.ts";
+import { PARSE_TABLES, isPrelude, parseJob, preludesFor, type ParseOutcome } from "../stages/parse/stage.ts";
 import type { Draft } from "../stages/publish/draft.ts";
 import { RowWriter } from "../stages/publish/row-files.ts";
 import type { Build } from "./build.ts";
@@ -22,24 +22,19 @@ export interface Structure {
   readonly retry: string[];
   readonly parse: StageResult;
   readonly link: StageResult;
-  readonly profiled: Profiled | undefined;
+  readonly profiled?: Profiled;
+  /** The tables may still be on their way to disk, so that a stage which needs only some of them can start. */
+  readonly writing?: Promise<void>;
 }
 
 const sum = <T>(list: readonly T[], valueOf: (element: T) => number): number =>
   list.reduce((total, element) => total + valueOf(element), 0);
 
 /** Which owners lose their earlier rows, table by table. */
-function removals(before: FactIndex, changed: readonly string[], linked: readonly LinkOutcome[]): Map<Table, string[]> {
+function removals(paths: readonly string[], tablesOf: (path: string) => readonly Table[]): Map<Table, string[]> {
   const removed = new Map<Table, string[]>();
-  const remove = (path: string, tables: readonly Table[]): void => {
-    for (const table of tables) (removed.get(table) ?? removed.set(table, []).get(table)!).push(path);
-  };
-  for (const path of changed) {
-    const facts = before.get(path);
-    if (facts) remove(path, [filesTable, ...PARSE_TABLES[facts.kind], ...(facts.bodies ? LINK_TABLES : [])]);
-  }
-  for (const { path, failure } of linked) {
-    if (before.has(path)) remove(path, failure === undefined ? LINK_TABLES : [filesTable, ...LINK_TABLES]);
+  for (const path of paths) {
+    for (const table of tablesOf(path)) (removed.get(table) ?? removed.set(table, []).get(table)!).push(path);
   }
   return removed;
 }
@@ -53,7 +48,9 @@ async function fileRows(
   const rows = new Map(parsed.filter(({ facts }) => facts.kind !== "settings").map(({ row }) => [row.path, row]));
   for (const { path, failure } of linked) {
     if (failure === undefined) continue;
-    const row = rows.get(path) ?? (await queryOnce<FileRow>(draft, "SELECT * FROM files WHERE path = $1", [path]))[0];
+    const row =
+      rows.get(path) ??
+      (await queryOnce<FileRow>(draft, [filesTable], "SELECT * FROM files WHERE path = $1", [path]))[0];
     if (!row) throw new Error(`${path} could not be linked, and the published generation has no row for it`);
     rows.set(path, { ...row, status: "failed", detail: `could not be linked: ${failure}` });
   }
@@ -87,7 +84,7 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
 
   const parse = async (): Promise<BatchResult<ParseOutcome>> => {
     const shared = { root: project.root, factsFolder: folder, indexBody: options.config.search.index_body };
-    const { outcomes, rowFiles } = await parseFiles(runJob, shared, [
+    const { outcomes, rowFiles } = await runJob(parseJob, shared, [
       ...toParse,
       ...preludesFor(toParse).filter(({ path }) => !index.has(path)),
     ]);
@@ -96,30 +93,60 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
   };
   const parsed = await progress.measure("parse", parse, describeParse);
 
-  const withPublicApi = options.config.graph.profile === "mini";
+  const earlier = changed.filter((path) => before.has(path));
+  const ofParse = {
+    removed: removals(earlier, (path) => PARSE_TABLES[before.get(path)!.kind]),
+    rowFiles: parsed.rowFiles,
+    isInPathOrder: true,
+  };
+  const isMini = options.config.graph.profile === "mini";
+  // These tables are written while the files are linked, unless the linker must first tell what is public.
+  if (!isMini) draft.begin(ofParse);
+
   const link = async (): Promise<BatchResult<LinkOutcome>> =>
     linkFiles(
       runJob,
-      { factsFolder: folder, withPublicApi },
+      { factsFolder: folder, withPublicApi: isMini },
       index,
       await chooseFilesToLink(folder, before, index, changed),
     );
   const linked = await progress.measure("link", link, describeLink);
 
-  const write = async (): Promise<Profiled | undefined> => {
-    // The workers' memory is given back before DuckDB asks for its own.
-    await pool.close();
-    const rows = new RowWriter(join(build.scratchDir, "structure"));
-    const described = await fileRows(draft, parsed.outcomes, linked.outcomes);
-    rows.addAll(filesTable, described);
-    const removed = removals(before, changed, linked.outcomes);
-    const edits = { removed, rowFiles: [...parsed.rowFiles, ...linked.rowFiles, ...rows.finish()] };
-    if (withPublicApi) return applyProfile(build, edits);
-    await draft.apply(edits);
-    if (linked.outcomes.some(({ path }) => mayDefineMembersApart(path))) await inheritMemberAccess(draft);
-    return undefined;
+  const described = await fileRows(draft, parsed.outcomes, linked.outcomes);
+  const rows = new RowWriter(join(build.scratchDir, "structure"));
+  rows.addAll(filesTable, described);
+  const relinked = [...new Set([...earlier, ...linked.outcomes.map(({ path }) => path)])];
+  const redescribed = [...earlier, ...described.map(({ path }) => path)];
+  const ofLink = {
+    removed: new Map([
+      ...removals(relinked, (path) => (before.get(path)?.bodies ? LINK_TABLES : [])),
+      ...removals(redescribed, (path) => (before.has(path) ? [filesTable] : [])),
+    ]),
+    rowFiles: [...linked.rowFiles, ...rows.finish()],
+    isInPathOrder: true,
   };
-  const profiled = await progress.measure(withPublicApi ? "profile" : "write", write, (done) => done?.result ?? {});
+
+  async function write(): Promise<Pick<Structure, "profiled" | "writing">> {
+    if (isMini) {
+      await pool.close();
+      const found = {
+        removed: new Map([...ofParse.removed, ...ofLink.removed]),
+        rowFiles: [...ofParse.rowFiles, ...ofLink.rowFiles],
+      };
+      const profiled = await progress.measure(
+        "profile",
+        () => applyProfile(build, found),
+        ({ result }) => result,
+      );
+      return { profiled };
+    }
+    draft.begin(ofLink);
+    const writing = progress.measure("write", () => draft.written());
+    writing.catch(() => undefined);
+    await pool.close();
+    if (linked.outcomes.some(({ path }) => mayDefineMembersApart(path))) await inheritMemberAccess(draft);
+    return { writing };
+  }
 
   return {
     index,
@@ -131,6 +158,6 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
     ].sort(),
     parse: describeParse(parsed),
     link: describeLink(linked),
-    profiled,
+    ...(await write()),
   };
 }

@@ -66,7 +66,9 @@ export async function writeGeneration(start: Omit<Run, "pool">): Promise<RunOutc
     if (start.survey.plan.mode === "full") await pool.prepare(parseJob, start.survey.files);
     // A small refresh does both jobs on this thread. Their code loads while DuckDB starts; they report any failure.
     else void Promise.allSettled([parseJob.load(), linkJob.load()]);
-    return await asWriter(stateDir, { wait: options.wait, threads: options.workers, onWait }, write);
+    // A thread that calls DuckDB works too, and spins while one of DuckDB's own has taken its task.
+    const threads = Math.max(1, options.workers - 1);
+    return await asWriter(stateDir, { wait: options.wait, threads, onWait }, write);
   } finally {
     await pool.close();
   }

@@ -27,7 +27,7 @@ export interface Job<Shared, Item, Outcome> {
   lose(item: Item, reason: string, shared: Shared): Outcome;
 }
 
-/** Items are started in the order given; outcomes come in any order. */
+/** Outcomes and rows come in the order of the items, but for those of a batch whose worker died. */
 export type RunJob = <Shared, Item, Outcome>(
   job: Job<Shared, Item, Outcome>,
   shared: Shared,

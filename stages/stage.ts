@@ -32,8 +32,11 @@ export interface StageContext {
    * Temporary tables last until the stage ends.
    */
   query<R>(sql: string, parameters?: readonly SqlValue[]): Promise<R[]>;
-  /** Whether these columns of a table may differ from the generation being refreshed. Reads only the replaced rows. */
-  hasChanged<T extends Table>(table: T, columns: readonly (keyof T["columns"] & string)[]): Promise<boolean>;
+  /**
+   * A SELECT of how a table differs from the generation being refreshed: lost rows with `times` -1, and gained ones
+   * with 1. A row that has stayed may come as both.
+   */
+  changesOf(table: Table): string;
   /** As `query`, a few thousand rows at a time. Temporary tables are not visible to it. */
   stream<R>(sql: string, parameters?: readonly SqlValue[]): AsyncIterable<R[]>;
 
@@ -56,6 +59,8 @@ export interface StageContext {
  */
 export interface Stage {
   readonly name: StageName;
+  /** The tables that it reads, directly or through views. It starts once they are written; by default, once all are. */
+  readonly inputs?: readonly Table[];
   /** The tables that it writes. If it is skipped, those owned by `path` lose the rows of changed files. */
   readonly outputs: readonly Table[];
   /** False if the project gives it nothing to do, so that its absence is no reason for a refresh. */

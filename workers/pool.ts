@@ -109,32 +109,37 @@ export class Pool {
       }
     }
 
-    const all: BatchResult<Outcome> = { outcomes: [], rowFiles: [] };
     const { workers } = this.#options;
     const weigh = (item: Item): number => job.weigh(item) + FILE_WEIGHT;
+    const weightOf = (some: readonly Item[]): number => some.reduce((sum, item) => sum + weigh(item), 0);
+    const results = new Map<readonly Item[], BatchResult<Outcome>>();
+    let done = 0;
     const attempt = async (some: readonly Item[], onDeath: (reason: string) => void): Promise<void> => {
-      const weight = some.reduce((sum, item) => sum + weigh(item), 0);
-      const result = await this.#send<Outcome>({ job: job.name, batch: batchOf(some) }, weight);
+      const result = await this.#send<Outcome>({ job: job.name, batch: batchOf(some) }, weightOf(some));
       if (typeof result === "string") return onDeath(result);
-      all.outcomes.push(...result.outcomes);
-      all.rowFiles.push(...result.rowFiles);
-      onProgress(all.outcomes.length, items.length);
+      results.set(some, result);
+      onProgress((done += some.length), items.length);
     };
 
-    const suspects: Item[] = [];
+    const batches = intoBatches(items, weigh, workers);
+    const suspects: Item[][] = [];
+    // The heaviest go first, so that no worker is left alone with a big file at the end.
+    const byWeight = batches.toSorted((a, b) => weightOf(b) - weightOf(a));
     // With a batch waiting for each worker, none idles while this thread is busy.
-    await inLanes(intoBatches(items, weigh, workers), 2 * workers, (some) =>
-      attempt(some, () => suspects.push(...some)),
-    );
+    await inLanes(byWeight, 2 * workers, (some) => attempt(some, () => suspects.push(...some.map((item) => [item]))));
     let lost = 0;
-    await inLanes(suspects, workers, (item) =>
-      attempt([item], (reason) => {
+    await inLanes(suspects, workers, (alone) =>
+      attempt(alone, (reason) => {
         if (++lost > MOST_LOST)
           throw new BrainError("PIPELINE_FAILED", `Workers keep failing (${reason}); reinstall brain.`);
-        all.outcomes.push(job.lose(item, reason, shared));
+        results.set(alone, { outcomes: [job.lose(alone[0]!, reason, shared)], rowFiles: [] });
       }),
     );
-    return all;
+    const inOrder = [...batches, ...suspects].flatMap((some) => results.get(some) ?? []);
+    return {
+      outcomes: inOrder.flatMap(({ outcomes }) => outcomes),
+      rowFiles: inOrder.flatMap(({ rowFiles }) => rowFiles),
+    };
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
-import { contents } from "../../schema/tables/code.ts";
-import { docLinks } from "../../schema/tables/documents.ts";
+import { contents, fileModules, files, imports, relations, symbols } from "../../schema/tables/code.ts";
+import { docLinks, docMentions, documents } from "../../schema/tables/documents.ts";
 import type { Stage } from "../stage.ts";
 import { relink } from "./links/relink.ts";
 import { storeContent } from "./stored-content.ts";
@@ -9,16 +9,16 @@ const MOST_NAMED = 5;
 /** What documents need of the whole project. All that needs one file alone is done as it is parsed, in extract.ts. */
 export const documentsStage: Stage = {
   name: "documents",
+  inputs: [files, documents, contents, docMentions, docLinks, symbols, fileModules, imports, relations],
   outputs: [docLinks, contents],
   async run(context) {
     const { stored, omitted } = await storeContent(context);
     for (const [path, reason] of [...omitted].slice(0, MOST_NAMED)) context.warn(`${path} is not stored: ${reason}.`);
-    const { links, digest } = await relink(context);
+    const links = await relink(context);
     return {
       status: "complete",
       ...(omitted.size > 0 && { detail: `${omitted.size} of the documents to store were left out` }),
       counts: { links, ...(stored.length > 0 && { stored: stored.length }) },
-      metadata: { digest },
     };
   },
 };

@@ -4,7 +4,7 @@ import { contents, symbols, type FileRow } from "../../schema/tables/code.ts";
 import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
-import type { BatchResult, Job, RunJob } from "../job.ts";
+import type { Job } from "../job.ts";
 import { PRELUDES, languages } from "../languages/registry.ts";
 import type { StoredFacts } from "../link/state/fact-index.ts";
 import type { ScannedFile } from "../scan/scan.ts";
@@ -75,15 +75,3 @@ export const parseJob: Job<ParseShared, ScannedFile, ParseOutcome> = {
     isTransient: true,
   }),
 };
-
-/** Largest first, so that no worker is left alone with a big file at the end. */
-export const parseFiles = (
-  runJob: RunJob,
-  shared: ParseShared,
-  files: readonly ScannedFile[],
-): Promise<BatchResult<ParseOutcome>> =>
-  runJob(
-    parseJob,
-    shared,
-    files.toSorted((a, b) => b.bytes - a.bytes),
-  );

@@ -5,17 +5,19 @@ import { execute } from "../../schema/database.ts";
 import { DATABASE_FILE, generationFolder, segmentsFolder, segmentsOf, storedPath } from "../../schema/generation.ts";
 import type { Manifest, Segment, TableSegments } from "../../schema/generation.ts";
 import { sqlName, sqlString } from "../../schema/sql-text.ts";
-import type { Table } from "../../schema/table.ts";
+import type { Table, View } from "../../schema/table.ts";
 import { TABLES, VIEWS } from "../../schema/tables/index.ts";
 import { checksumOf, storeFile } from "./durable.ts";
 import { selectRowFiles, type RowFile } from "./row-files.ts";
-import { copyToSegment, selectSegment, selectTable } from "./table-sql.ts";
+import { copyToSegment, selectSegment, selectTable, type RowSource } from "./table-sql.ts";
 
 /** What a stage does to the tables. Earlier rows are removed first. */
 export interface Edits {
   readonly removed?: ReadonlyMap<Table, readonly string[] | "all">;
   readonly rowFiles?: readonly RowFile[];
-  readonly selects?: readonly { table: Table; sql: string; rows: number }[];
+  /** Whether the row files, taken in order, are sorted by path. */
+  readonly isInPathOrder?: boolean;
+  readonly selects?: readonly (RowSource & { table: Table })[];
 }
 
 const EMPTY: TableSegments = { replaced: [] };
@@ -33,7 +35,10 @@ function shouldFold({ base, delta, replaced }: TableSegments, newRows: number): 
   );
 }
 
-const defineView = (name: string, sql: string): string => `CREATE OR REPLACE VIEW ${sqlName(name)} AS ${sql};`;
+type Definition = Pick<View, "name" | "sql">;
+
+const defineViews = (views: readonly Definition[]): string =>
+  `USE graph; ${views.map(({ name, sql }) => `CREATE OR REPLACE VIEW ${sqlName(name)} AS ${sql};`).join("\n")}`;
 
 /** The generation being built: its segments so far, and a database of views over them. */
 export class Draft {
@@ -42,7 +47,8 @@ export class Draft {
   readonly folder: string;
   /** Tables whose view does not show their latest segments yet. */
   readonly #outdated = new Set<Table>();
-  #hasViews: boolean;
+  /** For each table, its latest edit. Edits of one table follow each other, and a failure passes down the line. */
+  readonly #edits = new Map<Table, Promise<void>>();
   #ready: Promise<unknown>;
   #segmentsWritten = 0;
 
@@ -56,60 +62,69 @@ export class Draft {
   ) {
     this.folder = join(scratchDir, "generation");
     this.tables = Object.fromEntries(TABLES.map(({ name }) => [name, previous?.tables[name] ?? EMPTY]));
-    this.#hasViews = previous !== undefined;
     mkdirSync(this.folder);
     mkdirSync(segmentsFolder(stateDir), { recursive: true });
     const database = join(this.folder, DATABASE_FILE);
     if (previous) copyFileSync(join(generationFolder(stateDir, previous.generation), DATABASE_FILE), database);
-    else TABLES.forEach((table) => this.#outdated.add(table));
-    this.#ready = execute(this.instance, `ATTACH ${sqlString(database)} AS graph (BLOCK_SIZE 16384)`);
+    // Nobody reads the file before it is sealed and synced, so it needs no log.
+    const attach = `ATTACH ${sqlString(database)} AS graph (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes);`;
+    const views = previous ? [] : [...TABLES.map((table) => this.#viewOf(table)), ...VIEWS];
+    this.#ready = execute(this.instance, attach + defineViews(views));
     // The failure is reported to whoever needs the database next.
     this.#ready.catch(() => undefined);
   }
 
-  /** A connection on which the tables and views have their plain names, and show all edits so far. */
-  async connect(): Promise<DuckDBConnection> {
+  /** A connection on which the tables and views have their plain names, and `inputs` show all edits so far. */
+  async connect(inputs: readonly Table[] = TABLES): Promise<DuckDBConnection> {
+    await this.written(inputs);
     await this.#updateViews();
     const connection = await this.instance.connect();
     await connection.run("USE graph");
     return connection;
   }
 
-  async apply({ removed = new Map(), rowFiles = [], selects = [] }: Edits): Promise<void> {
-    const outcomes = await Promise.allSettled(
-      TABLES.map(async (table) => {
-        const files = rowFiles.filter((file) => file.table === table.name);
-        const added = selects.filter((select) => select.table === table);
-        if (files.length > 0) {
-          added.push({
-            table,
-            sql: selectRowFiles(table, files),
-            rows: files.reduce((sum, { rows }) => sum + rows, 0),
-          });
-        }
+  /** Begins to write the edits. Their failure is reported to whoever needs their tables. */
+  begin({ removed = new Map(), rowFiles = [], isInPathOrder = false, selects = [] }: Edits): Table[] {
+    return TABLES.filter((table) => {
+      const files = rowFiles.filter((file) => file.table === table.name);
+      const added: RowSource[] = selects.filter((select) => select.table === table);
+      if (files.length > 0) {
+        const rows = files.reduce((sum, file) => sum + file.rows, 0);
+        added.push({ sql: selectRowFiles(table, files), rows, isInPathOrder });
+      }
+      if (added.length === 0 && !removed.has(table)) return false;
+      const edit = this.written([table]).then(async () => {
         await this.#edit(table, removed.get(table) ?? [], added);
         for (const { path } of files) rmSync(path);
-      }),
-    );
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+      });
+      edit.catch(() => undefined);
+      this.#edits.set(table, edit);
+      return true;
+    });
+  }
+
+  /** Waits for the edits of these tables that have begun. */
+  async written(tables: readonly Table[] = TABLES): Promise<void> {
+    await Promise.all(tables.map((table) => this.#edits.get(table)));
+  }
+
+  apply(edits: Edits): Promise<void> {
+    return this.written(this.begin(edits));
   }
 
   /** Completes and closes the database file. */
   async seal(): Promise<void> {
+    await this.written();
     await this.#updateViews();
     await execute(this.instance, "CHECKPOINT graph; DETACH graph");
   }
 
   async discard(): Promise<void> {
-    await this.#ready.catch(() => undefined);
+    await Promise.allSettled([this.#ready, ...this.#edits.values()]);
     await execute(this.instance, "DETACH DATABASE IF EXISTS graph").catch(() => undefined);
   }
 
-  async #edit(
-    table: Table,
-    removed: readonly string[] | "all",
-    added: readonly { sql: string; rows: number }[],
-  ): Promise<void> {
+  async #edit(table: Table, removed: readonly string[] | "all", added: readonly RowSource[]): Promise<void> {
     const before = this.tables[table.name]!;
     if (added.length === 0 && (removed.length === 0 || segmentsOf(before).length === 0)) return;
     const { base, delta, replaced: earlier } = removed === "all" ? EMPTY : before;
@@ -128,32 +143,27 @@ export class Draft {
   }
 
   /** Rows that are copied get a new checksum, which must not vouch for damage. */
-  async #carryOver(table: Table, segment: Segment, without: readonly string[]): Promise<{ sql: string; rows: number }> {
+  async #carryOver(table: Table, segment: Segment, without: readonly string[]): Promise<RowSource> {
     const path = storedPath(this.stateDir, segment);
     if ((await checksumOf(path)) !== segment.sha256) throw new Error(`${path} fails its checksum`);
     return { sql: selectSegment(table, segment, without), rows: segment.rows };
   }
 
-  async #writeSegment(table: Table, parts: readonly { sql: string; rows: number }[]): Promise<Segment | undefined> {
+  async #writeSegment(table: Table, parts: readonly RowSource[]): Promise<Segment | undefined> {
     if (parts.length === 0) return undefined;
     const file = join(this.scratchDir, `${this.#segmentsWritten++}.${table.name}.parquet`);
-    const mostRows = parts.reduce((sum, { rows }) => sum + rows, 0);
-    const selects = parts.map(({ sql }) => sql);
-    const rows = await execute(this.instance, copyToSegment(table, selects, mostRows, file, this.profile));
+    const rows = await execute(this.instance, copyToSegment(table, parts, file, this.profile));
     return rows === 0 ? undefined : { ...(await storeFile(this.stateDir, file)), rows };
   }
 
-  /** In one transaction, since each commit waits for the disk. */
+  #viewOf(table: Table): Definition {
+    return { name: table.name, sql: selectTable(table, this.tables[table.name]!) };
+  }
+
   #updateViews(): Promise<unknown> {
-    const statements = [
-      ...[...this.#outdated].map((table) => defineView(table.name, selectTable(table, this.tables[table.name]!))),
-      ...(this.#hasViews ? [] : VIEWS.map(({ name, sql }) => defineView(name, sql))),
-    ];
+    const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
     this.#outdated.clear();
-    this.#hasViews = true;
-    if (statements.length > 0) {
-      this.#ready = this.#ready.then(() => execute(this.instance, `USE graph; BEGIN; ${statements.join("\n")} COMMIT`));
-    }
+    if (views.length > 0) this.#ready = this.#ready.then(() => execute(this.instance, defineViews(views)));
     return this.#ready;
   }
 }

@@ -25,41 +25,44 @@ export function selectTable(table: Table, { base, delta, replaced }: TableSegmen
   return parts.length > 0 ? parts.join(" UNION ALL ") : `SELECT ${typedColumns(table, () => "NULL")} WHERE false`;
 }
 
-/** The values of the columns that occur more often in one state of a table than in the other. Both have one base. */
-export function selectDifference(
-  table: Table,
-  columns: readonly string[],
-  before: TableSegments,
-  now: TableSegments,
-): string {
-  const owners = now.replaced.filter((owner) => !before.replaced.includes(owner)).map(sqlString);
+/** Rows that a table has lost, with `times` -1, and gained, with `times` 1. A row that has stayed may come as both. */
+export function selectChanges(table: Table, before: TableSegments, now: TableSegments): string {
   const counted = (select: string, times: number): string => `SELECT *, ${times} AS times FROM (${select})`;
-  const parts = [
-    counted(selectTable(table, { delta: before.delta, replaced: [] }), -1),
-    counted(selectTable(table, { delta: now.delta, replaced: [] }), 1),
-  ];
-  if (now.base && owners.length > 0) {
-    parts.push(
-      counted(`${selectSegment(table, now.base)} WHERE ${sqlName(table.owner)} IN (${owners.join(", ")})`, -1),
-    );
-  }
-  return `SELECT ${columns.map(sqlName).join(", ")} FROM (${parts.join(" UNION ALL ")}) GROUP BY ALL HAVING sum(times) <> 0 LIMIT 1`;
+  const compare = (lost: TableSegments, gained: TableSegments): string =>
+    `${counted(selectTable(table, lost), -1)} UNION ALL ${counted(selectTable(table, gained), 1)}`;
+  if (before === now) return compare({ replaced: [] }, { replaced: [] });
+  if (!now.base || before.base?.file !== now.base.file) return compare(before, now);
+  // Of a shared base, only the owners that have just been replaced are read.
+  const deltas = compare({ delta: before.delta, replaced: [] }, { delta: now.delta, replaced: [] });
+  const owners = now.replaced.filter((owner) => !before.replaced.includes(owner)).map(sqlString);
+  if (owners.length === 0) return deltas;
+  const replaced = `${selectSegment(table, now.base)} WHERE ${sqlName(table.owner)} IN (${owners.join(", ")})`;
+  return `${deltas} UNION ALL ${counted(replaced, -1)}`;
+}
+
+export interface RowSource {
+  readonly sql: string;
+  /** At most. */
+  readonly rows: number;
+  readonly isInPathOrder?: boolean;
 }
 
 /**
- * Writes the rows of the SELECTs, about `rows` of them at most, to a sorted Parquet file. The profile is written into
- * the file, so that equal rows never make two profiles share a segment.
+ * Writes the rows to a sorted Parquet file. The profile is written into the file, so that equal rows never make two
+ * profiles share a segment.
  */
 export function copyToSegment(
   table: Table,
-  selects: readonly string[],
-  rows: number,
+  sources: readonly RowSource[],
   file: string,
   profile: Manifest["profile"] = "full",
 ): string {
   const group = table.rowsPerGroup ?? ROWS_PER_GROUP;
-  const source = `(${selects.join(" UNION ALL ")})`;
-  const order = `ORDER BY ${table.sort.map(sqlName).join(", ")}`;
+  const rows = sources.reduce((sum, source) => sum + source.rows, 0);
+  const source = `(${sources.map(({ sql }) => sql).join(" UNION ALL ")})`;
+  // Look-ups need only the first column in order. Without a sort the rows stream, in two thirds of the time.
+  const isSorted = table.sort[0] === "path" && sources.length === 1 && sources[0]!.isInPathOrder;
+  const order = isSorted ? "" : `ORDER BY ${table.sort.map(sqlName).join(", ")}`;
   // DuckDB never splits a vector between row groups. A join with a sparse range hands it short vectors, in order.
   const sorted =
     group < VECTOR_SIZE && rows > group

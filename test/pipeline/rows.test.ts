@@ -20,7 +20,7 @@ async function throughSegment(table, rows) {
   const writer = new RowWriter(prefix);
   writer.addAll(table, rows);
   await connection.run(
-    copyToSegment(table, [selectRowFiles(table, writer.finish())], rows.length, `${prefix}.parquet`),
+    copyToSegment(table, [{ sql: selectRowFiles(table, writer.finish()), rows: rows.length }], `${prefix}.parquet`),
   );
   return `'${prefix}.parquet'`;
 }

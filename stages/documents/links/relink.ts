@@ -1,24 +1,30 @@
+import { sqlString } from "../../../schema/sql-text.ts";
 import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
-import { LINK_INPUTS, TARGETS_SQL, type Targets } from "./targets.ts";
+import { outdatedDocuments } from "./outdated.ts";
+import { TARGETS_SQL, WORD, type Targets } from "./targets.ts";
 
-const MENTIONS_SQL = "SELECT * FROM doc_mentions";
+/** In a fixed order. DuckDB's client hands over a row as JSON several times faster than column by column. */
+async function readRows<Row>(context: StageContext, sql: string): Promise<Row[]> {
+  const rows = await context.query<{ json: string }>(
+    `SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`,
+  );
+  return rows.map(({ json }) => JSON.parse(json) as Row);
+}
 
-/** Changes whenever anything that the links are made from does. */
-const DIGEST_SQL = `SELECT concat_ws(' ', ${[MENTIONS_SQL, ...Object.values(TARGETS_SQL)]
-  .map((rows) => `(SELECT coalesce(sum(hash(entry)), 0) FROM (${rows}) entry)`)
-  .join(", ")}) AS digest`;
-
+/** The links of the mentions in the table `mentions`. */
 async function findLinks(context: StageContext): Promise<DocLinkRow[]> {
-  const mentions = await context.query<MentionRow>(`${MENTIONS_SQL} ORDER BY ALL`);
+  const mentions = await readRows<MentionRow>(context, "FROM mentions");
   if (mentions.length === 0) return [];
+  await context.query(`CREATE TEMPORARY TABLE words AS SELECT DISTINCT ${WORD} AS word FROM mentions`);
   const targets: Record<string, unknown[]> = {};
-  for (const [name, rows] of Object.entries(TARGETS_SQL)) targets[name] = await context.query(`${rows} ORDER BY ALL`);
+  for (const [name, sql] of Object.entries(TARGETS_SQL)) targets[name] = await readRows(context, sql);
   return linkMentions(mentions, targets as unknown as Targets);
 }
 
-const keyOf = (link: DocLinkRow): string => JSON.stringify(link, Object.keys(docLinks.columns));
+const COLUMNS = Object.keys(docLinks.columns) as (keyof DocLinkRow)[];
+const keyOf = (link: DocLinkRow): string => COLUMNS.map((column) => link[column]).join("\0");
 
 /** The documents that have a link in `links` which `others` lacks. */
 function pathsNotIn(links: readonly DocLinkRow[], others: readonly DocLinkRow[]): string[] {
@@ -26,21 +32,21 @@ function pathsNotIn(links: readonly DocLinkRow[], others: readonly DocLinkRow[])
   return links.filter((link) => !known.has(keyOf(link))).map(({ path }) => path);
 }
 
-/** A new symbol anywhere can make or spoil a link, so all are found again; only documents that differ are written. */
-export async function relink(context: StageContext): Promise<{ links: number; digest: string }> {
-  const { metadata, counts } = context.previous ?? {};
-  // The digest reads whole tables. An edit within a function is ruled out from its own rows.
-  const touched = await Promise.all(LINK_INPUTS.map(([table, columns]) => context.hasChanged(table, columns)));
-  const digest =
-    metadata && !touched.includes(true)
-      ? String(metadata.digest)
-      : (await context.query<{ digest: string }>(DIGEST_SQL))[0]!.digest;
-  if (metadata?.digest === digest) return { links: counts?.links ?? 0, digest };
-
-  const before = await context.query<DocLinkRow>("SELECT * FROM doc_links");
+/** Links the documents that need it, and writes those whose links differ. Gives the number of all links. */
+export async function relink(context: StageContext): Promise<number> {
+  const linksBefore = context.previous?.counts?.links ?? 0;
+  const outdated = await outdatedDocuments(context);
+  if (outdated !== "all" && outdated.length === 0) return linksBefore;
+  const filter = outdated === "all" ? "true" : `path IN (${outdated.map(sqlString).join(", ")})`;
+  await context.query(`CREATE TEMPORARY TABLE mentions AS FROM doc_mentions WHERE ${filter}`);
   const after = await findLinks(context);
+  if (!context.previous) {
+    for (const link of after) context.rows.add(docLinks, link);
+    return after.length;
+  }
+  const before = await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`);
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);
   context.remove(docLinks, [...changed]);
   for (const link of after) if (changed.has(link.path)) context.rows.add(docLinks, link);
-  return { links: after.length, digest };
+  return linksBefore - before.length + after.length;
 }

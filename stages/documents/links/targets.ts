@@ -1,7 +1,4 @@
-/** What mentions can lead to, as the SQL that reads it. No row holds a line, so most edits leave all of it the same. */
-import type { Table } from "../../../schema/table.ts";
-import { fileModules, files, imports, relations, symbols } from "../../../schema/tables/code.ts";
-import { docMentions } from "../../../schema/tables/documents.ts";
+/** What mentions can lead to, as the SQL that reads it. */
 import type { SymbolKind } from "../../../schema/vocabulary.ts";
 
 export interface SymbolTarget {
@@ -17,7 +14,7 @@ export interface SymbolTarget {
 }
 
 export interface Targets {
-  /** Outside tests: those whose name is a word of some mention, and every type that is a base or has one. */
+  /** Outside tests: those that a word of the mentions names or re-exports, and every type that is a base or has one. */
   readonly symbols: readonly SymbolTarget[];
   readonly modules: readonly { id: string; name: string; path: string }[];
   readonly files: readonly { path: string; kind: string; is_test: boolean; id: string | null }[];
@@ -29,10 +26,26 @@ export interface Targets {
   readonly parameters: readonly { name: string }[];
 }
 
-const WORDS = String.raw`(SELECT lower(replace(unnest(regexp_extract_all(text, '[\pL\pN_$]+')), '_', '')) FROM doc_mentions)`;
-const isMentioned = (name: string): string => `lower(replace(${name}, '_', '')) IN ${WORDS}`;
+/** The form in which a word of a mention and a name are compared. */
+export const folded = (name: string): string => `lower(replace(${name}, '_', ''))`;
 
-const BASES = `SELECT DISTINCT source_id, target_id FROM relations WHERE kind IN ('extends', 'implements')`;
+/** Of a row of `doc_mentions`: a row for each word. Its link depends on no name but these. */
+export const WORD = folded(String.raw`unnest(regexp_extract_all(concat_ws(' ', text, scope), '[\pL\pN_$]+'))`);
+
+/** Of a row of `symbols`: a row for each lower-case word in its parameters. */
+export const PARAMETER = String.raw`unnest(regexp_extract_all(regexp_extract(signature, '\(.*\)'), '\b[a-z]+\b'))`;
+
+/** Of a row of `imports`: the name that it brings into its file. */
+export const IMPORTED_NAME = String.raw`coalesce(alias, name, regexp_extract(specifier, '[\w-]+$'))`;
+
+export const IS_FUNCTION = "kind IN ('function', 'method', 'constructor')";
+export const IS_BASE = "kind IN ('extends', 'implements')";
+export const IS_REEXPORT = "is_reexport AND target_id IS NOT NULL AND name IS NOT NULL";
+export const IS_FOREIGN = String.raw`target_path IS NULL AND target_id IS NULL AND NOT regexp_matches(specifier, '^(\.|(crate|self|super)\b)')`;
+
+export const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relations WHERE ${IS_BASE})`;
+
+const isMentioned = (name: string): string => `${folded(name)} IN (SELECT word FROM words)`;
 
 /** In C++ the prototype overrides, and its definition does so through it. */
 const OVERRIDES = `
@@ -40,56 +53,29 @@ const OVERRIDES = `
   FROM relations o LEFT JOIN relations d ON d.kind = 'declare' AND d.source_id = o.source_id
   WHERE o.kind = 'overrides'`;
 
+/** These read the mentions' words from a table `words`. */
 export const TARGETS_SQL: Readonly<Record<keyof Targets, string>> = {
   symbols: `
     SELECT id, name, qualified_name, kind, path, module_id, is_exported, is_declaration,
       id IN (${OVERRIDES}) AS is_override
     FROM symbols s
-    ANTI JOIN (SELECT id AS parent_id FROM symbols WHERE kind IN ('function', 'method', 'constructor')) USING (parent_id)
+    ANTI JOIN (SELECT id AS parent_id FROM symbols WHERE ${IS_FUNCTION}) USING (parent_id)
     WHERE NOT is_test
-      AND (${isMentioned("name")} OR id IN (SELECT unnest([source_id, target_id]) FROM (${BASES})))`,
+      AND (${isMentioned("name")} OR ${IN_HIERARCHY}
+        OR id IN (SELECT target_id FROM imports WHERE ${IS_REEXPORT} AND ${isMentioned("coalesce(alias, name)")}))`,
   modules: `SELECT id, name, path FROM modules`,
   files: `SELECT path, kind, is_test, coalesce(d.id, f.module_id) AS id FROM files f LEFT JOIN documents d USING (path)`,
-  bases: BASES,
+  bases: `SELECT DISTINCT source_id, target_id FROM relations WHERE ${IS_BASE}`,
   reexports: `
-    SELECT DISTINCT f.module_id, coalesce(i.alias, i.name) AS name, i.target_id
-    FROM imports i JOIN files f USING (path)
-    WHERE i.is_reexport AND i.target_id IS NOT NULL AND i.name IS NOT NULL`,
-  foreign: String.raw`
-    SELECT DISTINCT coalesce(alias, name, regexp_extract(specifier, '[\w-]+$')) AS name
-    FROM imports
-    WHERE target_path IS NULL AND target_id IS NULL AND NOT regexp_matches(specifier, '^(\.|(crate|self|super)\b)')`,
-  parameters: String.raw`
+    SELECT DISTINCT module_id, coalesce(alias, name) AS name, target_id
+    FROM imports JOIN files USING (path)
+    WHERE ${IS_REEXPORT}`,
+  foreign: `SELECT DISTINCT ${IMPORTED_NAME} AS name FROM imports WHERE ${IS_FOREIGN}`,
+  parameters: `
     SELECT DISTINCT name
-    FROM (
-      SELECT unnest(regexp_extract_all(regexp_extract(signature, '\(.*\)'), '\b[a-z]+\b')) AS name
-      FROM symbols WHERE kind IN ('function', 'method', 'constructor') AND NOT is_test)
-    WHERE name IN (SELECT text FROM doc_mentions)`,
+    FROM (SELECT ${PARAMETER} AS name FROM symbols WHERE ${IS_FUNCTION} AND NOT is_test)
+    WHERE name IN (SELECT word FROM words)`,
 };
-
-/** Every column that the mentions and the SQL above read. */
-export const LINK_INPUTS: readonly (readonly [Table, readonly string[]])[] = [
-  [docMentions, Object.keys(docMentions.columns)],
-  [
-    symbols,
-    [
-      "id",
-      "name",
-      "qualified_name",
-      "kind",
-      "signature",
-      "parent_id",
-      "module_id",
-      "is_exported",
-      "is_declaration",
-      "is_test",
-    ],
-  ],
-  [files, ["path", "kind", "is_test", "module_id"]],
-  [fileModules, Object.keys(fileModules.columns)],
-  [relations, ["source_id", "target_id", "kind"]],
-  [imports, ["path", "specifier", "name", "alias", "is_reexport", "target_path", "target_id"]],
-];
 
 /** Where a mention leads. */
 export interface Destination {
