@@ -1,10 +1,19 @@
 // All that tree-sitter allocates for a file dies with that file, so it comes from an arena of this thread.
 // Small blocks are recycled by size, since error recovery frees most of what it allocates.
-enum { GRAIN = 16, SIZE_CLASSES = 64, CHUNK_BYTES = 1 << 20 };
+#include <stdlib.h>
+#include <string.h>
+
+#define ts_malloc arena_malloc
+#define ts_calloc arena_calloc
+#define ts_realloc arena_realloc
+#define ts_free arena_free
+
+// A few chunks wait for the next file, since fresh memory costs a page fault for every 4 kB.
+enum { GRAIN = 16, SIZE_CLASSES = 64, CHUNK_BYTES = 1 << 20, SPARE_CHUNKS = 8 };
 
 typedef struct Chunk { struct Chunk *next; size_t padding; } Chunk;
 typedef struct Large { struct Large *previous, *next; size_t padding, capacity; } Large;
-typedef struct { Chunk *chunks; Large *large; char *next, *end; void *recycled[SIZE_CLASSES]; } Arena;
+typedef struct { Chunk *chunks, *spare; Large *large; char *next, *end; void *recycled[SIZE_CLASSES]; } Arena;
 
 static _Thread_local Arena arena;
 
@@ -12,8 +21,13 @@ static _Thread_local Arena arena;
 static inline size_t capacity_of(void *block) { return ((size_t *)block)[-1]; }
 static inline size_t size_class(size_t bytes) { return (bytes + sizeof(size_t) + GRAIN - 1) / GRAIN; }
 
+static void *or_abort(void *memory) {
+  if (!memory) abort();
+  return memory;
+}
+
 static void *large_block(size_t bytes) {
-  Large *block = ts_malloc_default(sizeof(Large) + bytes);
+  Large *block = or_abort(malloc(sizeof(Large) + bytes));
   *block = (Large){.next = arena.large, .capacity = bytes};
   if (arena.large) arena.large->previous = block;
   arena.large = block;
@@ -29,7 +43,8 @@ static void *arena_malloc(size_t bytes) {
     return block;
   }
   if ((size_t)(arena.end - arena.next) < class * GRAIN) {
-    Chunk *chunk = ts_malloc_default(CHUNK_BYTES);
+    Chunk *chunk = arena.spare ? arena.spare : or_abort(malloc(CHUNK_BYTES));
+    if (arena.spare) arena.spare = chunk->next;
     chunk->next = arena.chunks;
     arena.chunks = chunk;
     arena.next = (char *)(chunk + 1) + GRAIN - sizeof(size_t);
@@ -67,7 +82,17 @@ static void *arena_realloc(void *block, size_t bytes) {
 }
 
 static void arena_release(void) {
-  for (Chunk *chunk = arena.chunks, *next; chunk; chunk = next) next = chunk->next, free(chunk);
+  size_t spares = 0;
+  for (Chunk *chunk = arena.spare; chunk; chunk = chunk->next) spares++;
+  for (Chunk *chunk = arena.chunks, *next; chunk; chunk = next) {
+    next = chunk->next;
+    if (spares++ >= SPARE_CHUNKS) free(chunk);
+    else chunk->next = arena.spare, arena.spare = chunk;
+  }
   for (Large *block = arena.large, *next; block; block = next) next = block->next, free(block);
-  arena = (Arena){0};
+  arena = (Arena){.spare = arena.spare};
+}
+
+static void arena_close(void *unused) {
+  for (Chunk *next; arena.spare; arena.spare = next) next = arena.spare->next, free(arena.spare);
 }

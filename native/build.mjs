@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const SOURCES = ["flat-tree.c", "arena.h", "shortcuts.h"];
+const SOURCES = ["flat-tree.c", "arena.h", "driver.h", "shortcuts.h"];
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const [source, addon] = [beside(SOURCES[0]), beside("flat-tree.node")];
 const folderOf = (name) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
@@ -15,6 +15,8 @@ function compile() {
   const includes = [join(library, "src"), join(library, "include"), join(folderOf("node-api-headers"), "include")];
   const flags = [
     "-O3",
+    // The library's arrays are grown through a pointer of another type.
+    "-fno-strict-aliasing",
     "-std=gnu11",
     "-DNDEBUG",
     "-fPIC",

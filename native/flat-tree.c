@@ -1,11 +1,19 @@
 // Parses a string with tree-sitter and returns the whole syntax tree as one Uint32Array.
 // stages/syntax/tree.ts describes the layout, and stages/syntax/wasm.ts fills the same array without this addon.
-#include "lib.c"
-
 #include <node_api.h>
 #include <time.h>
 
 #include "arena.h"
+
+// A tree never leaves its thread, so its counts of references need not be atomic.
+#define TREE_SITTER_ATOMIC_H_
+#define atomic_load(pointer) (*(pointer))
+#define atomic_inc(pointer) (++*(uint32_t *)(pointer))
+#define atomic_dec(pointer) (--*(uint32_t *)(pointer))
+
+#include "lib.c"
+
+#include "driver.h"
 #include "shortcuts.h"
 
 enum { WORDS = 5, HEAD = 0, START = 1, END = 2, SIZE = 3, PARENT = 4 };
@@ -55,12 +63,11 @@ static void write_node(uint32_t *entry, uint32_t head, Subtree subtree, uint32_t
 
 // Writes the nodes in pre-order, leaving out those below `max_depth`, and returns how many it wrote.
 // It gives what a TSTreeCursor would, in a third of the time.
-static uint32_t flatten(const TSTree *tree, uint32_t max_depth, uint32_t *words) {
-  const TSLanguage *language = tree->language;
+__attribute__((noinline, flatten)) static uint32_t flatten(const TSLanguage *language, Subtree root, uint32_t max_depth, uint32_t *words) {
   uint32_t count = 1;
-  write_node(words, ts_language_public_symbol(language, ts_subtree_symbol(tree->root)), tree->root, 0, 0);
+  write_node(words, ts_language_public_symbol(language, ts_subtree_symbol(root)), root, 0, 0);
   Array(Frame) stack = array_new();
-  if (max_depth > 0) array_push(&stack, ((Frame){.subtree = tree->root, .is_visible = true}));
+  if (max_depth > 0) array_push(&stack, ((Frame){.subtree = root, .is_visible = true}));
 
   while (stack.size > 0) {
     Frame *parent = array_back(&stack);
@@ -117,25 +124,32 @@ static napi_value parse(napi_env env, napi_callback_info info) {
   napi_get_value_uint32(env, argv[3], &max_depth);
   deadline += milliseconds();
 
-  TSParser *parser = ts_parser_new();
-  // Without a tree to read, this is the benchmarks' floor, which is tree-sitter as it comes.
-  ts_parser_set_language(parser, max_depth > 0 ? with_dense_table(language) : language);
-  if (max_depth > 0) parser->lexer.data.advance = advance_in_place;
   Source source = {(const char *)text, (uint32_t)units * 2};
   TSInput input = {.payload = &source, .read = read_source, .encoding = TSInputEncodingUTF16LE};
-  TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&deadline, past_deadline});
+  TSParseOptions options = {&deadline, past_deadline};
+  TSParser *parser = ts_parser_new();
+  Subtree root;
+  if (max_depth > 0) {
+    take_shortcuts(parser, language);
+    root = drive(parser, input, options);
+  } else {
+    // Without a tree to read, this is the benchmarks' floor, which is tree-sitter's own way.
+    ts_parser_set_language(parser, language);
+    TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, options);
+    root = tree ? tree->root : NULL_SUBTREE;
+  }
 
   napi_get_null(env, &result);
-  if (tree) {
-    size_t capacity = ts_node_descendant_count(ts_tree_root_node(tree));
+  if (root.ptr) {
+    size_t capacity = ts_subtree_visible_descendant_count(root) + 1;
     napi_value buffer;
     void *words;
     if (napi_create_arraybuffer(env, capacity * WORDS * 4, &words, &buffer) == napi_ok) {
-      napi_create_typedarray(env, napi_uint32_array, (size_t)flatten(tree, max_depth, words) * WORDS, buffer, 0, &result);
+      napi_create_typedarray(env, napi_uint32_array, (size_t)flatten(language, root, max_depth, words) * WORDS, buffer, 0, &result);
     }
   }
   // A grammar's scanner allocates outside the arena.
-  ts_parser_delete(parser);
+  ts_parser__external_scanner_destroy(parser);
   arena_release();
   return result;
 }
@@ -172,7 +186,7 @@ static napi_value describe(napi_env env, napi_callback_info info) {
 }
 
 NAPI_MODULE_INIT() {
-  ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free);
+  napi_add_env_cleanup_hook(env, arena_close, NULL);
   napi_property_descriptor functions[] = {{.utf8name = "parse", .method = parse}, {.utf8name = "describe", .method = describe}};
   napi_define_properties(env, exports, 2, functions);
   return exports;

@@ -1,4 +1,4 @@
-// Two shortcuts through tree-sitter's hottest paths, which change no result. They rely on the internals of the one
+// Shortcuts through tree-sitter's hottest paths, which change no result. They rely on the internals of the one
 // version of the library that package.json allows; the tests compare their trees with those of the WASM build.
 #include <pthread.h>
 
@@ -8,6 +8,17 @@ typedef struct DenseLanguage {
   const TSLanguage *original;
   struct DenseLanguage *next;
 } DenseLanguage;
+
+static _Thread_local const TSLanguage *scanning;
+
+// A grammar's scanner is given its state anew before each token, and may allocate for that. Mostly it has it already.
+static void restore_if_changed(void *scanner, const char *state, unsigned length) {
+  char current[TREE_SITTER_SERIALIZATION_BUFFER_SIZE];
+  // A scanner cuts a long state short, and reads an empty one as the order to start afresh.
+  bool is_same = length > 0 && length < 255 && scanning->external_scanner.serialize(scanner, current) == length &&
+                 memcmp(current, state, length) == 0;
+  if (!is_same) scanning->external_scanner.deserialize(scanner, state, length);
+}
 
 static DenseLanguage *expand(const TSLanguage *original) {
   DenseLanguage *dense = ts_calloc_default(1, sizeof(DenseLanguage));
@@ -26,6 +37,7 @@ static DenseLanguage *expand(const TSLanguage *original) {
   }
   dense->language.parse_table = table;
   dense->language.large_state_count = original->state_count;
+  dense->language.external_scanner.deserialize = restore_if_changed;
   dense->original = original;
   return dense;
 }
@@ -59,4 +71,10 @@ static void advance_in_place(TSLexer *data, bool skip) {
   lexer->current_position.bytes += 2;
   if (skip) lexer->token_start_position = lexer->current_position;
   data->lookahead = unit;
+}
+
+static void take_shortcuts(TSParser *parser, const TSLanguage *language) {
+  scanning = language;
+  ts_parser_set_language(parser, with_dense_table(language));
+  parser->lexer.data.advance = advance_in_place;
 }

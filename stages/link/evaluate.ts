@@ -32,7 +32,7 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
         ? follow(cx, expr.decl!, (expr.number || Space.Any) & space)
         : found([expr.decl!]);
     case "member":
-      return memberOf(cx, evaluate(cx, operand), expr.text, expr.number & space);
+      return cx.memo.cached(expr, space, () => memberOf(cx, evaluate(cx, operand), expr.text, expr.number & space));
     case "call":
       return resultOf(cx, expr);
     case "named":

@@ -31,8 +31,10 @@ export interface LinkedFile {
 /** Outlines and their memoised results take some forty times their encoded size. Past this, the linker starts afresh. */
 const MAX_LOADED_BYTES = 12 * 2 ** 20;
 
-const moduleOf = (file: Outline): string =>
-  moduleIdOf(languages[file.language], modulePathOf(languages[file.language], file.path));
+const moduleOf = (cx: Linker, file: Outline): string =>
+  cx.memo.cached(file.root, "module id", () =>
+    moduleIdOf(languages[file.language], modulePathOf(languages[file.language], file.path)),
+  )!;
 
 const inProject = (decl: Decl | undefined): decl is Decl => decl !== undefined && !decl.file.isPrelude;
 
@@ -63,7 +65,7 @@ function importRows(
   const [source, target] = [placeOf(module), placeOf(named)].map((place) => (inProject(place) ? place : undefined));
   // What is imported may be a module itself, and then that is the imported file.
   const imported = target?.kind === "file" ? target : (source ?? target);
-  const id = target?.id ?? (imported ? moduleOf(imported.file) : null);
+  const id = target?.id ?? (imported ? moduleOf(cx, imported.file) : null);
   const isOutside = (named ?? module)?.kind === "external" || placeOf(module)?.file.isPrelude;
   const { path } = file;
   return [
@@ -84,7 +86,7 @@ function importRows(
       col,
       name: name && name !== "*" ? name : specifier,
       kind: "import",
-      source_id: moduleOf(file),
+      source_id: moduleOf(cx, file),
       target_id: id,
       resolution: id ? "scope" : isOutside ? "external" : "unresolved",
     },
@@ -92,7 +94,7 @@ function importRows(
 }
 
 function referenceRows(cx: Linker, file: Outline, { nextReference }: DecodedBodies): RefRow[] {
-  const moduleId = moduleOf(file);
+  const moduleId = moduleOf(cx, file);
   const rows: RefRow[] = [];
   for (let next = nextReference(); next; next = nextReference()) {
     const reference = next;
