@@ -150,10 +150,20 @@ class Session {
         policy,
         preludePath: prelude?.path,
         project: { memo: undefined },
+        region: "",
         isForeign: (decl) => decl.file.language !== file.language && languages[decl.file.language].family !== family,
       });
     }
     return this.linkers.get(family)!;
+  }
+
+  /** Whether a file lies in another region than those of its family that were linked so far. */
+  leavesRegion(path: string): boolean {
+    const file = this.index.load(path)?.outline;
+    const cx = file && this.linkers.get(languages[file.language].family);
+    let region = cx?.region;
+    if (cx?.policy.region) this.memo.recording(() => (region = cx.policy.region!(cx, file!)));
+    return region !== cx?.region;
   }
 
   link(path: string, withPublicApi: boolean): LinkedFile {
@@ -166,6 +176,7 @@ class Session {
     let rows!: Omit<LinkedFile, "reads" | "overflowed">;
     const { overflows } = this.memo;
     const reads = this.memo.recording(() => {
+      cx.region = cx.policy.region?.(cx, file) ?? "";
       const imports = bodies.imports.flatMap((each) => this.memo.guarded(() => [importRows(cx, file, each)]) ?? []);
       rows = {
         modules: moduleRows(cx, file),
@@ -183,7 +194,7 @@ class Session {
 export function createFileLinker(source: FactSource, withPublicApi: boolean = false): (path: string) => LinkedFile {
   let session = new Session(source);
   return (path) => {
-    if (session.index.loadedBytes > MAX_LOADED_BYTES) session = new Session(source);
+    if (session.index.loadedBytes > MAX_LOADED_BYTES || session.leavesRegion(path)) session = new Session(source);
     try {
       return session.link(path, withPublicApi);
     } catch (error) {

@@ -50,9 +50,16 @@ export class Index {
     return scope.members ?? NO_MEMBERS;
   }
 
-  /** The declarations that were published under a key, in the order of their paths. */
-  published(key: string): Decl[] {
-    return this.paths(keys.publishedKey(key)).flatMap((path) => this.load(path)?.outline.published.get(key) ?? []);
+  /**
+   * The declarations that were published under a key, in the order of their paths. In a large tree a common name has
+   * thousands of publishers: `select` chooses by their paths which of them to load.
+   */
+  published(key: string, select?: (paths: readonly string[]) => readonly string[]): readonly Decl[] {
+    const all = this.paths(keys.publishedKey(key));
+    if (all.length === 0) return NONE;
+    const paths = select ? select(all) : all;
+    const publishedBy = (path: string): readonly Decl[] => this.load(path)?.outline.published.get(key) ?? NONE;
+    return paths.length === 1 ? publishedBy(paths[0]!) : paths.flatMap(publishedBy);
   }
 
   /** Like `published`, but loads no more outlines than it must. */

@@ -16,6 +16,8 @@ export interface Linker {
   isForeign(decl: Decl): boolean;
   /** The owner of memoised results that belong to no declaration, such as parsed manifests. */
   readonly project: Owner;
+  /** What `Policy.region` gives for the files that are being linked. */
+  region: string;
 }
 
 export interface ModuleName {
@@ -68,6 +70,11 @@ export interface Policy {
   module(cx: Linker, from: Outline, specifier: string): Maybe;
   /** A file's module, then those above it. Default: `foldersAbove`. */
   modules?(cx: Linker, file: Outline): ModuleName[];
+  /**
+   * The folder that holds all the code that a file can be built with. No memoised result passes from one region to
+   * another, so rules may confine themselves to `cx.region`; this one may not read it. Default: the whole project.
+   */
+  region?(cx: Linker, file: Outline): string;
   /** Evaluates an `op`. It may return declarations, which makes a reference to the `op` point to them. */
   operate(cx: Linker, expr: Expr, space: number): Meaning;
 

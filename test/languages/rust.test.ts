@@ -576,3 +576,50 @@ describe("relations and references", () => {
       void tick_once(void) { on_tick(); } // def: c // calls: handler
     `));
 });
+
+describe("projects side by side", () => {
+  const project = (folder) => `
+      //- ${folder}/Cargo.toml
+      [package]
+      name = "app"
+      //- ${folder}/src/lib.rs
+      pub struct Id;
+      impl From<u8> for String { fn from(_: u8) -> Self { todo!() } } // def: ${folder}
+      fn run() { String::from(1u8); } // calls: ${folder}`;
+
+  test("the impls of an unrelated project do not compete", () => checkCalls(project("one") + project("two")));
+
+  test("a package sees what it takes by a path from outside any workspace", () =>
+    checkCalls(`
+      //- apps/cli/Cargo.toml
+      [package]
+      name = "cli"
+      [dependencies]
+      middle = { path = "../middle" }
+      //- apps/cli/src/main.rs
+      fn main() { middle::open().shut(); } // calls: open, shut
+      //- apps/middle/Cargo.toml
+      [package]
+      name = "middle"
+      [dependencies]
+      door = { path = "../../libs/door" }
+      //- apps/middle/src/lib.rs
+      pub fn open() -> door::Door { todo!() } // def: open
+      //- libs/door/Cargo.toml
+      [package]
+      name = "door"
+      //- libs/door/src/lib.rs
+      pub struct Door;
+      impl Door { pub fn shut(&self) {} } // def: shut
+      //- tool/Cargo.toml
+      [package]
+      name = "tool"
+      //- tool/src/main.rs
+      #[path = "../../shared/bell.rs"]
+      mod bell;
+      fn main() { bell::Bell.ring(); } // calls: ring
+      //- shared/bell.rs
+      pub struct Bell;
+      impl Bell { pub fn ring(&self) {} } // def: ring
+    `));
+});

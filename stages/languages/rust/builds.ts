@@ -4,10 +4,11 @@ import type { Linker } from "../../link/policy.ts";
 import { ALL_BUILDS, firstBuild, ownBuilds } from "./cfg.ts";
 import { macroKey } from "./keys.ts";
 import { crateRootOf, declarationOf } from "./modules.ts";
+import { publishedInRegion } from "./region.ts";
 
 /** The macros of a name that the crate of a scope defines anywhere. */
 export function macrosInCrate(cx: Linker, scope: Decl, name: string): readonly Decl[] {
-  const macros = cx.memo.cachedIn(cx.project, "macros", name, () => cx.index.published(macroKey(name)))!;
+  const macros = cx.memo.cachedIn(cx.project, "macros", name, () => publishedInRegion(cx, macroKey(name)))!;
   if (macros.length === 0) return macros;
   const root = crateRootOf(cx, scope);
   return macros.filter((macro) => crateRootOf(cx, macro) === root);

@@ -10,6 +10,7 @@ import { buildsOf } from "./builds.ts";
 import { firstBuild } from "./cfg.ts";
 import { DELEGATES, FOR_REFERENCE, blanketKey, traitImplKey, traitMethodKey } from "./keys.ts";
 import { isInScope } from "./names.ts";
+import { publishedInRegion } from "./region.ts";
 import { OPAQUE, haveSameHead, headOf, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD, STANDARD_NAME } from "./standard.ts";
 import { applied, asTrait, boundsOf, implsOf, implsOfTrait, itemsNamed, mayApply, traitOf } from "./traits.ts";
@@ -143,7 +144,7 @@ export function onType(cx: Linker, type: Value, query: Query): Found | undefined
 
 /** The functions of a name in all traits, the prelude's too. */
 export const traitItems = (cx: Linker, name: string): readonly Decl[] =>
-  cx.memo.cachedIn(cx.project, "trait items", name, () => cx.index.published(traitMethodKey(name)))!;
+  cx.memo.cachedIn(cx.project, "trait items", name, () => publishedInRegion(cx, traitMethodKey(name)))!;
 
 /** The project's traits in scope that have a function of the name. */
 export function traitsOffering(cx: Linker, query: Query): Decl[] {

@@ -22,6 +22,8 @@ export interface CargoPackage {
   readonly dependencies: ReadonlyMap<string, Table>;
 }
 
+export const MANIFEST = "Cargo.toml";
+
 const TARGET_KINDS = ["bin", "test", "example", "bench"];
 const DEPENDENCY_KINDS = ["dependencies", "dev-dependencies", "build-dependencies"];
 
@@ -41,7 +43,7 @@ function foldersUpFrom(folder: string): string[] {
 /** A manifest that is not valid TOML counts as one that says nothing. */
 function manifestIn(cx: Linker, folder: string): Table | undefined {
   return cx.memo.cachedIn(cx.project, "manifests", folder, () => {
-    const source = cx.index.manifest(inFolder(folder, "Cargo.toml"));
+    const source = cx.index.manifest(inFolder(folder, MANIFEST));
     try {
       return source === undefined ? undefined : parse(source);
     } catch {

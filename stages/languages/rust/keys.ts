@@ -52,6 +52,9 @@ export const traitMethodKey = (name: string): string => `rust:trait-method:${nam
 
 export const macroKey = (name: string): string => `rust:macro:${name}`;
 
+/** The `mod` declarations whose `#[path]` leads up, and so perhaps out of their package. */
+export const UPWARD_MODULES = "rust:upward-mod";
+
 /** The `mod` declarations that may mean a file. */
 export const moduleKey = (path: string): string => `rust:mod:${path.replace(/(\/mod)?\.rs$/, "")}`;
 

@@ -14,6 +14,7 @@ import { crateRootOf, moduleNames } from "./modules.ts";
 import { externCrate, inModule, nameFrom, outsideMember } from "./names.ts";
 import { operate } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
+import { regionOf } from "./region.ts";
 import { OPAQUE, isAbstract, isWhollyOutside } from "./shapes.ts";
 import { callableOf, projection, settled, throughDerefs, traitOf } from "./traits.ts";
 
@@ -66,6 +67,7 @@ export const policy: Policy = {
     return valueOf(cx, meaning);
   },
   modules: moduleNames,
+  region: regionOf,
   operate,
   name: nameFrom,
   member,

@@ -1,10 +1,10 @@
 /** The public API of a Rust library. */
-import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { baseNameOf, folderOf, inFolder, isWithin } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, has, isClassLike, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, OwnFile, PublicApi } from "../../link/policy.ts";
 import { declarationsOf, exportedChildren, isAside } from "../../link/public-api.ts";
 import { isTyped } from "../../link/values.ts";
-import { packageOf } from "./cargo.ts";
+import { MANIFEST, packageOf } from "./cargo.ts";
 import { MODULE_FILE, RENAMED } from "./keys.ts";
 import { ancestry, crateRootOf, declarationOf } from "./modules.ts";
 import { importSource, imported } from "./names.ts";
@@ -22,8 +22,9 @@ function isEntry(cx: Linker, { path, root }: Outline): boolean {
   const owner = packageOf(cx, path);
   if (!owner) return crateRootOf(cx, root) === root && baseNameOf(path) !== "main.rs" && !isAside(folderOf(path));
   if (owner.library.root !== path || isAside(owner.folder)) return false;
-  const published = cx.index.manifestsNamed("Cargo.toml").filter((manifest) => isPublishable(cx, manifest));
-  return published.length === 0 || published.some((manifest) => folderOf(manifest) === owner.folder);
+  if (isPublishable(cx, inFolder(owner.folder, MANIFEST))) return true;
+  const manifests = cx.index.manifestsNamed(MANIFEST);
+  return !manifests.some((manifest) => isWithin(manifest, cx.region) && isPublishable(cx, manifest));
 }
 
 /** A file does not show that it is brought in by `#[cfg(test)] mod`. */

@@ -16,6 +16,7 @@ import {
 } from "../../link/values.ts";
 import { byBuild } from "./builds.ts";
 import { DEREF, FOR_REFERENCE, INTEGER, PROJECTION, blanketKey, implKey, itemKey } from "./keys.ts";
+import { publishedInRegion } from "./region.ts";
 import {
   OPAQUE,
   argumentsOf,
@@ -38,7 +39,7 @@ function implsNamed(cx: Linker, name: string): Decl[] {
   const names = new Set([name]);
   const impls: Decl[] = [];
   for (const each of names) {
-    for (const decl of cx.index.published(implKey(each))) {
+    for (const decl of publishedInRegion(cx, implKey(each))) {
       if (decl.kind === "impl") impls.push(decl);
       else if (names.size < MAX_DEPTH * 4) names.add(decl.name);
     }
@@ -66,7 +67,7 @@ function findImpls(cx: Linker, type: Value): Decl[] {
 export function itemsNamed(cx: Linker, type: Value, name: string): readonly Decl[] {
   if (type === OPAQUE) return NONE;
   const compute = (): readonly Decl[] => {
-    const namesakes = cx.index.published(itemKey(publishedName(type), name));
+    const namesakes = publishedInRegion(cx, itemKey(publishedName(type), name));
     return byBuild(
       cx,
       namesakes.filter((item) => isFor(selfOf(cx, item.parent!), type)),
@@ -206,7 +207,7 @@ export function asTrait(cx: Linker, type: Value, trait: Value): Maybe {
 
 /** The impls of a trait among those that have a key. */
 export const implsOfTrait = (cx: Linker, trait: Decl, keyOf: (name: string) => string): Decl[] =>
-  cx.index.published(keyOf(trait.name)).filter((impl) => {
+  publishedInRegion(cx, keyOf(trait.name)).filter((impl) => {
     const own = traitOf(cx, impl);
     return isTyped(own) && own.decl === trait;
   });

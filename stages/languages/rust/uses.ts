@@ -3,7 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, WILDCARD, addMember, has, type Decl, type Import } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, valuesOf, type Head } from "./attributes.ts";
-import { MODULE_FILE, RENAMED, RESTRICTED, implKey, moduleFiles, moduleKey } from "./keys.ts";
+import { MODULE_FILE, RENAMED, RESTRICTED, UPWARD_MODULES, implKey, moduleFiles, moduleKey } from "./keys.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
 function declareImport(w: Walk, head: Head, name: string, tag: string, spaces: number, flags: number = 0): Decl {
@@ -115,6 +115,7 @@ export function moduleFile(w: Walk, node: Node, head: Head): void {
     const flags = MODULE_FILE | conditionFlags(choice.predicate);
     const decl = declareImport(w, head, name, choice.value.replaceAll(/\\+/g, "/"), Space.Type, flags);
     for (const key of new Set(moduleFiles(decl, false).map(moduleKey))) b.publish(key, decl);
+    if (decl.tag.includes("../")) b.publish(UPWARD_MODULES, decl);
     if (choice !== otherwise || paths.length === 0)
       record(w, head, node, decl, { specifier: name, name: null, alias: null });
   }
