@@ -1,3 +1,5 @@
+import { changesByCommit, changesByPath } from "./change/co-change.ts";
+import { documentsByPath } from "./code/content-source.ts";
 import {
   callsFrom,
   callsTo,
@@ -7,10 +9,12 @@ import {
   unresolvedByName,
   valueUsesOf,
 } from "./code/lookups.ts";
+import { detachedMembers } from "./code/members.ts";
 import type { Lookup } from "./core/lookup.ts";
 import { contentsByPath } from "./core/source.ts";
 import { citedSymbolsById, filesByPath, symbolsById, symbolsByName, symbolsByPath } from "./core/symbols.ts";
-import { chunksByKey } from "./search/filter.ts";
+import { chunksByKey } from "./search/hit.ts";
+import { postingsByTerm } from "./search/keyword.ts";
 
 /** What a server keeps in memory, the most used first. */
 export const HOT_LOOKUPS = [
@@ -26,6 +30,11 @@ export const HOT_LOOKUPS = [
   callsFrom,
   unresolvedByName,
   valueUsesOf,
-  contentsByPath,
+  postingsByTerm,
   chunksByKey,
+  documentsByPath,
+  contentsByPath,
+  detachedMembers,
+  changesByCommit,
+  changesByPath,
 ] as Lookup<Record<string, unknown>>[];

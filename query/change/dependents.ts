@@ -4,7 +4,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import { relationsOf, unresolvedByName, type Site } from "../code/lookups.ts";
 import { calledName, neighboursAt, neighboursOf, type Neighbour } from "../code/neighbours.ts";
 import type { Graph } from "../core/graph.ts";
-import { sql, stringSet } from "../core/sql.ts";
+import { isOneOf, sql, stringSet } from "../core/sql.ts";
 import { brief, citedSymbolsById, filesByPath, place, type BriefSymbol } from "../core/symbols.ts";
 import { loadDependencies, type Link } from "./dependencies.ts";
 import type { Origins } from "./origins.ts";
@@ -55,11 +55,10 @@ async function usersOf(graph: Graph, own: ReadonlySet<string>): Promise<{ users:
   const paths = [...new Set(nodes.sort((a, b) => Number(a.is_test) - Number(b.is_test)).map(({ path }) => path))];
   if (paths.length === 0) return { users: [], isCut: false };
   const sites = await graph.rows<Site>(sql`
-    WITH own AS MATERIALIZED (${stringSet(own)})
     SELECT path, line, col, name, source_id, target_id
     FROM refs
-    WHERE path IN (${paths.slice(0, MOST_USING_FILES)}) AND kind IN (${USES})
-      AND target_id IN (FROM own) AND source_id NOT IN (FROM own)
+    WHERE ${isOneOf("path", paths.slice(0, MOST_USING_FILES))} AND ${isOneOf("target_id", [...own])}
+      AND kind IN (${USES}) AND source_id NOT IN (${stringSet(own)})
     QUALIFY row_number() OVER (PARTITION BY source_id, path ORDER BY line, col) = 1
     ORDER BY path, line, col`);
   return { users: await neighboursAt(graph, sites), isCut: paths.length > MOST_USING_FILES };

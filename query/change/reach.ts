@@ -69,6 +69,8 @@ export function dependentsBy(
   return [...found];
 }
 
+export const isReached = ({ cost }: Reach, node: number): boolean => cost[node] !== UNREACHED;
+
 export const isTestCase = (node: Node): boolean => node.test_role === "case";
 
 export function isReachedByTest(dependencies: Dependencies, ids: Iterable<string>): boolean {

@@ -56,6 +56,7 @@ interface Expanded {
 }
 
 async function expand(graph: Graph, { nodes, indexOf }: Dependencies, files: readonly string[]): Promise<Expanded> {
+  if (files.length === 0) return { ids: [], causes: new Map() };
   const codePaths = nodes.filter(({ kind }) => kind === "file").map(({ path }) => path);
   const isCode = await graph.memo(codePathTest);
   const causes = new Map<string, string>();
@@ -105,7 +106,9 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const reach = reachFrom(dependencies, [...expanded.ids, ...parts], { followImports: true });
   const names = changedParts.filter(({ kind }) => kind !== "file").map((node) => node.qualified_name);
   const isChanged = ({ path }: RankedFile): number => Number(paths.includes(path));
-  const ranked = rankTestFiles(reach, { paths, names, coChanges }).sort((a, b) => isChanged(b) - isChanged(a));
+  const ranked = (await rankTestFiles(graph, reach, { paths, names, coChanges })).sort(
+    (a, b) => isChanged(b) - isChanged(a),
+  );
 
   const reached = new Set(ranked.map(({ path }) => path));
   const unindexed = [...suite.files.values()].filter(

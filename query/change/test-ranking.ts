@@ -1,9 +1,10 @@
 /** Orders the tests that a walk reached: by the walk's cost, less what names and history suggest. */
 import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
+import type { Graph } from "../core/graph.ts";
 import type { CoChange } from "./co-change.ts";
-import type { Node } from "./dependencies.ts";
-import { isTestCase, type Reach } from "./reach.ts";
+import { loadDependencies, type Node } from "./dependencies.ts";
+import { isReached, isTestCase, type Reach } from "./reach.ts";
 
 /** In the points of a walk's cost. */
 const BONUS = { fileName: 6, testName: 12, coChange: 12, manyTests: 1 };
@@ -35,21 +36,7 @@ export interface RankedFile {
   readonly coChange: CoChange | undefined;
 }
 
-const FILLERS = new Set([
-  "test",
-  "spec",
-  "unittest",
-  "index",
-  "init",
-  "mod",
-  "lib",
-  "src",
-  "get",
-  "is",
-  "the",
-  "to",
-  "of",
-]);
+const FILLERS = new Set("test spec unittest index init mod lib src get is the to of".split(" "));
 
 const wordsOf = (name: string): string[] =>
   (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? [])
@@ -62,59 +49,75 @@ function topicOf(path: string): string {
   return (own.length > 0 ? own : wordsOf(posix.basename(posix.dirname(path)))).join(" ");
 }
 
-/** The part of the names' words that a test's name holds, where a word counts by how rare it is among the tests. */
-function nameMatcher(names: readonly string[], tests: readonly Node[]): (test: Node) => number {
-  const wanted = names.map((name) => [...new Set(wordsOf(name))]).filter((words) => words.length > 0);
-  const words = [...new Set(wanted.flat())];
-  const held = new Map<Node, string[]>();
-  const counts = new Map<string, number>();
-  for (const test of words.length > 0 ? tests : []) {
-    const text = `${test.path.slice(test.path.lastIndexOf("/") + 1)} ${test.qualified_name}`.toLowerCase();
-    const found = words.filter((word) => text.includes(word));
-    if (found.length > 0) held.set(test, found);
-    for (const word of found) counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  const weigh = (some: readonly string[]): number =>
-    some.reduce((sum, word) => sum + Math.log(1 + tests.length / (1 + (counts.get(word) ?? 0))), 0);
-  return (test) => {
-    const found = held.get(test);
-    return found ? Math.max(...wanted.map((all) => weigh(all.filter((word) => found.includes(word))) / weigh(all))) : 0;
-  };
+interface Case {
+  readonly index: number;
+  readonly node: Node;
+  /** The names of the test and of its file, lower-cased. */
+  readonly text: string;
+  readonly handicap: number;
 }
 
-export function rankTestFiles(reach: Reach, hints: Hints): RankedFile[] {
-  const { nodes } = reach.dependencies;
-  const cases = reach.order.filter((index) => isTestCase(nodes[index]!));
-  const matchOf = nameMatcher(
+/** What ranking knows of the tests whatever has changed, by file and line. Pass it to `graph.memo`. */
+async function describeCases(graph: Graph): Promise<{ path: string; topic: string; cases: Case[] }[]> {
+  const cases: Case[] = [];
+  (await graph.memo(loadDependencies)).nodes.forEach((node, index) => {
+    if (!isTestCase(node)) return;
+    const text = `${posix.basename(node.path)} ${node.qualified_name}`.toLowerCase();
+    cases.push({ index, node, text, handicap: /^bench/i.test(node.name) ? BENCHMARK_COST : 0 });
+  });
+  return [...groupBy(cases, ({ node }) => node.path)].map(([path, own]) => ({
+    path,
+    topic: topicOf(path),
+    cases: own.sort((a, b) => a.node.line - b.node.line),
+  }));
+}
+
+/** For the tests that hold any: the part of the names' words that each holds. A word counts by how rare it is. */
+function matchNames(names: readonly string[], files: readonly (readonly Case[])[]): Map<Case, number> {
+  const wanted = names.map((name) => [...new Set(wordsOf(name))]).filter((words) => words.length > 0);
+  const total = files.reduce((sum, cases) => sum + cases.length, 0);
+  const held = new Map<Case, string[]>();
+  const rarity = new Map<string, number>();
+  for (const word of new Set(wanted.flat())) {
+    const holders = files.flatMap((cases) => cases.filter((test) => test.text.includes(word)));
+    for (const test of holders) held.set(test, [...(held.get(test) ?? []), word]);
+    rarity.set(word, Math.log(1 + total / (1 + holders.length)));
+  }
+  const weigh = (words: readonly string[]): number => words.reduce((sum, word) => sum + rarity.get(word)!, 0);
+  const shareOf = (found: readonly string[]): number =>
+    Math.max(...wanted.map((all) => weigh(all.filter((word) => found.includes(word))) / weigh(all)));
+  return new Map([...held].map(([test, found]) => [test, shareOf(found)]));
+}
+
+export const byCost = (a: { cost: number }, b: { cost: number }): number => a.cost - b.cost;
+
+export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): Promise<RankedFile[]> {
+  const files = (await graph.memo(describeCases))
+    .map(({ path, topic, cases }) => ({ path, topic, cases: cases.filter((test) => isReached(reach, test.index)) }))
+    .filter(({ cases }) => cases.length > 0);
+  const matches = matchNames(
     hints.names,
-    cases.map((index) => nodes[index]!),
+    files.map(({ cases }) => cases),
   );
   const topics = new Set(hints.paths.map(topicOf));
   const coChanges = new Map(hints.coChanges.map((coChange) => [coChange.path, coChange]));
-  const byCost = (a: { cost: number }, b: { cost: number }): number => a.cost - b.cost;
+  const ranked = (test: Case): RankedTest => ({
+    index: test.index,
+    node: test.node,
+    cost: reach.cost[test.index]! - BONUS.testName * (matches.get(test) ?? 0) + test.handicap,
+  });
 
-  const costOf = (index: number): number =>
-    reach.cost[index]! -
-    BONUS.testName * matchOf(nodes[index]!) +
-    BENCHMARK_COST * Number(/^bench/i.test(nodes[index]!.name));
-
-  const tests = cases
-    .map((index) => ({
-      index,
-      node: nodes[index]!,
-      cost: costOf(index),
-    }))
-    .sort((a, b) => byCost(a, b) || a.node.line - b.node.line);
-  return [...groupBy(tests, ({ node }) => node.path)]
-    .map(([path, own]) => {
-      const best = own[0]!.cost;
-      const isNamedAfter = topics.has(topicOf(path));
+  return files
+    .map(({ path, topic, cases }) => {
+      const tests = cases.map(ranked).sort(byCost);
+      const best = tests[0]!.cost;
+      const isNamedAfter = topics.has(topic);
       const coChange = coChanges.get(path);
       const bonus =
         BONUS.fileName * Number(isNamedAfter) +
         BONUS.coChange * Math.sqrt(coChange?.share ?? 0) +
-        BONUS.manyTests * Math.log2(own.filter(({ cost }) => cost <= best + 4).length);
-      return { path, tests: own, cost: best - bonus, isNamedAfter, coChange };
+        BONUS.manyTests * Math.log2(tests.filter(({ cost }) => cost <= best + 4).length);
+      return { path, tests, cost: best - bonus, isNamedAfter, coChange };
     })
     .sort((a, b) => byCost(a, b) || (a.path < b.path ? -1 : 1));
 }

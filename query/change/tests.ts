@@ -7,9 +7,10 @@ import { describeTarget, resolveTarget, type Target } from "../core/target.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { isDirect, reachFrom, wayOf, type Way } from "./reach.ts";
+import { counted } from "./risk.ts";
 import { runCommands } from "./run-commands.ts";
 import { loadSuite } from "./suite.ts";
-import { rankTestFiles, type RankedFile } from "./test-ranking.ts";
+import { byCost, rankTestFiles, type RankedFile, type RankedTest } from "./test-ranking.ts";
 
 /** Central code is reached by every test of the project; past these, a list of them helps nobody. */
 const MOST_TESTS = 300;
@@ -33,19 +34,20 @@ export async function findTests(graph: Graph, { target, paths, symbols, coChange
     symbols.map(({ id }) => id),
   );
   const names = target.type === "symbol" ? [target.symbol.qualified_name] : [];
-  const files = rankTestFiles(reach, { paths, names, coChanges });
+  const files = await rankTestFiles(graph, reach, { paths, names, coChanges });
 
-  const ordered = [
-    ...files.flatMap(({ tests }) => tests.slice(0, LEADING_TESTS)),
-    ...files.flatMap(({ tests }) => tests.slice(LEADING_TESTS)).sort((a, b) => a.cost - b.cost),
-  ];
-  const direct = ordered.filter(({ index }) => isDirect(reach, index));
-  const listed = [...new Set([...direct, ...ordered])].slice(0, MOST_TESTS);
+  const leading = files.flatMap(({ tests }) => tests.slice(0, LEADING_TESTS));
+  const further = (keep: (test: RankedTest) => boolean): RankedTest[] =>
+    files.flatMap(({ tests }) => tests.slice(LEADING_TESTS).filter(keep)).sort(byCost);
+  const runsDirectly = ({ index }: RankedTest): boolean => isDirect(reach, index);
+  const first = new Set([...leading.filter(runsDirectly), ...further(runsDirectly), ...leading]);
+  const rest = first.size < MOST_TESTS ? further((test) => !first.has(test)) : [];
+  const listed = [...first, ...rest].slice(0, MOST_TESTS);
   const tests = listed.map(({ index, node }) => {
     const { relation, depth, chain } = wayOf(reach, index);
     return { ...brief(node), relation, depth, chain };
   });
-  return { tests, total: ordered.length, files };
+  return { tests, total: files.reduce((sum, file) => sum + file.tests.length, 0), files };
 }
 
 export const relatedTests = async (graph: Graph, target: Target): Promise<RelatedTest[]> =>
@@ -84,7 +86,7 @@ export const tests = defineQuery({
     };
   },
   show: ({ results, test_count, file_count, commands, note }) => [
-    { title: `Tests (${test_count}, in ${file_count} files)`, rows: results.map(testRow), empty: note },
+    { title: `Tests (${test_count}, in ${counted(file_count, "file")})`, rows: results.map(testRow), empty: note },
     commands.map(({ command }) => command).join("\n"),
   ],
 });

@@ -3,11 +3,18 @@ import { join } from "node:path";
 import { pathInside } from "../../project/root.ts";
 import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import type { Lookup } from "../core/lookup.ts";
 import { requireData } from "../core/needs.ts";
 import { contentsByPath } from "../core/source.ts";
 import { sql } from "../core/sql.ts";
 
 export type Source = { source: "graph" | "file"; text: string } | { content_unavailable_reason: string };
+
+export const documentsByPath: Lookup<{ path: string; is_converted: boolean }> = {
+  rows: sql`SELECT path, is_converted FROM documents`,
+  key: "path",
+  order: "path",
+};
 
 const MOST_FILE_BYTES = 64 * 2 ** 20;
 const STORE_IT = "add it to documents.stored_content.include and rebuild";
@@ -37,10 +44,8 @@ export async function readSource(graph: Graph, file: FileRow, source: "auto" | "
   if (file.status === "skipped") return unavailable(`It was not indexed: ${file.detail}`);
   if (file.kind === "code" && source !== "file") requireData(graph, "bodies");
   if (file.kind === "document") {
-    const [isConverted] = await graph.column<boolean>(
-      sql`SELECT is_converted FROM documents WHERE path = ${file.path}`,
-    );
-    if (isConverted ?? true) {
+    const [document] = await graph.lookup(documentsByPath, [file.path]);
+    if (document?.is_converted ?? true) {
       const next = source === "file" ? "ask with source=graph" : STORE_IT;
       return unavailable(`Its lines are those of its Markdown form, which only a stored copy has; ${next}.`);
     }

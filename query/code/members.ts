@@ -1,25 +1,41 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
-import { sql } from "../core/sql.ts";
+import type { Lookup } from "../core/lookup.ts";
+import { isOneOf, sql } from "../core/sql.ts";
+import { symbolsByPath } from "../core/symbols.ts";
 import { isTypeId } from "./dispatch.ts";
+
+/** The members that stand outside their type, by what their qualified names have before their own. */
+export const detachedMembers: Lookup<SymbolRow & { prefix: string }> = {
+  rows: sql`
+    SELECT left(qualified_name, -length(name)) AS prefix, * FROM symbols
+    WHERE parent_id IS NULL AND qualified_name <> name AND ends_with(qualified_name, name)`,
+  key: "prefix",
+  order: "path, line",
+};
+
+async function definedElsewhere(graph: Graph, type: SymbolRow, contained: readonly SymbolRow[]): Promise<SymbolRow[]> {
+  const declared = new Set(contained.filter((member) => member.is_declaration).map(({ name }) => name));
+  const named = (await graph.lookup(detachedMembers, [`${type.name}.`, `${type.name}::`])).filter(
+    ({ language, name }) => language === type.language && !declared.has(name),
+  );
+  const foreign = new Set(named.filter(({ module_id }) => module_id !== type.module_id).map(({ path }) => path));
+  if (foreign.size === 0) return named;
+  const referring = await graph.column<string>(
+    sql`SELECT DISTINCT path FROM refs WHERE target_id = ${type.id} AND ${isOneOf("path", [...foreign])}`,
+  );
+  return named.filter(({ path }) => !foreign.has(path) || referring.includes(path));
+}
 
 /**
  * What a symbol contains. A type also has the methods that other files define for it: those of its own module, and
  * those of files that refer to it. One that the type itself declares is listed once, where it is declared.
  */
-export async function membersOf(
-  graph: Graph,
-  { id, name, path, module_id, language }: SymbolRow,
-): Promise<SymbolRow[]> {
-  const elsewhere = sql`
-    UNION ALL
-    SELECT * FROM symbols
-    WHERE parent_id IS NULL AND language = ${language}
-      AND qualified_name IN (${`${name}.`} || name, ${`${name}::`} || name)
-      AND name NOT IN (SELECT name FROM contained WHERE is_declaration)
-      AND (module_id = ${module_id} OR path IN (SELECT path FROM refs WHERE target_id = ${id}))`;
-  return graph.rows<SymbolRow>(sql`
-    WITH contained AS (SELECT * FROM symbols WHERE path = ${path} AND parent_id = ${id})
-    SELECT * FROM (SELECT * FROM contained ${isTypeId(id) ? elsewhere : sql``})
-    ORDER BY path <> ${path}, path, line`);
+export async function membersOf(graph: Graph, owner: SymbolRow): Promise<SymbolRow[]> {
+  const contained = (await graph.lookup(symbolsByPath, [owner.path])).filter(({ parent_id }) => parent_id === owner.id);
+  const elsewhere = isTypeId(owner.id) ? await definedElsewhere(graph, owner, contained) : [];
+  const fileOf = ({ path }: SymbolRow): string => (path === owner.path ? "" : path);
+  return [...contained, ...elsewhere].sort((a, b) =>
+    a.path === b.path ? a.line - b.line : fileOf(a) < fileOf(b) ? -1 : 1,
+  );
 }

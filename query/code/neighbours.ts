@@ -26,12 +26,14 @@ export const CALLABLE_KINDS = ["function", "method", "constructor", "class", "st
 
 const MOST_SITES = 10;
 
+/** A much-used symbol has thousands of neighbours, and spreading objects took most of the time that they cost. */
 function neighbour(node: CallNode, allSites: readonly Site[], more: Partial<Neighbour>): Neighbour {
   const sites = allSites
     .toSorted((a, b) => a.line - b.line)
     .slice(0, MOST_SITES)
-    .map(({ path, line, col }) => ({ ...(path !== node.path && { path }), line, col }));
-  return { ...brief(node), ...more, sites, ...(allSites.length > sites.length && { site_count: allSites.length }) };
+    .map(({ path, line, col }) => (path === node.path ? { line, col } : { path, line, col }));
+  const counted = allSites.length > sites.length ? { sites, site_count: allSites.length } : { sites };
+  return Object.assign(brief(node), more, counted);
 }
 
 const testsLast = (a: CallNode, b: CallNode): number => Number(a.is_test ?? false) - Number(b.is_test ?? false);
@@ -44,12 +46,9 @@ function merge(steps: readonly Step[]): Neighbour[] {
   return [...groupBy(ordered, ({ node }) => `${node.id} ${node.path}`).values()].map((ways) => {
     const { node, depth, via } = ways[0]!;
     const nearest = ways.filter((way) => way.depth === depth);
-    const through = depth > 1 && { through: nearest.slice(0, MOST_SITES).map((way) => way.from) };
-    return neighbour(
-      node,
-      nearest.flatMap((way) => way.sites),
-      { depth, ...(via && { via }), ...through },
-    );
+    const more: Partial<Neighbour> = via ? { depth, via } : { depth };
+    if (depth > 1) more.through = nearest.slice(0, MOST_SITES).map((way) => way.from);
+    return neighbour(node, nearest.length > 1 ? nearest.flatMap((way) => way.sites) : nearest[0]!.sites, more);
   });
 }
 

@@ -1,16 +1,13 @@
-import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import type { DuckDBConnection, DuckDBDataChunk, DuckDBInstance } from "@duckdb/node-api";
 import type { Project } from "../../project/root.ts";
 import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import { readManifest, type Manifest } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
-import { allRows, holdRows, indexRows, rowAt, type HeldRows } from "./held-rows.ts";
-import type { Lookup } from "./lookup.ts";
-import { rawSql, sql, stringSet, type Sql } from "./sql.ts";
+import { indexRows, parseRows, readAllRows, selectAll, selectKeys, type Lookup } from "./lookup.ts";
+import type { Sql } from "./sql.ts";
 import { plainValues } from "./values.ts";
 
-/** Up to this many keys are spelled out, which lets DuckDB skip the row groups that hold none of them. */
-const MOST_LISTED_KEYS = 64;
 const MOST_RECENT_KEYS = 1000;
 
 /** One open generation. Any number of queries may run on it at once. */
@@ -22,10 +19,10 @@ export class Graph {
   readonly #memos = new Map<unknown, unknown>();
   readonly #convert = plainValues();
   /** By their SQL, since look-ups with different keys may have the same rows. */
-  readonly #held = new Map<string, HeldRows>();
+  readonly #held = new Map<string, unknown[]>();
   /** For the look-ups that are not preloaded, the rows of the keys last asked for. */
   readonly #recent = new Map<object, Map<unknown, unknown[]>>();
-  readonly #preloaded = new Map<object, (key: string) => unknown[]>();
+  readonly #preloaded = new Map<object, Map<unknown, unknown[]>>();
 
   private constructor(
     project: Project,
@@ -59,14 +56,24 @@ export class Graph {
     }
   }
 
-  /** Integers of every width come as numbers, times as ISO text, lists as arrays and structs as objects. */
-  async rows<Row>({ text, values }: Sql): Promise<Row[]> {
+  async #run({ text, values }: Sql): Promise<{ names: string[]; chunks: DuckDBDataChunk[] }> {
     const result = await this.#connected((connection) =>
       connection.run(text, values.length > 0 ? [...values] : undefined),
     );
-    const names = result.deduplicatedColumnNames();
     const chunks = Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
-    return allRows({ names, chunks }, this.#convert) as Row[];
+    return { names: result.deduplicatedColumnNames(), chunks };
+  }
+
+  /** Integers of every width come as numbers, times as ISO text, lists as arrays and structs as objects. */
+  async rows<Row>(query: Sql): Promise<Row[]> {
+    const { names, chunks } = await this.#run(query);
+    return chunks.flatMap((chunk) => {
+      const rows = Array.from({ length: chunk.rowCount }, (): Record<string, unknown> => ({}));
+      names.forEach((name, column) => {
+        chunk.convertColumnValues(column, this.#convert).forEach((value, row) => (rows[row]![name] = value));
+      });
+      return rows as Row[];
+    });
   }
 
   async row<Row>(query: Sql): Promise<Row | undefined> {
@@ -82,15 +89,12 @@ export class Graph {
   async lookup<Row>(lookup: Lookup<Row>, keys: Iterable<string>): Promise<Row[]> {
     const wanted = [...new Set(keys)];
     const preloaded = this.#preloaded.get(lookup);
-    if (preloaded) return wanted.flatMap(preloaded) as Row[];
+    if (preloaded) return wanted.flatMap((key) => preloaded.get(key) ?? []) as Row[];
 
     const recent = (this.#recent.get(lookup) ?? new Map()) as Map<unknown, Row[]>;
     const missing = wanted.filter((key) => !recent.has(key));
     if (missing.length > 0) {
-      const rows = await this.rows<Row>(sql`
-        SELECT ${rawSql(lookup.columns?.join(", ") ?? "*")} FROM (${lookup.rows})
-        WHERE ${rawSql(lookup.key)} IN (${missing.length > MOST_LISTED_KEYS ? stringSet(missing) : missing})
-        ORDER BY ${rawSql(lookup.order)}`);
+      const rows = (await this.#run(selectKeys(lookup, missing))).chunks.flatMap(parseRows<Row>);
       const found = groupBy<Row, unknown>(rows, (row) => row[lookup.key]);
       for (const key of missing) recent.set(key, found.get(key) ?? []);
       this.#recent.set(lookup, recent.size > MOST_RECENT_KEYS ? new Map() : recent);
@@ -100,15 +104,12 @@ export class Graph {
 
   /** Reads all rows of a look-up into memory, yielding to other work as it goes. */
   async preload<Row>(lookup: Lookup<Row>): Promise<void> {
-    const { text, values } = sql`SELECT * FROM (${lookup.rows}) ORDER BY ${rawSql(lookup.order)}`;
-    const held =
+    const { text, values } = selectAll(lookup);
+    const rows =
       this.#held.get(text) ??
-      (await this.#connected(async (connection) => holdRows(await connection.stream(text, [...values]))));
-    this.#held.set(text, held);
-    const index = await indexRows(held, lookup.key);
-    this.#preloaded.set(lookup, (key) =>
-      (index.get(key) ?? []).map((position) => rowAt(held, position, this.#convert, lookup.columns)),
-    );
+      (await this.#connected(async (connection) => readAllRows(await connection.stream(text, [...values]))));
+    this.#held.set(text, rows);
+    this.#preloaded.set(lookup, await indexRows(rows as Row[], lookup.key));
   }
 
   /** What `make` returns, made once for this generation. `make` must be a function at the top of a module. */
@@ -119,9 +120,6 @@ export class Graph {
 
   /** No query may be running. */
   close(): void {
-    this.#preloaded.clear();
-    // The collector does not know how much memory a chunk holds, and would be in no hurry.
-    for (const { chunks } of this.#held.values()) for (const chunk of chunks) chunk.reset();
     for (const connection of this.#idle.splice(0)) connection.closeSync();
     this.#instance.closeSync();
   }

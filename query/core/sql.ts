@@ -39,3 +39,17 @@ export const rawSql = (text: string): Sql => new Sql(text);
 /** Any number of strings as one bound value, for `IN (…)` and `FROM (…)`. Its column is `value`. */
 export const stringSet = (values: Iterable<string>): Sql =>
   sql`SELECT unnest(from_json(${JSON.stringify([...values])}, '["VARCHAR"]')) AS value`;
+
+const MOST_LISTED_VALUES = 64;
+const SORT_COLUMNS = ["path", "term"];
+
+/**
+ * `column IN (…)`, in the form that reads least. On the column that a segment is sorted by, `IN` skips whole row
+ * groups. On others it skips none, and only `list_contains` is applied before the rest of a row is decoded.
+ */
+export function isOneOf(column: string, values: readonly string[]): Sql {
+  const name = rawSql(column);
+  if (values.length > MOST_LISTED_VALUES) return sql`${name} IN (${stringSet(values)})`;
+  const skips = SORT_COLUMNS.includes(column) || values.length < 2;
+  return skips ? sql`${name} IN (${values})` : sql`list_contains([${values}], ${name})`;
+}

@@ -43,7 +43,7 @@ export const symbolsByPath = symbolsBy("path");
 
 export type CitedSymbol = BriefSymbol & Pick<SymbolRow, "is_test" | "is_declaration" | "language">;
 
-/** Half as costly as `symbolsById`, for the symbols that an answer only cites. */
+/** Half as costly to fetch as `symbolsById`, for the symbols that an answer only cites. */
 export const citedSymbolsById: Lookup<CitedSymbol> = {
   ...symbolsById,
   key: "id",

@@ -4,12 +4,16 @@ import type { Graph } from "../core/graph.ts";
 import { sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import type { Evidence } from "./evidence.ts";
-import { allows, chunksByKey, keyOf, type Filter } from "./filter.ts";
+import { allows, type Filter } from "./filter.ts";
+import { chunksByKey, keyOf } from "./hit.ts";
 import { jsonRows } from "./json-rows.ts";
 import type { Place } from "./places.ts";
 
-export interface Candidate extends ChunkRow {
-  readonly is_generated: boolean;
+export interface Candidate {
+  readonly chunk: ChunkRow;
+  /** Whether the chunk or its file is test code. */
+  readonly isTest: boolean;
+  readonly isGenerated: boolean;
   /** Each from 0 to 1, where 1 is the best of its kind for this query. */
   readonly keyword: number;
   readonly fileKeyword: number;
@@ -51,12 +55,8 @@ export async function candidatesOf(graph: Graph, evidence: Evidence, filter: Fil
   const rows = await graph.lookup(chunksByKey, [...[...keyword, ...semantic].map(keyOf), ...places.keys()]);
   const paths = [...new Set(rows.map(({ path }) => path))];
   const files = new Map((await graph.lookup(filesByPath, paths)).map((file) => [file.path, file]));
-  const chunks = rows
-    .map((row) => {
-      const { is_test, is_generated } = files.get(row.path)!;
-      return { ...row, is_test: row.is_test || is_test, is_generated };
-    })
-    .filter((chunk) => allows(filter, chunk));
+  const isTest = (chunk: ChunkRow): boolean => chunk.is_test || files.get(chunk.path)!.is_test;
+  const chunks = rows.filter((chunk) => allows(filter, chunk.path, isTest(chunk)));
 
   const byChunk = relative(keyword.map((hit) => [keyOf(hit), hit.score]));
   const byFile = relative(keyword.map((hit) => [hit.path, hit.file_score]));
@@ -75,7 +75,9 @@ export async function candidatesOf(graph: Graph, evidence: Evidence, filter: Fil
       .slice(0, SIBLINGS)
       .reduce((sum, score) => sum + score / SIBLINGS, 0);
   return chunks.map((chunk) => ({
-    ...chunk,
+    chunk,
+    isTest: isTest(chunk),
+    isGenerated: files.get(chunk.path)!.is_generated,
     keyword: byChunk(chunk.key),
     fileKeyword: byFile(chunk.path),
     semantic: byMeaning(chunk.key),

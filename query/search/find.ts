@@ -64,10 +64,10 @@ export async function find(graph: Graph, input: SearchInput): Promise<SearchAnsw
   const best = rank(await candidatesOf(graph, evidence, filter), question).slice(0, top_k);
   const lines = await previewLines(
     graph,
-    best.map(({ path }) => path),
+    best.map(({ candidate }) => candidate.chunk.path),
   );
-  const results = best.map((candidate): SearchResult => {
-    const { path, score, source_id: id, title: qualified_name, kind, start_line, end_line } = candidate;
+  const results = best.map(({ candidate, score }): SearchResult => {
+    const { path, source_id: id, title: qualified_name, kind, start_line, end_line } = candidate.chunk;
     const { line, preview } = previewOf(candidate, lines.get(path), question);
     return { path, line, score: Number(score.toFixed(3)), preview, id, qualified_name, kind, start_line, end_line };
   });

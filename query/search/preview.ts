@@ -1,4 +1,5 @@
 /** The line of a chunk that best shows why it was found, and the text around that. */
+import type { ChunkRow } from "../../schema/tables/search.ts";
 import { oneLine } from "../../schema/text.ts";
 import { termsOf, termsOfWord, wordsOf } from "../../search/terms.ts";
 import { readSource } from "../code/content-source.ts";
@@ -14,7 +15,7 @@ const LEAD_CHARS = 60;
 /** The line of the name wins unless another says clearly more. */
 const NAME_BONUS = 1.5;
 
-function bestLine({ line, start_line, end_line }: Candidate, lines: readonly string[], { terms }: Question): number {
+function bestLine({ line, start_line, end_line }: ChunkRow, lines: readonly string[], { terms }: Question): number {
   let best = { line, weight: 0 };
   for (let at = start_line; at <= end_line; at++) {
     const said = [...new Set(termsOf(lines[at - 1] ?? ""))].reduce((sum, term) => sum + (terms.get(term) ?? 0), 0);
@@ -55,13 +56,13 @@ export async function previewLines(graph: Graph, paths: readonly string[]): Prom
 
 /** Without the file's lines, the preview is the chunk's opening words or its title. */
 export function previewOf(
-  candidate: Candidate,
+  { chunk, place }: Candidate,
   lines: readonly string[] | undefined,
   question: Question,
 ): { line: number; preview: string } {
-  const { place, excerpt, title, end_line } = candidate;
-  if (!lines) return { line: place?.line ?? candidate.line, preview: around(excerpt ?? title ?? "", 0) };
-  const line = place?.line ?? bestLine(candidate, lines, question);
+  const { excerpt, title, end_line } = chunk;
+  if (!lines) return { line: place?.line ?? chunk.line, preview: around(excerpt ?? title ?? "", 0) };
+  const line = place?.line ?? bestLine(chunk, lines, question);
   const hit = firstHit(oneLine(lines[line - 1] ?? ""), question);
   return { line, preview: around(oneLine(lines.slice(line - 1, end_line).join(" ")), hit) };
 }

@@ -15,6 +15,7 @@ const WEIGHTS = {
   name: 0.4,
   place: 7,
 };
+const FEATURES = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 const PENALTIES = { document: 0.7, aside: 0.65, superseded: 0.8, test: 0.7, generated: 0.5 };
 /** Each further chunk of a file keeps this share of the previous one's factor. */
 const REPEAT_DECAY = 0.5;
@@ -39,29 +40,29 @@ function coverage(identifier: string, { terms, words }: Question): number {
   return (said.reduce((sum: number, share) => sum + share, 0) / parts.length) ** 2;
 }
 
-function featuresOf(candidate: Candidate, question: Question): Record<keyof typeof WEIGHTS, number> {
-  const { path, title, kind, keyword, fileKeyword, semantic, fileSemantic, siblings, place } = candidate;
+/** What a path says for all the chunks of its file. */
+interface PathEvidence {
+  readonly fileName: number;
+  readonly folder: number;
+  readonly penalty: number;
+}
+
+function weighPath(path: string, question: Question, superseded: ReadonlySet<string>): PathEvidence {
   const [file = "", folder = ""] = path
     .replace(/(?:\.\w+)+$/, "")
     .replace(FOLDER_FILE, "")
     .split("/")
     .reverse();
   return {
-    keyword,
-    fileKeyword,
-    semantic,
-    fileSemantic,
-    siblings,
     fileName: coverage(file, question),
     folder: coverage(folder, question),
-    name: isTypeKind(kind) ? coverage(title!.split(QUALIFIER).at(-1)!, question) : 0,
-    place: place?.strength ?? 0,
+    penalty: (ASIDE.test(path) ? PENALTIES.aside : 1) * (superseded.has(path) ? PENALTIES.superseded : 1),
   };
 }
 
-/** The candidates' paths that lie in a folder such as `v1`, where others lie in a `v2` beside it. */
-function supersededPaths(candidates: readonly Candidate[], { terms }: Question): Set<string> {
-  const versioned = [...new Set(candidates.map(({ path }) => path))].flatMap((path) => {
+/** The paths that lie in a folder such as `v1`, where others lie in a `v2` beside it. */
+function supersededPaths(paths: readonly string[], { terms }: Question): Set<string> {
+  const versioned = paths.flatMap((path) => {
     const [, parent, version] = VERSION_FOLDER.exec(path) ?? [];
     return version ? [{ path, parent, version: Number(version) }] : [];
   });
@@ -70,35 +71,44 @@ function supersededPaths(candidates: readonly Candidate[], { terms }: Question):
   return new Set(versioned.filter(isOlder).map(({ path }) => path));
 }
 
-function scoreOf(candidate: Candidate, question: Question, superseded: ReadonlySet<string>): number {
-  const features = featuresOf(candidate, question);
+function scoreOf(candidate: Candidate, { fileName, folder, penalty }: PathEvidence, question: Question): number {
+  const { chunk, keyword, fileKeyword, semantic, fileSemantic, siblings } = candidate;
+  const name = isTypeKind(chunk.kind) ? coverage(chunk.title!.split(QUALIFIER).at(-1)!, question) : 0;
+  const place = candidate.place?.strength ?? 0;
+  const features = { keyword, fileKeyword, semantic, fileSemantic, siblings, fileName, folder, name, place };
   let score = 0;
-  for (const name of Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]) score += WEIGHTS[name] * features[name];
-  if (candidate.excerpt !== null) score *= PENALTIES.document;
-  if (ASIDE.test(candidate.path)) score *= PENALTIES.aside;
-  if (superseded.has(candidate.path)) score *= PENALTIES.superseded;
-  if (candidate.is_test) score *= PENALTIES.test;
-  if (candidate.is_generated) score *= PENALTIES.generated;
-  return score;
+  for (const feature of FEATURES) score += WEIGHTS[feature] * features[feature];
+  if (chunk.excerpt !== null) score *= PENALTIES.document;
+  if (candidate.isTest) score *= PENALTIES.test;
+  if (candidate.isGenerated) score *= PENALTIES.generated;
+  return score * penalty;
 }
 
-export type Ranked = Candidate & { score: number };
+export interface Ranked {
+  readonly candidate: Candidate;
+  readonly score: number;
+}
 
 const byScore = (a: Ranked, b: Ranked): number => b.score - a.score;
 
 /** Best first, with one chunk for each name in a file: not each piece of a long symbol, nor each overload. */
 export function rank(candidates: readonly Candidate[], question: Question): Ranked[] {
-  const superseded = supersededPaths(candidates, question);
-  const scored = candidates.map((candidate) => ({ ...candidate, score: scoreOf(candidate, question, superseded) }));
+  const paths = [...new Set(candidates.map(({ chunk }) => chunk.path))];
+  const superseded = supersededPaths(paths, question);
+  const byPath = new Map(paths.map((path) => [path, weighPath(path, question, superseded)]));
+  const scored = candidates.map((candidate) => ({
+    candidate,
+    score: scoreOf(candidate, byPath.get(candidate.chunk.path)!, question),
+  }));
   const shown = new Map<string, (string | null)[]>();
   const ranked: Ranked[] = [];
-  for (const candidate of scored.sort(byScore)) {
-    const { path, title, score, place } = candidate;
+  for (const { candidate, score } of scored.sort(byScore)) {
+    const { path, title } = candidate.chunk;
     const earlier = shown.get(path) ?? [];
     if (title !== null && earlier.includes(title)) continue;
     shown.set(path, [...earlier, title]);
     // What the query points at outright is wanted, however much else of its file is.
-    ranked.push({ ...candidate, score: place ? score : score * REPEAT_DECAY ** earlier.length });
+    ranked.push({ candidate, score: candidate.place ? score : score * REPEAT_DECAY ** earlier.length });
   }
   return ranked.sort(byScore);
 }

@@ -10,7 +10,8 @@ import { questionOf } from "../../search/passage.ts";
 import { asSigned, dot, lengthOf } from "../../search/vectors.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
-import { allowedBy, type Filter, type Hit } from "./filter.ts";
+import { allowedBy, type Filter } from "./filter.ts";
+import { highest, type Hit } from "./hit.ts";
 import { jsonRows } from "./json-rows.ts";
 
 interface Embedded {
@@ -53,14 +54,6 @@ async function readVectors(graph: Graph, condition: Sql): Promise<Embedded[]> {
 const normalVectors = (graph: Graph): Promise<Embedded[]> => readVectors(graph, sql`NOT is_test`);
 const testVectors = (graph: Graph): Promise<Embedded[]> => readVectors(graph, sql`is_test`);
 const PARTS = { normal: [normalVectors], test: [testVectors], all: [normalVectors, testVectors] };
-
-function best(hits: Hit[], most: number): Hit[] {
-  const least = Float64Array.from(hits, (hit) => hit.score).sort()[Math.max(0, hits.length - most)] ?? 0;
-  return hits
-    .filter(({ score }) => score >= least && score > 0)
-    .sort((a, b) => b.score - a.score || a.chunk - b.chunk || (a.path < b.path ? -1 : 1))
-    .slice(0, most);
-}
 
 function scan(query: Int8Array, embedded: readonly Embedded[]): Hit[] {
   const queryLength = lengthOf(query);
@@ -130,9 +123,10 @@ export async function meaningOf(graph: Graph, text: string, filter: Filter, most
   if (!question) return { hits: [], index: "exact", fileScore: () => 0 };
   const query = await model.embedQuery(question);
   const indexed = await indexedHits(graph, query, filter, most);
+  const hits = indexed ?? (await exactHits(graph, query, filter));
   const files = await graph.memo(readFileVectors);
   return {
-    hits: best(indexed ?? (await exactHits(graph, query, filter)), most),
+    hits: highest(hits, (hit) => hit.score, most).filter(({ score }) => score > 0),
     index: indexed ? "faiss" : "exact",
     fileScore(path) {
       const vector = files.get(path);
