@@ -15,3 +15,16 @@ export function preferring<Item>(items: readonly Item[], test: (item: Item) => b
   const passing = items.filter(test);
   return passing.length > 0 ? passing : [...items];
 }
+
+/** Works out the value once for each key. */
+export function memoise<Input, Value>(
+  compute: (input: Input) => Value,
+  keyOf: (input: Input) => unknown = (input) => input,
+): (input: Input) => Value {
+  const values = new Map<unknown, Value>();
+  return (input) => {
+    const key = keyOf(input);
+    if (!values.has(key)) values.set(key, compute(input));
+    return values.get(key)!;
+  };
+}

@@ -10,10 +10,10 @@ export function linkMentions(mentions: readonly MentionRow[], targets: Targets):
   for (const mention of mentions) {
     const destination = byPath(mention) ?? byName(mention);
     if (!destination || destination.target_path === mention.path) continue;
-    const { role, scope, ...place } = mention;
+    const { path, line, section_id, kind, text } = mention;
     const { target_kind, target_id, target_path } = destination;
-    const key = [place.section_id, target_kind, target_id, target_path].join(" ");
-    if (!links.has(key)) links.set(key, { ...place, ...destination });
+    const key = `${section_id} ${target_kind} ${target_id} ${target_path}`;
+    if (!links.has(key)) links.set(key, { path, line, section_id, kind, text, target_kind, target_id, target_path });
   }
   return [...links.values()];
 }

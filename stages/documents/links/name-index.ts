@@ -1,5 +1,5 @@
 /** Looks up qualified names as documents write them: whole, by their tail, through re-exports and through bases. */
-import { groupBy } from "../../../schema/group.ts";
+import { groupBy, memoise } from "../../../schema/group.ts";
 import type { SymbolTarget, Targets } from "./targets.ts";
 
 type Segments = readonly string[];
@@ -53,6 +53,14 @@ export function nameIndex(targets: Targets): NameIndex {
   const reexports = groupBy(targets.reexports, ({ name }) => name);
   const modulesByName = groupBy(targets.modules, ({ id }) => moduleNames.get(id)!.at(-1) ?? "");
   const symbolsNamed = (name: string): readonly Named[] => byName.get(name) ?? [];
+  // A large project has thousands of symbols of one name, which a look-up must not go through.
+  const byContainer = memoise((name: string) =>
+    groupBy(symbolsNamed(name), ({ module, owners }) => owners.at(-1) ?? module.at(-1)),
+  );
+  const namedIn = (container: string, name: string): readonly Named[] => byContainer(name).get(container) ?? [];
+  const exportsNamed = memoise((name: string) =>
+    symbolsNamed(name).filter(({ is_exported, owners }) => is_exported && owners.length === 0),
+  );
   const isOffered = (name: string): boolean => symbolsNamed(name).some(({ is_reexported }) => is_reexported);
   const foreign = new Set(targets.foreign.map(({ name }) => name).filter((name) => !isOffered(name)));
 
@@ -63,13 +71,13 @@ export function nameIndex(targets: Targets): NameIndex {
   /** The member of these types, or else of their nearest bases that have one. */
   function member(types: readonly Named[], name: string, seen = new Set<Named>()): readonly Named[] {
     const fresh = types.filter((type) => !seen.has(type) && seen.add(type));
-    const isOwner = (type: Named, symbol: Named): boolean =>
-      symbol.owners.at(-1) === type.name && symbol.module_id === type.module_id;
+    const ownOf = (type: Named): Named[] =>
+      namedIn(type.name, name).filter(({ owners, module_id }) => owners.length > 0 && module_id === type.module_id);
     const above = fresh.flatMap((type) =>
       (bases.get(type.id) ?? []).flatMap(({ target_id }) => byId.get(target_id) ?? []),
     );
     return firstFound(
-      () => symbolsNamed(name).filter((symbol) => fresh.some((type) => isOwner(type, symbol))),
+      () => fresh.flatMap(ownOf),
       () => (above.length > 0 ? member(above, name, seen) : []),
     );
   }
@@ -80,17 +88,14 @@ export function nameIndex(targets: Targets): NameIndex {
     if (qualifier.length === 0) return foreign.has(name) ? [] : symbolsNamed(name);
     const [only] = qualifier.length === 1 && !foreign.has(qualifier[0]!) ? qualifier : [];
     return firstFound(
-      () => symbolsNamed(name).filter(({ module, owners }) => isTail([...module, ...owners], qualifier)),
+      () => namedIn(qualifier.at(-1)!, name).filter(({ module, owners }) => isTail([...module, ...owners], qualifier)),
       () =>
         (reexports.get(name) ?? [])
           .filter(({ module_id }) => isTail(moduleNames.get(module_id) ?? [], qualifier))
           .flatMap(({ target_id }) => byId.get(target_id) ?? []),
       () => member(qualified(qualifier), name),
       // A package offers much of what the modules below it define, in ways that leave no named import.
-      () =>
-        symbolsNamed(name).filter(
-          (symbol) => symbol.is_exported && symbol.owners.length === 0 && startsWith(symbol.module, qualifier),
-        ),
+      () => exportsNamed(name).filter(({ module }) => startsWith(module, qualifier)),
       () => (byInstance && only ? member(byFoldedName.get(folded(only)) ?? [], name) : []),
     );
   }

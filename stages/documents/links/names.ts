@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { MentionRow } from "../../../schema/tables/documents.ts";
 import { isTypeKind, isValueKind } from "../../../schema/vocabulary.ts";
 import { isBuiltIn, isCommonWord, isCompound } from "./common-words.ts";
-import { groupBy, preferring } from "../../../schema/group.ts";
+import { memoise, preferring } from "../../../schema/group.ts";
 import { nameIndex, segmentsOf, type Named, type NameIndex } from "./name-index.ts";
 import type { Destination, Targets } from "./targets.ts";
 
@@ -18,6 +18,7 @@ const isMember = (symbol: Named): boolean => symbol.owners.length > 0 && !isType
  * and its definition.
  */
 function theOne(candidates: readonly Named[], isNear: (symbol: Named) => boolean): Named | undefined {
+  if (candidates.length <= 1) return candidates[0];
   let left = preferring(candidates, (symbol) => symbol.kind !== "constructor");
   left = preferring(left, (symbol) => !symbol.is_override);
   left = preferring(left, (symbol) => !symbol.is_declaration);
@@ -25,7 +26,10 @@ function theOne(candidates: readonly Named[], isNear: (symbol: Named) => boolean
   left = preferring(left, (symbol) => !SIDE_FOLDER.test(symbol.path));
   left = preferring(left, (symbol) => symbol.is_exported);
   left = preferring(left, (symbol) => symbol.is_reexported);
-  return groupBy(left, (symbol) => `${symbol.path} ${symbol.qualified_name}`).size === 1 ? left[0] : undefined;
+  const first = left[0]!;
+  return left.every(({ path, qualified_name }) => path === first.path && qualified_name === first.qualified_name)
+    ? first
+    : undefined;
 }
 
 /** The symbols that a name without a qualifier is evidence enough for. */
@@ -52,31 +56,41 @@ function bareMatches(index: NameIndex, name: string, { kind, text, role }: Menti
     .filter((symbol) => (isTypeKind(symbol.kind) ? mayBeType : mayBeFunction));
 }
 
+/** What a mention may mean, in whichever document it stands. */
+interface Meanings {
+  readonly module?: Targets["modules"][number];
+  readonly symbols: readonly Named[];
+  /** Whether only a name without a qualifier or a scope speaks for them. */
+  readonly isBare?: boolean;
+}
+
+function meaningsOf(index: NameIndex, mention: MentionRow): Meanings {
+  const { kind, role, scope, text } = mention;
+  if (kind === "link" || /\/|-(?!>)/.test(text)) return { symbols: [] };
+  const segments = segmentsOf(text.replace("()", ""));
+  const mayBeModule = role === "mod" || ((role ?? "obj") === "obj" && segments.length > 1 && !text.endsWith("()"));
+  const module = mayBeModule ? index.module(segments) : undefined;
+  if (module || role === "mod") return { module, symbols: [] };
+  const scoped = role && scope ? index.qualified([...segmentsOf(scope), ...segments]) : [];
+  if (scoped.length > 0) return { symbols: scoped };
+  if (segments.length === 1) return { symbols: bareMatches(index, segments[0]!, mention), isBare: true };
+  return { symbols: index.qualified(segments, kind === "code") };
+}
+
 export function nameResolver(targets: Targets): (mention: MentionRow) => Destination | undefined {
   const index = nameIndex(targets);
-
-  function findSymbol(mention: MentionRow, segments: readonly string[]): Named | undefined {
-    const folder = posix.dirname(mention.path);
-    const isNear = (symbol: Named): boolean => symbol.path.startsWith(`${folder}/`);
-    const scoped = mention.role && mention.scope ? index.qualified([...segmentsOf(mention.scope), ...segments]) : [];
-    if (scoped.length > 0) return theOne(scoped, isNear);
-    const matches =
-      segments.length === 1
-        ? bareMatches(index, segments[0]!, mention)
-        : index.qualified(segments, mention.kind === "code");
-    const symbol = theOne(matches, isNear);
-    const isAside = symbol && segments.length === 1 && SIDE_FOLDER.test(symbol.path);
-    return isAside && !isNear(symbol) ? undefined : symbol;
-  }
-
+  const meanings = memoise(
+    (mention: MentionRow) => meaningsOf(index, mention),
+    ({ kind, role, scope, text }) => `${kind} ${role} ${scope} ${text}`,
+  );
   return (mention) => {
-    if (mention.kind === "link" || /\/|-(?!>)/.test(mention.text)) return undefined;
-    const segments = segmentsOf(mention.text.replace("()", ""));
-    const { role, text } = mention;
-    const mayBeModule = role === "mod" || ((role ?? "obj") === "obj" && segments.length > 1 && !text.endsWith("()"));
-    const module = mayBeModule ? index.module(segments) : undefined;
+    const { module, symbols, isBare } = meanings(mention);
     if (module) return { target_kind: "module", target_id: module.id, target_path: module.path };
-    const symbol = role === "mod" ? undefined : findSymbol(mention, segments);
-    return symbol && { target_kind: "symbol", target_id: symbol.id, target_path: symbol.path };
+    if (symbols.length === 0) return undefined;
+    const folder = `${posix.dirname(mention.path)}/`;
+    const isNear = (symbol: Named): boolean => symbol.path.startsWith(folder);
+    const symbol = theOne(symbols, isNear);
+    if (!symbol || (isBare && SIDE_FOLDER.test(symbol.path) && !isNear(symbol))) return undefined;
+    return { target_kind: "symbol", target_id: symbol.id, target_path: symbol.path };
   };
 }

@@ -31,7 +31,9 @@ export function pathResolver({ files, modules }: Targets): (mention: MentionRow)
     const namesakes = byName.get(posix.basename(text)) ?? [];
     if (!text.includes("/")) {
       // `app.py` or `package.json` is as likely the reader's file as the project's, unless it lies right there.
-      const file = namesakes.find(({ path }) => path === posix.join(folder, text));
+      if (namesakes.length === 0) return undefined;
+      const beside = posix.join(folder, text);
+      const file = namesakes.find(({ path }) => path === beside);
       const isRare = namesakes.length === 1 && /^[^.]*([a-z][A-Z]|[a-z\d][_-][a-z]).*\./.test(text);
       const found = file ?? (isRare ? namesakes[0] : undefined);
       return found && found.kind !== "manifest" ? byPath.get(found.path) : undefined;
