@@ -1,12 +1,12 @@
 /** Finds what a call runs, what it returns, and what it expects of its arguments. */
 import { Flag, NONE, Space, has, isModule, type Decl, type Expr } from "../facts/model.ts";
 import { evaluate, lookUp, typeFrom, typeOf, valueOf, withTypeArguments } from "./evaluate.ts";
-import { inferArguments } from "./inference.ts";
-import { basesOf, lineageOf, memberOf, typeParametersOf } from "./members.ts";
+import { isOpen, newInference, unify } from "./inference.ts";
+import { ancestorsOf, basesOf, lineageOf, memberOf, typeParametersOf } from "./members.ts";
 import { firstByArity, parameterFor } from "./overloads.ts";
 import type { Linker } from "./policy.ts";
 import { asInstance, firstOf, instanceOf, isTyped, substitute, unionOf } from "./values.ts";
-import type { Callable, Env, Maybe, Meaning, Typed } from "./values.ts";
+import type { Callable, Env, Maybe, Meaning, Typed, Value } from "./values.ts";
 
 /** One function as a call sees it. */
 export interface Signature {
@@ -49,12 +49,26 @@ export function asCallable(cx: Linker, value: Maybe): Callable | undefined {
 }
 
 /** The function type that a type parameter is bounded by, or that a named type is made from. */
-export const callableBound = (cx: Linker, value: Typed): Callable | undefined =>
-  lineageOf(cx, value).find((ancestor) => ancestor.kind === "function");
+export function callableBound(cx: Linker, value: Typed): Callable | undefined {
+  const ancestors = ancestorsOf(cx, value.decl);
+  if (!ancestors.some(mayBeFunction)) return undefined;
+  return lineageOf(cx, value).find((ancestor) => ancestor.kind === "function");
+}
+
+const mayBeFunction = (type: Value): boolean =>
+  type.kind === "function" || (type.kind === "instance" && type.decl.kind === "type_parameter");
+
+const signatureOf = (decl: Decl, { receiver, env }: Callable): Signature => ({
+  decl,
+  params: parametersOf(decl, receiver),
+  env,
+});
 
 export function chooseOverload(cx: Linker, fn: Callable, args: readonly Expr[]): Choice | undefined {
-  const overloads = fn.decls.map((decl) => ({ decl, params: parametersOf(decl, fn.receiver), env: fn.env }));
-  if (overloads.length === 1 && !cx.policy.checksLoneOverload) return { signature: overloads[0]!, isAmbiguous: false };
+  const { decls } = fn;
+  if (decls.length === 1 && !cx.policy.checksLoneOverload)
+    return { signature: signatureOf(decls[0]!, fn), isAmbiguous: false };
+  const overloads = decls.map((decl) => signatureOf(decl, fn));
   return (cx.policy.choose ?? firstByArity)(cx, overloads, args);
 }
 
@@ -89,12 +103,8 @@ export function resultBySignature(cx: Linker, call: Call): Maybe {
   if (constructed) {
     const params = openParametersOf(cx, constructed);
     if (params.length === 0 || !choice) return constructed;
-    return instanceOf(
-      constructed.decl,
-      inferFromArguments(cx, params, choice.signature, call.args),
-      constructed.env,
-      constructed.isSelf,
-    );
+    const args = inferFromArguments(cx, undefined, params, choice.signature, call.args);
+    return instanceOf(constructed.decl, args, constructed.env, constructed.isSelf);
   }
   if (choice) return returnedBy(cx, choice.signature, call.args);
   return callee?.kind === "external" && call.expr.number === 1 ? callee : undefined;
@@ -109,7 +119,7 @@ export function returnedBy(cx: Linker, signature: Signature, args: readonly Expr
   const result = substitute(typeOf(cx, signature.decl), signature.env);
   const params = result ? typeParametersOf(cx, signature.decl) : NONE;
   if (params.length === 0) return result;
-  const inferred = inferFromArguments(cx, params, signature, args);
+  const inferred = inferFromArguments(cx, result, params, signature, args);
   return substitute(result, { params, args: inferred.map((arg, i) => arg ?? typeFrom(cx, params[i]!.type)) });
 }
 
@@ -132,24 +142,27 @@ export const isContextual = (arg: Expr): boolean =>
     ? arg.operands.some(isContextual)
     : arg.kind === "decl" && arg.decl!.context !== undefined;
 
-/** Plain arguments are matched first, then the lambdas that come before argument `until`. */
+/**
+ * Plain arguments are matched first, then the lambdas that come before argument `until`. Where the type arguments are
+ * wanted for one type, the `goal`, no argument is evaluated once that has all it needs.
+ */
 function inferFromArguments(
   cx: Linker,
+  goal: Maybe,
   params: readonly Decl[],
   signature: Signature,
   args: readonly Expr[],
-  until: number = Infinity,
+  until: number = args.length,
 ): Maybe[] {
-  const indices = [...args.keys()];
-  const order = [
-    ...indices.filter((i) => !isContextual(args[i]!)),
-    ...indices.filter((i) => i < until && isContextual(args[i]!)),
-  ];
-  const pairs = order.map((i): [Maybe, Maybe] => {
-    const pattern = parameterType(cx, signature, args, i);
-    return [pattern, pattern && evaluate(cx, args[i])];
-  });
-  return inferArguments(cx, params, pairs);
+  const inference = newInference(params);
+  const learnFrom = (index: number): void => {
+    if (goal && !isOpen(goal, inference)) return;
+    const pattern = parameterType(cx, signature, args, index);
+    if (isOpen(pattern, inference)) unify(cx, pattern, evaluate(cx, args[index]), inference);
+  };
+  for (let i = 0; i < args.length; i++) if (!isContextual(args[i]!)) learnFrom(i);
+  for (let i = 0; i < until && i < args.length; i++) if (isContextual(args[i]!)) learnFrom(i);
+  return inference.args;
 }
 
 export function expectedOfArgument(cx: Linker, expr: Expr, index: number): Maybe {
@@ -157,12 +170,12 @@ export function expectedOfArgument(cx: Linker, expr: Expr, index: number): Maybe
   if (!call?.choice) return undefined;
   const { signature } = call.choice;
   const declared = parameterType(cx, signature, call.args, index);
-  const params = [...typeParametersOf(cx, signature.decl), ...openParametersOf(cx, call.constructed)];
+  const params = typeParametersOf(cx, signature.decl).concat(openParametersOf(cx, call.constructed));
   if (!declared || params.length === 0) return declared;
   // Of a parameter `f: F` with `F: Fn(T)`, it is the bound that tells what a lambda takes.
   const isOwnParameter = isTyped(declared) && params.includes(declared.decl);
   const expected = isOwnParameter
     ? (substitute(unionOf(basesOf(cx, declared.decl)), signature.env) ?? declared)
     : declared;
-  return substitute(expected, { params, args: inferFromArguments(cx, params, signature, call.args, index) });
+  return substitute(expected, { params, args: inferFromArguments(cx, expected, params, signature, call.args, index) });
 }

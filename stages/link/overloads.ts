@@ -8,15 +8,19 @@ const isSpread = (arg: Expr): boolean => arg.kind === "named" && arg.text === "*
 export function parameterFor(params: readonly Decl[], args: readonly Expr[], index: number): Decl | undefined {
   const arg = args[index]!;
   if (arg.kind === "named") return params.find((parameter) => parameter.name === arg.text);
-  return params.find((parameter, position) => position === index || has(parameter, Flag.Rest));
+  for (let i = 0; i < params.length; i++) if (i === index || has(params[i]!, Flag.Rest)) return params[i];
+  return undefined;
 }
 
 export function fitsArity({ params }: Signature, args: readonly Expr[]): boolean {
-  if (args.some(isSpread)) return true;
-  const required = params.filter((parameter) => !has(parameter, Flag.Optional | Flag.Rest)).length;
-  return (
-    args.length >= required && (args.length <= params.length || params.some((parameter) => has(parameter, Flag.Rest)))
-  );
+  let required = 0;
+  let most = params.length;
+  for (let i = 0; i < params.length; i++) {
+    const { flags } = params[i]!;
+    if (flags & Flag.Rest) most = Infinity;
+    else if (!(flags & Flag.Optional)) required++;
+  }
+  return (args.length >= required && args.length <= most) || args.some(isSpread);
 }
 
 export function firstByArity(_cx: Linker, overloads: readonly Signature[], args: readonly Expr[]): Choice {

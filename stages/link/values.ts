@@ -14,6 +14,8 @@ export interface Typed {
   readonly env: Env | undefined;
   /** It stands for the receiver of a method, whose class may be a subclass of `decl`. */
   readonly isSelf: boolean;
+  /** The linker's memoised results. */
+  memo: unknown;
 }
 
 /** Declarations that a look-up found, and how it got to them. */
@@ -65,6 +67,7 @@ export const instanceOf = (decl: Decl, args: readonly Maybe[] = NONE, env?: Env,
   args,
   env,
   isSelf,
+  memo: undefined,
 });
 
 export const staticOf = (decl: Decl, args: readonly Maybe[] = NONE, env?: Env, isSelf: boolean = false): Typed => ({
@@ -73,6 +76,7 @@ export const staticOf = (decl: Decl, args: readonly Maybe[] = NONE, env?: Env, i
   args,
   env,
   isSelf,
+  memo: undefined,
 });
 
 export const found = (decls: readonly Decl[], env?: Env, receiver?: Maybe): Found => ({
@@ -95,7 +99,8 @@ export const isTyped = (value: Meaning): value is Typed => value?.kind === "inst
 
 export function unionOf(options: readonly Maybe[]): Maybe {
   const items: Maybe[] = [];
-  for (const option of options) {
+  for (let i = 0; i < options.length; i++) {
+    const option = options[i];
     if (option?.kind === "union") items.push(...option.items);
     else if (option) items.push(option);
   }
@@ -120,9 +125,8 @@ export function firstOf<Item, Result>(
 /** A value of the type that a value names. */
 export function asInstance(value: Maybe): Maybe {
   if (value?.kind === "static") return instanceOf(value.decl, value.args, value.env, value.isSelf);
-  return value?.kind === "tuple" || value?.kind === "union"
-    ? { kind: value.kind, items: value.items.map(asInstance) }
-    : value;
+  if (value?.kind !== "tuple" && value?.kind !== "union") return value;
+  return { kind: value.kind, items: value.items.map(asInstance) };
 }
 
 export const asStatic = (value: Maybe): Maybe =>
@@ -134,7 +138,7 @@ export const chain = (first: Env | undefined, next: Env | undefined): Env | unde
 /** Types can grow without end, as in `T = List<T>`; what lies deeper than this is not known. */
 const MAX_TYPE_DEPTH = 6;
 
-/** Replaces the type parameters in a value by their arguments. One without an argument stays. */
+/** Replaces the type parameters in a value by their arguments. One without an argument stays; a value without any is itself. */
 export function substitute(value: Maybe, env: Env | undefined, depth: number = 0): Maybe {
   if (!value || !env) return value;
   if (depth > MAX_TYPE_DEPTH) return undefined;
@@ -144,28 +148,41 @@ export function substitute(value: Maybe, env: Env | undefined, depth: number = 0
       return substituteTyped(value, env, depth);
     case "function":
       return callable(value.decls, chain(value.env, env), value.receiver);
-    case "external":
-      return value.args.length > 0 ? external(value.name, substituteAll(value.args, env, depth)) : value;
+    case "external": {
+      const args = substituteAll(value.args, env, depth);
+      return args === value.args ? value : external(value.name, args);
+    }
     case "tuple":
       return { kind: "tuple", items: substituteAll(value.items, env, depth) };
-    case "union":
-      return unionOf(substituteAll(value.items, env, depth));
+    case "union": {
+      const items = substituteAll(value.items, env, depth);
+      return items === value.items && items.length > 1 ? value : unionOf(items);
+    }
     case "package":
       return value;
   }
 }
 
-const substituteAll = (values: readonly Maybe[], env: Env, depth: number): Maybe[] =>
-  values.map((value) => substitute(value, env, depth + 1));
+function substituteAll(values: readonly Maybe[], env: Env, depth: number): readonly Maybe[] {
+  let changed: Maybe[] | undefined;
+  for (let i = 0; i < values.length; i++) {
+    const value = substitute(values[i], env, depth + 1);
+    if (value !== values[i]) (changed ??= values.slice())[i] = value;
+  }
+  return changed ?? values;
+}
 
 function substituteTyped(value: Typed, env: Env, depth: number): Maybe {
   const { decl } = value;
   if (decl.kind === "object") return retyped(value, value.args, chain(value.env, env));
-  if (decl.kind !== "type_parameter" && !value.isSelf && value.args.length === 0) return value;
+  const isParameter = decl.kind === "type_parameter";
+  if (!isParameter && !value.isSelf && value.args.length === 0) return value;
   if ("first" in env) return substitute(substitute(value, env.first, depth), env.next, depth);
-  const argument = value.isSelf && env.owner === decl ? env.self : env.args[env.params.indexOf(decl)];
+  const index = isParameter ? env.params.indexOf(decl) : -1;
+  const argument = value.isSelf && env.owner === decl ? env.self : index < 0 ? undefined : env.args[index];
   if (argument) return value.kind === "static" ? asStatic(argument) : argument;
-  return value.args.length > 0 ? retyped(value, substituteAll(value.args, env, depth), value.env) : value;
+  const args = substituteAll(value.args, env, depth);
+  return args === value.args ? value : retyped(value, args, value.env);
 }
 
 /** A spread would give the copy a shape of its own, and slow down all code that reads values. */
@@ -175,4 +192,5 @@ const retyped = ({ kind, decl, isSelf }: Typed, args: readonly Maybe[], env: Env
   args,
   env,
   isSelf,
+  memo: undefined,
 });

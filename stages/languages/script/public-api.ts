@@ -1,9 +1,10 @@
 /** The public API of a JavaScript or TypeScript package. */
 import { folderOf } from "../../facts/keys.ts";
 import { Flag, Space, has, isClassLike, isFunction, isModule, type Decl, type Outline } from "../../facts/model.ts";
+import { upward } from "../../link/paths.ts";
 import type { Linker, OwnFile, PublicApi } from "../../link/policy.ts";
 import { aliasedBy, exportedChildren, isAside, throughImport } from "../../link/public-api.ts";
-import { asObject, upward, type Json } from "./link/manifests.ts";
+import { asObject, type Json } from "./link/manifests.ts";
 import { fileOfTarget } from "./link/modules.ts";
 import { entryFiles, packageIn } from "./link/packages.ts";
 import { AMBIENT, MODULE, NAMESPACE_SPACE, STAR_EXPORT, WHOLE_EXPORT, exportName } from "./vocabulary.ts";

@@ -5,37 +5,56 @@ import { asAncestor, basesOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { isTyped, type Maybe, type Typed, type Value } from "../../../link/values.ts";
 import { CONSTRUCTS } from "../vocabulary.ts";
-import { boxed, isStandard, literalText } from "./standard-types.ts";
+import { boxed, isLiteral, isStandard } from "./standard-types.ts";
 
 /** `undefined` where it cannot be told. */
 type Verdict = boolean | undefined;
 
-const isOpen = (value: Value): boolean =>
-  isTyped(value)
-    ? value.decl.kind === "type_parameter" || value.decl.tag !== ""
-    : value.kind === "external" && literalText(value) === undefined;
+/** Whether it is a type of which too little is known. */
+function isVague(value: Value): boolean {
+  if (value.kind === "external") return !isLiteral(value);
+  return isTyped(value) && (value.decl.kind === "type_parameter" || value.decl.tag !== "");
+}
 
-const isPrimitive = (value: Maybe): boolean => ["String", "Number", "Boolean"].some((name) => isStandard(value, name));
+const PRIMITIVES = ["String", "Number", "Boolean"];
+
+const isPrimitive = (value: Maybe): boolean =>
+  isTyped(value) && value.decl.file.isPrelude && PRIMITIVES.includes(value.decl.name);
+
+/** The verdict that all the options of a value share. */
+function eachFits(cx: Linker, expected: Value, options: readonly Maybe[]): Verdict {
+  const first = fits(cx, expected, options[0]);
+  for (let i = 1; i < options.length && first !== undefined; i++)
+    if (fits(cx, expected, options[i]) !== first) return undefined;
+  return first;
+}
+
+function fitsAny(cx: Linker, options: readonly Maybe[], actual: Value): Verdict {
+  let verdict: Verdict = false;
+  for (let i = 0; i < options.length; i++) {
+    const each = fits(cx, options[i], actual);
+    if (each) return true;
+    if (each === undefined) verdict = undefined;
+  }
+  return verdict;
+}
 
 /** Whether a value can be used where a type is expected. */
 export function fits(cx: Linker, expected: Maybe, actual: Maybe): Verdict {
   if (!expected || !actual) return undefined;
-  if (actual.kind === "union") {
-    const [first, ...others] = actual.items.map((option) => fits(cx, expected, option));
-    return others.every((other) => other === first) ? first : undefined;
-  }
-  if (expected.kind === "union") {
-    const verdicts = expected.items.map((option) => fits(cx, option, actual));
-    return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
-  }
+  if (actual.kind === "union") return eachFits(cx, expected, actual.items);
+  if (expected.kind === "union") return fitsAny(cx, expected.items, actual);
   if (isTyped(expected) && expected.decl.kind === "type_parameter") {
-    const bounds = basesOf(cx, expected.decl).filter((bound) => !isOpen(bound));
-    const isRefused = bounds.length > 0 && bounds.length === basesOf(cx, expected.decl).length;
-    return isRefused && fits(cx, { kind: "union", items: bounds }, actual) === false ? false : undefined;
+    const bounds = basesOf(cx, expected.decl);
+    return bounds.length > 0 && !bounds.some(isVague) && fitsAny(cx, bounds, actual) === false ? false : undefined;
   }
-  if (isOpen(expected) || isOpen(actual)) return undefined;
+  if (isVague(expected) || isVague(actual)) return undefined;
   if (expected.kind === "external")
-    return isStandard(actual, "String") ? undefined : literalText(expected) === literalText(actual);
+    return actual.kind === "external"
+      ? actual.name === expected.name
+      : isStandard(actual, "String")
+        ? undefined
+        : false;
   if (expected.kind === "function")
     return actual.kind === "static" ? has(expected.decls[0]!, CONSTRUCTS) : asCallable(cx, actual) !== undefined;
   const type = boxed(cx, expected);

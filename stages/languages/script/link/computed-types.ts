@@ -8,12 +8,13 @@ import { chain, external, instanceOf, isTyped, substitute, unionOf } from "../..
 import type { Env, Maybe, Meaning, Typed } from "../../../link/values.ts";
 import { INDEX, LITERAL_MARK, MAPPED, type ComputedType } from "../vocabulary.ts";
 import { fits } from "./assignability.ts";
-import { elementOf, isStandard, literalText, standard } from "./standard-types.ts";
+import { elementOf, isLiteral, isStandard, standard } from "./standard-types.ts";
 
 /** A recursive type is followed this far. A step that fans out counts double. */
 const MAX_STEPS = 8;
 
-const isComputed = (value: Maybe): value is Typed => isTyped(value) && value.decl.tag !== "";
+const isComputed = (value: Maybe): value is Typed =>
+  (value?.kind === "instance" || value?.kind === "static") && value.decl.tag !== "";
 
 const operandOf = (cx: Linker, type: Typed, index: number, env: Env | undefined = type.env): Maybe =>
   substitute(
@@ -23,16 +24,22 @@ const operandOf = (cx: Linker, type: Typed, index: number, env: Env | undefined 
 
 /** What a computed type comes to. Any other value is returned as it is. */
 export function settle(cx: Linker, value: Maybe, steps: number = 0): Maybe {
-  if (value?.kind === "union" && value.items.some(isComputed))
-    return unionOf(value.items.map((option) => settle(cx, option, steps + 1)));
+  if (value?.kind === "union")
+    return value.items.some(isComputed) ? unionOf(value.items.map((option) => settle(cx, option, steps + 1))) : value;
   if (!isComputed(value)) return value;
   if (steps >= MAX_STEPS) return undefined;
+  return cx.memo.cached(value, steps, () => workOut(cx, value, steps));
+}
+
+function workOut(cx: Linker, value: Typed, steps: number): Maybe {
   const operand = (index: number): Maybe => settle(cx, operandOf(cx, value, index), steps + 2);
   switch (value.decl.tag as ComputedType | typeof MAPPED) {
     case "typeof":
       return settle(cx, substitute(evaluate(cx, value.decl.values[0]), value.env), steps + 1);
-    case "lookup":
-      return settle(cx, indexed(cx, operand(0), operand(1)), steps + 1);
+    case "lookup": {
+      const object = operand(0);
+      return object && settle(cx, indexed(cx, object, operand(1)), steps + 1);
+    }
     case "conditional":
       return settle(cx, branchOf(cx, value, operand(0)), steps + 1);
     case MAPPED:
@@ -43,8 +50,12 @@ export function settle(cx: Linker, value: Maybe, steps: number = 0): Maybe {
 /** `object[key]`, as a type or as an expression. */
 export function indexed(cx: Linker, object: Maybe, key: Maybe): Maybe {
   if (object?.kind === "union") return unionOf(object.items.map((option) => indexed(cx, settle(cx, option), key)));
-  const names = (key?.kind === "union" ? key.items : [key]).flatMap((each) => literalText(each) ?? []);
-  if (names.length > 0) return unionOf(names.map((name) => valueOf(cx, memberOf(cx, object, name, Space.Value))));
+  const members: Maybe[] = [];
+  for (const each of key?.kind === "union" ? key.items : [key]) {
+    if (each?.kind === "external" && isLiteral(each))
+      members.push(valueOf(cx, memberOf(cx, object, each.name.slice(LITERAL_MARK.length), Space.Value)));
+  }
+  if (members.length > 0) return unionOf(members);
   if (object?.kind !== "instance") return elementOf(cx, object);
   return object.decl.tag === MAPPED
     ? operandOf(cx, object, 0)
@@ -77,7 +88,10 @@ function mappedList(cx: Linker, type: Typed, source: Maybe): Maybe {
 }
 
 /** A member of a mapped type. One that is made from a function of `T`, in `keyof T`, is still that function's. */
-export function mappedMember(cx: Linker, type: Typed, name: string): Meaning {
+export const mappedMember = (cx: Linker, type: Typed, name: string): Meaning =>
+  cx.memo.cached(type, name, () => mapMember(cx, type, name));
+
+function mapMember(cx: Linker, type: Typed, name: string): Meaning {
   const key = external(LITERAL_MARK + name);
   if (!name.startsWith("[") && fits(cx, operandOf(cx, type, 1), key) === false) return undefined;
   const source = operandOf(cx, type, 2);

@@ -1,7 +1,5 @@
 /** Reads the JSON of manifests, which may have comments, be broken, or hold anything at all under any key. */
-import { posix } from "node:path";
 import { parse } from "jsonc-parser";
-import { folderOf } from "../../../facts/keys.ts";
 import type { Linker } from "../../../link/policy.ts";
 
 export type Json = Readonly<Record<string, unknown>>;
@@ -10,20 +8,14 @@ export const asObject = (value: unknown): Json =>
   typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Json) : {};
 
 /** The strings of a value that may be one string or a list. */
-export const stringsIn = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");
+export const stringsIn = (value: unknown): string[] =>
+  (Array.isArray(value) ? (value as unknown[]) : [value]).filter((each) => typeof each === "string");
 
 export const readJson = (cx: Linker, path: string): Json | undefined =>
   cx.memo.cached(cx.project, `json ${path}`, () => {
     const text = cx.index.manifest(path);
     return text === undefined ? undefined : asObject(parse(text, [], { allowTrailingComma: true }));
   });
-
-/** A path from a folder, in the form that the index uses. */
-export const inside = (folder: string, path: string): string =>
-  posix.join(folder, path.replaceAll("\\", "/")).replace(/^\.$|^\.\/$|\/$/, "");
-
-/** A folder and those above it, nearest first, down to the project's root. */
-export const upward = (folder: string): string[] => (folder === "" ? [""] : [folder, ...upward(folderOf(folder))]);
 
 /** The entry of a table for a key: the exact one, or the pattern with the longest prefix, with what its `*` stands for. */
 export function matchPattern(table: Json, key: string): { entry: unknown; star: string } | undefined {

@@ -38,7 +38,8 @@ const rankOf = (decl: Decl): number =>
 export function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {
   const namesakes = cx.index.members(scope, name);
   if (namesakes.length === 0) return undefined;
-  const visible = namesakes.filter(({ spaces }) => spaces & space).sort((a, b) => rankOf(a) - rankOf(b));
+  const visible = namesakes.filter(({ spaces }) => spaces & space);
+  if (visible.length > 1) visible.sort((a, b) => rankOf(a) - rankOf(b));
   // What a static member is another name for need not be static itself.
   return meaningOf(cx, visible, isModule(scope) ? space : Space.Any);
 }
@@ -119,18 +120,25 @@ const inheritedByMapping = (cx: Linker, object: Typed, name: string): Meaning =>
       : undefined,
   );
 
-const OF_EVERY_OBJECT = /^(toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable)$/;
+const OF_EVERY_OBJECT = new Set([
+  "toString",
+  "toLocaleString",
+  "valueOf",
+  "hasOwnProperty",
+  "isPrototypeOf",
+  "propertyIsEnumerable",
+]);
 
 function instanceMember(cx: Linker, object: Typed, name: string): Meaning {
   const { decl } = object;
   if (decl.tag === MAPPED)
-    return OF_EVERY_OBJECT.test(name) ? external(`Object.${name}`) : mappedMember(cx, object, name);
+    return OF_EVERY_OBJECT.has(name) ? external(`Object.${name}`) : mappedMember(cx, object, name);
   // It is this class or any subclass. As one option of a union it has the static members, but is no call's target.
   if (name === "constructor") return { kind: "union", items: decl.kind === "object" ? [] : [asStatic(object)] };
   const declared =
     decl.kind === "object" ? objectMember(cx, object, name) : memberByLineage(cx, object, name, Space.Value);
   if (declared && declared.kind !== "external") return declared;
-  if (OF_EVERY_OBJECT.test(name)) return external(`Object.${name}`);
+  if (OF_EVERY_OBJECT.has(name)) return external(`Object.${name}`);
   // A type parameter that a use of its type left out has its default.
   const byDefault =
     decl.kind === "type_parameter" ? memberOf(cx, typeFrom(cx, decl.type), name, Space.Value) : undefined;
@@ -147,8 +155,8 @@ function instanceMember(cx: Linker, object: Typed, name: string): Meaning {
 /** The member of the first option that the project declares it in; a field such as `error?: never` does not count. */
 function memberOfAny(cx: Linker, options: readonly Maybe[], name: string, space: number): Meaning {
   let fallback: Meaning;
-  for (const option of options) {
-    const meaning = memberOf(cx, option, name, space);
+  for (let i = 0; i < options.length; i++) {
+    const meaning = memberOf(cx, options[i], name, space);
     const decl = meaning?.kind === "found" ? meaning.decls[0]! : undefined;
     if (decl && !decl.file.isPrelude && (isFunction(decl) || decl.type?.kind !== "unknown")) return meaning;
     if (!fallback || (fallback.kind === "external" && meaning)) fallback = meaning;
@@ -159,7 +167,7 @@ function memberOfAny(cx: Linker, options: readonly Maybe[], name: string, space:
 /** The external name of `call`, `apply` and `bind`, which keep the function as their argument. */
 export const FUNCTION_METHOD = "Function.";
 
-const GLOBAL_OBJECT = /^(globalThis|window|global|self)$/;
+const GLOBAL_OBJECT = ["globalThis", "window", "global", "self"];
 
 /** A member of the global object is a global name, or one that the project adds to `Window`. */
 function globalMember(cx: Linker, name: string, space: number): Meaning {
@@ -171,11 +179,11 @@ export function member(cx: Linker, unsettled: Value, name: string, space: number
   const object = boxed(cx, settle(cx, unsettled));
   if (!object) return undefined;
   if (object.kind === "function") {
-    if (/^(call|apply|bind)$/.test(name)) return external(FUNCTION_METHOD + name, [object]);
+    if (name === "call" || name === "apply" || name === "bind") return external(FUNCTION_METHOD + name, [object]);
     return staticMember(cx, staticOf(object.decls[0]!), name, space);
   }
   if (object.kind === "external") {
-    if (GLOBAL_OBJECT.test(object.name)) return globalMember(cx, name, space);
+    if (GLOBAL_OBJECT.includes(object.name)) return globalMember(cx, name, space);
     // A member of `Box<Mine>` may well be the project's.
     if (object.args.length > 0) return object.args[0] ? external(`${object.name}.${name}`, [undefined]) : undefined;
   }

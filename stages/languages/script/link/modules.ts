@@ -1,11 +1,12 @@
 /** Finds the file that a specifier means, as TypeScript, Node and the bundlers would. */
 import { isBuiltin } from "node:module";
-import { folderOf } from "../../../facts/keys.ts";
+import { folderOf, inFolder } from "../../../facts/keys.ts";
 import { has, type Decl, type Outline } from "../../../facts/model.ts";
+import { fromFolder, upward } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { external, firstOf, staticOf, type Maybe } from "../../../link/values.ts";
 import { MODULE, ambientModuleKey, isDeclarationFile } from "../vocabulary.ts";
-import { asObject, inside, upward } from "./manifests.ts";
+import { asObject } from "./manifests.ts";
 import { PACKAGE_MARK } from "./outside.ts";
 import { entryFiles, mappedTargets, packageFolder, packageIn, splitSpecifier } from "./packages.ts";
 import { aliasedPaths, configsIn } from "./tsconfig.ts";
@@ -30,32 +31,32 @@ function fileAt(cx: Linker, path: string, endings: Endings): Decl | undefined {
 }
 
 const fileOrIndex = (cx: Linker, path: string, endings: Endings): Decl | undefined =>
-  fileAt(cx, path, endings) ?? fileAt(cx, inside(path, "index"), endings);
+  fileAt(cx, path, endings) ?? fileAt(cx, inFolder(path, "index"), endings);
 
 const BUILD_FOLDER = /^(dist|build|lib|out|output|es|esm|cjs|mjs|commonjs|umd|types|typings|dts)$/;
 
 /** Where the source may be of a file that a package builds: by its tsconfig, or else by custom. */
 function sourcesOf(cx: Linker, folder: string, target: string): string[] {
-  const built = inside(folder, target.replace(ENDING, ""));
+  const built = fromFolder(folder, target.replace(ENDING, ""));
   const configured = configsIn(cx, folder).flatMap(({ rootDir, outDir, declarationDir }) =>
     [outDir, declarationDir].flatMap((output) => {
       if (output === undefined || !built.startsWith(`${output}/`)) return [];
-      const roots = rootDir === undefined ? [inside(folder, "src"), folder] : [rootDir];
-      return roots.map((root) => inside(root, built.slice(output.length + 1)));
+      const roots = rootDir === undefined ? [inFolder(folder, "src"), folder] : [rootDir];
+      return roots.map((root) => fromFolder(root, built.slice(output.length + 1)));
     }),
   );
-  const tails = [inside("", target.replace(ENDING, ""))];
+  const tails = [fromFolder("", target.replace(ENDING, ""))];
   for (let tail = tails[0]!; tail.includes("/") && BUILD_FOLDER.test(tail.split("/")[0]!);)
     tails.push((tail = tail.slice(tail.indexOf("/") + 1)));
   return [
     ...configured,
-    ...["src", "source", "lib", ""].flatMap((root) => tails.map((tail) => inside(inside(folder, root), tail))),
+    ...["src", "source", "lib", ""].flatMap((root) => tails.map((tail) => fromFolder(fromFolder(folder, root), tail))),
   ];
 }
 
 /** The first of a package's targets that is in the project, or else the source of one that is not built. */
 function fileOfPackage(cx: Linker, folder: string, targets: readonly string[], endings: Endings): Decl | undefined {
-  const present = targets.flatMap((target) => fileOrIndex(cx, inside(folder, target), endings) ?? []);
+  const present = targets.flatMap((target) => fileOrIndex(cx, fromFolder(folder, target), endings) ?? []);
   const code = endings === FOR_JAVASCRIPT ? present.find(({ file }) => !isDeclarationFile(file.path)) : undefined;
   return (
     code ??
@@ -68,7 +69,7 @@ function fileOrFolder(cx: Linker, path: string, endings: Endings, isFolder: bool
   const file = isFolder ? undefined : fileAt(cx, path, endings);
   const manifest = file ? undefined : packageIn(cx, path);
   if (manifest) return fileOfPackage(cx, path, entryFiles(manifest, "."), endings);
-  return file ?? fileAt(cx, inside(path, "index"), endings);
+  return file ?? fileAt(cx, inFolder(path, "index"), endings);
 }
 
 /** `#name`, which the nearest package.json maps. */
@@ -125,6 +126,6 @@ export function resolveModule(cx: Linker, from: Outline, written: string): Maybe
       bareModule(cx, home, specifier, endings),
     );
   }
-  const file = fileOrFolder(cx, inside(folder, specifier), endings, /(^|\/)\.{0,2}$/.test(specifier));
+  const file = fileOrFolder(cx, fromFolder(folder, specifier), endings, /(^|\/)\.{0,2}$/.test(specifier));
   return file && staticOf(file);
 }

@@ -51,7 +51,8 @@ function except(cx: Linker, value: Maybe, type: Maybe): Maybe {
 }
 
 export function operate(cx: Linker, expr: Expr, space: number): Meaning {
-  const [first, second] = expr.operands;
+  const first = expr.operands[0];
+  const second = expr.operands[1];
   switch (expr.text) {
     case "whole": {
       const module = evaluate(cx, first);

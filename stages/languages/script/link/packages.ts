@@ -1,11 +1,13 @@
 /** The project's own packages: which one a name means, and which files its package.json offers. */
 import picomatch from "picomatch";
-import { folderOf } from "../../../facts/keys.ts";
+import { folderOf, inFolder } from "../../../facts/keys.ts";
 import { addTo } from "../../../facts/model.ts";
+import { fromFolder, upward } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
-import { asObject, inside, matchPattern, readJson, stringsIn, upward, type Json } from "./manifests.ts";
+import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manifests.ts";
 
-export const packageIn = (cx: Linker, folder: string): Json | undefined => readJson(cx, inside(folder, "package.json"));
+export const packageIn = (cx: Linker, folder: string): Json | undefined =>
+  readJson(cx, inFolder(folder, "package.json"));
 
 /** `@a/b/c` is the subpath `./c` of the package `@a/b`. */
 export function splitSpecifier(specifier: string): { name: string; subpath: string } {
@@ -16,18 +18,18 @@ export function splitSpecifier(specifier: string): { name: string; subpath: stri
 /** The globs of the workspace that has its root in a folder, for npm, Yarn, Lerna and pnpm. */
 function workspaceGlobs(cx: Linker, folder: string): string[] {
   const workspaces = packageIn(cx, folder)?.workspaces;
-  const yaml = cx.index.manifest(inside(folder, "pnpm-workspace.yaml")) ?? "";
+  const yaml = cx.index.manifest(inFolder(folder, "pnpm-workspace.yaml")) ?? "";
   const listed = /^packages:((?:.*\n(?=[\s#-]))*.*)/m.exec(yaml)?.[1]?.replace(/#.*/g, "") ?? "";
   return [
     ...stringsIn(asObject(workspaces).packages ?? workspaces),
-    ...stringsIn(readJson(cx, inside(folder, "lerna.json"))?.packages),
+    ...stringsIn(readJson(cx, inFolder(folder, "lerna.json"))?.packages),
     ...(listed.match(/[^\s"',[\]-][^\s"',[\]]*/g) ?? []),
   ];
 }
 
 function isWorkspaceMember(cx: Linker, root: string, folder: string): boolean {
   const matches = (glob: string): boolean => {
-    const pattern = inside(root, glob);
+    const pattern = fromFolder(root, glob);
     return pattern === folder || (pattern !== "" && picomatch.isMatch(folder, pattern));
   };
   const globs = workspaceGlobs(cx, root);
@@ -58,7 +60,7 @@ export function packageFolder(cx: Linker, from: string, name: string): string | 
     if (manifest.name === name) return folder;
     const [version = ""] = DEPENDENCY_LISTS.flatMap((list) => stringsIn(asObject(manifest[list])[name]));
     const path = /^(?:file|link|portal):(.+)/.exec(version)?.[1];
-    if (path !== undefined) return inside(folder, path);
+    if (path !== undefined) return fromFolder(folder, path);
     const member = foldersByName(cx)
       ?.get(name)
       ?.find((each) => version.startsWith("workspace:") || isWorkspaceMember(cx, folder, each));

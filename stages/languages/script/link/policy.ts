@@ -57,7 +57,7 @@ function madeByFactory(cx: Linker, site: Expr): Decl | undefined {
   const named = site.kind === "call" ? resolveCall(cx, site)?.named : undefined;
   const holder = named?.kind === "found" ? named.decls[0]! : undefined;
   if (holder?.id === undefined || isFunction(holder)) return undefined;
-  const [made] = holder.values;
+  const made = holder.values[0];
   return made?.kind === "call" && made.operands[0]!.text !== "bind" ? holder : undefined;
 }
 

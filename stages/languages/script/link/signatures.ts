@@ -11,7 +11,7 @@ import {
 } from "../../../link/calls.ts";
 import type { Call, Choice, Signature } from "../../../link/calls.ts";
 import { evaluate, typeFrom, typeOf, valueOf } from "../../../link/evaluate.ts";
-import { inferArguments, unify, unifyByShape, type Inference } from "../../../link/inference.ts";
+import { inferArguments, isOpen, unify, unifyByShape, type Inference } from "../../../link/inference.ts";
 import { asAncestor, inheritedMember, memberOf, selfOf } from "../../../link/members.ts";
 import { fitsArity } from "../../../link/overloads.ts";
 import type { Linker } from "../../../link/policy.ts";
@@ -35,17 +35,23 @@ export function callable(cx: Linker, unsettled: Typed): Callable | undefined {
   return signaturesOf(cx, value, CALL) ?? callableBound(cx, value) ?? signaturesOf(cx, value, CONSTRUCT);
 }
 
-/** The first signature that may take the arguments. An implementation is not one of its own overloads. */
+function mayTake(cx: Linker, signature: Signature, args: readonly Expr[]): boolean {
+  for (let i = 0; i < args.length; i++) {
+    const expected = parameterType(cx, signature, args, i);
+    if (expected && fits(cx, expected, evaluate(cx, args[i])) === false) return false;
+  }
+  return true;
+}
+
+/** An implementation is not one of its own overloads. */
+const isOverload = ({ kind, flags }: Decl): boolean =>
+  kind === "lambda" || (flags & (Flag.Declaration | Flag.Abstract)) !== 0;
+
+/** The first signature that may take the arguments. */
 export function choose(cx: Linker, all: readonly Signature[], args: readonly Expr[]): Choice {
-  const overloads = all.filter(({ decl }) => decl.kind === "lambda" || has(decl, Flag.Declaration | Flag.Abstract));
-  const byArity = overloads.filter((each) => fitsArity(each, args));
-  const takes = (each: Signature): boolean =>
-    args.every((arg, i) => {
-      const expected = parameterType(cx, each, args, i);
-      return !expected || fits(cx, expected, evaluate(cx, arg)) !== false;
-    });
-  const signature = (byArity.length > 1 ? byArity.find(takes) : undefined) ?? byArity[0] ?? all[0]!;
-  return { signature, isAmbiguous: false };
+  const byArity = all.filter((each) => isOverload(each.decl) && fitsArity(each, args));
+  const byType = byArity.length > 1 ? byArity.find((each) => mayTake(cx, each, args)) : undefined;
+  return { signature: byType ?? byArity[0] ?? all[0]!, isAmbiguous: false };
 }
 
 /** What `new` makes of something that is not plainly a class. */
@@ -57,7 +63,7 @@ function construct(cx: Linker, call: Call): Maybe {
   const signature = call.choice?.signature;
   if (!signature) return undefined;
   const decl = declared && !has(signature.decl, CONSTRUCTS) ? declared : signature.decl;
-  const returned = returnedBy(cx, { ...signature, decl }, call.args);
+  const returned = returnedBy(cx, { decl, params: signature.params, env: signature.env }, call.args);
   return returned ?? (decl.kind === "lambda" ? undefined : instanceOf(decl));
 }
 
@@ -68,7 +74,7 @@ export function result(cx: Linker, call: Call): Maybe {
   if (fn && fn.kind !== "lambda" && has(fn, CONSTRUCTS)) return instanceOf(fn);
   if (call.expr.number === 1) return construct(cx, call);
   if (callee?.kind !== "external") return resultBySignature(cx, call);
-  const [bound] = callee.args;
+  const bound = callee.args[0];
   if (!callee.name.startsWith(FUNCTION_METHOD) || bound?.kind !== "function")
     return staysOutside(call) ? external(callee.name) : undefined;
   return callee.name.endsWith("bind") ? bound : substitute(typeOf(cx, bound.decls[0]!), bound.env);
@@ -93,12 +99,13 @@ const isObjectLiteral = (value: Value): value is Typed => value.kind === "instan
 
 /** Learns from the properties of an object what a structural type's members say about its type parameters. */
 function unifyMembers(cx: Linker, pattern: Typed, actual: Typed, inference: Inference): void {
-  const memberType = (object: Typed, name: string): Maybe => valueOf(cx, memberOf(cx, object, name, Space.Value));
-  const indexedType = valueOf(cx, inheritedMember(cx, pattern, INDEX, Space.Value));
   for (const name of cx.index.allMembers(actual.decl).keys()) {
-    const expected = name === INDEX ? indexedType : memberType(pattern, name);
-    if (expected && inference.args.includes(undefined))
-      unify(cx, expected, valueOf(cx, inheritedMember(cx, actual, name, Space.Value)), inference);
+    if (!isOpen(pattern, inference)) return;
+    const expected =
+      name === INDEX ? inheritedMember(cx, pattern, INDEX, Space.Value) : memberOf(cx, pattern, name, Space.Value);
+    const type = valueOf(cx, expected);
+    if (isOpen(type, inference))
+      unify(cx, type, valueOf(cx, inheritedMember(cx, actual, name, Space.Value)), inference);
   }
 }
 
@@ -107,9 +114,9 @@ const MAX_STRUCTURAL_DEPTH = 3;
 
 export function unifyStructurally(cx: Linker, pattern: Value, given: Value, inference: Inference): void {
   const isParameter = isTyped(pattern) && inference.params.includes(pattern.decl);
-  const actual = isParameter || pattern.kind === "union" ? given : settle(cx, given);
+  if (isParameter || pattern.kind === "union") return unifyByShape(cx, pattern, given, inference);
+  const actual = settle(cx, given);
   if (!actual) return;
-  if (isParameter || pattern.kind === "union") return unifyByShape(cx, pattern, actual, inference);
   if (actual.kind === "union") return actual.items.forEach((option) => unify(cx, pattern, option, inference));
   if (actual.kind === "static") {
     const maker = asCallable(cx, pattern);

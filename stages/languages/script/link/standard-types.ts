@@ -4,7 +4,7 @@ import { invoke } from "../../../link/calls.ts";
 import { asAncestor } from "../../../link/members.ts";
 import { builtin } from "../../../link/names.ts";
 import type { Linker } from "../../../link/policy.ts";
-import { instanceOf, isTyped, unionOf, type Maybe, type Typed } from "../../../link/values.ts";
+import { instanceOf, isTyped, unionOf, type External, type Maybe, type Typed } from "../../../link/values.ts";
 import { LITERAL_MARK } from "../vocabulary.ts";
 import { settle } from "./computed-types.ts";
 
@@ -18,14 +18,13 @@ type Standard = Typed & { decl: { file: { isPrelude: true } } };
 export const isStandard = (value: Maybe, name: string): value is Standard =>
   isTyped(value) && value.decl.file.isPrelude && value.decl.name === name;
 
-/** The text of a string literal's type. */
-export const literalText = (value: Maybe): string | undefined =>
-  value?.kind === "external" && value.name.startsWith(LITERAL_MARK) ? value.name.slice(1) : undefined;
+/** Whether it is the type of one string. */
+export const isLiteral = ({ name }: External): boolean => name[0] === LITERAL_MARK;
 
 /** A tuple as an array, and a literal as a string. */
 export function boxed(cx: Linker, value: Maybe): Maybe {
   if (value?.kind === "tuple") return standard(cx, "Array", [unionOf(value.items)]);
-  return literalText(value) === undefined ? value : standard(cx, "String");
+  return value?.kind === "external" && isLiteral(value) ? standard(cx, "String") : value;
 }
 
 function asStandard(cx: Linker, value: Maybe, name: string): Typed | undefined {

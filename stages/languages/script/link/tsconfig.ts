@@ -1,8 +1,9 @@
 /** The options of tsconfig.json and jsconfig.json that tell where modules are. */
-import { folderOf } from "../../../facts/keys.ts";
+import { folderOf, inFolder } from "../../../facts/keys.ts";
+import { fromFolder, upward } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { firstOf } from "../../../link/values.ts";
-import { asObject, inside, matchPattern, readJson, stringsIn, upward, type Json } from "./manifests.ts";
+import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manifests.ts";
 import { packageFolder, splitSpecifier } from "./packages.ts";
 
 /** All folders are relative to the project's root. */
@@ -20,13 +21,13 @@ const FOLDER_OPTIONS = ["baseUrl", "rootDir", "outDir", "declarationDir"] as con
 
 /** A reference to a configuration may name its folder, or leave out `.json`. */
 const configAt = (cx: Linker, path: string): string | undefined =>
-  [path, `${path}.json`, inside(path, "tsconfig.json")].find((each) => readJson(cx, each));
+  [path, `${path}.json`, inFolder(path, "tsconfig.json")].find((each) => readJson(cx, each));
 
 function extendedConfig(cx: Linker, folder: string, specifier: string): string | undefined {
-  if (specifier.startsWith(".")) return configAt(cx, inside(folder, specifier));
+  if (specifier.startsWith(".")) return configAt(cx, fromFolder(folder, specifier));
   const { name, subpath } = splitSpecifier(specifier);
   const owner = packageFolder(cx, folder, name);
-  return owner === undefined ? undefined : configAt(cx, inside(owner, subpath));
+  return owner === undefined ? undefined : configAt(cx, fromFolder(owner, subpath));
 }
 
 /** The options of a file over those that it extends. `visited` begins with the file that they are read for. */
@@ -40,26 +41,28 @@ function optionsIn(cx: Linker, path: string, visited: readonly string[] = [path]
   const own = asObject(config.compilerOptions);
   for (const key of FOLDER_OPTIONS) {
     const [value] = stringsIn(own[key]);
-    if (value !== undefined) options[key] = fromFolder(value, folder, folderOf(visited[0]!));
+    if (value !== undefined) options[key] = configuredPath(value, folder, folderOf(visited[0]!));
   }
   return own.paths ? { ...options, paths: asObject(own.paths), pathsFolder: folder } : options;
 }
 
 const CONFIG_DIR = "${configDir}";
 
-const fromFolder = (path: string, folder: string, configFolder: string): string =>
-  path.startsWith(CONFIG_DIR) ? inside(configFolder, `.${path.slice(CONFIG_DIR.length)}`) : inside(folder, path);
+const configuredPath = (path: string, folder: string, configFolder: string): string =>
+  path.startsWith(CONFIG_DIR)
+    ? fromFolder(configFolder, `.${path.slice(CONFIG_DIR.length)}`)
+    : fromFolder(folder, path);
 
 /** The configuration in a folder, then those beside it that it refers to, as a `tsconfig.app.json`, or that build it. */
 export function configsIn(cx: Linker, folder: string): CompilerOptions[] {
   const configs = cx.memo.cached(cx.project, `configs ${folder}`, () => {
     const main = ["tsconfig.json", "jsconfig.json"]
-      .map((name) => inside(folder, name))
+      .map((name) => inFolder(folder, name))
       .find((path) => readJson(cx, path));
     const references = [main && readJson(cx, main)!.references]
       .flat()
       .flatMap((each) => stringsIn(asObject(each).path));
-    const others = [...references, "tsconfig.build.json"].map((path) => configAt(cx, inside(folder, path)));
+    const others = [...references, "tsconfig.build.json"].map((path) => configAt(cx, fromFolder(folder, path)));
     const paths = [main, ...others].filter((path) => path !== undefined).filter((path) => folderOf(path) === folder);
     return paths.map((path) => optionsIn(cx, path));
   });
@@ -73,8 +76,8 @@ export function aliasedPaths(cx: Linker, folder: string, specifier: string): str
   return configsIn(cx, home).flatMap(({ paths = {}, pathsFolder = "", baseUrl }) => {
     const match = matchPattern(paths, specifier);
     const mapped = stringsIn(match?.entry).map((target) =>
-      fromFolder(target.split("*").join(match!.star), baseUrl ?? pathsFolder, home),
+      configuredPath(target.split("*").join(match!.star), baseUrl ?? pathsFolder, home),
     );
-    return baseUrl === undefined ? mapped : [...mapped, inside(baseUrl, specifier)];
+    return baseUrl === undefined ? mapped : [...mapped, fromFolder(baseUrl, specifier)];
   });
 }
