@@ -9,6 +9,7 @@ import type { Bodies, Decl, Expr, Outline, Reference } from "./model.ts";
 /** An outline, with the places that its bodies continue. */
 export interface DecodedOutline {
   readonly outline: Outline;
+  readonly bytes: number;
   readonly decls: readonly (Decl | undefined)[];
   readonly exprs: readonly (Expr | undefined)[];
 }
@@ -135,7 +136,7 @@ export function decodeOutline(path: string, bytes: Uint8Array): DecodedOutline {
   input.graph(outline, undefined);
   outline.root = input.decl()!;
   input.table(outline.published);
-  return { outline, decls: input.decls, exprs: input.exprs };
+  return { outline, bytes: bytes.length, decls: input.decls, exprs: input.exprs };
 }
 
 export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: Uint8Array): DecodedBodies {

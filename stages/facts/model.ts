@@ -1,5 +1,6 @@
 /** What parsing records about one file, in terms that belong to no language. docs/languages.md is the guide. */
 import type { LanguageName, RefKind, SymbolKind } from "../../schema/vocabulary.ts";
+import { membersKey } from "./keys.ts";
 
 /** One name may mean different things in different spaces. A declaration is in one or more; a look-up asks for some. */
 export const Space = {
@@ -143,6 +144,8 @@ export interface Outline {
   readonly language: LanguageName;
   /** The stubs of a standard library. What they declare is `external`. */
   readonly isPrelude: boolean;
+  /** What the linker records when it reads a member. */
+  readonly membersKey: number;
   root: Decl;
   /** Declarations that other files find by a key, without knowing this file. */
   readonly published: Map<string, Decl[]>;
@@ -210,7 +213,8 @@ export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Dec
 export const PRELUDE_FOLDER = "<std>/";
 
 export function newOutline(path: string, language: LanguageName): Outline {
-  const outline = { path, language, isPrelude: path.startsWith(PRELUDE_FOLDER), published: new Map() } as Outline;
+  const isPrelude = path.startsWith(PRELUDE_FOLDER);
+  const outline = { path, language, isPrelude, membersKey: membersKey(path), published: new Map() } as Outline;
   outline.root = newDecl("file", "", outline, undefined);
   return outline;
 }

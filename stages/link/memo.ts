@@ -110,7 +110,7 @@ export class Memo {
     }
   }
 
-  /** Runs a step of `recording` that may overflow the call stack; if it does, its result is `undefined`. */
+  /** Runs an outermost step that may overflow the call stack; if it does, its result is `undefined`. */
   guarded<Result>(compute: () => Result): Result | undefined {
     try {
       return compute();
@@ -123,9 +123,8 @@ export class Memo {
     }
   }
 
-  /** Runs `compute`, and returns every key that it read, directly or through memoised results, in order. */
-  recording(compute: () => void): Uint32Array {
-    compute();
+  /** Every key that was read since the last call, directly or through memoised results, in order. */
+  takeReads(): Uint32Array {
     return this.reads.takeKeys();
   }
 }

@@ -1,6 +1,6 @@
 import { decodeOutline, type DecodedOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
-import { NONE, type Decl, type Outline } from "../facts/model.ts";
+import { NONE, type Decl } from "../facts/model.ts";
 import type { Memo } from "./memo.ts";
 import type { FactSource } from "./source.ts";
 import { firstOf } from "./values.ts";
@@ -9,8 +9,9 @@ const NO_MEMBERS: ReadonlyMap<string, readonly Decl[]> = new Map();
 
 /** The one way to look beyond a file. It records every key that it is asked for, found or not. */
 export class Index {
-  private readonly loaded = new Map<string, DecodedOutline | undefined>();
-  private readonly membersKeys = new Map<Outline, number>();
+  private readonly loaded = new Map<string, DecodedOutline>();
+  /** The outline that was loaded for its own file's sake, until a look-up finds it. */
+  private borrowed: DecodedOutline | undefined;
   /** The encoded size of the outlines in memory. */
   loadedBytes = 0;
 
@@ -19,16 +20,23 @@ export class Index {
     private readonly memo: Memo,
   ) {}
 
-  /** Loads an outline without recording the read. */
-  load(path: string): DecodedOutline | undefined {
-    if (!this.loaded.has(path)) {
-      const bytes = this.source.outline(path);
-      const decoded = bytes && decodeOutline(path, bytes);
-      this.loaded.set(path, decoded);
-      if (decoded) this.membersKeys.set(decoded.outline, keys.membersKey(path));
-      this.loadedBytes += bytes?.length ?? path.length;
-    }
-    return this.loaded.get(path);
+  private decode(path: string): DecodedOutline | undefined {
+    const bytes = this.source.outline(path);
+    return bytes && decodeOutline(path, bytes);
+  }
+
+  private load(path: string): DecodedOutline | undefined {
+    let decoded = this.loaded.get(path);
+    if (decoded) return decoded;
+    decoded = this.borrowed?.outline.path === path ? this.borrowed : this.decode(path);
+    if (decoded) this.loaded.set(path, decoded);
+    this.loadedBytes += decoded?.bytes ?? 0;
+    return decoded;
+  }
+
+  /** The outline of the file to be linked. Many files are used by no other, so it is kept only if a look-up finds it. */
+  borrow(path: string): DecodedOutline | undefined {
+    return (this.borrowed = this.loaded.get(path) ?? this.decode(path));
   }
 
   /** The root scope of a file of code. */
@@ -39,7 +47,7 @@ export class Index {
 
   /** What a scope itself declares under a name. */
   members(scope: Decl, name: string): readonly Decl[] {
-    this.memo.read(this.membersKeys.get(scope.file)!);
+    this.memo.read(scope.file.membersKey);
     this.memo.read(keys.nameKey(name));
     return scope.members?.get(name) ?? NONE;
   }

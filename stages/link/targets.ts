@@ -17,7 +17,8 @@ export interface Binding {
 export function symbolOf(meaning: Meaning): Decl | undefined {
   if (meaning?.kind === "static") return meaning.decl;
   if (meaning?.kind !== "found") return undefined;
-  return meaning.decls.find((decl) => !has(decl, Flag.Declaration)) ?? meaning.decls[0];
+  const { decls } = meaning;
+  return decls.length === 1 ? decls[0] : (decls.find((decl) => !has(decl, Flag.Declaration)) ?? decls[0]);
 }
 
 /** A construction points to the type's own constructor, or else to the type. */

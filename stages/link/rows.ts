@@ -1,0 +1,116 @@
+/** The rows that linking gives for one file. */
+import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
+import type { DecodedBodies } from "../facts/decode.ts";
+import { moduleIdOf, modulePathOf } from "../facts/extract.ts";
+import type { Decl, Import, Outline } from "../facts/model.ts";
+import { languages } from "../languages/registry.ts";
+import { evaluate, lookUp } from "./evaluate.ts";
+import { foldersAbove } from "./modules.ts";
+import type { Linker } from "./policy.ts";
+import { inheritance } from "./relations.ts";
+import { bind, symbolOf, type Binding } from "./targets.ts";
+import { isTyped, type Meaning } from "./values.ts";
+
+export interface CodeRows {
+  readonly modules: FileModuleRow[];
+  readonly imports: ImportRow[];
+  readonly refs: RefRow[];
+  readonly relations: RelationRow[];
+}
+
+const moduleOf = (cx: Linker, file: Outline): string =>
+  cx.memo.cached(file.root, "module id", () =>
+    moduleIdOf(languages[file.language], modulePathOf(languages[file.language], file.path)),
+  )!;
+
+const ifInProject = (decl: Decl | undefined): Decl | undefined => (decl?.file.isPrelude ? undefined : decl);
+
+function moduleRows(cx: Linker, file: Outline): FileModuleRow[] {
+  const language = languages[file.language];
+  const modules = cx.policy.modules?.(cx, file) ?? foldersAbove(modulePathOf(language, file.path));
+  return modules.map(({ path, name }, i) => ({
+    file: file.path,
+    id: moduleIdOf(language, path),
+    name,
+    path,
+    language: file.language,
+    parent_id: i + 1 < modules.length ? moduleIdOf(language, modules[i + 1]!.path) : null,
+  }));
+}
+
+/** The declaration by which a meaning has a place in the project. */
+const placeOf = (meaning: Meaning): Decl | undefined =>
+  meaning?.kind === "package" ? meaning.file : isTyped(meaning) ? meaning.decl : symbolOf(meaning);
+
+function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): void {
+  const { line, col, specifier, name, alias, feature } = entry;
+  const module = evaluate(cx, entry.module);
+  const named = entry.target ? lookUp(cx, entry.target) : module;
+  const source = placeOf(module);
+  const target = ifInProject(placeOf(named));
+  // What is imported may be a module itself, and then that is the imported file.
+  const imported = target?.kind === "file" ? target : (ifInProject(source) ?? target);
+  const target_id = target?.id ?? (imported ? moduleOf(cx, imported.file) : null);
+  const target_path = imported?.file.path ?? null;
+  const isOutside = (named ?? module)?.kind === "external" || source?.file.isPrelude;
+  const { path } = file;
+  rows.imports.push({
+    path,
+    line,
+    specifier,
+    name,
+    alias,
+    is_reexport: entry.isReexport,
+    target_path,
+    target_id,
+    feature,
+  });
+  rows.refs.push({
+    path,
+    line,
+    col,
+    name: name && name !== "*" ? name : specifier,
+    kind: "import",
+    source_id: moduleOf(cx, file),
+    target_id,
+    resolution: target_id ? "scope" : isOutside ? "external" : "unresolved",
+  });
+}
+
+function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodies, rows: CodeRows): void {
+  const moduleId = moduleOf(cx, file);
+  let reference = nextReference();
+  const bindReference = (): Binding => bind(cx, reference!, file);
+  for (; reference; reference = nextReference()) {
+    const binding = cx.memo.guarded(bindReference);
+    const target = binding?.target;
+    if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
+    const kind = binding?.kind ?? reference.kind;
+    rows.refs.push({
+      path: file.path,
+      line: reference.line,
+      col: reference.col,
+      name: reference.name,
+      kind: kind === "call" && target && cx.isForeign(target) ? "ffi_call" : kind,
+      source_id: reference.source?.id ?? moduleId,
+      target_id: target?.id ?? null,
+      resolution: binding?.resolution ?? "unresolved",
+    });
+  }
+}
+
+function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): void {
+  for (const { kind, source, target } of (cx.policy.relations ?? inheritance)(cx, decl)) {
+    const [source_id, target_id] = [ifInProject(source)?.id, ifInProject(target)?.id];
+    if (source_id && target_id && source !== target)
+      rows.relations.push({ source_id, target_id, kind, path: decl.file.path, line });
+  }
+}
+
+export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): CodeRows {
+  const rows: CodeRows = { modules: moduleRows(cx, file), imports: [], refs: [], relations: [] };
+  for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, rows));
+  addReferences(cx, file, bodies, rows);
+  for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));
+  return rows;
+}
