@@ -1,13 +1,13 @@
 import { changesByCommit, changesByPath } from "./change/co-change.ts";
 import { documentsByPath } from "./code/content-source.ts";
 import {
-  callsFrom,
-  callsTo,
+  accessorsById,
   constructorsOf,
   inheritedConstructors,
   relationsOf,
+  sitesBySource,
+  sitesByTarget,
   unresolvedByName,
-  valueUsesOf,
 } from "./code/lookups.ts";
 import { detachedMembers } from "./code/members.ts";
 import type { Lookup } from "./core/lookup.ts";
@@ -26,10 +26,10 @@ export const HOT_LOOKUPS = [
   citedSymbolsById,
   symbolsById,
   symbolsByPath,
-  callsTo,
-  callsFrom,
+  accessorsById,
+  sitesByTarget,
+  sitesBySource,
   unresolvedByName,
-  valueUsesOf,
   postingsByTerm,
   chunksByKey,
   documentsByPath,

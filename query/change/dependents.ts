@@ -55,7 +55,7 @@ async function usersOf(graph: Graph, own: ReadonlySet<string>): Promise<{ users:
   const paths = [...new Set(nodes.sort((a, b) => Number(a.is_test) - Number(b.is_test)).map(({ path }) => path))];
   if (paths.length === 0) return { users: [], isCut: false };
   const sites = await graph.rows<Site>(sql`
-    SELECT path, line, col, name, source_id, target_id
+    SELECT path, line, col, name, kind, source_id, target_id
     FROM refs
     WHERE ${isOneOf("path", paths.slice(0, MOST_USING_FILES))} AND ${isOneOf("target_id", [...own])}
       AND kind IN (${USES}) AND source_id NOT IN (${stringSet(own)})

@@ -4,7 +4,8 @@ import { splitName } from "../core/names.ts";
 import { linesOf } from "../core/source.ts";
 import { citedSymbolsById, type BriefSymbol, type CitedSymbol } from "../core/symbols.ts";
 import { routesOf, withConstructors, type Direction, type Member } from "./dispatch.ts";
-import { callsFrom, callsTo, inheritedConstructors, type Site } from "./lookups.ts";
+import { inheritedConstructors, type Site } from "./lookups.ts";
+import { callsFrom, callsTo } from "./sites.ts";
 
 /** One end of a call: a symbol, or the code at the top of a file, whose kind is `module`. */
 export type CallNode = BriefSymbol<string> & { is_test?: boolean };
@@ -57,7 +58,7 @@ async function arcsOf(graph: Graph, origins: readonly Origin[], direction: Direc
 
   if (direction === "callers") {
     const byId = groupBy(routes, (route) => route.id);
-    return (await graph.lookup(callsTo, byId.keys())).flatMap((site) =>
+    return (await callsTo(graph, byId.keys())).flatMap((site) =>
       byId
         .get(site.target_id)!
         .flatMap(({ origin, isDynamic }) => arcsAlong(origin, { site, callee: origin, isDynamic })),
@@ -67,7 +68,7 @@ async function arcsOf(graph: Graph, origins: readonly Origin[], direction: Direc
     routes.filter((route) => !route.isDynamic),
     (route) => route.id,
   );
-  const sites = await graph.lookup(callsFrom, bodies.keys());
+  const sites = await callsFrom(graph, bodies.keys());
   const targets = sites.map((site) => site.target_id);
   const onward = groupBy(await routesOf(graph, targets, "callees"), (route) => route.origin);
   return sites.flatMap((site) =>

@@ -2,29 +2,31 @@ import type { RefRow, RelationRow } from "../../schema/tables/code.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { sql, type Sql } from "../core/sql.ts";
 
-export type Site = Pick<RefRow, "path" | "line" | "col" | "name" | "source_id"> & { target_id: string };
+export type Site = Pick<RefRow, "path" | "line" | "col" | "name" | "kind" | "source_id"> & { target_id: string };
 
 const sitesBy = (key: keyof Site, condition: Sql): Lookup<Site> => ({
-  rows: sql`SELECT path, line, col, name, source_id, target_id FROM refs WHERE ${condition}`,
+  rows: sql`SELECT path, line, col, name, kind, source_id, target_id FROM refs WHERE ${condition}`,
   key,
   order: "path, line, col",
 });
 
-/** Using a property runs its getter or setter, which makes the use a call in all but its spelling. */
-const ACCESSORS = sql`
-  SELECT id FROM symbols
-  WHERE kind = 'method'
-    AND (regexp_matches(decorators, '(?m)(property|[.]setter)$') OR regexp_matches(signature, '^([a-z]+ )*[gs]et [^(]'))`;
+/** Calls, and uses of a function as a value. */
+const MAY_RUN = sql`
+  (kind IN ('call', 'ffi_call', 'macro_call') AND target_id IS NOT NULL)
+  OR (kind IN ('callback', 'value') AND starts_with(target_id, 'fn_'))`;
 
-const IS_CALL = sql`(kind IN ('call', 'ffi_call', 'macro_call') OR (kind = 'value' AND target_id IN (${ACCESSORS})))`;
-
-export const callsTo = sitesBy("target_id", sql`${IS_CALL} AND target_id IS NOT NULL`);
-export const callsFrom = sitesBy("source_id", sql`${IS_CALL} AND target_id IS NOT NULL`);
-export const valueUsesOf = sitesBy(
-  "target_id",
-  sql`kind IN ('callback', 'value') AND starts_with(target_id, 'fn_') AND NOT ${IS_CALL}`,
-);
+export const sitesByTarget = sitesBy("target_id", MAY_RUN);
+export const sitesBySource = sitesBy("source_id", MAY_RUN);
 export const unresolvedByName = sitesBy("name", sql`resolution = 'unresolved'`);
+
+export const accessorsById: Lookup<{ id: string }> = {
+  rows: sql`
+    SELECT id FROM symbols
+    WHERE kind = 'method'
+      AND (regexp_matches(decorators, '(?m)(property|[.]setter)$') OR regexp_matches(signature, '^([a-z]+ )*[gs]et [^(]'))`,
+  key: "id",
+  order: "id",
+};
 
 export type Relation = Pick<RelationRow, "source_id" | "target_id" | "kind">;
 

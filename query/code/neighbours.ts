@@ -5,7 +5,8 @@ import { excerpt, linesOf } from "../core/source.ts";
 import { brief, place } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
 import type { Direction } from "./dispatch.ts";
-import { valueUsesOf, unresolvedByName, type Site } from "./lookups.ts";
+import { unresolvedByName, type Site } from "./lookups.ts";
+import { valueUsesOf } from "./sites.ts";
 
 /** A caller or callee, as answers cite it. */
 export interface Neighbour extends CallNode {
@@ -86,7 +87,7 @@ export async function neighboursAt(
 /** Code that passes the symbol on as a value, and calls of its name that could not be bound to anything. */
 export async function possibleCallersOf(graph: Graph, symbol: SymbolRow): Promise<Neighbour[]> {
   const [passed, unresolved] = await Promise.all([
-    graph.lookup(valueUsesOf, [symbol.id]),
+    valueUsesOf(graph, symbol.id),
     graph.lookup(unresolvedByName, [calledName(symbol)]),
   ]);
   return [

@@ -20,8 +20,8 @@ export class Graph {
   readonly #convert = plainValues();
   /** By their SQL, since look-ups with different keys may have the same rows. */
   readonly #held = new Map<string, unknown[]>();
-  /** For the look-ups that are not preloaded, the rows of the keys last asked for. */
-  readonly #recent = new Map<object, Map<unknown, unknown[]>>();
+  /** For the look-ups that are not preloaded, the fetches of the keys last asked for, finished or not. */
+  readonly #recent = new Map<object, Map<string, Promise<unknown>>>();
   readonly #preloaded = new Map<object, Map<unknown, unknown[]>>();
 
   private constructor(
@@ -91,15 +91,21 @@ export class Graph {
     const preloaded = this.#preloaded.get(lookup);
     if (preloaded) return wanted.flatMap((key) => preloaded.get(key) ?? []) as Row[];
 
-    const recent = (this.#recent.get(lookup) ?? new Map()) as Map<unknown, Row[]>;
+    const recent = (this.#recent.get(lookup) ?? new Map()) as Map<string, Promise<Map<unknown, Row[]>>>;
     const missing = wanted.filter((key) => !recent.has(key));
     if (missing.length > 0) {
-      const rows = (await this.#run(selectKeys(lookup, missing))).chunks.flatMap(parseRows<Row>);
-      const found = groupBy<Row, unknown>(rows, (row) => row[lookup.key]);
-      for (const key of missing) recent.set(key, found.get(key) ?? []);
+      const fetching = this.#fetch(lookup, missing);
+      for (const key of missing) recent.set(key, fetching);
       this.#recent.set(lookup, recent.size > MOST_RECENT_KEYS ? new Map() : recent);
+      fetching.catch(() => this.#recent.delete(lookup));
     }
-    return wanted.flatMap((key) => recent.get(key)!);
+    const fetched = await Promise.all(wanted.map((key) => recent.get(key)!));
+    return wanted.flatMap((key, index) => fetched[index]!.get(key) ?? []);
+  }
+
+  async #fetch<Row>(lookup: Lookup<Row>, keys: readonly string[]): Promise<Map<unknown, Row[]>> {
+    const { chunks } = await this.#run(selectKeys(lookup, keys));
+    return groupBy<Row, unknown>(chunks.flatMap(parseRows<Row>), (row) => row[lookup.key]);
   }
 
   /** Reads all rows of a look-up into memory, yielding to other work as it goes. */
