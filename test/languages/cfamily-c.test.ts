@@ -4,6 +4,42 @@ import { checkCalls, link } from "../support/link.ts";
 const isClean = (graph) => expect([...graph.code.values()].flatMap((file) => file.detail ?? [])).toEqual([]);
 
 describe("linkage", () => {
+  test("a prototype declares the definitions of its own copy of a library, for every platform", async () => {
+    const copy = (folder) => `
+      //- ${folder}/include/oven.h
+      int preheat(void);
+      //- ${folder}/unix/heat.c
+      int preheat(void) { return 1; }
+      //- ${folder}/win32/heat.c
+      int preheat(void) { return 2; }`;
+    const { symbols, relations } = await link(copy("ours") + copy("deps/theirs"));
+    const pathOf = (id) => symbols.find((symbol) => symbol.id === id).path;
+    expect(relations.map(({ path, target_id }) => `${path} ${pathOf(target_id)}`)).toEqual([
+      "ours/include/oven.h ours/unix/heat.c",
+      "ours/include/oven.h ours/win32/heat.c",
+      "deps/theirs/include/oven.h deps/theirs/unix/heat.c",
+      "deps/theirs/include/oven.h deps/theirs/win32/heat.c",
+    ]);
+  });
+
+  test("of very many programs that define a name, each finds its own definition, and no other file finds any", () => {
+    const programs = Array.from(
+      { length: 70 },
+      (_, i) => `
+      //- demos/demo${i}.c
+      #include "../board.h"
+      void setup(void) {}                   // def: setup${i}
+      void restart(void) { setup(); }       // calls: setup${i}`,
+    );
+    return checkCalls(`
+      //- board.h
+      void setup(void);                     // def: prototype
+      //- start.c
+      #include "board.h"
+      void start(void) { setup(); }         // calls: prototype${programs.join("")}
+    `);
+  });
+
   test("a call passes through the prototype to the definition, and `static` stays in its file", () =>
     checkCalls(`
       //- include/oven/oven.h

@@ -4,7 +4,7 @@ import { folderOf } from "../../facts/keys.ts";
 import { Flag, has, isClassLike, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, OwnFile, PublicApi } from "../../link/policy.ts";
 import { isAside } from "../../link/public-api.ts";
-import { viewOf } from "./link/includes.ts";
+import { sees } from "./link/view.ts";
 import { isHeader } from "./marks.ts";
 
 const IN_INCLUDE_FOLDER = /^(?:(.*?)\/)??(?:include|inc)\//;
@@ -57,5 +57,5 @@ export const publicApi: PublicApi = {
   isEntry,
   offers,
   // An opaque type stays opaque.
-  sees: (cx, from, { file }) => isHeader(file.path) && viewOf(cx, from).files.has(file),
+  sees: (cx, from, { file }) => isHeader(file.path) && sees(cx, from, file),
 };

@@ -22,11 +22,15 @@ import { conditionFlags, docAt, enter, noteNamePart, signatureOf, type Walk } fr
 
 export function includes(w: Walk): void {
   const { b, tree } = w;
-  const directives = new Map(w.masked.hidden.filter(isDirective).map((token) => [token.start, token.text]));
-  for (let node = ROOT, end = tree.after(ROOT); node < end; node++) {
-    if (tree.type(node) !== "comment") continue;
-    const match = INCLUDE.exec(directives.get(tree.start(node)) ?? "");
+  let node = ROOT;
+  for (const directive of w.masked.hidden) {
+    const match = isDirective(directive) && INCLUDE.exec(directive.text);
     if (!match) continue;
+    // The grammar was shown a comment in its place.
+    const isPassed = (): boolean =>
+      tree.start(node) < directive.start || (tree.start(node) === directive.start && tree.type(node) !== "comment");
+    while (node < tree.after(ROOT) && isPassed()) node++;
+    if (node === tree.after(ROOT) || tree.start(node) !== directive.start) continue;
     // The linker tells the two forms apart by the bracket. An include that a macro computes has an empty path.
     const [, quoted, angled] = match;
     const include = b.declare("import", "", { flags: conditionFlags(w, tree.start(node)) });
@@ -36,13 +40,15 @@ export function includes(w: Walk): void {
   }
 }
 
+const isDue = ({ masked: { hidden }, hiddenRead }: Walk, until: number): boolean =>
+  hiddenRead < hidden.length && hidden[hiddenRead]!.start < until;
+
 /** Reads the hidden tokens that lie before an offset, in the current scope. */
 export function readHidden(w: Walk, until: number): void {
   const { hidden } = w.masked;
-  const isDue = (): boolean => w.hiddenRead < hidden.length && hidden[w.hiddenRead]!.start < until;
-  while (isDue()) {
+  while (isDue(w, until)) {
     const from = w.hiddenRead;
-    while (isDue() && !isDirective(hidden[w.hiddenRead]!)) w.hiddenRead++;
+    while (isDue(w, until) && !isDirective(hidden[w.hiddenRead]!)) w.hiddenRead++;
     if (w.hiddenRead > from) {
       const tokens = hidden.slice(from, w.hiddenRead);
       namesIn(w, tokens, new Set(), "");
@@ -119,7 +125,8 @@ function namesIn(w: Walk, tokens: readonly Token[], parameters: ReadonlySet<stri
   let previous: Expr = E.UNKNOWN;
   tokens.forEach(({ text, start }, i) => {
     if (!isName(text)) return;
-    const [earlier, before, next] = [textAt(tokens, i - 2), textAt(tokens, i - 1), textAt(tokens, i + 1)];
+    const before = textAt(tokens, i - 1);
+    const next = textAt(tokens, i + 1);
     const isTag = before === "struct" || before === "union" || before === "enum";
     if (isWord(before) && !CONTROL.has(before) && !isTag && !parameters.has(before) && next !== "::") locals.add(text);
     if (self && next === "(" && locals.has(text) && !parameters.has(text)) noteNamePart(w, text);
@@ -130,7 +137,7 @@ function namesIn(w: Walk, tokens: readonly Token[], parameters: ReadonlySet<stri
     if (before === "." || before === "->") previous = E.member(previous, text, Space.Value);
     else if (before === "::")
       previous = E.member(
-        isName(earlier) ? previous : earlier === ">" ? E.UNKNOWN : E.op("::", [], b.root),
+        isName(textAt(tokens, i - 2)) ? previous : textAt(tokens, i - 2) === ">" ? E.UNKNOWN : E.op("::", [], b.root),
         text,
         ANY_NAME,
       );

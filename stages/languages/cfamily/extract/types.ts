@@ -13,8 +13,9 @@ export const ANY_NAME = Space.Value | Space.Type | Space.Macro;
 export const TYPE_NAME = Space.Type | Space.Macro;
 
 export function builtin({ builtins }: Walk, name: string): Expr {
-  if (!builtins.has(name)) builtins.set(name, E.builtin(name));
-  return builtins.get(name)!;
+  let type = builtins.get(name);
+  if (!type) builtins.set(name, (type = E.builtin(name)));
+  return type;
 }
 
 export const pointerTo = (w: Walk, type: Expr): Expr => E.generic(builtin(w, POINTER), [type]);
@@ -97,8 +98,9 @@ export function typeSpecifier(w: Walk, node: Node | undefined, space: number = T
       return undefined;
     case "primitive_type": {
       // In a cast such as `long(x)` the grammar was shown `int`.
-      const written = /^(unsigned|short|long)\b/.exec(w.b.text.slice(tree.start(node!), tree.start(node!) + 9))?.[0];
-      return builtin(w, primitiveName(written ?? tree.text(node)));
+      const start = tree.start(node!);
+      if (w.b.text[start] === tree.source[start]) return builtin(w, tree.text(node));
+      return builtin(w, primitiveName(/^\w*/.exec(w.b.text.slice(start, start + 9))![0]));
     }
     case "sized_type_specifier":
       return builtin(w, primitiveName(tree.text(node)));
@@ -130,22 +132,33 @@ export interface Declarator {
   readonly initializer: Node | undefined;
 }
 
+type Layer = "pointer" | "reference" | "array" | "function" | "initializer" | "wrapper";
+
+/** What each type of declarator adds to the one inside it. An abstract one has no name at its core. */
+const LAYERS = new Map<string, Layer>([
+  ...(["pointer", "reference", "array", "function"] as const).flatMap((layer): [string, Layer][] => [
+    [`${layer}_declarator`, layer],
+    [`abstract_${layer}_declarator`, layer],
+  ]),
+  ["pointer_type_declarator", "pointer"],
+  ["new_declarator", "pointer"],
+  ["init_declarator", "initializer"],
+  ["parenthesized_declarator", "wrapper"],
+  ["abstract_parenthesized_declarator", "wrapper"],
+  ["attributed_declarator", "wrapper"],
+  ["variadic_declarator", "wrapper"],
+]);
+
 export function declaratorOf(tree: Tree, start: Node | undefined, mayBeFunction: boolean = false): Declarator {
   const layers: Node[] = [];
   let initializer: Node | undefined;
   let node = start;
-  for (
-    let type = tree.type(node);
-    type.endsWith("_declarator") && type !== "structured_binding_declarator";
-    type = tree.type(node)
-  ) {
-    if (type === "init_declarator") initializer = tree.field(node, "value");
-    else if (!/parenthesized|attributed|variadic/.test(type)) layers.push(node!);
-    node = /reference|parenthesized|attributed|variadic/.test(type)
-      ? tree.children(node).at(-1)
-      : tree.field(node, "declarator");
+  for (let layer = LAYERS.get(tree.type(node)); layer; layer = LAYERS.get(tree.type(node))) {
+    if (layer === "initializer") initializer = tree.field(node, "value");
+    else if (layer !== "wrapper") layers.push(node!);
+    node = layer === "wrapper" || layer === "reference" ? tree.children(node).at(-1) : tree.field(node, "declarator");
   }
-  const isFunction = mayBeFunction && tree.type(layers.at(-1)).endsWith("function_declarator");
+  const isFunction = mayBeFunction && LAYERS.get(tree.type(layers.at(-1))) === "function";
   const isMissing = node !== undefined && tree.start(node) === tree.end(node);
   return { name: isMissing ? undefined : node, signature: isFunction ? layers.pop() : undefined, layers, initializer };
 }
@@ -155,13 +168,13 @@ export function declaredType(w: Walk, base: Expr | undefined, { layers }: Declar
   const { b, tree } = w;
   let type = base;
   for (const layer of layers) {
-    const kind = tree.type(layer);
-    if (kind.endsWith("function_declarator")) {
+    const kind = LAYERS.get(tree.type(layer));
+    if (kind === "function") {
       const fn = b.declare("lambda", "", { type: type ?? E.UNKNOWN });
       b.within(fn, () => parameters(w, layer));
       type = E.decl(fn);
-    } else if (!kind.endsWith("reference_declarator")) {
-      const isArray = kind.endsWith("array_declarator");
+    } else if (kind !== "reference") {
+      const isArray = kind === "array";
       if (isArray) expression(w, tree.field(layer, "size"));
       if (type && (isArray || type.decl?.kind !== "lambda" || type.kind !== "decl")) type = pointerTo(w, type);
     }
@@ -171,7 +184,7 @@ export function declaredType(w: Walk, base: Expr | undefined, { layers }: Declar
 
 /** The flags that tell what `declaredType` leaves out. */
 export function typeFlags(tree: Tree, declaration: Node, { layers }: Declarator): number {
-  const layer = layers.find((each) => tree.type(each).endsWith("reference_declarator"));
+  const layer = layers.find((each) => LAYERS.get(tree.type(each)) === "reference");
   const reference = layer === undefined ? 0 : tree.type(layer + 1) === "&&" ? RVALUE : REFERENCE;
   return reference | (hasSpecifier(tree, declaration, "const") ? CONST : 0);
 }

@@ -71,7 +71,8 @@ export function docAt({ b, masked }: Walk, start: number, end: number): string |
   return trailing && b.lines.lineAt(start) === b.lines.lineAt(end) ? commentText(trailing) : undefined;
 }
 
-export const signatureOf = (text: string): string => oneLine(text.slice(0, 4000).replace(COMMENTS, " "));
+export const signatureOf = (text: string): string =>
+  oneLine(text.includes("/") ? text.slice(0, 4000).replace(COMMENTS, " ") : text);
 
 /** Lets a declaration be found by its name in a namespace or a class. */
 export function enter({ b, isHeader }: Walk, decl: Decl, scope: Decl, name: string = decl.name): void {
@@ -109,17 +110,15 @@ export function define(w: Walk, kind: SymbolKind, nameNode: Node, node: Node, op
   if (isMember ? w.access !== "private" : (isLinked || owner.kind === "enum") && (w.isHeader || !(flags & INTERNAL)))
     flags |= Flag.Exported;
   const headEnd = options.body === undefined ? tree.end(node) : tree.start(options.body);
-  const prefix = b.text.slice(start, first);
-  const decl = b.symbol(kind, nameNode, node, {
-    visibility: isMember ? w.access : undefined,
-    signature: signatureOf(b.text.slice(start, Math.min(headEnd, start + 4000))),
-    doc: docAt(w, start, tree.end(node)),
-    decorators: prefix ? [signatureOf(prefix)] : undefined,
-    ...options,
-    flags,
-    unnamed: true,
-  });
-  b.symbols.get(decl)!.start = start;
+  options.flags = flags;
+  options.unnamed = true;
+  options.signature ??= signatureOf(b.text.slice(start, Math.min(headEnd, start + 4000)));
+  const decl = b.symbol(kind, nameNode, node, options);
+  const symbol = b.symbols.get(decl)!;
+  symbol.start = start;
+  symbol.doc = docAt(w, start, tree.end(node));
+  if (isMember) symbol.visibility = w.access;
+  if (start < first) symbol.decorators = [signatureOf(b.text.slice(start, first))];
   return decl;
 }
 
@@ -127,7 +126,11 @@ export function define(w: Walk, kind: SymbolKind, nameNode: Node, node: Node, op
 export function hasSpecifier(tree: Tree, node: Node, keyword: string): boolean {
   for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child)) {
     const type = tree.type(child);
-    if (type === keyword || (/_(specifier|qualifier)$/.test(type) && tree.type(child + 1) === keyword)) return true;
+    if (
+      type === keyword ||
+      (child + 1 < end && tree.type(child + 1) === keyword && /_(specifier|qualifier)$/.test(type))
+    )
+      return true;
   }
   return false;
 }

@@ -1,7 +1,7 @@
 /** Leads from a prototype or a forward declaration to its definition, as the compiler and the link step would. */
 import { baseNameOf, folderOf } from "../../../facts/keys.ts";
-import { Flag, Space, has, isClassLike, isFunction, type Decl, type Outline } from "../../../facts/model.ts";
-import { cAbiKey } from "../../../link/foreign.ts";
+import { Flag, NONE, has, isClassLike, isFunction, type Decl, type Outline } from "../../../facts/model.ts";
+import { cAbiKey, sharedFolders } from "../../../link/foreign.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { evaluate } from "../../../link/evaluate.ts";
 import { isTyped } from "../../../link/values.ts";
@@ -17,10 +17,11 @@ import {
   isHeader,
   joinPath,
 } from "../marks.ts";
-import { Remote, remoteness, viewOf, type View } from "./includes.ts";
-import { declaredInView, remotenessIn } from "./namespaces.ts";
+import { Remote, remoteness, remotenessIn, sees, viewOf } from "./view.ts";
+import { declaredInView } from "./namespaces.ts";
 import { hasSameSignature } from "./signatures.ts";
-import { bestOf, isForOtherPlatform, nearness, suitability } from "./preference.ts";
+import { bestOf, isForOtherPlatform, suitability } from "./preference.ts";
+import { publishedInReach } from "./reach.ts";
 import { ownerPathOf } from "./scopes.ts";
 import { isStandardFunction } from "./standard.ts";
 
@@ -42,7 +43,7 @@ export function namesakesOf(cx: Linker, decl: Decl): readonly Decl[] {
   return declaredInView(cx, viewOf(cx, decl.file), joinPath(ownerPathOf(cx, decl) ?? "", decl.name));
 }
 
-/** All the definitions that a declaration may stand for, in any program and on any platform. */
+/** All the definitions that a declaration may stand for, in any program within its reach and on any platform. */
 export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
   const definitions = cx.memo.cached(decl, "definitions", () => {
     const owner = ownerPathOf(cx, decl);
@@ -50,20 +51,20 @@ export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
 
     const isFree = decl.kind === "function" && (owner === "" || has(decl, EXTERN_C));
     const isOwnFileOnly = has(decl, INTERNAL) || (isClassLike(decl.parent!) && !isHeader(decl.file.path));
-    const linked = [
-      ...cx.index.published(definitionKey(owner, decl.name)).filter((each) => ownerPathOf(cx, each) === owner),
-      ...(isFree ? cx.index.published(cAbiKey(decl.name)) : []),
-    ].filter(({ file }) => !isOwnFileOnly || file === decl.file || viewOf(cx, file).files.has(decl.file));
+    const linked = publishedInReach(cx, decl.file, definitionKey(owner, decl.name))
+      .filter((each) => ownerPathOf(cx, each) === owner)
+      .concat(isFree ? publishedInReach(cx, decl.file, cAbiKey(decl.name)) : NONE)
+      .filter(({ file }) => !isOwnFileOnly || file === decl.file || sees(cx, file, decl.file));
     const near = namesakesOf(cx, decl);
-    const all = [...new Set([...near, ...linked])].filter(isDefinition);
+    const all = [...new Set(near.concat(linked))].filter(isDefinition);
     const same = all.filter((each) => isSameEntity(cx, decl, each));
+    if (same.length > 0 || !isFunction(decl)) return same;
     // Where a type is spelled in two ways that cannot be compared, the one definition with as many parameters is meant.
     const isLone = (each: Decl): boolean =>
       isFunction(each) &&
       each.params.length === decl.params.length &&
       has(each, SPECIALIZATION) === has(decl, SPECIALIZATION);
-    const prototypes = near.filter((each) => isLone(each) && each.tag !== decl.tag);
-    return same.length === 0 && isFunction(decl) && prototypes.length === 0 ? all.filter(isLone) : same;
+    return near.some((each) => isLone(each) && each.tag !== decl.tag) ? NONE : all.filter(isLone);
   });
   return definitions ?? [];
 }
@@ -71,7 +72,7 @@ export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
 const stemOf = (path: string): string => baseNameOf(path).replace(/\.\w+$/, "");
 
 /** Whether a file has a `main`, and so is linked into one program only. */
-const isProgram = (cx: Linker, file: Outline): boolean => cx.index.members(file.root, "main").length > 0;
+export const isProgram = (cx: Linker, file: Outline): boolean => cx.index.members(file.root, "main").length > 0;
 
 /** 1 if a header's macro puts a definition into the build, -1 if it leaves it out, and 0 if none says. */
 export function verdictOfHeaders(cx: Linker, decl: Decl): number {
@@ -86,21 +87,21 @@ export function verdictOfHeaders(cx: Linker, decl: Decl): number {
 }
 
 /** The one definition that a file is most likely built with. `wanted` is the remoteness of the code that refers to it. */
-function preferredDefinition(
+export function preferredDefinition(
   cx: Linker,
   candidates: readonly Decl[],
   from: Outline,
   declared?: Decl,
   wanted: number = Remote.No,
 ): Decl | undefined {
-  const isRemote = isForOtherPlatform(from.path);
-
+  if (candidates.length < 2) return candidates[0];
+  const isRemote = viewOf(cx, from).isForOtherPlatform;
   const includesDeclaration = (each: Decl): boolean =>
-    declared !== undefined && !cx.isForeign(each) && viewOf(cx, each.file).files.has(declared.file);
+    declared !== undefined && !cx.isForeign(each) && sees(cx, each.file, declared.file);
   const best = bestOf(candidates, [
     (each) => remoteness(each) !== Remote.Elsewhere || isRemote || wanted === Remote.Elsewhere,
     ({ file }) => file === from,
-    ({ file }) => viewOf(cx, from).files.has(file),
+    ({ file }) => sees(cx, from, file),
     ({ file }) => !isProgram(cx, file),
     (each) =>
       (remoteness(each) === Remote.Elsewhere || isForOtherPlatform(each.file.path)) ===
@@ -110,36 +111,17 @@ function preferredDefinition(
     ({ file }) => has(from.root, Flag.Test) || !has(file.root, Flag.Test),
     (each) =>
       (each.kind === "function" && folderOf(each.file.path) === folderOf(from.path)) || includesDeclaration(each),
-    ({ file }) => nearness(from.path, file.path),
+    ({ file }) => sharedFolders(from.path, file.path),
     includesDeclaration,
     ({ file }) => !has(file.root, Flag.Test),
     ({ file }) => suitability(file.path),
     ({ file }) => !!declared && stemOf(file.path) === stemOf(declared.file.path),
-    ({ file }) => !!declared && nearness(declared.file.path, file.path),
+    ({ file }) => !!declared && sharedFolders(declared.file.path, file.path),
   ]);
   return best.every(({ file }) => file === best[0]!.file) ? best[0] : undefined;
 }
 
-/**
- * What C finds under a name that nothing in view declares: to write `struct name` is to declare it, and a prototype may
- * be implicit or made by a macro. Since a system header may declare the name too, only a part of every build counts.
- */
-export function undeclaredDefinition(cx: Linker, view: View, name: string, space: number): Decl | undefined {
-  const { file } = view.root;
-  const isTag = space === Space.Other;
-  if (file.language !== "c" || (isTag ? view.includesOutside && !view.isOpen : !(space & Space.Value)))
-    return undefined;
-  const candidates = isTag
-    ? cx.index.published(definitionKey("", name)).filter(isClassLike)
-    : cx.index.published(cAbiKey(name));
-  const isInEveryBuild = (each: Decl): boolean =>
-    remoteness(each) === Remote.No &&
-    !isForOtherPlatform(each.file.path) &&
-    suitability(each.file.path) >= 0 &&
-    !has(each.file.root, Flag.Test) &&
-    !isProgram(cx, each.file);
-  return preferredDefinition(cx, view.includesOutside ? candidates.filter(isInEveryBuild) : candidates, file);
-}
+const isPlain = (decl: Decl): boolean => remoteness(decl) === Remote.No;
 
 /** What a declaration stands for in a file: its definition, or itself where there is none or no telling which. */
 export function definitionFor(cx: Linker, decl: Decl, from: Outline, wanted: number = Remote.No): Decl {
@@ -150,7 +132,7 @@ export function definitionFor(cx: Linker, decl: Decl, from: Outline, wanted: num
     const own = declaredInView(cx, viewOf(cx, from), joinPath(ownerPathOf(cx, decl) ?? "", decl.name));
     candidates = [...own.filter((each) => isDefinition(each) && isSameEntity(cx, decl, each)), ...candidates];
   }
-  if (isStandardFunction(decl.name) && decl.kind === "function" && remoteness(decl) === Remote.No)
-    candidates = candidates.filter((each) => remoteness(each) === Remote.No);
+  if (decl.kind === "function" && isPlain(decl) && !candidates.every(isPlain) && isStandardFunction(decl.name))
+    candidates = candidates.filter(isPlain);
   return preferredDefinition(cx, candidates, from, decl, wanted) ?? decl;
 }

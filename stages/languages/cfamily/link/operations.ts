@@ -17,13 +17,14 @@ import {
   type Typed,
 } from "../../../link/values.ts";
 import { CONSTRUCTORS, POINTER } from "../marks.ts";
+import { withArgumentLookUp } from "./associated.ts";
 import { arithmeticOf, isPointer, isTemplateParameter } from "./conversions.ts";
 import { definitionFor } from "./definitions.ts";
-import { viewOf } from "./includes.ts";
+import { viewOf } from "./view.ts";
 import { namespaceIn } from "./namespaces.ts";
 import { bestOverload } from "./overloads.ts";
 import { returnSameType } from "./signatures.ts";
-import { withArgumentLookUp } from "./scopes.ts";
+import { retyped } from "./templates.ts";
 
 export function constructors(cx: Linker, type: Typed): Meaning {
   const decls = cx.index.members(type.decl, CONSTRUCTORS);
@@ -47,7 +48,7 @@ function arrow(cx: Linker, expr: Expr): Maybe {
   for (let i = 0; isTyped(value) && i < MAX_ARROWS; i++) value = invoke(cx, value, "operator->");
   const object = heldBy(value) ?? (value?.kind === "external" && !isPointer(value) ? value : undefined);
   if (!isTyped(object) || !has(object.decl, Flag.Declaration)) return object;
-  return { ...object, decl: definitionFor(cx, object.decl, expr.decl!.file) };
+  return retyped(object, definitionFor(cx, object.decl, expr.decl!.file), object.args);
 }
 
 const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTemplateParameter(value);
@@ -85,7 +86,8 @@ function operatorResult(cx: Linker, expr: Expr): Maybe {
     const decl = overloaded.decls[0]!;
     return returnedBy(cx, { decl, params: decl.params, env: overloaded.env }, expr.operands.slice(-decl.params.length));
   }
-  const [left, right] = expr.operands.map((operand) => evaluate(cx, operand));
+  const left = evaluate(cx, expr.operands[0]);
+  const right = evaluate(cx, expr.operands[1]);
   const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, expr.text, Space.Value)) : undefined;
   if (methods?.kind === "function" && returnSameType(cx, methods.decls))
     return substitute(typeOf(cx, methods.decls[0]!), methods.env);
@@ -100,10 +102,10 @@ function operatorResult(cx: Linker, expr: Expr): Maybe {
 }
 
 /** The constructor that runs for a declaration such as `Type name(a, b);` or for an initialiser such as `field(a)`. */
-function constructed(cx: Linker, [type, ...args]: readonly Expr[]): Meaning {
-  const made = typeFrom(cx, type);
+function constructed(cx: Linker, operands: readonly Expr[]): Meaning {
+  const made = typeFrom(cx, operands[0]);
   const fn = isTyped(made) ? asCallable(cx, valueOf(cx, constructors(cx, made))) : undefined;
-  const choice = fn && chooseOverload(cx, fn, args);
+  const choice = fn && chooseOverload(cx, fn, operands.slice(1));
   return choice && !choice.isAmbiguous ? found([choice.signature.decl]) : undefined;
 }
 
@@ -116,7 +118,7 @@ function part(cx: Linker, whole: Maybe, index: number): Maybe {
 }
 
 export function operate(cx: Linker, expr: Expr): Meaning {
-  const [operand, ...others] = expr.operands;
+  const operand = expr.operands[0];
   switch (expr.text) {
     case "::":
       return namespaceIn(viewOf(cx, expr.decl!.file), "");
@@ -152,7 +154,7 @@ export function operate(cx: Linker, expr: Expr): Meaning {
         viewOf(cx, expr.decl!.file),
         operand!.text,
         named,
-        others.map((arg) => evaluate(cx, arg)),
+        expr.operands.slice(1).map((arg) => evaluate(cx, arg)),
       );
     }
     case "constructs":

@@ -8,7 +8,7 @@ import { isTyped, type Env, type Maybe, type Value } from "../../../link/values.
 import { CONSTRAINED, REFERENCE, RVALUE, SPECIALIZATION, TAKES_VALUE } from "../marks.ts";
 import { isConst, isDeclaredConst, isTemporary } from "./constness.ts";
 import { Cost, conversionCost, isOpaque, isPointer, isSameType, isTemplateParameter } from "./conversions.ts";
-import { remoteness } from "./includes.ts";
+import { remoteness } from "./view.ts";
 import { parametersKey } from "./signatures.ts";
 
 /** What binding a reference or a pointer adds. Where it is allowed, that is just enough to break a tie. */
@@ -33,7 +33,7 @@ const binds = (env: Env | undefined, param: Decl): boolean =>
 
 /** Whether a template begins with a value that the call neither gives nor lets it deduce. */
 function lacksTemplateArgument({ decl, params, env }: Signature): boolean {
-  const [first] = decl.typeParams;
+  const first = decl.typeParams[0];
   if (!first?.name || !has(first, TAKES_VALUE) || has(first, Flag.Optional) || binds(env, first)) return false;
   return params.every(({ type }) => type?.kind !== "generic");
 }
@@ -41,9 +41,10 @@ function lacksTemplateArgument({ decl, params, env }: Signature): boolean {
 /** An argument of unknown type costs nothing, so overloads that differ only there are ambiguous. */
 function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals: readonly Maybe[]): number {
   let sum: number = lacksTemplateArgument(signature) ? Cost.Impossible : 0;
-  const deduced = new Map<Decl, Value>();
+  let deduced: Map<Decl, Value> | undefined;
   for (let i = 0; i < args.length && sum < Cost.Impossible; i++) {
-    const [param, actual] = [parameterFor(signature.params, args, i)!, actuals[i]];
+    const param = parameterFor(signature.params, args, i)!;
+    const actual = actuals[i];
     // Its type has no name that tells what converts to it, but nothing does.
     if (param.type?.text === "va_list" && !(actual?.kind === "external" && actual.name.endsWith("va_list")))
       return Cost.Impossible;
@@ -55,8 +56,8 @@ function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals
     const type = parameterType(cx, signature, args, i);
     if (isTyped(type) && signature.decl.typeParams.includes(type.decl) && !has(param, Flag.Rest)) {
       // A template parameter stands for one type in all the arguments.
-      if (areDifferent(deduced.get(type.decl) ?? actual, actual)) return Cost.Impossible;
-      deduced.set(type.decl, actual);
+      if (areDifferent(deduced?.get(type.decl) ?? actual, actual)) return Cost.Impossible;
+      (deduced ??= new Map()).set(type.decl, actual);
     }
     const cost = conversionCost(cx, type, actual);
     sum += cost + (has(param, Flag.Rest) ? 0.2 : 0);
@@ -105,18 +106,19 @@ export function bestOverload(cx: Linker, overloads: readonly Signature[], args: 
   if (cost(choice.signature) >= (isCopy ? Cost.Deduced : Cost.Impossible)) return undefined;
   const hasRival =
     has(decl, CONSTRAINED) && fitting.some((each) => each !== choice.signature && cost(each) < Cost.Impossible);
-  return hasRival ? { ...choice, isAmbiguous: true } : choice;
+  return hasRival ? { signature: choice.signature, isAmbiguous: true } : choice;
 }
 
 /** Where there is one function to call, the code is trusted to compile. */
 export function choose(cx: Linker, overloads: readonly Signature[], args: readonly Expr[]): Choice | undefined {
   const first = overloads[0]!;
   if (first.decl.kind === "constructor") return bestOverload(cx, overloads, args);
+  if (overloads.length === 1) return { signature: first, isAmbiguous: false };
   const fitting = overloads.filter((each) => fitsArity(each, args));
   const functions = fitting.length > 1 ? distinct(cx, fitting) : fitting;
   if (functions.length === 1) return { signature: functions[0]!, isAmbiguous: false };
   const best = functions.length > 1 ? bestOverload(cx, functions, args) : undefined;
-  const cannotOverload = overloads.length === 1 || overloads.every(({ decl }) => decl.file.language !== "cpp");
+  const cannotOverload = overloads.every(({ decl }) => decl.file.language !== "cpp");
   if (cannotOverload && (!best || best.isAmbiguous)) return { signature: functions[0] ?? first, isAmbiguous: false };
   return best ?? { signature: functions[0] ?? first, isAmbiguous: true };
 }

@@ -44,7 +44,7 @@ function result(cx: Linker, call: Call): Maybe {
   const { decl } = choice.signature;
   if (choice.isAmbiguous && !returnSameType(cx, callee.decls)) return undefined;
   const twin = decl.kind === "method" && callee.decls.length > 1 ? constTwin(cx, decl, expr, undefined) : decl;
-  return returnedBy(cx, { ...choice.signature, decl: twin, params: twin.params }, call.args);
+  return returnedBy(cx, { decl: twin, params: twin.params, env: choice.signature.env }, call.args);
 }
 
 export const policy: Policy = {

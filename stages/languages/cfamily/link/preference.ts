@@ -6,20 +6,12 @@ export function bestOf<Item>(
   tests: readonly ((item: Item) => number | boolean)[],
 ): readonly Item[] {
   let best = items;
-  for (const test of tests) {
-    if (best.length < 2) break;
-    const scores = best.map((item) => Number(test(item)));
+  for (let i = 0; i < tests.length && best.length > 1; i++) {
+    const scores = best.map((item) => Number(tests[i]!(item)));
     const top = scores.reduce((a, b) => Math.max(a, b));
-    best = best.filter((_, i) => scores[i] === top);
+    best = best.filter((_, at) => scores[at] === top);
   }
   return best;
-}
-
-/** How many folders two paths share. */
-export function nearness(a: string, b: string): number {
-  let shared = 0;
-  for (let i = 0; i < a.length && a[i] === b[i]; i++) if (a[i] === "/") shared++;
-  return shared;
 }
 
 const OTHER_PLATFORM =

@@ -54,19 +54,17 @@ function declareEdges(cx: Linker, decl: Decl): Relation[] {
     isClassLike(decl) || definitionsOf(cx, decl).some(({ file }) => file === decl.file)
       ? [preferred]
       : definitionsOf(cx, decl);
-  return targets.flatMap((target): Relation[] => [
-    ...(cx.isForeign(target) ? [] : [{ kind: "declare" as const, source: decl, target }]),
-    ...(isFunction(decl) && crossesLanguages(cx, decl, target)
-      ? [{ kind: "ffi_bind" as const, source: decl, target }]
-      : []),
-  ]);
+  const edges: Relation[] = [];
+  for (const target of targets) {
+    if (!cx.isForeign(target)) edges.push({ kind: "declare", source: decl, target });
+    if (isFunction(decl) && crossesLanguages(cx, decl, target)) edges.push({ kind: "ffi_bind", source: decl, target });
+  }
+  return edges;
 }
 
 export function relations(cx: Linker, decl: Decl): Relation[] {
+  const edges = has(decl, Flag.Declaration | Flag.Abstract) ? declareEdges(cx, decl) : [];
   const primary = has(decl, SPECIALIZATION) ? primaryOf(cx, decl) : undefined;
-  return [
-    ...(has(decl, Flag.Declaration | Flag.Abstract) ? declareEdges(cx, decl) : []),
-    ...(primary ? [{ kind: "template_specialization" as const, source: decl, target: primary }] : []),
-    ...(decl.kind === "method" ? overrideEdges(cx, decl) : inheritance(cx, decl)),
-  ];
+  if (primary) edges.push({ kind: "template_specialization", source: decl, target: primary });
+  return edges.concat(decl.kind === "method" ? overrideEdges(cx, decl) : inheritance(cx, decl));
 }

@@ -1,5 +1,5 @@
 /** Looks a name up from a scope outward, and a member in a class or a namespace. */
-import { Flag, Space, has, isClassLike, isFunction, isModule, type Decl } from "../../../facts/model.ts";
+import { Flag, Space, has, isClassLike, isModule, type Decl } from "../../../facts/model.ts";
 import { evaluate } from "../../../link/evaluate.ts";
 import { ancestorsOf, basesOf, inheritedMember, memberByLineage, memberOf, selfOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
@@ -13,22 +13,12 @@ import {
   type Typed,
   type Value,
 } from "../../../link/values.ts";
-import {
-  CONDITIONAL,
-  FUNCTION_LIKE,
-  POINTER,
-  TEMPLATE_NAME,
-  USINGS,
-  headerKey,
-  namespaceOf,
-  outerPath,
-} from "../marks.ts";
-import { undeclaredDefinition } from "./definitions.ts";
-import { mayBeGenerated } from "./generated.ts";
-import { remoteness, viewOf, type View } from "./includes.ts";
-import { declaredInView, meaningAmong, namespaceIn, namespaceMember, namespaceNamedBy } from "./namespaces.ts";
-import { isStandardFunction } from "./standard.ts";
+import { CONDITIONAL, FUNCTION_LIKE, POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../marks.ts";
+import { remoteness, viewOf, type View } from "./view.ts";
+import { declaredInView, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
 import { memberOfGivenBase, specializationFor, withDefaultArguments } from "./templates.ts";
+import { undeclared } from "./undeclared.ts";
+import { namedBy, withBrought } from "./usings.ts";
 
 /** Where the names of a scope come from, in the order of look-up. */
 interface Surroundings {
@@ -40,10 +30,15 @@ interface Surroundings {
   hasUnknownClass: boolean;
 }
 
+function inNamespace(around: Surroundings, path: string): Surroundings {
+  around.namespace = path;
+  return around;
+}
+
 function surroundingsOf(cx: Linker, start: Decl): Surroundings {
   const around: Surroundings = { classes: [], usings: [], namespace: "", hasUnknownClass: false };
   for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
-    if (isModule(scope)) return { ...around, namespace: namespaceOf(scope) };
+    if (isModule(scope)) return inNamespace(around, namespaceOf(scope));
     if (!has(scope, Flag.Lexical)) continue;
     if (scope.kind !== "impl" && scope.kind !== "object" && !isClassLike(scope)) {
       around.usings.push(...cx.index.members(scope, USINGS));
@@ -51,7 +46,7 @@ function surroundingsOf(cx: Linker, start: Decl): Surroundings {
     }
     const written = selfOf(cx, scope);
     const self: Maybe = isTyped(written) && scope.kind === "impl" ? specializationFor(cx, written) : written;
-    if (self?.kind === "package") return { ...around, namespace: self.name };
+    if (self?.kind === "package") return inNamespace(around, self.name);
     if (isTyped(self)) around.classes.push(self);
     else around.hasUnknownClass = true;
     // A member that is defined outside its class sees what surrounds the class.
@@ -80,24 +75,30 @@ function inNamespaces(
   space: number,
   beyondView: boolean,
 ): Meaning {
-  const alias = around.usings.find((using) => using.name === name);
-  if (alias) return namespaceIn(view, namespaceNamedBy(cx, view, alias));
-  let brought = around.usings.filter((using) => using.name === "").map((using) => namespaceNamedBy(cx, view, using));
-  for (let path = around.namespace; ; path = outerPath(path), brought = []) {
-    const meaning = namespaceMember(cx, view, [path, ...brought], name, space, beyondView);
+  const { namespaces } = view;
+  let opened = withBrought(namespaces, around.namespace);
+  for (let i = 0; i < around.usings.length; i++) {
+    const using = around.usings[i]!;
+    if (using.name === name) return namespaceIn(view, namedBy(namespaces, using));
+    if (using.name === "") opened.push(...withBrought(namespaces, namedBy(namespaces, using)));
+  }
+  for (let path = around.namespace; ; opened = withBrought(namespaces, (path = outerPath(path)))) {
+    const meaning = namespaceMember(cx, view, opened, name, space, beyondView);
     if (meaning || path === "") return meaning;
   }
 }
 
+const isSureMacro = (decl: Decl): boolean => has(decl, FUNCTION_LIKE) && !has(decl, CONDITIONAL);
+
 export function nameFrom(cx: Linker, scope: Decl, name: string, space: number): Meaning {
   const view = viewOf(cx, scope.file);
-  const around = surroundingsOf(cx, scope);
   if (space & Space.Macro && space & Space.Value) {
-    const macro = declaredInView(cx, view, name).find((decl) => has(decl, FUNCTION_LIKE) && !has(decl, CONDITIONAL));
+    const macro = declaredInView(cx, view, name).find(isSureMacro);
     if (macro) return found([macro]);
   }
-  for (const self of around.classes) {
-    const member = classMember(cx, self, name, space);
+  const around = surroundingsOf(cx, scope);
+  for (let i = 0; i < around.classes.length; i++) {
+    const member = classMember(cx, around.classes[i]!, name, space);
     if (member) return member;
   }
   const declared = inNamespaces(cx, view, around, name, space, false);
@@ -109,23 +110,16 @@ export function nameFrom(cx: Linker, scope: Decl, name: string, space: number): 
   );
 }
 
-/** A name that nothing in view declares. */
-function undeclared(cx: Linker, view: View, name: string, space: number): Meaning {
-  if (isStandardFunction(name)) return external(name);
-  const linked = undeclaredDefinition(cx, view, name, space);
-  if (linked) return found([linked]);
-  const isOutside = view.includesOutside && !cx.index.isPublished(headerKey(name)) && !mayBeGenerated(cx, view, name);
-  return isOutside ? external(name) : undefined;
-}
-
 export function member(cx: Linker, object: Value, name: string, space: number): Meaning {
   if (object.kind === "package") {
     const view = viewOf(cx, object.file!.file);
-    const meaning = namespaceMember(cx, view, [object.name], name, space & ~Space.Macro);
+    const opened = withBrought(view.namespaces, object.name);
+    const meaning = namespaceMember(cx, view, opened, name, space & ~Space.Macro);
     if (meaning) return meaning;
     if (object.name === "") return undeclared(cx, view, name, space);
-    if (/^std\b/.test(object.name) || !view.namespaces.has(object.name)) return external(`${object.name}.${name}`);
-    return view.isOpen ? namespaceMember(cx, view, [object.name], name, space, true) : undefined;
+    if (/^std\b/.test(object.name) || !view.namespaces.declared.has(object.name))
+      return external(`${object.name}.${name}`);
+    return view.isOpen ? namespaceMember(cx, view, opened, name, space, true) : undefined;
   }
   if (object.kind === "external" && object.name === POINTER) return memberOf(cx, object.args[0], name, space);
   if (!isTyped(object)) return memberByLineage(cx, object, name, space);
@@ -144,32 +138,6 @@ export function ownMember(cx: Linker, scope: Decl, name: string, space: number):
     members.length > 1 ? members.toSorted((a, b) => remoteness(a) - remoteness(b)) : members,
     space,
   );
-}
-
-/** The namespaces of a value's type, its bases and its template arguments. */
-function associatedNamespaces(cx: Linker, value: Value | undefined, into: Set<string>): void {
-  if (value?.kind !== "instance" && value?.kind !== "external") return;
-  for (const arg of value.args) associatedNamespaces(cx, arg, into);
-  if (value.kind === "external" || value.decl.kind === "type_parameter") return;
-  for (const each of [value, ...ancestorsOf(cx, value.decl)]) if (isTyped(each)) into.add(namespaceOf(each.decl));
-}
-
-/** What a bare name finds, together with the functions of that name in the namespaces of the arguments. */
-export function withArgumentLookUp(
-  cx: Linker,
-  view: View,
-  name: string,
-  named: Meaning,
-  args: readonly (Value | undefined)[],
-): Meaning {
-  const namespaces = new Set<string>();
-  for (const arg of args) associatedNamespaces(cx, arg, namespaces);
-  if (namespaces.size === 0) return named;
-  const others = cx.memo.cached(view.root, `#associated ${name} ${[...namespaces].join()}`, () =>
-    namespaceMember(cx, view, [...namespaces], name, Space.Value),
-  );
-  if (others?.kind !== "found" || !isFunction(others.decls[0]!)) return named;
-  return named?.kind === "found" ? found([...new Set([...named.decls, ...others.decls])]) : others;
 }
 
 /** The class or namespace that a declaration is a member of, as a path. */

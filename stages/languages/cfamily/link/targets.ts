@@ -7,9 +7,7 @@ import { isTyped } from "../../../link/values.ts";
 import { CALLED_ELSEWHERE, CONDITIONAL, SPECIALIZATION } from "../marks.ts";
 import { constTwin, isFresh } from "./constness.ts";
 import { definitionFor, definitionsOf, verdictOfHeaders } from "./definitions.ts";
-import { Remote, remoteness, viewOf } from "./includes.ts";
-import { remotenessIn } from "./namespaces.ts";
-import { isForOtherPlatform } from "./preference.ts";
+import { Remote, remoteness, remotenessIn, viewOf } from "./view.ts";
 import { crossesLanguages } from "./relations.ts";
 import { isDependent, specializedFunction } from "./templates.ts";
 
@@ -57,8 +55,9 @@ function callTarget(cx: Linker, decl: Decl, reference: Reference, from: Outline)
   // `Alias(x)` that constructs no class of the project is a cast.
   if (decl.kind === "type") return { decl, kind: "type" };
   // A function that is declared for another platform only is, on this one, the system's.
-  const isHere = remotenessOfUse(reference) !== Remote.Elsewhere && !isForOtherPlatform(from.path);
-  if (isHere && decl.kind === "function" && remotenessIn(viewOf(cx, from), decl) === Remote.Elsewhere) return undefined;
+  const view =
+    decl.kind === "function" && remotenessOfUse(reference) !== Remote.Elsewhere ? viewOf(cx, from) : undefined;
+  if (view && !view.isForOtherPlatform && remotenessIn(view, decl) === Remote.Elsewhere) return undefined;
   const type = decl.kind === "constructor" ? classInstead(cx, expr) : undefined;
   if (type) return { decl: type, kind: "call" };
 

@@ -5,13 +5,28 @@ import { ancestorsOf, envOf, inheritedMember, selfOf } from "../../../link/membe
 import { typeFrom, typeOf } from "../../../link/evaluate.ts";
 import { inferArguments } from "../../../link/inference.ts";
 import type { Linker } from "../../../link/policy.ts";
-import { external, firstOf, isTyped, substitute, type Maybe, type Meaning, type Typed } from "../../../link/values.ts";
+import {
+  external,
+  firstOf,
+  instanceOf,
+  isTyped,
+  staticOf,
+  substitute,
+  type Maybe,
+  type Meaning,
+  type Typed,
+} from "../../../link/values.ts";
 import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../marks.ts";
 import { externalName, isSameType, isTemplateParameter } from "./conversions.ts";
 import { isDefinition, namesakesOf } from "./definitions.ts";
-import { viewOf } from "./includes.ts";
+import { sees } from "./view.ts";
 import { bestOf } from "./preference.ts";
+import { publishedInReach } from "./reach.ts";
 import { ownerPathOf } from "./scopes.ts";
+
+/** Another class, or other arguments, in the place of a type. */
+export const retyped = ({ kind, env, isSelf }: Typed, decl: Decl, args: readonly Maybe[]): Typed =>
+  (kind === "static" ? staticOf : instanceOf)(decl, args, env, isSelf);
 
 /** A class inside a template has the parameters of that, so that its values carry their arguments along. */
 export function typeParameters(cx: Linker, decl: Decl): readonly Decl[] {
@@ -37,7 +52,10 @@ export function primaryOf(cx: Linker, decl: Decl): Decl | undefined {
 function specializationsOf(cx: Linker, primary: Decl): readonly Decl[] {
   const all = cx.memo.cached(primary, "specializations", () => {
     const owner = ownerPathOf(cx, primary) ?? "";
-    const written = [...namesakesOf(cx, primary), ...cx.index.published(definitionKey(owner, primary.name))];
+    const written = [
+      ...namesakesOf(cx, primary),
+      ...publishedInReach(cx, primary.file, definitionKey(owner, primary.name)),
+    ];
     return [...new Set(written)].filter(
       (each) =>
         has(each, SPECIALIZATION) &&
@@ -67,7 +85,7 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: Expr, from: Outl
       args.length > 0 && args.every((arg, i) => isSame(i < fn.params.length ? each.params[i]!.type : undefined, arg))
     );
   });
-  return matches.find(({ file }) => viewOf(cx, from).files.has(file)) ?? matches.find((each) => !has(each, INTERNAL));
+  return matches.find(({ file }) => sees(cx, from, file)) ?? matches.find((each) => !has(each, INTERNAL));
 }
 
 /** Arguments of a template. One that is a value counts only if it is known which value, and then whatever its type. */
@@ -128,7 +146,7 @@ export function specializationFor(cx: Linker, type: Typed): Typed | undefined {
     const written = decl.context!.operands.slice(0, given.length).map((each) => typeFrom(cx, each));
     const patterns = comparable(type.decl, written);
     const args = matchSpecialization(cx, decl, patterns, given);
-    if (args) matches.push({ ...type, decl, args });
+    if (args) matches.push(retyped(type, decl, args));
     else isInDoubt ||= mayAllBeSame(patterns, given) && (given.some(isUnsettled) || patterns.includes(undefined));
   }
   const full = matches.find(({ decl }) => decl.typeParams.length === 0);
@@ -147,7 +165,7 @@ export function withDefaultArguments(cx: Linker, type: Typed): Typed {
   if (type.args.length >= params.length || !params[type.args.length]!.type) return type;
   const args = [...type.args];
   for (const param of params.slice(args.length)) args.push(substitute(typeOf(cx, param), { params, args: [...args] }));
-  return { ...type, args };
+  return retyped(type, type.decl, args);
 }
 
 /** A member of a base that is a template parameter, once that has its argument. */

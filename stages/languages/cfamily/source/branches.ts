@@ -3,7 +3,7 @@
  * other. Where they split a statement or a bracket, it sees the one that a plain build takes.
  */
 import { Truth, numberOf, truthOf, type Defined } from "./conditions.ts";
-import { isDirective, partsOf, textAt, type Token } from "./tokens.ts";
+import { hide, isDirective, partsOf, textAt, type Token } from "./tokens.ts";
 
 /** From `start` to the next stretch, code is compiled this surely. */
 export interface Stretch {
@@ -21,7 +21,7 @@ interface Switch {
 function switchOf(parts: readonly Token[], earlier: readonly Branch[]): Switch | undefined {
   const directive = parts.map(({ text }) => text).join(" ");
   const first = earlier.length === 1 ? earlier[0]!.needs : undefined;
-  if (directive === "else") return first && { ...first, isSet: !first.isSet };
+  if (directive === "else") return first && { name: first.name, isSet: !first.isSet };
   const name = /^(?:el)?if(?:n?def)? (?:! )?(?:defined )?(?:\( )?(\w+)(?: \))?$/.exec(directive)?.[1];
   return name === undefined ? undefined : { name, isSet: !/^\w+ndef |!/.test(directive) };
 }
@@ -73,6 +73,18 @@ function branchesToShow(branches: readonly Branch[], before: string): Branch[] {
   return taken.length === 0 && live.every(isClosed) ? live.slice(0, 1) : taken;
 }
 
+/** Notes in a branch what the code from an index on does to it, and returns the index of the next directive. */
+function passCode(tokens: readonly Token[], from: number, branch: Branch): number {
+  let i = from;
+  for (; i < tokens.length && !isDirective(tokens[i]!); i++) {
+    const { text } = tokens[i]!;
+    if (text === "(" || text === "{") branch.depth++;
+    else if (text === ")" || text === "}") branch.lowest = Math.min(branch.lowest, --branch.depth);
+  }
+  if (i > from) branch.lastText = tokens[i - 1]!.text;
+  return i;
+}
+
 /** Hides the branches that the grammar must not see, and returns how surely each part of the file is compiled. */
 export function chooseBranches(text: string, tokens: readonly Token[], isCpp: boolean): Stretch[] {
   const stretches: Stretch[] = [{ start: 0, truth: Truth.Always, needs: undefined }];
@@ -119,21 +131,18 @@ export function chooseBranches(text: string, tokens: readonly Token[], isCpp: bo
     return Math.min(group.outer, branch.truth);
   }
 
-  let branch = file;
-  tokens.forEach((token, i) => {
-    const { text: spelling } = token;
-    if (isDirective(token)) {
-      const before = stretches.at(-1)!;
-      const truth = directive(partsOf(text, token), i, before.truth);
-      const { needs } = current();
-      if (truth !== before.truth || needs !== before.needs) stretches.push({ start: token.start, truth, needs });
-      [token.shown, token.isHidden, branch] = ["", true, current()];
-      return;
-    }
-    branch.lastText = spelling;
-    if (spelling === "(" || spelling === "{") branch.depth++;
-    else if (spelling === ")" || spelling === "}") branch.lowest = Math.min(branch.lowest, --branch.depth);
-  });
+  function passDirective(token: Token, i: number): void {
+    const before = stretches.at(-1)!;
+    const truth = directive(partsOf(text, token), i, before.truth);
+    const { needs } = current();
+    if (truth !== before.truth || needs !== before.needs) stretches.push({ start: token.start, truth, needs });
+    hide(tokens, i, i + 1);
+  }
+
+  for (let i = 0; i < tokens.length; i++) {
+    i = passCode(tokens, i, current());
+    if (i < tokens.length) passDirective(tokens[i]!, i);
+  }
   return stretches;
 }
 

@@ -18,6 +18,14 @@ export interface Place {
 
 const MAX_DEPTH = 100;
 
+export const deeper = (place: Place, className: string = place.className): Place => ({
+  tokens: place.tokens,
+  isCpp: place.isCpp,
+  className,
+  depth: place.depth + 1,
+  lost: place.lost,
+});
+
 export function repairDeclarations(place: Place, from: number, to: number): void {
   if (place.depth > MAX_DEPTH) return;
   for (let i = from; i < to;) i = Math.max(i + 1, repairDeclaration(place, i));
@@ -25,7 +33,7 @@ export function repairDeclarations(place: Place, from: number, to: number): void
 
 function repairBlock(place: Place, open: number, className: string): number {
   const end = after(place.tokens, open);
-  repairDeclarations({ ...place, className, depth: place.depth + 1 }, open + 1, end - 1);
+  repairDeclarations(deeper(place, className), open + 1, end - 1);
   return end;
 }
 
@@ -215,7 +223,7 @@ export function readPlainHead(place: Place, from: number): Head {
   const head = newHead(from);
   readHead(tokens, head, "");
   if (TAGS.has(textAt(tokens, head.end))) {
-    readRecord({ ...place, depth: place.depth + 1 }, head, false);
+    readRecord(deeper(place), head, false);
     readHead(tokens, head, "");
   }
   return head;
@@ -228,7 +236,7 @@ function repairParameters(place: Place, open: number): void {
     const head = readPlainHead(place, i);
     trimHead(tokens, head);
     for (i = head.end; i < end && textAt(tokens, i) !== "," && textAt(tokens, i) !== "=";)
-      i = repairSuffix({ ...place, depth: place.depth + 1 }, i);
+      i = repairSuffix(deeper(place), i);
     if (textAt(tokens, i) === "=" && textAt(tokens, i + 1) === "{") hideList(tokens, i + 1);
     while (i < end && textAt(tokens, i) !== ",") i = after(tokens, i);
   }
@@ -237,7 +245,8 @@ function repairParameters(place: Place, open: number): void {
 /** One step through what follows a name: a bracket, a qualifier, or a macro, which is dropped. */
 export function repairSuffix(place: Place, at: number): number {
   const { tokens } = place;
-  const [before, text] = [textAt(tokens, at - 1), textAt(tokens, at)];
+  const before = textAt(tokens, at - 1);
+  const text = textAt(tokens, at);
   if (holdsDeclarator(tokens, at)) {
     if (isName(textAt(tokens, at + 1)) && textAt(tokens, at + 2) === "*") drop(tokens, at + 1);
   } else if (text === "(" && before === ")") repairParameters(place, at);
@@ -263,7 +272,8 @@ function repairTail(place: Place, from: number): number {
     if (textAt(tokens, i) === "->" || textAt(tokens, i) === "requires") i = nextBodyOrEnd(tokens, i);
     else i = repairSuffix(place, i);
   }
-  const [start, opener] = [i, textAt(tokens, i)];
+  const start = i;
+  const opener = textAt(tokens, i);
   const isBody = (at: number): boolean =>
     textAt(tokens, at) === "{" && (at === start || (opener === ":" && /^[)}.]$/.test(textAt(tokens, at - 1))));
   while (!";}".includes(textAt(tokens, i)) && !isBody(i)) i = after(tokens, i);

@@ -2,14 +2,19 @@
 import { after, drop, endOf, hide, textAt, type Token } from "./tokens.ts";
 import { NOISE, NOISE_WITH_ARGUMENTS, isName, isWord } from "./words.ts";
 
+function dropAttribute(tokens: readonly Token[], i: number): void {
+  const { text } = tokens[i]!;
+  const hasArguments = textAt(tokens, i + 1) === "(";
+  drop(tokens, i, after(tokens, hasArguments && NOISE_WITH_ARGUMENTS.test(text) ? i + 1 : i));
+  if (hasArguments && text === "_Atomic") for (const at of [i + 1, tokens[i + 1]!.partner]) drop(tokens, at);
+}
+
 export function dropAttributes(tokens: readonly Token[]): void {
-  tokens.forEach(({ text, partner }, i) => {
-    const isAttribute = text === "[" && textAt(tokens, i + 1) === "[" && tokens[i + 1]!.partner === partner - 1;
-    if (!isAttribute && !NOISE.has(text)) return;
-    const hasArguments = textAt(tokens, i + 1) === "(";
-    drop(tokens, i, after(tokens, hasArguments && NOISE_WITH_ARGUMENTS.test(text) ? i + 1 : i));
-    if (hasArguments && text === "_Atomic") for (const at of [i + 1, tokens[i + 1]!.partner]) drop(tokens, at);
-  });
+  for (let i = 0; i < tokens.length; i++) {
+    const { text, partner } = tokens[i]!;
+    const isBracketed = text === "[" && textAt(tokens, i + 1) === "[" && tokens[i + 1]!.partner === partner - 1;
+    if (isBracketed || ((text[0] === "_" || text === "alignas") && NOISE.has(text))) dropAttribute(tokens, i);
+  }
 }
 
 /** `->*`, `Class::*`, `new Item*[n]`, and `Tag* = nullptr` for a parameter without a name. */

@@ -39,8 +39,9 @@ export const isPointer = (text: string): boolean => text === "*" || text === "&"
 
 /** Whether a parenthesis holds a declarator, as in `(*handler)(int)`, and not parameters or arguments. */
 export function holdsDeclarator(tokens: readonly Token[], open: number): boolean {
+  if (textAt(tokens, open) !== "(") return false;
   const next = textAt(tokens, after(tokens, open));
-  if (textAt(tokens, open) !== "(" || (next !== "(" && next !== "[")) return false;
+  if (next !== "(" && next !== "[") return false;
   let i = open + 1;
   while (isName(textAt(tokens, i)) || textAt(tokens, i) === "::") i++;
   return isPointer(textAt(tokens, i));
@@ -54,7 +55,9 @@ function afterOperator(tokens: readonly Token[], keyword: number): number {
 
 export function readTerm(tokens: readonly Token[], from: number, className: string): Term | undefined {
   let i = textAt(tokens, from) === "::" ? from + 1 : from;
-  let [owner, word, isTypeless] = [className, "", false];
+  let owner = className;
+  let word = "";
+  let isTypeless = false;
   for (;;) {
     if (textAt(tokens, i) === "template" && i > from) i++;
     if (textAt(tokens, i) === "~") [isTypeless, i] = [true, i + 1];
@@ -65,7 +68,8 @@ export function readTerm(tokens: readonly Token[], from: number, className: stri
       i = afterOperator(tokens, i - 1);
     } else if (textAt(tokens, i) === "<") i = afterAngles(tokens, i);
     if (textAt(tokens, i) !== "::") break;
-    [owner, i] = [word, i + 1];
+    owner = word;
+    i++;
   }
   if (word === "") return undefined;
   const group = textAt(tokens, i) === "(" && !holdsDeclarator(tokens, i) ? i : -1;
@@ -80,10 +84,16 @@ function holdsParameters(tokens: readonly Token[], open: number): boolean {
   return first === ")" || (isWord(first) && (!isName(first) || isWord(second) || isPointer(second)));
 }
 
+/** None of the terms so far is the name. */
+function endType(head: Head): void {
+  head.types = head.types ? head.types.concat(head.names) : head.names;
+  head.names = [];
+}
+
 /** Records that keywords have given the type. All terms before them are macros. */
 export function typeByKeyword(head: Head): void {
   head.hasType = true;
-  head.types = [...(head.types ?? []), ...head.names.splice(0)];
+  endType(head);
 }
 
 /** Reads on from `head.end`, up to a function's parameters or to a token that is no part of a type or a name. */
@@ -97,7 +107,7 @@ export function readHead(tokens: readonly Token[], head: Head, className: string
       if (TYPE_OPERATORS.has(text) && textAt(tokens, head.end) === "(") head.end = after(tokens, head.end);
     } else if (isPointer(text)) {
       if (head.types && head.names.some(({ likeness }) => likeness === Macro.No)) return;
-      head.types = [...(head.types ?? []), ...head.names.splice(0)];
+      endType(head);
       head.end++;
     } else {
       const term = readTerm(tokens, head.end, className);
@@ -143,14 +153,15 @@ export function trimHead(tokens: readonly Token[], head: Head): Term | undefined
     head.names.splice(-2, 2, { ...beforeLast, group: last.group + 1 });
     head.isFunction = true;
   }
-  const fixed = head.isFunction ? head.names.slice(-1) : [];
-  const free = head.names.slice(0, head.names.length - fixed.length);
-  const nameCount = head.isFunction || holdsDeclarator(tokens, head.end) ? 0 : 1;
-  const typeCount = head.hasType || fixed[0]?.isTypeless ? 0 : 1;
+  const fn = head.isFunction ? head.names.at(-1) : undefined;
+  const free = fn ? head.names.slice(0, -1) : head.names;
+  const nameCount = fn || holdsDeclarator(tokens, head.end) ? 0 : 1;
+  const typeCount = head.hasType || fn?.isTypeless ? 0 : 1;
   const kept = head.types
-    ? [...keepOnly(tokens, head.types, typeCount), ...keepOnly(tokens, free, nameCount), ...fixed]
-    : [...keepOnly(tokens, free, typeCount + nameCount), ...fixed];
-  const [type, name] = typeCount === 1 ? kept : [undefined, kept[0]];
+    ? keepOnly(tokens, head.types, typeCount).concat(keepOnly(tokens, free, nameCount))
+    : keepOnly(tokens, free, typeCount + nameCount);
+  const type = typeCount === 0 ? undefined : (kept[0] ?? fn);
+  const name = typeCount === kept.length ? fn : kept[typeCount];
   if (type && type.group >= 0 && (name || head.types)) unwrap(tokens, type);
   if (name && name.likeness > Macro.No && name.group >= 0 && textAt(tokens, name.to) === "(") unwrap(tokens, name);
   return name;

@@ -25,28 +25,27 @@ export const INCLUDE = /^#\s*(?:include|include_next|import)\b\s*(?:"([^"\n]+)"|
 const isDropped = ({ shown }: Token): boolean => shown === "";
 
 function shownTokens(tokens: readonly Token[]): Token[] {
-  const shown = tokens.filter((token) => !isDropped(token));
+  const shown: Token[] = [];
+  for (let i = 0; i < tokens.length; i++) if (tokens[i]!.shown !== "") shown.push(tokens[i]!);
   pairBrackets(shown);
   return shown;
 }
 
-function rewrite(text: string, tokens: readonly Token[]): string {
-  const parts: string[] = [];
-  let done = 0;
-  for (const token of tokens) {
-    if (token.shown === undefined) continue;
+const blanked = (text: string): string =>
+  text.includes("\n") ? text.split("\n").map(blanked).join("\n") : " ".repeat(text.length);
+
+function rewrite(text: string, altered: readonly Token[]): string {
+  let result = "";
+  for (const token of altered) {
     // An include becomes a comment, which gives it a node in the tree wherever it stands.
-    const shown = token.isHidden && INCLUDE.test(token.text) ? "//" : token.shown;
-    const blank = token.text.includes("\n") ? token.text.replace(/[^\n]/g, " ") : " ".repeat(token.text.length);
-    parts.push(text.slice(done, token.start), shown.slice(0, blank.length), blank.slice(shown.length));
-    done = endOf(token);
+    const shown = token.isHidden && INCLUDE.test(token.text) ? "//" : token.shown!;
+    const { length } = token.text;
+    result += text.slice(result.length, token.start) + shown.slice(0, length) + blanked(token.text.slice(shown.length));
     // What does not fit takes the place of the next space, if there is one.
-    const gap = shown.length > blank.length ? /^\n*(?=[ \t])/.exec(text.slice(done, done + 4))?.[0] : undefined;
-    if (gap === undefined) continue;
-    parts.push(gap, shown.at(-1)!);
-    done += gap.length + 1;
+    const gap = shown.length > length ? /^\n*(?=[ \t])/.exec(text.slice(endOf(token), endOf(token) + 4)) : null;
+    if (gap) result += gap[0] + shown.at(-1)!;
   }
-  return parts.join("") + text.slice(done);
+  return result + text.slice(result.length);
 }
 
 export function mask(text: string, isCpp: boolean, lost: readonly Damage[] = []): Masked {
@@ -58,15 +57,20 @@ export function mask(text: string, isCpp: boolean, lost: readonly Damage[] = [])
   if (code.some(isDropped)) code = shownTokens(code);
   repairDeclarations({ tokens: code, isCpp, className: "", depth: 0, lost }, 0, code.length);
 
-  const [prefixes, docs] = [new Map<number, number>(), new Map<number, number>()];
-  let prefix: number | undefined;
-  for (const token of tokens) {
+  const prefixes = new Map<number, number>();
+  const docs = new Map<number, number>();
+  const altered: Token[] = [];
+  let prefix = -1;
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i]!;
     if (token.docStart >= 0) docs.set(token.start, token.docStart);
-    if (isDropped(token) && !token.isHidden) prefix ??= token.start;
-    else {
-      if (prefix !== undefined) prefixes.set(token.start, prefix);
-      prefix = undefined;
+    if (token.shown !== undefined) altered.push(token);
+    if (token.shown === "" && !token.isHidden) {
+      if (prefix < 0) prefix = token.start;
+    } else if (prefix >= 0) {
+      prefixes.set(token.start, prefix);
+      prefix = -1;
     }
   }
-  return { text: rewrite(text, tokens), hidden: tokens.filter((token) => token.isHidden), stretches, prefixes, docs };
+  return { text: rewrite(text, altered), hidden: altered.filter((token) => token.isHidden), stretches, prefixes, docs };
 }

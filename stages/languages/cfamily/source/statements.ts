@@ -1,38 +1,51 @@
 /** Walks the tokens of bodies and initialisers, and mends the uses of macros that are not shaped like calls. */
-import { readPlainHead, repairDeclaration, repairSuffix, type Place } from "./declarations.ts";
+import { deeper, readPlainHead, repairDeclaration, repairSuffix, type Place } from "./declarations.ts";
 import { isPointer, trimHead } from "./heads.ts";
 import { after, drop, hide, textAt, type Token } from "./tokens.ts";
 import { CONTROL, Macro, PRIMITIVES, TAGS, isName, isString, isWord, macroLikeness } from "./words.ts";
 
+/** An open brace. */
+interface Brace {
+  readonly end: number;
+  readonly isList: boolean;
+  readonly outer: Brace | undefined;
+}
+
 export function repairCode(place: Place, from: number, to: number): void {
   const { tokens } = place;
-  /** The open braces, innermost last. */
-  const braces: { end: number; isList: boolean }[] = [];
+  let brace: Brace | undefined;
   for (let i = from; i < to && i < tokens.length; i++) {
     const { text, shown, partner } = tokens[i]!;
-    const before = textAt(tokens, i - 1);
-    while (braces.length > 0 && braces.at(-1)!.end < i) braces.pop();
-    const inList = braces.at(-1)?.isList ?? false;
-    if (text === "{") braces.push({ end: partner, isList: i > from && opensList(tokens, i, inList) });
-    if (isString(text)) hideMacrosAround(tokens, i);
-    if (
-      text === "{" &&
-      !place.isCpp &&
-      !inList &&
-      (before === "," || before === "(") &&
-      textAt(tokens, partner - 1) !== ";"
-    )
-      hideList(tokens, i);
-    if (shown !== undefined || (!isWord(text) && text !== "::")) continue;
-    const isFirst = before === ";" || before === "{" || before === "}" || tokens[i - 1]?.shown === "";
-    if (textAt(tokens, i + 1) === "(" && isName(text)) repairInvocation(tokens, i, inList, isFirst);
-    else if (isSurplus(tokens, i)) hide(tokens, i, i + 1);
-    else if (before === "(" && textAt(tokens, i - 2) === "for") repairLocal(place, i);
-    else if (!isFirst || inList || CONTROL.has(text)) continue;
-    else if (definesRecord(tokens, i)) i = Math.max(i, repairLocalRecord(place, i) - 1);
-    else if (isBareMacro(tokens, i)) hide(tokens, i, i + 1);
-    else repairLocal(place, i);
+    while (brace && brace.end < i) brace = brace.outer;
+    const inList = brace !== undefined && brace.isList;
+    if (text === "{") {
+      brace = { end: partner, isList: i > from && opensList(tokens, i, inList), outer: brace };
+      if (!place.isCpp && !inList && isListArgument(tokens, i)) hideList(tokens, i);
+    } else if (isWord(text) || text === "::") {
+      if (shown === undefined) i = repairWord(place, i, inList);
+    } else if (text.length > 1 && isString(text)) hideMacrosAround(tokens, i);
   }
+}
+
+function isListArgument(tokens: readonly Token[], open: number): boolean {
+  const before = textAt(tokens, open - 1);
+  return (before === "," || before === "(") && textAt(tokens, tokens[open]!.partner - 1) !== ";";
+}
+
+/** Mends what begins with the word at an index, and returns the index of the last token that is done with. */
+function repairWord(place: Place, i: number, inList: boolean): number {
+  const { tokens } = place;
+  const { text } = tokens[i]!;
+  const before = textAt(tokens, i - 1);
+  const isFirst = before === ";" || before === "{" || before === "}" || (i > 0 && tokens[i - 1]!.shown === "");
+  if (textAt(tokens, i + 1) === "(" && isName(text)) repairInvocation(tokens, i, inList, isFirst);
+  else if (isSurplus(tokens, i)) hide(tokens, i, i + 1);
+  else if (before === "(" && textAt(tokens, i - 2) === "for") repairLocal(place, i);
+  else if (!isFirst || inList || CONTROL.has(text)) return i;
+  else if (definesRecord(tokens, i)) return Math.max(i, repairLocalRecord(place, i) - 1);
+  else if (isBareMacro(tokens, i)) hide(tokens, i, i + 1);
+  else repairLocal(place, i);
+  return i;
 }
 
 /** Whether a brace opens a list of values, and not a block. */
@@ -69,7 +82,9 @@ export function hideList(tokens: readonly Token[], open: number): void {
 
 /** A macro inside a cast, as in `(char FAR *)`, or one of a row of macros that make up a string. */
 function isSurplus(tokens: readonly Token[], at: number): boolean {
-  const [before, next] = [textAt(tokens, at - 1), textAt(tokens, at + 1)];
+  const next = textAt(tokens, at + 1);
+  if (next !== "*" && !isWord(next)) return false;
+  const before = textAt(tokens, at - 1);
   if (next === "*" && isWord(before) && textAt(tokens, at + 2) === ")")
     return !TAGS.has(before) && macroLikeness(textAt(tokens, at)) === Macro.Attribute;
   const isInValue = /^[=,(?]$/.test(before) || (tokens[at - 1]?.isHidden === true && isName(before));
@@ -82,13 +97,13 @@ function definesRecord(tokens: readonly Token[], at: number): boolean {
 }
 
 const repairLocalRecord = (place: Place, at: number): number =>
-  place.depth > 20 ? at : repairDeclaration({ ...place, depth: place.depth + 1 }, at);
+  place.depth > 20 ? at : repairDeclaration(deeper(place), at);
 
 /** A macro that is a statement by itself, with no semicolon. */
 function isBareMacro(tokens: readonly Token[], at: number): boolean {
   const next = tokens[at + 1];
-  if (!next || macroLikeness(textAt(tokens, at)) === Macro.No) return false;
-  return next.text === "{" || (next.breaks > 0 && (isWord(next.text) || next.text === "}"));
+  const endsThere = next && (next.text === "{" || (next.breaks > 0 && (isWord(next.text) || next.text === "}")));
+  return endsThere === true && macroLikeness(textAt(tokens, at)) !== Macro.No;
 }
 
 function repairLocal(place: Place, at: number): void {
@@ -120,7 +135,8 @@ function repairLocal(place: Place, at: number): void {
 
 function repairInvocation(tokens: readonly Token[], at: number, inList: boolean, isFirst: boolean): void {
   const end = after(tokens, at + 1);
-  const [before, next] = [textAt(tokens, at - 1), textAt(tokens, end)];
+  const before = textAt(tokens, at - 1);
+  const next = textAt(tokens, end);
   const isFollowed = isWord(next) || next === "{" || isString(next);
   if (isString(next) || (inList && isFollowed)) return hide(tokens, at, end);
   const beginsStatement = isFirst || before === ")" || before === "else" || before === ":";
@@ -144,16 +160,17 @@ function repairArgument(tokens: readonly Token[], from: number, to: number): voi
     else if (textAt(tokens, from - 1) === ",") drop(tokens, from - 1);
   } else if (
     to <= from + 2 &&
+    !isWord(first) &&
     /^(==|!=|<=?|>=?|[-+*/])$/.test(to === from + 1 ? first : first + textAt(tokens, from + 1))
   ) {
     drop(tokens, from, to);
     tokens[from]!.shown = "0";
-  } else if (!CONTROL.has(first)) {
+  } else if (isWord(first) && !CONTROL.has(first)) {
     let word = from;
     while (isWord(textAt(tokens, word))) word++;
     let end = word;
     while (textAt(tokens, end) === "*") end++;
-    if (end !== to || word === from || CONTROL.has(textAt(tokens, from + 1))) return;
+    if (end !== to || CONTROL.has(textAt(tokens, from + 1))) return;
     drop(tokens, from, word - 1);
     drop(tokens, word, to);
     if (PRIMITIVES.has(textAt(tokens, word - 1))) tokens[word - 1]!.shown = "0";

@@ -34,6 +34,34 @@ const IN_DIRECTIVE = tokenPattern("##");
 
 export const COMMENTS = new RegExp(COMMENT, "g");
 
+/** The ASCII characters that are a token whatever follows them, and those that begin or continue a word. */
+const [SINGLE, LETTER, DIGIT] = [1, 2, 3];
+const CLASS_OF = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /[()[\]{};,.*+>?~^%]/.test(character)
+    ? SINGLE
+    : /\d/.test(character)
+      ? DIGIT
+      : /\w/.test(character)
+        ? LETTER
+        : 0;
+});
+
+/** Nine tokens in ten are plain words and signs, which need no regular expression. */
+function endOfToken(text: string, start: number, pattern: RegExp): number {
+  const first = text.charCodeAt(start);
+  const kind = first < 128 ? CLASS_OF[first] : 0;
+  if (kind === SINGLE) return start + 1;
+  for (let end = start + 1; kind === LETTER && end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    if (code >= 128 || code === 0x22 || code === 0x24 || code === 0x27) break;
+    if (CLASS_OF[code]! < LETTER) return end;
+  }
+  pattern.lastIndex = start;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
+
 function scan(text: string, from: number, to: number, pattern: RegExp): Token[] {
   const tokens: Token[] = [];
   let breaks = from === 0 ? 1 : 0;
@@ -48,9 +76,7 @@ function scan(text: string, from: number, to: number, pattern: RegExp): Token[] 
       if (++breaksAfterComment > 1) docStart = -1;
       continue;
     }
-    pattern.lastIndex = at;
-    pattern.test(text);
-    const end = pattern.lastIndex;
+    const end = endOfToken(text, at, pattern);
     if (code === 0x2f && end - at > 1) {
       if (breaks > 0 && (docStart < 0 || text[at + 1] === "*")) docStart = at;
       breaksAfterComment = 0;
@@ -75,29 +101,33 @@ export const isDirective = ({ text }: Token): boolean => text.charCodeAt(0) === 
 export const partsOf = (text: string, directive: Token): Token[] =>
   scan(text, directive.start + 1, endOf(directive), IN_DIRECTIVE);
 
-const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
-
 /** Pairs the brackets. One that is never closed is its own partner; only a brace closes the others inside it. */
 export function pairBrackets(tokens: readonly Token[]): void {
   const open: Token[] = [];
-  tokens.forEach((token, i) => {
+  const innermost = (): string => textAt(open, open.length - 1);
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i]!;
     const { text } = token;
+    if (text.length > 1) continue;
     if (text === "(" || text === "[" || text === "{") {
       token.partner = i;
       open.push(token);
     } else if (text === ")" || text === "]" || text === "}") {
-      while (text === "}" && open.length > 0 && open.at(-1)!.text !== "{") open.pop();
-      const opener = open.at(-1)?.text === OPENERS[text] ? open.pop()! : token;
+      while (text === "}" && open.length > 0 && innermost() !== "{") open.pop();
+      const opener = innermost() === (text === ")" ? "(" : text === "]" ? "[" : "{") ? open.pop()! : token;
       token.partner = opener === token ? i : opener.partner;
       opener.partner = i;
     }
-  });
+  }
 }
 
-export const textAt = (tokens: readonly Token[], i: number): string => tokens[i]?.text ?? "";
+/** One read at -1 would make V8 treat every later one as a look-up by name. */
+export const textAt = (tokens: readonly Token[], i: number): string =>
+  i >= 0 && i < tokens.length ? tokens[i]!.text : "";
 
 /** The index after a token, or after all that it brackets. */
-export const after = (tokens: readonly Token[], i: number): number => Math.max(i, tokens[i]?.partner ?? i) + 1;
+export const after = (tokens: readonly Token[], i: number): number =>
+  (i < tokens.length && tokens[i]!.partner > i ? tokens[i]!.partner : i) + 1;
 
 const MAX_TEMPLATE_TOKENS = 400;
 

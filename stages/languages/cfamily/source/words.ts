@@ -35,15 +35,17 @@ export const NOISE_WITH_ARGUMENTS = /attribute|declspec|lignas|ragma/;
 const KEYWORDS = new Set([...PRIMITIVES, ...TAGS, ...TYPE_OPERATORS, ...SPECIFIERS, ...ACCESS, ...CONTROL, ...NOISE]);
 
 export function isWord(text: string): boolean {
+  if (text === "") return false;
   const first = text.charCodeAt(0);
-  const last = text.charCodeAt(text.length - 1);
   const isLetter = ((first | 32) >= 97 && (first | 32) <= 122) || first === 0x5f || first === 0x24 || first >= 0xc0;
-  return isLetter && last !== 0x22 && last !== 0x27;
+  if (!isLetter) return false;
+  const last = text.charCodeAt(text.length - 1);
+  return last !== 0x22 && last !== 0x27;
 }
 
 export const isName = (text: string): boolean => isWord(text) && !KEYWORDS.has(text);
 
-export const isString = (text: string): boolean => text.endsWith('"');
+export const isString = (text: string): boolean => text !== "" && text.charCodeAt(text.length - 1) === 0x22;
 
 /** How surely a word is a macro. Where a declaration has more words than it can, the surest are left out. */
 export const Macro = { No: 0, Perhaps: 1, Likely: 2, Attribute: 3 } as const;
@@ -55,6 +57,7 @@ const ATTRIBUTE = new RegExp(`(^|_)(${ATTRIBUTE_WORDS})(_|$)|^\\w*(API|APIENTRY|
 const LOWER_CASE_ATTRIBUTE = /^_[A-Z]\w*_$|^__(?![us]\d|[lb]e\d|\w+_t$)|_(unused|inline|packed|aligned|deprecated)$/;
 
 export function macroLikeness(word: string): number {
+  if (/^[a-z][^A-Z]*$/.test(word)) return LOWER_CASE_ATTRIBUTE.test(word) ? Macro.Likely : Macro.No;
   if (ATTRIBUTE.test(word)) return Macro.Attribute;
   if (LOWER_CASE_ATTRIBUTE.test(word)) return word.endsWith("_") ? Macro.Attribute : Macro.Likely;
   if (/^[A-Z\d_]{2,}$/.test(word)) return word.includes("_") ? Macro.Likely : Macro.Perhaps;
