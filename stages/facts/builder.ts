@@ -16,7 +16,7 @@ import {
   isModule,
   newDecl,
 } from "./model.ts";
-import type { Bodies, Decl, DeclKind, Expr, Import, Outline, Reference } from "./model.ts";
+import type { Bodies, Decl, DeclKind, Expr, Import, Outline, RecordedUse } from "./model.ts";
 import type { SymbolDraft } from "./symbols.ts";
 import { oneLine } from "./text.ts";
 
@@ -46,6 +46,8 @@ export interface ImportOptions extends Partial<Pick<Import, "name" | "alias" | "
   module: Expr;
 }
 
+const NO_OPTIONS: DeclOptions = {};
+
 const holdsMembers = (scope: Decl): boolean =>
   isModule(scope) || isClassLike(scope) || scope.kind === "object" || scope.kind === "impl" || scope.kind === "type";
 
@@ -73,7 +75,7 @@ export class Builder {
   }
 
   /** Declares a member, in a scope that has members, or else a local. */
-  declare(kind: DeclKind, name: string, options: DeclOptions = {}, spaces: number = Space.Any): Decl {
+  declare(kind: DeclKind, name: string, options: DeclOptions = NO_OPTIONS, spaces: number = Space.Any): Decl {
     const owner = options.owner ?? this.scope;
     const decl = newDecl(kind, name, this.outline, owner);
     decl.flags = options.flags ?? 0;
@@ -118,18 +120,18 @@ export class Builder {
     this.bodies.definitions.push({ decl, line: this.lines.lineAt(this.tree.start(at)) });
   }
 
-  local(name: string, options: DeclOptions = {}): Decl {
+  local(name: string, options: DeclOptions = NO_OPTIONS): Decl {
     return this.declare("local", name, options, Space.Value);
   }
 
   /** Adds a parameter to the function that is the current scope. */
-  parameter(name: string, options: DeclOptions = {}): Decl {
+  parameter(name: string, options: DeclOptions = NO_OPTIONS): Decl {
     const decl = this.declare("parameter", name, options, Space.Value);
     decl.parent!.params = [...decl.parent!.params, decl];
     return decl;
   }
 
-  typeParameter(name: string, options: DeclOptions = {}): Decl {
+  typeParameter(name: string, options: DeclOptions = NO_OPTIONS): Decl {
     const decl = this.declare("type_parameter", name, { spaces: Space.Type, flags: Flag.Hoisted, ...options });
     decl.parent!.typeParams = [...decl.parent!.typeParams, decl];
     return decl;
@@ -166,8 +168,11 @@ export class Builder {
 
   /** Credits references to a symbol without entering its scope, as for its decorators or its initialiser. */
   crediting<Result>(symbol: Decl, walk: () => Result): Result {
-    const { scope } = this;
-    return this.within(symbol, () => ((this.scope = scope), walk()));
+    const { source } = this;
+    this.source = this.symbols.get(symbol) ?? source;
+    const result = walk();
+    this.source = source;
+    return result;
   }
 
   /** Walks a type's bases and bounds, which see its type parameters but not its members. */
@@ -208,15 +213,7 @@ export class Builder {
 
   /** Records a reference at an offset, and returns its expression. */
   refer(kind: RefKind, expr: Expr, name: string, offset: number): Expr {
-    const { lines } = this;
-    const reference: Reference = {
-      kind,
-      expr,
-      name,
-      line: lines.lineAt(offset),
-      col: lines.columnAt(offset),
-      source: this.source?.decl,
-    };
+    const reference: RecordedUse = { kind, expr, name, offset, source: this.source?.decl };
     this.bodies.references.push(reference);
     expr.memo = reference;
     this.referring.push(expr);
@@ -233,7 +230,7 @@ export class Builder {
     } else {
       this.refer("call", call, "()", this.tree.start(node));
     }
-    for (const arg of args) this.passed(arg);
+    for (let i = 0; i < args.length; i++) this.passed(args[i]!);
     return call;
   }
 
@@ -271,7 +268,7 @@ export class Builder {
   finish(): Bodies {
     for (const expr of this.referring) expr.memo = undefined;
     this.locals.bindAll();
-    const mayNameSymbol = ({ expr }: Reference): boolean =>
+    const mayNameSymbol = ({ expr }: RecordedUse): boolean =>
       expr.kind === "decl"
         ? expr.decl!.kind === "import" || this.symbols.has(expr.decl!)
         : expr.kind !== "member" || expr.operands[0] !== E.UNKNOWN;
@@ -281,8 +278,8 @@ export class Builder {
 
 const MAX_VALUES = 6;
 
-function referenceOf(expr: Expr): Reference | undefined {
+function referenceOf(expr: Expr): RecordedUse | undefined {
   return expr.kind === "generic" || expr.kind === "named"
     ? referenceOf(expr.operands[0]!)
-    : (expr.memo as Reference | undefined);
+    : (expr.memo as RecordedUse | undefined);
 }

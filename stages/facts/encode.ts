@@ -3,6 +3,7 @@ import { LANGUAGES, REF_KINDS } from "../../schema/vocabulary.ts";
 import { pack } from "./bytes.ts";
 import { Integers } from "./integers.ts";
 import { DECL_KINDS, EXPR_FIELDS, KIND_BITS, UNKNOWN_PLACE } from "./layout.ts";
+import type { Lines } from "./lines.ts";
 import { EXPR_KINDS, type Bodies, type Decl, type Expr, type Outline } from "./model.ts";
 import { Records } from "./records.ts";
 
@@ -105,7 +106,12 @@ class Encoder {
   }
 }
 
-function writeBodies(encoder: Encoder, out: Integers, { definitions, imports, references }: Bodies): void {
+function writeBodies(
+  encoder: Encoder,
+  out: Integers,
+  { definitions, imports, references }: Bodies,
+  lines: Lines,
+): void {
   out.push(definitions.length);
   for (const { decl, line } of definitions) {
     out.push(encoder.decl(decl));
@@ -124,25 +130,33 @@ function writeBodies(encoder: Encoder, out: Integers, { definitions, imports, re
     fields[out.length++] = encoder.expr(module);
     fields[out.length++] = encoder.expr(target);
   }
-  for (const { kind, expr, name, line, col, source } of references) {
+  for (const { kind, expr, name, offset, source } of references) {
+    const line = lines.lineAt(offset);
     const fields = out.reserve(6);
     fields[out.length++] = REF_CODES.get(kind)!;
     fields[out.length++] = encoder.expr(expr);
     fields[out.length++] = encoder.text(name);
     fields[out.length++] = line;
-    fields[out.length++] = col;
+    fields[out.length++] = offset - lines.startOf(line) + 1;
     fields[out.length++] = encoder.decl(source);
   }
 }
 
-export function encodeFacts(outline: Outline, bodies: Bodies): { outline: Uint8Array; bodies: Uint8Array } {
+export function encodeFacts(
+  outline: Outline,
+  bodies: Bodies,
+  lines: Lines,
+): { outline: Uint8Array; bodies: Uint8Array } {
   const encoder = new Encoder(LANGUAGES.indexOf(outline.language));
   const writeOutline = (out: Integers): void => {
     out.push(encoder.decl(outline.root));
     encoder.writeTable(out, outline.published);
   };
   try {
-    return { outline: encoder.part(writeOutline), bodies: encoder.part((out) => writeBodies(encoder, out, bodies)) };
+    return {
+      outline: encoder.part(writeOutline),
+      bodies: encoder.part((out) => writeBodies(encoder, out, bodies, lines)),
+    };
   } finally {
     encoder.release();
   }

@@ -33,8 +33,9 @@ const literals = new Map<string, Expr>();
 
 /** A value of a standard type. */
 export function literal(type: string): Expr {
-  if (!literals.has(type)) literals.set(type, instance(builtin(type)));
-  return literals.get(type)!;
+  let value = literals.get(type);
+  if (!value) literals.set(type, (value = instance(builtin(type))));
+  return value;
 }
 
 export const module = (specifier: string, from: Decl): Expr => newExpr("module", specifier, 0, from, NONE);
@@ -77,7 +78,12 @@ export function expect(value: Expr, expected: Expr): void {
 }
 
 export function call(callee: Expr, args: readonly Expr[], isConstruction: boolean = false): Expr {
-  const expr = newExpr("call", "", Number(isConstruction), undefined, [callee, ...args]);
-  for (let i = 0; i < args.length; i++) if (wantsContext(args[i]!)) expect(args[i]!, argument(expr, i));
+  const operands = new Array<Expr>(1 + args.length);
+  const expr = newExpr("call", "", isConstruction ? 1 : 0, undefined, operands);
+  operands[0] = callee;
+  for (let i = 0; i < args.length; i++) {
+    const arg = (operands[i + 1] = args[i]!);
+    if (wantsContext(arg)) expect(arg, argument(expr, i));
+  }
   return expr;
 }

@@ -74,7 +74,7 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
     errorChars: damage.reduce((sum, { start, end }) => sum + end - start, 0),
     moduleId,
     symbols,
-    facts: { ...encodeFacts(outline, bodies), keys: Uint32Array.from(keys) },
+    facts: { ...encodeFacts(outline, bodies, lines), keys: Uint32Array.from(keys) },
   };
 }
 

@@ -27,8 +27,12 @@ export class Lines {
 
   lineAt(offset: number): number {
     const { starts } = this;
-    // Most questions are about the same line as the one before.
-    if (offset >= starts[this.last]! && offset < starts[this.last + 1]!) return this.last + 1;
+    // Most questions are about the line of the one before, or one soon after.
+    if (offset >= starts[this.last]!) {
+      for (let next = this.last + 1; next < starts.length && next < this.last + 8; next++) {
+        if (offset < starts[next]!) return (this.last = next - 1) + 1;
+      }
+    }
     let low = 0;
     for (let high = starts.length - 2; low < high;) {
       const middle = (low + high + 1) >> 1;

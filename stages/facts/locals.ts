@@ -13,14 +13,23 @@ interface Local {
 /** Whether a name that is no local must be looked for in this scope, at link time. */
 export const isOpen = (scope: Decl): boolean => isModule(scope) || has(scope, Flag.Lexical);
 
+type Table = Map<string, Local[]>;
+
+/** A scope holds the table of its locals in its `memo`, until they are bound. */
+const tableIn = (scope: Decl): Table | undefined => scope.memo as Table | undefined;
+
 export class Locals {
-  private readonly scopes = new Map<Decl, Map<string, Local[]>>();
+  private readonly scopes: Decl[] = [];
   private readonly names: Expr[] = [];
 
-  private tableOf(scope: Decl): Map<string, Local[]> {
-    let table = this.scopes.get(scope);
-    if (!table) this.scopes.set(scope, (table = new Map<string, Local[]>()));
-    return table;
+  private tableOf(scope: Decl): Table {
+    if (!scope.memo) this.give(scope, new Map());
+    return tableIn(scope)!;
+  }
+
+  private give(scope: Decl, table: Table): void {
+    scope.memo = table;
+    this.scopes.push(scope);
   }
 
   declare(scope: Decl, decl: Decl, name: string): void {
@@ -29,12 +38,12 @@ export class Locals {
 
   /** The latest local of a name in one scope. */
   find(scope: Decl, name: string): Decl | undefined {
-    return this.scopes.get(scope)?.get(name)?.at(-1)?.decl;
+    return tableIn(scope)?.get(name)?.at(-1)?.decl;
   }
 
   /** Lets a scope see the locals of another. */
   share(from: Decl, to: Decl): void {
-    this.scopes.set(to, this.tableOf(from));
+    this.give(to, this.tableOf(from));
   }
 
   use(name: Expr): void {
@@ -42,14 +51,15 @@ export class Locals {
   }
 
   bindAll(): void {
-    this.names.forEach((name, order) => this.bind(name, order));
+    for (let order = 0; order < this.names.length; order++) this.bind(this.names[order]!, order);
+    for (const scope of this.scopes) scope.memo = undefined;
   }
 
   private bind(name: Expr, order: number): void {
     const start = name.decl!;
     let firstOpen: Decl | undefined;
     for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
-      const locals = this.scopes.get(scope)?.get(name.text);
+      const locals = tableIn(scope)?.get(name.text);
       const local = locals && visibleLocal(locals, name.number, order);
       if (local && (scope === start || !has(scope, Flag.Shallow) || local.kind === "type_parameter")) {
         name.kind = "decl";

@@ -151,16 +151,25 @@ export interface Outline {
   readonly published: Map<string, Decl[]>;
 }
 
-export interface Reference {
+export interface Use {
   /** `callback` stands for a value that is passed on or stored; it is one if it turns out to be a function. */
   kind: RefKind;
   /** For a call, the whole call. */
   expr: Expr;
-  name: string;
-  line: number;
-  col: number;
+  readonly name: string;
   /** The enclosing symbol. */
-  source: Decl | undefined;
+  readonly source: Decl | undefined;
+}
+
+/** A use as the linker reads it. */
+export interface Reference extends Use {
+  readonly line: number;
+  readonly col: number;
+}
+
+/** A use as it is recorded. Many turn out to be of locals, and never need a line. */
+export interface RecordedUse extends Use {
+  readonly offset: number;
 }
 
 export interface Import {
@@ -181,7 +190,7 @@ export interface Bodies {
   /** The symbols and impls, for their relations. */
   readonly definitions: { readonly decl: Decl; readonly line: number }[];
   readonly imports: Import[];
-  readonly references: Reference[];
+  readonly references: RecordedUse[];
 }
 
 /** The first `memo` of a declaration or expression that is in no outline, so that no other file will ask about it. */

@@ -2,26 +2,27 @@
 import type { Node, Tree } from "../syntax/tree.ts";
 
 const MAX_SIGNATURE = 400;
+const LOOSE = /[^\S ]| [ )\]]|[([] /;
 
 /** A declaration's head on one line, without the punctuation that opens its body. */
 export function oneLine(text: string): string {
-  const line = text
-    .slice(0, MAX_SIGNATURE * 4)
-    .replace(/\s+/g, " ")
-    .replace(/([([]) |,? ([)\]])/g, "$1$2")
-    .replace(/ ?[:;{=]? ?$/, "");
+  let line = text.slice(0, MAX_SIGNATURE * 4);
+  if (LOOSE.test(line)) line = line.replace(/\s+/g, " ").replace(/([([]) |,? ([)\]])/g, "$1$2");
+  line = line.trimEnd();
+  if (":;{=".includes(line.slice(-1))) line = line.slice(0, -1).trimEnd();
   return line.length > MAX_SIGNATURE ? `${line.slice(0, MAX_SIGNATURE).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 
 /** Removes the indentation that all lines after the first share, and blank lines at both ends. */
 export function dedent(text: string): string {
-  const [first = "", ...rest] = text.split("\n");
+  const lines = text.split("\n");
   let margin = Infinity;
-  for (const line of rest) {
-    const indent = line.search(/\S/);
-    if (indent >= 0 && indent < margin) margin = indent;
+  for (let i = 1; i < lines.length; i++) {
+    const rest = lines[i]!.trimStart().length;
+    if (rest > 0) margin = Math.min(margin, lines[i]!.length - rest);
   }
-  return [first, ...rest.map((line) => line.slice(margin))].join("\n").trim();
+  for (let i = 1; i < lines.length; i++) lines[i] = lines[i]!.slice(margin);
+  return lines.join("\n").trim();
 }
 
 /** The text of a comment in the style of C, without its delimiters. */

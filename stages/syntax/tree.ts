@@ -56,7 +56,7 @@ export interface Damage {
 const names = new Spellings((name) => name);
 const LONGEST_NAME = 40;
 
-/** Its methods read the array themselves and call no other, since most of a run is over before V8 would inline them. */
+/** Its hot methods read the array themselves and call no other, since most of a run is over before V8 would inline them. */
 export class Tree {
   constructor(
     private readonly words: Uint32Array,
@@ -122,6 +122,17 @@ export class Tree {
     return node !== ROOT && sibling < this.after(this.parent(node)!) ? sibling : undefined;
   }
 
+  /** The next significant sibling. With `first`, it walks the children without making a list of them. */
+  following(node: Node): Node | undefined {
+    const { words } = this;
+    const parent = words[node * WORDS + PARENT]!;
+    const end = parent + words[parent * WORDS + SIZE]!;
+    while ((node += words[node * WORDS + SIZE]!) < end) {
+      if (this.vocabulary.significant[words[node * WORDS]! & 0xffff] === 1) return node;
+    }
+    return undefined;
+  }
+
   /** The first child that fills a field. */
   field(node: Node | undefined, name: string): Node | undefined {
     if (node === undefined) return undefined;
@@ -140,7 +151,11 @@ export class Tree {
 
   /** The significant children that fill a field. */
   fields(node: Node | undefined, name: string): Node[] {
-    return this.children(node).filter((child) => this.fieldName(child) === name);
+    const children: Node[] = [];
+    for (let child = this.field(node, name); child !== undefined; child = this.following(child)) {
+      if (this.fieldName(child) === name && this.isSignificant(child)) children.push(child);
+    }
+    return children;
   }
 
   /** The first child of a type, which may be a keyword or punctuation. */

@@ -25,150 +25,168 @@ const OPERATOR_METHODS: Readonly<Record<string, string>> = {
 const TYPING_FORM =
   /^(\w+\.)?(Union|Optional|Callable|Annotated|Literal|List|Dict|Tuple|Type|Iterable|Sequence|Mapping)$/;
 
-const COMPREHENSIONS: Readonly<Record<string, string>> = {
-  list_comprehension: "list",
-  set_comprehension: "set",
-  dictionary_comprehension: "dict",
-  generator_expression: "Iterator",
-};
-
 /** A standard container of values like these. */
 export const containerOf = (type: string, items: readonly Expr[]): Expr =>
   items.every((item) => item === E.UNKNOWN) ? E.literal(type) : E.op("container", [E.builtin(type), ...items]);
 
+type Reader = (w: Walk, node: Node) => Expr;
+
+function literal(type: string): Reader {
+  const value = E.literal(type);
+  return () => value;
+}
+
+const inner: Reader = (w, node) => expression(w, w.tree.first(node));
+const splat: Reader = (w, node) => E.spread(inner(w, node));
+const tuple: Reader = (w, node) => E.tuple(stored(w, node).slice(0, 16));
+const sequence: Reader = (w, node) => containerOf(w.tree.type(node), [stored(w, node)[0] ?? E.UNKNOWN]);
+
+/** A table and not a `switch`: V8 would discard the code of one large function each time that it met a new case. */
+const READERS: ReadonlyMap<string, Reader> = new Map(
+  Object.entries<Reader>({
+    identifier: (w, node) => w.b.name(node),
+    call,
+    attribute,
+    integer: literal("int"),
+    float: literal("float"),
+    true: literal("bool"),
+    false: literal("bool"),
+    string,
+    concatenated_string: string,
+    parenthesized_expression: inner,
+    await: inner,
+    keyword_argument: (w, node) =>
+      E.named(w.tree.text(w.tree.field(node, "name")), expression(w, w.tree.field(node, "value"))),
+    list_splat: splat,
+    dictionary_splat: splat,
+    subscript,
+    tuple,
+    expression_list: tuple,
+    list: sequence,
+    set: sequence,
+    dictionary,
+    boolean_operator: booleanOperator,
+    conditional_expression: conditional,
+    named_expression: namedExpression,
+    lambda,
+    yield: yielded,
+    type: (w, node) => annotation(w, node),
+    list_comprehension: (w, node) => comprehension(w, node, "list"),
+    set_comprehension: (w, node) => comprehension(w, node, "set"),
+    dictionary_comprehension: (w, node) => comprehension(w, node, "dict"),
+    generator_expression: (w, node) => comprehension(w, node, "Iterator"),
+  }),
+);
+
 /** Records the references in an expression, and returns what is needed to find its type. */
-export function expression(w: Walk, node: Node | undefined): Expr {
-  if (node === undefined) return E.UNKNOWN;
-  const { b, tree } = w;
-  const type = tree.type(node);
-  switch (type) {
-    case "identifier":
-      return b.name(node);
-    case "call":
-      return call(w, node);
-    case "attribute": {
-      const object = operand(w, tree.field(node, "object"));
-      const name = tree.field(node, "attribute");
-      return name === undefined ? E.UNKNOWN : b.member(object, name);
-    }
-    case "integer":
-      return E.literal("int");
-    case "float":
-      return E.literal("float");
-    case "true":
-    case "false":
-      return E.literal("bool");
-    case "string":
-    case "concatenated_string":
-      for (let inner = node + 1, end = tree.after(node); inner < end; inner++) {
-        if (tree.type(inner) !== "interpolation") continue;
-        visitChildren(w, inner);
-        inner = tree.after(inner) - 1;
-      }
-      return E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
-    case "parenthesized_expression":
-    case "await":
-      return expression(w, tree.first(node));
-    case "keyword_argument":
-      return E.named(tree.text(tree.field(node, "name")), expression(w, tree.field(node, "value")));
-    case "list_splat":
-    case "dictionary_splat":
-      return E.spread(expression(w, tree.first(node)));
-    case "subscript": {
-      if (TYPING_FORM.test(tree.text(tree.field(node, "value")))) return annotation(w, node);
-      const base = operand(w, tree.field(node, "value"));
-      const indices = tree.fields(node, "subscript");
-      const exprs = indices.map((index) => expression(w, index));
-      if (tree.type(indices[0]) === "slice") return base;
-      const position = tree.type(indices[0]) === "integer" ? Number(tree.text(indices[0])) : NaN;
-      return base === E.UNKNOWN
-        ? base
-        : E.op("subscript", [base, ...exprs], undefined, position < 100 ? position + 1 : 0);
-    }
-    case "tuple":
-    case "expression_list":
-      return E.tuple(stored(w, tree.children(node)).slice(0, 16));
-    case "list":
-    case "set":
-      return containerOf(type, [stored(w, tree.children(node))[0] ?? E.UNKNOWN]);
-    case "dictionary":
-      return containerOf(
-        "dict",
-        tree
-          .children(node)
-          .map((entry) => stored(w, tree.children(entry)))[0]
-          ?.slice(0, 2) ?? [],
-      );
-    case "boolean_operator": {
-      b.branch();
-      const [left, right] = [tree.field(node, "left"), tree.field(node, "right")];
-      const first = expression(w, left);
-      if (tree.has(node, "or")) return E.union([first, expression(w, right)]);
-      return narrowed(narrowings(w, left, true), () => expression(w, right));
-    }
-    case "conditional_expression": {
-      b.branch();
-      const [then, condition, otherwise] = tree.children(node);
-      expression(w, condition);
-      return E.union([narrowed(narrowings(w, condition, true), () => expression(w, then)), expression(w, otherwise)]);
-    }
-    case "named_expression": {
-      const value = operand(w, tree.field(node, "value"));
-      bindTarget(w, tree.field(node, "name"), value);
-      return value;
-    }
-    case "lambda": {
-      const lambda = b.declare("lambda", "");
-      parameters(w, lambda, tree.field(node, "parameters"));
-      b.within(lambda, () => b.returns(expression(w, tree.field(node, "body"))));
-      return E.decl(lambda);
-    }
-    case "yield":
-      return yielded(w, node);
-    case "type":
-      return annotation(w, node);
-    case "list_comprehension":
-    case "set_comprehension":
-    case "dictionary_comprehension":
-    case "generator_expression":
-      return comprehension(w, node, COMPREHENSIONS[type]!);
-    default:
-      visitChildren(w, node);
-      return E.UNKNOWN;
+export const expression = (w: Walk, node: Node | undefined): Expr =>
+  node === undefined ? E.UNKNOWN : (READERS.get(w.tree.type(node)) ?? visitChildren)(w, node);
+
+function attribute(w: Walk, node: Node): Expr {
+  const object = operand(w, w.tree.field(node, "object"));
+  const name = w.tree.field(node, "attribute");
+  return name === undefined ? E.UNKNOWN : w.b.member(object, name);
+}
+
+function string(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  for (let part = node + 1, end = tree.after(node); part < end; part++) {
+    if (tree.type(part) !== "interpolation") continue;
+    visitChildren(w, part);
+    part = tree.after(part) - 1;
   }
+  return E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
+}
+
+function subscript(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const value = tree.field(node, "value");
+  if (TYPING_FORM.test(tree.text(value))) return annotation(w, node);
+  const operands = [operand(w, value)];
+  const indices = tree.fields(node, "subscript");
+  for (const index of indices) operands.push(expression(w, index));
+  if (operands[0] === E.UNKNOWN || tree.type(indices[0]) === "slice") return operands[0]!;
+  const position = tree.type(indices[0]) === "integer" ? Number(tree.text(indices[0])) : NaN;
+  return E.op("subscript", operands, undefined, position < 100 ? position + 1 : 0);
+}
+
+function dictionary(w: Walk, node: Node): Expr {
+  let first: Expr[] | undefined;
+  for (const entry of w.tree.children(node)) {
+    const pair = stored(w, entry);
+    first ??= pair;
+  }
+  return containerOf("dict", first?.slice(0, 2) ?? []);
+}
+
+function booleanOperator(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  b.branch();
+  const [left, right] = [tree.field(node, "left"), tree.field(node, "right")];
+  const first = expression(w, left);
+  if (tree.has(node, "or")) return E.union([first, expression(w, right)]);
+  return narrowed(narrowings(w, left, true), () => expression(w, right));
+}
+
+function conditional(w: Walk, node: Node): Expr {
+  w.b.branch();
+  const [then, condition, otherwise] = w.tree.children(node);
+  expression(w, condition);
+  return E.union([narrowed(narrowings(w, condition, true), () => expression(w, then)), expression(w, otherwise)]);
+}
+
+function namedExpression(w: Walk, node: Node): Expr {
+  const value = operand(w, w.tree.field(node, "value"));
+  bindTarget(w, w.tree.field(node, "name"), value);
+  return value;
+}
+
+function lambda(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const fn = b.declare("lambda", "");
+  parameters(w, fn, tree.field(node, "parameters"));
+  b.within(fn, () => b.returns(expression(w, tree.field(node, "body"))));
+  return E.decl(fn);
 }
 
 /** Like `expression`, where the type is likely to be asked for. Elsewhere arithmetic is not worth storing. */
 export function operand(w: Walk, node: Node | undefined): Expr {
   const { tree } = w;
-  if (tree.type(node) === "parenthesized_expression") return operand(w, tree.first(node!));
-  if (tree.type(node) !== "binary_operator") return expression(w, node);
+  const type = tree.type(node);
+  if (type === "parenthesized_expression") return operand(w, tree.first(node!));
+  if (type !== "binary_operator") return expression(w, node);
   const left = operand(w, tree.field(node, "left"));
   const right = expression(w, tree.field(node, "right"));
-  const method = OPERATOR_METHODS[tree.text(tree.field(node, "operator"))];
+  const method = OPERATOR_METHODS[tree.type(tree.field(node, "operator"))];
   if (method === "__or__") return E.op("or", [left, right]);
   return method && left !== E.UNKNOWN ? E.call(E.member(left, method, Space.Value), [right]) : E.UNKNOWN;
 }
 
-function visitChildren(w: Walk, node: Node): void {
+function visitChildren(w: Walk, node: Node): Expr {
   const { tree } = w;
-  for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child)) {
-    if (tree.isSignificant(child)) expression(w, child);
-  }
+  for (let child = tree.first(node); child !== undefined; child = tree.following(child)) expression(w, child);
+  return E.UNKNOWN;
 }
 
-function stored(w: Walk, nodes: readonly Node[]): Expr[] {
-  const items = nodes.map((node) => expression(w, node));
-  for (const item of items) w.b.passed(item);
-  return items;
+function items(w: Walk, node: Node): Expr[] {
+  const { tree } = w;
+  const exprs: Expr[] = [];
+  for (let child = tree.first(node); child !== undefined; child = tree.following(child))
+    exprs.push(expression(w, child));
+  return exprs;
+}
+
+function stored(w: Walk, node: Node): Expr[] {
+  const exprs = items(w, node);
+  for (const expr of exprs) w.b.passed(expr);
+  return exprs;
 }
 
 function call(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  const [head, list] = [tree.field(node, "function"), tree.field(node, "arguments")];
-  const callee = expression(w, head);
-  const args =
-    tree.type(list) === "argument_list" ? tree.children(list).map((arg) => expression(w, arg)) : [expression(w, list)];
+  const callee = expression(w, tree.field(node, "function"));
+  const list = tree.field(node, "arguments");
+  const args = tree.type(list) === "argument_list" ? items(w, list!) : [expression(w, list)];
   const result = b.call(callee, args, list ?? node);
   if (callee.kind !== "name" || callee.text !== "super") return result;
   const owner = enclosing(b.scope, (scope) => scope.kind === "class");

@@ -45,7 +45,7 @@ export function extract(b: Builder): void {
 }
 
 export function statements(w: Walk, block: Node | undefined): void {
-  for (const child of w.tree.children(block)) statement(w, child);
+  for (let child = w.tree.first(block); child !== undefined; child = w.tree.following(child)) statement(w, child);
 }
 
 function statement(w: Walk, node: Node): void {
