@@ -143,3 +143,44 @@ test("a call belongs to the symbol around it, and one that leaves the project is
   expect(call("exit").resolution).toBe("external");
   expect(call("code").resolution).toBe("unresolved");
 });
+
+test("items take the cfg of the macro call around them, and the export that its macro gives them", async () => {
+  const { symbols } = await link(`
+    //- src/lib.rs
+    macro_rules! documented { ($item:item) => {
+        /// Races its branches.
+        #[macro_export]
+        $item
+    }; }
+    macro_rules! plain { ($item:item) => { $item }; }
+    #[cfg(feature = "macros")]
+    documented! {macro_rules! race { () => {}; }}
+    plain! {macro_rules! inner { () => {}; }}
+  `);
+  expect(symbols.slice(2).map(({ name, is_exported, feature }) => [name, is_exported, feature])).toEqual([
+    ["race", true, "macros"],
+    ["inner", false, null],
+  ]);
+});
+
+test("documentation is found among attributes and other comments, and not inside strings", async () => {
+  const { symbols } = await link(`
+    //- src/lib.rs
+    const URL: &str = "/// no doc"; // nor this
+    /// First.  
+    // An aside.
+    #[cfg(any(
+        // Why.
+        feature = "a",
+    ))]
+    //// A rule.
+    /** Second. */
+    # [doc = include_str!("more.md")]
+    fn described() {}
+    fn bare() {}
+  `);
+  expect(symbols.slice(1).map(({ doc, feature, start_line }) => [doc, feature, start_line])).toEqual([
+    ["First.\nSecond.", "a", 4],
+    [null, null, 12],
+  ]);
+});

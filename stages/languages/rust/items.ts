@@ -1,27 +1,17 @@
 /** The items of a file, a module, a block, an impl or a trait. */
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
+import { Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, innerAttributes, predicatesIn, valuesOf, type Head } from "./attributes.ts";
-import { buildsWhere, featuresIn } from "./cfg.ts";
+import { featuresIn } from "./cfg.ts";
 import { define } from "./define.ts";
 import { omittedFrom } from "./expansion.ts";
 import { expression } from "./expressions.ts";
 import { functionItem, variable } from "./functions.ts";
-import {
-  DEREF,
-  FIELD,
-  FOR_REFERENCE,
-  OVERLOADABLE,
-  blanketKey,
-  implKey,
-  itemKey,
-  macroKey,
-  traitImplKey,
-} from "./keys.ts";
-import { tokenValues } from "./token-trees.ts";
+import { DEREF, FIELD, FOR_REFERENCE, OVERLOADABLE, blanketKey, implKey, itemKey, traitImplKey } from "./keys.ts";
+import { macroRules } from "./macro-rules.ts";
 import { boundsOf, generics, optionalType, type, typeName } from "./types.ts";
 import { externCrate, moduleFile, projections, useDeclaration } from "./uses.ts";
 import { withFeatures, type Walk } from "./walk.ts";
@@ -107,25 +97,6 @@ function typeAlias(outer: Walk, node: Node): void {
     decl.type = optionalType(w, aliased);
     const name = typeName(tree, aliased);
     if (decl.type && decl.parent!.kind !== "impl" && name !== decl.name) b.publish(implKey(name), decl);
-  });
-}
-
-/** A macro's tag is the set of builds that its `cfg` allows to the items that it is given. */
-function macroRules(outer: Walk, node: Node): void {
-  const { b, tree } = outer;
-  const signature = `macro_rules! ${tree.text(tree.field(node, "name"))}`;
-  define(outer, "macro", node, { spaces: Space.Macro, signature }, (w, macro, head) => {
-    if (head.attributes.some((attribute) => attribute.startsWith("macro_export"))) {
-      macro.flags |= Flag.Exported;
-      b.symbols.get(macro)!.visibility = "public";
-    }
-    const condition = /#\[cfg(\([^$\]]*\))\](?:\s*#\[[^\]]*\])*\s*\$\w/.exec(tree.text(node))?.[1];
-    if (condition) macro.tag = String(buildsWhere(`all${condition}`));
-    b.publish(macroKey(macro.name), macro);
-    for (const rule of tree.children(node)) {
-      const argument = /^.\s*(\$\w+)\s*:\s*expr\b/.exec(tree.text(tree.field(rule, "left")))?.[1];
-      b.assign(macro, tokenValues(w, tree.field(rule, "right"), argument).at(-1) ?? E.UNKNOWN);
-    }
   });
 }
 

@@ -16,8 +16,8 @@ interface Edit {
 /** Items that were lifted out of a macro. */
 export interface Region extends Span {
   readonly macro: string;
-  /** The `cfg` predicate of a branch of `cfg_if!`. */
-  readonly condition?: string;
+  /** The `cfg` predicate of the invocation itself, or of a branch of `cfg_if!`. */
+  readonly condition: string | undefined;
 }
 
 export interface Rewrite {
@@ -69,6 +69,11 @@ function asBranches(lexed: Lexed, site: Invocation, close: number, tokens: reado
   return { edits: [...edits, ...unwrap(lexed, site, close)], regions };
 }
 
+function conditionBefore(text: string, start: number): string | undefined {
+  const predicate = /(?:^|\n)[ \t]*#\[cfg(\(.*\))\]\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[1];
+  return predicate && `all${predicate}`;
+}
+
 function asItems(lexed: Lexed, site: Invocation, close: number, tokens: readonly Token[]): Rewrite {
   // Of `struct Flags: u32 { const A = 1; }` the struct is kept.
   const flagSets = tokens.flatMap((token, i): Edit[] =>
@@ -78,7 +83,7 @@ function asItems(lexed: Lexed, site: Invocation, close: number, tokens: readonly
   );
   return {
     edits: [...unwrap(lexed, site, close), ...flagSets],
-    regions: [{ start: site.open, end: close, macro: site.name }],
+    regions: [{ start: site.open, end: close, macro: site.name, condition: conditionBefore(lexed.text, site.start) }],
   };
 }
 
