@@ -28,16 +28,20 @@ async function tryQuery(name: string): Promise<boolean> {
   return (await import("./query-command.ts")).runQueryCommand(name, args, flags, opening);
 }
 
+/** Left to end by itself, Node would first take DuckDB and the heap apart. */
+const exitWhenWritten = (): void => void process.stdout.write("", () => process.exit());
+
 async function main(): Promise<void> {
   if (values.version) return console.log((await import("../project/installation.ts")).version);
   const [name] = positionals;
   const group = COMMAND_GROUPS.find(({ names }) => names.includes(name ?? ""));
   const isAboutUsage = ["help", "h", "get-yargs-completions"].some((flag) => flag in values);
   if (name && !group && !isAboutUsage) {
-    if (await tryQuery(name)) return;
+    if (await tryQuery(name)) return exitWhenWritten();
   }
   const { runCommand } = await import("./parser.ts");
   await runCommand(args, group);
+  if (name === "build" || (name === "pipeline" && positionals[1] === "run")) exitWhenWritten();
 }
 
 // The reader of a pipe, such as `head`, may leave early.

@@ -5,13 +5,13 @@ import { version } from "../project/installation.ts";
 import type { Project } from "../project/root.ts";
 import { FORMAT_VERSION, type Manifest, type StageResult } from "../schema/generation.ts";
 import { files } from "../schema/tables/code.ts";
-import { clearFacts, saveFactIndex, type FactIndex } from "../stages/link/state/fact-index.ts";
-import { fingerprintOf } from "../stages/parse/fingerprint.ts";
-import { isPrelude } from "../stages/parse/stage.ts";
+import { NO_FACTS, type FactIndex } from "../stages/link/state/fact-index.ts";
+import { clearFacts, saveFactIndex } from "../stages/link/state/fact-store.ts";
 import { Draft } from "../stages/publish/draft.ts";
 import { publish, type Description } from "../stages/publish/publish.ts";
 import { parserBackend } from "../stages/syntax/parser.ts";
 import type { Pool } from "../workers/pool.ts";
+import { compareWithIndex } from "./changes.ts";
 import { refuseIfPartial } from "./failure.ts";
 import { rememberHashes, type Hashes } from "./hashes.ts";
 import type { Writer } from "./lock.ts";
@@ -56,17 +56,10 @@ export interface Built {
 
 const SKIPPED_SQL = "SELECT path, status, detail FROM files WHERE status IN ('skipped', 'failed') ORDER BY path";
 
-function changedPaths({ survey, options }: Run, baseline: Baseline | undefined): string[] {
-  const paths = survey.files.map(({ path }) => path);
-  if (!baseline) return paths;
-  const { previous, facts, hashes } = baseline;
-  const retry = new Set(options.automatic ? [] : previous.retry);
-  const edited = survey.files.filter(
-    (file) =>
-      retry.has(file.path) || facts.get(file.path)?.fingerprint !== fingerprintOf(file, hashes.get(file.path) ?? null),
-  );
-  const removed = [...facts.keys()].filter((path) => !hashes.has(path) && !isPrelude(path));
-  return [...edited.map(({ path }) => path), ...removed];
+function changedPaths({ survey: { files }, options }: Run, baseline: Baseline | undefined): string[] {
+  if (!baseline) return files.map(({ path }) => path);
+  const { added, changed, removed } = compareWithIndex(files, baseline.hashes, baseline.facts);
+  return [...new Set([...added, ...changed, ...removed, ...(options.automatic ? [] : baseline.previous.retry)])];
 }
 
 /** A run that only tried something again, and failed again, has nothing to publish. */
@@ -76,6 +69,7 @@ function isSame(description: Description, previous: Manifest): boolean {
       files_digest,
       commit,
       retry,
+      stages.history?.metadata,
       [...PARALLEL_STAGES, ...LATER_STAGES].map(({ name }) => stages[name]?.status),
     ]);
   return essence(description) === essence(previous);
@@ -118,14 +112,16 @@ export async function buildGeneration(run: Run, writer: Writer, baseline?: Basel
   try {
     const changed = changedPaths(run, baseline);
     const build = { ...run, previous, changed, draft, scratchDir, signal: new AbortController().signal };
-    const { index, retry, stages, skipped, ...structure } = await runStages(build, baseline?.facts ?? new Map());
-    const hashes = new Map([...(baseline?.hashes ?? []), ...structure.hashes]);
+    const { index, retry, stages, skipped, ...structure } = await runStages(build, baseline?.facts ?? NO_FACTS);
+    const hashes = survey.files.map(({ path }, at) =>
+      structure.hashes.has(path) ? structure.hashes.get(path)! : baseline!.hashes[at]!,
+    );
     const hasFailure = [...skipped, ...Object.values(stages)].some(({ status }) => status === "failed");
     const description: Description = {
       format: FORMAT_VERSION,
       version,
       project: config.project.name,
-      commit: survey.commit,
+      commit: survey.repository?.head ?? null,
       patterns: options.patterns ?? {},
       files_digest: filesDigest(survey.files, hashes),
       config_digest: settingsDigest(project, config),

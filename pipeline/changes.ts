@@ -2,11 +2,12 @@ import { withPatterns, loadConfig } from "../project/config.ts";
 import type { Project } from "../project/root.ts";
 import type { Manifest } from "../schema/generation.ts";
 import type { FileRow } from "../schema/tables/code.ts";
-import { loadFactIndex, type StoredFacts } from "../stages/link/state/fact-index.ts";
+import { kindOf, type FactIndex } from "../stages/link/state/fact-index.ts";
+import { loadFactIndex } from "../stages/link/state/fact-store.ts";
 import { fingerprintOf } from "../stages/parse/fingerprint.ts";
 import { isPrelude } from "../stages/parse/stage.ts";
 import { scan, type ScannedFile } from "../stages/scan/scan.ts";
-import { hashFiles } from "./hashes.ts";
+import { hashFiles, type Hashes } from "./hashes.ts";
 
 export interface PendingChanges {
   readonly added: string[];
@@ -14,7 +15,18 @@ export interface PendingChanges {
   readonly removed: string[];
 }
 
-const isProjectFile = ({ path, kind }: StoredFacts): boolean => kind !== "settings" && !isPrelude(path);
+/** Both are sorted by path, so they are walked side by side. */
+export function compareWithIndex(files: readonly ScannedFile[], hashes: Hashes, index: FactIndex): PendingChanges {
+  const { paths, fingerprints } = index;
+  const [added, changed, gone]: [string[], string[], string[]] = [[], [], []];
+  let known = 0;
+  files.forEach((file, at) => {
+    while (known < paths.length && paths[known] !== file.path && paths[known]! < file.path) gone.push(paths[known++]!);
+    if (paths[known] !== file.path) added.push(file.path);
+    else if (fingerprints[known++] !== fingerprintOf(file, hashes[at]!)) changed.push(file.path);
+  });
+  return { added, changed, removed: [...gone, ...paths.slice(known)].filter((path) => !isPrelude(path)) };
+}
 
 /** How the working tree differs from a generation, given its manifest and its `files`. Writes nothing. */
 export async function pendingChanges(
@@ -28,16 +40,19 @@ export async function pendingChanges(
   const isMini = manifest.profile === "mini";
   // The mini profile does not list private files. The cache knows them; without it, they cannot be told from new ones.
   const facts = isMini ? loadFactIndex(project.stateDir, manifest) : undefined;
+  if (facts) {
+    const changes = compareWithIndex(files, hashes, facts);
+    return { ...changes, removed: changes.removed.filter((path) => kindOf(facts, path) !== "settings") };
+  }
   const rows = new Map(indexed.map((row) => [row.path, row]));
-  const known = new Set(facts ? [...facts.values()].filter(isProjectFile).map(({ path }) => path) : rows.keys());
-  const isEdited = (file: ScannedFile): boolean => {
-    const [row, hash = null] = [rows.get(file.path), hashes.get(file.path)];
-    if (row) return row.hash !== hash || row.bytes !== file.bytes;
-    return known.has(file.path) && facts?.get(file.path)?.fingerprint !== fingerprintOf(file, hash);
+  const present = new Set(files.map(({ path }) => path));
+  const isEdited = ({ path, bytes }: ScannedFile, at: number): boolean => {
+    const row = rows.get(path);
+    return row !== undefined && (row.hash !== hashes[at] || row.bytes !== bytes);
   };
   return {
-    added: isMini && !facts ? [] : files.filter(({ path }) => !known.has(path)).map(({ path }) => path),
+    added: isMini ? [] : [...present].filter((path) => !rows.has(path)),
     changed: files.filter(isEdited).map(({ path }) => path),
-    removed: [...known].filter((path) => !hashes.has(path)),
+    removed: [...rows.keys()].filter((path) => !present.has(path)),
   };
 }

@@ -1,59 +1,49 @@
 /** Remembers each file's hash under its size and times, so that finding what changed reads next to nothing. */
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { joinTexts, readCacheFile, splitTexts, writeCacheFile } from "../project/cache-file.ts";
 import type { Project } from "../project/root.ts";
 import { cacheFolder } from "../schema/generation.ts";
-import { contentHash } from "../schema/ids.ts";
 import { hashFile } from "../stages/parse/fingerprint.ts";
 import type { ScannedFile } from "../stages/scan/scan.ts";
 
-/** Null for a file that is skipped or cannot be read. */
-export type Hashes = ReadonlyMap<string, string | null>;
+/** Of the scanned files, in their order. Null for one that is skipped or cannot be read. */
+export type Hashes = readonly (string | null)[];
 
 /** The coarsest clock of a file system in use. A file this fresh could be edited again without its times moving. */
 const CLOCK_RESOLUTION_MS = 2000;
-/** What it costs to open a file, and to write a stamp, in bytes hashed. */
-const [OPENING_BYTES, STAMP_BYTES] = [10_000, 100];
-const CHECKSUM_CHARS = contentHash("").length;
+/** What it costs to open a file, and to remember one, in bytes hashed. */
+const [OPENING_BYTES, ENTRY_BYTES] = [10_000, 100];
 
-const memoFile = ({ stateDir }: Project): string => join(cacheFolder(stateDir), "hashes");
-/** Whole milliseconds are enough, since only files that had settled are remembered. */
-type Stamp = [path: string, bytes: number, modified: number, changed: number, hash: string];
-
-const stampOf = ({ path, bytes, mtimeMs, ctimeMs }: ScannedFile, hash: string): Stamp => [
-  path,
-  bytes,
-  Math.floor(mtimeMs),
-  Math.floor(ctimeMs),
-  hash,
-];
-
-/** In the scan's order. */
-function readMemo(project: Project): Stamp[] {
-  try {
-    const content = readFileSync(memoFile(project));
-    const json = content.subarray(CHECKSUM_CHARS);
-    const isIntact = content.toString("latin1", 0, CHECKSUM_CHARS) === contentHash(json);
-    return isIntact ? (JSON.parse(json.toString()) as Stamp[]) : [];
-  } catch {
-    return [];
-  }
+/** Columns, in the scan's order. */
+interface Memo {
+  readonly paths: string;
+  readonly hashes: string;
+  readonly bytes: Float64Array;
+  readonly modified: Float64Array;
+  readonly changed: Float64Array;
 }
+
+const memoFile = ({ stateDir }: Project): string => join(cacheFolder(stateDir), "stamps");
 
 /** `isMemoStale`: so much had to be read that writing the memo again would pay. */
 export function hashFiles(project: Project, files: readonly ScannedFile[]): { hashes: Hashes; isMemoStale: boolean } {
-  const memo = readMemo(project);
-  const hashes = new Map<string, string | null>();
-  let position = 0;
+  const memo = readCacheFile<Memo>(memoFile(project));
+  const [paths, known] = [splitTexts(memo?.paths ?? ""), splitTexts(memo?.hashes ?? "")];
+  let at = 0;
   let bytesRead = 0;
-  for (const file of files) {
-    while (position < memo.length && memo[position]![0] < file.path) position++;
-    const stamp = memo[position];
-    const isKnown = stamp && !file.skipped && stampOf(file, stamp[4]).every((value, index) => value === stamp[index]);
-    if (!isKnown && !file.skipped) bytesRead += file.bytes + OPENING_BYTES;
-    hashes.set(file.path, isKnown ? stamp[4] : hashFile(project.root, file));
-  }
-  return { hashes, isMemoStale: bytesRead > STAMP_BYTES * files.length };
+  const hashes = files.map((file) => {
+    if (file.skipped) return null;
+    while (at < paths.length && paths[at] !== file.path && paths[at]! < file.path) at++;
+    if (memo && paths[at] === file.path) {
+      const isUntouched =
+        memo.bytes[at] === file.bytes && memo.modified[at] === file.mtimeMs && memo.changed[at] === file.ctimeMs;
+      if (isUntouched) return known[at++]!;
+    }
+    bytesRead += file.bytes + OPENING_BYTES;
+    return hashFile(project.root, file);
+  });
+  return { hashes, isMemoStale: bytesRead > ENTRY_BYTES * files.length };
 }
 
 /** Needs no lock, since each entry holds whoever writes it; and may fail, since the memo only saves time. */
@@ -63,15 +53,20 @@ export function rememberHashes(
   hashes: Hashes,
   scannedAt: number,
 ): void {
-  const settled = files.filter(
-    (file) => hashes.get(file.path) && Math.max(file.mtimeMs, file.ctimeMs) < scannedAt - CLOCK_RESOLUTION_MS,
+  const isSettled = files.map(
+    (file, at) => hashes[at] !== null && Math.max(file.mtimeMs, file.ctimeMs) < scannedAt - CLOCK_RESOLUTION_MS,
   );
-  const json = JSON.stringify(settled.map((file) => stampOf(file, hashes.get(file.path)!)));
-  const temporary = `${memoFile(project)}.new`;
+  const settled = files.filter((_, at) => isSettled[at]);
+  const memo: Memo = {
+    paths: joinTexts(settled.map(({ path }) => path)),
+    hashes: joinTexts(hashes.filter((_, at) => isSettled[at]) as string[]),
+    bytes: new Float64Array(settled.map(({ bytes }) => bytes)),
+    modified: new Float64Array(settled.map(({ mtimeMs }) => mtimeMs)),
+    changed: new Float64Array(settled.map(({ ctimeMs }) => ctimeMs)),
+  };
   try {
     mkdirSync(cacheFolder(project.stateDir), { recursive: true });
-    writeFileSync(temporary, contentHash(json) + json);
-    renameSync(temporary, memoFile(project));
+    writeCacheFile(memoFile(project), memo);
   } catch {
     // The next run reads the files again.
   }

@@ -1,7 +1,7 @@
 /** Under the mini profile, what parse and link found is filtered before any of it reaches a segment. */
 import { join } from "node:path";
 import type { StageResult } from "../schema/generation.ts";
-import { factsFolder } from "../stages/link/state/fact-index.ts";
+import { factsFolder } from "../stages/link/state/fact-store.ts";
 import { filterEdits } from "../stages/profile/filter.ts";
 import { tally } from "../stages/profile/tally.ts";
 import { attachUnfiltered, updateUnfiltered, type Query } from "../stages/profile/unfiltered.ts";

@@ -27,6 +27,9 @@ const BUSY_RETRY_MS = 300;
 /** A stream of changes delays a refresh by at most this many debounce periods. */
 const MOST_DEBOUNCES = 10;
 
+/** A graph that is this old at the start is built anew, though no file seems to have changed. */
+const MOST_AGE_MS = 24 * 60 * 60 * 1000;
+
 export class Refresher {
   readonly #project: Project;
   readonly #runner = new Runner();
@@ -46,6 +49,7 @@ export class Refresher {
   #config: Config = DEFAULT_CONFIG;
   #observing: { readonly settings: string; readonly stop: Promise<StopObserving> } | undefined;
   #isLeader = false;
+  #hasCheckedAge = false;
   /** When the first change was noticed that no refresh has started on. */
   #dirtySince: number | undefined;
   #debounce: NodeJS.Timeout | undefined;
@@ -164,9 +168,9 @@ export class Refresher {
     const wanted = SKIPPABLE.filter((name) => !this.options.skip?.includes(name) && !this.#unavailable.has(name));
     const signal = AbortSignal.any([giveWay, this.#closed.signal]);
     giveWay.addEventListener("abort", () => this.#slowRunner.stop());
-    const run = async (names: readonly Skippable[]): Promise<void> => {
+    const run = async (names: readonly Skippable[], changed = true): Promise<void> => {
       const skip = SKIPPABLE.filter((name) => !names.includes(name));
-      const { stages } = await this.#run(this.#slowRunner, { changed: true, automatic: true, skip }, signal);
+      const { stages } = await this.#run(this.#slowRunner, { changed, automatic: true, skip }, signal);
       for (const name of names) {
         const status = stages.find(({ stage }) => stage === name)?.status;
         if (status === "skipped" || status === "failed") this.#unavailable.add(name);
@@ -175,10 +179,15 @@ export class Refresher {
     // The first reading of the history is long and cannot be resumed, so it is published without waiting for embeddings.
     let isReadingHistory = false;
     try {
-      isReadingHistory = wanted.includes("history") && !hasStage(readManifest(this.#project.stateDir), "history");
+      const manifest = readManifest(this.#project.stateDir);
+      const isTooOld = !this.#hasCheckedAge && Date.now() - Date.parse(manifest.generated_at) > MOST_AGE_MS;
+      this.#hasCheckedAge = true;
+      // Here and not in a refresh, so that the old graph answers in full until the new one has all its stages.
+      if (isTooOld) await run(wanted, false);
+      isReadingHistory = !isTooOld && wanted.includes("history") && !hasStage(manifest, "history");
       if (isReadingHistory) await run(["history"]);
       isReadingHistory = false;
-      if (wanted.length > 0) await run(wanted);
+      if (!isTooOld && wanted.length > 0) await run(wanted);
     } catch (error) {
       this.#fail(error, signal);
     }

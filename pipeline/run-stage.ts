@@ -38,7 +38,7 @@ export async function runStage(stage: Stage, build: Build): Promise<StageResult>
   const { draft, progress } = build;
   const start = startOf(stage, build);
   if (!start.previous) await draft.apply(removing(ownTables(stage), "all"));
-  if (!isAskedFor(stage, build.project, build.options, build.survey.commit)) {
+  if (!isAskedFor(stage, build.project, build.options)) {
     if (!start.previous) return { status: "skipped", detail: build.previous?.stages[stage.name]?.detail };
     const ownedByFiles = ownTables(stage).filter(({ owner }) => owner === "path");
     await draft.apply(removing(ownedByFiles, build.changed));
@@ -76,7 +76,7 @@ async function execute(stage: Stage, build: Build, start: Start): Promise<StageR
     cacheDir,
     scratchDir,
     config: options.config,
-    commit: build.survey.commit,
+    repository: build.survey.repository,
     workers: options.workers,
     signal: build.signal,
     rows,

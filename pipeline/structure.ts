@@ -5,12 +5,12 @@ import type { Table } from "../schema/table.ts";
 import { files as filesTable, type FileRow } from "../schema/tables/code.ts";
 import type { BatchResult, RunJob } from "../stages/job.ts";
 import { LINK_TABLES, chooseFilesToLink, linkFiles, type LinkOutcome } from "../stages/link/stage.ts";
-import { factsFolder, type FactIndex } from "../stages/link/state/fact-index.ts";
+import { findFile, kindOf, updateIndex, type FactIndex } from "../stages/link/state/fact-index.ts";
+import { factsFolder } from "../stages/link/state/fact-store.ts";
 import { PARSE_TABLES, isPrelude, parseJob, preludesFor, type ParseOutcome } from "../stages/parse/stage.ts";
 import type { Draft } from "../stages/publish/draft.ts";
 import { RowWriter } from "../stages/publish/row-files.ts";
 import type { Build } from "./build.ts";
-import type { Hashes } from "./hashes.ts";
 import { inheritMemberAccess, mayDefineMembersApart } from "./member-access.ts";
 import { applyProfile, type Profiled } from "./profile.ts";
 import { queryOnce } from "./stage-sql.ts";
@@ -18,7 +18,7 @@ import { queryOnce } from "./stage-sql.ts";
 export interface Structure {
   readonly index: FactIndex;
   /** Of the files that were parsed, as they were when they were read. */
-  readonly hashes: Hashes;
+  readonly hashes: ReadonlyMap<string, string | null>;
   readonly retry: string[];
   readonly parse: StageResult;
   readonly link: StageResult;
@@ -80,22 +80,27 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
     );
   const isChanged = new Set(changed);
   const toParse = survey.files.filter(({ path }) => isChanged.has(path));
-  const index: FactIndex = new Map([...before].filter(([path]) => !isChanged.has(path)));
+  const wasIndexed = (path: string): boolean => findFile(before, path) !== undefined;
 
-  const parse = async (): Promise<BatchResult<ParseOutcome>> => {
+  const parse = async (): Promise<BatchResult<ParseOutcome> & { index: FactIndex }> => {
     const shared = { root: project.root, factsFolder: folder, indexBody: options.config.search.index_body };
     const { outcomes, rowFiles } = await runJob(parseJob, shared, [
       ...toParse,
-      ...preludesFor(toParse).filter(({ path }) => !index.has(path)),
+      ...preludesFor(toParse).filter(({ path }) => !wasIndexed(path)),
     ]);
-    for (const { facts } of outcomes) index.set(facts.path, facts);
-    return { outcomes: outcomes.filter(({ row }) => !isPrelude(row.path)), rowFiles };
+    const index = updateIndex(
+      before,
+      changed,
+      outcomes.map(({ facts }) => facts),
+    );
+    return { outcomes: outcomes.filter(({ row }) => !isPrelude(row.path)), rowFiles, index };
   };
   const parsed = await progress.measure("parse", parse, describeParse);
+  const { index } = parsed;
 
-  const earlier = changed.filter((path) => before.has(path));
+  const earlier = changed.filter(wasIndexed);
   const ofParse = {
-    removed: removals(earlier, (path) => PARSE_TABLES[before.get(path)!.kind]),
+    removed: removals(earlier, (path) => PARSE_TABLES[kindOf(before, path)!]),
     rowFiles: parsed.rowFiles,
     isInPathOrder: true,
   };
@@ -119,8 +124,8 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
   const redescribed = [...earlier, ...described.map(({ path }) => path)];
   const ofLink = {
     removed: new Map([
-      ...removals(relinked, (path) => (before.get(path)?.bodies ? LINK_TABLES : [])),
-      ...removals(redescribed, (path) => (before.has(path) ? [filesTable] : [])),
+      ...removals(relinked, (path) => (kindOf(before, path) === "code" ? LINK_TABLES : [])),
+      ...removals(redescribed, (path) => (wasIndexed(path) ? [filesTable] : [])),
     ]),
     rowFiles: [...linked.rowFiles, ...rows.finish()],
     isInPathOrder: true,

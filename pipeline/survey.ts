@@ -1,8 +1,8 @@
 /** Looks at the project and the published generation, and decides what a run has to do. Needs no lock and no DuckDB. */
-import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { joinTexts } from "../project/cache-file.ts";
 import { configDigest, type Config } from "../project/config.ts";
-import { findRepository } from "../project/git.ts";
+import { findRepository, type Repository } from "../project/git.ts";
 import { commandScript, version } from "../project/installation.ts";
 import type { Project } from "../project/root.ts";
 import { BrainError } from "../schema/errors.ts";
@@ -28,7 +28,7 @@ export type Plan =
 
 export interface Survey {
   readonly files: readonly ScannedFile[];
-  readonly commit: string | null;
+  readonly repository: Repository | undefined;
   readonly scannedAt: number;
   readonly plan: Plan;
 }
@@ -38,22 +38,18 @@ let digestOfProgram: string | undefined;
 /** The command's script names the bundle by its content, and so stands for all of the code. */
 export const programDigest = (): string => (digestOfProgram ??= contentHash(version + readFileSync(commandScript)));
 
-/** Of the files in the scan's order. */
-export const filesDigest = (files: readonly ScannedFile[], hashes: Hashes): string =>
-  hash("sha1", files.map((file) => `${file.path}\0${fingerprintOf(file, hashes.get(file.path) ?? null)}`).join("\0"));
+export function filesDigest(files: readonly ScannedFile[], hashes: Hashes): string {
+  const fingerprints = files.map((file, at) => fingerprintOf(file, hashes[at]!));
+  return contentHash(joinTexts(files.map(({ path }) => path))) + contentHash(joinTexts(fingerprints));
+}
 
 export const settingsDigest = ({ root }: Project, config: Config): string =>
   configDigest(config) + compileCommandsDigest(root);
 
-export const isAskedFor = (
-  stage: Stage,
-  { root }: Project,
-  { skip, config }: RunOptions,
-  commit: string | null,
-): boolean =>
+export const isAskedFor = (stage: Stage, { root }: Project, { skip, config }: RunOptions): boolean =>
   isInProfile(stage, config) &&
   !skip?.some((name) => name === stage.name) &&
-  (stage.isWanted?.({ root, config, commit }) ?? true);
+  (stage.isWanted?.({ root, config }) ?? true);
 
 /** The published generation, or why a refresh cannot start from it. */
 function refreshable(project: Project, config: Config): Manifest | string {
@@ -79,21 +75,23 @@ export async function takeSurvey(project: Project, options: RunOptions): Promise
     scan(project, options.config),
   ]);
   if (emptyReason && !options.allowEmpty) throw new BrainError("PIPELINE_FAILED", emptyReason);
-  const commit = repository?.head ?? null;
-  const found = { files, commit, scannedAt };
+  const found = { files, repository, scannedAt };
   if (!options.changed) return { ...found, plan: { mode: "full" } };
   const previous = refreshable(project, options.config);
   if (typeof previous === "string") return { ...found, plan: { mode: "full", reason: previous } };
 
   const { hashes, isMemoStale } = hashFiles(project, files);
-  const isMissing = (stage: Stage): boolean =>
-    isAskedFor(stage, project, options, commit) &&
-    !["complete", "partial"].includes(previous.stages[stage.name]?.status ?? "");
+  const isDue = (stage: Stage): boolean => {
+    const result = previous.stages[stage.name];
+    if (!isAskedFor(stage, project, options)) return false;
+    if (result?.status !== "complete" && result?.status !== "partial") return true;
+    return stage.isOutdated?.(result, { config: options.config, repository }) ?? false;
+  };
   const isUnchanged =
     filesDigest(files, hashes) === previous.files_digest &&
-    commit === previous.commit &&
+    (repository?.head ?? null) === previous.commit &&
     (options.automatic || previous.retry.length === 0) &&
-    ![...PARALLEL_STAGES, ...LATER_STAGES].some(isMissing);
+    ![...PARALLEL_STAGES, ...LATER_STAGES].some(isDue);
   if (isMemoStale) rememberHashes(project, files, hashes, scannedAt);
   return { ...found, plan: { mode: isUnchanged ? "unchanged" : "changed", previous, hashes } };
 }

@@ -2,7 +2,7 @@
 import { BrainError } from "../schema/errors.ts";
 import { readManifest } from "../schema/generation.ts";
 import { linkJob } from "../stages/link/stage.ts";
-import { loadFactIndex } from "../stages/link/state/fact-index.ts";
+import { loadFactIndex } from "../stages/link/state/fact-store.ts";
 import { parseJob } from "../stages/parse/stage.ts";
 import { collectGarbage } from "../stages/publish/collect.ts";
 import { isHeld, releaseHold } from "../stages/publish/publish.ts";

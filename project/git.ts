@@ -2,7 +2,6 @@
 import { spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 
 export class GitError extends Error {
   constructor(
@@ -83,6 +82,12 @@ const FLAGS: Readonly<Record<string, readonly string[]>> = {
 /** Any other command may pass files of the working tree through the repository's clean filters. */
 const NEVER_FILTERING = ["config", "rev-parse", "rev-list", "merge-base", "log", "show", "diff-tree"];
 
+/** With no flags but these, `ls-files` opens no file. Every refresh saves a process by that. */
+const LISTING_FLAG = /^(-z|-t|--stage|--others|--exclude-standard|--exclude=.*)$/;
+
+const mayFilter = (command: string, flags: readonly string[]): boolean =>
+  command === "ls-files" ? !flags.every((flag) => LISTING_FLAG.test(flag)) : !NEVER_FILTERING.includes(command);
+
 /** A hook that starts brain exports these, and they would point git at another repository or index. */
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|DIFF_OPTS|CONFIG|\w+_PATHSPECS)$/;
 
@@ -113,7 +118,7 @@ export async function* gitStream(
   { input, signal, onWarnings }: GitOptions = {},
 ): AsyncGenerator<Buffer> {
   const [command = "", ...rest] = args;
-  const filters = NEVER_FILTERING.includes(command) ? [] : await withoutFilters(cwd);
+  const filters = mayFilter(command, rest) ? await withoutFilters(cwd) : [];
   // `-C` and not `cwd`, because Windows looks for the program in the working folder first.
   const child = spawn(
     "git",
@@ -141,8 +146,11 @@ export async function* gitStream(
   }
 }
 
-export const gitBytes = (cwd: string, args: readonly string[], options?: GitOptions): Promise<Buffer> =>
-  buffer(gitStream(cwd, args, options));
+export async function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of gitStream(cwd, args, options)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
 
 export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
   (await gitBytes(cwd, args, options)).toString();

@@ -6,6 +6,7 @@ import { build } from "esbuild";
 // Loading these from node_modules, a file at a time, would cost every command a tenth of a second.
 const BUNDLED = [
   "@duckdb/node-api",
+  "@duckdb/node-bindings",
   "stemmer",
   "zod",
   "yargs",
@@ -61,7 +62,7 @@ const common = {
   // Node starts a CommonJS file sooner than an ES module. What is imported with `import()` still runs only then.
   format: "cjs",
   supported: { "dynamic-import": false },
-  external: packages.filter((name) => !BUNDLED.includes(name)),
+  external: [...packages.filter((name) => !BUNDLED.includes(name)), "*.node"],
   // Its CommonJS form requires its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   plugins: [englishOnly, plainHelp],

@@ -1,5 +1,6 @@
 /** What a stage is given, and what it gives back. A stage is a function from tables to tables. */
 import type { Config } from "../project/config.ts";
+import type { Repository } from "../project/git.ts";
 import type { StageName, StageResult, StoredFile } from "../schema/generation.ts";
 import type { Row, Table } from "../schema/table.ts";
 
@@ -18,7 +19,8 @@ export interface StageContext {
   /** An empty folder that is deleted after the run. */
   readonly scratchDir: string;
   readonly config: Config;
-  readonly commit: string | null;
+  /** As it was at the time of the scan. */
+  readonly repository: Repository | undefined;
   readonly workers: number;
   /** The stage's result in the generation being refreshed, whose rows its tables start with. Else they start empty. */
   readonly previous: StageResult | undefined;
@@ -64,6 +66,8 @@ export interface Stage {
   /** The tables that it writes. If it is skipped, those owned by `path` lose the rows of changed files. */
   readonly outputs: readonly Table[];
   /** False if the project gives it nothing to do, so that its absence is no reason for a refresh. */
-  isWanted?(project: Pick<StageContext, "root" | "config" | "commit">): boolean;
+  isWanted?(project: Pick<StageContext, "root" | "config">): boolean;
+  /** Whether something that the scan does not see has changed since it ran. */
+  isOutdated?(previous: StageResult, project: Pick<StageContext, "config" | "repository">): boolean;
   run(context: StageContext): Promise<StageResult>;
 }

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Config } from "../../project/config.ts";
 import { readText } from "../../project/decode.ts";
-import { findRepository, type Repository } from "../../project/git.ts";
+import type { Repository } from "../../project/git.ts";
 import type { StageResult } from "../../schema/generation.ts";
 import { contentHash } from "../../schema/ids.ts";
 import {
@@ -97,9 +98,17 @@ async function storePatches(
   return done;
 }
 
+const IGNORED_REVISIONS = ".git-blame-ignore-revs";
+
+/** Of all that the table `commits` depends on. */
+function commitsDigest({ head, topLevel, commonDir }: Repository, { history }: Config): string {
+  const texts = [IGNORED_REVISIONS, ".mailmap"].map((name) => textOrEmpty(topLevel, name));
+  return contentHash(JSON.stringify([head, history.max_commits, ...texts, textOrEmpty(commonDir, "shallow")]));
+}
+
 async function storeHistory(context: StageContext, repository: Committed): Promise<StageResult> {
   const { root, config, signal } = context;
-  const { head, topLevel, commonDir } = repository;
+  const { head } = repository;
   const before: HistoryMetadata = context.previous?.metadata ?? {};
   const filter = createPathFilter(root, config);
   const source = { root, signal, isWanted: filter.isWanted };
@@ -107,21 +116,15 @@ async function storeHistory(context: StageContext, repository: Committed): Promi
   [...(before.ignore_files ?? []), ...(context.changed ?? [])].forEach(filter.isWanted);
   const reuse = filter.ignoreDigest() === before.ignore_digest;
 
-  const maxCommits = config.history.max_commits;
-  const ignoredRevisions = textOrEmpty(topLevel, ".git-blame-ignore-revs");
-  const inputs = [
-    head,
-    maxCommits,
-    ignoredRevisions,
-    textOrEmpty(topLevel, ".mailmap"),
-    textOrEmpty(commonDir, "shallow"),
-  ];
-  const commits_digest = contentHash(JSON.stringify(inputs));
-
+  const commits_digest = commitsDigest(repository, config);
   let { cut_by } = before;
   let read = 0;
   if (!reuse || commits_digest !== before.commits_digest) {
-    const { rows, cutBy } = await readCommits(root, repository, { maxCommits, ignoredRevisions, signal });
+    const { rows, cutBy } = await readCommits(root, repository, {
+      maxCommits: config.history.max_commits,
+      ignoredRevisions: textOrEmpty(repository.topLevel, IGNORED_REVISIONS),
+      signal,
+    });
     context.remove(commits, "all");
     for (const row of rows) context.rows.add(commits, row);
     read = await storePatches(context, source, rows, reuse);
@@ -136,9 +139,12 @@ async function storeHistory(context: StageContext, repository: Committed): Promi
 
 export const historyStage: Stage = {
   name: "history",
+  inputs: historyTables,
   outputs: historyTables,
+  isOutdated: ({ metadata }, { repository, config }) =>
+    repository?.head !== undefined && metadata?.commits_digest !== commitsDigest(repository, config),
   async run(context) {
-    const repository = await findRepository(context.root);
+    const { repository } = context;
     storeCodeOwners(context, repository ?? { topLevel: context.root, prefix: "" });
     if (repository?.head) return storeHistory(context, { ...repository, head: repository.head });
 

@@ -20,19 +20,17 @@ let session: Session | undefined;
 
 export function linkBatch({ shared, items, rowPrefix }: Batch<LinkShared, LinkItem>): BatchResult<LinkOutcome> {
   const { catalog, factsFolder, withPublicApi } = shared;
-  const reader = session?.catalogId === catalog.id ? session.packs : new PackReader(factsFolder);
-  const start = (): Session => ({
-    catalogId: catalog.id,
-    packs: reader,
-    link: createFileLinker(openCatalog(catalog, reader), withPublicApi),
-  });
-  if (session?.packs !== reader) session = start();
+  if (session?.catalogId !== catalog.id) {
+    const packs = new PackReader(factsFolder);
+    session = { catalogId: catalog.id, packs, link: createFileLinker(openCatalog(catalog, packs), withPublicApi) };
+  }
+  const { packs, link } = session;
   const rows = new RowWriter(rowPrefix);
   const writer = new PackWriter(factsFolder);
 
   function linkOne({ path }: LinkItem): LinkOutcome {
     try {
-      const linked = session!.link(path);
+      const linked = link(path);
       if (linked.overflowed && isMainThread) throw new RangeError("This needs the deeper stack of a worker.");
       rows.addAll(fileModules, linked.modules);
       rows.addAll(imports, linked.imports);
@@ -42,8 +40,6 @@ export function linkBatch({ shared, items, rowPrefix }: Batch<LinkShared, LinkIt
       return { path, reads: writer.append(linked.reads), refs: linked.refs.length };
     } catch (error) {
       if (error instanceof CacheDamaged) throw error;
-      // What the linker had half worked out must not reach the next file.
-      session = start();
       return { path, failure: blameFile(error), refs: 0 };
     }
   }
@@ -51,7 +47,7 @@ export function linkBatch({ shared, items, rowPrefix }: Batch<LinkShared, LinkIt
   try {
     return { outcomes: items.map(linkOne), rowFiles: rows.finish() };
   } finally {
-    reader.close();
+    packs.close();
     writer.close();
   }
 }

@@ -2,10 +2,9 @@
 import type { Table } from "../../schema/table.ts";
 import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
 import type { BatchResult, Job, RunJob } from "../job.ts";
-import { isPrelude } from "../parse/stage.ts";
 import { apiLinks } from "../profile/api-links.ts";
 import { buildCatalog, type Catalog } from "./state/catalog.ts";
-import type { FactIndex, StoredFacts } from "./state/fact-index.ts";
+import { findFile, kindOf, setSlice, sliceOf, type FactIndex } from "./state/fact-index.ts";
 import { PackReader, type Slice } from "./state/packs.ts";
 
 export const LINK_TABLES: readonly Table[] = [fileModules, imports, refs, relations, apiLinks];
@@ -35,52 +34,62 @@ export const linkJob: Job<LinkShared, LinkItem, LinkOutcome> = {
   lose: ({ path }, failure) => ({ path, failure, refs: 0 }),
 };
 
-const isLinked = (facts: StoredFacts): boolean => facts.bodies !== undefined && !isPrelude(facts.path);
-
-/** The changed files, and those whose linking read something that the change alters. */
+/** The files that have changed, and those whose linking read something that the change alters; in order. */
 export async function chooseFilesToLink(
   factsFolder: string,
   before: FactIndex,
   after: FactIndex,
   changed: readonly string[],
-): Promise<StoredFacts[]> {
-  const linkable = [...after.values()].filter(isLinked);
-  if (before.size === 0) return linkable;
+): Promise<LinkItem[]> {
   const packs = new PackReader(factsFolder);
   try {
-    const read = (slice: Slice | undefined): Uint8Array | undefined => slice && packs.read(slice);
-    const isManifest = (path: string): boolean => (after.get(path) ?? before.get(path))?.kind === "manifest";
-    const manifests = changed.filter(isManifest);
-    const code = changed
-      .filter((path) => !isManifest(path))
-      .map((path) => ({ path, before: read(before.get(path)?.outline), after: read(after.get(path)?.outline) }))
-      .filter((edit) =>
-        edit.before && edit.after ? Buffer.compare(edit.before, edit.after) : (edit.before ?? edit.after),
-      );
-    const isChanged = new Set(changed);
-    if (code.length + manifests.length === 0) return linkable.filter(({ path }) => isChanged.has(path));
-    const isAffected = (await import("./affected.ts")).affectedBy({ code, manifests });
-    return linkable.filter(
-      ({ path, reads }) => isChanged.has(path) || (reads && isAffected(new Uint32Array(packs.read(reads).buffer))),
-    );
+    const isAffected = before.paths.length > 0 ? await affectedTest(packs, before, after, changed) : undefined;
+    const isChanged = new Set(changed.map((path) => findFile(after, path)));
+    const items: LinkItem[] = [];
+    after.paths.forEach((path, file) => {
+      const reads = isAffected && sliceOf(after, file, "reads");
+      if (!isChanged.has(file) && !(reads && isAffected(packs.readNext(reads)))) return;
+      const bodies = sliceOf(after, file, "bodies");
+      if (bodies) items.push({ path, factBytes: bodies[2] });
+    });
+    return items;
   } finally {
     packs.close();
   }
 }
 
-/** Links the files, and records in the index what each of them read. */
+/** Tells from what a file read whether the change affects it. Undefined if no outline or manifest differs. */
+async function affectedTest(
+  packs: PackReader,
+  before: FactIndex,
+  after: FactIndex,
+  changed: readonly string[],
+): Promise<((reads: Uint32Array) => boolean) | undefined> {
+  const outlineIn = (index: FactIndex, path: string): Uint8Array | undefined => {
+    const slice = sliceOf(index, findFile(index, path), "outline");
+    return slice && packs.read(slice);
+  };
+  const isManifest = (path: string): boolean => (kindOf(after, path) ?? kindOf(before, path)) === "manifest";
+  const manifests = changed.filter(isManifest);
+  const code = changed
+    .filter((path) => !isManifest(path))
+    .map((path) => ({ path, before: outlineIn(before, path), after: outlineIn(after, path) }))
+    .filter((edit) =>
+      edit.before && edit.after ? Buffer.compare(edit.before, edit.after) : (edit.before ?? edit.after),
+    );
+  if (code.length + manifests.length === 0) return undefined;
+  return (await import("./affected.ts")).affectedBy({ code, manifests });
+}
+
+/** Links the files, and records in the index what each of them read. Neighbours in order share most of their imports. */
 export async function linkFiles(
   runJob: RunJob,
   settings: Omit<LinkShared, "catalog">,
   index: FactIndex,
-  chosen: readonly StoredFacts[],
+  items: readonly LinkItem[],
 ): Promise<BatchResult<LinkOutcome>> {
-  if (chosen.length === 0) return { outcomes: [], rowFiles: [] };
-  // Neighbours import much the same, so in this order a worker finds most outlines loaded.
-  const items = chosen
-    .map(({ path, bodies }) => ({ path, factBytes: bodies![2] }))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (items.length === 0) return { outcomes: [], rowFiles: [] };
   const linked = await runJob(linkJob, { ...settings, catalog: buildCatalog(index) }, items);
-  for (const { path, reads } of linked.outcomes) index.get(path)!.reads = reads;
+  for (const { path, reads } of linked.outcomes) setSlice(index, findFile(index, path)!, "reads", reads);
   return linked;
 }

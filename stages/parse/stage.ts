@@ -32,7 +32,7 @@ export function preludesFor(files: readonly ScannedFile[]): ScannedFile[] {
   const families = new Set(
     files.map((file) => file.kind === "code" && file.language && languages[file.language].family),
   );
-  const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null, oversized: false };
+  const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null };
   return Object.values(languages).flatMap(({ name, family, prelude }): ScannedFile[] =>
     prelude && families.has(family)
       ? [{ path: prelude.path, kind: "code", language: name, bytes: prelude.text.length, ...unseen }]

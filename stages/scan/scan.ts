@@ -17,7 +17,6 @@ export type ScannedFile = {
   readonly ctimeMs: number;
   /** Why the file is listed but not read. */
   readonly skipped: string | null;
-  readonly oversized: boolean;
 } & (FileType | typeof SKIPPED_FOLDER);
 
 export interface Scan {
@@ -46,7 +45,8 @@ function describe(path: string, type: FileType | typeof SKIPPED_FOLDER, found: I
   const oversized = size > limit;
   const skipped = oversized ? `too large: ${size} bytes, over project.max_file_bytes (${limit})` : found.problem;
   const isTest = type.kind === "code" && type.language !== null && isTestPath(path, type.language);
-  return { path, isTest, bytes: size, mtimeMs, ctimeMs, skipped: skipped ?? null, oversized, ...type };
+  const { kind, language } = type;
+  return { path, kind, language, isTest, bytes: size, mtimeMs, ctimeMs, skipped: skipped ?? null } as ScannedFile;
 }
 
 /** A link to a file that is indexed anyway would give each of its symbols a twin. */

@@ -54,7 +54,6 @@ test("a shallow clone says that its history is cut, until it is deepened", async
   expect([subjects(shallow), shallow.note]).toEqual([["three", "two"], expect.stringContaining("shallow")]);
 
   git(root, "fetch", "--quiet", "--unshallow");
-  writeTree({ "b.py": "B = 9\n" }, root);
   const whole = await (await indexed(root)).ask("history", { target: "answer" });
   expect([subjects(whole), whole.note]).toEqual([["three", "two", "one"], undefined]);
 });

@@ -1,12 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Refresher, type RefresherOptions } from "../../pipeline/refresher.ts";
 import { Schedule } from "../../pipeline/watch/schedule.ts";
 import { commandScript } from "../../project/installation.ts";
 import type { Project } from "../../project/root.ts";
-import { currentGeneration } from "../../schema/generation.ts";
-import { ask, functionNames, newProject } from "../support/pipeline.ts";
+import { currentGeneration, readManifest } from "../../schema/generation.ts";
+import { ask, functionNames, newProject, run } from "../support/pipeline.ts";
 import { commit, writeTree } from "../support/project.ts";
 
 const refreshers: Refresher[] = [];
@@ -66,6 +68,18 @@ test("`watch` goes with its parent, and a polling watcher takes over", async () 
   await once(parent, "close");
   writeTree({ "b.py": "def b(): pass\n" }, project.root);
   await eventually(() => functionNames(project)).toEqual(["a", "b"]);
+});
+
+test("a graph that is more than a day old is built anew at the start", async () => {
+  const project = withWatcher("debounce_seconds: 600");
+  await run(project);
+  const file = join(project.stateDir, "generations/1/manifest.json");
+  const generated_at = new Date(Date.now() - 25 * 3600_000).toISOString();
+  writeFileSync(file, JSON.stringify({ ...readManifest(project.stateDir), generated_at }));
+  const modes: string[] = [];
+  watch(project, { watch: false, onRun: ({ mode }) => modes.push(mode) });
+  await eventually(() => modes).toContain("full");
+  expect(currentGeneration(project.stateDir)).toBe(2);
 });
 
 describe("the schedule", () => {

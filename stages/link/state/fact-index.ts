@@ -1,11 +1,11 @@
-/** What a refresh needs to know of each file without opening it: where its facts lie, and what its linking read. */
-import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { crc32 } from "node:zlib";
-import { cacheFolder, type Manifest } from "../../../schema/generation.ts";
+/**
+ * What a refresh needs to know of each file without opening it: where its facts lie, and what its linking read. It is
+ * kept as columns, since an object for each of 100,000 files cost a refresh more than all its other work.
+ */
 import type { ScannedFile } from "../../scan/scan.ts";
-import { PackReader, PackWriter, packFile, type Slice } from "./packs.ts";
+import type { Slice } from "./packs.ts";
 
+/** One file's entry, as parsing makes it. */
 export interface StoredFacts {
   readonly path: string;
   readonly kind: ScannedFile["kind"];
@@ -13,100 +13,156 @@ export interface StoredFacts {
   /** The keys under which the linker finds the file. */
   readonly keys: Uint32Array;
   /** Of code, its outline; of a manifest, its text. */
-  outline?: Slice;
-  bodies?: Slice;
-  reads?: Slice;
+  readonly outline?: Slice;
+  readonly bodies?: Slice;
 }
 
-export type FactIndex = Map<string, StoredFacts>;
-
-type Origin = Pick<Manifest, "files_digest" | "config_digest" | "program_digest" | "retry">;
-type PackedFacts = [string, StoredFacts["kind"], string, keyCount: number, Slice | null, Slice | null, Slice | null];
-
-const SLICES = ["outline", "bodies", "reads"] as const;
-const INDEX_FILE = "index";
-/** A checksum of the rest, and the number of keys. Then come the keys, and then the other fields as JSON. */
-const HEADER_WORDS = 2;
-const WORD = Uint32Array.BYTES_PER_ELEMENT;
-const TOLERATED_GARBAGE_BYTES = 1 << 20;
-
-export const factsFolder = (stateDir: string): string => join(cacheFolder(stateDir), "facts");
-
-const originOf = ({ files_digest, config_digest, program_digest, retry }: Origin): string =>
-  [files_digest, config_digest, program_digest, ...retry].join("\0");
-
-export function clearFacts(stateDir: string): void {
-  rmSync(factsFolder(stateDir), { recursive: true, force: true });
-  mkdirSync(factsFolder(stateDir), { recursive: true });
+/** A file's number is its place in `paths`. Workers read `slices` and `publishers` in shared memory. */
+export interface FactIndex {
+  /** Sorted. */
+  readonly paths: readonly string[];
+  readonly fingerprints: readonly string[];
+  readonly kinds: Uint8Array;
+  /** For each file, a slice for each of its parts. */
+  readonly slices: Float64Array;
+  /** Pairs of a file's number and a key that it publishes, sorted by key and then by file. */
+  readonly publishers: Uint32Array;
 }
 
-/** Undefined if the index is missing or damaged, or does not describe this generation. */
-export function loadFactIndex(stateDir: string, generation: Origin): FactIndex | undefined {
-  try {
-    const bytes = new Uint8Array(readFileSync(join(factsFolder(stateDir), INDEX_FILE)));
-    const [checksum, keyCount = 0] = new Uint32Array(bytes.buffer, 0, HEADER_WORDS);
-    if (crc32(bytes.subarray(WORD)) !== checksum) return undefined;
-    const allKeys = new Uint32Array(bytes.buffer, HEADER_WORDS * WORD, keyCount);
-    const json = Buffer.from(bytes.buffer, (HEADER_WORDS + keyCount) * WORD).toString();
-    const { origin, files } = JSON.parse(json) as { origin: string; files: PackedFacts[] };
-    if (origin !== originOf(generation)) return undefined;
-    const index: FactIndex = new Map();
-    let position = 0;
-    for (const [path, kind, fingerprint, count, outline, bodies, reads] of files) {
-      const keys = allKeys.subarray(position, (position += count));
-      index.set(path, {
-        path,
-        kind,
-        fingerprint,
-        keys,
-        outline: outline ?? undefined,
-        bodies: bodies ?? undefined,
-        reads: reads ?? undefined,
-      });
-    }
-    return index;
-  } catch {
-    return undefined;
+export const PARTS = ["outline", "bodies", "reads"] as const;
+type Part = (typeof PARTS)[number];
+
+const KINDS: readonly StoredFacts["kind"][] = ["code", "document", "manifest", "settings"];
+const SLICE_WORDS = 4;
+const FILE_WORDS = PARTS.length * SLICE_WORDS;
+const ABSENT = -1;
+
+export const NO_FACTS: FactIndex = {
+  paths: [],
+  fingerprints: [],
+  kinds: new Uint8Array(),
+  slices: new Float64Array(),
+  publishers: new Uint32Array(),
+};
+
+/** The first of `count` places that is not before what is sought. */
+function search(count: number, isBefore: (place: number) => boolean): number {
+  let low = 0;
+  for (let high = count; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(middle)) low = middle + 1;
+    else high = middle;
   }
+  return low;
 }
 
-export function saveFactIndex(stateDir: string, generation: Origin, index: FactIndex): void {
-  const folder = factsFolder(stateDir);
-  const entries = [...index.values()];
-  compactPacks(folder, entries);
-  const keyCount = entries.reduce((sum, { keys }) => sum + keys.length, 0);
-  const words = new Uint32Array(HEADER_WORDS + keyCount);
-  let position = HEADER_WORDS;
-  const files = entries.map(({ path, kind, fingerprint, keys, outline, bodies, reads }): PackedFacts => {
-    words.set(keys, position);
-    position += keys.length;
-    return [path, kind, fingerprint, keys.length, outline ?? null, bodies ?? null, reads ?? null];
-  });
-  const json = Buffer.from(JSON.stringify({ origin: originOf(generation), files }));
-  words[1] = keyCount;
-  words[0] = crc32(json, crc32(words.subarray(1)));
-  const file = join(folder, INDEX_FILE);
-  writeFileSync(`${file}.new`, Buffer.concat([new Uint8Array(words.buffer), json]));
-  renameSync(`${file}.new`, file);
+export function findFile({ paths }: Pick<FactIndex, "paths">, path: string): number | undefined {
+  const file = search(paths.length, (place) => paths[place]! < path);
+  return paths[file] === path ? file : undefined;
 }
 
-/** Once most of the packs' bytes are no longer pointed to, copies the rest into one pack and updates the entries. */
-function compactPacks(folder: string, entries: readonly StoredFacts[]): void {
-  const packs = readdirSync(folder).flatMap((name) => (name.endsWith(".pack") ? [parseInt(name)] : []));
-  const stored = packs.reduce((sum, pack) => sum + statSync(packFile(folder, pack)).size, 0);
-  let live = 0;
-  for (const entry of entries) for (const name of SLICES) live += entry[name]?.[2] ?? 0;
-  if (stored <= 2 * live + TOLERATED_GARBAGE_BYTES) return;
+export function kindOf(index: FactIndex, path: string): StoredFacts["kind"] | undefined {
+  const file = findFile(index, path);
+  return file === undefined ? undefined : KINDS[index.kinds[file]!];
+}
 
-  const reader = new PackReader(folder);
-  const writer = new PackWriter(folder, Math.max(...packs) + 1);
-  try {
-    for (const entry of entries) {
-      for (const name of SLICES) entry[name] &&= writer.append(reader.read(entry[name]));
-    }
-  } finally {
-    reader.close();
-    writer.close();
+const startOf = (file: number, part: Part): number => file * FILE_WORDS + PARTS.indexOf(part) * SLICE_WORDS;
+
+export function sliceOf(
+  { slices }: Pick<FactIndex, "slices">,
+  file: number | undefined,
+  part: Part,
+): Slice | undefined {
+  if (file === undefined) return undefined;
+  const at = startOf(file, part);
+  return slices[at] === ABSENT ? undefined : [slices[at]!, slices[at + 1]!, slices[at + 2]!, slices[at + 3]!];
+}
+
+export function setSlice(
+  { slices }: Pick<FactIndex, "slices">,
+  file: number,
+  part: Part,
+  slice: Slice | undefined,
+): void {
+  slices.set(slice ?? [ABSENT], startOf(file, part));
+}
+
+/** The files that publish the key, in order. */
+export function publishersOf({ publishers }: Pick<FactIndex, "publishers">, key: number): number[] {
+  const files: number[] = [];
+  let pair = search(publishers.length / 2, (place) => publishers[2 * place + 1]! < key);
+  for (; publishers[2 * pair + 1] === key; pair++) {
+    if (publishers[2 * pair] !== files.at(-1)) files.push(publishers[2 * pair]!);
   }
-  for (const pack of packs) rmSync(packFile(folder, pack));
+  return files;
+}
+
+/** The earlier pairs under their files' new numbers, merged with those of the new entries. */
+function mergePublishers(earlier: Uint32Array, numbers: Int32Array, added: Map<number, StoredFacts>): Uint32Array {
+  const fresh = new Uint32Array(2 * [...added.values()].reduce((sum, { keys }) => sum + keys.length, 0));
+  let next = 0;
+  for (const [file, { keys }] of added) {
+    for (const key of keys) {
+      fresh[next++] = file;
+      fresh[next++] = key;
+    }
+  }
+  // Every platform that DuckDB runs on is little-endian, so the key is a pair's high half.
+  new BigUint64Array(fresh.buffer).sort();
+
+  const merged = new Uint32Array(new SharedArrayBuffer(earlier.byteLength + fresh.byteLength));
+  let length = (next = 0);
+  for (let at = 0; at < earlier.length; at += 2) {
+    const file = numbers[earlier[at]!]!;
+    const key = earlier[at + 1]!;
+    if (file === ABSENT) continue;
+    while (next < fresh.length && (fresh[next + 1]! < key || (fresh[next + 1] === key && fresh[next]! < file))) {
+      merged[length++] = fresh[next++]!;
+      merged[length++] = fresh[next++]!;
+    }
+    merged[length++] = file;
+    merged[length++] = key;
+  }
+  merged.set(fresh.subarray(next), length);
+  return merged.subarray(0, length + fresh.length - next);
+}
+
+/** An index without the `dropped` paths, and with the entries, none of whose paths may be left in it. */
+export function updateIndex(before: FactIndex, dropped: readonly string[], entries: readonly StoredFacts[]): FactIndex {
+  const numbers = new Int32Array(before.paths.length);
+  for (const path of dropped) {
+    const file = findFile(before, path);
+    if (file !== undefined) numbers[file] = ABSENT;
+  }
+  const count = numbers.filter((number) => number !== ABSENT).length + entries.length;
+  const [paths, fingerprints, kinds]: [string[], string[], Uint8Array] = [[], [], new Uint8Array(count)];
+  const slices = new Float64Array(new SharedArrayBuffer(count * FILE_WORDS * 8)).fill(ABSENT);
+  const added = new Map<number, StoredFacts>();
+  let old = 0;
+
+  function keepUpTo(end: number): void {
+    for (; old < end; old++) {
+      if (numbers[old] === ABSENT) continue;
+      const file = (numbers[old] = paths.length);
+      paths.push(before.paths[old]!);
+      fingerprints.push(before.fingerprints[old]!);
+      kinds[file] = before.kinds[old]!;
+      for (let word = 0; word < FILE_WORDS; word++) {
+        slices[file * FILE_WORDS + word] = before.slices[old * FILE_WORDS + word]!;
+      }
+    }
+  }
+
+  for (const entry of entries.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    keepUpTo(search(before.paths.length, (place) => before.paths[place]! < entry.path));
+    const file = paths.length;
+    added.set(file, entry);
+    paths.push(entry.path);
+    fingerprints.push(entry.fingerprint);
+    kinds[file] = KINDS.indexOf(entry.kind);
+    setSlice({ slices }, file, "outline", entry.outline);
+    setSlice({ slices }, file, "bodies", entry.bodies);
+  }
+  keepUpTo(before.paths.length);
+  return { paths, fingerprints, kinds, slices, publishers: mergePublishers(before.publishers, numbers, added) };
 }

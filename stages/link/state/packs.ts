@@ -37,24 +37,45 @@ export class PackWriter {
 
 const checksum = (bytes: Uint8Array): number => (bytes.length === 0 ? 0 : crc32(bytes));
 
+const WINDOW_BYTES = 1 << 16;
+const WORD = Uint32Array.BYTES_PER_ELEMENT;
+
 export class PackReader {
   readonly #descriptors = new Map<number, number>();
+  readonly #windows = new Map<number, { readonly offset: number; readonly bytes: Uint8Array }>();
 
   constructor(private readonly folder: string) {}
 
-  /** The bytes have a buffer of their own, so they can be viewed as wider numbers. */
-  read([pack, offset, length, expected]: Slice): Uint8Array {
+  read(slice: Slice): Uint8Array {
+    const [pack, offset, length] = slice;
     const bytes = new Uint8Array(length);
-    const found = readSync(this.#open(pack), bytes, 0, length, offset);
-    if (found !== length || checksum(bytes) !== expected) {
-      throw new CacheDamaged(`${packFile(this.folder, pack)} is damaged`);
+    readSync(this.#open(pack), bytes, 0, length, offset);
+    return this.#checked(bytes, slice);
+  }
+
+  /** For going through slices that mostly follow each other, without a system call for each. Valid until the next call. */
+  readNext(slice: Slice): Uint32Array {
+    const [pack, offset, length] = slice;
+    let window = this.#windows.get(pack);
+    if (!window || offset < window.offset || offset + length > window.offset + window.bytes.length) {
+      const bytes = window && window.bytes.length >= length ? window.bytes : new Uint8Array(length + WINDOW_BYTES);
+      readSync(this.#open(pack), bytes, 0, bytes.length, offset);
+      this.#windows.set(pack, (window = { offset, bytes }));
     }
-    return bytes;
+    const start = offset - window.offset;
+    const bytes = this.#checked(window.bytes.subarray(start, start + length), slice);
+    const aligned = start % WORD === 0 ? bytes : bytes.slice();
+    return new Uint32Array(aligned.buffer, aligned.byteOffset, length / WORD);
   }
 
   close(): void {
     this.#descriptors.forEach((descriptor) => closeSync(descriptor));
     this.#descriptors.clear();
+  }
+
+  #checked(bytes: Uint8Array, [pack, , , expected]: Slice): Uint8Array {
+    if (checksum(bytes) !== expected) throw new CacheDamaged(`${packFile(this.folder, pack)} is damaged`);
+    return bytes;
   }
 
   #open(pack: number): number {

@@ -1,0 +1,32 @@
+/** A value in a file of the cache, which may be deleted or damaged at any time. */
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { deserialize, serialize } from "node:v8";
+import { crc32 } from "node:zlib";
+
+const CHECKSUM_BYTES = 4;
+
+/** Undefined if the file is missing or damaged. */
+export function readCacheFile<Value>(file: string): Value | undefined {
+  try {
+    const bytes = readFileSync(file);
+    const content = bytes.subarray(0, -CHECKSUM_BYTES);
+    return bytes.readUInt32LE(content.length) === crc32(content) ? (deserialize(content) as Value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Typed arrays and long texts are copied whole, so a value of such columns is read and written at the speed of the disk. */
+export function writeCacheFile(file: string, value: unknown): void {
+  const content = serialize(value);
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(content));
+  const temporary = `${file}.new`;
+  writeFileSync(temporary, content);
+  writeFileSync(temporary, checksum, { flag: "a" });
+  renameSync(temporary, file);
+}
+
+/** A column of texts as one text. No path, hash or message holds a NUL. */
+export const joinTexts = (texts: readonly string[]): string => texts.join("\0");
+export const splitTexts = (joined: string): string[] => (joined === "" ? [] : joined.split("\0"));
