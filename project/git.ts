@@ -82,11 +82,13 @@ const FLAGS: Readonly<Record<string, readonly string[]>> = {
 /** Any other command may pass files of the working tree through the repository's clean filters. */
 const NEVER_FILTERING = ["config", "rev-parse", "rev-list", "merge-base", "log", "show", "diff-tree"];
 
-/** With no flags but these, `ls-files` opens no file. Every refresh saves a process by that. */
-const LISTING_FLAG = /^(-z|-t|--stage|--others|--exclude-standard|--exclude=.*)$/;
+/** With no flags but these, `ls-files` and `cat-file` filter nothing either, which saves starting git twice. */
+const PLAIN_FLAG = /^(-z|-t|--stage|--others|--exclude-standard|--exclude=.*|--batch)$/;
 
 const mayFilter = (command: string, flags: readonly string[]): boolean =>
-  command === "ls-files" ? !flags.every((flag) => LISTING_FLAG.test(flag)) : !NEVER_FILTERING.includes(command);
+  ["ls-files", "cat-file"].includes(command)
+    ? !flags.every((flag) => PLAIN_FLAG.test(flag))
+    : !NEVER_FILTERING.includes(command);
 
 /** A hook that starts brain exports these, and they would point git at another repository or index. */
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|DIFF_OPTS|CONFIG|\w+_PATHSPECS)$/;
