@@ -192,3 +192,53 @@ test("symbols have their kinds, documentation and marks", async () => {
   });
   expect(modules.map((module) => module.name)).toEqual(["example.org/m/db", "example.org/m"]);
 });
+
+test("of two copies of a module, an import leads to the nearest", () =>
+  checkCalls(`
+    //- one/lib/go.mod
+    module example.org/lib
+    //- one/lib/lib.go
+    package lib
+    func Do() {}
+    //- two/lib/go.mod
+    module example.org/lib
+    //- two/lib/lib.go
+    package lib
+    func Do() {}   // def: near
+    //- two/app/go.mod
+    module example.org/app
+    //- two/app/main.go
+    package main
+    import "example.org/lib"
+    func main() { lib.Do() }   // calls: near
+  `));
+
+test("a type implements interfaces of another module only if one of the two depends on the other", () =>
+  checkCalls(`
+    //- app/go.mod
+    module example.org/app
+    require (
+      example.org/lib v1.2.0 // indirect
+    )
+    //- app/app.go
+    package app
+    type Runner interface { Run() }   // def: app
+    type Job struct{}   // implements: app, lib
+    //- app/job.go
+    package app
+    func (Job) Run() {}
+    //- lib/go.mod
+    module example.org/lib
+    //- lib/lib.go
+    package lib
+    type Runner interface { Run() }   // def: lib
+    type Task struct{}   // implements: app, lib
+    func (Task) Run() {}
+    //- other/go.mod
+    module example.org/other
+    //- other/other.go
+    package other
+    type Runner interface { Run() }   // def: other
+    type Race struct{}   // implements: other
+    func (Race) Run() {}
+  `));

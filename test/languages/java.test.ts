@@ -174,3 +174,21 @@ test("symbols have their kinds, documentation and marks", async () => {
   });
   expect(symbols[2].id).not.toBe(symbols[3].id);
 });
+
+test("of two copies of a package, named and wildcard imports lead to the nearest", () =>
+  checkCalls(`
+    //- one/src/main/java/lib/Lamp.java
+    package lib;
+    public class Lamp { public static void light() {} }
+    //- two/src/main/java/lib/Lamp.java
+    package lib;
+    public class Lamp { public static void light() {} }   // def: near
+    //- two/src/main/java/app/Named.java
+    package app;
+    import lib.Lamp;
+    class Named { void run() { Lamp.light(); } }   // calls: near
+    //- two/src/test/java/app/Starred.java
+    package app;
+    import lib.*;
+    class Starred { void run() { Lamp.light(); } }   // calls: near
+  `));

@@ -189,3 +189,53 @@ test("what is known to be outside is external, and what may be the project's is 
   expect(named("external")).toEqual(["join", "normalize", "trim", "padEnd", "copy", "parse"]);
   expect(named("unresolved")).toEqual(["polish", "revive", "poke"]);
 });
+
+describe("packages that lie side by side", () => {
+  const copy = (name) => `
+    //- ${name}/package.json
+    { "workspaces": ["libs/*"], "dependencies": { "ui": "workspace:*" } }
+    //- ${name}/libs/ui/package.json
+    { "name": "ui" }
+    //- ${name}/libs/ui/index.ts
+    export function draw() {}   // def: draw_${name}
+    //- ${name}/host.d.ts
+    declare function track(): void;   // def: track_${name}
+    interface Window { beep(): void }   // def: beep_${name}
+    declare module "native" { export function start(): void }   // def: start_${name}
+    //- ${name}/main.ts
+    import { draw } from "ui";
+    import { start } from "native";
+    draw();   // calls: draw_${name}
+    start();   // calls: start_${name}
+    track();   // calls: track_${name}
+    window.beep();   // calls: beep_${name}
+  `;
+
+  test("each has its own workspace and ambient declarations", () => checkCalls(copy("one") + copy("two")));
+
+  test("what is declared outside every package is visible in each", () =>
+    checkCalls(`
+      //- types/host.d.ts
+      declare function track(): void;   // def: track
+      //- web/package.json
+      {}
+      //- web/main.ts
+      export default track();   // calls: track
+    `));
+
+  test("a workspace dependency that no list names is the nearest package of its name", async () => {
+    const targets = await targetsOf(`
+      //- one/ui/package.json
+      { "name": "ui" }
+      //- one/ui/index.ts
+      //- two/ui/package.json
+      { "name": "ui" }
+      //- two/ui/index.ts
+      //- two/app/package.json
+      { "dependencies": { "ui": "workspace:^" } }
+      //- two/app/main.ts
+      import "ui";
+    `);
+    expect(targets).toEqual({ ui: "two/ui/index.ts" });
+  });
+});

@@ -1,4 +1,4 @@
-import type { TestRole } from "../../../schema/vocabulary.ts";
+import type { SymbolKind, TestRole } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
@@ -6,8 +6,9 @@ import { WILDCARD, addMember, type Decl } from "../../facts/model.ts";
 import { oneLine } from "../../facts/text.ts";
 import { cAbiKey } from "../../link/foreign.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { expression, valuesFor } from "./code.ts";
+import { expression } from "./expressions.ts";
 import { PLAIN_IMPORTS, fileTag, methodKey, packageKey, requirementKey } from "./keys.ts";
+import { valuesFor } from "./statements.ts";
 import { described, lastName, members, signature, typeExpr, typeParameters } from "./types.ts";
 
 export function extract(b: Builder): void {
@@ -55,14 +56,11 @@ export function functionDeclaration(b: Builder, node: Node): void {
   const { tree } = b;
   const name = tree.field(node, "name");
   if (name === undefined) return;
-  const testRole = testRoleOf(b, tree.text(name));
-  const fn = b.symbol("function", name, node, {
-    ...described(b, name, node),
-    owner: b.root,
-    body: tree.field(node, "body"),
-    testRole,
-    testFramework: testRole && "go",
-  });
+  const options = described(b, name, node, b.root);
+  options.body = tree.field(node, "body");
+  options.testRole = testRoleOf(b, tree.text(name));
+  options.testFramework = options.testRole && "go";
+  const fn = b.symbol("function", name, node, options);
   for (let above = tree.previous(node); tree.type(above) === "comment"; above = tree.previous(above!)) {
     if (tree.text(above).trim() === `//export ${fn.name}`) b.publish(cAbiKey(fn.name), fn);
   }
@@ -82,11 +80,9 @@ export function methodDeclaration(b: Builder, node: Node): void {
   // Such a parameter has the bounds of the type's own parameter at its position.
   impl.typeParams.forEach((parameter, i) => (parameter.bases = [E.op("bound", [b.lookUp(impl.name)], undefined, i)]));
 
-  const method = b.symbol("method", name, node, {
-    ...described(b, name, node),
-    owner: impl,
-    body: tree.field(node, "body"),
-  });
+  const options = described(b, name, node, impl);
+  options.body = tree.field(node, "body");
+  const method = b.symbol("method", name, node, options);
   impl.type = b.within(method, () => typeExpr(b, typeNode));
   b.local(tree.text(tree.field(receiver, "name")), { owner: method, type: impl.type });
   b.publish(methodKey(impl, method.name), method);
@@ -94,10 +90,14 @@ export function methodDeclaration(b: Builder, node: Node): void {
   functionParts(b, method, node);
 }
 
-/** A lone specification is documented above its keyword. */
-function declarationOf({ tree }: Builder, spec: Node): Node {
-  const parent = tree.parent(spec)!;
-  return tree.has(parent, "(") ? spec : parent;
+/** The symbol for a name in a specification. A lone specification begins, and is documented, at its keyword. */
+function specSymbol(b: Builder, kind: SymbolKind, name: Node, spec: Node, head: string): Decl {
+  const parent = b.tree.parent(spec)!;
+  const outer = b.tree.has(parent, "(") ? spec : parent;
+  const options = described(b, name, outer, b.scope);
+  options.outer = outer;
+  options.signature = oneLine(head);
+  return b.symbol(kind, name, spec, options);
 }
 
 export function typeSpec(b: Builder, node: Node): void {
@@ -107,8 +107,7 @@ export function typeSpec(b: Builder, node: Node): void {
   const form = tree.type(node) === "type_alias" ? "" : tree.type(definition);
   const kind = form === "struct_type" ? "struct" : form === "interface_type" ? "interface" : "type";
   const head = kind === "type" ? tree.text(node) : tree.source.slice(tree.start(node), tree.start(definition)) + kind;
-  const outer = declarationOf(b, node);
-  const type = b.symbol(kind, name, node, { ...described(b, name, outer), outer, signature: oneLine(`type ${head}`) });
+  const type = specSymbol(b, kind, name, node, `type ${head}`);
   typeParameters(b, type, node);
 
   if (kind !== "type") members(b, type, definition);
@@ -129,17 +128,10 @@ export function valueSpec(b: Builder, node: Node): void {
   const { tree } = b;
   const isConstant = tree.type(node) === "const_spec";
   const names = tree.fields(node, "name");
-  const outer = declarationOf(b, node);
-  const signatureText = oneLine(
-    `${isConstant ? "const" : "var"} ${tree.text(node).slice(0, MAX_VALUE_IN_SIGNATURE).split("\n")[0]}`,
-  );
+  const head = `${isConstant ? "const" : "var"} ${tree.text(node).slice(0, MAX_VALUE_IN_SIGNATURE).split("\n")[0]}`;
   const symbols = names.map((name) =>
     b.scope === b.root && tree.text(name) !== "_"
-      ? b.symbol(isConstant ? "constant" : "variable", name, node, {
-          ...described(b, name, outer),
-          outer,
-          signature: signatureText,
-        })
+      ? specSymbol(b, isConstant ? "constant" : "variable", name, node, head)
       : undefined,
   );
   const read = (): void => {

@@ -5,6 +5,7 @@ import { ancestorsOf } from "../../link/members.ts";
 import type { Linker, Relation } from "../../link/policy.ts";
 import { isTyped } from "../../link/values.ts";
 import { isExportedName, methodKey, packageNameOf, requirementKey } from "./keys.ts";
+import { buildableWith } from "./modules.ts";
 
 /** The methods of the standard interfaces that are commonly embedded, beyond those spelt out in names like `io.ReadCloser`. */
 const STANDARD_METHODS: Readonly<Record<string, readonly string[]>> = {
@@ -70,6 +71,10 @@ function implementation(cx: Linker, type: Decl, offered: MethodSet, contract: De
   return relations;
 }
 
+/** Unrelated modules in one tree are full of interfaces that fit each other's types by chance. */
+const interfacesRequiring = (cx: Linker, folder: string, requirement: string): readonly Decl[] =>
+  cx.index.published(requirementKey(requirement), (paths) => buildableWith(cx, folder, paths));
+
 export function implementations(cx: Linker, type: Decl): Relation[] {
   const offered = methodSetOf(cx, type);
   if (!offered) return [];
@@ -78,7 +83,7 @@ export function implementations(cx: Linker, type: Decl): Relation[] {
   // A set's iteration takes in what is added on the way: each interface that fits leads to those that embed it.
   const requirements = new Set(offered.methods.keys());
   for (const requirement of requirements) {
-    for (const contract of cx.index.published(requirementKey(requirement))) {
+    for (const contract of interfacesRequiring(cx, folderOf(type.file.path), requirement)) {
       for (const relation of implementation(cx, type, offered, contract)) {
         const pair = `${relation.source.id} ${relation.target.id}`;
         if (!stated.has(pair)) relations.push(relation);

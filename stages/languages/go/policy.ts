@@ -71,11 +71,15 @@ function underlying(cx: Linker, value: Maybe, depth: number = 0): Maybe {
   return definition ? underlying(cx, substitute(definition, envOf(cx, value)), depth + 1) : value;
 }
 
+const packageMember = (cx: Linker, file: Decl, name: string): Meaning =>
+  cx.memo.cachedIn(file, "package", name, () =>
+    one(builtWith(undefined, visibleTo(cx, file, packageKey(folderOf(file.file.path), name)))),
+  );
+
 function member(cx: Linker, object: Value, name: string, space: number): Meaning {
   if (object.kind === "package" && object.name.startsWith(CGO))
     return one(cAbiDefinition(cx, name, object.name.slice(CGO.length))) ?? external(`C.${name}`);
-  if (object.kind === "package")
-    return one(builtWith(undefined, visibleTo(cx, object.file!, packageKey(object.name.slice(1), name))));
+  if (object.kind === "package") return packageMember(cx, object.file!, name);
   if (object.kind === "external") return external(`${object.name}.${name}`.slice(-200), object.args);
   const own = memberByLineage(cx, object, name, space);
   if (own || !isTyped(object) || object.decl.kind !== "type") return own;
@@ -184,7 +188,9 @@ export const policy: Policy = {
   },
   // `T(x)` converts, where `T{…}` constructs.
   target: (_cx, target, { expr }) =>
-    target.kind === "call" && isNamedType(target.decl) && expr.number === 0 ? { ...target, kind: "type" } : target,
+    target.kind === "call" && isNamedType(target.decl) && expr.number === 0
+      ? { decl: target.decl, kind: "type" }
+      : target,
   relations,
   publicApi,
 };

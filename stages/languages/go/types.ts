@@ -2,30 +2,34 @@
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
-import { docBefore } from "../../facts/text.ts";
+import { docBefore, type CommentRules } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { expression } from "./code.ts";
+import { expression } from "./expressions.ts";
 import { isExportedName } from "./keys.ts";
 
 export const SLICE = "[]";
 
 export const sliceOf = (element: Expr): Expr => E.generic(E.builtin(SLICE), [element]);
 
-/** What every symbol has: its documentation, and the visibility that its first letter gives it. */
-export function described(b: Builder, name: Node, documented: Node): SymbolOptions {
+const DOC_RULES: CommentRules = { isDoc: (comment) => !/^\/\/(go:|export |nolint)/.test(comment) };
+
+/** The options that every symbol has: its documentation, and the visibility that its first letter gives it. */
+export function described(b: Builder, name: Node, documented: Node, owner: Decl): SymbolOptions {
   const isExported = isExportedName(b.tree.text(name));
   return {
-    doc: docBefore(b.tree, documented, { isDoc: (comment) => !/^\/\/(go:|export |nolint)/.test(comment) }),
+    owner,
+    doc: docBefore(b.tree, documented, DOC_RULES),
     flags: Flag.Hoisted | (isExported ? Flag.Exported : 0),
     visibility: isExported ? "public" : "internal",
   };
 }
 
+const part = (b: Builder, node: Node, field: string): Expr => typeExpr(b, b.tree.field(node, field));
+
 /** Pointers are transparent: they change nothing about which member a selector finds. */
 export function typeExpr(b: Builder, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
   const { tree } = b;
-  const part = (field: string): Expr => typeExpr(b, tree.field(node, field));
   switch (tree.type(node)) {
     case "type_identifier":
       return b.name(node, Space.Type);
@@ -39,17 +43,17 @@ export function typeExpr(b: Builder, node: Node | undefined): Expr {
     case "type_constraint":
       return E.union(tree.children(node).map((option) => typeExpr(b, option)));
     case "generic_type":
-      return E.generic(part("type"), typeArguments(b, node));
+      return E.generic(part(b, node, "type"), typeArguments(b, node));
     case "array_type":
       expression(b, tree.field(node, "length"));
-      return sliceOf(part("element"));
+      return sliceOf(part(b, node, "element"));
     case "slice_type":
     case "implicit_length_array_type":
-      return sliceOf(part("element"));
+      return sliceOf(part(b, node, "element"));
     case "map_type":
-      return E.generic(E.builtin("map"), [part("key"), part("value")]);
+      return E.generic(E.builtin("map"), [part(b, node, "key"), part(b, node, "value")]);
     case "channel_type":
-      return E.generic(E.builtin("chan"), [part("value")]);
+      return E.generic(E.builtin("chan"), [part(b, node, "value")]);
     case "function_type": {
       const fn = b.declare("lambda", "");
       signature(b, fn, node);
@@ -93,32 +97,35 @@ function slots(b: Builder, list: Node | undefined): Slot[] {
   if (list === undefined) return [];
   if (tree.type(list) !== "parameter_list")
     return [{ name: "", type: typeExpr(b, list), isRest: false, shape: shapeOf(tree.text(list)) }];
-  return tree.children(list).flatMap((group) => {
+  const found: Slot[] = [];
+  for (const group of tree.children(list)) {
     const typeNode = tree.field(group, "type");
     const isRest = tree.type(group) === "variadic_parameter_declaration";
     // A function type may name its parameters as it likes.
     const shape =
       (isRest ? "..." : "") + (tree.type(typeNode) === "function_type" ? "func" : shapeOf(tree.text(typeNode)));
     const type = typeExpr(b, typeNode);
-    const names = tree.fields(group, "name").map((name) => tree.text(name));
-    return (names.length > 0 ? names : [""]).map((name) => ({ name, type, isRest, shape }));
-  });
+    const names = tree.fields(group, "name");
+    if (names.length === 0) found.push({ name: "", type, isRest, shape });
+    for (const name of names) found.push({ name: tree.text(name), type, isRest, shape });
+  }
+  return found;
 }
+
+const shapesOf = (list: readonly Slot[]): string => list.map(({ shape }) => shape).join(";");
 
 /** Declares a function's parameters and results, and tags it with their shapes, by which method sets are compared. */
 export function signature(b: Builder, fn: Decl, node: Node): void {
   const { tree } = b;
-  const [params, results] = b.within(
-    fn,
-    () => [slots(b, tree.field(node, "parameters")), slots(b, tree.field(node, "result"))] as const,
-  );
+  const params = b.within(fn, () => slots(b, tree.field(node, "parameters")));
+  const results = b.within(fn, () => slots(b, tree.field(node, "result")));
   for (const { name, type, isRest } of params) {
     b.parameter(name, { owner: fn, type, flags: isRest ? Flag.Rest : 0 });
     if (isRest) b.local(name, { owner: fn, type: sliceOf(type) });
   }
   for (const { name, type } of results) b.local(name, { owner: fn, type });
   fn.type = results.length > 1 ? E.tuple(results.map(({ type }) => type)) : (results[0]?.type ?? E.UNKNOWN);
-  fn.tag = [params, results].map((list) => list.map(({ shape }) => shape).join(";")).join("→");
+  fn.tag = `${shapesOf(params)}→${shapesOf(results)}`;
 }
 
 /** The name that an embedded type has as a field. */
@@ -134,7 +141,7 @@ export function members(b: Builder, owner: Decl, node: Node): void {
   const declare = (kind: "field" | "method", name: Node, item: Node): Decl =>
     owner.kind === "object" && kind === "field"
       ? b.declare(kind, tree.text(name), { owner })
-      : b.symbol(kind, name, item, { owner, ...described(b, name, item) });
+      : b.symbol(kind, name, item, described(b, name, item, owner));
 
   for (const item of tree.children(tree.child(node, "field_declaration_list") ?? node)) {
     const names = tree.fields(item, "name");

@@ -2,15 +2,16 @@ import type { SymbolKind, TestRole, Visibility } from "../../../schema/vocabular
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, WILDCARD, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
-import { docBefore, oneLine } from "../../facts/text.ts";
+import { docBefore, oneLine, type CommentRules } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { argumentsOf, expression } from "./code.ts";
+import { argumentsOf, expression } from "./expressions.ts";
 import { publishExports } from "./public-api.ts";
 import {
   CONSTRUCTOR,
   METHODS,
   arrayOf,
   declaredType,
+  isAnnotation,
   typeExpr,
   typeKey,
   typeList,
@@ -38,8 +39,6 @@ export function importDeclaration(b: Builder, node: Node): void {
   b.declare("import", name, { value: target ?? module, spaces, owner: b.root });
 }
 
-const isAnnotation = (type: string): boolean => type === "annotation" || type === "marker_annotation";
-
 function testRoleOf(b: Builder, name: string, annotations: readonly string[]): TestRole | undefined {
   const isMarked = (pattern: RegExp): boolean => annotations.some((text) => pattern.test(text));
   if (isMarked(/^@([\w.]+\.)?((Parameterized|Repeated)?Test|TestFactory|TestTemplate)\b(?!\.)/)) return "case";
@@ -48,32 +47,37 @@ function testRoleOf(b: Builder, name: string, annotations: readonly string[]): T
   return name.startsWith("test") ? "case" : name === "setUp" || name === "tearDown" ? "hook" : undefined;
 }
 
-/** What a declaration's modifiers and Javadoc say. The signature runs from after the annotations to `end`. */
-function described(b: Builder, node: Node, end: Node | undefined): SymbolOptions & { flags: number } {
+const JAVADOC: CommentRules = { isDoc: (comment) => comment.startsWith("/**") || comment.startsWith("///") };
+
+/** The options of a symbol, with what its modifiers and Javadoc say. The signature runs from after the annotations to `end`. */
+function described(b: Builder, node: Node, end: Node | undefined, spaces: number): SymbolOptions & { flags: number } {
   const { tree } = b;
   const list = tree.child(node, "modifiers");
-  const modifiers = list === undefined ? [] : tree.tokens(list);
-  const words = modifiers
-    .filter((each) => !tree.isSignificant(each) && !tree.type(each).endsWith("comment"))
-    .map((each) => tree.text(each));
-  const stated = words.find(
-    (word): word is Visibility => word === "public" || word === "protected" || word === "private",
-  );
-  const visibility =
-    stated ?? (b.scope.kind === "interface" || tree.type(node) === "enum_constant" ? "public" : "internal");
+  let visibility: Visibility =
+    b.scope.kind === "interface" || tree.type(node) === "enum_constant" ? "public" : "internal";
+  let words = "";
+  const decorators: string[] = [];
+  for (const modifier of list === undefined ? [] : tree.tokens(list)) {
+    const type = tree.type(modifier);
+    if (type === "public" || type === "protected" || type === "private") visibility = type;
+    if (isAnnotation(type)) decorators.push(oneLine(tree.text(modifier)));
+    else if (!tree.isSignificant(modifier) && !type.endsWith("comment")) words += `${type} `;
+  }
   const head = tree.source.slice(
     list === undefined ? tree.start(node) : tree.end(list),
     end === undefined ? tree.end(node) : tree.start(end),
   );
+  const flags =
+    (visibility === "public" || visibility === "protected" ? Flag.Exported : 0) |
+    (visibility === "private" ? Flag.Private : 0) |
+    (tree.has(list, "static") ? Flag.Static : 0);
   return {
     visibility,
-    signature: oneLine([...words, head.trim()].join(" ")),
-    doc: docBefore(tree, node, { isDoc: (comment) => comment.startsWith("/**") || comment.startsWith("///") }),
-    decorators: modifiers.filter((each) => isAnnotation(tree.type(each))).map((each) => oneLine(tree.text(each))),
-    flags:
-      (visibility === "public" || visibility === "protected" ? Flag.Exported : 0) |
-      (visibility === "private" ? Flag.Private : 0) |
-      (words.includes("static") ? Flag.Static : 0),
+    signature: oneLine(words + head.trim()),
+    doc: docBefore(tree, node, JAVADOC),
+    decorators,
+    flags,
+    spaces,
   };
 }
 
@@ -92,12 +96,9 @@ export function typeDeclaration(b: Builder, node: Node): void {
   const { tree } = b;
   const [name, body] = [tree.field(node, "name"), tree.field(node, "body")];
   if (name === undefined) return;
-  const options = described(b, node, body);
-  const type = b.symbol(TYPE_KINDS[tree.type(node)]!, name, node, {
-    ...options,
-    flags: options.flags | Flag.Lexical,
-    spaces: Space.Type,
-  });
+  const options = described(b, node, body, Space.Type);
+  options.flags |= Flag.Lexical;
+  const type = b.symbol(TYPE_KINDS[tree.type(node)]!, name, node, options);
   if (b.scope === b.root && !b.outline.isPrelude) b.publish(typeKey(b.root.tag, type.name), type);
   annotate(b, type, node);
   typeParameters(b, type, node);
@@ -155,16 +156,13 @@ export function methodDeclaration(b: Builder, node: Node): void {
   if (name === undefined) return;
   const owner = b.scope;
   const isConstructor = tree.type(node).endsWith("constructor_declaration");
-  const options = described(b, node, body);
+  const options = described(b, node, body, METHODS);
   const testRole = testRoleOf(b, tree.text(name), options.decorators!);
-  const method = b.symbol(isConstructor ? "constructor" : "method", name, node, {
-    ...options,
-    flags: options.flags | (body === undefined ? Flag.Abstract : 0) | (testRole ? Flag.Test : 0),
-    spaces: METHODS,
-    unnamed: isConstructor,
-    testRole,
-    testFramework: testRole && "junit",
-  });
+  options.flags |= (body === undefined ? Flag.Abstract : 0) | (testRole ? Flag.Test : 0);
+  options.unnamed = isConstructor;
+  options.testRole = testRole;
+  options.testFramework = testRole && "junit";
+  const method = b.symbol(isConstructor ? "constructor" : "method", name, node, options);
   const suite = b.symbols.get(owner);
   if (testRole === "case" && suite) Object.assign(suite, { testRole: "suite", testFramework: "junit" });
 
@@ -189,18 +187,14 @@ export function methodDeclaration(b: Builder, node: Node): void {
 export function fieldDeclaration(b: Builder, node: Node): void {
   const { tree } = b;
   const declarators = tree.fields(node, "declarator");
-  const options = described(b, node, declarators[0]);
-  const isConstant =
-    b.scope.kind === "interface" || (/\bstatic\b/.test(options.signature!) && /\bfinal\b/.test(options.signature!));
+  const options = described(b, node, declarators[0], Space.Value);
+  const head = options.signature!;
+  const isConstant = b.scope.kind === "interface" || (/\bstatic\b/.test(head) && /\bfinal\b/.test(head));
   let type: Expr | undefined;
   for (const declarator of declarators) {
     const name = tree.field(declarator, "name") ?? declarator;
-    const signature = `${options.signature} ${tree.text(name)}`;
-    const field = b.symbol(isConstant ? "constant" : "field", name, node, {
-      ...options,
-      signature,
-      spaces: Space.Value,
-    });
+    options.signature = `${head} ${tree.text(name)}`;
+    const field = b.symbol(isConstant ? "constant" : "field", name, node, options);
     b.crediting(field, () => {
       if (!type) annotate(b, field, node);
       type ??= typeExpr(b, tree.field(node, "type"));
@@ -215,7 +209,8 @@ export function enumConstant(b: Builder, node: Node): void {
   const [name, list, body] = ["name", "arguments", "body"].map((field) => tree.field(node, field));
   if (name === undefined) return;
   const type = E.decl(b.scope);
-  const constant = b.symbol("constant", name, node, { ...described(b, node, body), type, spaces: Space.Value });
+  const constant = b.symbol("constant", name, node, described(b, node, body, Space.Value));
+  constant.type = type;
   annotate(b, constant, node);
   b.within(constant, () => {
     if (list !== undefined)

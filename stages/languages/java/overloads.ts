@@ -48,10 +48,10 @@ export function standardName(type: Maybe): string | undefined {
 
 const isPrimitive = (type: Maybe): boolean => type?.kind === "external" && Object.hasOwn(BOXES, type.name);
 
+const PRIMITIVES_BY_BOX = new Map(Object.entries(BOXES).map(([primitive, box]) => [box, primitive]));
+
 export const unboxed = (type: Maybe): string | undefined =>
-  isPrimitive(type)
-    ? standardName(type)
-    : Object.keys(BOXES).find((primitive) => BOXES[primitive] === standardName(type));
+  isPrimitive(type) ? standardName(type) : PRIMITIVES_BY_BOX.get(standardName(type) ?? "");
 
 const isFinal = (type: Value): boolean =>
   standardName(type) === "String" || standardName(type) === "Class" || unboxed(type) !== undefined;
@@ -80,6 +80,7 @@ function lambdaCost(cx: Linker, fn: Callable, parameter: Value): number {
 
 function subtypeCost(cx: Linker, arg: Value, parameter: Value): number {
   const wanted = standardName(parameter);
+  if (isSameType(arg, parameter)) return 0;
   const lineage = lineageOf(cx, arg);
   const distance = lineage.findIndex(
     (each) => isSameType(each, parameter) || (wanted !== undefined && standardName(each) === wanted),
@@ -98,7 +99,8 @@ function conversionCost(cx: Linker, arg: Maybe, declared: Maybe): number {
   if (!arg || !parameter) return 0;
   if (arg.kind === "union") return Math.max(...arg.items.map((option) => conversionCost(cx, option, parameter)));
   if (arg.kind === "function") return lambdaCost(cx, arg, parameter);
-  const [given, wanted] = [standardName(arg), standardName(parameter)];
+  const given = standardName(arg);
+  const wanted = standardName(parameter);
   if (given === SOMETHING_OUTSIDE.name) return wanted === undefined ? Infinity : 0;
   if (given === "null") return isPrimitive(parameter) ? Infinity : wanted === "Object" ? TO_OBJECT : 0;
   if (isPrimitive(parameter)) return widening(unboxed(erased(cx, arg)), wanted!) + (isPrimitive(arg) ? 0 : BOXING);
@@ -133,7 +135,7 @@ export function choose(cx: Linker, overloads: readonly Signature[], args: readon
   const mayBeOutside =
     !owner.file.isPrelude && ancestorsOf(cx, owner).some((ancestor) => standardName(ancestor) !== undefined);
   const mustFit = mayBeOutside || overloads.filter((each) => fitsArity(each, args)).length > 1;
-  return mustFit && costOf(choice.signature) === Infinity ? { ...choice, isAmbiguous: true } : choice;
+  return mustFit && costOf(choice.signature) === Infinity ? { signature: choice.signature, isAmbiguous: true } : choice;
 }
 
 /** Whether two methods take the same types, once the arguments of the second's class are put in. */

@@ -1,7 +1,7 @@
 /** Finds a type by its package and name. */
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Space, type Outline } from "../../facts/model.ts";
-import { nearestTo } from "../../link/foreign.ts";
+import { nearestPaths } from "../../link/foreign.ts";
 import { builtin } from "../../link/names.ts";
 import type { Linker, ModuleName } from "../../link/policy.ts";
 import { external, found, type External, type Meaning, type Package } from "../../link/values.ts";
@@ -13,19 +13,26 @@ const ON_DEMAND = ".*";
 /** While a dotted name is followed, its `file` is the one that spells it, which decides among namesakes. */
 export const packageNamed = (name: string, from: Outline): Package => ({ kind: "package", name, file: from.root });
 
-/** A package as the subject of an import, with one of its own files if it is the project's. */
-export function onDemand(cx: Linker, { name }: Package): Package | External {
-  const own = cx.index.firstPublished(typeKey(name, ""));
+const isMain = (path: string): boolean => /(^|\/)src\/main\/java\//.test(path);
+
+/** A package as the subject of an import. If it is the project's, the nearest file that is no test stands for it. */
+export function onDemand(cx: Linker, { name, file }: Package): Package | External {
+  const [own] = cx.index.published(typeKey(name, ""), (paths) => {
+    const main = paths.filter(isMain);
+    return nearestPaths(file!.file.path, main.length > 0 ? main : paths).slice(0, 1);
+  });
   return own ? { kind: "package", name: name + ON_DEMAND, file: own } : external(name);
 }
 
 /** By custom, packages are named in lower case and types are not. */
 export const isTypeName = (name: string): boolean => /^\p{Lu}/u.test(name);
 
-/** A type of the project. Where several modules have one of this name, the nearest to `from`. */
+/** A type of the project. Where several modules have one of this name, the nearest to `from`, or else one that is no test. */
 export function typeIn(cx: Linker, packageName: string, name: string, from: string): Meaning {
-  const types = cx.index.published(typeKey(packageName, name));
-  const type = nearestTo(from, types) ?? types.find(({ file }) => /(^|\/)src\/main\/java\//.test(file.path));
+  const [type] = cx.index.published(typeKey(packageName, name), (paths) => {
+    const nearest = nearestPaths(from, paths);
+    return nearest.length === 1 ? nearest : nearestPaths(from, paths.filter(isMain)).slice(0, 1);
+  });
   return type && found([type]);
 }
 
@@ -36,7 +43,7 @@ export function packageMember(cx: Linker, container: Package, name: string, spac
   const type = typeIn(cx, packageName, name, container.file?.file.path ?? "");
   if (type || isOnDemand) return type;
   const qualified = packageName === "" ? name : `${packageName}.${name}`;
-  if (!isTypeName(name)) return { ...container, name: qualified };
+  if (!isTypeName(name)) return { kind: "package", name: qualified, file: container.file };
   return (packageName.startsWith("java.") ? builtin(cx, name, Space.Type) : undefined) ?? external(qualified);
 }
 

@@ -33,7 +33,7 @@ const isInterface = (type: Value): boolean => isTyped(type) && type.decl.kind ==
 
 /** All the overloads of a name in a type and its ancestors, less those that are overridden. */
 function methodsOf(cx: Linker, type: Decl, name: string): Meaning {
-  return cx.memo.cached(type, `methods ${name}`, () => {
+  return cx.memo.cachedIn(type, "methods", name, () => {
     const declared = (owner: Decl): Decl[] => cx.index.members(owner, name).filter((decl) => decl.spaces & METHODS);
     // A record's component is its own accessor, unless the record spells one out.
     const own = declared(type).filter((decl, _, all) => decl.kind !== "field" || all.length === 1);
@@ -94,14 +94,10 @@ function functionalMethod(cx: Linker, type: Typed): Callable | undefined {
   if (!isInterface(type)) return undefined;
   const isAbstract = (decl: Decl): boolean =>
     decl.kind === "method" && has(decl, Flag.Abstract) && !objectMethod(cx, decl.name);
-  const owners = [
-    type.decl,
-    ...ancestorsOf(cx, type.decl)
-      .filter(isTyped)
-      .map(({ decl }) => decl),
-  ];
   const method = cx.memo.cached(type.decl, "functional method", () =>
-    firstOf(owners, (owner) => [...cx.index.allMembers(owner).values()].flat().find(isAbstract)),
+    firstOf([type, ...ancestorsOf(cx, type.decl).filter(isTyped)], ({ decl }) =>
+      [...cx.index.allMembers(decl).values()].flat().find(isAbstract),
+    ),
   );
   const owner = method && asAncestor(cx, type, method.parent!);
   return owner && callable([method], envOf(cx, owner), type);
@@ -117,7 +113,7 @@ function referenced(cx: Linker, operand: Expr, fn: Decl): Meaning {
   const takesReceiver = (decl: Decl): boolean =>
     methods.receiver?.kind === "static" && decl.kind === "method" && !has(decl, Flag.Static);
   const fitting = methods.decls.filter((decl) => decl.params.length + Number(takesReceiver(decl)) === arity);
-  return fitting.length === 1 ? { ...methods, decls: fitting } : undefined;
+  return fitting.length === 1 ? found(fitting, methods.env, methods.receiver) : undefined;
 }
 
 const superclassOf = (cx: Linker, type: Decl): Maybe =>

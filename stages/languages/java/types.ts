@@ -12,12 +12,16 @@ export const METHOD_REFERENCE = "::";
 
 export const typeKey = (packageName: string, name: string): string => `java:${packageName}:${name}`;
 
+export const isAnnotation = (type: string): boolean => type === "annotation" || type === "marker_annotation";
+
 export const arrayOf = (element: Expr): Expr => E.generic(E.builtin(ARRAY), [element]);
 
 /** Wraps a type once for each pair of brackets among some nodes. */
 export function withDimensions(b: Builder, element: Expr, dimensions: readonly Node[]): Expr {
-  const count = dimensions.flatMap((node) => b.tree.tokens(node)).filter((token) => b.tree.type(token) === "[").length;
-  return Array.from({ length: count }).reduce<Expr>(arrayOf, element);
+  let type = element;
+  for (const node of dimensions)
+    for (const token of b.tree.tokens(node)) if (b.tree.type(token) === "[") type = arrayOf(type);
+  return type;
 }
 
 /** Undefined for `var`. A wildcard counts as its bound. */
@@ -28,11 +32,10 @@ export function declaredType(b: Builder, node: Node | undefined): Expr | undefin
 export function typeExpr(b: Builder, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
   const { tree } = b;
-  const parts = tree.children(node).filter((child) => !tree.type(child).endsWith("annotation"));
-  switch (tree.type(node)) {
-    case "type_identifier":
-    case "identifier":
-      return b.name(node, Space.Type);
+  const type = tree.type(node);
+  if (type === "type_identifier" || type === "identifier") return b.name(node, Space.Type);
+  const parts = tree.children(node).filter((child) => !isAnnotation(tree.type(child)));
+  switch (type) {
     case "scoped_type_identifier":
     case "scoped_identifier":
       return b.member(typeExpr(b, parts[0]), parts.at(-1) ?? node, Space.Type);

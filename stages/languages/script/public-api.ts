@@ -12,16 +12,18 @@ import { AMBIENT, MODULE, NAMESPACE_SPACE, STAR_EXPORT, WHOLE_EXPORT, exportName
 const isPackage = (manifest: Json | undefined): boolean =>
   ["name", "main", "exports"].some((key) => manifest?.[key] !== undefined);
 
-/** A private package beside published ones is a site, an example or a tool of theirs. */
-function isPublished(cx: Linker, folder: string): boolean {
-  const isPublic = (manifest: Json | undefined): boolean => isPackage(manifest) && manifest!.private !== true;
-  const others = (): string[] =>
+const isPublic = (manifest: Json | undefined): boolean => isPackage(manifest) && manifest!.private !== true;
+
+const hasPublicPackage = (cx: Linker): boolean =>
+  cx.memo.cached(cx.project, "has public package", () =>
     cx.index
       .manifestsNamed("package.json")
       .map(folderOf)
-      .filter((each) => !isAside(each));
-  return isPublic(packageIn(cx, folder)) || !others().some((each) => isPublic(packageIn(cx, each)));
-}
+      .some((folder) => !isAside(folder) && isPublic(packageIn(cx, folder))),
+  )!;
+
+/** A private package beside published ones is a site, an example or a tool of theirs. */
+const isPublished = (cx: Linker, folder: string): boolean => isPublic(packageIn(cx, folder)) || !hasPublicPackage(cx);
 
 const subpathsOf = (manifest: Json): string[] =>
   Object.keys(asObject(manifest.exports)).filter((key) => key.startsWith("./"));

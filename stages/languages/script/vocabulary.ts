@@ -35,7 +35,9 @@ export const exportName = (name: string): string => `export ${name}`;
 export const WHOLE_EXPORT = "export=";
 export const STAR_EXPORT = "export*";
 
-export const globalKey = (name: string): string => `script:global:${name}`;
+/** What is ambient is visible to every file, and what a script declares only to other scripts. */
+export const ambientKey = (name: string): string => `script:ambient:${name}`;
+export const scriptKey = (name: string): string => `script:script:${name}`;
 export const ambientModuleKey = (specifier: string): string => `script:module:${specifier}`;
 /** An interface that `declare module` adds to its namesake in another file. */
 export const augmentationKey = (name: string): string => `script:augments:${name}`;

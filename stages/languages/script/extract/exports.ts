@@ -3,7 +3,7 @@ import type { SymbolOptions } from "../../../facts/builder.ts";
 import { Flag, Space, addMember, has, isModule, type Decl, type Expr } from "../../../facts/model.ts";
 import type { Node } from "../../../syntax/tree.ts";
 import { AMBIENT, MODULE, NAMED_EXPORTS, STAR_EXPORT, WHOLE_EXPORT } from "../vocabulary.ts";
-import { exportName, globalKey, isDeclarationFile } from "../vocabulary.ts";
+import { ambientKey, exportName, isDeclarationFile, scriptKey } from "../vocabulary.ts";
 import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
 import { EVERYTHING, importRow, sourceAt, specifiers } from "./imports.ts";
@@ -97,11 +97,11 @@ export function exportStatement(w: Walk, node: Node): void {
 }
 
 /** Makes the members of a scope visible to every file. */
-export function publishGlobals({ b }: Walk, scope: Decl, flags: number): void {
+export function publishGlobals({ b }: Walk, scope: Decl, isAmbient: boolean): void {
   for (const [name, members] of scope.members ?? []) {
     for (const decl of members.filter((each) => each.name === name && b.symbols.has(each))) {
-      decl.flags |= flags | Flag.Exported;
-      b.publish(globalKey(name), decl);
+      decl.flags |= Flag.Exported | (isAmbient ? AMBIENT : 0);
+      b.publish(isAmbient ? ambientKey(name) : scriptKey(name), decl);
     }
   }
 }
@@ -110,5 +110,5 @@ export function finishExports(w: Walk): void {
   const { root, outline } = w.b;
   for (const name of w.exportedNames) for (const decl of root.members?.get(name) ?? []) decl.flags |= Flag.Exported;
   const isScript = !has(root, MODULE | Flag.Test) && !outline.isPrelude && !/\.[cm][jt]s$/i.test(outline.path);
-  if (isScript) publishGlobals(w, root, isDeclarationFile(outline.path) ? AMBIENT : 0);
+  if (isScript) publishGlobals(w, root, isDeclarationFile(outline.path));
 }

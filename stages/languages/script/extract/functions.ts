@@ -135,8 +135,9 @@ function signature(w: Walk, fn: Decl, node: Node): void {
   typeParameters(w, node);
   const comment = w.isJavaScript ? commentSignature(w, fn, b.symbols.get(fn)?.doc ?? docOf(w, node)) : undefined;
   const list = tree.field(node, "parameters");
-  const parameters = list === undefined ? tree.fields(node, "parameter") : tree.children(list);
-  for (let i = 0; i < parameters.length; i++) parameter(w, fn, parameters[i]!, comment);
+  const only = list === undefined ? tree.field(node, "parameter") : undefined;
+  if (only !== undefined) parameter(w, fn, only, comment);
+  for (let each = tree.first(list); each !== undefined; each = tree.following(each)) parameter(w, fn, each, comment);
   fn.type = optionalType(w, tree.field(node, "return_type") ?? tree.field(node, "type")) ?? comment?.returns;
 }
 

@@ -18,7 +18,8 @@ export function readType(w: Walk, text: string): Expr {
   return tokens.length > MAX_TOKENS ? E.UNKNOWN : union(w, tokens.reverse());
 }
 
-const peek = (tokens: Tokens, ahead: number = 0): string => tokens[tokens.length - 1 - ahead] ?? "";
+const peek = (tokens: Tokens, ahead: number = 0): string =>
+  ahead < tokens.length ? tokens[tokens.length - 1 - ahead]! : "";
 
 function take(tokens: Tokens, token: string): boolean {
   if (peek(tokens) !== token) return false;

@@ -81,17 +81,16 @@ export interface CommentSignature {
 
 /** Reads the comment of the function that is the current scope. */
 export function commentSignature(w: Walk, fn: Decl, doc: string | undefined): CommentSignature | undefined {
-  const all = tagsOf(doc);
-  const tags = all.some(startsDeclaration) ? [] : all;
-  if (tags.length === 0) return undefined;
+  const tags = tagsOf(doc);
+  if (tags.length === 0 || tags.some(startsDeclaration)) return undefined;
   declareTemplates(w, tags);
   const [receiver, whole] = [typeOfTag(w, tags, /^this$/), fn.context ? undefined : typeOfTag(w, tags, /^type$/)];
   if (receiver) w.receiver = { value: E.instance(receiver), place: undefined };
   if (whole) fn.context = E.instance(whole);
   const parameters = tags.filter(({ word }) => PARAMETER.test(word));
+  const outermost = parameters.filter((each) => !each.name.includes("."));
   return {
     typeOfParameter(name, position) {
-      const outermost = parameters.filter((each) => !each.name.includes("."));
       const tag = name === "" ? outermost[position] : outermost.find((each) => each.name === name);
       if (!tag) return undefined;
       const properties = parameters.filter((each) => each.name.startsWith(`${tag.name}.`));
@@ -121,6 +120,15 @@ function callbackOf(w: Walk, tags: readonly Tag[]): Expr {
   return E.decl(fn);
 }
 
+/** A name that follows the word of a tag, or a type in braces. */
+const TAGGED_NAME = /(@\w+|\})[\s*]*([\p{ID_Continue}$.]+)/gu;
+
+function offsetOfName(comment: string, { word, name }: Tag): number {
+  for (const { 0: whole, 1: before, 2: written, index } of comment.matchAll(TAGGED_NAME))
+    if (written === name && (before === "}" || before === `@${word}`)) return index + whole.length - name.length;
+  return 0;
+}
+
 /** A `@typedef` or `@callback`, with the tags that follow it. Its file exports it. */
 function declareType(w: Walk, comment: Node, tag: Tag, details: readonly Tag[], all: readonly Tag[]): void {
   const { b, tree } = w;
@@ -136,8 +144,7 @@ function declareType(w: Walk, comment: Node, tag: Tag, details: readonly Tag[], 
     signature: oneLine(`@${tag.word} ${tag.type === undefined ? "" : `{${tag.type}} `}${tag.name}`),
     doc: commentText(text),
   });
-  const named = new RegExp(`(@${tag.word}|\\})[\\s*]*${tag.name.replace(/[$.]/g, "\\$&")}(?![\\w$])`).exec(text);
-  if (named) b.symbols.get(decl)!.nameAt += named.index + named[0].length - tag.name.length;
+  b.symbols.get(decl)!.nameAt += offsetOfName(text, tag);
   addMember(b.root, decl, exportName(tag.name));
   const properties = details.filter(({ word }) => word === "property" || word === "prop");
   decl.type = b.within(decl, () => {
@@ -160,10 +167,11 @@ function declareImports({ b }: Walk, comment: Node, { rest }: Tag): void {
   }
 }
 
+const DECLARES = /@(typedef|callback|import)\s/;
+
 /** Declares the types and imports that stand in comments, for the whole file. */
 export function commentDeclarations(w: Walk): void {
   const { tree } = w;
-  const DECLARES = /@(typedef|callback|import)\s/;
   if (!DECLARES.test(tree.source)) return;
   for (let node = ROOT, end = tree.after(ROOT); node < end; node++) {
     const text = tree.type(node) === "comment" ? tree.text(node) : "";

@@ -22,9 +22,7 @@ const MAX_PLAIN_PROPERTIES = 32;
 /** Adds the properties of a literal to a place: the literal's own, or the one that it is merged into. */
 export function properties(w: Walk, node: Node, place: Place, qualifier?: string): void {
   const { tree } = w;
-  const children = tree.children(node);
-  for (let position = 0; position < children.length; position++) {
-    const child = children[position]!;
+  for (let child = tree.first(node), position = 0; child !== undefined; child = tree.following(child), position++) {
     const type = tree.type(child);
     const key = type === "shorthand_property_identifier" ? child : tree.field(child, "key");
     if (key !== undefined) {

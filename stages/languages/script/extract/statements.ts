@@ -37,9 +37,11 @@ export function extract(b: Builder): void {
 
 /** Walks the children of a node in the current scope. */
 export function statements(w: Walk, node: Node | undefined): void {
-  const children = w.tree.children(node);
-  if (w.isJavaScript) for (let i = 0; i < children.length; i++) hoistFunction(w, children[i]!);
-  for (let i = 0; i < children.length; i++) statement(w, children[i]);
+  const { tree } = w;
+  const first = tree.first(node);
+  if (w.isJavaScript)
+    for (let child = first; child !== undefined; child = tree.following(child)) hoistFunction(w, child);
+  for (let child = first; child !== undefined; child = tree.following(child)) statement(w, child);
 }
 
 export function statement(w: Walk, node: Node | undefined): void {

@@ -96,7 +96,7 @@ export function ambient(w: Walk, node: Node): void {
   if (tree.has(node, "global")) {
     const scope = b.declare("namespace", "");
     b.within(scope, () => statements(w, tree.child(node, "statement_block")));
-    publishGlobals(w, scope, AMBIENT);
+    publishGlobals(w, scope, true);
   } else {
     statements(w, node);
   }

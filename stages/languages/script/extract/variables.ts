@@ -32,12 +32,12 @@ export function variables(w: Walk, node: Node): void {
   const { b, tree } = w;
   const isVar = tree.type(node) === "variable_declaration";
   const owner = isVar ? enclosing(b.scope, (scope) => isFunction(scope) || isModule(scope))! : b.scope;
-  const declarators = tree.children(node);
-  for (let i = 0; i < declarators.length; i++) {
-    const declarator = declarators[i]!;
+  const first = tree.first(node);
+  const isLone = first !== undefined && tree.following(first) === undefined;
+  for (let declarator = first; declarator !== undefined; declarator = tree.following(declarator)) {
     const pattern = tree.field(declarator, "name");
     const value = tree.field(declarator, "value");
-    const whole = declarators.length === 1 ? node : declarator;
+    const whole = isLone ? node : declarator;
     if (pattern === undefined) expression(w, declarator);
     else if (!requireBinding(w, pattern, value, node))
       variable(w, { statement: node, whole, typeNode: tree.field(declarator, "type"), value, owner }, pattern);

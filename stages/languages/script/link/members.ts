@@ -1,20 +1,10 @@
-/** The members of each kind of value, and the declarations that merge into one type. */
-import { NONE, Space, has, isFunction, isModule, type Decl } from "../../../facts/model.ts";
+/** The members of each kind of value. */
+import { Space, has, isFunction, isModule, type Decl } from "../../../facts/model.ts";
 import { evaluate, typeFrom, valueOf } from "../../../link/evaluate.ts";
-import {
-  ancestorsOf,
-  basesOf,
-  envOf,
-  inheritedMember,
-  isSameType,
-  lineageOf,
-  memberByLineage,
-  memberOf,
-} from "../../../link/members.ts";
+import { ancestorsOf, envOf, inheritedMember, memberByLineage, memberOf } from "../../../link/members.ts";
 import { Table, cachedLookUp, meaningOf } from "../../../link/names.ts";
 import type { Linker } from "../../../link/policy.ts";
 import {
-  asInstance,
   asStatic,
   chain,
   external,
@@ -26,9 +16,10 @@ import {
   substitute,
 } from "../../../link/values.ts";
 import type { Maybe, Meaning, Typed, Value } from "../../../link/values.ts";
-import { AMBIENT, INDEX, MAPPED, SETTER, STATIC_SPACE, augmentationKey, globalKey } from "../vocabulary.ts";
+import { AMBIENT, INDEX, MAPPED, SETTER, STATIC_SPACE } from "../vocabulary.ts";
 import { mappedMember, settle } from "./computed-types.ts";
-import { addedToExport, exportedAs, globalName } from "./exports.ts";
+import { addedToExport, exportedAs } from "./exports.ts";
+import { globalMember, isGlobalObject } from "./globals.ts";
 import { boxed } from "./standard-types.ts";
 
 /** Among namesakes, the one that tells the most comes first. */
@@ -42,41 +33,6 @@ export function ownMember(cx: Linker, scope: Decl, name: string, space: number):
   if (visible.length > 1) visible.sort((a, b) => rankOf(a) - rankOf(b));
   // What a static member is another name for need not be static itself.
   return meaningOf(cx, visible, isModule(scope) ? space : Space.Any);
-}
-
-/** The other declarations of an interface or class: in its file, in `declare global`, and in `declare module`. */
-function mergedWith(cx: Linker, type: Decl): readonly Decl[] {
-  if (type.id === undefined || !(type.kind === "interface" || type.kind === "class")) return NONE;
-  const augments = (part: Decl): boolean => {
-    const exported = memberOf(cx, evaluate(cx, part.parent!.values[0]), type.name, Space.Type);
-    return exported?.kind === "found" && exported.decls.includes(type);
-  };
-  return [
-    ...(has(type, AMBIENT) || (type.file.isPrelude && type.parent!.kind === "file")
-      ? cx.index.published(globalKey(type.name))
-      : cx.index.members(type.parent!, type.name)),
-    ...cx.index.published(augmentationKey(type.name)).filter(augments),
-  ].filter((part) => part !== type && part.kind === "interface");
-}
-
-const flatten = (value: Maybe): Value[] =>
-  value?.kind === "union" ? value.items.flatMap(flatten) : value ? [value] : [];
-
-/** The declarations that merge with a type count as its first ancestors. */
-export function ancestors(cx: Linker, type: Decl): Value[] {
-  const args = type.typeParams.map((parameter) => instanceOf(parameter));
-  const parts = mergedWith(cx, type);
-  const bases = [type, ...parts].flatMap((part) =>
-    basesOf(cx, part).map((base) => (part === type ? base : substitute(base, { params: part.typeParams, args }))),
-  );
-  const all = [
-    ...parts.map((part) => instanceOf(part, args)),
-    ...bases
-      .flatMap((base) => flatten(boxed(cx, settle(cx, base))))
-      // A class may implement the interface that merges with it.
-      .flatMap((base) => (isTyped(base) && base.decl === type ? [] : lineageOf(cx, base))),
-  ];
-  return all.filter((ancestor, i) => all.findIndex((other) => isSameType(ancestor, other)) === i);
 }
 
 /** A member of a class, enum or function itself, or of a namespace of the same name. */
@@ -167,14 +123,6 @@ function memberOfAny(cx: Linker, options: readonly Maybe[], name: string, space:
 /** The external name of `call`, `apply` and `bind`, which keep the function as their argument. */
 export const FUNCTION_METHOD = "Function.";
 
-const GLOBAL_OBJECT = ["globalThis", "window", "global", "self"];
-
-/** A member of the global object is a global name, or one that the project adds to `Window`. */
-function globalMember(cx: Linker, name: string, space: number): Meaning {
-  const added = memberOf(cx, asInstance(valueOf(cx, globalName(cx, undefined, "Window", Space.Type))), name, space);
-  return added?.kind === "found" ? added : globalName(cx, undefined, name, space);
-}
-
 export function member(cx: Linker, unsettled: Value, name: string, space: number): Meaning {
   const object = boxed(cx, settle(cx, unsettled));
   if (!object) return undefined;
@@ -183,7 +131,7 @@ export function member(cx: Linker, unsettled: Value, name: string, space: number
     return staticMember(cx, staticOf(object.decls[0]!), name, space);
   }
   if (object.kind === "external") {
-    if (GLOBAL_OBJECT.includes(object.name)) return globalMember(cx, name, space);
+    if (isGlobalObject(object)) return globalMember(cx, object, name, space);
     // A member of `Box<Mine>` may well be the project's.
     if (object.args.length > 0) return object.args[0] ? external(`${object.name}.${name}`, [undefined]) : undefined;
   }

@@ -6,6 +6,7 @@ import { fromFolder, upward } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { external, firstOf, staticOf, type Maybe } from "../../../link/values.ts";
 import { MODULE, ambientModuleKey, isDeclarationFile } from "../vocabulary.ts";
+import { publishedFor } from "./globals.ts";
 import { asObject } from "./manifests.ts";
 import { PACKAGE_MARK } from "./outside.ts";
 import { entryFiles, mappedTargets, packageFolder, packageIn, splitSpecifier } from "./packages.ts";
@@ -80,8 +81,8 @@ function privateImport(cx: Linker, from: string, specifier: string, endings: End
 }
 
 /** In a file that is a module, `declare module` only adds to one that is declared elsewhere. */
-function declaredModule(cx: Linker, specifier: string): Decl | undefined {
-  const declared = cx.index.published(ambientModuleKey(specifier)).filter(({ file }) => !has(file.root, MODULE));
+function declaredModule(cx: Linker, from: string, specifier: string): Decl | undefined {
+  const declared = publishedFor(cx, from, ambientModuleKey(specifier)).filter(({ file }) => !has(file.root, MODULE));
   return declared.find(({ file }) => file.isPrelude) ?? declared[0];
 }
 
@@ -94,7 +95,7 @@ function bareModule(cx: Linker, from: string, specifier: string, endings: Ending
   const folder = packageFolder(cx, from, name);
   const module =
     folder === undefined
-      ? declaredModule(cx, specifier)
+      ? declaredModule(cx, from, specifier)
       : fileOfPackage(cx, folder, entryFiles(packageIn(cx, folder) ?? {}, subpath), endings);
   if (module) return staticOf(module);
   // No package can have a name such as `@/a` or `~/a`: it is an alias that the manifests do not explain.
@@ -105,7 +106,7 @@ function bareModule(cx: Linker, from: string, specifier: string, endings: Ending
 function configuredFolder(cx: Linker, folder: string): string {
   if (folder === "") return folder;
   const isConfigured = (): boolean => packageIn(cx, folder) !== undefined || configsIn(cx, folder).length > 0;
-  return cx.memo.cached(cx.project, `home ${folder}`, () =>
+  return cx.memo.cachedIn(cx.project, "configured folder", folder, () =>
     isConfigured() ? folder : configuredFolder(cx, folderOf(folder)),
   )!;
 }
@@ -126,6 +127,10 @@ export function resolveModule(cx: Linker, from: Outline, written: string): Maybe
       bareModule(cx, home, specifier, endings),
     );
   }
-  const file = fileOrFolder(cx, fromFolder(folder, specifier), endings, /(^|\/)\.{0,2}$/.test(specifier));
-  return file && staticOf(file);
+  const path = fromFolder(folder, specifier);
+  const isFolder = /(^|\/)\.{0,2}$/.test(specifier);
+  return cx.memo.cachedIn(cx.project, from.language, isFolder ? `${path}/` : path, () => {
+    const file = fileOrFolder(cx, path, endings, isFolder);
+    return file && staticOf(file);
+  });
 }

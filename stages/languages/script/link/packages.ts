@@ -1,7 +1,7 @@
 /** The project's own packages: which one a name means, and which files its package.json offers. */
 import picomatch from "picomatch";
 import { folderOf, inFolder } from "../../../facts/keys.ts";
-import { addTo } from "../../../facts/model.ts";
+import { nearestPaths } from "../../../link/foreign.ts";
 import { fromFolder, upward } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manifests.ts";
@@ -27,25 +27,31 @@ function workspaceGlobs(cx: Linker, folder: string): string[] {
   ];
 }
 
-function isWorkspaceMember(cx: Linker, root: string, folder: string): boolean {
-  const matches = (glob: string): boolean => {
-    const pattern = fromFolder(root, glob);
-    return pattern === folder || (pattern !== "" && picomatch.isMatch(folder, pattern));
-  };
+/** The packages of the workspace that has its root in a folder: the folder of each, by its name. */
+function workspaceMembers(cx: Linker, root: string): ReadonlyMap<string, string> {
+  const members = new Map<string, string>();
   const globs = workspaceGlobs(cx, root);
-  return (
-    globs.some((glob) => glob[0] !== "!" && matches(glob)) &&
-    !globs.some((glob) => glob[0] === "!" && matches(glob.slice(1)))
-  );
+  if (globs.length === 0) return members;
+  const matcherOf = (chosen: readonly string[]): ((folder: string) => boolean) => {
+    const patterns = chosen.map((glob) => fromFolder(root, glob.replace(/^!/, "")));
+    const matches = picomatch(patterns.filter(Boolean));
+    return (folder) => patterns.includes(folder) || matches(folder);
+  };
+  const isListed = matcherOf(globs.filter((glob) => glob[0] !== "!"));
+  const isExcluded = matcherOf(globs.filter((glob) => glob[0] === "!"));
+  for (const folder of cx.index.manifestsNamed("package.json").map(folderOf)) {
+    const [name] = isListed(folder) && !isExcluded(folder) ? stringsIn(packageIn(cx, folder)?.name) : [];
+    if (name !== undefined && !members.has(name)) members.set(name, folder);
+  }
+  return members;
 }
 
-function foldersByName(cx: Linker): Map<string, string[]> | undefined {
-  return cx.memo.cached(cx.project, "packages", () => {
-    const folders = new Map<string, string[]>();
-    for (const folder of cx.index.manifestsNamed("package.json").map(folderOf))
-      for (const name of stringsIn(packageIn(cx, folder)?.name)) addTo(folders, name, folder);
-    return folders;
-  });
+/** The nearest package of a name. It takes a look at every package.json in the tree. */
+function nearestNamed(cx: Linker, from: string, name: string): string | undefined {
+  const manifests = cx.memo.cachedIn(cx.project, "packages named", name, () =>
+    cx.index.manifestsNamed("package.json").filter((path) => readJson(cx, path)?.name === name),
+  )!;
+  return nearestPaths(`${from}/`, manifests).map(folderOf)[0];
 }
 
 const DEPENDENCY_LISTS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -55,18 +61,19 @@ const DEPENDENCY_LISTS = ["dependencies", "devDependencies", "peerDependencies",
  * by path, or one of the same workspace. A package that merely has the name is not enough.
  */
 export function packageFolder(cx: Linker, from: string, name: string): string | undefined {
+  let isOfWorkspace = false;
   for (const folder of upward(from)) {
     const manifest = packageIn(cx, folder) ?? {};
     if (manifest.name === name) return folder;
     const [version = ""] = DEPENDENCY_LISTS.flatMap((list) => stringsIn(asObject(manifest[list])[name]));
     const path = /^(?:file|link|portal):(.+)/.exec(version)?.[1];
     if (path !== undefined) return fromFolder(folder, path);
-    const member = foldersByName(cx)
-      ?.get(name)
-      ?.find((each) => version.startsWith("workspace:") || isWorkspaceMember(cx, folder, each));
+    isOfWorkspace ||= version.startsWith("workspace:");
+    const member = cx.memo.cachedIn(cx.project, "workspaces", folder, () => workspaceMembers(cx, folder))!.get(name);
     if (member !== undefined) return member;
   }
-  return undefined;
+  // Some tools list the members of a workspace in files of their own.
+  return isOfWorkspace ? nearestNamed(cx, from, name) : undefined;
 }
 
 /** Every path in an entry of `exports` or `imports`, under whatever conditions. */
