@@ -1,9 +1,11 @@
 import type { Block } from "../query/core/define.ts";
+import { clip } from "../query/core/text.ts";
 import type { GlobalFlags } from "./command.ts";
 
 type Row = Record<string, unknown>;
 
 const GAP = "  ";
+const LEAST_CUT_WIDTH = 30;
 
 /** Indexed text may hold control characters, which a terminal would obey. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
@@ -38,10 +40,20 @@ export async function formatTable(rows: readonly Row[], columns?: readonly strin
   return lines.map((cells) => cells.map(pad).join(GAP).trimEnd()).join("\n");
 }
 
+/** Cuts the last column at the edge of a terminal, since rows that wrap are hard to read; but only if enough is left of it. */
+export function fitTable(table: string, width: number): string {
+  const lines = table.split("\n");
+  if (width - lines[0]!.lastIndexOf(GAP) < LEAST_CUT_WIDTH) return table;
+  return lines.map((line) => clip(line, width)).join("\n");
+}
+
 async function formatBlock(block: Block): Promise<string | undefined> {
   if (typeof block !== "object") return block && printable(block);
   if (block.rows.length === 0) return block.empty;
-  return (block.title ? `${block.title}\n` : "") + (await formatTable(block.rows));
+  const table = await formatTable(block.rows);
+  return (
+    (block.title ? `${block.title}\n` : "") + (process.stdout.isTTY ? fitTable(table, process.stdout.columns) : table)
+  );
 }
 
 /** Prints a result for people, with an empty line between blocks. */

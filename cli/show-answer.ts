@@ -1,4 +1,4 @@
-import type { Answer, Block, Common, Query } from "../query/core/define.ts";
+import type { Answer, Block, Query } from "../query/core/define.ts";
 
 const isRow = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
@@ -17,10 +17,11 @@ export function blocksOf(query: Query, answer: Answer): Block[] {
 }
 
 /** What the common fields have to say to a person. */
-export function remarksOn({ graph_status, stale_files, truncated, next_cursor }: Common): string[] {
+export function remarksOn({ graph_status, stale_files, truncated, next_cursor, omitted }: Answer): string[] {
   return [
     graph_status === "partial" && "The graph is partial; `brain info` says what is missing.",
     stale_files && `Changed since the graph was built: ${stale_files.join(", ")}. Run \`brain build --changed\`.`,
-    truncated && `There is more${next_cursor ? `; go on with --cursor ${next_cursor}` : ""}.`,
+    // An answer that names what it omitted has said so itself.
+    truncated && !omitted && `There is more${next_cursor ? `; go on with --cursor ${next_cursor}` : ""}.`,
   ].filter((remark) => typeof remark === "string");
 }

@@ -3,6 +3,7 @@ import { createInterface } from "node:readline/promises";
 import { loadConfig } from "../../project/config.ts";
 import { findProject, type Project } from "../../project/root.ts";
 import type { Block } from "../../query/core/define.ts";
+import { counted } from "../../query/core/text.ts";
 import type { PullAnswer } from "../../query/wiki/pull-wiki.ts";
 import { BrainError } from "../../schema/errors.ts";
 import { defineCommand, type Command, type GlobalFlags } from "../command.ts";
@@ -75,11 +76,10 @@ async function refresh(project: Project, flags: GlobalFlags): Promise<void> {
 }
 
 function show(answer: PullAnswer): Block[] {
-  const pages = `${answer.downloaded_count} ${answer.downloaded_count === 1 ? "page" : "pages"}`;
   return [
     answer.files.join("\n"),
     { title: "Skipped", rows: answer.skipped },
-    `Pulled ${pages} into ${answer.output_dir}; ${answer.graph_updated_files} new or changed in the graph.`,
+    `Pulled ${counted(answer.downloaded_count, "page")} into ${answer.output_dir}; ${answer.graph_updated_files} new or changed in the graph.`,
     answer.warning,
   ];
 }

@@ -113,7 +113,9 @@ export function importersOf(
   { target, symbols, paths }: Origins,
   { callers, uses }: Dependents,
 ): Promise<Importer[]> {
-  const ids = stringSet([...symbols, ...(target.type === "module" ? [target.module] : [])].map(({ id }) => id));
+  const ids = stringSet(
+    [...symbols, ...(target.type === "module" ? [target.module] : [])].flatMap(({ id }) => id ?? []),
+  );
   const users = [...callers, ...uses].filter(({ depth = 1 }) => depth === 1).map(({ path }) => path);
   const own = stringSet(target.type === "symbol" ? [] : paths);
   const importsWhole =

@@ -4,14 +4,16 @@ import { defineQuery } from "../core/define.ts";
 import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
 import type { Graph } from "../core/graph.ts";
 import { anyTarget, count, namesakePath } from "../core/inputs.ts";
-import { place } from "../core/symbols.ts";
+import { brief, place } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
+import { counted } from "../core/text.ts";
 import { sectionsAbout } from "../documents/mentioning.ts";
 import { hasCommits } from "../history/subject.ts";
+import { isPublic } from "./api-changes.ts";
 import { filesChangedWith, type CoChange } from "./co-change.ts";
 import { dependentsOf, importersOf, modulesOf, relativeRow, type Relative } from "./dependents.ts";
 import { originsOf, type Origins } from "./origins.ts";
-import { blindSpots, churnFinding, counted, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
+import { blindSpots, churnFinding, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
@@ -21,7 +23,7 @@ const CO_CHANGE = { leastCommits: 2, leastShare: 0.05 };
 function publicFinding({ target, symbols }: Origins): Finding | false {
   const exposed = target.type === "symbol" ? [target.symbol] : symbols;
   return (
-    exposed.some(({ is_exported, is_test }) => is_exported && !is_test) && {
+    exposed.some(isPublic) && {
       points: 1,
       reason: "Public API: it is exported, so code outside the project may use it.",
     }
@@ -116,7 +118,7 @@ export const impact = defineQuery({
       ...dependents,
       importers,
       modules,
-      tests: found.tests.map(({ name, path, line, relation }) => ({ name, path, line, relation })),
+      tests: found.tests.map((test) => ({ ...brief(test), relation: test.relation })),
       documents: sections.map(({ path, line, heading }) => ({ path, line, heading })),
       changes_with,
     };
@@ -126,7 +128,10 @@ export const impact = defineQuery({
     return { ...page, ...(await withSiteText(graph, { callers, possible_callers, uses })) };
   },
   show: (answer) => [
-    [`Risk of changing ${answer.target.name}: ${answer.risk.level}`, ...riskLines(answer.risk)].join("\n  "),
+    [
+      `Risk of changing ${answer.target.qualified_name ?? answer.target.name}: ${answer.risk.level}`,
+      ...riskLines(answer.risk),
+    ].join("\n  "),
     { title: "Callers", rows: neighbourRows(answer.callers) },
     { title: "Possible callers", rows: neighbourRows(answer.possible_callers) },
     { title: "Overrides and subtypes", rows: answer.overrides.map(relativeRow) },

@@ -5,12 +5,12 @@ import { BrainError } from "../../schema/errors.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { shortText } from "../core/inputs.ts";
+import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
-import { resolveFile, tablePath } from "../core/target.ts";
-import { atOrBelow } from "../history/subject.ts";
+import { resolveFile } from "../core/target.ts";
 import { outdatedAmong, parseChanges } from "./changed-code.ts";
 import { selectionSummary, selectTests, type Selection } from "./selection.ts";
-import { workingDiff } from "./working-diff.ts";
+import { pathsTouched, workingDiff } from "./working-diff.ts";
 
 const MOST_FILES = 10_000;
 
@@ -32,7 +32,7 @@ async function changedFiles(graph: Graph, given: readonly string[], base: string
   const paths: string[] = [];
   for (const path of given) paths.push(...(await filesNamed(graph, path)));
   const diff = base === undefined ? [] : (await workingDiff(graph.root, base)).files;
-  return [...new Set([...paths, ...diff.flatMap(({ path, old_path }) => (old_path ? [old_path, path] : [path]))])];
+  return [...new Set([...paths, ...pathsTouched(diff)])];
 }
 
 const commandBlock = (title: string, commands: Selection["commands"] = []): Block =>

@@ -2,24 +2,17 @@
 import type { Neighbour } from "../code/neighbours.ts";
 import type { Block } from "../core/define.ts";
 import { place, type BriefSymbol } from "../core/symbols.ts";
+import { counted } from "../core/text.ts";
+import type { ApiChange } from "./api-changes.ts";
 import { relativeRow, type Relative } from "./dependents.ts";
 import type { Leftover } from "./leftovers.ts";
-import { counted, riskLines, type Risk } from "./risk.ts";
+import { riskLines, type Risk } from "./risk.ts";
 import { selectionSummary, type SelectedFile, type Selection } from "./selection.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
 import type { ChangedFile } from "./working-diff.ts";
 
 /** Hosts refuse a comment of more than about 65,000 characters, and nobody reads that far. */
 const MOST_COMMENT_ROWS = 20;
-
-export interface ApiChange {
-  change: "added" | "removed" | "renamed" | "moved" | "signature";
-  symbol: string;
-  path: string;
-  line: number;
-  before: string | undefined;
-  after: string | undefined;
-}
 
 export interface Review extends Omit<Selection, "results"> {
   base: string;

@@ -8,27 +8,26 @@ import { count, shortText } from "../core/inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
+import { counted } from "../core/text.ts";
 import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
+import { apiChangesAmong, isPublic } from "./api-changes.ts";
 import { outdatedAmong, parseChanges } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { leftoversOf } from "./leftovers.ts";
 import { isSettings } from "./outside-code.ts";
 import { isReachedByTest } from "./reach.ts";
-import { reviewBlocks, reviewMarkdown, type ApiChange, type Review } from "./review-report.ts";
-import { blindSpots, counted, reachFinding, riskOf } from "./risk.ts";
+import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
+import { blindSpots, reachFinding, riskOf } from "./risk.ts";
 import { selectTests } from "./selection.ts";
 import { diffSymbols, latest, type SymbolChange, type VersionPair } from "./symbol-diff.ts";
-import { workingDiff } from "./working-diff.ts";
+import { pathsTouched, workingDiff } from "./working-diff.ts";
 
 const MOST_REVIEWERS = 3;
 /** `impact` lists them all. */
 const MOST_CALLERS = 50;
-
-const isPublic = (symbol: SymbolRow | undefined): symbol is SymbolRow =>
-  symbol?.is_exported === true && !symbol.is_test;
 
 const idsOf = ({ before, after }: SymbolChange): string[] => [before, after].flatMap((symbol) => symbol?.id ?? []);
 
@@ -39,17 +38,6 @@ function goneAmong(changes: readonly SymbolChange[], present: readonly SymbolRow
   return changes.flatMap(({ before, after }) =>
     before && before.name !== after?.name && !kept.has(keyOf(before)) ? [before] : [],
   );
-}
-
-function apiChangeOf({ change, before, after }: SymbolChange): ApiChange[] {
-  const entry = (kind: ApiChange["change"], { qualified_name: symbol, path, line }: SymbolRow): ApiChange[] => [
-    { change: kind, symbol, path, line, before: before?.signature, after: after?.signature },
-  ];
-  if (!isPublic(before)) return isPublic(after) ? entry("added", after) : [];
-  if (!isPublic(after)) return entry("removed", before);
-  if (change === "renamed" || before.module_id !== after.module_id)
-    return entry(change === "renamed" ? change : "moved", after);
-  return before.signature === after.signature ? [] : entry("signature", after);
 }
 
 /** A test that the graph has not seen yet counts if it names the function. */
@@ -96,7 +84,7 @@ async function documentsToUpdate(
 
 async function reviewOf(graph: Graph, host: Host, base: string, depth: number): Promise<Review> {
   const { commit, files } = await workingDiff(graph.root, base);
-  const paths = files.flatMap(({ path, old_path }) => (old_path ? [old_path, path] : [path]));
+  const paths = pathsTouched(files);
   const { pairs, unread } = await parseChanges(graph, host, files);
   const { changes, changedTops } = diffSymbols(pairs);
   const inCode = changes.filter((change) => !latest(change).is_test);
@@ -126,9 +114,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     ),
   ]);
 
-  const api_changes = changes
-    .flatMap(apiChangeOf)
-    .sort((a, b) => Number(a.change === "added") - Number(b.change === "added"));
+  const api_changes = apiChangesAmong(changes);
   const breaking = api_changes.filter(({ change }) => change !== "added").length;
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),

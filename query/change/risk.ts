@@ -2,6 +2,7 @@
 import type { Graph } from "../core/graph.ts";
 import { whyUnavailable } from "../core/needs.ts";
 import { sql } from "../core/sql.ts";
+import { counted } from "../core/text.ts";
 import type { Revision } from "../history/lineage.ts";
 import { hasCommits, historyMetadata } from "../history/subject.ts";
 import { loadDependencies } from "./dependencies.ts";
@@ -23,9 +24,6 @@ export interface Finding {
   readonly points: number;
   readonly reason: string;
 }
-
-export const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
 
 /** Tests are not counted: they lower a risk. */
 export async function reachFinding(

@@ -1,7 +1,7 @@
 /** Chooses the test files to run for a change: all that can be affected, the likely ones first. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
-import { clip } from "../core/symbols.ts";
+import { clip } from "../core/text.ts";
 import { hasCommits } from "../history/subject.ts";
 import { codePathTest } from "./changed-code.ts";
 import { filesChangedWith } from "./co-change.ts";

@@ -86,6 +86,18 @@ function pairOffSimilar(deleted: Set<Placed>, added: Set<Placed>): [Placed, Plac
   });
 }
 
+/** A C++ member that is defined outside its class. Parsing its file does not tell who may use it. */
+export function isOutOfLine({ language, kind, name, signature }: SymbolRow): boolean {
+  if (language !== "cpp" || !["method", "constructor", "field"].includes(kind)) return false;
+  const [, ...afterName] = signature.replace(/\s/g, "").split(`::${name.replace(/\s/g, "")}`);
+  return afterName.some((rest) => /^($|[(=[{])/.test(rest));
+}
+
+/** A symbol also changes with an export list or an access label that stands elsewhere in its file. */
+const differ = (old: Placed, current: Placed): boolean =>
+  old.own.join("\n") !== current.own.join("\n") ||
+  (old.symbol.is_exported !== current.symbol.is_exported && !isOutOfLine(current.symbol));
+
 const nameKey = ({ symbol }: Placed): string => `${symbol.kind} ${symbol.qualified_name}`;
 
 export function diffSymbols(pairs: readonly VersionPair[]): SymbolDiff {
@@ -105,7 +117,7 @@ export function diffSymbols(pairs: readonly VersionPair[]): SymbolDiff {
       ...pairOff(before, after, nameKey),
     ];
     for (const both of kept) {
-      if (both[0].own.join("\n") !== both[1].own.join("\n")) record("modified", both);
+      if (differ(...both)) record("modified", both);
       else if (pair.before?.path !== pair.after?.path && both[1].symbol.parent_id === null) record("moved", both);
     }
     before.forEach((placed) => deleted.add(placed));

@@ -80,3 +80,7 @@ export async function readBlobs(root: string, blobs: readonly string[]): Promise
   }
   return contents;
 }
+
+/** The paths that the files have, and had before a rename. */
+export const pathsTouched = (files: readonly ChangedFile[]): string[] =>
+  files.flatMap(({ path, old_path }) => (old_path ? [old_path, path] : [path]));

@@ -1,5 +1,5 @@
-import type { Graph } from "../core/graph.ts";
 import { groupBy } from "../../schema/group.ts";
+import type { Graph } from "../core/graph.ts";
 import { splitName } from "../core/names.ts";
 import { linesOf } from "../core/source.ts";
 import { citedSymbolsById, type BriefSymbol, type CitedSymbol } from "../core/symbols.ts";

@@ -11,6 +11,7 @@ import { sql } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { brief, type BriefSymbol } from "../core/symbols.ts";
 import { resolveFile, resolveTarget } from "../core/target.ts";
+import { numbered } from "../core/text.ts";
 import { readSource } from "./content-source.ts";
 import { jsonPageEnd, lineBreaksBefore, pageEnd } from "./text-page.ts";
 
@@ -121,12 +122,6 @@ function page(head: Content, text: string, own: Lines | undefined, asked: Input)
     content: bytes.toString("utf8", start, end),
     ...(end < bytes.length && { truncated: true, next_cursor: encodeCursor(subject, [end]) }),
   };
-}
-
-function numbered(content: string, first: number): string {
-  const lines = content.replace(/\n$/, "").split("\n");
-  const width = String(first + lines.length - 1).length;
-  return lines.map((line, index) => `${String(first + index).padStart(width)}  ${line}`).join("\n");
 }
 
 export const content = defineQuery({

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
 import { anyTarget, namesakePath } from "../core/inputs.ts";
+import { filesOf, type Module } from "../core/modules.ts";
 import { sql } from "../core/sql.ts";
 import { resolveTarget } from "../core/target.ts";
 import { inCycleWith, linksOutOf, moduleGraph, type Links, type NamedModule } from "./module-graph.ts";
@@ -15,7 +16,7 @@ interface Dependency extends NamedModule {
 const MOST_NAMED_IN_CYCLE = 25;
 
 interface Dependencies {
-  module: NamedModule;
+  module: Module;
   dependents: Dependency[];
   dependencies: Dependency[];
   external: { name: string; count: number }[];
@@ -24,7 +25,7 @@ interface Dependencies {
 }
 
 function diagram({ module, dependents, dependencies }: Dependencies): [DiagramEdge[], DiagramNode[]] {
-  const node = ({ id, name }: NamedModule): DiagramNode => ({ id, label: name });
+  const node = ({ id, name }: Module): DiagramNode => ({ id: id ?? name, label: name });
   const edges = [
     ...dependents.map((other) => ({ from: node(other), to: node(module), label: String(other.count) })),
     ...dependencies.map((other) => ({ from: node(module), to: node(other), label: String(other.count) })),
@@ -53,11 +54,13 @@ export const deps = defineQuery({
   lists: ["dependents", "dependencies", "external"],
   run: async (graph, { direction, ...named }): Promise<Dependencies> => {
     const target = await resolveTarget(graph, named, ["module", "symbol"]);
-    const id = target.type === "module" ? target.module.id : target.symbol.module_id;
-    const ownFiles = sql`SELECT file FROM file_modules WHERE id = ${id}`;
+    const own: Module =
+      target.type === "module" ? target.module : (await graph.memo(moduleGraph)).modules.get(target.symbol.module_id)!;
+    const { id, name, path } = own;
+    const ownFiles = filesOf(own);
     const [all, inside, external] = await Promise.all([
       graph.memo(moduleGraph),
-      graph.column<string>(sql`SELECT module_id FROM files WHERE path IN (${ownFiles}) UNION SELECT ${id}`),
+      graph.column<string>(sql`SELECT module_id FROM files WHERE path IN (${ownFiles})`),
       graph.rows<{ name: string; count: number }>(sql`
         SELECT specifier AS name, count(DISTINCT path) AS count
         FROM imports
@@ -66,8 +69,9 @@ export const deps = defineQuery({
         ORDER BY count DESC, name`),
     ]);
     const { modules, imports, importers } = all;
-    const withBelow = new Set(inside);
-    const cycle = new Set([...inCycleWith(all, new Set([id])), ...inCycleWith(all, withBelow)]);
+    const alone = new Set(id ? [id] : []);
+    const withBelow = new Set([...alone, ...inside]);
+    const cycle = new Set([...inCycleWith(all, alone), ...inCycleWith(all, withBelow)]);
     const across = (links: Links): Dependency[] =>
       [...linksOutOf(id, withBelow, links)]
         .map(([other, count]): Dependency => ({
@@ -76,9 +80,9 @@ export const deps = defineQuery({
           ...(cycle.has(other) && { in_cycle: true }),
         }))
         .sort((a, b) => b.count - a.count || (a.path < b.path ? -1 : 1));
-    const names = [id, ...cycle].slice(0, MOST_NAMED_IN_CYCLE).map((member) => modules.get(member)!.name);
+    const names = [name, ...[...cycle].map((member) => modules.get(member)!.name)].slice(0, MOST_NAMED_IN_CYCLE);
     return {
-      module: modules.get(id)!,
+      module: { id, name, path },
       dependents: direction === "down" ? [] : across(importers),
       dependencies: direction === "up" ? [] : across(imports),
       external: direction === "up" ? [] : external,

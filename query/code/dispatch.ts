@@ -1,5 +1,5 @@
-import type { Graph } from "../core/graph.ts";
 import { groupBy } from "../../schema/group.ts";
+import type { Graph } from "../core/graph.ts";
 import { constructorsOf, relationsOf, type Relation } from "./lookups.ts";
 
 export type Direction = "callers" | "callees";

@@ -2,14 +2,15 @@ import { z } from "zod";
 import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
 import { namesakePath, target } from "../core/inputs.ts";
+import { matchModules, type Module } from "../core/modules.ts";
 import { notFound } from "../core/near-names.ts";
 import { brief, summaryOf, symbolRow, type BriefSymbol } from "../core/symbols.ts";
-import { matchModules, matchSymbols, type Module } from "../core/target.ts";
+import { matchSymbols } from "../core/target.ts";
 
 type Found = BriefSymbol<string> & { end_line?: number; is_declaration?: true; summary?: string };
 
 const asResult = ({ id, name, path }: Module): Found => ({
-  id,
+  id: id!,
   name,
   qualified_name: name,
   kind: "module",

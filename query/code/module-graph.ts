@@ -1,9 +1,9 @@
 import { groupBy } from "../../schema/group.ts";
+import type { FileModuleRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql } from "../core/sql.ts";
-import type { Module } from "../core/target.ts";
 
-export type NamedModule = Pick<Module, "id" | "name" | "path">;
+export type NamedModule = Pick<FileModuleRow, "id" | "name" | "path">;
 
 interface Link {
   readonly from: string;
@@ -54,7 +54,7 @@ export function inCycleWith({ imports, importers }: ModuleGraph, group: Readonly
 }
 
 /** Counts, by their far end, the module's own links, and those by which the modules below it leave the package. */
-export function linksOutOf(id: string, withBelow: ReadonlySet<string>, links: Links): Map<string, number> {
+export function linksOutOf(id: string | undefined, withBelow: ReadonlySet<string>, links: Links): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { from, to, count } of [...withBelow].flatMap((member) => links.get(member) ?? [])) {
     if (from === id || !withBelow.has(to)) counts.set(to, (counts.get(to) ?? 0) + count);

@@ -3,9 +3,10 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { count, namesakePath, shortText } from "../core/inputs.ts";
+import { describeModule, filesOf, matchModules, type Module } from "../core/modules.ts";
 import { sql, type Sql } from "../core/sql.ts";
 import { brief, summaryOf, symbolRow } from "../core/symbols.ts";
-import { matchModules, matchSymbols, resolveTarget, type TargetInput } from "../core/target.ts";
+import { matchSymbols, resolveTarget, type TargetInput } from "../core/target.ts";
 
 /** What stands at the top of the module or of a namespace in it, and what it re-exports, by name or by wildcard. */
 const offeredBy = (id: string): Sql => sql`
@@ -32,8 +33,8 @@ const offeredBy = (id: string): Sql => sql`
  * A feature belongs to a whole crate, and may gate a single method: so at any depth, in the submodules too. Where it
  * gates a `mod`, it gates all the files of that module; where a `pub use`, the name that this offers.
  */
-const enabledBy = (id: string, feature: string): Sql => sql`
-  WITH below AS (SELECT file FROM file_modules WHERE id = ${id}),
+const enabledBy = (module: Module, feature: string): Sql => sql`
+  WITH below AS (${filesOf(module)}),
   gates AS (FROM imports WHERE list_contains(string_split(feature, ','), ${feature})),
   gated_files AS (
     SELECT member.file
@@ -51,6 +52,27 @@ const isOffered = (id: string): Sql => sql`
   m.language <> 'rust' OR coalesce(
     (SELECT bool_or(is_reexport) FROM imports JOIN files USING (path) WHERE target_id = m.id AND module_id = ${id}),
     true)`;
+
+const isSubmodule = (id: string, mustBeOffered: boolean): Sql =>
+  sql`m.parent_id = ${id} AND (${mustBeOffered ? isOffered(id) : sql`true`})`;
+
+/** The modules of a folder that lie in no other. One that only leads to a single other, as `com` does, gives way to it. */
+const outermostIn = (folder: Module): Sql => sql`
+  WITH RECURSIVE inside AS (SELECT DISTINCT id, parent_id FROM file_modules WHERE file IN (${filesOf(folder)})),
+  passages AS (
+    SELECT parent_id AS id FROM inside ANTI JOIN files ON module_id = parent_id GROUP BY ALL HAVING count(*) = 1
+  ),
+  outermost(id) AS (
+    SELECT id FROM inside WHERE parent_id IS NULL
+    UNION
+    SELECT inside.id FROM inside JOIN outermost ON parent_id = outermost.id WHERE parent_id IN (FROM passages)
+  )
+  SELECT id FROM outermost ANTI JOIN passages USING (id)`;
+
+/** What the files directly in a folder have at their top. */
+const lyingIn = (folder: string): Sql => sql`
+  SELECT *, NULL AS exported_as FROM symbols
+  WHERE parent_id IS NULL AND regexp_replace(path, '(^|/)[^/]+$', '') = ${folder === "." ? "" : folder}`;
 
 const heldBy = (namespaces: readonly SymbolRow[]): Sql =>
   sql`SELECT *, NULL AS exported_as FROM symbols WHERE parent_id IN (${namespaces.map(({ id }) => id)})`;
@@ -80,22 +102,23 @@ export const moduleContents = defineQuery({
   detail: ["summary"],
   run: async (graph, { exported_only, feature, ...named }) => {
     const parts = await namespaceParts(graph, named);
-    const { id, name, path, language } = parts[0] ?? (await resolveTarget(graph, named, ["module"])).module;
-    const listed = parts.length > 0 ? heldBy(parts) : offeredBy(id);
+    const module = parts[0] ?? (await resolveTarget(graph, named, ["module"])).module;
+    const { id, name, path, language } = module;
+    const listed = parts.length > 0 ? heldBy(parts) : id ? offeredBy(id) : lyingIn(path);
     const [symbols, submodules] = await Promise.all([
       graph.rows<SymbolRow & { exported_as: string | null }>(sql`
-        SELECT * FROM (${feature === undefined ? listed : enabledBy(id, feature)})
+        SELECT * FROM (${feature === undefined ? listed : enabledBy(module, feature)})
         WHERE NOT ${exported_only} OR (is_exported AND NOT is_test) OR exported_as IS NOT NULL
         ORDER BY is_test, NOT is_exported, kind = 'method', starts_with(id, 'var_'), path, line`),
       graph.rows<{ id: string; name: string; path: string; files: number }>(sql`
         SELECT m.id, m.name, m.path, count(DISTINCT f.file) AS files
         FROM modules m JOIN file_modules f USING (id)
-        WHERE m.parent_id = ${id} AND (${exported_only ? isOffered(id) : sql`true`})
+        WHERE ${id ? isSubmodule(id, exported_only) : sql`m.id IN (${outermostIn(module)})`}
         GROUP BY ALL
         ORDER BY m.path`),
     ]);
     return {
-      module: { id, name, kind: parts[0]?.kind ?? "module", path, language },
+      module: { id, name, kind: parts[0]?.kind ?? describeModule(module).kind, path, language },
       symbols: symbols.map((symbol) => ({
         ...brief(symbol),
         is_exported: symbol.is_exported,
@@ -107,7 +130,7 @@ export const moduleContents = defineQuery({
     };
   },
   show: ({ module, symbols, submodules }) => [
-    `${module.kind} ${module.name}  ${module.path}`,
+    `${module.kind} ${module.name}${module.path === module.name ? "" : `  ${module.path}`}`,
     { rows: symbols.map(symbolRow), empty: "It has no such symbols of its own." },
     { rows: submodules.map(({ name, path, files }) => ({ submodule: name, path, files })) },
   ],

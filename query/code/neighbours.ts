@@ -1,6 +1,6 @@
+import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
-import { groupBy } from "../../schema/group.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { brief, place } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";

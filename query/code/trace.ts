@@ -1,14 +1,13 @@
 import { z } from "zod";
+import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { groupBy } from "../../schema/group.ts";
 import { count, namesakePath, shortText, target } from "../core/inputs.ts";
 import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { walkCalls, type Step } from "./call-walk.ts";
-import { withConstructors } from "./dispatch.ts";
-import { routesOf } from "./dispatch.ts";
+import { routesOf, withConstructors } from "./dispatch.ts";
 import { membersOf } from "./members.ts";
 import { CALLABLE_KINDS } from "./neighbours.ts";
 

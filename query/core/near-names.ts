@@ -64,8 +64,12 @@ export async function notFound(
 ): Promise<BrainError> {
   const candidates = await nearNames(graph, target, types);
   const where = path === undefined ? "" : ` in ${path}`;
-  const next = candidates.length > 0 ? "try one of the candidates" : "check the spelling, or use search";
-  return new BrainError("SYMBOL_NOT_FOUND", `No indexed ${wanted} matches "${target}"${where}; ${next}.`, {
-    candidates,
-  });
+  const next = candidates.length > 0 ? "try one of the candidates" : "check the spelling, use search";
+  return new BrainError(
+    "SYMBOL_NOT_FOUND",
+    `No indexed ${wanted} matches "${target}"${where}; ${next}, or refresh the graph if it is new.`,
+    {
+      candidates,
+    },
+  );
 }

@@ -40,6 +40,10 @@ export const rawSql = (text: string): Sql => new Sql(text);
 export const stringSet = (values: Iterable<string>): Sql =>
   sql`SELECT unnest(from_json(${JSON.stringify([...values])}, '["VARCHAR"]')) AS value`;
 
+/** A SELECT of the given rows, which are bound as one value. `types` has the SQL type of each column. */
+export const jsonRows = <Row>(rows: readonly Row[], types: Record<keyof Row, string>): Sql =>
+  sql`SELECT unnest(from_json(${JSON.stringify(rows)}, '[${rawSql(JSON.stringify(types))}]'), recursive := true)`;
+
 const MOST_LISTED_VALUES = 64;
 const SORT_COLUMNS = ["path", "term"];
 

@@ -1,6 +1,7 @@
 import type { FileRow, SymbolRow } from "../../schema/tables/code.ts";
 import type { Lookup } from "./lookup.ts";
 import { rawSql, sql, type Sql } from "./sql.ts";
+import { clip } from "./text.ts";
 
 const BRIEF_COLUMNS = ["id", "name", "qualified_name", "kind", "path", "line", "signature"] as const;
 
@@ -64,6 +65,3 @@ export function summaryOf({ doc }: Pick<SymbolRow, "doc">): { summary?: string }
     ?.replace(/\s+/g, " ");
   return sentence ? { summary: clip(sentence, 160) } : {};
 }
-
-export const clip = (text: string, characters: number): string =>
-  text.length > characters ? `${text.slice(0, characters - 1).replace(/\p{Surrogate}$/u, "")}…` : text;

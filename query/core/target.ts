@@ -1,15 +1,15 @@
-import { isAbsolute, posix, relative } from "node:path";
+import { posix } from "node:path";
 import { BrainError } from "../../schema/errors.ts";
 import { preferring } from "../../schema/group.ts";
-import type { FileModuleRow, FileRow, SymbolRow } from "../../schema/tables/code.ts";
+import type { FileRow, SymbolRow } from "../../schema/tables/code.ts";
 import type { SymbolKind } from "../../schema/vocabulary.ts";
 import type { Graph } from "./graph.ts";
+import { describeModule, filesOf, modulesMeant, type Module } from "./modules.ts";
 import { notFound, wrongType } from "./near-names.ts";
 import { splitName, symbolsNamed } from "./names.ts";
-import { sql, stringSet } from "./sql.ts";
-import { brief, filesByPath, symbolsById, symbolsByPath } from "./symbols.ts";
-
-export type Module = Omit<FileModuleRow, "file">;
+import { inScope, isWithin, matchFiles, tablePath } from "./paths.ts";
+import { sql } from "./sql.ts";
+import { brief, symbolsById, symbolsByPath, type BriefSymbol } from "./symbols.ts";
 
 export type Target =
   { type: "symbol"; symbol: SymbolRow } | { type: "file"; file: FileRow } | { type: "module"; module: Module };
@@ -25,56 +25,9 @@ export interface TargetInput {
 const MOST_CANDIDATES = 20;
 const POSITION = /^(.+?):(\d+)(?::\d+)?$/;
 
-/** A path as the tables spell it, from any way in which a user might. The project itself is `""`. */
-export function tablePath(graph: Graph, path: string): string {
-  const inProject = isAbsolute(path) ? relative(graph.root, path) : path;
-  return posix.normalize(inProject.replaceAll("\\", "/")).replace(/^\.\/?$|\/$/, "");
-}
-
-/** Whether `path` is the file `scope`, lies in the folder `scope`, or has either as its tail. */
-const isWithin = (path: string, scope: string): boolean => scope === "" || `/${path}/`.includes(`/${scope}/`);
-
-function inScope<Item extends { path: string }>(graph: Graph, items: Item[], path: string | undefined): Item[] {
-  if (path === undefined) return items;
-  const scope = tablePath(graph, path);
-  const within = items.filter((item) => isWithin(item.path, scope));
-  return preferring(within, (item) => `${item.path}/`.startsWith(`${scope}/`));
-}
-
-async function matchFiles(graph: Graph, { target }: TargetInput): Promise<FileRow[]> {
-  const path = tablePath(graph, target);
-  const exact = await graph.lookup(filesByPath, [path]);
-  return exact.length > 0
-    ? exact
-    : graph.rows<FileRow>(sql`SELECT * FROM files WHERE ends_with(path, ${`/${path}`}) ORDER BY path`);
-}
-
-/** A Rust module is a file, which users know by the folder of its submodules or of its crate. */
-const rustFilesFor = (folder: string): string[] => [
-  `${folder}.rs`,
-  ...["mod.rs", "lib.rs", "main.rs", "src/lib.rs", "src/main.rs"].map((file) => posix.join(folder, file)),
-];
-
-export async function matchModules(graph: Graph, { target, path }: TargetInput): Promise<Module[]> {
-  const asPath = tablePath(graph, target) || ".";
-  const asName = target.replace(/^crate::/, "").replace(/::|\//g, ".");
-  const files = await matchFiles(graph, { target });
-  const modules = await graph.rows<Module>(sql`
-    SELECT id, name, path, language, parent_id
-    FROM modules
-    WHERE ${target} IN (id, name) OR path = ${asPath}
-       OR id IN (SELECT module_id FROM files WHERE path IN (${stringSet(files.map((file) => file.path))}))
-       OR ends_with(path, ${`/${asPath}`})
-       OR ends_with(regexp_replace('.' || name, '::|/', '.', 'g'), ${`.${asName}`})
-       OR (language = 'rust' AND (name = ${target.replaceAll("-", "_")} OR path IN (${rustFilesFor(asPath)})))
-    ORDER BY path, id`);
-  const exact = preferring(inScope(graph, modules, path), (module) => module.name === target || module.path === asPath);
-  return preferring(exact, (module) => module.path === asPath);
-}
-
 /** The symbol whose name stands on the line, or else the innermost one around it. */
 async function symbolsAt(graph: Graph, path: string, line: number): Promise<SymbolRow[]> {
-  const [file, ...others] = await matchFiles(graph, { target: path });
+  const [file, ...others] = await matchFiles(graph, path);
   if (!file) return [];
   if (others.length > 0) throw ambiguous(path, [file, ...others].map(asFile));
   const around = (await graph.lookup(symbolsByPath, [file.path])).filter(
@@ -108,38 +61,26 @@ function likeliest(symbols: SymbolRow[], { target, path, prefer }: TargetInput):
   return isSpecific ? preferring(left, (symbol) => symbol.qualified_name === target) : left;
 }
 
-/** A package's name also belongs to the folder of its tests, and to folders that only lead to other packages. */
-async function likeliestModules(graph: Graph, modules: Module[]): Promise<Module[]> {
-  if (modules.length < 2) return modules;
-  const [withCode, aboveCode] = await Promise.all([
-    graph.column<string>(sql`SELECT DISTINCT module_id FROM files WHERE NOT is_test`),
-    graph.column<string>(
-      sql`SELECT DISTINCT id FROM file_modules WHERE file IN (SELECT path FROM files WHERE NOT is_test)`,
-    ),
-  ]);
-  const outsideTests = preferring(modules, (module) => aboveCode.includes(module.id));
-  return preferring(outsideTests, (module) => withCode.includes(module.id));
-}
-
 const asFile = (file: FileRow): Target => ({ type: "file", file });
 
 const MATCHERS: Record<Target["type"], (graph: Graph, input: TargetInput) => Promise<Target[]>> = {
   symbol: async (graph, input) =>
     likeliest(await matchSymbols(graph, input), input).map((symbol) => ({ type: "symbol", symbol })),
-  file: async (graph, input) => inScope(graph, await matchFiles(graph, input), input.path).map(asFile),
-  module: async (graph, input) =>
-    (await likeliestModules(graph, await matchModules(graph, input))).map((module) => ({ type: "module", module })),
+  file: async (graph, input) => inScope(graph, await matchFiles(graph, input.target), input.path).map(asFile),
+  module: async (graph, input) => (await modulesMeant(graph, input)).map((module) => ({ type: "module", module })),
 };
 
 /** A target as answers cite it. */
-export function describeTarget(target: Target): { kind: string; path: string; name: string; id?: string } {
+export function describeTarget(
+  target: Target,
+): Pick<BriefSymbol<string>, "kind" | "path" | "name"> & Partial<BriefSymbol<string>> {
   switch (target.type) {
     case "symbol":
       return brief(target.symbol);
     case "file":
       return { name: posix.basename(target.file.path), kind: "file", path: target.file.path };
     case "module":
-      return { id: target.module.id, name: target.module.name, kind: "module", path: target.module.path };
+      return describeModule(target.module);
   }
 }
 
@@ -162,7 +103,7 @@ async function foreignFrame(graph: Graph, target: string): Promise<BrainError | 
   const [, written, line] = POSITION.exec(target) ?? [];
   if (written === undefined) return undefined;
   const path = tablePath(graph, written);
-  const namesakes = await matchFiles(graph, { target: posix.basename(path) });
+  const namesakes = await matchFiles(graph, posix.basename(path));
   if (namesakes.some((file) => `/${file.path}`.endsWith(`/${path}`))) return undefined;
   const tail = path.split("/").slice(-2).join("/");
   const nearest = preferring(namesakes, (file) => isWithin(file.path, tail)).slice(0, MOST_CANDIDATES);
@@ -199,5 +140,5 @@ export const resolveFile = async (graph: Graph, path: string): Promise<FileRow> 
 /** The files of a target: a symbol's own, or all those in a module and the modules below it. */
 export async function pathsOf(graph: Graph, target: Target): Promise<string[]> {
   if (target.type !== "module") return [describeTarget(target).path];
-  return graph.column<string>(sql`SELECT DISTINCT file FROM file_modules WHERE id = ${target.module.id} ORDER BY file`);
+  return graph.column<string>(sql`${filesOf(target.module)} ORDER BY ALL`);
 }

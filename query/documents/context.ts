@@ -11,6 +11,7 @@ import { hasData, requireData } from "../core/needs.ts";
 import { excerpt } from "../core/source.ts";
 import { brief, filesByPath, place, symbolRow, type BriefSymbol } from "../core/symbols.ts";
 import { describeTarget, resolveTarget, type Target } from "../core/target.ts";
+import { numbered } from "../core/text.ts";
 import { commitRow, commitsOf } from "../history/history.ts";
 import { hasCommits } from "../history/subject.ts";
 import { sectionsAbout } from "./mentioning.ts";
@@ -70,11 +71,10 @@ const callRows = (entries: readonly (BriefSymbol<string> | Neighbour)[] = []): R
       : symbolRow(entry);
   });
 
-function showCode({ start_line, end_line, content, omitted_lines }: Code): Block {
-  const width = String(end_line).length;
-  const lines = content.split("\n").map((line, index) => `${String(start_line + index).padStart(width)}  ${line}`);
-  return [...(content ? lines : []), ...(omitted_lines ? [`… lines ${omitted_lines} left out`] : [])].join("\n");
-}
+const showCode = ({ start_line, content, omitted_lines }: Code): Block =>
+  [content && numbered(content, start_line), omitted_lines && `… lines ${omitted_lines} left out`]
+    .filter(Boolean)
+    .join("\n");
 
 export const context = defineQuery({
   command: "context",

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { HABITS_SQL, type ConventionRow } from "../../schema/tables/conventions.ts";
 import { defineQuery } from "../core/define.ts";
+import { atOrBelow } from "../core/paths.ts";
 import { rawSql, sql } from "../core/sql.ts";
-import { resolveScope, scopeInput, within } from "./scope.ts";
+import { resolveScope, scopeInput } from "./scope.ts";
 
 const TITLES: Readonly<Record<ConventionRow["source"], string>> = {
   document: "Stated in documents",
@@ -20,12 +21,12 @@ export const conventions = defineQuery({
   run: async (graph, input) => {
     const scope = await resolveScope(graph, input.scope);
     const results = await graph.rows<ConventionRow>(sql`
-      WITH files AS (SELECT * FROM main.files WHERE ${within("path", scope)})
+      WITH files AS (SELECT * FROM main.files WHERE ${atOrBelow(scope)})
       SELECT * EXCLUDE (governs) FROM (
         SELECT source, topic, rule, scope, path, line, path || ':' || line AS evidence,
                scope = '' OR starts_with(${`${scope}/`}, scope || '/') AS governs
         FROM stated_conventions
-        WHERE governs OR ${within("scope", scope)}
+        WHERE governs OR ${atOrBelow(scope, "scope")}
         QUALIFY row_number() OVER (PARTITION BY rule, if(governs, '', scope) ORDER BY path, line) = 1
         UNION ALL SELECT * REPLACE (${scope} AS scope), true FROM (${rawSql(HABITS_SQL)})
       )

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import { shortText } from "../core/inputs.ts";
+import { atOrBelow } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
-import { resolveScope, scopeInput, within } from "./scope.ts";
+import { resolveScope, scopeInput } from "./scope.ts";
 
 interface Listed {
   id: string;
@@ -46,7 +47,7 @@ export const docs = defineQuery({
       JOIN files f USING (path)
       LEFT JOIN (SELECT path, list(name ORDER BY kind = 'emphasis', line, name) AS topics FROM concepts GROUP BY path) c
         USING (path)
-      WHERE ${within("path", await resolveScope(graph, scope))}
+      WHERE ${atOrBelow(await resolveScope(graph, scope))}
       ORDER BY f.is_test, len(string_split(path, '/')), path`);
     const matching = pattern === undefined ? all : all.filter(await matcher(pattern));
     return {

@@ -1,5 +1,6 @@
 import type { MentionKind } from "../../schema/tables/documents.ts";
 import type { Graph } from "../core/graph.ts";
+import { filesOf } from "../core/modules.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
 import { describeTarget, type Target } from "../core/target.ts";
 
@@ -33,10 +34,7 @@ export function sectionsAbout(graph: Graph, target: Target): Promise<Mentioning[
   const { id, path } = describeTarget(target);
   if (target.type === "file") return sectionsWhere(graph, sql`l.target_path = ${path}`);
   if (target.type === "module") {
-    return sectionsWhere(
-      graph,
-      sql`l.target_id = ${id} OR l.target_path IN (SELECT file FROM file_modules WHERE id = ${id})`,
-    );
+    return sectionsWhere(graph, sql`l.target_id = ${id} OR l.target_path IN (${filesOf(target.module)})`);
   }
   return sectionsWhere(
     graph,

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { atOrBelow } from "../core/paths.ts";
 import { rawSql, sql, type Sql } from "../core/sql.ts";
 import { briefColumns, place, type BriefSymbol } from "../core/symbols.ts";
 import { mainFolders, type Sized } from "./folders.ts";
-import { resolveScope, scopeInput, within } from "./scope.ts";
+import { resolveScope, scopeInput } from "./scope.ts";
 import { bytesFor, fitLists, maxTokens, ranked, showOmitted } from "./token-budget.ts";
 
 const DEPTH = rawSql("len(string_split(path, '/'))");
@@ -12,7 +13,7 @@ const IS_ASIDE = rawSql("regexp_matches(path, '(^|/)(examples?|samples?|demos?|b
 
 /** The code that a newcomer should see: neither generated nor tests, unless the scope holds nothing else. */
 const shownFiles = (scope: string): Sql => sql`
-  SELECT * FROM files WHERE kind = 'code' AND ${within("path", scope)}
+  SELECT * FROM files WHERE kind = 'code' AND ${atOrBelow(scope)}
   QUALIFY (is_test OR is_generated) = min(is_test OR is_generated) OVER ()`;
 
 /** Each use of a symbol or module from another file, tests aside. */
@@ -77,7 +78,7 @@ const mainDocuments = (graph: Graph, scope: string): Promise<{ path: string; tit
     FROM documents SEMI JOIN (SELECT path FROM files WHERE NOT is_test) USING (path)
     LEFT JOIN (SELECT target_path AS path, count(DISTINCT path) AS inward FROM doc_links GROUP BY target_path) USING (path)
     LEFT JOIN (SELECT path, count(*) AS outward FROM doc_links GROUP BY path) USING (path)
-    WHERE ${within("path", scope)} AND text_bytes > 0
+    WHERE ${atOrBelow(scope)} AND text_bytes > 0
     ORDER BY regexp_matches(path, '(^|/)readme(\\.\\w+)?$', 'i') AND ${DEPTH} = min(${DEPTH}) OVER () DESC,
              regexp_matches(path, '(^|/)(architecture|design|overview|agents|contributing)\\.\\w+$', 'i') DESC,
              regexp_matches(path, '(^|/)(change|history|news|release|licen)', 'i'),
@@ -86,7 +87,7 @@ const mainDocuments = (graph: Graph, scope: string): Promise<{ path: string; tit
 const languagesOf = (graph: Graph, scope: string): Promise<{ language: string; files: number; lines: number }[]> =>
   graph.rows(sql`
     SELECT language, count(*) AS files, sum(lines) AS lines
-    FROM files WHERE kind = 'code' AND ${within("path", scope)}
+    FROM files WHERE kind = 'code' AND ${atOrBelow(scope)}
     GROUP BY language ORDER BY 3 DESC, language`);
 
 export const overview = defineQuery({

@@ -7,11 +7,11 @@ import { ANSWER_BYTES, COMMON_BYTES, decodeCursor, encodeCursor, sizeOf } from "
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { shortText } from "../core/inputs.ts";
+import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql, type Sql } from "../core/sql.ts";
-import { clip } from "../core/symbols.ts";
-import { tablePath } from "../core/target.ts";
+import { clip } from "../core/text.ts";
 import { pairOf, splitHunk, unifiedPatch, type ChangedFile, type Hunk, type Pair } from "./patch-text.ts";
-import { atOrBelow, limitOfHistory } from "./subject.ts";
+import { limitOfHistory } from "./subject.ts";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 const LEAST_BYTES = 4000;

@@ -2,10 +2,11 @@
 import { groupBy } from "../../schema/group.ts";
 import type { CommitRow, FileChangeRow } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
+import { atOrBelow } from "../core/paths.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { carryBack, parseEdits, type LineRange } from "./line-range.ts";
-import { atOrBelow, describeSubject, type Subject } from "./subject.ts";
+import { describeSubject, type Subject } from "./subject.ts";
 
 export type Change = Omit<FileChangeRow, "commit_hash"> & Omit<CommitRow, "body" | "parents">;
 

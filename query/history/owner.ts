@@ -4,10 +4,11 @@ import type { CodeOwnerRow } from "../../schema/tables/history.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { anyTarget, count, namesakePath } from "../core/inputs.ts";
+import { atOrBelow } from "../core/paths.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { pathsOf } from "../core/target.ts";
 import { lineageOf, type Change, type Revision } from "./lineage.ts";
-import { atOrBelow, describeSubject, limitOfHistory, resolveSubject, type Subject } from "./subject.ts";
+import { describeSubject, limitOfHistory, resolveSubject, type Subject } from "./subject.ts";
 
 const HALF_LIFE_MS = 365 * 24 * 3600 * 1000;
 

@@ -1,7 +1,7 @@
 /** Stored hunks as a unified patch, or as code before and after. */
 import type { FileChangeRow, HunkRow } from "../../schema/tables/history.ts";
 import { sizeOf } from "../core/budget.ts";
-import { clip } from "../core/symbols.ts";
+import { clip } from "../core/text.ts";
 
 export type Hunk = Omit<HunkRow, "commit_hash">;
 export type ChangedFile = Omit<FileChangeRow, "commit_hash" | "edits">;

@@ -2,8 +2,9 @@ import { BrainError } from "../../schema/errors.ts";
 import type { HistoryMetadata } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
 import { hasData } from "../core/needs.ts";
-import { sql, type Sql } from "../core/sql.ts";
-import { describeTarget, resolveTarget, tablePath, type Target, type TargetInput } from "../core/target.ts";
+import { atOrBelow, tablePath } from "../core/paths.ts";
+import { sql } from "../core/sql.ts";
+import { describeTarget, resolveTarget, type Target, type TargetInput } from "../core/target.ts";
 
 /** History also knows folders, and files that are deleted or not indexed. */
 export type Subject = Target | { type: "path"; path: string; isFolder: boolean };
@@ -20,9 +21,6 @@ export function limitOfHistory(graph: Graph): string | undefined {
     return "The history is cut: the clone is shallow. `git fetch --unshallow` completes it.";
   return cut_by && "The history is cut at history.max_commits; older commits are not stored.";
 }
-
-export const atOrBelow = (path: string): Sql =>
-  path === "" ? sql`true` : sql`(path = ${path} OR starts_with(path, ${`${path}/`}))`;
 
 async function pathSubject(graph: Graph, written: string): Promise<Subject | undefined> {
   const path = tablePath(graph, written);

@@ -1,12 +1,11 @@
 /** Joins all evidence to the chunks that it is about. */
 import type { ChunkRow } from "../../schema/tables/search.ts";
 import type { Graph } from "../core/graph.ts";
-import { sql } from "../core/sql.ts";
+import { jsonRows, sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import type { Evidence } from "./evidence.ts";
 import { allows, type Filter } from "./filter.ts";
 import { chunksByKey, keyOf } from "./hit.ts";
-import { jsonRows } from "./json-rows.ts";
 import type { Place } from "./places.ts";
 
 export interface Candidate {

@@ -2,8 +2,8 @@
 import type { ChunkKind } from "../../schema/tables/search.ts";
 import { embeddingOf } from "../../search/embedding.ts";
 import type { Graph } from "../core/graph.ts";
+import { tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
-import { tablePath } from "../core/target.ts";
 import { candidatesOf } from "./candidates.ts";
 import { gatherEvidence, type Strategy } from "./evidence.ts";
 import type { Filter } from "./filter.ts";

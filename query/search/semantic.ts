@@ -9,10 +9,9 @@ import { loadModel, type Model } from "../../search/models/load.ts";
 import { questionOf } from "../../search/passage.ts";
 import { asSigned, dot, lengthOf } from "../../search/vectors.ts";
 import type { Graph } from "../core/graph.ts";
-import { sql, stringSet, type Sql } from "../core/sql.ts";
+import { jsonRows, sql, stringSet, type Sql } from "../core/sql.ts";
 import { allowedBy, type Filter } from "./filter.ts";
 import { highest, type Hit } from "./hit.ts";
-import { jsonRows } from "./json-rows.ts";
 
 interface Embedded {
   readonly path: string;

@@ -38,6 +38,12 @@ const TREE = {
   "c/buf.c": '#include "buf.h"\nint buf_len(void) { return 0; }\n',
   "c/main.c": '#include "buf.h"\nint main(void) { return buf_len(); }\n',
   "c/box.cc": "struct Box {\n  int operator()(int n) { return n; }\n  int operator[](int n) { return n; }\n};\n",
+  "c/safe.h": "class Safe {\n public:\n  int open(int code);\n  int spare();\n private:\n  int seal();\n};\n",
+  "c/safe.cc": '#include "safe.h"\nint Safe::open(int code) { return seal(); }\nint Safe::seal() { return 0; }\n',
+  "till/src/main/java/net/till/Till.java": `package net.till;
+    import com.acme.pay.Gateway;
+    class Till { void ring(Gateway gateway) { gateway.charge(1); } }`,
+  "till/src/main/java/org/shop/Shop.java": "package org.shop;\nclass Shop {}\n",
   "c/kv.h": "namespace kv { int get(); }\n",
   "c/kv.cc": "namespace kv { int put() { return 1; } }\n",
   "web/index.ts": 'export * from "./shapes";\nexport * as all from "./units";\n',
@@ -87,6 +93,33 @@ test.each([
 
 test("the history of a crate's folder is that of all its files", async () =>
   expect((await ask("history", { target: "io" })).target).toMatchObject({ kind: "folder", path: "io" }));
+
+test.each(["till", "till/src/main/java", "./till/"])(
+  "%s, which is no package, is a folder of packages",
+  async (target) =>
+    expect(await ask("module", { target })).toMatchObject({
+      module: { kind: "folder" },
+      submodules: [{ name: "net.till" }, { name: "org.shop" }],
+    }),
+);
+
+test("the project's own folder lists its files' symbols and the modules of every language", async () => {
+  const { symbols, submodules } = await ask("module", { target: "." });
+  expect(pathsOf(symbols)).toEqual(["queue.js"]);
+  expect(pathsOf(submodules)).toEqual(
+    expect.arrayContaining(["io/src/lib.rs", "pay/src/main/java/com/acme/pay", "web"]),
+  );
+});
+
+test("a folder has an impact, dependencies and a history", async () => {
+  expect(await ask("impact", { target: "pay/src" })).toMatchObject({
+    target: { kind: "folder", path: "pay/src" },
+    callers: [{ qualified_name: "Till.ring" }],
+    tests: [{ id: expect.stringMatching(/^fn_/), qualified_name: "CardTest.charges", signature: "void charges()" }],
+  });
+  expect((await ask("deps", { target: "till/src" })).dependencies).toMatchObject([{ name: "com.acme.pay" }]);
+  expect((await ask("history", { target: "till/src" })).commits).toMatchObject([{ subject: "Start" }]);
+});
 
 test("a private Rust module is not exported", async () => {
   const { submodules } = await ask("module", { target: "my_io", exported_only: true });
@@ -138,4 +171,19 @@ test.each([
 test("a review lists the implementations of a changed interface method", async () => {
   writeTree({ [GATEWAY]: TREE[GATEWAY].replace("int cents", "long cents") }, root);
   expect((await ask("review")).overrides).toMatchObject([{ qualified_name: "Card.charge", line: 3 }]);
+});
+
+test("of a C++ member, the declaration alone is API", async () => {
+  const edits = {
+    [GATEWAY]: TREE[GATEWAY],
+    "c/safe.h": "class Safe {\n public:\n  int open(long code);\n private:\n  int spare();\n  int seal();\n};\n",
+    "c/safe.cc": TREE["c/safe.cc"].replace("int code", "long code").replace("return 0", "return 1"),
+  };
+  writeTree(edits, root);
+  const expected = [
+    { change: "removed", symbol: "Safe::spare", path: "c/safe.h" },
+    { change: "signature", symbol: "Safe::open", path: "c/safe.h" },
+  ];
+  const { ask: askNewer } = await openProject(indexTree({}, ["embed"], root));
+  for (const asking of [ask, askNewer]) expect((await asking("review")).api_changes).toMatchObject(expected);
 });

@@ -1,0 +1,14 @@
+/** Text as answers show it. */
+
+export const clip = (text: string, characters: number): string =>
+  text.length > characters ? `${text.slice(0, characters - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
+
+export const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
+
+/** Each line behind its number. */
+export function numbered(content: string, first: number): string {
+  const lines = content.replace(/\n$/, "").split("\n");
+  const width = String(first + lines.length - 1).length;
+  return lines.map((line, index) => `${String(first + index).padStart(width)}  ${line}`).join("\n");
+}
