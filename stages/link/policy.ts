@@ -113,6 +113,8 @@ export interface Policy {
 
   /** Has the last word on a reference's target, to lead from a prototype to its definition, say. */
   target?(cx: Linker, target: Target, reference: Reference, from: Outline): Target | undefined;
+  /** Whether a call on a union is an edge to the method of each of its options, and not only of the first. */
+  readonly callsEachOption?: boolean;
   /** Whether a method overrides its namesake in an ancestor. Default: yes. */
   overrides?(cx: Linker, method: Decl, inherited: Decl, ancestor: Typed): boolean;
   /** The relations that a definition states. Default: `inheritance`. */

@@ -86,7 +86,7 @@ function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodi
     const target = binding?.target;
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
     const kind = binding?.kind ?? reference.kind;
-    rows.refs.push({
+    const row: RefRow = {
       path: file.path,
       line: reference.line,
       col: reference.col,
@@ -95,7 +95,9 @@ function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodi
       source_id: reference.source?.id ?? moduleId,
       target_id: target?.id ?? null,
       resolution: binding?.resolution ?? "unresolved",
-    });
+    };
+    rows.refs.push(row);
+    if (binding?.others) for (const other of binding.others) rows.refs.push({ ...row, target_id: other.id! });
   }
 }
 

@@ -2,8 +2,8 @@
 import type { RefKind, Resolution } from "../../schema/vocabulary.ts";
 import { Flag, has, isClassLike, isFunction, type Decl, type Outline, type Reference } from "../facts/model.ts";
 import { resolveCall, type Call } from "./calls.ts";
-import { lookUp } from "./evaluate.ts";
-import { selfOf } from "./members.ts";
+import { evaluate, lookUp } from "./evaluate.ts";
+import { memberOf, selfOf } from "./members.ts";
 import type { Linker } from "./policy.ts";
 import { isTyped, type Meaning } from "./values.ts";
 
@@ -11,6 +11,8 @@ export interface Binding {
   readonly kind: RefKind;
   readonly target: Decl | undefined;
   readonly resolution: Resolution;
+  /** What else a call may reach. */
+  readonly others: readonly Decl[] | undefined;
 }
 
 /** The symbol that a meaning stands for: among namesakes, a definition before a mere declaration. */
@@ -50,11 +52,30 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   const named = kind === "call" && expr.kind === "call" ? call?.named : lookUp(cx, expr);
   const decl = call ? calledSymbol(cx, call) : symbolOf(named);
   if (decl?.file.isPrelude || (decl?.id === undefined && (call?.callee ?? named)?.kind === "external")) {
-    return { kind, target: undefined, resolution: "external" };
+    return { kind, target: undefined, resolution: "external", others: undefined };
   }
   const first = decl?.id === undefined ? undefined : { decl, kind: kindOf(kind, decl) };
   const target = first && cx.policy.target ? cx.policy.target(cx, first, reference, file) : first;
-  if (!target) return { kind, target: undefined, resolution: "unresolved" };
+  if (!target) return { kind, target: undefined, resolution: "unresolved", others: undefined };
   const byType = named?.kind === "found" && named.receiver !== undefined && named.receiver.kind !== "static";
-  return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope" };
+  const others = call && cx.policy.callsEachOption ? otherTargets(cx, reference, file, target.decl) : undefined;
+  return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope", others };
+}
+
+/** The methods that a call reaches besides its target, where the receiver may be of any of several types. */
+function otherTargets(cx: Linker, reference: Reference, file: Outline, target: Decl): Decl[] | undefined {
+  const callee = reference.expr.operands[0];
+  if (callee?.kind !== "member") return undefined;
+  const receiver = evaluate(cx, callee.operands[0]);
+  if (receiver?.kind !== "union") return undefined;
+  const others = new Set<Decl>();
+  for (const option of receiver.items) {
+    const member = memberOf(cx, option, callee.text, callee.number);
+    if (member?.kind !== "found" || member.decls.includes(target)) continue;
+    const decl = symbolOf(member)!;
+    if (decl.id === undefined || decl.file.isPrelude || !isFunction(decl) || has(decl, Flag.Property)) continue;
+    others.add(cx.policy.target?.(cx, { decl, kind: "call" }, reference, file)?.decl ?? decl);
+  }
+  others.delete(target);
+  return [...others];
 }

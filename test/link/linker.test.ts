@@ -74,3 +74,21 @@ test("only the readers of a changed name are relinked", async () => {
   expect(await affected(library("return K()", "pass"))).toEqual(["one.py"]);
   expect(await affected(`${library("pass", "pass")}def third(): pass\n`)).toEqual(["miss.py"]);
 });
+
+test("a call on a union reaches the method of each option", () =>
+  checkCalls(`
+    #- fields.py
+    class Text:
+        def render(self): ...  # def: text
+    class Upload:
+        def render(self): ...  # def: upload
+    class Other:
+        def render(self): ...  # def: other
+    def encode(field: Text | Upload | None, one: Text):
+        field.render()  # calls: text, upload
+        one.render()  # calls: text
+    //- shapes.ts
+    class Circle { area() {} } // def: circle
+    class Square { area() {} } // def: square
+    export const size = (shape: Circle | Square) => shape.area(); // calls: circle, square
+  `));

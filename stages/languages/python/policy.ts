@@ -81,6 +81,7 @@ export const policy: Policy = {
     else unifyByShape(cx, pattern, actual, inference);
   },
   target: (cx, { decl, kind }) => ({ decl: implementationOf(cx, decl), kind }),
+  callsEachOption: true,
   relations,
   publicApi,
 };

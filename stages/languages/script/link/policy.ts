@@ -82,6 +82,7 @@ export const policy: Policy = {
   result,
   unify: unifyStructurally,
   target,
+  callsEachOption: true,
   relations,
   publicApi,
 };
