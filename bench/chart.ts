@@ -1,4 +1,4 @@
-import { typical } from "./report.ts";
+import { typical } from "./measure.ts";
 import type { RepositoryResult } from "./repository.ts";
 
 const WIDTH = 640;
@@ -12,7 +12,8 @@ const escaped = (text: string): string => text.replace(/[<>&]/g, (char) => `&#${
 export function chart(results: readonly RepositoryResult[]): string {
   const parts: string[] = [];
   let y = 0;
-  for (const { name, tools } of results) {
+  for (const { name, tools: all } of results) {
+    const tools = all.filter(({ tool }) => !tool.isSlow);
     y += 1.5 * ROW_HEIGHT;
     parts.push(`<text x="12" y="${y}" font-weight="bold">${escaped(name)}, cold index</text>`);
     const times = tools.map(({ samples }) => typical(samples.cold, "seconds"));

@@ -1,15 +1,16 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../schema/errors.ts";
 import { chart } from "./chart.ts";
+import { openPage } from "./page.ts";
 import { report } from "./report.ts";
 import { measureRepository, type RepositoryResult } from "./repository.ts";
 import { ALL_STAGES, STRUCTURE_ONLY, peer } from "./tools.ts";
 
 const USAGE =
-  'make bench REPO=DIR BENCH_FLAGS="[DIR...] [--runs 3] [--all-stages] [--peer NAME=COMMAND]... [--chart FILE.svg]"';
+  'make bench REPO=DIR BENCH_FLAGS="[DIR...] [--runs 3] [--all-stages] [--peer NAME=COMMAND]... [--page FILE.md]"';
 
 async function main(scratch: string): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -18,7 +19,7 @@ async function main(scratch: string): Promise<void> {
       runs: { type: "string", default: "3" },
       "all-stages": { type: "boolean" },
       peer: { type: "string", multiple: true, default: [] },
-      chart: { type: "string" },
+      page: { type: "string" },
     },
   });
   const runs = Number(values.runs);
@@ -31,15 +32,12 @@ async function main(scratch: string): Promise<void> {
     ...values.peer.map((flag) => peer(flag, home)),
   ];
 
-  console.log(
-    `Medians of ${runs} runs on ${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}.`,
-  );
+  const writePage = values.page === undefined ? undefined : openPage(values.page);
   const results: RepositoryResult[] = [];
-  for (const repository of positionals.map((path) => realpathSync(path))) {
+  for (const repository of positionals.map((path) => realpathSync(path)))
     results.push(await measureRepository(repository, tools, { runs, scratch }));
-    console.log(`\n${report(results.at(-1)!)}`);
-  }
-  if (values.chart) writeFileSync(values.chart, chart(results));
+  console.log(report(results, runs));
+  await writePage?.(report(results, runs), chart(results));
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "brain-bench-"));

@@ -45,6 +45,9 @@ export function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
+export const typical = (samples: readonly Usage[], figure: "seconds" | "cpuSeconds" | "peakMb"): number =>
+  median(samples.map((sample) => sample[figure]));
+
 export async function milliseconds(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();

@@ -1,41 +1,26 @@
 /** The results as Markdown tables. Every figure is a median. */
-import { median, type Usage } from "./measure.ts";
+import { availableParallelism, cpus } from "node:os";
+import { median, typical } from "./measure.ts";
 import { TASKS, summaryOf, type RepositoryResult, type ToolResult } from "./repository.ts";
 
-/** The steps that use every core. The others, and the start of the process, bound the speed on a large machine. */
-const PARALLEL_STEPS: readonly string[] = ["parse", "link", "write"];
+/** These run in the pool. The rest of a run, its start included, bounds the speed on a large machine. */
+const POOL_STAGES = ["parse", "link"];
 
 const table = (header: readonly string[], rows: readonly (readonly string[])[]): string =>
   [header, header.map((_, column) => (column === 0 ? "---" : "---:")), ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`)
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
     .join("\n");
 
-const seconds = (value: number): string => `${value.toFixed(value < 10 ? 2 : 1)} s`;
+const seconds = (value: number): string => `${value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0)} s`;
 const megabytes = (value: number): string => `${Math.round(value)} MB`;
+const count = (value: number): string => value.toLocaleString("en");
 
-export const typical = (samples: readonly Usage[], figure: "seconds" | "cpuSeconds" | "peakMb"): number =>
-  median(samples.map((sample) => sample[figure]));
+const stageSeconds = ({ samples }: ToolResult, stage: string): number =>
+  median(samples.cold.map((sample) => summaryOf(sample).stages.find((each) => each.stage === stage)?.seconds ?? 0));
 
-function stageFigure({ samples }: ToolResult, stage: string, figure: "seconds" | "cpu_seconds" | "peak_mb"): number {
-  return median(
-    samples.cold.map((sample) => summaryOf(sample).stages.find((report) => report.stage === stage)![figure]),
-  );
-}
-
-const stageTable = (result: ToolResult): string =>
+const toolTable = ({ name, subject, tools }: RepositoryResult): string =>
   table(
-    [result.tool.name, "time", "CPU", "peak memory so far"],
-    summaryOf(result.samples.cold[0]!).stages.map(({ stage, status }) => [
-      status === "complete" ? stage : `${stage} (${status})`,
-      seconds(stageFigure(result, stage, "seconds")),
-      seconds(stageFigure(result, stage, "cpu_seconds")),
-      megabytes(stageFigure(result, stage, "peak_mb")),
-    ]),
-  );
-
-const toolTable = (tools: readonly ToolResult[]): string =>
-  table(
-    ["", "cold", "its CPU", "its memory", "index", ...TASKS.slice(1)],
+    [`${name}, ${count(subject.lines)} lines`, "cold", "its CPU", "its memory", "index", ...TASKS.slice(1)],
     tools.map(({ tool, samples, indexMb }) => [
       tool.name,
       seconds(typical(samples.cold, "seconds")),
@@ -46,23 +31,31 @@ const toolTable = (tools: readonly ToolResult[]): string =>
     ]),
   );
 
-export function report({ name, subject, tools, warm }: RepositoryResult): string {
+function detailsOf({ subject, tools, warm }: RepositoryResult): Record<string, string> {
   const brain = tools[0]!;
-  const ratio = stageFigure(brain, "parse", "cpu_seconds") / subject.floorSeconds;
-  const parallel = PARALLEL_STEPS.reduce((sum, stage) => sum + stageFigure(brain, stage, "cpu_seconds"), 0);
-  const serial = 1 - parallel / typical(brain.samples.cold, "cpuSeconds");
-  const relinked = summaryOf(brain.samples["outline edit"][0]!).stages.find(({ stage }) => stage === "link")?.counts
-    ?.files;
+  const cold = typical(brain.samples.cold, "seconds");
+  const outside = POOL_STAGES.reduce((left, stage) => left - stageSeconds(brain, stage), cold);
+  const relink = summaryOf(brain.samples["outline edit"][0]!).stages.find(({ stage }) => stage === "link");
+  const floor = subject.floorSeconds / availableParallelism();
+  return {
+    "the floor: bare tree-sitter, shared among the cores": seconds(floor),
+    "a cold run, in floors": (cold / floor).toFixed(1),
+    ...Object.fromEntries(POOL_STAGES.map((stage) => [`its ${stage} stage`, seconds(stageSeconds(brain, stage))])),
+    "the rest of it, outside the pool": `${seconds(outside)}, ${Math.round((100 * outside) / cold)}%`,
+    "files linked again after the outline edit": count(relink?.counts?.files ?? 0),
+    ...Object.fromEntries(Object.entries(warm).map(([what, time]) => [`warm: ${what}`, `${time.toFixed(1)} ms`])),
+  };
+}
+
+export function report(results: readonly RepositoryResult[], runs: number): string {
+  const details = results.map(detailsOf);
+  const machine = `${availableParallelism()} cores of an ${cpus()[0]?.model.trim()}, with Node ${process.versions.node}`;
   return [
-    `### ${name}: ${subject.lines.toLocaleString("en")} lines in ${subject.files.toLocaleString("en")} files`,
-    toolTable(tools),
-    `Bare tree-sitter parsing takes ${seconds(subject.floorSeconds)} of CPU, and the parse stage ${ratio.toFixed(2)} times that. ` +
-      `${Math.round(100 * serial)}% of the CPU time is outside the parallel stages. ` +
-      `The outline edit renames \`${subject.popular.name}\` and relinks ${relinked} files.`,
-    ...tools.filter(({ tool }) => tool.stateFolder === brain.tool.stateFolder).map(stageTable),
+    `Medians of ${runs} runs on ${machine}.`,
+    ...results.map(toolTable),
     table(
-      ["warm MCP server", "time"],
-      Object.entries(warm).map(([what, milliseconds]) => [what, `${milliseconds.toFixed(1)} ms`]),
+      ["`brain`", ...results.map(({ name }) => name)],
+      Object.keys(details[0]!).map((what) => [what, ...details.map((each) => each[what]!)]),
     ),
   ].join("\n\n");
 }

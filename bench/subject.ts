@@ -7,6 +7,8 @@ import { sql } from "../query/core/sql.ts";
 import { bareParse } from "../stages/facts/extract.ts";
 import type { LanguageName } from "../schema/vocabulary.ts";
 
+const SAMPLE_SIZE = 100;
+
 export interface Place {
   readonly name: string;
   readonly path: string;
@@ -22,6 +24,8 @@ export interface Subject {
   readonly typical: Place;
   /** The function that the most files use. */
   readonly popular: Place;
+  /** Functions from all over the project, so that no question is asked twice. */
+  readonly sample: readonly Place[];
 }
 
 async function parseBare(graph: Graph): Promise<number> {
@@ -53,12 +57,15 @@ export async function studySubject(root: string): Promise<Subject> {
     sql`SELECT name, path, line FROM (${functions}) ORDER BY users DESC, name LIMIT 1`,
   );
   if (!typical || !popular) throw new Error(`${root} has no function to edit and to ask about.`);
+  const sample = await graph.rows<Place>(
+    sql`SELECT name, path, line FROM (${functions}) ORDER BY md5(name) LIMIT ${SAMPLE_SIZE}`,
+  );
   const size = await graph.row<Pick<Subject, "files" | "lines">>(
     sql`SELECT count(*) AS files, sum(lines)::BIGINT AS lines FROM files WHERE kind = 'code'`,
   );
   const floorSeconds = await parseBare(graph);
   graph.close();
-  return { ...size!, floorSeconds, typical, popular };
+  return { ...size!, floorSeconds, typical, popular, sample };
 }
 
 function editLine(root: string, { path, line }: Place, edit: (text: string) => string): void {

@@ -1,19 +1,19 @@
 /** What an agent waits for when the server and the watcher are already running. */
+import { parse } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { SKIPPABLE } from "../pipeline/choices.ts";
 import { Refresher } from "../pipeline/refresher.ts";
 import { commandScript } from "../project/installation.ts";
 import { findProject } from "../project/root.ts";
+import { partsOf } from "../search/terms.ts";
 import { median, milliseconds } from "./measure.ts";
-import { editBody, type Subject } from "./subject.ts";
+import { editBody, type Place, type Subject } from "./subject.ts";
 
-const QUERIES = 50;
 const EDITS = 6;
 
 /** Median milliseconds, by what was waited for. */
 export async function measureWarm(root: string, subject: Subject): Promise<Record<string, number>> {
-  const { name, path } = subject.typical;
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [commandScript, "mcp", "start", "--project", root] }),
@@ -23,22 +23,28 @@ export async function measureWarm(root: string, subject: Subject): Promise<Recor
     const answer = await client.callTool({ name: tool, arguments: input });
     if (answer.isError) throw new Error(`${tool} failed: ${JSON.stringify(answer.content)}`);
   };
-  const repeat = async (times: number, work: () => Promise<void>): Promise<number> => {
+  const timeEach = async (places: readonly Place[], work: (place: Place) => Promise<void>): Promise<number> => {
     const samples: number[] = [];
-    while (samples.length < times) samples.push(await milliseconds(work));
+    for (const place of places) samples.push(await milliseconds(() => work(place)));
     return median(samples);
   };
+  const { sample, typical } = subject;
   try {
     await refresher.refresh({ full: false });
     return {
-      locate_symbol: await repeat(QUERIES, () => call("locate_symbol", { name })),
-      get_call_graph: await repeat(QUERIES, () => call("get_call_graph", { target: name, path })),
-      keyword_search: await repeat(QUERIES, () => call("keyword_search", { query: `${name} ${subject.popular.name}` })),
-      "an edit, from the end of the debounce to the new answer": await repeat(EDITS, async () => {
-        editBody(root, subject);
-        await refresher.refresh({ full: false });
-        await call("locate_symbol", { name });
-      }),
+      "`locate_symbol`": await timeEach(sample, ({ name }) => call("locate_symbol", { name })),
+      "`get_call_graph`": await timeEach(sample, ({ name, path }) => call("get_call_graph", { target: name, path })),
+      "`keyword_search`": await timeEach(sample, ({ name, path }) =>
+        call("keyword_search", { query: partsOf(`${name}_${parse(path).name}`).join(" ") }),
+      ),
+      "an edit, from the end of the debounce to the new answer": await timeEach(
+        new Array<Place>(EDITS).fill(typical),
+        async ({ name }) => {
+          editBody(root, subject);
+          await refresher.refresh({ full: false });
+          await call("locate_symbol", { name });
+        },
+      ),
     };
   } finally {
     await Promise.all([refresher.close(), client.close()]);
