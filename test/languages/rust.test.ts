@@ -577,6 +577,16 @@ describe("relations and references", () => {
     `));
 });
 
+test("in the rules of a macro, the calls after a match are found too", () =>
+  checkCrate(`
+      fn before() {} // def: before
+      fn after() {} // def: after
+      macro_rules! steps { () => {
+          match $crate::before() { _ => {} } // calls: before
+          return $crate::after(); // calls: after
+      }; }
+  `));
+
 describe("projects side by side", () => {
   const project = (folder) => `
       //- ${folder}/Cargo.toml

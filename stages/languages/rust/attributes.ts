@@ -2,18 +2,13 @@
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, addMember, type Decl } from "../../facts/model.ts";
-import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "./cfg.ts";
-import { docBetween } from "./docs.ts";
 import { HAS_NAMESAKES, RESTRICTED } from "./keys.ts";
+import { notesBetween, type Notes } from "./notes.ts";
 import type { Walk } from "./walk.ts";
 
-export interface Head {
-  /** Where the item begins, with its attributes. */
-  readonly outer: Node;
-  readonly doc: string;
-  readonly decorators: readonly string[];
+export interface Head extends Notes {
   /** Each attribute without its brackets, and without `unsafe(…)` around it. */
   readonly attributes: readonly string[];
   /** The macros that the item was lifted out of. */
@@ -30,11 +25,8 @@ const isTestCase = (attribute: string): boolean =>
 function visibilityOf(tree: Tree, item: Node): Visibility {
   const modifier = item + 1;
   if (tree.type(modifier) !== "visibility_modifier") return "private";
-  return tree.text(modifier) === "pub"
-    ? "public"
-    : tree.has(modifier, "self") && !tree.has(modifier, "in")
-      ? "private"
-      : "internal";
+  if (tree.text(modifier) === "pub") return "public";
+  return tree.has(modifier, "self") && !tree.has(modifier, "in") ? "private" : "internal";
 }
 
 const visibilityFlags = (visibility: Visibility): number =>
@@ -53,9 +45,6 @@ export const innerAttributes = (tree: Tree, body: Node | undefined): string[] =>
     .filter((child) => tree.type(child) === "inner_attribute_item")
     .map((child) => tree.text(tree.first(child)));
 
-/** An attribute on one line, as `oneLine` would give it; most are written so. */
-const decoratorOf = (text: string): string => (/\s\s|\n|\t|[([] | [)\]]|.{400}/.test(text) ? oneLine(text) : text);
-
 function attributeOf(decorator: string): string {
   const inner = decorator.slice(decorator.indexOf("[") + 1, -1);
   return inner.startsWith("unsafe(") ? inner.slice("unsafe(".length, -1) : inner;
@@ -63,22 +52,20 @@ function attributeOf(decorator: string): string {
 
 /** `inherited` is the visibility of an item that cannot state its own, such as a variant. */
 export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherited?: Visibility): Head {
-  const decorators: string[] = [];
-  let outer = item;
-  let above = tree.previous(item);
-  for (; above !== undefined; above = tree.previous(above)) {
-    const type = tree.type(above);
-    if (type === "block_comment") continue;
-    if (type !== "attribute_item") break;
-    decorators.unshift(decoratorOf(b.text.slice(tree.start(above), tree.end(above))));
-    outer = above;
-  }
-  const attributes = decorators.map(attributeOf);
-  const predicates = predicatesIn(attributes);
-  const macros: string[] = [];
   const at = tree.start(item);
   const list = tree.parent(item)!;
   const from = list === ROOT ? 0 : tree.start(list);
+  let above = tree.previous(item);
+  while (tree.type(above) === "block_comment") above = tree.previous(above!);
+  const { doc, decorators, start } = notesBetween(
+    b.text,
+    omitted.notes,
+    above === undefined ? from : tree.end(above),
+    at,
+  );
+  const attributes = decorators.map(attributeOf);
+  const predicates = predicatesIn(attributes);
+  const macros: string[] = [];
   for (const region of omitted.regions) {
     if (region.start > at || region.start < from || region.end <= at) continue;
     macros.push(region.macro);
@@ -89,8 +76,8 @@ export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherit
   const testRole = attributes.some(isTestCase) ? "case" : attributes.includes("fixture") ? "fixture" : undefined;
   const isTest = testRole !== undefined || attributes.includes("bench");
   return {
-    outer,
-    doc: docBetween(b.text, omitted.docs, above === undefined ? from : tree.end(above), at),
+    start,
+    doc,
     decorators,
     attributes,
     macros,

@@ -118,7 +118,7 @@ function inImpls(cx: Linker, type: Value, query: Query): Found | undefined {
   return foundIn(cx, eligible.length > 1 ? best(cx, eligible, type, query) : eligible, type);
 }
 
-export function inTraits(cx: Linker, traits: readonly Maybe[], type: Value, query: Query): Found | undefined {
+function inTraits(cx: Linker, traits: readonly Maybe[], type: Value, query: Query): Found | undefined {
   return firstOf(traits, (trait) => {
     if (!isTyped(trait) || (query.trait && !haveSameHead(query.trait, trait))) return undefined;
     const item = valuesIn(cx, trait.decl, query.name).find((each) => fits(query, each));

@@ -1,7 +1,7 @@
 /** Reads `Cargo.toml`: which files are the roots of a package's crates, and what its dependencies' names mean. */
-import { posix } from "node:path";
 import { parse } from "smol-toml";
-import { folderOf, inFolder } from "../../facts/keys.ts";
+import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
+import { fromFolder, upward } from "../../link/paths.ts";
 import type { Linker } from "../../link/policy.ts";
 import { firstOf } from "../../link/values.ts";
 
@@ -33,12 +33,6 @@ const DISCOVERED = /^(?:src\/main|(build)|(?:src\/bin|tests|examples|benches)\/(
 const table = (value: unknown): Table => (typeof value === "object" && value !== null ? (value as Table) : {});
 const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 const identifier = (name: string): string => name.replaceAll("-", "_");
-const join = (folder: string, path: string): string =>
-  posix.join(folder, path.replaceAll("\\", "/")).replace(/^\.\/?$|\/$/, "");
-
-function foldersUpFrom(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...foldersUpFrom(folderOf(folder))];
-}
 
 /** A manifest that is not valid TOML counts as one that says nothing. */
 function manifestIn(cx: Linker, folder: string): Table | undefined {
@@ -53,10 +47,10 @@ function manifestIn(cx: Linker, folder: string): Table | undefined {
 }
 
 function readPackage(folder: string, manifest: Table): CargoPackage {
-  const name = text(table(manifest.package).name) ?? posix.basename(folder);
+  const name = text(table(manifest.package).name) ?? baseNameOf(folder);
   const crateOf = (target: Table, path: string): Crate => ({
     name: identifier(text(target.name) ?? (name || "crate")),
-    root: join(folder, path),
+    root: fromFolder(folder, path),
   });
   const library = crateOf(table(manifest.lib), text(table(manifest.lib).path) ?? "src/lib.rs");
   const targets = TARGET_KINDS.flatMap((kind) => Object.values(table(manifest[kind])).map(table));
@@ -101,7 +95,7 @@ export function crateAt(cx: Linker, path: string): Crate | undefined {
 
 /** The package of the project that a dependency means: by its `path`, its workspace's entry, or a `[patch]`. */
 function dependencyOf(cx: Linker, user: CargoPackage, key: string, own: Table): [string, Crate | undefined] {
-  const workspace = foldersUpFrom(user.folder).find((folder) => manifestIn(cx, folder)?.workspace) ?? user.folder;
+  const workspace = upward(user.folder).find((folder) => manifestIn(cx, folder)?.workspace) ?? user.folder;
   const top = manifestIn(cx, workspace)!;
   const entry = own.workspace ? table(table(table(top.workspace).dependencies)[key]) : own;
   const patch = firstOf(Object.values(table(top.patch)), (patches) =>
@@ -109,7 +103,7 @@ function dependencyOf(cx: Linker, user: CargoPackage, key: string, own: Table): 
   );
   const path = text(entry.path) ?? patch;
   const base = entry === own && entry.path ? user.folder : workspace;
-  const library = path === undefined ? undefined : packageIn(cx, join(base, path))?.library;
+  const library = path === undefined ? undefined : packageIn(cx, fromFolder(base, path))?.library;
   return [entry.package || !library ? identifier(key) : library.name, library];
 }
 

@@ -36,13 +36,12 @@ export function define(
   const name = nameOf(tree, nameNode);
   if (name === "" || name === "_") return void expression(w, tree.field(node, "value"));
   const head = headOf(w, node, inheritedVisibility(w));
-  const { outer, doc, decorators, visibility, testRole } = head;
+  const { doc, decorators, visibility, testRole } = head;
   const decl = b.symbol(kind, nameNode!, node, {
     name,
     unnamed: true,
     spaces,
     flags: flags | head.flags,
-    outer,
     body,
     signature,
     doc,
@@ -52,6 +51,7 @@ export function define(
     testRole,
     testFramework: testRole && "cargo",
   });
+  b.symbols.get(decl)!.start = head.start;
   enter(w, decl, head);
   b.within(decl, () => walk(withFeatures(w, head.features), decl, head));
 }

@@ -21,7 +21,7 @@ interface Site extends Span {
 export interface Omitted {
   /** The stretches that stand inside a macro, outermost first. */
   readonly regions: readonly Region[];
-  readonly docs: readonly Span[];
+  readonly notes: readonly Span[];
 }
 
 const omittedByTree = new WeakMap<Tree, Omitted>();
@@ -54,14 +54,14 @@ function edited({ text, hidden, moduleGaps }: Lexed, sites: readonly Site[]): st
   const units = new Uint16Array(text.length);
   const bytes = Buffer.from(units.buffer);
   bytes.write(text, "utf16le");
-  // The grammar makes up to five nodes of each line of a comment.
-  for (const { start, end } of hidden) units.fill(SPACE, start, end);
   // `mod a;{ … }` makes a module's body a block, where a macro that has become a call may stand.
   for (const offset of moduleGaps) units[offset] = SEMICOLON;
   for (const site of sites) {
     for (const { at, text: replacement } of site.rewrite!.edits)
       for (let i = 0; i < replacement.length; i++) units[at + i] = replacement.charCodeAt(i);
   }
+  // Comments and attributes would be a quarter of the grammar's work, and only their text is of use.
+  for (const { start, end } of hidden) units.fill(SPACE, start, end);
   return bytes.toString("utf16le");
 }
 
@@ -99,7 +99,7 @@ export async function parseWithMacros(text: string): Promise<Tree> {
     const failed = culprits(tree, active);
     for (const site of failed) site.rewrite = undefined;
     if (failed.length > 0) continue;
-    omittedByTree.set(tree, { regions: active.flatMap((site) => site.rewrite!.regions), docs: lexed.docs });
+    omittedByTree.set(tree, { regions: active.flatMap((site) => site.rewrite!.regions), notes: lexed.notes });
     return tree;
   }
 }

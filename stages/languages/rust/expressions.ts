@@ -107,7 +107,7 @@ export function all(w: Walk, node: Node): Expr[] {
   const { tree } = w;
   const values: Expr[] = [];
   for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child))
-    if (tree.isSignificant(child) && tree.type(child) !== "attribute_item") values.push(expression(w, child));
+    if (tree.isSignificant(child)) values.push(expression(w, child));
   return values;
 }
 

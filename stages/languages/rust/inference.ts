@@ -2,7 +2,7 @@
 import { has, type Decl, type Expr } from "../../facts/model.ts";
 import { isContextual, parameterType, type Call, type Choice, type Signature } from "../../link/calls.ts";
 import { declaredOrInferred, evaluate, typeFrom, typeOf } from "../../link/evaluate.ts";
-import { unify, unifyByShape, type Inference } from "../../link/inference.ts";
+import { isOpen, newInference, unify, unifyByShape, type Inference } from "../../link/inference.ts";
 import { selfOf } from "../../link/members.ts";
 import type { Linker } from "../../link/policy.ts";
 import {
@@ -25,14 +25,11 @@ import {
   haveSameHead,
   isAbstract,
   isComplete,
-} from "./shapes.ts";
-import {
   isOutsideType,
   isStandard,
   isUnknown,
   isWhollyOutside,
   mayMatch,
-  mentions,
   merged,
   nameOfType,
   standardType,
@@ -102,19 +99,13 @@ export function typeOfDecl(cx: Linker, decl: Decl): Maybe {
 }
 
 /** Closures come last, since their parameters may depend on the other arguments. */
-function inferred(
-  cx: Linker,
-  params: readonly Decl[],
-  args: readonly Expr[],
-  patternAt: (i: number) => Maybe,
-): Maybe[] {
-  const inference: Inference = { params, args: params.map(() => undefined), depth: 0 };
-  const learnFrom = (arg: Expr, i: number): void => {
+function inferred(cx: Linker, inference: Inference, args: readonly Expr[], patternAt: (i: number) => Maybe): Maybe[] {
+  const learnFrom = (i: number): void => {
     const pattern = patternAt(i);
-    if (mentions(pattern, params)) unify(cx, pattern, evaluate(cx, arg), inference);
+    if (isOpen(pattern, inference)) unify(cx, pattern, evaluate(cx, args[i]), inference);
   };
-  args.forEach((arg, i) => isContextual(arg) || learnFrom(arg, i));
-  args.forEach((arg, i) => isContextual(arg) && learnFrom(arg, i));
+  for (let i = 0; i < args.length; i++) if (!isContextual(args[i]!)) learnFrom(i);
+  for (let i = 0; i < args.length; i++) if (isContextual(args[i]!)) learnFrom(i);
   return inference.args;
 }
 
@@ -125,7 +116,7 @@ function constructed(cx: Linker, shape: Decl, type: Maybe, args: readonly Expr[]
     const field = fieldNamed(cx, shape, args[i]!.kind === "named" ? args[i]!.text : String(i));
     return field && typeOf(cx, field);
   };
-  return merged(type, instanceOf(type.decl, inferred(cx, type.decl.typeParams, args, fieldType)));
+  return merged(type, instanceOf(type.decl, inferred(cx, newInference(type.decl.typeParams), args, fieldType)));
 }
 
 const CONSTRUCTOR = /^(new|default|from|with_\w+)$/;
@@ -171,8 +162,9 @@ export function resultOfCall(cx: Linker, call: Call): Maybe {
   const isGeneric = decl.typeParams.length > 0 || decl.parent!.typeParams.length > 0;
   if (!result || !isGeneric || decl.kind === "lambda") return normalized(cx, result);
   const params = decl.typeParams.concat(decl.parent!.typeParams).filter((param) => isOpenIn(env, param));
-  if (params.length === 0 || !mentions(result, params)) return normalized(cx, result);
-  const known = inferred(cx, params, args, (i) => parameterType(cx, choice.signature, args, i));
+  const inference = newInference(params);
+  if (!isOpen(result, inference)) return normalized(cx, result);
+  const known = inferred(cx, inference, args, (i) => parameterType(cx, choice.signature, args, i));
   return normalized(cx, substitute(result, { params, args: known.map((arg) => arg ?? UNINFERRED) }));
 }
 

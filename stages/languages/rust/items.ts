@@ -175,7 +175,6 @@ function item(w: Walk, node: Node): boolean {
     case "extern_crate_declaration":
       externCrate(w, node);
       break;
-    case "attribute_item":
     case "inner_attribute_item":
       break;
     default:

@@ -1,7 +1,7 @@
 /** What the extractor and the linker agree on: flags, published keys and the names of stand-in types. */
-import { posix } from "node:path";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Space, ownFlag, type Decl } from "../../facts/model.ts";
+import { fromFolder } from "../../link/paths.ts";
 
 /** `pub(crate)` and the like. Only plain `pub` is `Flag.Exported`. */
 export const RESTRICTED = ownFlag(0);
@@ -71,7 +71,7 @@ export function moduleFiles(declaration: Decl, inCrateRoot: boolean): string[] {
   const isBeside = inCrateRoot || baseNameOf(path) === "mod.rs" || (declaration.tag !== "" && inline.length === 0);
   const folders = isBeside ? [folderOf(path)] : [path.replace(/\.rs$/i, ""), folderOf(path)];
   const names = declaration.tag ? [declaration.tag] : [`${declaration.name}.rs`, `${declaration.name}/mod.rs`];
-  return folders.flatMap((folder) => names.map((name) => posix.join(folder, ...inline, name)));
+  return folders.flatMap((folder) => names.map((name) => fromFolder(folder, [...inline, name].join("/"))));
 }
 
 /** By custom, types, variants and constants are; variables, functions and modules are not. */

@@ -1,4 +1,4 @@
-/** Just enough of a lexer to find comments and macro invocations, and to split the latter, before the grammar sees the text. */
+/** Just enough of a lexer to find comments, attributes and macro invocations before the grammar sees the text. */
 
 /** The offsets of an invocation's parts: `start` is that of its path. */
 export interface Invocation {
@@ -15,15 +15,15 @@ export interface Span {
 
 export interface Lexed {
   readonly text: string;
-  readonly invocations: readonly Invocation[];
+  readonly invocations: Invocation[];
   /** Where each comment, string and bracketed group ends, by its start; 0 at any other offset. */
   readonly ends: Uint32Array;
-  /** The comments that describe what follows them. The lines of one that are adjacent are one span. */
-  readonly docs: readonly Span[];
-  /** What the grammar is not to see: line comments, and keywords that are newer than it. */
-  readonly hidden: readonly Span[];
+  /** The attributes and comments that describe what follows them, in order. Adjacent lines of a comment are one span. */
+  readonly notes: Span[];
+  /** What the grammar is not to see: line comments, attributes, and keywords that are newer than it. */
+  readonly hidden: Span[];
   /** The space before the brace of each inline module. */
-  readonly moduleGaps: readonly number[];
+  readonly moduleGaps: number[];
 }
 
 /** A word, an operator, a whole string, or a whole group, which has its opening bracket for a text. */
@@ -36,6 +36,7 @@ const LANDMARK =
 const DOC_LINES = /\/\/\/(?!\/)[^\n]*(?:\n[ \t]*\/\/\/(?!\/)[^\n]*){0,999}/y;
 const OTHER_COMMENT_LINES = /[^\n]*(?:\n[ \t]*\/\/(?!\/)[^\n]*){0,999}/y;
 const DOC_BLOCK = /\/\*\*(?![*/])/y;
+/** It looks backwards, so the second group takes the last name, and the first what qualifies it. */
 const PATH_BEFORE = /(?<=([\w:]*)(\w*))/y;
 const QUOTE_OR_ESCAPE = /\\[^]|"/g;
 const COMMENT_MARK = /\/\*|\*\//g;
@@ -79,63 +80,61 @@ function invocationAt(text: string, bang: number, open: number): Invocation | un
   return { name, start: bang - name.length - before[1]!.length, bang, open };
 }
 
+function replaceWithin(spans: Span[], outer: Span): void {
+  while (spans.length > 0 && spans.at(-1)!.start > outer.start) spans.pop();
+  spans.push(outer);
+}
+
+function noteIfAttribute({ text, notes, hidden }: Lexed, open: number, end: number): void {
+  let start = open - 1;
+  while (text[start] === " ") start--;
+  if (text[start] !== "#" || text[open] !== "[") return;
+  replaceWithin(notes, { start, end });
+  replaceWithin(hidden, { start, end });
+}
+
+/** Notes the comment that begins at an offset, and returns its end. */
+function noteComment({ text, notes, hidden }: Lexed, start: number): number {
+  if (text[start + 1] === "*") {
+    const end = endOfBlockComment(text, start + 2);
+    if (endOfMatch(DOC_BLOCK, text, start)) notes.push({ start, end });
+    return end;
+  }
+  const endOfDoc = endOfMatch(DOC_LINES, text, start);
+  const end = endOfDoc || endOfMatch(OTHER_COMMENT_LINES, text, start);
+  if (endOfDoc) notes.push({ start, end });
+  hidden.push({ start, end });
+  return end;
+}
+
+function endOfLiteral(text: string, opener: string, from: number): number {
+  if (opener === '"') return endOfString(text, from);
+  return opener[0] === "'" ? from : endOfRawString(text, opener, from);
+}
+
 export function lex(text: string): Lexed {
-  const invocations: Invocation[] = [];
   const ends = new Uint32Array(text.length);
-  const docs: Span[] = [];
-  const hidden: Span[] = [];
-  const moduleGaps: number[] = [];
+  const lexed: Lexed = { text, invocations: [], ends, notes: [], hidden: [], moduleGaps: [] };
   const opened: number[] = [];
   LANDMARK.lastIndex = 0;
   for (let match = LANDMARK.exec(text); match; match = LANDMARK.exec(text)) {
     const found = match[0];
     const start = match.index;
-    let end = start + found.length;
-    switch (found[0]) {
-      case "(":
-      case "[":
-      case "{":
-        opened.push(start);
-        continue;
-      case ")":
-      case "]":
-      case "}":
-        ends[opened.pop() ?? start] = end;
-        continue;
-      case "!": {
-        const invocation = invocationAt(text, start, end);
-        if (invocation) invocations.push(invocation);
-        continue;
-      }
-      case "m":
-        moduleGaps.push(end - 1);
-        continue;
-      case "s":
-      case "u":
-        hidden.push({ start, end });
-        continue;
-      case "/":
-        if (found === "/*") {
-          end = endOfBlockComment(text, end);
-          if (endOfMatch(DOC_BLOCK, text, start)) docs.push({ start, end });
-        } else {
-          const endOfDoc = endOfMatch(DOC_LINES, text, start);
-          end = endOfDoc || endOfMatch(OTHER_COMMENT_LINES, text, start);
-          if (endOfDoc) docs.push({ start, end });
-          hidden.push({ start, end });
-        }
-        break;
-      case '"':
-        end = endOfString(text, end);
-        break;
-      case "'":
-        break;
-      default:
-        end = endOfRawString(text, found, end);
-    }
-    ends[start] = LANDMARK.lastIndex = end;
+    const end = start + found.length;
+    if (found === "(" || found === "{" || found === "[") opened.push(start);
+    else if (found === ")" || found === "}" || found === "]") {
+      const open = opened.pop() ?? start;
+      ends[open] = end;
+      if (found === "]") noteIfAttribute(lexed, open, end);
+    } else if (found[0] === "!") {
+      const invocation = invocationAt(text, start, end);
+      if (invocation) lexed.invocations.push(invocation);
+    } else if (found[0] === "m") lexed.moduleGaps.push(end - 1);
+    else if (found === "safe" || found === "unsafe") lexed.hidden.push({ start, end });
+    else
+      ends[start] = LANDMARK.lastIndex = found[0] === "/" ? noteComment(lexed, start) : endOfLiteral(text, found, end);
   }
-  return { text, invocations, ends, docs, hidden, moduleGaps };
+  return lexed;
 }
 
 const TOKEN = /\/[/*]|\w+|::|=>|->|\|\||[=!<>]=|\S/g;

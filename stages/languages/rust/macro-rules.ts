@@ -12,11 +12,11 @@ const GIVEN_CFG = /#\[cfg(\([^$\]]*\))\](?:\s*#\[[^\]]*\])*\s*\$\w/;
 const GIVEN_EXPORT = /#\[macro_export[^\]]*\](?:\s*#\[[^\]]*\])*\s*\$\w/;
 
 /** Whether a macro that this file has defined exports what it is given, as one does that adds documentation. */
-function exportsItsItems({ b, tree }: Walk, name: string): boolean {
+function exportsItsItems({ b }: Walk, name: string): boolean {
   const inScope = (scope: Decl): Decl | undefined => scope.members?.get(name)?.findLast(({ kind }) => kind === "macro");
   const scope = enclosing(b.scope, (each) => inScope(each) !== undefined);
   const definition = scope && b.symbols.get(inScope(scope)!)!;
-  return definition !== undefined && GIVEN_EXPORT.test(tree.source.slice(definition.start, definition.end));
+  return definition !== undefined && GIVEN_EXPORT.test(b.text.slice(definition.start, definition.end));
 }
 
 /** A macro's tag is the set of builds that its `cfg` allows to the items that it is given. */
@@ -28,7 +28,7 @@ export function macroRules(outer: Walk, node: Node): void {
       macro.flags |= Flag.Exported;
       b.symbols.get(macro)!.visibility = "public";
     }
-    const condition = GIVEN_CFG.exec(tree.text(node))?.[1];
+    const condition = GIVEN_CFG.exec(b.text.slice(tree.start(node), tree.end(node)))?.[1];
     if (condition) macro.tag = String(buildsWhere(`all${condition}`));
     b.publish(macroKey(macro.name), macro);
     for (const rule of tree.children(node)) {

@@ -36,6 +36,8 @@ const ITEM_START =
 const STATEMENT_KEYWORD = /^(let|for|while|loop|yield)$/;
 const OPERAND_WORD = /^(?!(as|mut|move|async|if|else|match|unsafe|return|in|let|const|dyn|break|b|c)$)[\w"]/;
 const GENERIC_TYPE = /[\w:]{0,50}[A-Z]\w{0,50}</y;
+/** As in JSON. */
+const STRING_KEY = /\{\s*"[^"]*"\s*:/y;
 
 const put = (at: number, text: string): Edit => ({ at, text });
 const blank = (start: number, end: number): Edit => put(start, " ".repeat(end - start));
@@ -94,20 +96,23 @@ function separatorEdits({ text }: Lexed, tokens: readonly Token[]): Edit[] | und
   const edits: Edit[] = [];
   let inClosureHead = false;
   let inHandler = false;
-  let followsWord = false;
+  let followsOperand = false;
   for (let i = 0; i < tokens.length; i++) {
     const token = tokens[i]!;
     const before = i === 0 ? "," : tokens[i - 1]!.text;
     if (token.text === "|") inClosureHead = !inClosureHead && startsOperand(before);
     const isWord = !inClosureHead && OPERAND_WORD.test(token.text);
-    if (followsWord && isWord) return undefined;
-    followsWord = isWord;
+    if (followsOperand && isWord) return undefined;
+    followsOperand = isWord || (!inClosureHead && token.text === "[");
     if (inClosureHead) continue;
     if (before === "," && endOfMatch(GENERIC_TYPE, text, token.start)) return undefined;
     switch (token.text) {
       case "$":
       case "#":
         return undefined;
+      case ">":
+        if (i + 1 === tokens.length) return undefined;
+        break;
       case ",":
         inHandler = false;
         break;
@@ -128,6 +133,7 @@ function separatorEdits({ text }: Lexed, tokens: readonly Token[]): Edit[] | und
         if (isGuard(tokens.slice(i, i + 40))) edits.push(replace(token, startsOperand(before) ? "" : ","));
         break;
       case "{":
+        if (endOfMatch(STRING_KEY, text, token.start)) return undefined;
         if (inHandler && startsArm(tokens[i + 1], tokens[i + 2]) && isSpace(text, token.end))
           edits.push(put(token.end, ","));
     }

@@ -90,13 +90,6 @@ export const isWhollyOutside = (type: Maybe): boolean =>
   (isTyped(type) ? type.decl.file.isPrelude : type?.kind !== "function") &&
   argumentsOf(type).every(isWhollyOutside);
 
-export function mentions(type: Maybe, params: readonly Decl[]): boolean {
-  if (type?.kind === "function") return true;
-  if (isTyped(type) && params.includes(type.decl)) return true;
-  const parts = type?.kind === "union" ? type.items : argumentsOf(type);
-  return parts.length > 0 && parts.some((part) => mentions(part, params));
-}
-
 const isInteger = (name: string): boolean => /^([iu](\d+|size)|c_\w+)$/.test(name);
 
 /** Whether two types are the same but for their arguments. Outside the project, one type has many paths. */

@@ -18,7 +18,8 @@ const BEFORE_NO_USE = /^(fn|struct|#|\$|')$/;
 const UNWRAPPING_ARM = /\b(Ok|Some|Ready|Err)\((\w+)\)\s*=>\s*\2\s*[,}]/;
 const ENUM_OF: Readonly<Record<string, string>> = { Ok: "Result", Err: "Result", Some: "Option", Ready: "Poll" };
 
-const isGroup = (tree: Tree, node: Node | undefined): boolean => /^token_(tree|repetition)$/.test(tree.type(node));
+const isGroup = (tree: Tree, node: Node | undefined): boolean =>
+  tree.type(node) === "token_tree" || tree.type(node) === "token_repetition";
 
 const MAX_NESTING = 100;
 
@@ -31,13 +32,15 @@ const wordOf = (tree: Tree, node: Node | undefined): string => nameOf(tree, isGr
 /** What the name at `i` means, after the chain so far. */
 function link(w: Walk, tokens: readonly Node[], words: readonly string[], i: number, chain: Expr): Expr {
   const { b, tree } = w;
-  const [before, name, after] = [words[i - 1], words[i]!.replace("$crate", "crate"), words[i + 1]];
+  const before = words[i - 1];
+  const name = words[i] === "$crate" ? "crate" : words[i]!;
+  const after = words[i + 1];
   const isMacro = after === "!" && isGroup(tree, tokens[i + 2]);
   const isCalled = after === "(";
   const space = isMacro ? Space.Macro : after === "::" || after === "{" ? Space.Type : Space.Value;
   let named: Expr;
   if (before === ".") named = isCalled ? methodCallee(w, chain, name) : E.member(chain, name, FIELD);
-  else if (before !== "::") named = b.lookUp(name, words[i - 1] === "match" && after === "{" ? Space.Value : space);
+  else if (before !== "::") named = b.lookUp(name, before === "match" && after === "{" ? Space.Value : space);
   else named = isCalled ? associatedCallee(w, E.member(chain, name, space)) : E.member(chain, name, space);
   if (!isMacro && !isCalled && before !== "::") return named;
   return b.refer(isMacro ? "macro_call" : "value", named, name, tree.start(tokens[i]!));
@@ -51,15 +54,18 @@ function chainOf(w: Walk, tokens: readonly Node[], argument: string | undefined)
   let nameAt = NaN;
   let isWhole = true;
   for (const [i, token] of tokens.entries()) {
-    const [word, before = ""] = [words[i]!, words[i - 1]];
+    const word = words[i]!;
+    const before = i > 0 ? words[i - 1]! : "";
     if (isGroup(tree, token)) {
       const isMacro = before === "!" && nameAt === i - 2;
       const isQuoted = before === "#" || (isMacro && QUOTING.test(words[nameAt]!));
       const values = isQuoted ? [] : tokenValues(w, token, argument);
       if (isMacro) chain = macroResult(chain, words[nameAt]!, values);
       else if (word === "(" && nameAt === i - 1) chain = b.call(chain, values, token);
-      else if (word === "{" && words[0] === "match") return unwrapped(tree.text(token), chain);
-      else if (word === "{" && nameAt === i - 1) chain = E.instance(chain);
+      else if (word === "{" && words[0] === "match" && words.indexOf("{") === i) {
+        chain = unwrapped(tree.text(token), chain);
+        isWhole = true;
+      } else if (word === "{" && nameAt === i - 1) chain = E.instance(chain);
       else chain = word === "{" || (word === "(" && values.length === 1) ? (values.at(-1) ?? E.UNKNOWN) : E.UNKNOWN;
     } else if (word === "?") {
       chain = E.op("try", [chain]);
@@ -117,7 +123,7 @@ export function tokenValues(w: Walk, group: Node | undefined, argument?: string)
   for (const token of tree.tokens(group).slice(1, -1)) {
     const type = tree.type(token);
     if (type === "," || type === ";") parts.push([]);
-    else if (!type.endsWith("comment")) parts.at(-1)!.push(token);
+    else if (type !== "block_comment") parts.at(-1)!.push(token);
   }
   if (parts.at(-1)!.length === 0 && tree.type(group + 1) !== "{") parts.pop();
   return b.block(() => parts.map((part) => statement(w, part, argument)));

@@ -26,8 +26,10 @@ import {
   isAbstract,
   isUnknown,
   isWhollyOutside,
+  mayMatch,
+  nameOfType,
+  projectedName,
 } from "./shapes.ts";
-import { mayMatch, nameOfType, projectedName } from "./shapes.ts";
 
 const MAX_DEPTH = 8;
 

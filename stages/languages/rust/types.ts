@@ -55,7 +55,7 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
   }
 }
 
-const NO_TYPES = new Set(["lifetime", "use_bounds", "removed_trait_bound", "attribute_item"]);
+const NO_TYPES = new Set(["lifetime", "use_bounds", "removed_trait_bound"]);
 
 function types(w: Walk, list: Node | undefined): Expr[] {
   const found: Expr[] = [];

@@ -16,16 +16,32 @@ import {
   definitionKey,
   isHeader,
   joinPath,
+  namespaceOf,
 } from "../marks.ts";
 import { Remote, remoteness, remotenessIn, sees, viewOf } from "./view.ts";
 import { declaredInView } from "./namespaces.ts";
 import { hasSameSignature } from "./signatures.ts";
 import { bestOf, isForOtherPlatform, suitability } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
-import { ownerPathOf } from "./scopes.ts";
 import { isStandardFunction } from "./standard.ts";
 
 export const isDefinition = (decl: Decl): boolean => !has(decl, Flag.Declaration | Flag.Abstract);
+
+/** The class or namespace that a declaration is a member of, as a path. */
+export function ownerPathOf(cx: Linker, decl: Decl): string | undefined {
+  const { parent } = decl;
+  if (parent?.kind === "impl") {
+    const owner = evaluate(cx, parent.type);
+    if (owner?.kind === "package") return owner.name;
+    return isTyped(owner) && owner.decl !== decl ? pathOf(cx, owner.decl) : undefined;
+  }
+  return parent && isClassLike(parent) && decl.file.language === "cpp" ? pathOf(cx, parent) : namespaceOf(parent);
+}
+
+function pathOf(cx: Linker, type: Decl): string | undefined {
+  const owner = ownerPathOf(cx, type);
+  return owner === undefined ? undefined : owner === "" ? type.name : `${owner}::${type.name}`;
+}
 
 function isSameEntity(cx: Linker, declared: Decl, other: Decl): boolean {
   if (isFunction(declared) !== isFunction(other) || isClassLike(declared) !== isClassLike(other)) return false;

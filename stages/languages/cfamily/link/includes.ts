@@ -1,8 +1,8 @@
 /** Finds included files without knowing the include path. */
-import { posix } from "node:path";
-import { baseNameOf, folderOf, inFolder } from "../../../facts/keys.ts";
+import { baseNameOf, folderOf } from "../../../facts/keys.ts";
 import { NONE, type Decl, type Outline } from "../../../facts/model.ts";
 import { sharedFolders } from "../../../link/foreign.ts";
+import { fromFolder } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { external, staticOf, type Maybe } from "../../../link/values.ts";
 import { INCLUDES } from "../marks.ts";
@@ -12,17 +12,14 @@ import { isStandardHeader } from "./standard.ts";
 /** Of more headers than this that an include may equally mean, none is taken. */
 const MAX_ALTERNATIVES = 8;
 
-const normalized = (path: string): string =>
-  /\.\/|\/\/|\\/.test(path) ? posix.normalize(path.replaceAll("\\", "/")) : path;
-
 /**
  * The files that an include may mean: the one beside the includer, or else the nearest whose paths end that way.
  * None if it lies outside the project; `undefined` if there is no telling.
  */
 function findIncluded(cx: Linker, from: string, specifier: string): readonly Decl[] | undefined {
   const isAngled = specifier.startsWith("<");
-  const written = normalized(specifier.slice(Number(isAngled)));
-  const beside = isAngled ? undefined : cx.index.file(normalized(inFolder(folderOf(from), written)));
+  const written = fromFolder("", specifier.slice(Number(isAngled)));
+  const beside = isAngled ? undefined : cx.index.file(fromFolder(folderOf(from), written));
   if (beside) return [beside];
   if (isStandardHeader(written)) return NONE;
   const tail = `/${written.replace(/^(\.\.\/)+/, "")}`;

@@ -62,10 +62,12 @@ function declaredBeyondView(cx: Linker, view: View, path: string): readonly Decl
   return defining.every(({ file }) => file === defining[0]!.file) ? decls : NONE;
 }
 
+export const isSureMacro = (decl: Decl): boolean => has(decl, FUNCTION_LIKE) && !has(decl, CONDITIONAL);
+
 const PRECEDENCE: readonly ((decl: Decl) => number | boolean)[] = [
   (decl) => remoteness(decl) !== Remote.Elsewhere,
   // A macro may be defined just where the function is not, so it hides one only if it is always there.
-  (decl) => (decl.kind !== "macro" ? 1 : has(decl, FUNCTION_LIKE) && !has(decl, CONDITIONAL) ? 2 : 0),
+  (decl) => (decl.kind !== "macro" ? 1 : isSureMacro(decl) ? 2 : 0),
   (decl) => decl.spaces === Space.Value,
   (decl) => !has(decl, SPECIALIZATION),
   (decl) => decl.kind === "type" || !has(decl, Flag.Declaration),

@@ -1,6 +1,5 @@
 /** Looks a name up from a scope outward, and a member in a class or a namespace. */
 import { Flag, Space, has, isClassLike, isModule, type Decl } from "../../../facts/model.ts";
-import { evaluate } from "../../../link/evaluate.ts";
 import { ancestorsOf, basesOf, inheritedMember, memberByLineage, memberOf, selfOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import {
@@ -13,9 +12,9 @@ import {
   type Typed,
   type Value,
 } from "../../../link/values.ts";
-import { CONDITIONAL, FUNCTION_LIKE, POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../marks.ts";
+import { POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../marks.ts";
 import { remoteness, viewOf, type View } from "./view.ts";
-import { declaredInView, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
+import { declaredInView, isSureMacro, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
 import { memberOfGivenBase, specializationFor, withDefaultArguments } from "./templates.ts";
 import { undeclared } from "./undeclared.ts";
 import { namedBy, withBrought } from "./usings.ts";
@@ -30,15 +29,10 @@ interface Surroundings {
   hasUnknownClass: boolean;
 }
 
-function inNamespace(around: Surroundings, path: string): Surroundings {
-  around.namespace = path;
-  return around;
-}
-
 function surroundingsOf(cx: Linker, start: Decl): Surroundings {
   const around: Surroundings = { classes: [], usings: [], namespace: "", hasUnknownClass: false };
-  for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
-    if (isModule(scope)) return inNamespace(around, namespaceOf(scope));
+  let scope: Decl | undefined = start;
+  for (; scope && !isModule(scope); scope = scope.parent) {
     if (!has(scope, Flag.Lexical)) continue;
     if (scope.kind !== "impl" && scope.kind !== "object" && !isClassLike(scope)) {
       around.usings.push(...cx.index.members(scope, USINGS));
@@ -46,12 +40,16 @@ function surroundingsOf(cx: Linker, start: Decl): Surroundings {
     }
     const written = selfOf(cx, scope);
     const self: Maybe = isTyped(written) && scope.kind === "impl" ? specializationFor(cx, written) : written;
-    if (self?.kind === "package") return inNamespace(around, self.name);
+    if (self?.kind === "package") {
+      around.namespace = self.name;
+      return around;
+    }
     if (isTyped(self)) around.classes.push(self);
     else around.hasUnknownClass = true;
     // A member that is defined outside its class sees what surrounds the class.
     if (isTyped(self) && around.classes.length < MAX_CLASSES) scope = self.decl;
   }
+  around.namespace = namespaceOf(scope);
   return around;
 }
 
@@ -87,8 +85,6 @@ function inNamespaces(
     if (meaning || path === "") return meaning;
   }
 }
-
-const isSureMacro = (decl: Decl): boolean => has(decl, FUNCTION_LIKE) && !has(decl, CONDITIONAL);
 
 export function nameFrom(cx: Linker, scope: Decl, name: string, space: number): Meaning {
   const view = viewOf(cx, scope.file);
@@ -138,20 +134,4 @@ export function ownMember(cx: Linker, scope: Decl, name: string, space: number):
     members.length > 1 ? members.toSorted((a, b) => remoteness(a) - remoteness(b)) : members,
     space,
   );
-}
-
-/** The class or namespace that a declaration is a member of, as a path. */
-export function ownerPathOf(cx: Linker, decl: Decl): string | undefined {
-  const { parent } = decl;
-  if (parent?.kind === "impl") {
-    const owner = evaluate(cx, parent.type);
-    if (owner?.kind === "package") return owner.name;
-    return isTyped(owner) && owner.decl !== decl ? pathOf(cx, owner.decl) : undefined;
-  }
-  return parent && isClassLike(parent) && decl.file.language === "cpp" ? pathOf(cx, parent) : namespaceOf(parent);
-}
-
-function pathOf(cx: Linker, type: Decl): string | undefined {
-  const owner = ownerPathOf(cx, type);
-  return owner === undefined ? undefined : owner === "" ? type.name : `${owner}::${type.name}`;
 }

@@ -18,11 +18,10 @@ import {
 } from "../../../link/values.ts";
 import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../marks.ts";
 import { externalName, isSameType, isTemplateParameter } from "./conversions.ts";
-import { isDefinition, namesakesOf } from "./definitions.ts";
+import { isDefinition, namesakesOf, ownerPathOf } from "./definitions.ts";
 import { sees } from "./view.ts";
 import { bestOf } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
-import { ownerPathOf } from "./scopes.ts";
 
 /** Another class, or other arguments, in the place of a type. */
 export const retyped = ({ kind, env, isSelf }: Typed, decl: Decl, args: readonly Maybe[]): Typed =>
