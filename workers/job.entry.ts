@@ -10,3 +10,5 @@ const bundle = runBundle<typeof Jobs>(join(__dirname, JOBS_BUNDLE), "worker");
 
 export const { runBatch } = bundle.exports;
 export const { keepCode } = bundle;
+/** Answers once the worker has started. */
+export const ping = (): void => undefined;

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import type { Piscina } from "piscina";
 import { workerScript } from "../project/installation.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
 import type { Batch, BatchResult, Job } from "../stages/job.ts";
+import { inLanes, intoBatches, type Portion } from "./batches.ts";
+import { setV8Flags } from "./v8-flags.ts";
 
 export interface Request {
   readonly job: "parse" | "link";
@@ -24,58 +25,21 @@ export interface PoolOptions {
 const FILE_WEIGHT = 1000;
 /** Below this, starting the workers takes longer than the work. */
 const SMALL_JOB_WEIGHT = 600_000;
-const BATCH_WEIGHT = { least: 50_000, most: 1_000_000 };
 /** So many lost files are a fault of the installation, not of the files. */
 const MOST_LOST = 50;
 const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 3072 };
 
-/**
- * The V8 of Node 20 optimises early and inlines deeply, and each worker does so anew: on a repository of 60,000 lines that
- * took a third of the run. Later versions have a cheaper compiler for the purpose, and not these flags.
- */
-const V8_FLAGS = [
-  { tuned: "--interrupt-budget=400000", usual: "--interrupt-budget=67584" },
-  { tuned: "--no-turbo-inlining", usual: "--turbo-inlining" },
-  { tuned: "--no-flush-bytecode", usual: "--flush-bytecode" },
-];
+type Threads = Piscina<Request | null, Reply<unknown>>;
 
-/** Flags hold for the whole process, and compiled code is kept only under those that it started with. */
-function setV8Flags(state: "tuned" | "usual"): void {
-  if (process.versions.v8.startsWith("11.")) for (const flag of V8_FLAGS) setFlagsFromString(flag[state]);
-}
-
-/** Batches shrink towards the end, so that the workers finish together. */
-function intoBatches<Item>(items: readonly Item[], weigh: (item: Item) => number, workers: number): Item[][] {
-  let left = items.reduce((sum, item) => sum + weigh(item), 0);
-  const batches: Item[][] = [];
-  let room = 0;
-  for (const item of items) {
-    if (room <= 0) {
-      batches.push([]);
-      room = Math.min(BATCH_WEIGHT.most, Math.max(BATCH_WEIGHT.least, left / (4 * workers)));
-    }
-    batches.at(-1)!.push(item);
-    room -= weigh(item);
-    left -= weigh(item);
-  }
-  return batches;
-}
-
-/** Works through the list in order, `lanes` at a time. After an error, waits for what is under way and throws it. */
-async function inLanes<T>(list: readonly T[], lanes: number, work: (element: T) => Promise<void>): Promise<void> {
-  let next = 0;
-  const errors: unknown[] = [];
-  const lane = async (): Promise<void> => {
-    while (next < list.length && errors.length === 0) await work(list[next++]!).catch((error) => errors.push(error));
-  };
-  await Promise.all(Array.from({ length: lanes }, lane));
-  if (errors.length > 0) throw errors[0];
-}
+/** Calls an export of job.entry.ts that only saves time, in a worker that is free. */
+const call = (threads: Threads, name: "ping" | "keepCode"): Promise<unknown> =>
+  threads.run(null, { name }).catch(() => undefined);
 
 /** Runs jobs in worker threads, which start when the first job needs them. A file that hangs or kills one is lost alone. */
 export class Pool {
   readonly #options: Required<PoolOptions>;
-  #threads: Promise<Piscina<Request, Reply<unknown>>> | undefined;
+  #threads: Promise<Threads> | undefined;
+  #tuning: Promise<void> | undefined;
   #batchesStarted = 0;
 
   constructor(options: PoolOptions) {
@@ -111,31 +75,30 @@ export class Pool {
 
     const { workers } = this.#options;
     const weigh = (item: Item): number => job.weigh(item) + FILE_WEIGHT;
-    const weightOf = (some: readonly Item[]): number => some.reduce((sum, item) => sum + weigh(item), 0);
-    const results = new Map<readonly Item[], BatchResult<Outcome>>();
+    const results = new Map<Portion<Item>, BatchResult<Outcome>>();
     let done = 0;
-    const attempt = async (some: readonly Item[], onDeath: (reason: string) => void): Promise<void> => {
-      const result = await this.#send<Outcome>({ job: job.name, batch: batchOf(some) }, weightOf(some));
+    const attempt = async (portion: Portion<Item>, onDeath: (reason: string) => void): Promise<void> => {
+      const result = await this.#send<Outcome>({ job: job.name, batch: batchOf(portion.items) }, portion.weight);
       if (typeof result === "string") return onDeath(result);
-      results.set(some, result);
-      onProgress((done += some.length), items.length);
+      results.set(portion, result);
+      onProgress((done += portion.items.length), items.length);
     };
 
     const batches = intoBatches(items, weigh, workers);
-    const suspects: Item[][] = [];
-    // The heaviest go first, so that no worker is left alone with a big file at the end.
-    const byWeight = batches.toSorted((a, b) => weightOf(b) - weightOf(a));
-    // With a batch waiting for each worker, none idles while this thread is busy.
-    await inLanes(byWeight, 2 * workers, (some) => attempt(some, () => suspects.push(...some.map((item) => [item]))));
+    const suspects: Portion<Item>[] = [];
+    // A lane's next batch goes to the one worker that is free, which is the one that did its last.
+    await inLanes(batches, workers, (batch) =>
+      attempt(batch, () => suspects.push(...batch.items.map((item) => ({ items: [item], weight: weigh(item) })))),
+    );
     let lost = 0;
-    await inLanes(suspects, workers, (alone) =>
-      attempt(alone, (reason) => {
+    await inLanes(suspects, workers, (suspect) =>
+      attempt(suspect, (reason) => {
         if (++lost > MOST_LOST)
           throw new BrainError("PIPELINE_FAILED", `Workers keep failing (${reason}); reinstall brain.`);
-        results.set(alone, { outcomes: [job.lose(alone[0]!, reason, shared)], rowFiles: [] });
+        results.set(suspect, { outcomes: [job.lose(suspect.items[0]!, reason, shared)], rowFiles: [] });
       }),
     );
-    const inOrder = [...batches, ...suspects].flatMap((some) => results.get(some) ?? []);
+    const inOrder = [...batches, ...suspects].flatMap((portion) => results.get(portion) ?? []);
     return {
       outcomes: inOrder.flatMap(({ outcomes }) => outcomes),
       rowFiles: inOrder.flatMap(({ rowFiles }) => rowFiles),
@@ -147,9 +110,10 @@ export class Pool {
     this.#threads = undefined;
     const threads = await starting;
     if (!threads) return;
-    if (this.#batchesStarted > 0) await threads.run(undefined!, { name: "keepCode" }).catch(() => undefined);
-    await threads.destroy();
+    await this.#tuning;
     setV8Flags("usual");
+    if (this.#batchesStarted > 0) await call(threads, "keepCode");
+    await threads.destroy();
   }
 
   #isSmall<Item>(job: Job<never, Item, unknown>, items: readonly Item[]): boolean {
@@ -157,20 +121,23 @@ export class Pool {
     return !this.#threads && weight < SMALL_JOB_WEIGHT && !items.some((item) => job.needsWorker?.(item));
   }
 
-  #start(): Promise<Piscina<Request, Reply<unknown>>> {
+  #start(): Promise<Threads> {
     const { script, workers } = this.#options;
-    if (!this.#threads) setV8Flags("tuned");
-    return (this.#threads ??= import("piscina").then(({ Piscina }) =>
-      new Piscina<Request, Reply<unknown>>({
+    return (this.#threads ??= import("piscina").then(({ Piscina }) => {
+      const threads: Threads = new Piscina({
         filename: script,
         name: "runBatch",
         minThreads: workers,
         maxThreads: workers,
         recordTiming: false,
         resourceLimits: RESOURCE_LIMITS,
-        // A worker that dies between two batches is replaced, and has cost nothing.
-      }).on("error", () => undefined),
-    ));
+      });
+      // Under other flags a worker could not start from compiled code, neither Node's nor ours.
+      const started = Array.from({ length: workers }, () => call(threads, "ping"));
+      this.#tuning = Promise.all(started).then(() => setV8Flags("tuned"));
+      // A worker that dies between two batches is replaced, and has cost nothing.
+      return threads.on("error", () => undefined);
+    }));
   }
 
   /** Gives the batch's result, or why its worker is gone. */

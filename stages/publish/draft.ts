@@ -83,24 +83,32 @@ export class Draft {
     return connection;
   }
 
-  /** Begins to write the edits. Their failure is reported to whoever needs their tables. */
-  begin({ removed = new Map(), rowFiles = [], isInPathOrder = false, selects = [] }: Edits): Table[] {
-    return TABLES.filter((table) => {
+  /**
+   * Begins to write the edits, and gives their tables. A failure is reported to whoever needs those.
+   * `inTurn` writes one table after another, in less memory.
+   */
+  begin(
+    { removed = new Map(), rowFiles = [], isInPathOrder = false, selects = [] }: Edits,
+    { inTurn = false } = {},
+  ): Table[] {
+    const begun: Table[] = [];
+    for (const table of TABLES) {
       const files = rowFiles.filter((file) => file.table === table.name);
       const added: RowSource[] = selects.filter((select) => select.table === table);
       if (files.length > 0) {
         const rows = files.reduce((sum, file) => sum + file.rows, 0);
         added.push({ sql: selectRowFiles(table, files), rows, isInPathOrder });
       }
-      if (added.length === 0 && !removed.has(table)) return false;
-      const edit = this.written([table]).then(async () => {
+      if (added.length === 0 && !removed.has(table)) continue;
+      const edit = this.written(inTurn ? [...begun, table] : [table]).then(async () => {
         await this.#edit(table, removed.get(table) ?? [], added);
         for (const { path } of files) rmSync(path);
       });
       edit.catch(() => undefined);
       this.#edits.set(table, edit);
-      return true;
-    });
+      begun.push(table);
+    }
+    return begun;
   }
 
   /** Waits for the edits of these tables that have begun. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { inLanes } from "../../workers/batches.ts";
 import { Pool } from "../../workers/pool.ts";
-import { writeTree } from "../support/project.ts";
+import { indexTree, sql, writeTree } from "../support/project.ts";
 
 const WORKER = `
   export function runBatch({ batch: { items } }) {
@@ -39,4 +40,27 @@ test("a worker that dies or hangs costs that item alone", async () => {
 
 test("an error that is no item's fault ends the job", async () => {
   await expect(runAll(["a", "disk"])).rejects.toMatchObject({ message: "no room", code: "ENOSPC" });
+});
+
+test("a lane keeps to its own range, after the outsized batches and until it has to help", async () => {
+  const started: number[] = [];
+  const batches = [1, 1, 1, 1, 1, 1, 9].map((weight, number) => ({ weight, number }));
+  let resolve;
+  const helped = new Promise((done) => (resolve = done));
+  await inLanes(batches, 2, async ({ number }) => {
+    if (started.push(number) === batches.length) resolve();
+    if (number === 6) await helped;
+  });
+  expect(started).toEqual([6, 3, 4, 5, 2, 1, 0]);
+});
+
+test("the workers' bundle reads every syntax of settings", () => {
+  const root = indexTree({
+    "page.html": "<p>Only a worker converts this, and so all files go to the workers.</p>",
+    ".clang-format": "IndentWidth: 4\n",
+    ".prettierrc.json": '{ "printWidth": 100 }',
+    "rustfmt.toml": "max_width = 90\n",
+  });
+  const rows = sql(root, "SELECT DISTINCT path FROM stated_conventions ORDER BY path");
+  expect(rows.map(({ path }) => path)).toEqual([".clang-format", ".prettierrc.json", "rustfmt.toml"]);
 });

@@ -9,8 +9,6 @@ export interface Named extends SymbolTarget {
   readonly module: Segments;
   /** The containers between the module and the name. */
   readonly owners: Segments;
-  /** Whether another module offers it, which marks it as part of an API. */
-  readonly is_reexported: boolean;
 }
 
 export interface NameIndex {
@@ -39,13 +37,12 @@ function firstFound<Item>(...ways: (() => readonly Item[])[]): readonly Item[] {
 
 export function nameIndex(targets: Targets): NameIndex {
   const moduleNames = new Map(targets.modules.map(({ id, name }) => [id, segmentsOf(name)]));
-  const reexported = new Set(targets.reexports.map(({ target_id }) => target_id));
-  const symbols = targets.symbols.map((symbol): Named => ({
-    ...symbol,
-    module: moduleNames.get(symbol.module_id) ?? [],
-    owners: segmentsOf(symbol.qualified_name).slice(0, -1),
-    is_reexported: reexported.has(symbol.id),
-  }));
+  const symbols = targets.symbols.map((symbol): Named =>
+    Object.assign(symbol, {
+      module: moduleNames.get(symbol.module_id) ?? [],
+      owners: segmentsOf(symbol.qualified_name).slice(0, -1),
+    }),
+  );
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
   const byName = groupBy(symbols, ({ name }) => name);
   const byFoldedName = groupBy(symbols, ({ name }) => folded(name));

@@ -4,7 +4,7 @@ import { fileModules, files, imports, relations, symbols } from "../../../schema
 import { docMentions } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { IMPORTED_NAME, IN_HIERARCHY, IS_BASE, IS_FOREIGN, IS_FUNCTION, IS_REEXPORT } from "./targets.ts";
-import { PARAMETER, WORD, folded } from "./targets.ts";
+import { PARAMETER, WORD, folded, lastWord } from "./targets.ts";
 
 /** `layout`: a file, a module or a base, on which any link may depend. */
 type Subject = "layout" | "document" | "name" | "symbol";
@@ -36,7 +36,7 @@ const MENTIONING_SQL = `
     UNION SELECT coalesce(alias, name) FROM imports WHERE is_reexport AND target_id IN (SELECT unnest($2)))
   SELECT DISTINCT path
   FROM (SELECT path, ${WORD} AS word FROM doc_mentions)
-  WHERE word IN (SELECT ${folded("name")} FROM names)`;
+  WHERE word IN (SELECT ${folded(lastWord("name"))} FROM names)`;
 
 export async function outdatedDocuments(context: StageContext): Promise<string[] | "all"> {
   if (!context.previous) return "all";

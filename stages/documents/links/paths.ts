@@ -2,10 +2,18 @@ import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { MentionRow } from "../../../schema/tables/documents.ts";
 import { groupBy } from "../../../schema/group.ts";
-import type { Destination, Targets } from "./targets.ts";
+import { PAGE_ENDING, type Destination, type Targets } from "./targets.ts";
 
 /** Sites made from documents link to a page without its extension, or with that of the built page. */
 const PAGE_ENDINGS = [".md", ".rst", ".mdx", ".adoc", "/index.md", "/index.rst", "/README.md"];
+
+/** The stems of all paths that these mentions can lead to. `..` leads to a folder above the document. */
+export function stemsOf(mentions: readonly MentionRow[]): string[] {
+  const texts = new Set(mentions.flatMap(({ path, kind, text }) => [path, kind === "link" ? unescape(text) : text]));
+  const parts = [...texts, ".", ...PAGE_ENDINGS].flatMap((text) => text.split("/"));
+  // A part with an ending may be given another, as in `notes.md.rst`.
+  return [...new Set(parts.flatMap((part) => [part, part.replace(PAGE_ENDING, "")]))];
+}
 
 /** Finds the file or folder that a mention names by its path. */
 export function pathResolver({ files, modules }: Targets): (mention: MentionRow) => Destination | undefined {

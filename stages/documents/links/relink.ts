@@ -3,6 +3,7 @@ import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tabl
 import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
 import { outdatedDocuments } from "./outdated.ts";
+import { stemsOf } from "./paths.ts";
 import { TARGETS_SQL, WORD, type Targets } from "./targets.ts";
 
 /** In a fixed order. DuckDB's client hands over a row as JSON several times faster than column by column. */
@@ -18,6 +19,7 @@ async function findLinks(context: StageContext): Promise<DocLinkRow[]> {
   const mentions = await readRows<MentionRow>(context, "FROM mentions");
   if (mentions.length === 0) return [];
   await context.query(`CREATE TEMPORARY TABLE words AS SELECT DISTINCT ${WORD} AS word FROM mentions`);
+  await context.query("CREATE TEMPORARY TABLE stems AS SELECT unnest($1) AS stem", [stemsOf(mentions)]);
   const targets: Record<string, unknown[]> = {};
   for (const [name, sql] of Object.entries(TARGETS_SQL)) targets[name] = await readRows(context, sql);
   return linkMentions(mentions, targets as unknown as Targets);
@@ -40,11 +42,7 @@ export async function relink(context: StageContext): Promise<number> {
   const filter = outdated === "all" ? "true" : `path IN (${outdated.map(sqlString).join(", ")})`;
   await context.query(`CREATE TEMPORARY TABLE mentions AS FROM doc_mentions WHERE ${filter}`);
   const after = await findLinks(context);
-  if (!context.previous) {
-    for (const link of after) context.rows.add(docLinks, link);
-    return after.length;
-  }
-  const before = await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`);
+  const before = context.previous ? await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`) : [];
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);
   context.remove(docLinks, [...changed]);
   for (const link of after) if (changed.has(link.path)) context.rows.add(docLinks, link);

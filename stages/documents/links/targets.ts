@@ -11,8 +11,11 @@ export interface SymbolTarget {
   readonly is_exported: boolean;
   readonly is_declaration: boolean;
   readonly is_override: boolean;
+  /** Whether another module offers it, which marks it as part of an API. */
+  readonly is_reexported: boolean;
 }
 
+/** Of each kind, at least what the mentions at hand can reach. */
 export interface Targets {
   /** Outside tests: those that a word of the mentions names or re-exports, and every type that is a base or has one. */
   readonly symbols: readonly SymbolTarget[];
@@ -45,7 +48,19 @@ export const IS_FOREIGN = String.raw`target_path IS NULL AND target_id IS NULL A
 
 export const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relations WHERE ${IS_BASE})`;
 
+/** A mention of a module or a package holds the last word of its name. */
+export const lastWord = (name: string): string => String.raw`regexp_extract(${name}, '[\pL\pN_$]+$')`;
+
 const isMentioned = (name: string): string => `${folded(name)} IN (SELECT word FROM words)`;
+
+/** The stem of a path is its last part, without the ending of a page. */
+export const PAGE_ENDING = /\.(md|rst|mdx|adoc|html)$/;
+const IS_PATH_MENTIONED = `regexp_replace(split_part(path, '/', -1), '${PAGE_ENDING.source}', '') IN (SELECT stem FROM stems)`;
+
+const MENTIONED_REEXPORTS = `
+  SELECT DISTINCT module_id, coalesce(alias, name) AS name, target_id
+  FROM imports JOIN files USING (path)
+  WHERE ${IS_REEXPORT} AND ${isMentioned("coalesce(alias, name)")}`;
 
 /** In C++ the prototype overrides, and its definition does so through it. */
 const OVERRIDES = `
@@ -53,24 +68,31 @@ const OVERRIDES = `
   FROM relations o LEFT JOIN relations d ON d.kind = 'declare' AND d.source_id = o.source_id
   WHERE o.kind = 'overrides'`;
 
-/** These read the mentions' words from a table `words`. */
+/** These read the tables `words` and `stems`, which hold those of the mentions. */
 export const TARGETS_SQL: Readonly<Record<keyof Targets, string>> = {
   symbols: `
     SELECT id, name, qualified_name, kind, path, module_id, is_exported, is_declaration,
-      id IN (${OVERRIDES}) AS is_override
+      id IN (${OVERRIDES}) AS is_override,
+      id IN (SELECT target_id FROM imports WHERE ${IS_REEXPORT}) AS is_reexported
     FROM symbols s
     ANTI JOIN (SELECT id AS parent_id FROM symbols WHERE ${IS_FUNCTION}) USING (parent_id)
     WHERE NOT is_test
-      AND (${isMentioned("name")} OR ${IN_HIERARCHY}
-        OR id IN (SELECT target_id FROM imports WHERE ${IS_REEXPORT} AND ${isMentioned("coalesce(alias, name)")}))`,
-  modules: `SELECT id, name, path FROM modules`,
-  files: `SELECT path, kind, is_test, coalesce(d.id, f.module_id) AS id FROM files f LEFT JOIN documents d USING (path)`,
+      AND (${isMentioned("name")} OR ${IN_HIERARCHY} OR id IN (SELECT target_id FROM (${MENTIONED_REEXPORTS})))`,
+  modules: `
+    SELECT id, name, path FROM modules
+    WHERE ${IS_PATH_MENTIONED} OR ${isMentioned(lastWord("name"))}
+      OR id IN (
+        SELECT module_id FROM symbols WHERE ${isMentioned("name")}
+        UNION ALL SELECT module_id FROM (${MENTIONED_REEXPORTS}))`,
+  files: `
+    SELECT path, kind, is_test, coalesce(d.id, f.module_id) AS id
+    FROM files f LEFT JOIN documents d USING (path)
+    WHERE ${IS_PATH_MENTIONED}`,
   bases: `SELECT DISTINCT source_id, target_id FROM relations WHERE ${IS_BASE}`,
-  reexports: `
-    SELECT DISTINCT module_id, coalesce(alias, name) AS name, target_id
-    FROM imports JOIN files USING (path)
-    WHERE ${IS_REEXPORT}`,
-  foreign: `SELECT DISTINCT ${IMPORTED_NAME} AS name FROM imports WHERE ${IS_FOREIGN}`,
+  reexports: MENTIONED_REEXPORTS,
+  foreign: `
+    SELECT name FROM (SELECT DISTINCT ${IMPORTED_NAME} AS name FROM imports WHERE ${IS_FOREIGN})
+    WHERE ${isMentioned(lastWord("name"))}`,
   parameters: `
     SELECT DISTINCT name
     FROM (SELECT ${PARAMETER} AS name FROM symbols WHERE ${IS_FUNCTION} AND NOT is_test)

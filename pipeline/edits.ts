@@ -1,0 +1,73 @@
+/** What the outcomes of parse and link do to the tables. */
+import { join } from "node:path";
+import type { Table } from "../schema/table.ts";
+import { files, type FileRow } from "../schema/tables/code.ts";
+import type { BatchResult } from "../stages/job.ts";
+import { LINK_TABLES, type LinkOutcome } from "../stages/link/stage.ts";
+import { kindOf, type FactIndex, type StoredFacts } from "../stages/link/state/fact-index.ts";
+import { PARSE_TABLES, type ParseOutcome } from "../stages/parse/stage.ts";
+import type { Draft, Edits } from "../stages/publish/draft.ts";
+import { RowWriter } from "../stages/publish/row-files.ts";
+import type { Build } from "./build.ts";
+import { queryOnce } from "./stage-sql.ts";
+
+export type FileEdits = Required<Omit<Edits, "selects">>;
+
+/** Which of the files lose their earlier rows, table by table. */
+function removals(
+  before: FactIndex,
+  paths: readonly string[],
+  tablesOf: (kind: StoredFacts["kind"]) => readonly Table[],
+): Map<Table, string[]> {
+  const removed = new Map<Table, string[]>();
+  for (const path of new Set(paths)) {
+    const kind = kindOf(before, path);
+    for (const table of kind ? tablesOf(kind) : [])
+      (removed.get(table) ?? removed.set(table, []).get(table)!).push(path);
+  }
+  return removed;
+}
+
+/** The rows of `files` for what was parsed, and for what could not be linked. */
+async function fileRows(
+  draft: Draft,
+  parsed: readonly ParseOutcome[],
+  linked: readonly LinkOutcome[],
+): Promise<FileRow[]> {
+  const rows = new Map(parsed.filter(({ facts }) => facts.kind !== "settings").map(({ row }) => [row.path, row]));
+  for (const { path, failure } of linked) {
+    if (failure === undefined) continue;
+    const row =
+      rows.get(path) ?? (await queryOnce<FileRow>(draft, [files], "SELECT * FROM files WHERE path = $1", [path]))[0];
+    if (!row) throw new Error(`${path} could not be linked, and the published generation has no row for it`);
+    rows.set(path, { ...row, status: "failed", detail: `could not be linked: ${failure}` });
+  }
+  return [...rows.values()];
+}
+
+export const parseEdits = ({ changed }: Build, before: FactIndex, parsed: BatchResult<ParseOutcome>): FileEdits => ({
+  removed: removals(before, changed, (kind) => PARSE_TABLES[kind]),
+  rowFiles: parsed.rowFiles,
+  isInPathOrder: true,
+});
+
+/** With those of `files`, since a file may fail in either stage. */
+export async function linkEdits(
+  { changed, draft, scratchDir }: Build,
+  before: FactIndex,
+  parsed: BatchResult<ParseOutcome>,
+  linked: BatchResult<LinkOutcome>,
+): Promise<FileEdits> {
+  const described = await fileRows(draft, parsed.outcomes, linked.outcomes);
+  const rows = new RowWriter(join(scratchDir, "structure"));
+  rows.addAll(files, described);
+  const changedAnd = (others: readonly { path: string }[]): string[] => [...changed, ...others.map(({ path }) => path)];
+  return {
+    removed: new Map([
+      ...removals(before, changedAnd(linked.outcomes), (kind) => (kind === "code" ? LINK_TABLES : [])),
+      ...removals(before, changedAnd(described), () => [files]),
+    ]),
+    rowFiles: [...linked.rowFiles, ...rows.finish()],
+    isInPathOrder: true,
+  };
+}
