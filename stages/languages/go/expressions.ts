@@ -5,8 +5,6 @@ import type { Node } from "../../syntax/tree.ts";
 import { statement } from "./statements.ts";
 import { signature, typeArguments, typeExpr } from "./types.ts";
 
-const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
-
 /** Records the references in any node, and returns what is needed to find its type. */
 export function expression(b: Builder, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
@@ -77,6 +75,8 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       return E.UNKNOWN;
   }
 }
+
+const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
 
 /** `Map[string](x)` is a generic function's call, and `handlers[i](x)` is not; only the index's spelling tells. */
 const TYPE_LIKE = /^(\*|\[\])*((\w+\.)?\p{Lu}\w*|string|bool|byte|rune|any|error|u?int\d*|float\d+)$/u;

@@ -6,8 +6,6 @@ import { anonymousClass, parameters } from "./declarations.ts";
 import { statement } from "./statements.ts";
 import { METHODS, METHOD_REFERENCE, declaredType, typeExpr, typeList, withDimensions } from "./types.ts";
 
-const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
-
 const currentClass = (b: Builder): Decl | undefined =>
   enclosing(b.scope, (scope) => isClassLike(scope) || scope.kind === "object");
 
@@ -96,6 +94,8 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       return E.UNKNOWN;
   }
 }
+
+const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
 
 function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
   if (operator === "&&" || operator === "||") b.branch();

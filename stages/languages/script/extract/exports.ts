@@ -19,7 +19,10 @@ const isExported = ({ b, tree, isAmbient }: Walk, outer: Node): boolean =>
 export const declaredFlags = (w: Walk, outer: Node): number =>
   Flag.Hoisted | (isExported(w, outer) ? Flag.Exported : 0);
 
-/** The options of a declaration's symbol, with what its surroundings say about it. */
+/**
+ * The options of a declaration's symbol, with what its surroundings say about it. Callers add to them in place: V8
+ * gives each copy that is made by a spread a shape of its own, which is slow to make and to read.
+ */
 export function declaration(w: Walk, node: Node, flags: number, spaces: number, body?: Node): SymbolOptions {
   const outer = outerOf(w.tree, node);
   return { outer, doc: docOf(w, outer), flags: flags | declaredFlags(w, outer), spaces, body };

@@ -74,7 +74,7 @@ export function isDefinition({ tree }: Walk, value: Node | undefined): boolean {
   return type === "class" || isFunctionLiteral(type);
 }
 
-/** Makes one symbol of a name and the literal that it is given, completing its options. The value must pass `isDefinition`. */
+/** Makes one symbol of a name and a value that passes `isDefinition`. It completes the options in place. */
 export function define(w: Walk, value: Node, naming: Naming, options: SymbolOptions): Decl {
   const { b, tree } = w;
   const { nameNode, node, kind, typeNode, receiver } = naming;

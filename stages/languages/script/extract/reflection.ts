@@ -62,14 +62,15 @@ const ADDITIONS = new Map([
   ["inherits", inherits],
 ]);
 
-function isStandard({ kind, text, operands }: Expr): boolean {
+/** Whether a callee is `Object.x`, `util.inherits` or `inherits`. */
+function mayReflect({ kind, text, operands }: Expr): boolean {
   if (kind !== "member") return kind === "name" && text === "inherits";
   return operands[0]!.kind === "name" && operands[0]!.text === (text === "inherits" ? "util" : "Object");
 }
 
 /** If the callee is one of these functions, walks its arguments and returns the object that it makes or adds to. */
 export function reflectiveCall(w: Walk, callee: Expr, args: readonly Node[]): Expr | undefined {
-  if (!isStandard(callee)) return undefined;
+  if (!mayReflect(callee)) return undefined;
   if (callee.text === "create") {
     const object = w.b.declare("object", "");
     object.bases = args.map((arg) => expression(w, arg)).slice(0, 1);

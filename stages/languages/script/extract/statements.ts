@@ -48,7 +48,11 @@ export function statement(w: Walk, node: Node | undefined): void {
   if (node === undefined) return;
   const { b, tree } = w;
   switch (tree.type(node)) {
-    case "expression_statement":
+    case "expression_statement": {
+      // The grammar takes a namespace for an expression.
+      const inner = tree.first(node);
+      return tree.type(inner) === "internal_module" ? namespace(w, inner!) : void expression(w, inner);
+    }
     case "else_clause":
       return statement(w, tree.first(node));
     case "lexical_declaration":

@@ -86,6 +86,12 @@ function declaredModule(cx: Linker, from: string, specifier: string): Decl | und
   return declared.find(({ file }) => file.isPrelude) ?? declared[0];
 }
 
+/** Finding an entry takes dozens of tries where it is not built, and every package of a workspace asks for it. */
+const entryOf = (cx: Linker, folder: string, subpath: string, endings: Endings): Decl | undefined =>
+  cx.memo.cachedIn(cx.project, "entries", `${endings[0]} ${folder} ${subpath}`, () =>
+    fileOfPackage(cx, folder, entryFiles(packageIn(cx, folder) ?? {}, subpath), endings),
+  );
+
 function bareModule(cx: Linker, from: string, specifier: string, endings: Endings): Maybe {
   const aliased = firstOf(aliasedPaths(cx, from, specifier), (path) => fileOrFolder(cx, path, endings, false));
   const file = aliased ?? (specifier.startsWith("#") ? privateImport(cx, from, specifier, endings) : undefined);
@@ -93,10 +99,7 @@ function bareModule(cx: Linker, from: string, specifier: string, endings: Ending
   if (isBuiltin(specifier) || specifier.startsWith("node:")) return external(specifier);
   const { name, subpath } = splitSpecifier(specifier);
   const folder = packageFolder(cx, from, name);
-  const module =
-    folder === undefined
-      ? declaredModule(cx, from, specifier)
-      : fileOfPackage(cx, folder, entryFiles(packageIn(cx, folder) ?? {}, subpath), endings);
+  const module = folder === undefined ? declaredModule(cx, from, specifier) : entryOf(cx, folder, subpath, endings);
   if (module) return staticOf(module);
   // No package can have a name such as `@/a` or `~/a`: it is an alias that the manifests do not explain.
   return folder === undefined && /^(@[^/]|\w)/.test(specifier) ? external(PACKAGE_MARK + specifier) : undefined;

@@ -7,7 +7,7 @@ import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manife
 import { packageFolder, splitSpecifier } from "./packages.ts";
 
 /** All folders are relative to the project's root. */
-export interface CompilerOptions {
+interface CompilerOptions {
   baseUrl?: string;
   rootDir?: string;
   outDir?: string;
