@@ -1,5 +1,6 @@
 /** A sentence transformer, exported to ONNX. */
 import { createRequire } from "node:module";
+import { setImmediate } from "node:timers/promises";
 import type * as Onnx from "onnxruntime-common";
 import type { Encoder, TextTokenizer } from "./encoder.ts";
 
@@ -28,6 +29,8 @@ export async function loadTransformer(
       token_type_ids: new BigInt64Array(ids.length),
     };
     const feeds = session.inputNames.map((name) => [name, new Tensor("int64", inputs[name]!, [1, ids.length])]);
+    // The run blocks, and never returns to the event loop. Without this, the other embedding processes get no more work.
+    await setImmediate();
     const outputs = Object.values(await session.run(Object.fromEntries(feeds)));
     const states = outputs.find((output) => output.dims.length === 3);
     if (!states) throw new Error("it gives no token embeddings");

@@ -34,6 +34,13 @@ describe("a transformer", () => {
     expect(cosine(near, await full.embedPassage("verify login credentials"))).toBeGreaterThan(0.97);
   });
 
+  test("lets the event loop turn, on which the other embedding processes wait", async () => {
+    const turned = vi.fn();
+    setImmediate(turned);
+    await int8.embedPassage("cookie");
+    expect(turned).toHaveBeenCalled();
+  });
+
   test("reads a text longer than its window", async () => {
     expect(await int8.embedPassage("word ".repeat(2000))).toHaveLength(384);
   });
