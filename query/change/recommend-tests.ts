@@ -4,7 +4,7 @@ import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { shortText } from "../core/inputs.ts";
+import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
 import { resolveFile } from "../core/target.ts";

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { withSiteText } from "../code/neighbours.ts";
+import { withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { count, shortText } from "../core/inputs.ts";
+import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
-import { counted } from "../core/text.ts";
 import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
@@ -20,7 +19,7 @@ import { leftoversOf } from "./leftovers.ts";
 import { isSettings } from "./outside-code.ts";
 import { isReachedByTest } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
-import { blindSpots, reachFinding, riskOf } from "./risk.ts";
+import { riskOfReview } from "./review-risk.ts";
 import { selectTests } from "./selection.ts";
 import { diffSymbols, latest, type SymbolChange, type VersionPair } from "./symbol-diff.ts";
 import { pathsTouched, workingDiff } from "./working-diff.ts";
@@ -115,30 +114,19 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   ]);
 
   const api_changes = apiChangesAmong(changes);
-  const breaking = api_changes.filter(({ change }) => change !== "added").length;
-  const findings = [
-    existing.length > 0 && (await reachFinding(graph, dependents)),
-    breaking > 0 && { points: 2, reason: `Public API: ${counted(breaking, "symbol")} removed or changed.` },
-    untested.length > 0 && { points: 2, reason: `No test reaches ${counted(untested.length, "changed function")}.` },
-    broken_references.length > 0 && {
-      points: broken_references.some(({ is_certain }) => is_certain) ? 4 : 2,
-      reason: `Names that are gone are still used in ${counted(broken_references.length, "place")}.`,
-    },
-  ];
-  const unseen = [
-    ...(files.length > 0 ? blindSpots(graph, dependents) : []),
-    ...(unread.length > 0 ? [`${counted(unread.length, "file")} could not be compared symbol by symbol.`] : []),
-    ...(outdated.length > 0
-      ? [
-          `The graph is older than ${counted(outdated.length, "changed file")}, so it lacks their new calls; \`brain pipeline run --changed\` adds them.`,
-        ]
-      : []),
-  ];
-
   const { results, ...selection } = tests;
   return {
     base: commit,
-    risk: riskOf(findings, unseen),
+    risk: await riskOfReview(graph, {
+      files,
+      existing,
+      dependents,
+      api_changes,
+      untested,
+      broken_references,
+      unread,
+      outdated,
+    }),
     files: files.map(({ blob: _, ...file }) => file),
     changed_symbols: [...inCode, ...changes.filter((change) => latest(change).is_test)].map((change) => ({
       ...brief(latest(change)),

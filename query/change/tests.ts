@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { anyTarget, namesakePath } from "../core/inputs.ts";
+import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place, type BriefSymbol } from "../core/symbols.ts";
 import { describeTarget, resolveTarget, type Target } from "../core/target.ts";
 import { counted } from "../core/text.ts";

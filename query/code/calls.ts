@@ -1,19 +1,12 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
-import { count, namesakePath, target } from "../core/inputs.ts";
+import { count, namesakePath, target } from "../core/shared-inputs.ts";
 import { brief, heading, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import type { CallNode } from "./call-walk.ts";
-import {
-  CALLABLE_KINDS,
-  calledName,
-  neighbourRows,
-  neighboursOf,
-  possibleCallersOf,
-  withSiteText,
-  type Neighbour,
-} from "./neighbours.ts";
+import { CALLABLE_KINDS, calledName, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
+import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
 interface CallGraph {
   symbol: BriefSymbol;

@@ -1,7 +1,7 @@
 // The two tools of mycodemap, under their own names and inputs, for agents whose prompts already use them.
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
-import { count, namesakePath, target } from "../core/inputs.ts";
+import { count, namesakePath, target } from "../core/shared-inputs.ts";
 import { brief } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { calls } from "./calls.ts";

@@ -6,7 +6,7 @@ import { ANSWER_BYTES, COMMON_BYTES, decodeCursor, encodeCursor, sizeOf } from "
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { count, namesakePath, shortText } from "../core/inputs.ts";
+import { count, namesakePath, shortText } from "../core/shared-inputs.ts";
 import { sql } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { brief, type BriefSymbol } from "../core/symbols.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
-import { anyTarget, namesakePath } from "../core/inputs.ts";
+import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { filesOf, type Module } from "../core/modules.ts";
 import { sql } from "../core/sql.ts";
 import { resolveTarget } from "../core/target.ts";

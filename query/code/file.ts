@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
-import { projectPath } from "../core/inputs.ts";
+import { projectPath } from "../core/shared-inputs.ts";
 import { brief, summaryOf, symbolsByPath } from "../core/symbols.ts";
 import { resolveFile } from "../core/target.ts";
 

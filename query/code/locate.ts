@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
-import { namesakePath, target } from "../core/inputs.ts";
+import { namesakePath, target } from "../core/shared-inputs.ts";
 import { matchModules, type Module } from "../core/modules.ts";
 import { notFound } from "../core/near-names.ts";
 import { brief, summaryOf, symbolRow, type BriefSymbol } from "../core/symbols.ts";

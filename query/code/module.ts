@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { count, namesakePath, shortText } from "../core/inputs.ts";
+import { count, namesakePath, shortText } from "../core/shared-inputs.ts";
 import { describeModule, filesOf, matchModules, type Module } from "../core/modules.ts";
 import { sql, type Sql } from "../core/sql.ts";
 import { brief, summaryOf, symbolRow } from "../core/symbols.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
-import { namesakePath, target } from "../core/inputs.ts";
+import { namesakePath, target } from "../core/shared-inputs.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql } from "../core/sql.ts";
 import { brief, heading, place } from "../core/symbols.ts";

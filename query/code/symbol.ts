@@ -4,7 +4,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import { relatedTests, testRow } from "../change/tests.ts";
 import { defineQuery, type Block, type Need } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { namesakePath, shortText, target } from "../core/inputs.ts";
+import { namesakePath, shortText, target } from "../core/shared-inputs.ts";
 import { whyUnavailable } from "../core/needs.ts";
 import { brief, heading, place, summaryOf, symbolRow, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
@@ -14,7 +14,8 @@ import { commitRow, commitsOf } from "../history/history.ts";
 import { symbolMap } from "./call-walk.ts";
 import { relationsOf, type Relation } from "./lookups.ts";
 import { membersOf } from "./members.ts";
-import { neighbourRows, neighboursOf, possibleCallersOf, withSiteText, type Neighbour } from "./neighbours.ts";
+import { neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
+import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
 const MOST_DOC_CHARACTERS = 3000;
 

@@ -3,7 +3,7 @@ import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { count, namesakePath, shortText, target } from "../core/inputs.ts";
+import { count, namesakePath, shortText, target } from "../core/shared-inputs.ts";
 import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { walkCalls, type Step } from "./call-walk.ts";

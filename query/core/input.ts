@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
 import { isQuery, type Tool } from "./define.ts";
-import { count, shortText } from "./inputs.ts";
+import { count, shortText } from "./shared-inputs.ts";
 
 /** Inputs by which a caller chooses the size of an answer, in place of the default budget. */
 export const SIZE_INPUTS = ["limit", "top_k", "max_items", "max_tokens", "max_bytes"];

@@ -6,7 +6,7 @@ import { possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
 import { sizeOf } from "../core/budget.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { anyTarget, count, namesakePath } from "../core/inputs.ts";
+import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { hasData, requireData } from "../core/needs.ts";
 import { excerpt } from "../core/source.ts";
 import { brief, filesByPath, place, symbolRow, type BriefSymbol } from "../core/symbols.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { namesakePath, shortText } from "../core/inputs.ts";
+import { namesakePath, shortText } from "../core/shared-inputs.ts";
 import { sql, type Sql } from "../core/sql.ts";
 import { place } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
-import { shortText } from "../core/inputs.ts";
+import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
 import { resolveScope, scopeInput } from "./scope.ts";

@@ -1,6 +1,6 @@
 import { BrainError } from "../../schema/errors.ts";
 import type { Graph } from "../core/graph.ts";
-import { shortText } from "../core/inputs.ts";
+import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
 

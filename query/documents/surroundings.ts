@@ -2,7 +2,8 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Direction } from "../code/dispatch.ts";
 import { membersOf } from "../code/members.ts";
-import { neighboursOf, withSiteText, type Neighbour } from "../code/neighbours.ts";
+import { neighboursOf, type Neighbour } from "../code/neighbours.ts";
+import { withSiteText } from "../code/show-neighbours.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
 import { briefColumns, type BriefSymbol } from "../core/symbols.ts";

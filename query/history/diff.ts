@@ -6,7 +6,7 @@ import type { CommitRow, Omission } from "../../schema/tables/history.ts";
 import { ANSWER_BYTES, COMMON_BYTES, decodeCursor, encodeCursor, sizeOf } from "../core/budget.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { shortText } from "../core/inputs.ts";
+import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql, type Sql } from "../core/sql.ts";
 import { clip } from "../core/text.ts";

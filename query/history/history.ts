@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { anyTarget, namesakePath } from "../core/inputs.ts";
+import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { clip } from "../core/text.ts";
 import { lineageOf, type Revision } from "./lineage.ts";
 import { describeSubject, limitOfHistory, resolveSubject, type Subject } from "./subject.ts";

@@ -3,7 +3,7 @@ import { groupBy } from "../../schema/group.ts";
 import type { CodeOwnerRow } from "../../schema/tables/history.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { anyTarget, count, namesakePath } from "../core/inputs.ts";
+import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { pathsOf } from "../core/target.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
-import { count, shortText } from "../core/inputs.ts";
+import { count, shortText } from "../core/shared-inputs.ts";
 import { place } from "../core/symbols.ts";
 
 export const search = defineQuery({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ANSWER_BYTES, COMMON_BYTES } from "../core/budget.ts";
 import { defineQuery } from "../core/define.ts";
-import { count } from "../core/inputs.ts";
+import { count } from "../core/shared-inputs.ts";
 
 const MOST_ROWS = 10_000;
 const MOST_BYTES = 4 * 2 ** 20;

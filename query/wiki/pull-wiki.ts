@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineAction, type Action } from "../core/define.ts";
-import { shortText } from "../core/inputs.ts";
+import { shortText } from "../core/shared-inputs.ts";
 
 const input = z.object({
   url: shortText.describe("The address of a page, a board or a space, as the browser shows it."),

@@ -5,7 +5,7 @@ import { findProject } from "../../project/root.ts";
 import { answerQuery } from "../../query/core/answer.ts";
 import { Graph } from "../../query/core/graph.ts";
 import { sql } from "../../query/core/sql.ts";
-import { documentQueries } from "../../query/documents/list.ts";
+import { queryNamed } from "../support/ask.ts";
 import { commit, indexTree, newFolder, runBrain } from "../support/project.ts";
 
 const fixture = (name: string) => readFileSync(new URL(`../fixtures/documents/${name}`, import.meta.url));
@@ -91,13 +91,7 @@ class FileStore : public Store { public: void flush_pages() override; };
 
 let root: string;
 let graph: Graph;
-const ask = (command: string, input = {}) =>
-  answerQuery(
-    documentQueries.find((query) => query.command === command),
-    graph,
-    readingHost,
-    input,
-  );
+const ask = (command: string, input = {}) => answerQuery(queryNamed(command), graph, readingHost, input);
 const names = (symbols) => symbols.map(({ qualified_name }) => qualified_name);
 
 beforeAll(async () => {

@@ -143,6 +143,9 @@ test("tables held in memory give the same answers", async () => {
     const input = { target, depth: 3 };
     expect(await warm.ask("calls", input)).toEqual(await ask("calls", input));
     expect(await warm.ask("symbol", { target })).toEqual(await ask("symbol", { target }));
+    expect(await warm.ask("impact", { target })).toEqual(await ask("impact", { target }));
+    const search = { query: `where is ${target} saved` };
+    expect(await warm.ask("search", search)).toEqual(await ask("search", search));
   }
 });
 

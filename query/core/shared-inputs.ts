@@ -1,6 +1,5 @@
-import { z } from "zod";
-
 /** Inputs that several queries share. */
+import { z } from "zod";
 
 export const shortText = z.string().max(4096);
 
