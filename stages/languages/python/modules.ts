@@ -6,7 +6,7 @@ import type { Decl, Outline } from "../../facts/model.ts";
 import { nearestTo, sharedFolders } from "../../link/foreign.ts";
 import type { Linker, ModuleName } from "../../link/policy.ts";
 import { external, firstOf, staticOf, type Maybe, type Value } from "../../link/values.ts";
-import { folderKey, packageKey } from "./walk.ts";
+import { folderKey, folderNameKey, packageKey } from "./walk.ts";
 
 /** The standard modules whose names the prelude declares. */
 const PRELUDE_MODULES = new Set(["builtins", "typing", "typing_extensions", "collections", "collections.abc"]);
@@ -77,6 +77,10 @@ function declaredRoots(cx: Linker): string[] {
   return roots ?? [];
 }
 
+const rootsOffering = (cx: Linker, name: string): string[] =>
+  cx.memo.cachedIn(cx.project, "offering", name, () => declaredRoots(cx).filter((root) => submodule(cx, root, name))) ??
+  [];
+
 /** The folders around a file that can be on the path, nearest first: those that are not packages themselves. */
 function rootsAround(cx: Linker, folder: string): string[] {
   const roots = cx.memo.cached(cx.project, `around ${folder}`, () => {
@@ -96,14 +100,27 @@ function packageBySourceFolder(cx: Linker, name: string, from: string): string |
   return nearest && folderOf(folderOf(nearest.file.path));
 }
 
+/** Most imports are of outside packages, which this spares a look into every root of a large tree. */
+const isNamedInProject = ({ index }: Linker, name: string): boolean =>
+  index.isPublished(packageKey(name)) ||
+  index.filesNamed(`${name}.py`).length > 0 ||
+  index.filesNamed(`${name}.pyi`).length > 0 ||
+  index.isPublished(folderNameKey(name));
+
 function absoluteModule(cx: Linker, folder: string, specifier: string): Maybe {
   const path = specifier.replaceAll(".", "/");
   const top = specifier.split(".")[0]!;
+  const regularIn = (roots: readonly string[]): Maybe =>
+    firstOf(roots, (root) => regularModule(cx, inFolder(root, path)));
+  const around = rootsAround(cx, folder);
+  const near = regularIn(around);
+  if (near || !isNamedInProject(cx, top)) return near ?? external(specifier);
   // Several distributions of one repository may each have a package of this name.
   const nearness = (root: string): number => sharedFolders(`${folder}/`, `${root}/`);
-  const roots = [...rootsAround(cx, folder), ...declaredRoots(cx).toSorted((a, b) => nearness(b) - nearness(a))];
-  const regular = firstOf(roots, (root) => regularModule(cx, inFolder(root, path)));
+  const declared = rootsOffering(cx, top).toSorted((a, b) => nearness(b) - nearness(a));
+  const regular = regularIn(declared);
   if (regular) return regular;
+  const roots = [...around, ...declared];
   const root = packageBySourceFolder(cx, top, `${folder}/`);
   return (
     firstOf(root === undefined ? roots : [root, ...roots], (each) => submodule(cx, each, path)) ?? external(specifier)

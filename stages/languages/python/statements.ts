@@ -7,7 +7,7 @@ import { assignment, bindTarget } from "./bindings.ts";
 import { classDefinition, functionDefinition, typeAlias } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
 import { alternatives, classNarrowings, leaves, narrowed, narrowings } from "./flow.ts";
-import { GENERATOR, folderKey, packageKey, type Walk } from "./walk.ts";
+import { GENERATOR, folderKey, folderNameKey, packageKey, type Walk } from "./walk.ts";
 
 /** The names in `__all__`; undefined if there is none, or if it is computed. */
 function listedNames(tree: Tree): Set<string> | undefined {
@@ -41,7 +41,10 @@ export function extract(b: Builder): void {
 
   const { path } = b.outline;
   if (path.endsWith("/__init__.py")) b.publish(packageKey(baseNameOf(folderOf(path))), b.root);
-  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) b.publish(folderKey(folder), b.root);
+  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) {
+    b.publish(folderKey(folder), b.root);
+    b.publish(folderNameKey(baseNameOf(folder)), b.root);
+  }
 }
 
 export function statements(w: Walk, block: Node | undefined): void {

@@ -25,6 +25,8 @@ export interface Walk {
 
 export const folderKey = (folder: string): string => `python:folder:${folder}`;
 
+export const folderNameKey = (name: string): string => `python:folder named:${name}`;
+
 export const packageKey = (name: string): string => `python:package:${name}`;
 
 export const isPrivateName = (name: string): boolean => name.startsWith("_") && !/^__.+__$/.test(name);
