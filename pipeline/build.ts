@@ -89,11 +89,11 @@ async function runStages(
   const settled = Promise.allSettled([beside]);
   try {
     const structure = await buildStructure(build, facts);
-    await beside;
     const { result: profile, changed = build.changed } = structure.profiled ?? {};
     if (profile) stages.profile = profile;
     for (const stage of LATER_STAGES) stages[stage.name] = await runStage(stage, { ...build, changed });
-    const [skipped] = await Promise.all([queryOnce<SkippedFile>(build.draft, [files], SKIPPED_SQL), structure.writing]);
+    await Promise.all([structure.writing, beside]);
+    const skipped = await queryOnce<SkippedFile>(build.draft, [files], SKIPPED_SQL);
     const scan = { status: "complete", counts: { files: build.survey.files.length } } as const;
     return { ...structure, skipped, stages: { scan, parse: structure.parse, link: structure.link, ...stages } };
   } finally {

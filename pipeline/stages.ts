@@ -5,7 +5,7 @@ import { embedStage } from "../stages/embed/stage.ts";
 import { historyStage } from "../stages/history/stage.ts";
 import type { Stage } from "../stages/stage.ts";
 
-/** The stages that need nothing from parse and link, and so run beside them. */
+/** The stages that share no table with the others, and so run beside them. */
 export const PARALLEL_STAGES: readonly Stage[] = [historyStage];
 
 /** The stages that follow link, in order. */

@@ -83,7 +83,7 @@ const FLAGS: Readonly<Record<string, readonly string[]>> = {
 const NEVER_FILTERING = ["config", "rev-parse", "rev-list", "merge-base", "log", "show", "diff-tree"];
 
 /** With no flags but these, `ls-files` and `cat-file` filter nothing either, which saves starting git twice. */
-const PLAIN_FLAG = /^(-z|-t|--stage|--others|--exclude-standard|--exclude=.*|--batch)$/;
+const PLAIN_FLAG = /^(-z|--stage|--others|--exclude-standard|--exclude=.*|--batch)$/;
 
 const mayFilter = (command: string, flags: readonly string[]): boolean =>
   ["ls-files", "cat-file"].includes(command)
@@ -158,14 +158,14 @@ export const git = async (cwd: string, args: readonly string[], options?: GitOpt
   (await gitBytes(cwd, args, options)).toString();
 
 /** For questions to which "no repository", "no such revision" and "no git" are all ordinary answers. */
-export async function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> {
-  try {
-    return await git(cwd, args, options);
-  } catch (error) {
+export const unlessGitFails = <Answer>(asking: Promise<Answer>): Promise<Answer | undefined> =>
+  asking.catch((error: unknown) => {
     if (error instanceof GitError) return undefined;
     throw error;
-  }
-}
+  });
+
+export const tryGit = (cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> =>
+  unlessGitFails(git(cwd, args, options));
 
 export async function findRepository(root: string): Promise<Repository | undefined> {
   const questions = ["--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix", "--is-shallow-repository"];

@@ -27,10 +27,15 @@ export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf
 /** Extends a test of single files and folders to all that a matching folder holds, asking once for each folder. */
 export function withContents(matches: (path: string) => boolean): (path: string) => boolean {
   const folders = new Map([["", false]]);
+  // Paths mostly come in order, and comparing a folder with the last is cheaper than hashing it.
+  let last = { folder: "", isMatched: false };
   const test = (path: string): boolean => {
     const folder = folderOf(path);
-    if (!folders.has(folder)) folders.set(folder, test(folder));
-    return folders.get(folder)! || matches(path);
+    if (folder !== last.folder) {
+      if (!folders.has(folder)) folders.set(folder, test(folder));
+      last = { folder, isMatched: folders.get(folder)! };
+    }
+    return last.isMatched || matches(path);
   };
   return test;
 }

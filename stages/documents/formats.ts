@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { baseNameOf } from "../facts/keys.ts";
 
 export type DocumentFormat = "markdown" | "rst" | "asciidoc" | "text" | "html" | "pdf" | "docx" | "pptx" | "xlsx";
 
@@ -24,9 +24,10 @@ const PROSE_WITHOUT_EXTENSION = /^(README|CONTRIBUTING|HACKING|CHANGELOG|CHANGES
 const NOT_PROSE = /^(CMake(Lists|Cache)\.txt|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|~\$.*)$/;
 
 export function documentFormat(path: string): DocumentFormat | undefined {
-  const name = posix.basename(path);
+  const name = baseNameOf(path);
   if (PROSE_WITHOUT_EXTENSION.test(name)) return "text";
-  const format = BY_EXTENSION[posix.extname(name).toLowerCase()];
+  const dot = name.lastIndexOf(".");
+  const format = dot > 0 ? BY_EXTENSION[name.slice(dot).toLowerCase()] : undefined;
   return format && !NOT_PROSE.test(name) ? format : undefined;
 }
 

@@ -1,6 +1,6 @@
 /** Which files configure a formatter, linter, type checker or test runner. Every scan loads this, so it stays light. */
-import { posix } from "node:path";
 import type { StatedConventionRow, Topic } from "../../schema/tables/conventions.ts";
+import { baseNameOf } from "../facts/keys.ts";
 
 export interface ToolFile {
   readonly name: RegExp;
@@ -53,12 +53,12 @@ const TOOL_FILES: readonly ToolFile[] = [
 /** Guides in hidden places, which are not indexed as documents. */
 const HIDDEN_GUIDE = /^(\.github\/(contributing|copilot-instructions)\.(md|rst)|\.claude\/CLAUDE\.md|\.cursorrules)$/i;
 
-function toolsOf(path: string): ToolFile[] {
-  const name = posix.basename(path);
-  return TOOL_FILES.filter((file) => file.name.test(name));
-}
+const toolsOf = (path: string): ToolFile[] => TOOL_FILES.filter(({ name }) => name.test(baseNameOf(path)));
 
-export const isToolConfig = (path: string): boolean => HIDDEN_GUIDE.test(path) || toolsOf(path).length > 0;
+/** As one expression, since every scan asks this of every file that it does not index. */
+const ANY_TOOL_FILE = new RegExp(TOOL_FILES.map(({ name }) => name.source).join("|"));
+
+export const isToolConfig = (path: string): boolean => HIDDEN_GUIDE.test(path) || ANY_TOOL_FILE.test(baseNameOf(path));
 
 export async function toolConventions(path: string, text: string): Promise<StatedConventionRow[]> {
   if (!HIDDEN_GUIDE.test(path)) return (await import("./setting-rules.ts")).settingRules(path, text, toolsOf(path));

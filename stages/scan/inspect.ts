@@ -6,7 +6,7 @@ import { messageOf } from "../../schema/errors.ts";
 /** What is on disk at a listed path. */
 export interface Inspection {
   /** Of a link's target, where the link may be followed. */
-  readonly stats?: Stats;
+  readonly stats?: Pick<Stats, "size" | "mtimeMs" | "ctimeMs">;
   /** Why it cannot be read. */
   readonly problem?: string;
   /** Where in the project a link leads. */
@@ -43,8 +43,11 @@ function inspectLink(root: string, path: string): Inspection {
   }
 }
 
-// Reading a named pipe would never end.
-const inspectFile = (stats: Stats): Inspection => (stats.isFile() ? { stats } : { problem: "not a regular file" });
+function inspectFile(stats: Stats): Inspection {
+  const { size, mtimeMs, ctimeMs } = stats;
+  // Reading a named pipe would never end.
+  return stats.isFile() ? { stats: { size, mtimeMs, ctimeMs } } : { problem: "not a regular file" };
+}
 
 /** Undefined if no file is there, as when git still tracks one that was deleted. */
 export function inspect(root: string, path: string): Inspection | undefined {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, readdirSync, type Dirent } from "node:fs";
 import { join } from "node:path";
-import { tryGit } from "../../project/git.ts";
+import { gitBytes, unlessGitFails } from "../../project/git.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 
 /** All that `.gitignore` leaves in, by project path. */
@@ -11,11 +11,13 @@ export interface Listing {
   readonly unreadableFolders: string[];
 }
 
-export interface Pruning {
+export interface ListingOptions {
   /** Whether nothing in this folder, whose path ends in `/`, can be selected. */
   readonly skipsFolder: (folder: string) => boolean;
   /** Names that are excluded at any depth, so that git need not walk them either. */
   readonly names: readonly string[];
+  /** Hears of each tracked file while git still looks for the others, which in a large tree takes a second. */
+  readonly onTracked: (path: string) => void;
 }
 
 function isLinkedWorktree(folder: string): boolean {
@@ -26,8 +28,24 @@ function isLinkedWorktree(folder: string): boolean {
   }
 }
 
+/** Undefined where git cannot answer. */
+async function listFiles(
+  folder: string,
+  flags: readonly string[],
+  onWarnings?: (text: string) => void,
+): Promise<string[] | undefined> {
+  const output = await unlessGitFails(gitBytes(folder, ["ls-files", "-z", ...flags], { onWarnings }));
+  if (!output) return undefined;
+  // Decoded as a whole, a single name outside ASCII would make all of them two-byte strings, which are slower to use.
+  const entries: string[] = [];
+  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) {
+    entries.push(output.toString("utf8", start, end));
+  }
+  return entries;
+}
+
 /** Asks git where it can, since git knows every source of ignore rules and which ignored files are tracked. */
-export async function listProject(root: string, { skipsFolder, names }: Pruning): Promise<Listing> {
+export async function listProject(root: string, { skipsFolder, names, onTracked }: ListingOptions): Promise<Listing> {
   const listing: Listing = { files: [], possibleLinks: new Set(), unreadableFolders: [] };
   const gitignores = createIgnoreFiles(root);
 
@@ -37,31 +55,30 @@ export async function listProject(root: string, { skipsFolder, names }: Pruning)
   }
 
   async function askGit(folder: string): Promise<boolean> {
-    const flags = [
-      "-z",
-      "-t",
-      "--stage",
-      "--others",
-      "--exclude-standard",
-      ...names.map((name) => `--exclude=${name}`),
-    ];
-    const output = await tryGit(join(root, folder), ["ls-files", ...flags], {
-      onWarnings(text) {
-        for (const [, path] of text.matchAll(/could not open directory '(.+)\/'/g)) {
-          if (existsSync(join(root, folder, path!))) listing.unreadableFolders.push(folder + path);
-        }
-      },
+    const excludes = ["--exclude-standard", ...names.map((name) => `--exclude=${name}`)];
+    const staging = listFiles(join(root, folder), ["--stage"]);
+    const searching = listFiles(join(root, folder), ["--others", ...excludes], (warnings) => {
+      for (const [, path] of warnings.matchAll(/could not open directory '(.+)\/'/g)) {
+        if (existsSync(join(root, folder, path!))) listing.unreadableFolders.push(folder + path);
+      }
     });
+    // An entry is "mode hash stage\tpath".
+    const entries = (await staging) ?? [];
+    const tracked = entries.map((entry) => folder + entry.slice(entry.indexOf("\t") + 1));
+    tracked.forEach(onTracked);
+    const untracked = await searching;
     // No output also means that an enclosing repository ignores this whole folder.
-    if (!output) return false;
+    if (!untracked || tracked.length + untracked.length === 0) return false;
+
     const repositories = new Set<string>();
-    // An entry is "? path" if untracked, else "H mode hash stage\tpath".
-    for (const entry of output.slice(0, -1).split("\0")) {
-      const mode = entry[0] === "?" ? "" : entry.slice(2, 5);
-      const path = folder + entry.slice(mode ? entry.indexOf("\t") + 1 : 2);
+    tracked.forEach((path, at) => {
       if (path.endsWith("/")) repositories.add(path);
-      else if (mode === "160") repositories.add(`${path}/`);
-      else add(path, mode === "100");
+      else if (entries[at]!.startsWith("160")) repositories.add(`${path}/`);
+      else add(path, entries[at]!.startsWith("100"));
+    });
+    for (const path of untracked) {
+      if (path.endsWith("/")) repositories.add(folder + path);
+      else add(folder + path, false);
     }
     // Git names the folder itself if it is a submodule without a repository.
     if (repositories.has(`${folder}./`)) return false;

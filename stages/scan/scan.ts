@@ -75,7 +75,12 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
   const excluded = compileExclusion(config);
   const included = include.length > 0 ? compilePatterns(include) : () => true;
   const names = exclude.filter((pattern) => /^[\w-]+$/.test(pattern));
-  const listing = await listProject(root, { skipsFolder: excluded, names });
+  const examined = new Map<string, { type: FileType; found: Inspection | undefined }>();
+  const onTracked = (path: string): void => {
+    const type = fileTypeOf(path);
+    if (type && !excluded(path)) examined.set(path, { type, found: inspect(root, path) });
+  };
+  const listing = await listProject(root, { skipsFolder: excluded, names, onTracked });
 
   const brainignores = createIgnoreFiles(root);
   // The root's is read even if git ignores it, as a personal one would be.
@@ -95,13 +100,15 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
   }
 
   function select(path: string): ScannedFile | Omission | undefined {
-    if (excluded(path)) return isHidden(folderOf(path)) ? undefined : "matched by project.exclude";
+    const seen = examined.get(path);
+    if (!seen && excluded(path)) return isHidden(folderOf(path)) ? undefined : "matched by project.exclude";
     if (brainignores.ignores(path)) return "matched by .brainignore";
     if (skippedFolders.size > 0 && inSkippedFolder(path)) return undefined;
 
-    let type = fileTypeOf(path);
+    let type = seen?.type ?? fileTypeOf(path);
     const mayBeScript = !type && !baseNameOf(path).includes(".") && !isHidden(path);
-    const found = type || mayBeScript || listing.possibleLinks.has(path) ? inspect(root, path) : undefined;
+    const found =
+      seen?.found ?? (type || mayBeScript || listing.possibleLinks.has(path) ? inspect(root, path) : undefined);
     if (found?.isFolder) return selectFolder(path, found);
     if (mayBeScript && found?.stats) type = fileTypeOf(path, readShebang(root, path));
 
