@@ -1,5 +1,5 @@
 /** The public API of a Rust library. */
-import { baseNameOf, folderOf, inFolder, isWithin } from "../../facts/keys.ts";
+import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, has, isClassLike, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, OwnFile, PublicApi } from "../../link/policy.ts";
 import { declarationsOf, exportedChildren, isAside } from "../../link/public-api.ts";
@@ -23,8 +23,7 @@ function isEntry(cx: Linker, { path, root }: Outline): boolean {
   if (!owner) return crateRootOf(cx, root) === root && baseNameOf(path) !== "main.rs" && !isAside(folderOf(path));
   if (owner.library.root !== path || isAside(owner.folder)) return false;
   if (isPublishable(cx, inFolder(owner.folder, MANIFEST))) return true;
-  const manifests = cx.index.manifestsNamed(MANIFEST);
-  return !manifests.some((manifest) => isWithin(manifest, cx.region) && isPublishable(cx, manifest));
+  return !cx.index.manifestsNamed(MANIFEST).some((manifest) => isPublishable(cx, manifest));
 }
 
 /** A file does not show that it is brought in by `#[cfg(test)] mod`. */
