@@ -15,9 +15,11 @@ import { isOutdated, takeSurvey } from "./survey.ts";
 
 async function refreshOrBuild(run: Run, writer: Writer): Promise<RunOutcome> {
   const { plan } = run.survey;
-  const inFull = async (reason: string | undefined): Promise<RunOutcome> => {
-    return { mode: "full", reason, ...(await buildGeneration(run, writer)) };
-  };
+  const inFull = async (reason: string | undefined): Promise<RunOutcome> => ({
+    mode: "full",
+    reason,
+    ...(await buildGeneration(run, writer)),
+  });
   // The cache is no concern of the user's, so only the survey's reasons are announced.
   if (plan.mode === "full" && plan.reason) run.progress.note(`Making a full run, since ${plan.reason}.`);
   if (plan.mode === "full") return inFull(plan.reason);

@@ -29,7 +29,7 @@ export interface Table<C extends Columns = Columns> {
   readonly columns: C;
   /** The column that names who owns a row. A refresh replaces all rows of an owner, and no others. */
   readonly owner: string;
-  /** The order of rows in a segment, chosen for the table's most frequent look-up. */
+  /** The order of rows in a segment, chosen for the most frequent look-up. Only its first column is always kept to. */
   readonly sort: readonly string[];
   /** A look-up decompresses a whole group of rows, so a table of large rows asks for small groups: more than 64. */
   readonly rowsPerGroup?: number;

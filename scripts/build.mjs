@@ -1,4 +1,4 @@
-// Bundles the command and each entry point of workers/ into dist/.
+// Bundles the command, the jobs of the workers and each entry point into dist/.
 import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";

@@ -64,9 +64,8 @@ export class Pool {
     if (items.length === 0) return { outcomes: [], rowFiles: [] };
     if (this.#isSmall(job, items)) {
       try {
-        return await (
-          await job.load()
-        )(batchOf(items));
+        const runBatch = await job.load();
+        return await runBatch(batchOf(items));
       } catch (error) {
         // The workers have a deeper stack.
         if (!(error instanceof RangeError)) throw error;

@@ -100,8 +100,11 @@ export class Draft {
         added.push({ sql: selectRowFiles(table, files), rows, isInPathOrder });
       }
       if (added.length === 0 && !removed.has(table)) continue;
-      const edit = this.written(inTurn ? [...begun, table] : [table]).then(async () => {
-        await this.#edit(table, removed.get(table) ?? [], added);
+      const owners = removed.get(table) ?? [];
+      const earlier = this.written(inTurn ? [...begun, table] : [table]);
+      // A table that starts afresh loses nothing by an earlier failure.
+      const edit = (owners === "all" ? earlier.catch(() => undefined) : earlier).then(async () => {
+        await this.#edit(table, owners, added);
         for (const { path } of files) rmSync(path);
       });
       edit.catch(() => undefined);
