@@ -4,7 +4,7 @@ import { workerScript } from "../project/installation.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
 import type { Batch, BatchResult, Job } from "../stages/job.ts";
 import { inLanes, intoBatches, type Portion } from "./batches.ts";
-import { setV8Flags } from "./v8-flags.ts";
+import { LONG_RUN_WEIGHT, setV8Flags } from "./v8-flags.ts";
 
 export interface Request {
   readonly job: "parse" | "link";
@@ -29,6 +29,9 @@ const SMALL_JOB_WEIGHT = 600_000;
 const MOST_LOST = 50;
 const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 3072 };
 
+const weightOf = <Item>(job: Job<never, Item, unknown>, items: readonly Item[]): number =>
+  items.reduce((sum, item) => sum + job.weigh(item) + FILE_WEIGHT, 0);
+
 type Threads = Piscina<Request | null, Reply<unknown>>;
 
 /** Calls an export of job.entry.ts that only saves time, in a worker that is free. */
@@ -48,7 +51,7 @@ export class Pool {
 
   /** Starts the workers early if this job will need them, so that they load while the caller does something else. */
   async prepare<Item>(job: Job<never, Item, unknown>, items: readonly Item[]): Promise<void> {
-    if (!this.#isSmall(job, items)) await this.#start();
+    if (!this.#isSmall(job, items)) await this.#start(weightOf(job, items));
   }
 
   async run<Shared, Item, Outcome>(
@@ -72,6 +75,7 @@ export class Pool {
       }
     }
 
+    await this.#start(weightOf(job, items));
     const { workers } = this.#options;
     const weigh = (item: Item): number => job.weigh(item) + FILE_WEIGHT;
     const results = new Map<Portion<Item>, BatchResult<Outcome>>();
@@ -116,11 +120,10 @@ export class Pool {
   }
 
   #isSmall<Item>(job: Job<never, Item, unknown>, items: readonly Item[]): boolean {
-    const weight = items.reduce((sum, item) => sum + job.weigh(item) + FILE_WEIGHT, 0);
-    return !this.#threads && weight < SMALL_JOB_WEIGHT && !items.some((item) => job.needsWorker?.(item));
+    return !this.#threads && weightOf(job, items) < SMALL_JOB_WEIGHT && !items.some((item) => job.needsWorker?.(item));
   }
 
-  #start(): Promise<Threads> {
+  #start(weight: number): Promise<Threads> {
     const { script, workers } = this.#options;
     return (this.#threads ??= import("piscina").then(({ Piscina }) => {
       const threads: Threads = new Piscina({
@@ -133,7 +136,7 @@ export class Pool {
       });
       // Under other flags a worker could not start from compiled code, neither Node's nor ours.
       const started = Array.from({ length: workers }, () => call(threads, "ping"));
-      this.#tuning = Promise.all(started).then(() => setV8Flags("tuned"));
+      this.#tuning = Promise.all(started).then(() => setV8Flags(weight > workers * LONG_RUN_WEIGHT ? "long" : "short"));
       // A worker that dies between two batches is replaced, and has cost nothing.
       return threads.on("error", () => undefined);
     }));
@@ -141,7 +144,7 @@ export class Pool {
 
   /** Gives the batch's result, or why its worker is gone. */
   async #send<Outcome>(request: Request, weight: number): Promise<BatchResult<Outcome> | string> {
-    const threads = await this.#start();
+    const threads = await this.#threads!;
     const timeoutMs = Math.ceil(this.#options.timeoutMs(weight));
     const signal = AbortSignal.timeout(timeoutMs);
     const reply = await threads

@@ -272,7 +272,8 @@ export class Builder {
       expr.kind === "decl"
         ? expr.decl!.kind === "import" || this.symbols.has(expr.decl!)
         : expr.kind !== "member" || expr.operands[0] !== E.UNKNOWN;
-    return { ...this.bodies, references: this.bodies.references.filter(mayNameSymbol) };
+    const { definitions, imports, references } = this.bodies;
+    return { definitions, imports, references: references.filter(mayNameSymbol) };
   }
 }
 

@@ -12,13 +12,15 @@ const DECL_CODES = codesOf(DECL_KINDS);
 const EXPR_CODES = codesOf(EXPR_KINDS);
 const REF_CODES = codesOf(REF_KINDS);
 
+/** Room for the sections of a part. All files share it, since a typed array is slow to make and to collect. */
+const sections = { exprs: new Records(), decls: new Integers(), own: new Integers() };
+
 /** A declaration or an expression holds its place in its `memo`. */
 class Encoder {
   private readonly decls: Decl[] = [];
   private readonly placed: Expr[] = [];
   private declsWritten = 0;
   private exprsBefore = UNKNOWN_PLACE;
-  private exprs = new Records();
   private strings = new Map<string, number>();
 
   constructor(private readonly language: number) {}
@@ -39,16 +41,17 @@ class Encoder {
     if (expr.memo !== undefined) return expr.memo as number;
     if (expr.kind === "unknown") return UNKNOWN_PLACE;
     const { operands } = expr;
+    const { exprs } = sections;
     for (let i = 0; i < operands.length; i++) this.expr(operands[i]);
-    const fields = this.exprs.numbers.reserve(EXPR_FIELDS + operands.length);
-    let at = this.exprs.numbers.length;
+    const fields = exprs.numbers.reserve(EXPR_FIELDS + operands.length);
+    let at = exprs.numbers.length;
     fields[at++] = EXPR_CODES.get(expr.kind)! | (operands.length << KIND_BITS);
     fields[at++] = this.text(expr.text);
     fields[at++] = expr.number;
     fields[at++] = this.decl(expr.decl);
     for (let i = 0; i < operands.length; i++) fields[at++] = (operands[i]!.memo ?? UNKNOWN_PLACE) as number;
     this.placed.push(expr);
-    return (expr.memo = this.exprsBefore + this.exprs.add(at));
+    return (expr.memo = this.exprsBefore + exprs.add(at));
   }
 
   private writeExprs(out: Integers, exprs: readonly Expr[]): void {
@@ -89,13 +92,15 @@ class Encoder {
 
   /** Writes a part, with every declaration and expression that it leads to. */
   part(write: (out: Integers) => void): Uint8Array {
-    const [own, decls, declsBefore] = [new Integers(), new Integers(), this.declsWritten];
+    const { exprs, decls, own } = sections;
+    const declsBefore = this.declsWritten;
+    own.length = decls.length = 0;
+    exprs.clear();
     write(own);
     while (this.declsWritten < this.decls.length) this.writeDecl(decls, this.decls[this.declsWritten++]!);
-    const head = Int32Array.of(this.language, this.declsWritten - declsBefore, this.exprs.count);
-    const bytes = pack([head, this.exprs.numbers.view(), decls.view(), own.view()], ["", ...this.strings.keys()]);
-    this.exprsBefore += this.exprs.count;
-    this.exprs = new Records();
+    const head = Int32Array.of(this.language, this.declsWritten - declsBefore, exprs.count);
+    const bytes = pack([head, exprs.numbers.view(), decls.view(), own.view()], ["", ...this.strings.keys()]);
+    this.exprsBefore += exprs.count;
     this.strings = new Map();
     return bytes;
   }

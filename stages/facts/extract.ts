@@ -65,7 +65,9 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
   const { lines } = builder;
   const moduleId = moduleIdOf(language, modulePathOf(language, path));
   const symbols = symbolRows([...builder.symbols.values()], { text, lines, separator: language.separator, moduleId });
-  const keys = new Set([...pathKeys(path), ...[...outline.published.keys()].map(publishedKey)]);
+  const keys = pathKeys(path);
+  for (const key of outline.published.keys()) keys.push(publishedKey(key));
+  const encoded = encodeFacts(outline, bodies, lines);
   const damage = tree.damage();
   return {
     language: language.name,
@@ -74,7 +76,7 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
     errorChars: damage.reduce((sum, { start, end }) => sum + end - start, 0),
     moduleId,
     symbols,
-    facts: { ...encodeFacts(outline, bodies, lines), keys: Uint32Array.from(keys) },
+    facts: { outline: encoded.outline, bodies: encoded.bodies, keys: new Uint32Array(keys) },
   };
 }
 

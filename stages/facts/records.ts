@@ -1,5 +1,7 @@
 import { Integers } from "./integers.ts";
 
+const FIRST_SLOTS = 1024;
+
 /**
  * A set of short lists of integers, kept end to end, and numbered from 1 in the order of their first adding.
  * The first integer of a record must tell its length.
@@ -8,7 +10,12 @@ export class Records {
   readonly numbers = new Integers();
   count = 0;
   /** A hash table of three integers a slot: a record's number or 0, its hash, and its start. */
-  private slots = new Int32Array(3 * 256);
+  private slots = new Int32Array(3 * FIRST_SLOTS);
+
+  clear(): void {
+    this.numbers.length = this.count = 0;
+    this.slots = this.slots.length > 3 * FIRST_SLOTS ? new Int32Array(3 * FIRST_SLOTS) : this.slots.fill(0);
+  }
 
   /** Takes the record that the caller has written past the end of `numbers`, and returns its number. */
   add(end: number): number {

@@ -60,9 +60,10 @@ class Session {
     cx.region = region;
     const bodies = decodeBodies(decoded, bytes);
     const { overflows } = this.memo;
-    const rows = codeRows(cx, file, bodies);
+    const { modules, imports, refs, relations } = codeRows(cx, file, bodies);
     const apiLinks = withPublicApi ? apiLinkRows(cx, file, bodies) : [];
-    return { ...rows, apiLinks, reads: this.memo.takeReads(), overflowed: this.memo.overflows > overflows };
+    const reads = this.memo.takeReads();
+    return { modules, imports, refs, relations, apiLinks, reads, overflowed: this.memo.overflows > overflows };
   }
 }
 

@@ -35,8 +35,10 @@ function addTerms(rows: RowWriter, index: FileIndex): void {
 type Extracted = Awaited<ReturnType<typeof extractCode>>;
 
 function withFacts(outcome: ParseOutcome, { facts, symbols }: Extracted, packs: PackWriter): ParseOutcome {
-  const slices = { outline: packs.append(facts.outline), bodies: packs.append(facts.bodies) };
-  return { ...outcome, facts: { ...outcome.facts, ...slices, keys: facts.keys }, symbols: symbols.length };
+  const { path, kind, fingerprint } = outcome.facts;
+  const [outline, bodies] = [packs.append(facts.outline), packs.append(facts.bodies)];
+  const stored = { path, kind, fingerprint, keys: facts.keys, outline, bodies };
+  return { row: outcome.row, facts: stored, symbols: symbols.length };
 }
 
 async function parseCode(
@@ -46,15 +48,15 @@ async function parseCode(
   output: Output,
 ): Promise<ParseOutcome> {
   const { path } = file;
-  const { text, hash } = content;
+  const { text, hash, bytes, lines, isGenerated: is_generated } = content;
   const extracted = await extractCode(path, text, language);
   // No row is written until nothing can throw any more.
   const terms = indexCode(path, text, extracted.symbols, output);
   output.rows.addAll(symbols, extracted.symbols);
   output.rows.add(contents, { hash, text, path });
   addTerms(output.rows, terms);
-  const { status, detail, moduleId } = extracted;
-  const known = { ...described(content), language: extracted.language, status, detail, module_id: moduleId };
+  const { status, detail, moduleId: module_id } = extracted;
+  const known = { language: extracted.language, status, detail, hash, bytes, lines, is_generated, module_id };
   return withFacts(emptyOutcome(file, known), extracted, output.packs);
 }
 

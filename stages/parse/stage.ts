@@ -48,18 +48,28 @@ export interface ParseOutcome {
   readonly isTransient?: boolean;
 }
 
+const NO_KEYS = new Uint32Array();
+
 /** The outcome of a file that gives no facts. */
 export function emptyOutcome(
   file: ScannedFile,
   known: Pick<FileRow, "status" | "detail" | "hash"> & Partial<FileRow>,
 ): ParseOutcome {
-  const { path, kind, language, isTest, bytes } = file;
-  const row = { path, language, is_test: isTest, is_generated: false, bytes, lines: 0, module_id: null, ...known };
-  return {
-    row: { ...row, kind: kind === "settings" ? "manifest" : kind },
-    facts: { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: new Uint32Array() },
-    symbols: 0,
+  const { path, kind } = file;
+  const row: FileRow = {
+    path,
+    language: known.language ?? file.language,
+    kind: kind === "settings" ? "manifest" : kind,
+    is_test: file.isTest,
+    is_generated: known.is_generated ?? false,
+    bytes: known.bytes ?? file.bytes,
+    lines: known.lines ?? 0,
+    hash: known.hash,
+    status: known.status,
+    detail: known.detail,
+    module_id: known.module_id ?? null,
   };
+  return { row, facts: { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: NO_KEYS }, symbols: 0 };
 }
 
 /** A converter may hang or exhaust memory, and only a worker can be stopped. */

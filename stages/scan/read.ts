@@ -25,12 +25,12 @@ export function readScanned(root: string, file: ScannedFile): FileContent {
   if (file.skipped) return { ok: false, reason: file.skipped, hash: null, bytes: file.bytes };
   try {
     const data = readFileSync(join(root, file.path));
-    const identity = { hash: contentHash(data), bytes: data.length };
+    const [hash, bytes] = [contentHash(data), data.length];
     const converted = file.kind === "document" && isBinaryFormat(file.language);
-    if (!converted && isBinary(data)) return { ok: false, reason: "binary", ...identity };
+    if (!converted && isBinary(data)) return { ok: false, reason: "binary", hash, bytes };
     const text = converted ? "" : decodeText(data);
-    if (file.kind === "code" && isMinified(text)) return { ok: false, reason: "minified", ...identity };
-    return { ok: true, ...identity, data, text, lines: countLines(text), isGenerated: isGenerated(file.path, text) };
+    if (file.kind === "code" && isMinified(text)) return { ok: false, reason: "minified", hash, bytes };
+    return { ok: true, hash, bytes, data, text, lines: countLines(text), isGenerated: isGenerated(file.path, text) };
   } catch (error) {
     return { ok: false, reason: describeFailure(error), hash: null, bytes: file.bytes };
   }

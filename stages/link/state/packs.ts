@@ -10,28 +10,43 @@ export const packFile = (folder: string, pack: number): string => join(folder, `
 
 export class CacheDamaged extends Error {}
 
+const BUFFER_BYTES = 1 << 18;
+
+/** What it appends can be read once it is closed. */
 export class PackWriter {
   readonly #descriptor: number;
   #size: number;
+  #written: number;
+  readonly #waiting: Uint8Array[] = [];
 
   constructor(
     folder: string,
     private readonly pack = threadId,
   ) {
     this.#descriptor = openSync(packFile(folder, pack), "a");
-    this.#size = fstatSync(this.#descriptor).size;
+    this.#size = this.#written = fstatSync(this.#descriptor).size;
   }
 
   append(data: Uint8Array | Uint32Array): Slice {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-    writeFileSync(this.#descriptor, bytes);
+    this.#waiting.push(bytes);
     const slice = [this.pack, this.#size, bytes.length, checksum(bytes)] as const;
     this.#size += bytes.length;
+    if (this.#size - this.#written > BUFFER_BYTES) this.#flush();
     return slice;
   }
 
   close(): void {
-    closeSync(this.#descriptor);
+    try {
+      this.#flush();
+    } finally {
+      closeSync(this.#descriptor);
+    }
+  }
+
+  #flush(): void {
+    writeFileSync(this.#descriptor, Buffer.concat(this.#waiting.splice(0)));
+    this.#written = this.#size;
   }
 }
 
