@@ -63,11 +63,15 @@ export class Index {
    * thousands of publishers: `select` chooses by their paths which of them to load.
    */
   published(key: string, select?: (paths: readonly string[]) => readonly string[]): readonly Decl[] {
-    const all = this.paths(keys.publishedKey(key));
-    if (all.length === 0) return NONE;
-    const paths = select ? select(all) : all;
     const publishedBy = (path: string): readonly Decl[] => this.load(path)?.outline.published.get(key) ?? NONE;
-    return paths.length === 1 ? publishedBy(paths[0]!) : paths.flatMap(publishedBy);
+    for (let all = this.paths(keys.publishedKey(key)); all.length > 0;) {
+      const paths = select ? select(all) : all;
+      // A file that has only another key of the same hash must not be chosen in place of a publisher.
+      const stranger = select && paths.find((path) => publishedBy(path).length === 0);
+      if (!stranger) return paths.length === 1 ? publishedBy(paths[0]!) : paths.flatMap(publishedBy);
+      all = all.filter((path) => path !== stranger);
+    }
+    return NONE;
   }
 
   /** Like `published`, but loads no more outlines than it must. */

@@ -314,3 +314,16 @@ test("symbols have their kinds, documentation and marks", async () => {
     test_framework: "pytest",
   });
 });
+
+test("no name of a folder is mistaken for another of the linker's questions", () =>
+  checkCalls(`
+    #- around/main.py
+    import tools
+    tools.go()  # calls: go
+    #- tools/__init__.py
+    import os
+    def go(): pass  # def: go
+    #- tools/more.py
+    import tools
+    tools.go()  # calls: go
+  `));

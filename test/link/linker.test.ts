@@ -1,5 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { ParseTimeout, extractCode } from "../../stages/facts/extract.ts";
+import { publishedKey } from "../../stages/facts/keys.ts";
+import { typeKey } from "../../stages/languages/java/types.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { checkCalls } from "../support/link.ts";
@@ -92,3 +94,25 @@ test("a call on a union reaches the method of each option", () =>
     class Square { area() {} } // def: square
     export const size = (shape: Circle | Square) => shape.area(); // calls: circle, square
   `));
+
+test("a nearer file whose key merely has the same hash does not hide a type", () => {
+  const names = new Map();
+  let [n, name, twin] = [0, "", undefined];
+  while (twin === undefined) {
+    name = `T${(n++).toString(36)}x${n % 97}`;
+    const key = publishedKey(typeKey("p", name));
+    twin = names.get(key);
+    names.set(key, name);
+  }
+  return checkCalls(`
+    //- far/p/${name}.java
+    package p;
+    class ${name} { static void go() {} }  // def: go
+    //- near/p/${twin}.java
+    package p;
+    class ${twin} {}
+    //- near/p/Main.java
+    package p;
+    class Main { void run() { ${name}.go(); } }  // calls: go
+  `);
+});

@@ -83,7 +83,7 @@ const rootsOffering = (cx: Linker, name: string): string[] =>
 
 /** The folders around a file that can be on the path, nearest first: those that are not packages themselves. */
 function rootsAround(cx: Linker, folder: string): string[] {
-  const roots = cx.memo.cached(cx.project, `around ${folder}`, () => {
+  const roots = cx.memo.cachedIn(cx.project, "around", folder, () => {
     const own = folder !== "" && packageFile(cx, folder) ? [] : [folder, inFolder(folder, "src")];
     return folder === "" ? own : [...own, ...rootsAround(cx, folderOf(folder))];
   });
