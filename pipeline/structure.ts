@@ -25,6 +25,8 @@ export interface Structure {
 type Parsed = BatchResult<ParseOutcome> & Pick<Structure, "index">;
 type Linked = BatchResult<LinkOutcome>;
 
+const STRUCTURE_TABLES = [filesTable, ...Object.values(PARSE_TABLES).flat(), ...LINK_TABLES];
+
 const sum = <T>(list: readonly T[], valueOf: (element: T) => number): number =>
   list.reduce((total, element) => total + valueOf(element), 0);
 
@@ -77,7 +79,7 @@ async function link(build: Build, before: FactIndex, index: FactIndex): Promise<
 async function writeAll(build: Build, edits: FileEdits, { outcomes }: Linked): Promise<Pick<Structure, "writing">> {
   const { draft, pool, progress } = build;
   draft.begin(edits);
-  const writing = progress.measure("write", () => draft.written());
+  const writing = progress.measure("write", () => draft.written(STRUCTURE_TABLES));
   writing.catch(() => undefined);
   await pool.close();
   if (outcomes.some(({ path }) => mayDefineMembersApart(path))) await inheritMemberAccess(draft);

@@ -2,12 +2,13 @@
  * Runs a bundle from V8's compiled code, which it keeps in a file beside the bundle. Compiling took longer than a query
  * does, and Node 20 has no such cache of its own.
  */
-import { accessSync, constants, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { accessSync, constants, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
+import { readCacheFile, writeCacheFile } from "./cache-file.ts";
 
 export interface Bundle<Exports> {
   readonly exports: Exports;
@@ -18,23 +19,19 @@ export interface Bundle<Exports> {
 /** scripts/build.mjs wraps each bundle in such a function. */
 type Wrapper = (module: { exports: unknown }, require: NodeJS.Require, url: string) => void;
 
-/** The cache only saves time, and the installation may be read-only. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** It must have a checksum: V8 trusts the code, and crashes on damage. */
+interface Cache {
+  /** The native libraries of the runs that made it. */
+  readonly libraries: readonly string[];
+  readonly code: Uint8Array;
 }
 
 /** Each `purpose` has a cache of its own, so that a start loads little code that it will not run. */
 export function runBundle<Exports>(filename: string, purpose: string): Bundle<Exports> {
   const tag = cachedDataVersionTag();
   const cacheFile = `${filename}.${purpose}.${tag}.cache`;
-  // A line that lists the native libraries of the runs that made it, and then the code.
-  const cache = attempt(() => readFileSync(cacheFile));
-  const codeStart = cache ? cache.indexOf("\n") + 1 : 0;
-  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: cache?.subarray(codeStart) });
+  const cache = readCacheFile<Cache>(cacheFile);
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: cache?.code });
   const require = createRequire(filename);
   const module = { exports: {} };
   (script.runInThisContext() as Wrapper)(module, require, pathToFileURL(filename).href);
@@ -42,18 +39,17 @@ export function runBundle<Exports>(filename: string, purpose: string): Bundle<Ex
   function keepCode(): void {
     // Code that was compiled under other flags is of use to no start.
     if (cachedDataVersionTag() !== tag) return;
-    const known =
-      script.cachedDataRejected === false ? cache!.toString("utf8", 0, codeStart - 1).split("/") : undefined;
+    const known = script.cachedDataRejected === false ? cache!.libraries : undefined;
     // V8 does not tell what it has compiled. A run that loads a new library, DuckDB or a grammar, has run new code.
     const loaded = Object.keys(require.cache).flatMap((file) => (file.endsWith(".node") ? [basename(file)] : []));
     if (known && loaded.every((library) => known.includes(library))) return;
-    attempt(() => {
+    try {
       accessSync(dirname(filename), constants.W_OK);
-      const libraries = Buffer.from(`${[...new Set([...(known ?? []), ...loaded])].join("/")}\n`);
-      const temporary = `${cacheFile}.${process.pid}`;
-      writeFileSync(temporary, Buffer.concat([libraries, script.createCachedData()]), { flush: true });
-      renameSync(temporary, cacheFile);
-    });
+      const libraries = [...new Set([...(known ?? []), ...loaded])];
+      writeCacheFile(cacheFile, { libraries, code: script.createCachedData() } satisfies Cache);
+    } catch {
+      // The cache only saves time, and the installation may be read-only.
+    }
   }
 
   return { exports: module.exports as Exports, keepCode };

@@ -7,7 +7,7 @@ export type Site = Pick<RefRow, "path" | "line" | "col" | "name" | "kind" | "sou
 const sitesBy = (key: keyof Site, condition: Sql): Lookup<Site> => ({
   rows: sql`SELECT path, line, col, name, kind, source_id, target_id FROM refs WHERE ${condition}`,
   key,
-  order: "path, line, col",
+  order: "path, line, col, target_id",
 });
 
 /** Calls, and uses of a function as a value. */

@@ -31,7 +31,10 @@ export function selectChanges(table: Table, before: TableSegments, now: TableSeg
   const compare = (lost: TableSegments, gained: TableSegments): string =>
     `${counted(selectTable(table, lost), -1)} UNION ALL ${counted(selectTable(table, gained), 1)}`;
   if (before === now) return compare({ replaced: [] }, { replaced: [] });
-  if (!now.base || before.base?.file !== now.base.file) return compare(before, now);
+  // After an edit is undone, a fold may write the very base that there was, which brings replaced owners back.
+  const isFolded =
+    before.base?.file !== now.base?.file || before.replaced.some((owner) => !now.replaced.includes(owner));
+  if (!now.base || isFolded) return compare(before, now);
   // Of a shared base, only the owners that have just been replaced are read.
   const deltas = compare({ delta: before.delta, replaced: [] }, { delta: now.delta, replaced: [] });
   const owners = now.replaced.filter((owner) => !before.replaced.includes(owner)).map(sqlString);

@@ -63,12 +63,13 @@ export async function listProject(root: string, { skipsFolder, names, onTracked 
       }
     });
     // An entry is "mode hash stage\tpath".
-    const entries = (await staging) ?? [];
+    const staged = await staging;
+    const entries = staged ?? [];
     const tracked = entries.map((entry) => folder + entry.slice(entry.indexOf("\t") + 1));
     tracked.forEach(onTracked);
     const untracked = await searching;
     // No output also means that an enclosing repository ignores this whole folder.
-    if (!untracked || tracked.length + untracked.length === 0) return false;
+    if (!staged || !untracked || tracked.length + untracked.length === 0) return false;
 
     const repositories = new Set<string>();
     tracked.forEach((path, at) => {

@@ -35,3 +35,17 @@ test("each kind of change reaches the documents that it concerns", async () => {
     expect([mode, await linked(), links], text).toEqual(["changed", expected, expected.split(" ").length]);
   }
 });
+
+test("an edit that is undone gives its links back, though the table is folded into the base that it had", async () => {
+  const rest = Array.from({ length: 200 }, (_, n) => `def fun_${n}(): ...\n`).join("");
+  const whole = `${rest}def write_all(): ...\n`;
+  const project = newProject({ "name.md": "`write_all`\n", "rows.py": whole });
+  await run(project);
+  const linksAfter = async (text) => {
+    writeTree({ "rows.py": text }, project.root);
+    await refresh(project);
+    return ask(project, "SELECT path FROM doc_links");
+  };
+  expect(await linksAfter(rest)).toEqual([]);
+  expect(await linksAfter(whole)).toEqual([["name.md"]]);
+});

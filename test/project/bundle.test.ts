@@ -22,6 +22,9 @@ test("a bundle's compiled code is saved once, and again if it is damaged", () =>
   const { ino } = statSync(cache);
   expect(statSync(start()).ino).toBe(ino);
 
+  const damaged = readFileSync(cache).fill(0, 200, 260);
+  writeFileSync(cache, damaged);
+  expect(readFileSync(start())).not.toEqual(damaged);
   writeFileSync(cache, "damaged");
   expect(readFileSync(start()).length).toBeGreaterThan(100);
 });
