@@ -1,5 +1,6 @@
 /** Parse and link, for the files that need them. A full run is a refresh of an empty index. */
 import type { StageResult } from "../schema/generation.ts";
+import type { Table } from "../schema/table.ts";
 import type { BatchResult, RunJob } from "../stages/job.ts";
 import { chooseFilesToLink, linkFiles, type LinkOutcome } from "../stages/link/stage.ts";
 import { findFile, updateIndex, type FactIndex } from "../stages/link/state/fact-index.ts";
@@ -24,8 +25,6 @@ export interface Structure {
 
 type Parsed = BatchResult<ParseOutcome> & Pick<Structure, "index">;
 type Linked = BatchResult<LinkOutcome>;
-
-const STRUCTURE_TABLES = [filesTable, ...Object.values(PARSE_TABLES).flat(), ...LINK_TABLES];
 
 const sum = <T>(list: readonly T[], valueOf: (element: T) => number): number =>
   list.reduce((total, element) => total + valueOf(element), 0);
@@ -76,10 +75,15 @@ async function link(build: Build, before: FactIndex, index: FactIndex): Promise<
   return linkFiles(jobRunner(build), { factsFolder: folder, withPublicApi: isMini(build) }, index, items);
 }
 
-async function writeAll(build: Build, edits: FileEdits, { outcomes }: Linked): Promise<Pick<Structure, "writing">> {
+async function writeAll(
+  build: Build,
+  begun: readonly Table[],
+  edits: FileEdits,
+  { outcomes }: Linked,
+): Promise<Pick<Structure, "writing">> {
   const { draft, pool, progress } = build;
-  draft.begin(edits);
-  const writing = progress.measure("write", () => draft.written(STRUCTURE_TABLES));
+  const tables = [...begun, ...draft.begin(edits)];
+  const writing = progress.measure("write", () => draft.written(tables));
   writing.catch(() => undefined);
   await pool.close();
   if (outcomes.some(({ path }) => mayDefineMembersApart(path))) await inheritMemberAccess(draft);
@@ -102,12 +106,12 @@ export async function buildStructure(build: Build, before: FactIndex): Promise<S
   const parsed = await progress.measure("parse", () => parse(build, before), describeParse);
   const ofParse = parseEdits(build, before, parsed);
   // These tables are written while the files are linked, unless the linker must first tell what is public.
-  if (!isMini(build)) draft.begin(ofParse, { inTurn: !previous });
+  const begun = isMini(build) ? [] : draft.begin(ofParse, { inTurn: !previous });
   const linked = await progress.measure("link", () => link(build, before, parsed.index), describeLink);
   const ofLink = await linkEdits(build, before, parsed, linked);
   const isChanged = new Set(build.changed);
   return {
-    ...(await (isMini(build) ? writePublic(build, [ofParse, ofLink]) : writeAll(build, ofLink, linked))),
+    ...(await (isMini(build) ? writePublic(build, [ofParse, ofLink]) : writeAll(build, begun, ofLink, linked))),
     index: parsed.index,
     hashes: new Map(parsed.outcomes.map(({ row }) => [row.path, row.hash])),
     retry: [
