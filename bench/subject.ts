@@ -24,7 +24,7 @@ export interface Subject {
   readonly typical: Place;
   /** The function that the most files use. */
   readonly popular: Place;
-  /** Functions from all over the project, so that no question is asked twice. */
+  /** Other functions from all over the project, so that no question is asked twice. */
   readonly sample: readonly Place[];
 }
 
@@ -49,7 +49,7 @@ export async function studySubject(root: string): Promise<Subject> {
     SELECT s.name, s.path, s.line, s.end_line, f.bytes, (SELECT count(DISTINCT path) FROM refs WHERE target_id = s.id) AS users
     FROM symbols s JOIN files f USING (path)
     WHERE s.kind IN ('function', 'method') AND NOT s.is_test AND s.end_line > s.line
-    QUALIFY count(*) OVER (PARTITION BY s.name) = 1`;
+      AND s.name IN (SELECT name FROM symbols GROUP BY name HAVING count(*) = 1)`;
   const typical = await graph.row<Place>(sql`
     SELECT name, path, end_line AS line FROM (${functions})
     QUALIFY row_number() OVER (ORDER BY bytes, path, line) = (count(*) OVER () + 1) // 2`);
@@ -58,7 +58,7 @@ export async function studySubject(root: string): Promise<Subject> {
   );
   if (!typical || !popular) throw new Error(`${root} has no function to edit and to ask about.`);
   const sample = await graph.rows<Place>(
-    sql`SELECT name, path, line FROM (${functions}) ORDER BY md5(name) LIMIT ${SAMPLE_SIZE}`,
+    sql`SELECT name, path, line FROM (${functions}) WHERE name <> ${popular.name} ORDER BY md5(name) LIMIT ${SAMPLE_SIZE}`,
   );
   const size = await graph.row<Pick<Subject, "files" | "lines">>(
     sql`SELECT count(*) AS files, sum(lines)::BIGINT AS lines FROM files WHERE kind = 'code'`,

@@ -1,5 +1,6 @@
 /** What an agent waits for when the server and the watcher are already running. */
 import { parse } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { SKIPPABLE } from "../pipeline/choices.ts";
@@ -11,6 +12,8 @@ import { median, milliseconds } from "./measure.ts";
 import { editBody, type Place, type Subject } from "./subject.ts";
 
 const EDITS = 6;
+/** After its first query, a server loads its look-up tables in the background. */
+const WARM_UP_MS = 12_000;
 
 /** Median milliseconds, by what was waited for. */
 export async function measureWarm(root: string, subject: Subject): Promise<Record<string, number>> {
@@ -31,6 +34,8 @@ export async function measureWarm(root: string, subject: Subject): Promise<Recor
   const { sample, typical } = subject;
   try {
     await refresher.refresh({ full: false });
+    await call("locate_symbol", { name: typical.name });
+    await sleep(WARM_UP_MS);
     return {
       "`locate_symbol`": await timeEach(sample, ({ name }) => call("locate_symbol", { name })),
       "`get_call_graph`": await timeEach(sample, ({ name, path }) => call("get_call_graph", { target: name, path })),
