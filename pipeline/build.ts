@@ -123,7 +123,7 @@ export async function buildGeneration(run: Run, writer: Writer, baseline?: Basel
       project: config.project.name,
       commit: survey.repository?.head ?? null,
       patterns: options.patterns ?? {},
-      files_digest: filesDigest(survey.files, hashes),
+      files_digest: filesDigest(survey, hashes),
       config_digest: settingsDigest(project, config),
       program_digest: programDigest(),
       profile: config.graph.profile,

@@ -85,7 +85,8 @@ async function writeAll(
   const tables = [...begun, ...draft.begin(edits)];
   const writing = progress.measure("write", () => draft.written(tables));
   writing.catch(() => undefined);
-  await pool.close();
+  // The later stages need no worker, and start while these stop.
+  pool.close().catch(() => undefined);
   if (outcomes.some(({ path }) => mayDefineMembersApart(path))) await inheritMemberAccess(draft);
   return { writing };
 }

@@ -28,6 +28,7 @@ export type Plan =
 
 export interface Survey {
   readonly files: readonly ScannedFile[];
+  readonly pathsDigest: string;
   readonly repository: Repository | undefined;
   readonly scannedAt: number;
   readonly plan: Plan;
@@ -38,9 +39,9 @@ let digestOfProgram: string | undefined;
 /** The command's script names the bundle by its content, and so stands for all of the code. */
 export const programDigest = (): string => (digestOfProgram ??= contentHash(version + readFileSync(commandScript)));
 
-export function filesDigest(files: readonly ScannedFile[], hashes: Hashes): string {
+export function filesDigest({ files, pathsDigest }: Pick<Survey, "files" | "pathsDigest">, hashes: Hashes): string {
   const fingerprints = files.map((file, at) => fingerprintOf(file, hashes[at]!));
-  return contentHash(joinTexts(files.map(({ path }) => path))) + contentHash(joinTexts(fingerprints));
+  return pathsDigest + contentHash(joinTexts(fingerprints));
 }
 
 export const settingsDigest = ({ root }: Project, config: Config): string =>
@@ -75,7 +76,8 @@ export async function takeSurvey(project: Project, options: RunOptions): Promise
     scan(project, options.config),
   ]);
   if (emptyReason && !options.allowEmpty) throw new BrainError("PIPELINE_FAILED", emptyReason);
-  const found = { files, repository, scannedAt };
+  const pathsDigest = contentHash(joinTexts(files.map(({ path }) => path)));
+  const found = { files, pathsDigest, repository, scannedAt };
   if (!options.changed) return { ...found, plan: { mode: "full" } };
   const previous = refreshable(project, options.config);
   if (typeof previous === "string") return { ...found, plan: { mode: "full", reason: previous } };
@@ -88,7 +90,7 @@ export async function takeSurvey(project: Project, options: RunOptions): Promise
     return stage.isOutdated?.(result, { config: options.config, repository }) ?? false;
   };
   const isUnchanged =
-    filesDigest(files, hashes) === previous.files_digest &&
+    filesDigest(found, hashes) === previous.files_digest &&
     (repository?.head ?? null) === previous.commit &&
     (options.automatic || previous.retry.length === 0) &&
     ![...PARALLEL_STAGES, ...LATER_STAGES].some(isDue);

@@ -27,6 +27,14 @@ export function writeCacheFile(file: string, value: unknown): void {
   renameSync(temporary, file);
 }
 
+/** A refresh passes most columns on as it read them, and joining 100,000 paths takes as long as parsing the edit. */
+const joinedForms = new WeakMap<readonly string[], string>();
+
 /** A column of texts as one text. No path, hash or message holds a NUL. */
-export const joinTexts = (texts: readonly string[]): string => texts.join("\0");
-export const splitTexts = (joined: string): string[] => (joined === "" ? [] : joined.split("\0"));
+export const joinTexts = (texts: readonly string[]): string => joinedForms.get(texts) ?? texts.join("\0");
+
+export function splitTexts(joined: string): readonly string[] {
+  const texts = joined === "" ? [] : joined.split("\0");
+  joinedForms.set(texts, joined);
+  return texts;
+}

@@ -22,22 +22,24 @@ function anyOf(globs: readonly string[]): (path: string) => boolean {
 }
 
 /** The folder of a file or folder, ending in `/`; empty at the root. */
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+export const folderPrefixOf = (path: string): string => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 
-/** Extends a test of single files and folders to all that a matching folder holds, asking once for each folder. */
+/** Extends a test of single files and folders to all that a matching folder holds. Paths in order share their folders' tests. */
 export function withContents(matches: (path: string) => boolean): (path: string) => boolean {
-  const folders = new Map([["", false]]);
-  // Paths mostly come in order, and comparing a folder with the last is cheaper than hashing it.
-  let last = { folder: "", isMatched: false };
-  const test = (path: string): boolean => {
-    const folder = folderOf(path);
-    if (folder !== last.folder) {
-      if (!folders.has(folder)) folders.set(folder, test(folder));
-      last = { folder, isMatched: folders.get(folder)! };
+  interface Folder {
+    readonly path: string;
+    readonly isMatched: boolean;
+    readonly parent?: Folder;
+  }
+  let last: Folder = { path: "", isMatched: false };
+  return (path) => {
+    while (path.slice(0, last.path.length) !== last.path) last = last.parent!;
+    for (let end; !last.isMatched && (end = path.indexOf("/", last.path.length) + 1) > 0;) {
+      const folder = path.slice(0, end);
+      last = { path: folder, isMatched: matches(folder), parent: last };
     }
-    return last.isMatched || matches(path);
+    return last.isMatched || (path !== last.path && matches(path));
   };
-  return test;
 }
 
 /**

@@ -43,6 +43,7 @@ export class Pool {
   readonly #options: Required<PoolOptions>;
   #threads: Promise<Threads> | undefined;
   #tuning: Promise<void> | undefined;
+  #closing = Promise.resolve();
   #batchesStarted = 0;
 
   constructor(options: PoolOptions) {
@@ -108,11 +109,14 @@ export class Pool {
     };
   }
 
-  async close(): Promise<void> {
-    const starting = this.#threads;
+  close(): Promise<void> {
+    if (this.#threads) this.#closing = this.#stop(this.#threads);
     this.#threads = undefined;
+    return this.#closing;
+  }
+
+  async #stop(starting: Promise<Threads>): Promise<void> {
     const threads = await starting;
-    if (!threads) return;
     await this.#tuning;
     setV8Flags("usual");
     if (this.#batchesStarted > 0) await call(threads, "keepCode");

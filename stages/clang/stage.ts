@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { contentHash } from "../../schema/ids.ts";
+import { files, refs, relations, symbols } from "../../schema/tables/code.ts";
 import { compilerCalls } from "../../schema/tables/compiler.ts";
 import type { Stage } from "../stage.ts";
 import { findCompileCommands } from "./database.ts";
@@ -7,6 +8,7 @@ import { findCompileCommands } from "./database.ts";
 /** Besides its own table, it rewrites the rows of `refs` that it settles. */
 export const clangStage: Stage = {
   name: "clang",
+  inputs: [files, symbols, refs, relations, compilerCalls],
   outputs: [compilerCalls],
   isWanted: ({ config: { parsing }, root }) =>
     parsing.semantic_backend === "required" ||

@@ -62,7 +62,8 @@ export class Embedders {
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
+  /** Each process ends by itself once it has finished its batch. */
   close(): void {
-    for (const child of this.#children.splice(0)) child.kill();
+    for (const child of this.#children.splice(0)) if (child.connected) child.disconnect();
   }
 }

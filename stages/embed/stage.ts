@@ -1,8 +1,10 @@
-import { fileVectors, vectors } from "../../schema/tables/search.ts";
+import { contents, files, symbols } from "../../schema/tables/code.ts";
+import { chunks, fileVectors, vectors } from "../../schema/tables/search.ts";
 import type { Stage } from "../stage.ts";
 
 export const embedStage: Stage = {
   name: "embed",
+  inputs: [files, symbols, contents, chunks, vectors, fileVectors],
   outputs: [vectors, fileVectors],
   isWanted: ({ config }) => config.search.strategy !== "keyword",
   run: async (context) => (await import("./embed.ts")).embed(context),

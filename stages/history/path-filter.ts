@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../../project/config.ts";
-import { compilePatterns, folderOf } from "../../project/patterns.ts";
+import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import { contentHash } from "../../schema/ids.ts";
 import { isManifest } from "../languages/registry.ts";
 import { createIgnoreFiles } from "../scan/ignore-files.ts";
@@ -25,7 +25,7 @@ export function createPathFilter(root: string, config: Config): PathFilter {
   function visit(folder: string): void {
     if (visited.has(folder)) return;
     visited.add(folder);
-    visit(folderOf(folder));
+    visit(folderPrefixOf(folder));
     const path = `${folder}.brainignore`;
     if (!existsSync(join(root, path))) return;
     found.set(path, readFileSync(join(root, path), "utf8"));
@@ -36,7 +36,7 @@ export function createPathFilter(root: string, config: Config): PathFilter {
   visit("");
   return {
     isWanted(path) {
-      visit(folderOf(path));
+      visit(folderPrefixOf(path));
       return !isHidden(path) && !excluded(path) && !brainignores.ignores(path) && (included(path) || isManifest(path));
     },
     ignoreFiles,

@@ -2,7 +2,7 @@
 import { NONE, isModule, type Decl } from "../facts/model.ts";
 import { typeFrom } from "./evaluate.ts";
 import { inferArguments } from "./inference.ts";
-import { Table, cachedLookUp, declaredIn, moduleMember } from "./names.ts";
+import { Table, declaredIn, moduleMember } from "./names.ts";
 import type { Linker } from "./policy.ts";
 import { asInstance, chain, external, firstOf, found, instanceOf, isTyped, substitute } from "./values.ts";
 import type { Env, Found, Maybe, Meaning, Typed, Value } from "./values.ts";
@@ -62,7 +62,7 @@ const reachesOutside = (cx: Linker, type: Decl): boolean =>
 /** The first member of a name in a type or its ancestors, with the type arguments of both put in. */
 export function inheritedMember(cx: Linker, object: Typed, name: string, space: number): Meaning {
   const type = object.decl;
-  const member = cachedLookUp(cx, type, Table.Inherited | space, name, () => {
+  const member = cx.memo.cachedIn(type, Table.Inherited | space, name, () => {
     return ownMemberOf(cx, type, name, space) ?? memberAmong(cx, ancestorsOf(cx, type), selfOf(cx, type), name, space);
   });
   return member?.kind === "found" ? found(member.decls, chain(member.env, envOf(cx, object)), object) : member;

@@ -3,18 +3,14 @@ import { isOpen } from "../facts/locals.ts";
 import { Space, WILDCARD, isClassLike, isModule, type Decl } from "../facts/model.ts";
 import { lookUp, valueOf } from "./evaluate.ts";
 import { inheritedMember, ownMemberOf, selfOf } from "./members.ts";
-import type { Owner } from "./memo.ts";
 import type { Linker } from "./policy.ts";
 import { firstOf, found, isTyped, type Meaning } from "./values.ts";
 
-/** Memoises a look-up by its table and name, without making a string of the two. */
-export const cachedLookUp = (cx: Linker, scope: Owner, table: number, name: string, compute: () => Meaning): Meaning =>
-  cx.memo.cachedIn(scope, table, name, compute);
-
+/** The tables of an owner in which look-ups are memoised by name. A space is added to each. */
 export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300 } as const;
 
 export const lookUpName = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
-  cachedLookUp(cx, scope, Table.Name | space, name, () => (cx.policy.name ?? nameInScopes)(cx, scope, name, space));
+  cx.memo.cachedIn(scope, Table.Name | space, name, () => (cx.policy.name ?? nameInScopes)(cx, scope, name, space));
 
 /** Tries each scope from the innermost outward, then the language's global names. */
 export function nameInScopes(cx: Linker, start: Decl, name: string, space: number): Meaning {
@@ -35,7 +31,7 @@ export function nameInScope(cx: Linker, scope: Decl, name: string, space: number
 
 /** What the prelude declares under a name. */
 export function builtin(cx: Linker, name: string, space: number = Space.Any): Meaning {
-  return cachedLookUp(cx, cx.project, Table.Name | space, name, () => {
+  return cx.memo.cachedIn(cx.project, Table.Name | space, name, () => {
     const prelude = cx.preludePath === undefined ? undefined : cx.index.file(cx.preludePath);
     return prelude && declaredIn(cx, prelude, name, space);
   });
@@ -75,5 +71,5 @@ export function moduleMember(cx: Linker, module: Decl, name: string, space: numb
       visited.push(source.decl);
       return isModule(source.decl) ? search(source.decl, visited) : inheritedMember(cx, source, name, space);
     });
-  return cachedLookUp(cx, module, Table.Module | space, name, () => search(module, [module]));
+  return cx.memo.cachedIn(module, Table.Module | space, name, () => search(module, [module]));
 }

@@ -57,7 +57,7 @@ export class Draft {
     private readonly instance: DuckDBInstance,
     private readonly stateDir: string,
     private readonly scratchDir: string,
-    previous: Manifest | undefined,
+    private readonly previous: Manifest | undefined,
     private readonly profile: Manifest["profile"],
   ) {
     this.folder = join(scratchDir, "generation");
@@ -144,7 +144,8 @@ export class Draft {
     const newRows = added.reduce((sum, { rows }) => sum + rows, 0);
     const parts = [...added];
     if (delta) parts.push(await this.#carryOver(table, delta, owners));
-    if (shouldFold({ base, delta, replaced }, newRows)) {
+    // A full run leaves no delta, since every refresh would have to write it again.
+    if (!this.previous || shouldFold({ base, delta, replaced }, newRows)) {
       if (base) parts.push(await this.#carryOver(table, base, replaced));
       this.tables[table.name] = { base: await this.#writeSegment(table, parts), replaced: [] };
     } else {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { readText } from "../../project/decode.ts";
-import { folderOf, withContents } from "../../project/patterns.ts";
+import { folderPrefixOf, withContents } from "../../project/patterns.ts";
 
 export interface IgnoreFiles {
   /** Reads the ignore file at this project path. A folder's file must be added before its contents are tested. */
@@ -16,14 +16,14 @@ export function createIgnoreFiles(root: string): IgnoreFiles {
   const decide = (path: string, folder: string): boolean => {
     const verdict = rulesByFolder.get(folder)?.test(path.slice(folder.length));
     if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-    return folder !== "" && decide(path, folderOf(folder));
+    return folder !== "" && decide(path, folderPrefixOf(folder));
   };
-  const ignores = withContents((path) => decide(path, folderOf(path)));
+  const ignores = withContents((path) => decide(path, folderPrefixOf(path)));
   return {
     add(path) {
       try {
         const rules = readText(join(root, path));
-        rulesByFolder.set(folderOf(path), ignore({ ignorecase: false, allowRelativePaths: true }).add(rules));
+        rulesByFolder.set(folderPrefixOf(path), ignore({ ignorecase: false, allowRelativePaths: true }).add(rules));
       } catch {
         // As in git, an ignore file that is missing or unreadable ignores nothing.
       }

@@ -3,22 +3,26 @@ import { join } from "node:path";
 import { gitBytes, unlessGitFails } from "../../project/git.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 
-/** All that `.gitignore` leaves in, by project path. */
-export interface Listing {
-  readonly files: string[];
-  /** Entries that may be symbolic links, to files or to folders. */
-  readonly possibleLinks: Set<string>;
+/** All that `.gitignore` leaves in, sorted by project path. */
+export interface Listing<Entry> {
+  readonly files: Entry[];
   readonly unreadableFolders: string[];
 }
 
-export interface ListingOptions {
+export interface ListingOptions<Entry> {
   /** Whether nothing in this folder, whose path ends in `/`, can be selected. */
   readonly skipsFolder: (folder: string) => boolean;
   /** Names that are excluded at any depth, so that git need not walk them either. */
   readonly names: readonly string[];
-  /** Hears of each tracked file while git still looks for the others, which in a large tree takes a second. */
-  readonly onTracked: (path: string) => void;
+  /** Is given the tracked files while git still looks for the others, which in a large tree takes a second. */
+  readonly examine: (path: string, mayBeLink: boolean) => Entry;
 }
+
+/** An entry of `ls-files --stage` is "mode hash stage\tpath". The mode's second digit tells what it is. */
+const [PLAIN_FILE, SUBMODULE, TAB] = [0x30, 0x36, 0x09];
+
+export const byPath = (a: { readonly path: string }, b: { readonly path: string }): number =>
+  a.path < b.path ? -1 : Number(a.path > b.path);
 
 function isLinkedWorktree(folder: string): boolean {
   try {
@@ -29,60 +33,55 @@ function isLinkedWorktree(folder: string): boolean {
 }
 
 /** Undefined where git cannot answer. */
-async function listFiles(
+const listFiles = (
   folder: string,
   flags: readonly string[],
   onWarnings?: (text: string) => void,
-): Promise<string[] | undefined> {
-  const output = await unlessGitFails(gitBytes(folder, ["ls-files", "-z", ...flags], { onWarnings }));
-  if (!output) return undefined;
-  // Decoded as a whole, a single name outside ASCII would make all of them two-byte strings, which are slower to use.
-  const entries: string[] = [];
-  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) {
-    entries.push(output.toString("utf8", start, end));
-  }
-  return entries;
+): Promise<Buffer | undefined> => unlessGitFails(gitBytes(folder, ["ls-files", "-z", ...flags], { onWarnings }));
+
+/** Decoded as a whole, a single name outside ASCII would make all of them two-byte strings, which are slower to use. */
+function forEachEntry(output: Buffer, visit: (start: number, end: number) => void): void {
+  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) visit(start, end);
 }
 
 /** Asks git where it can, since git knows every source of ignore rules and which ignored files are tracked. */
-export async function listProject(root: string, { skipsFolder, names, onTracked }: ListingOptions): Promise<Listing> {
-  const listing: Listing = { files: [], possibleLinks: new Set(), unreadableFolders: [] };
+export async function listProject<Entry extends { readonly path: string }>(
+  root: string,
+  { skipsFolder, names, examine }: ListingOptions<Entry>,
+): Promise<Listing<Entry>> {
+  const files: Entry[] = [];
+  const unreadableFolders: string[] = [];
   const gitignores = createIgnoreFiles(root);
-
-  function add(path: string, isPlainFile: boolean): void {
-    listing.files.push(path);
-    if (!isPlainFile) listing.possibleLinks.add(path);
-  }
 
   async function askGit(folder: string): Promise<boolean> {
     const excludes = ["--exclude-standard", ...names.map((name) => `--exclude=${name}`)];
     const staging = listFiles(join(root, folder), ["--stage"]);
     const searching = listFiles(join(root, folder), ["--others", ...excludes], (warnings) => {
       for (const [, path] of warnings.matchAll(/could not open directory '(.+)\/'/g)) {
-        if (existsSync(join(root, folder, path!))) listing.unreadableFolders.push(folder + path);
+        if (existsSync(join(root, folder, path!))) unreadableFolders.push(folder + path);
       }
     });
-    // An entry is "mode hash stage\tpath".
+    const found: Entry[] = [];
+    const repositories = new Set<string>();
+    const add = (path: string, mode?: number): void => {
+      if (path.endsWith("/")) repositories.add(path);
+      else if (mode === SUBMODULE) repositories.add(`${path}/`);
+      else found.push(examine(path, mode !== PLAIN_FILE));
+    };
     const staged = await staging;
-    const entries = staged ?? [];
-    const tracked = entries.map((entry) => folder + entry.slice(entry.indexOf("\t") + 1));
-    tracked.forEach(onTracked);
+    if (staged) {
+      const pathAt = staged.indexOf(TAB) + 1;
+      forEachEntry(staged, (start, end) =>
+        add(folder + staged.toString("utf8", start + pathAt, end), staged[start + 1]),
+      );
+    }
     const untracked = await searching;
     // No output also means that an enclosing repository ignores this whole folder.
-    if (!staged || !untracked || tracked.length + untracked.length === 0) return false;
-
-    const repositories = new Set<string>();
-    tracked.forEach((path, at) => {
-      if (path.endsWith("/")) repositories.add(path);
-      else if (entries[at]!.startsWith("160")) repositories.add(`${path}/`);
-      else add(path, entries[at]!.startsWith("100"));
-    });
-    for (const path of untracked) {
-      if (path.endsWith("/")) repositories.add(folder + path);
-      else add(folder + path, false);
-    }
+    if (!staged || !untracked || staged.length + untracked.length === 0) return false;
+    forEachEntry(untracked, (start, end) => add(folder + untracked.toString("utf8", start, end)));
     // Git names the folder itself if it is a submodule without a repository.
     if (repositories.has(`${folder}./`)) return false;
+    for (const entry of found) files.push(entry);
     for (const nested of repositories) {
       if (!skipsFolder(nested) && !isLinkedWorktree(join(root, nested))) await walk(nested);
     }
@@ -93,7 +92,7 @@ export async function listProject(root: string, { skipsFolder, names, onTracked 
     try {
       return readdirSync(join(root, folder), { withFileTypes: true });
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") listing.unreadableFolders.push(folder.slice(0, -1));
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") unreadableFolders.push(folder.slice(0, -1));
       return [];
     }
   }
@@ -106,12 +105,13 @@ export async function listProject(root: string, { skipsFolder, names, onTracked 
     for (const entry of entries) {
       const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
       if (gitignores.ignores(path)) continue;
-      if (!entry.isDirectory()) add(path, entry.isFile());
+      if (!entry.isDirectory()) files.push(examine(path, !entry.isFile()));
       else if (!skipsFolder(path)) await walk(path);
     }
   }
 
   await walk("");
+  files.sort(byPath);
   // Git lists a file once for each side of a merge conflict.
-  return { ...listing, files: listing.files.sort().filter((path, index, all) => path !== all[index - 1]) };
+  return { files: files.filter(({ path }, index) => path !== files[index - 1]?.path), unreadableFolders };
 }

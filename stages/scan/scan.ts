@@ -1,11 +1,12 @@
 import type { Config } from "../../project/config.ts";
-import { compilePatterns, folderOf, withContents } from "../../project/patterns.ts";
+import { compilePatterns, folderPrefixOf, withContents } from "../../project/patterns.ts";
 import { requireIndexable, type Project } from "../../project/root.ts";
 import { baseNameOf } from "../facts/keys.ts";
 import { isTestPath } from "../languages/registry.ts";
+import { findFile } from "../link/state/fact-index.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 import { PERMISSION_DENIED, inspect, readShebang, type Inspection } from "./inspect.ts";
-import { listProject } from "./listing.ts";
+import { byPath, listProject } from "./listing.ts";
 import { compileExclusion, fileTypeOf, isHidden, type FileType } from "./selection.ts";
 
 export type ScannedFile = {
@@ -38,6 +39,14 @@ type Omission =
   | "neither code in a supported language nor a document"
   | `skipped (${string})`;
 
+/** What a file's own path and entry on disk say of it, before the ignore files are known. */
+interface Examined {
+  readonly path: string;
+  readonly outcome: ScannedFile | Omission | undefined;
+  /** Set for a symbolic link to a folder, or to a file of the project. */
+  readonly link: Inspection | undefined;
+}
+
 const isContent = ({ kind }: Pick<ScannedFile, "kind">): boolean => kind === "code" || kind === "document";
 
 function describe(path: string, type: FileType | typeof SKIPPED_FOLDER, found: Inspection, limit: number): ScannedFile {
@@ -50,14 +59,14 @@ function describe(path: string, type: FileType | typeof SKIPPED_FOLDER, found: I
 }
 
 /** A link to a file that is indexed anyway would give each of its symbols a twin. */
-function withoutTwins(files: ScannedFile[], linkTargets: ReadonlyMap<string, string>): ScannedFile[] {
-  if (linkTargets.size === 0) return files;
-  const selected = new Set(files.map(({ path }) => path));
-  return files.map((file) => {
-    const target = linkTargets.get(file.path);
-    const isTwin = target !== undefined && selected.has(target) && isContent(file);
-    return isTwin ? { ...file, skipped: `symbolic link to ${target}, which is indexed under that name` } : file;
-  });
+function markTwins(files: ScannedFile[], linkTargets: ReadonlyMap<string, string>): void {
+  if (linkTargets.size === 0) return;
+  const paths = files.map(({ path }) => path);
+  for (const [path, target] of linkTargets) {
+    const at = findFile({ paths }, path)!;
+    if (findFile({ paths }, target) === undefined || !isContent(files[at]!)) continue;
+    files[at] = { ...files[at]!, skipped: `symbolic link to ${target}, which is indexed under that name` };
+  }
 }
 
 function explainEmpty(root: string, omissions: readonly Omission[]): string {
@@ -75,17 +84,28 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
   const excluded = compileExclusion(config);
   const included = include.length > 0 ? compilePatterns(include) : () => true;
   const names = exclude.filter((pattern) => /^[\w-]+$/.test(pattern));
-  const examined = new Map<string, { type: FileType; found: Inspection | undefined }>();
-  const onTracked = (path: string): void => {
-    const type = fileTypeOf(path);
-    if (type && !excluded(path)) examined.set(path, { type, found: inspect(root, path) });
-  };
-  const listing = await listProject(root, { skipsFolder: excluded, names, onTracked });
+
+  function examine(path: string, mayBeLink: boolean): Examined {
+    const left = (outcome: Omission | undefined): Examined => ({ path, outcome, link: undefined });
+    if (excluded(path)) return left(isHidden(folderPrefixOf(path)) ? undefined : "matched by project.exclude");
+    let type = fileTypeOf(path);
+    const mayBeScript = !type && !baseNameOf(path).includes(".") && !isHidden(path);
+    const found = type || mayBeScript || mayBeLink ? inspect(root, path) : undefined;
+    if (found?.isFolder) return { path, outcome: undefined, link: found };
+    if (mayBeScript && found?.stats) type = fileTypeOf(path, readShebang(root, path));
+
+    if (!type) return left(isHidden(path) ? undefined : "neither code in a supported language nor a document");
+    if (!found) return left(undefined);
+    if (isContent(type) && !included(path)) return left("outside project.include");
+    if (type.kind === "code" && !languages.includes(type.language)) return left("outside project.languages");
+    return { path, outcome: describe(path, type, found, limit), link: found.target === undefined ? undefined : found };
+  }
+  const listing = await listProject(root, { skipsFolder: excluded, names, examine });
 
   const brainignores = createIgnoreFiles(root);
   // The root's is read even if git ignores it, as a personal one would be.
-  const nested = listing.files.filter((path) => path.endsWith("/.brainignore"));
-  for (const path of [".brainignore", ...nested]) brainignores.add(path);
+  brainignores.add(".brainignore");
+  for (const { path } of listing.files) if (path.endsWith("/.brainignore")) brainignores.add(path);
 
   const linkTargets = new Map<string, string>();
   const skippedFolders = new Set<string>();
@@ -99,33 +119,20 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
     return wanted ? describe(path, SKIPPED_FOLDER, found, limit) : undefined;
   }
 
-  function select(path: string): ScannedFile | Omission | undefined {
-    const seen = examined.get(path);
-    if (!seen && excluded(path)) return isHidden(folderOf(path)) ? undefined : "matched by project.exclude";
-    if (brainignores.ignores(path)) return "matched by .brainignore";
+  function select({ path, outcome, link }: Examined): Examined["outcome"] {
+    if (brainignores.ignores(path) && !excluded(path)) return "matched by .brainignore";
     if (skippedFolders.size > 0 && inSkippedFolder(path)) return undefined;
-
-    let type = seen?.type ?? fileTypeOf(path);
-    const mayBeScript = !type && !baseNameOf(path).includes(".") && !isHidden(path);
-    const found =
-      seen?.found ?? (type || mayBeScript || listing.possibleLinks.has(path) ? inspect(root, path) : undefined);
-    if (found?.isFolder) return selectFolder(path, found);
-    if (mayBeScript && found?.stats) type = fileTypeOf(path, readShebang(root, path));
-
-    if (!type) return isHidden(path) ? undefined : "neither code in a supported language nor a document";
-    if (!found) return undefined;
-    if (isContent(type) && !included(path)) return "outside project.include";
-    if (type.kind === "code" && !languages.includes(type.language)) return "outside project.languages";
-    if (found.target !== undefined) linkTargets.set(path, found.target);
-    return describe(path, type, found, limit);
+    if (link?.isFolder) return selectFolder(path, link);
+    if (link) linkTargets.set(path, link.target!);
+    return outcome;
   }
 
-  const outcomes = [
-    ...listing.files.map(select),
-    ...listing.unreadableFolders.map((path) => selectFolder(path, { problem: PERMISSION_DENIED })),
-  ];
-  const selected = outcomes.filter((outcome) => typeof outcome === "object");
-  const files = withoutTwins(selected, linkTargets).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const outcomes = listing.files
+    .map(select)
+    .concat(listing.unreadableFolders.map((path) => selectFolder(path, { problem: PERMISSION_DENIED })));
+  const files = outcomes.filter((outcome) => typeof outcome === "object");
+  if (listing.unreadableFolders.length > 0) files.sort(byPath);
+  markTwins(files, linkTargets);
   if (files.some((file) => isContent(file) && !file.skipped)) return { files, emptyReason: undefined };
 
   const skips = files.filter(isContent).map(({ skipped }): Omission => `skipped (${skipped!.split(":")[0]})`);

@@ -1,6 +1,6 @@
 // What a path alone tells about a file: whether the configuration wants it, and what kind it is.
 import type { Config } from "../../project/config.ts";
-import { compilePatterns, folderOf } from "../../project/patterns.ts";
+import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import type { LanguageName } from "../../schema/vocabulary.ts";
 import { documentFormat, type DocumentFormat } from "../documents/formats.ts";
 import { isToolConfig } from "../documents/tool-settings.ts";
@@ -25,10 +25,11 @@ const isSettings = (path: string): boolean => baseNameOf(path) === "CODEOWNERS" 
 
 export function fileTypeOf(path: string, firstLine?: string): FileType | undefined {
   if (!isHidden(path)) {
-    const language = languageOf(path, firstLine);
+    const name = baseNameOf(path);
+    const language = languageOf(name, firstLine);
     if (language) return { kind: "code", language };
-    if (isManifest(path)) return { kind: "manifest", language: path.slice(path.lastIndexOf(".") + 1).toLowerCase() };
-    const format = documentFormat(path);
+    if (isManifest(name)) return { kind: "manifest", language: path.slice(path.lastIndexOf(".") + 1).toLowerCase() };
+    const format = documentFormat(name);
     if (format) return { kind: "document", language: format };
   }
   return isSettings(path) ? { kind: "settings", language: null } : undefined;
@@ -37,10 +38,9 @@ export function fileTypeOf(path: string, firstLine?: string): FileType | undefin
 /** Whether a file or folder (ending in `/`) is excluded, or lies in a hidden folder. */
 export function compileExclusion(config: Config): (path: string) => boolean {
   const excluded = compilePatterns([...NEVER_INDEXED, ...config.project.exclude]);
-  return (path) => {
-    const folder = path.endsWith("/") ? path : folderOf(path);
-    return (isHidden(folder) && !SETTINGS_FOLDERS.includes(folder)) || excluded(path);
-  };
+  const isHiddenFolder = (folder: string): boolean => isHidden(folder) && !SETTINGS_FOLDERS.includes(folder);
+  return (path) =>
+    (isHidden(path) && isHiddenFolder(path.endsWith("/") ? path : folderPrefixOf(path))) || excluded(path);
 }
 
 /** Whether a change at this path could change a scan. The path may be a folder's, so its extension proves nothing. */

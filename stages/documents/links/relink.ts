@@ -4,25 +4,31 @@ import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
 import { outdatedDocuments } from "./outdated.ts";
 import { stemsOf } from "./paths.ts";
-import { TARGETS_SQL, WORD, type Targets } from "./targets.ts";
+import { STEMS, TARGETS_SQL, WORD, WORDS, type Targets } from "./targets.ts";
 
-/** In a fixed order. DuckDB's client hands over a row as JSON several times faster than column by column. */
+/**
+ * In a fixed order, and on a connection of its own, so that several can be read at once. DuckDB's client hands over a row
+ * as JSON several times faster than column by column.
+ */
 async function readRows<Row>(context: StageContext, sql: string): Promise<Row[]> {
-  const rows = await context.query<{ json: string }>(
-    `SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`,
-  );
-  return rows.map(({ json }) => JSON.parse(json) as Row);
+  const rows: Row[] = [];
+  const asJson = `SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`;
+  for await (const batch of context.stream<{ json: string }>(asJson)) {
+    for (const { json } of batch) rows.push(JSON.parse(json) as Row);
+  }
+  return rows;
 }
 
-/** The links of the mentions in the table `mentions`. */
-async function findLinks(context: StageContext): Promise<DocLinkRow[]> {
-  const mentions = await readRows<MentionRow>(context, "FROM mentions");
+/** The links of the mentions that a SELECT gives. */
+async function findLinks(context: StageContext, select: string): Promise<DocLinkRow[]> {
+  const mentions = await readRows<MentionRow>(context, select);
   if (mentions.length === 0) return [];
-  await context.query(`CREATE TEMPORARY TABLE words AS SELECT DISTINCT ${WORD} AS word FROM mentions`);
-  await context.query("CREATE TEMPORARY TABLE stems AS SELECT unnest($1) AS stem", [stemsOf(mentions)]);
-  const targets: Record<string, unknown[]> = {};
-  for (const [name, sql] of Object.entries(TARGETS_SQL)) targets[name] = await readRows(context, sql);
-  return linkMentions(mentions, targets as unknown as Targets);
+  await context.query(`CREATE OR REPLACE TABLE ${WORDS} AS SELECT DISTINCT ${WORD} FROM (${select})`);
+  await context.query(`CREATE OR REPLACE TABLE ${STEMS} AS SELECT unnest($1)`, [stemsOf(mentions)]);
+  const reading = Object.entries(TARGETS_SQL).map(async ([name, sql]) => [name, await readRows(context, sql)]);
+  // None may still run when a failure closes the database.
+  await Promise.allSettled(reading);
+  return linkMentions(mentions, Object.fromEntries(await Promise.all(reading)) as Targets);
 }
 
 const COLUMNS = Object.keys(docLinks.columns) as (keyof DocLinkRow)[];
@@ -40,8 +46,7 @@ export async function relink(context: StageContext): Promise<number> {
   const outdated = await outdatedDocuments(context);
   if (outdated !== "all" && outdated.length === 0) return linksBefore;
   const filter = outdated === "all" ? "true" : `path IN (${outdated.map(sqlString).join(", ")})`;
-  await context.query(`CREATE TEMPORARY TABLE mentions AS FROM doc_mentions WHERE ${filter}`);
-  const after = await findLinks(context);
+  const after = await findLinks(context, `FROM doc_mentions WHERE ${filter}`);
   const before = context.previous ? await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`) : [];
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);
   context.remove(docLinks, [...changed]);

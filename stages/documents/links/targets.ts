@@ -51,11 +51,14 @@ export const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM r
 /** A mention of a module or a package holds the last word of its name. */
 export const lastWord = (name: string): string => String.raw`regexp_extract(${name}, '[\pL\pN_$]+$')`;
 
-const isMentioned = (name: string): string => `${folded(name)} IN (SELECT word FROM words)`;
+/** Tables of the words of the mentions at hand, and of the stems of their paths, which every connection can read. */
+export const [WORDS, STEMS] = ["memory.main.mentioned_words", "memory.main.mentioned_stems"];
+
+const isMentioned = (name: string): string => `${folded(name)} IN (FROM ${WORDS})`;
 
 /** The stem of a path is its last part, without the ending of a page. */
 export const PAGE_ENDING = /\.(md|rst|mdx|adoc|html)$/;
-const IS_PATH_MENTIONED = `regexp_replace(split_part(path, '/', -1), '${PAGE_ENDING.source}', '') IN (SELECT stem FROM stems)`;
+const IS_PATH_MENTIONED = `regexp_replace(split_part(path, '/', -1), '${PAGE_ENDING.source}', '') IN (FROM ${STEMS})`;
 
 const MENTIONED_REEXPORTS = `
   SELECT DISTINCT module_id, coalesce(alias, name) AS name, target_id
@@ -68,7 +71,6 @@ const OVERRIDES = `
   FROM relations o LEFT JOIN relations d ON d.kind = 'declare' AND d.source_id = o.source_id
   WHERE o.kind = 'overrides'`;
 
-/** These read the tables `words` and `stems`, which hold those of the mentions. */
 export const TARGETS_SQL: Readonly<Record<keyof Targets, string>> = {
   symbols: `
     SELECT id, name, qualified_name, kind, path, module_id, is_exported, is_declaration,
@@ -96,7 +98,7 @@ export const TARGETS_SQL: Readonly<Record<keyof Targets, string>> = {
   parameters: `
     SELECT DISTINCT name
     FROM (SELECT ${PARAMETER} AS name FROM symbols WHERE ${IS_FUNCTION} AND NOT is_test)
-    WHERE name IN (SELECT word FROM words)`,
+    WHERE name IN (FROM ${WORDS})`,
 };
 
 /** Where a mention leads. */

@@ -164,5 +164,7 @@ export function updateIndex(before: FactIndex, dropped: readonly string[], entri
     setSlice({ slices }, file, "bodies", entry.bodies);
   }
   keepUpTo(before.paths.length);
-  return { paths, fingerprints, kinds, slices, publishers: mergePublishers(before.publishers, numbers, added) };
+  const hasSamePaths = count === before.paths.length && paths.every((path, file) => path === before.paths[file]);
+  const publishers = mergePublishers(before.publishers, numbers, added);
+  return { paths: hasSamePaths ? before.paths : paths, fingerprints, kinds, slices, publishers };
 }

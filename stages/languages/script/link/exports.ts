@@ -2,7 +2,7 @@
 import { NONE, Space, has, type Decl } from "../../../facts/model.ts";
 import { evaluate, valueOf } from "../../../link/evaluate.ts";
 import { memberOf, ownMemberOf } from "../../../link/members.ts";
-import { Table, cachedLookUp } from "../../../link/names.ts";
+import { Table } from "../../../link/names.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { external, firstOf, isTyped, staticOf, unionOf, type Maybe, type Meaning } from "../../../link/values.ts";
 import { NAMED_EXPORTS, STAR_EXPORT, WHOLE_EXPORT, exportName } from "../vocabulary.ts";
@@ -39,7 +39,7 @@ function searchExports(cx: Linker, module: Decl, name: string, key: string, spac
 /** What a module exports under a name: by itself, through `export *`, or as a member of `module.exports`. */
 export function exportedAs(cx: Linker, module: Decl, name: string, space: number): Meaning {
   const key = exportName(name);
-  return cachedLookUp(cx, module, Table.Module | space, key, () => {
+  return cx.memo.cachedIn(module, Table.Module | space, key, () => {
     // Where nothing is exported as `default`, the default import of a CommonJS module is the whole of it.
     if (name === "default") return ownMemberOf(cx, module, key, space) ?? wholeExport(cx, module, space);
     const exported = searchExports(cx, module, name, key, space);

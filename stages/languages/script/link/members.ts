@@ -2,7 +2,7 @@
 import { Space, has, isFunction, isModule, type Decl } from "../../../facts/model.ts";
 import { evaluate, typeFrom, valueOf } from "../../../link/evaluate.ts";
 import { ancestorsOf, envOf, inheritedMember, memberByLineage, memberOf } from "../../../link/members.ts";
-import { Table, cachedLookUp, meaningOf } from "../../../link/names.ts";
+import { Table, meaningOf } from "../../../link/names.ts";
 import type { Linker } from "../../../link/policy.ts";
 import {
   asStatic,
@@ -52,7 +52,7 @@ function objectMember(cx: Linker, object: Typed, name: string): Meaning {
   const { decl } = object;
   const own = inheritedMember(cx, object, name, Space.Value);
   if (own || decl.values.length === 0) return own;
-  const spread = cachedLookUp(cx, decl, Table.Module, name, () =>
+  const spread = cx.memo.cachedIn(decl, Table.Module, name, () =>
     memberOfAny(
       cx,
       decl.values.map((value) => evaluate(cx, value)),
