@@ -8,7 +8,7 @@ import { queryOnce } from "./stage-sql.ts";
 const CONCERNED = Object.values(languages).filter((language) => language.declaresAccessApart);
 
 /** A definition whose class is in another file and does not declare it is not known to be open to anyone. */
-const OUTDATED = `
+const OUTDATED_SQL = `
   SELECT * FROM (
     SELECT s.id, s.path, s.is_exported AS was_exported, s.visibility AS was_visibility,
            coalesce(bool_or(declared.is_exported), false) AS is_exported,
@@ -22,12 +22,10 @@ const OUTDATED = `
     HAVING count(declared.id) > 0 OR (s.kind <> 'field' AND coalesce(parent.kind, 'namespace') = 'namespace')
   ) WHERE is_exported <> was_exported OR visibility <> was_visibility`;
 
-const CORRECTED = `
-  WITH outdated AS MATERIALIZED (${OUTDATED})
-  SELECT s.* REPLACE (coalesce(o.is_exported, s.is_exported) AS is_exported,
-                      coalesce(o.visibility, s.visibility) AS visibility)
-  FROM graph.symbols s LEFT JOIN outdated o ON o.id = s.id
-  WHERE s.path IN (SELECT path FROM outdated)`;
+const OUTDATED = "memory.main.outdated_access";
+
+const CORRECTED_COLUMNS = `
+  s.* REPLACE (coalesce(o.is_exported, s.is_exported) AS is_exported, coalesce(o.visibility, s.visibility) AS visibility)`;
 
 /** By family, since a header's extension does not tell its language. */
 export function mayDefineMembersApart(path: string): boolean {
@@ -37,16 +35,14 @@ export function mayDefineMembersApart(path: string): boolean {
 
 /** Gives such definitions the access of their declarations, which parsing one file could not know. */
 export async function inheritMemberAccess(draft: Draft): Promise<void> {
-  const files = await queryOnce<{ path: string; rows: number }>(
-    draft,
-    [symbols, relations],
-    `SELECT path, count(*) AS rows FROM (${CORRECTED}) GROUP BY path`,
-  );
-  if (files.length === 0) return;
+  const ask = <Row>(sql: string): Promise<Row[]> => queryOnce<Row>(draft, [symbols, relations], sql);
+  await ask(`CREATE OR REPLACE TABLE ${OUTDATED} AS ${OUTDATED_SQL}`);
+  const paths = (await ask<{ path: string }>(`SELECT DISTINCT path FROM ${OUTDATED}`)).map(({ path }) => path);
+  if (paths.length === 0) return;
+  const ofFiles = `graph.symbols s LEFT JOIN ${OUTDATED} o USING (id, path) WHERE path IN (${paths.map(sqlString).join()})`;
+  const [counted] = await ask<{ rows: number }>(`SELECT count(*) AS rows FROM ${ofFiles}`);
   await draft.apply({
-    removed: new Map([[symbols, files.map(({ path }) => path)]]),
-    selects: [
-      { table: symbols, sql: `SELECT * FROM (${CORRECTED})`, rows: files.reduce((sum, { rows }) => sum + rows, 0) },
-    ],
+    removed: new Map([[symbols, paths]]),
+    selects: [{ table: symbols, sql: `SELECT ${CORRECTED_COLUMNS} FROM ${ofFiles}`, rows: counted!.rows }],
   });
 }

@@ -1,7 +1,9 @@
 // A refresh links only some documents again, and must still give the links of a cold build.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ask, newProject, refresh, run } from "../support/pipeline.ts";
-import { writeTree } from "../support/project.ts";
+import { newFolder, writeTree } from "../support/project.ts";
 
 const LIBRARY = "class Base:\n    def load_all(self): ...\nclass Middle(Base): ...\nclass Leaf(Middle): ...\n";
 
@@ -48,4 +50,66 @@ test("an edit that is undone gives its links back, though the table is folded in
   };
   expect(await linksAfter(rest)).toEqual([]);
   expect(await linksAfter(whole)).toEqual([["name.md"]]);
+});
+
+// One mention to a document, so that no other mention has it linked again.
+const MENTIONS = [
+  "[a](../guide/)",
+  "[a](setup.html)",
+  "[a](..)",
+  "[a](/)",
+  "[a](my%20page.md)",
+  "`tools/run_all.py`",
+  "`run_all.py`",
+  "`pkg.rows`",
+  "`pkg.rows.read_rows`",
+  "`pkg.read_rows`",
+  "`Leaf.load_all`",
+  "`pkg.Tip.load_all`",
+  "`read_rows`",
+  "`store.OpenAll`",
+  "`shop.store`",
+  "[a](../store)",
+];
+
+/** The texts that each file may have. */
+const VERSIONS = {
+  "README.md": ["# Top\n"],
+  "guide/index.md": ["# Guide\n"],
+  "docs/setup.md": ["# Setup\n"],
+  "docs/my page.md": ["# Page\n"],
+  "tools/run_all.py": ["x = 1\n"],
+  "other/run_all.py": ["x = 1\n"],
+  "src/__init__.py": [""],
+  "src/pkg/__init__.py": ["from .leaf import Leaf as Tip\n", ""],
+  "src/pkg/rows.py": ["def read_rows(): ...\n"],
+  "src/pkg/base.py": ["class Base:\n    def load_all(self): ...\n"],
+  "src/pkg/middle.py": ["from .base import Base\nclass Middle(Base): ...\n", "class Middle: ...\n"],
+  "src/pkg/leaf.py": ["from .middle import Middle\nclass Leaf(Middle): ...\n"],
+  "go.mod": ["module shop\n", "module mall\n"],
+  "store/open.go": ["package store\nfunc OpenAll() {}\n", "package depot\nfunc OpenAll() {}\n"],
+  "store/close.go": ["package store\n"],
+};
+
+test("files that come, go and change leave the links of a cold build", { timeout: 120_000 }, async () => {
+  const documents = Object.fromEntries(MENTIONS.map((mention, n) => [`docs/d${n}.md`, `${mention}\n`]));
+  const first = Object.fromEntries(Object.entries(VERSIONS).map(([path, [text]]) => [path, text]));
+  const project = newProject({ ...documents, ...first });
+  const linksOf = (built) => ask(built, "SELECT path, target_id, target_path FROM doc_links ORDER BY ALL");
+  await run(project);
+
+  const linked = new Set();
+  for (const path of Object.keys(VERSIONS)) {
+    for (const text of [...VERSIONS[path].slice(1), undefined, first[path]]) {
+      if (text === undefined) rmSync(join(project.root, path));
+      else writeTree({ [path]: text }, project.root);
+      expect((await refresh(project)).mode).toBe("changed");
+      const cold = { root: project.root, stateDir: newFolder() };
+      await run(cold);
+      const links = await linksOf(project);
+      expect(links, `${path}: ${text}`).toEqual(await linksOf(cold));
+      for (const [document] of links) linked.add(document);
+    }
+  }
+  expect(MENTIONS.filter((_, n) => !linked.has(`docs/d${n}.md`))).toEqual([]);
 });

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { commandScript } from "../../project/installation.ts";
 import type { Project } from "../../project/root.ts";
-import { listGenerations, readManifest, storedFiles } from "../../schema/generation.ts";
+import { listGenerations, readManifest, storedFiles, storedPath } from "../../schema/generation.ts";
 import { ask, newProject, refresh, run } from "../support/pipeline.ts";
-import { newFolder, writeTree } from "../support/project.ts";
+import { commit, newFolder, writeTree } from "../support/project.ts";
 
 const source = (name: string) => `def ${name}(): pass\n${name}()\n`;
 const original = newProject({ "a.py": source("before") });
@@ -114,4 +114,24 @@ test.each([
   writer.stderr.on("data", (text) => String(text).includes(`${stage}:`) && writer.kill(signal));
   await once(writer, "exit");
   await expectRecovery(project);
+});
+
+test("a history that cannot be written fails its stage alone, and the next run mends it", async () => {
+  const project = newProject({ "a.py": source("first") });
+  const options = { skip: ["embed"] };
+  const commitAs = (name) => commit(writeTree({ "a.py": source(name) }, project.root), name);
+  commitAs("first");
+  await run(project, options);
+  commitAs("second");
+  await refresh(project, options);
+  const segment = storedPath(project.stateDir, readManifest(project.stateDir).tables.hunks.delta);
+  // Parquet's reader does not look at the opening bytes, so the damage shows only when the rows are carried over.
+  fs.writeFileSync(segment, fs.readFileSync(segment).fill(0, 0, 1));
+
+  commitAs("third");
+  expect(await refresh(project, options)).toMatchObject({ mode: "changed", graph_status: "partial" });
+  expect(readManifest(project.stateDir).stages.history.detail).toContain("fails its checksum");
+  expect(await ask(project, "SELECT name FROM symbols")).toEqual([["third"]]);
+  expect(await refresh(project, options)).toMatchObject({ graph_status: "complete" });
+  expect(await ask(project, "SELECT count(*)::INTEGER FROM commits")).toEqual([[3]]);
 });

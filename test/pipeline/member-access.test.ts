@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readManifest } from "../../schema/generation.ts";
 import { indexTree, sql } from "../support/project.ts";
 
 const header = (access) => `class Safe {\n public:\n  void open();\n ${access}:\n  void spin();\n};\n`;
@@ -12,6 +14,7 @@ test("a C++ method that is defined outside its class has the access of its decla
   });
   const open = { name: "open", visibility: "public", is_exported: true };
   expect(definitions(root)).toEqual([open, { name: "spin", visibility: "private", is_exported: false }]);
+  expect(readManifest(join(root, ".brain")).tables.symbols.delta).toBeUndefined();
 
   indexTree({ "safe.h": header("protected") }, undefined, root);
   expect(definitions(root)).toEqual([open, { name: "spin", visibility: "protected", is_exported: true }]);

@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compilePatterns } from "../../project/patterns.ts";
+import { compilePatterns, withContents } from "../../project/patterns.ts";
 
 test.each([
   ["vendor", ["vendor", "vendor/a.go", "x/vendor/y/a.go"], ["vendors/a.go", "x/vendor.go"]],
@@ -23,4 +24,16 @@ test.each([
 
 test("an empty list matches nothing", () => {
   expect(compilePatterns([])("a.py")).toBe(false);
+});
+
+test("a path matches if it or a folder above it does, in whatever order the paths come", () => {
+  const parts = fc.array(fc.constantFrom("a", "b", "ab"), { minLength: 1, maxLength: 3 });
+  const path = fc.tuple(parts, fc.constantFrom("", "/")).map(([names, end]) => names.join("/") + end);
+  fc.assert(
+    fc.property(fc.array(path, { maxLength: 4 }), fc.array(path, { minLength: 10 }), (matching, asked) => {
+      const covers = (each) => matching.some((one) => one === each || (one.endsWith("/") && each.startsWith(one)));
+      expect(asked.map(withContents((each) => matching.includes(each)))).toEqual(asked.map(covers));
+    }),
+    { seed: 1 },
+  );
 });

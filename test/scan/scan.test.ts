@@ -189,6 +189,17 @@ test("the walk selects what git would", async () => {
   );
 });
 
+test("if git cannot list the tracked files, they are found by a walk", async () => {
+  const root = writeTree(empty("tracked.py"));
+  commit(root, "Start");
+  writeTree(empty("new.py"), root);
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const programs = writeTree({ git: `#!/bin/sh\ncase "$*" in *--stage*) exit 128;; esac\nexec "${real}" "$@"\n` });
+  chmodSync(join(programs, "git"), 0o755);
+  vi.stubEnv("PATH", `${programs}:${process.env.PATH}`);
+  expect(await pathsOf(root)).toEqual(["new.py", "tracked.py"]);
+});
+
 test("an empty scan says why", async () => {
   const root = writeTree({ ...empty("a.rb", "b.rb", "a.py", "lib/a.go", "package.json"), "lib/a.c": "int a;" });
   const { emptyReason } = await scanOf(root, { include: ["lib/"], languages: ["c"], max_file_bytes: 1 });

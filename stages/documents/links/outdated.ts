@@ -3,52 +3,77 @@ import type { Table } from "../../../schema/table.ts";
 import { fileModules, files, imports, relations, symbols } from "../../../schema/tables/code.ts";
 import { docMentions } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
-import { IMPORTED_NAME, IN_HIERARCHY, IS_BASE, IS_FOREIGN, IS_FUNCTION, IS_REEXPORT } from "./targets.ts";
+import { REACHING_PATHS_SQL, partsNaming } from "./paths.ts";
+import { IMPORTED_NAME, IS_BASE, IS_FOREIGN, IS_FUNCTION, IS_REEXPORT } from "./targets.ts";
 import { PARAMETER, WORD, folded, lastWord } from "./targets.ts";
 
-/** `layout`: a file, a module or a base, on which any link may depend. */
-type Subject = "layout" | "document" | "name" | "symbol";
+/** `module`: a row of `file_modules`, which seldom changes the module itself. */
+type Subject = "document" | "path" | "module" | "name" | "symbol";
+
+interface Change {
+  readonly subject: Subject;
+  readonly value: string | null;
+}
 
 const SYMBOL = "id, name, qualified_name, kind, parent_id, module_id, is_exported, is_declaration";
 
-/** What the changes to all that targets.ts reads are about. No line is compared, so an edit in a body gives nothing. */
-function changesSql({ changesOf }: StageContext): string {
-  const changed = (table: Table, columns: string, filter = "true"): string => `(
-    SELECT * EXCLUDE (times) FROM (SELECT ${columns}, times FROM (${changesOf(table)}) WHERE ${filter})
-    GROUP BY ALL HAVING sum(times) <> 0)`;
-  return `
-    SELECT 'layout' AS subject, NULL AS value FROM ${changed(files, "path, kind, is_test, module_id")}
-    UNION SELECT 'layout', NULL FROM ${changed(fileModules, Object.keys(fileModules.columns).join())}
-    UNION SELECT 'document', path FROM ${changed(docMentions, Object.keys(docMentions.columns).join())}
-    UNION SELECT unnest(['symbol', 'name']), unnest([id, name]) FROM ${changed(symbols, SYMBOL, "NOT is_test")}
-    UNION SELECT 'name', word FROM ${changed(symbols, `${PARAMETER} AS word`, `${IS_FUNCTION} AND NOT is_test`)}
-    UNION SELECT unnest(['symbol', 'name']), unnest([target_id, word])
-      FROM ${changed(imports, `path, target_id, ${IMPORTED_NAME} AS word`, `(${IS_REEXPORT}) OR (${IS_FOREIGN})`)}
-    UNION SELECT if(${IS_BASE}, 'layout', 'symbol'), unnest([source_id, target_id])
-      FROM ${changed(relations, "source_id, target_id, kind", `${IS_BASE} OR kind IN ('overrides', 'declare')`)}`;
-}
+const changed = ({ changesOf }: StageContext, table: Table, columns: string, filter = "true"): string => `(
+  SELECT * EXCLUDE (times) FROM (SELECT ${columns}, times FROM (${changesOf(table)}) WHERE ${filter})
+  GROUP BY ALL HAVING sum(times) <> 0)`;
 
-/** The documents that mention one of the names ($1), or a name of one of the symbols ($2). */
+const changedModuleRows = (context: StageContext): string => changed(context, fileModules, "file, id, name, path");
+
+/** What the changes to all that targets.ts reads are about. No line is compared, so an edit in a body gives nothing. */
+const changesSql = (context: StageContext): string => `
+  SELECT 'path' AS subject, path AS value FROM ${changed(context, files, "path, kind, is_test, module_id")}
+  UNION SELECT 'module', NULL FROM ${changedModuleRows(context)}
+  UNION SELECT 'document', path FROM ${changed(context, docMentions, Object.keys(docMentions.columns).join())}
+  UNION SELECT unnest(['symbol', 'name']), unnest([id, name]) FROM ${changed(context, symbols, SYMBOL, "NOT is_test")}
+  UNION SELECT 'name', word FROM ${changed(context, symbols, `${PARAMETER} AS word`, `${IS_FUNCTION} AND NOT is_test`)}
+  UNION SELECT unnest(['symbol', 'name']), unnest([target_id, word])
+    FROM ${changed(context, imports, `path, target_id, ${IMPORTED_NAME} AS word`, `(${IS_REEXPORT}) OR (${IS_FOREIGN})`)}
+  UNION SELECT 'symbol', unnest([source_id, if(${IS_BASE}, NULL, target_id)])
+    FROM ${changed(context, relations, "source_id, target_id, kind", `${IS_BASE} OR kind IN ('overrides', 'declare')`)}`;
+
+/** A module is as it was if a file that has not changed describes it, and all describe it alike. Its name is part of its members'. */
+const moduleChangesSql = (context: StageContext): string => `
+  WITH touched AS MATERIALIZED ${changedModuleRows(context)},
+  altered AS MATERIALIZED (
+    SELECT id, list(DISTINCT name) AS names, list(DISTINCT path) AS paths
+    FROM (FROM touched UNION ALL SELECT file, id, name, path FROM file_modules WHERE id IN (SELECT id FROM touched))
+    GROUP BY id
+    HAVING bool_and(file IN (SELECT file FROM touched)) OR len(names) > 1 OR len(paths) > 1)
+  SELECT 'name' AS subject, unnest(names) AS value FROM altered
+  UNION SELECT 'path', unnest(paths) FROM altered
+  UNION SELECT 'symbol', id FROM symbols WHERE module_id IN (SELECT id FROM altered) AND NOT is_test
+  UNION SELECT 'name', coalesce(alias, name) FROM imports JOIN files USING (path)
+    WHERE ${IS_REEXPORT} AND module_id IN (SELECT id FROM altered)`;
+
+/** The documents that mention one of the names ($1), or a name of one of the symbols ($2) or of a type that inherits from one. */
 const MENTIONING_SQL = `
-  WITH names AS (
+  WITH RECURSIVE bases AS MATERIALIZED (SELECT source_id, target_id FROM relations WHERE ${IS_BASE}),
+  concerned(id) AS (SELECT unnest($2) UNION SELECT source_id FROM bases JOIN concerned ON target_id = id),
+  names AS (
     SELECT unnest($1) AS name
-    UNION SELECT name FROM symbols WHERE id IN (SELECT unnest($2))
-    UNION SELECT coalesce(alias, name) FROM imports WHERE is_reexport AND target_id IN (SELECT unnest($2)))
+    UNION SELECT name FROM symbols WHERE id IN (FROM concerned)
+    UNION SELECT coalesce(alias, name) FROM imports WHERE is_reexport AND target_id IN (FROM concerned))
   SELECT DISTINCT path
   FROM (SELECT path, ${WORD} AS word FROM doc_mentions)
   WHERE word IN (SELECT ${folded(lastWord("name"))} FROM names)`;
 
-export async function outdatedDocuments(context: StageContext): Promise<string[] | "all"> {
-  if (!context.previous) return "all";
-  const changes = await context.query<{ subject: Subject; value: string | null }>(changesSql(context));
-  if (changes.some(({ subject }) => subject === "layout")) return "all";
+export async function outdatedDocuments(context: StageContext): Promise<string[]> {
+  const direct = await context.query<Change>(changesSql(context));
+  const hasModuleRows = direct.some(({ subject }) => subject === "module");
+  const changes = direct.concat(hasModuleRows ? await context.query<Change>(moduleChangesSql(context)) : []);
   const about = (wanted: Subject): string[] =>
     changes.flatMap(({ subject, value }) => (subject === wanted && value !== null ? [value] : []));
-  const [documents, names, ids] = [about("document"), about("name"), about("symbol")];
-  if (names.length + ids.length === 0) return documents;
-  // Members are inherited through types that no document names.
-  const types = await context.query(`SELECT id FROM (SELECT unnest($1) AS id) WHERE ${IN_HIERARCHY} LIMIT 1`, [ids]);
-  if (types.length > 0) return "all";
-  const mentioning = await context.query<{ path: string }>(MENTIONING_SQL, [names, ids]);
-  return [...documents, ...mentioning.map(({ path }) => path)];
+  const documentsOf = async (sql: string, ...lists: string[][]): Promise<string[]> =>
+    lists.some((list) => list.length > 0)
+      ? (await context.query<{ path: string }>(sql, lists)).map(({ path }) => path)
+      : [];
+  return [
+    ...about("document"),
+    ...(await documentsOf(MENTIONING_SQL, about("name"), about("symbol"))),
+    ...(await documentsOf(REACHING_PATHS_SQL, about("path").flatMap(partsNaming))),
+  ];
 }

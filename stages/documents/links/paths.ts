@@ -15,6 +15,24 @@ export function stemsOf(mentions: readonly MentionRow[]): string[] {
   return [...new Set(parts.flatMap((part) => [part, part.replace(PAGE_ENDING, "")]))];
 }
 
+/** Up to its first dot, a part of a path is the same with any ending. */
+const headOf = (part: string): string => part.split(".", 1)[0]!;
+
+/** The heads of the parts by which a mention can lead to this path: its last, and for a folder's own page, the folder. */
+export function partsNaming(path: string): string[] {
+  const isFolderPage = PAGE_ENDINGS.some((ending) => ending.startsWith("/") && path.endsWith(ending));
+  return path
+    .split("/")
+    .slice(isFolderPage ? -2 : -1)
+    .map(headOf);
+}
+
+/** The documents with a mention that has one of these heads ($1), or that does not spell out where it leads. */
+export const REACHING_PATHS_SQL = String.raw`
+  SELECT DISTINCT path
+  FROM (SELECT path, text, split_part(unnest(string_split(text, '/')), '.', 1) AS head FROM doc_mentions)
+  WHERE head IN (SELECT unnest($1)) OR regexp_matches(text, '%|(^|/)\.\.?(\.html)?/*$|^/*(\.html)?/*$')`;
+
 /** Finds the file or folder that a mention names by its path. */
 export function pathResolver({ files, modules }: Targets): (mention: MentionRow) => Destination | undefined {
   const byPath = new Map<string, Destination>();

@@ -43,9 +43,9 @@ function pathsNotIn(links: readonly DocLinkRow[], others: readonly DocLinkRow[])
 /** Links the documents that need it, and writes those whose links differ. Gives the number of all links. */
 export async function relink(context: StageContext): Promise<number> {
   const linksBefore = context.previous?.counts?.links ?? 0;
-  const outdated = await outdatedDocuments(context);
-  if (outdated !== "all" && outdated.length === 0) return linksBefore;
-  const filter = outdated === "all" ? "true" : `path IN (${outdated.map(sqlString).join(", ")})`;
+  const outdated = context.previous && (await outdatedDocuments(context));
+  if (outdated?.length === 0) return linksBefore;
+  const filter = outdated ? `path IN (${outdated.map(sqlString).join(", ")})` : "true";
   const after = await findLinks(context, `FROM doc_mentions WHERE ${filter}`);
   const before = context.previous ? await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`) : [];
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);

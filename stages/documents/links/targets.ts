@@ -46,7 +46,7 @@ export const IS_BASE = "kind IN ('extends', 'implements')";
 export const IS_REEXPORT = "is_reexport AND target_id IS NOT NULL AND name IS NOT NULL";
 export const IS_FOREIGN = String.raw`target_path IS NULL AND target_id IS NULL AND NOT regexp_matches(specifier, '^(\.|(crate|self|super)\b)')`;
 
-export const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relations WHERE ${IS_BASE})`;
+const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relations WHERE ${IS_BASE})`;
 
 /** A mention of a module or a package holds the last word of its name. */
 export const lastWord = (name: string): string => String.raw`regexp_extract(${name}, '[\pL\pN_$]+$')`;
