@@ -2,7 +2,7 @@ import type { LanguageName } from "../../schema/vocabulary.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Policy } from "../link/policy.ts";
 import type { Grammar } from "../syntax/backend.ts";
-import type { Node, Tree } from "../syntax/tree.ts";
+import type { Tree } from "../syntax/tree.ts";
 
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
 export interface Language {
@@ -37,8 +37,3 @@ const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testdata|unittests?)\//i;
 
 /** Whether a path lies in a folder that holds tests by the custom of every language. */
 export const inTestFolder = (path: string): boolean => TEST_FOLDER.test(path);
-
-/** Hands each significant child of a node to an extractor's walk. */
-export function walkChildren(b: Builder, node: Node, walk: (b: Builder, child: Node) => unknown): void {
-  for (let child = b.tree.first(node); child !== undefined; child = b.tree.following(child)) walk(b, child);
-}

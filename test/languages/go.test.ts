@@ -242,3 +242,50 @@ test("a type implements interfaces of another module only if one of the two depe
     type Race struct{}   // implements: other
     func (Race) Run() {}
   `));
+
+test("`:=` in a body assigns to a parameter or a named result, which keeps its declared type", () =>
+  checkCalls(`
+    //- main.go
+    package main
+    type Shutter interface {
+      Shut()   // def: any
+    }
+    type Door struct{}
+    func (Door) Shut() {}   // def: door
+    func front() (Door, error) { return Door{}, nil }
+    func leave(given Shutter) (named Shutter) {
+      given, first := front()
+      given.Shut()   // calls: any
+      named, second := front()
+      named.Shut()   // calls: any
+      if given, err := front(); err == nil { given.Shut() }   // calls: door
+      return
+    }
+  `));
+
+test("a constant without a value repeats the one before it", () =>
+  checkCalls(`
+    //- main.go
+    package main
+    type Day int
+    func (Day) Print() {}   // def: print
+    const (
+      Monday Day = iota
+      _
+      Wednesday
+      Thursday = Day(iota)
+      Friday
+      Count = 5
+      Total
+    )
+    func main() {
+      const (
+        First Day = iota
+        Second
+      )
+      Wednesday.Print()   // calls: print
+      Friday.Print()   // calls: print
+      Second.Print()   // calls: print
+      Total.Print()   // calls: none
+    }
+  `));

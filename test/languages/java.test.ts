@@ -192,3 +192,49 @@ test("of two copies of a package, named and wildcard imports lead to the nearest
     import lib.*;
     class Starred { void run() { Lamp.light(); } }   // calls: near
   `));
+
+test("the variable of a pattern hides a field only where the pattern has matched", () =>
+  checkCalls(`
+    //- Home.java
+    class Cat { void feed() {} }   // def: cat
+    class Dog { void feed() {} }   // def: dog
+    class Home {
+      Dog pet;
+      void branches(Object guest) {
+        if (guest instanceof Cat pet) pet.feed();   // calls: cat
+        else pet.feed();   // calls: dog
+        while (guest instanceof Cat pet) pet.feed();   // calls: cat
+        int size = guest instanceof Cat pet ? 1 : 2;
+        switch (guest) {
+          case Cat pet -> pet.feed();   // calls: cat
+          default -> pet.feed();   // calls: dog
+        }
+        pet.feed();   // calls: dog
+      }
+      void negated(Object guest) {
+        if (guest == null || !(guest instanceof Cat pet)) return;
+        pet.feed();   // calls: cat
+      }
+      void otherwiseLeaves(Object guest) {
+        if (guest instanceof Cat pet) {} else { return; }
+        pet.feed();   // calls: cat
+      }
+    }
+  `));
+
+test("a switch has the type of what it yields, and not of its statements", () =>
+  checkCalls(`
+    //- Home.java
+    class Cat { void feed() {} }   // def: cat
+    class Dog { void feed() {} }
+    class Home {
+      void choose(int day) {
+        var first = switch (day) { case 1: new Dog(); yield new Cat(); default: yield null; };
+        first.feed();   // calls: cat
+        var second = switch (day) {
+          default -> { switch (day) { case 1 -> new Dog(); default -> { yield new Cat(); } } throw new Error(); }
+        };
+        second.feed();   // calls: cat
+      }
+    }
+  `));

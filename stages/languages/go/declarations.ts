@@ -2,13 +2,13 @@ import type { SymbolKind, TestRole } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
-import { WILDCARD, addMember, type Decl } from "../../facts/model.ts";
+import { WILDCARD, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { oneLine } from "../../facts/text.ts";
 import { cAbiKey } from "../../link/foreign.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
 import { PLAIN_IMPORTS, fileTag, methodKey, packageKey, requirementKey } from "./keys.ts";
-import { valuesFor } from "./statements.ts";
+import { functionBody, valuesFor } from "./statements.ts";
 import { described, lastName, members, signature, typeExpr, typeParameters } from "./types.ts";
 
 export function extract(b: Builder): void {
@@ -49,7 +49,7 @@ function testRoleOf(b: Builder, name: string): TestRole | undefined {
 function functionParts(b: Builder, fn: Decl, node: Node): void {
   typeParameters(b, fn, node);
   signature(b, fn, node);
-  b.within(fn, () => expression(b, b.tree.field(node, "body")));
+  functionBody(b, fn, node);
 }
 
 export function functionDeclaration(b: Builder, node: Node): void {
@@ -124,7 +124,20 @@ export function typeSpec(b: Builder, node: Node): void {
 
 const MAX_VALUE_IN_SIGNATURE = 120;
 
-export function valueSpec(b: Builder, node: Node): void {
+/** What a specification gives to its names. */
+interface Initialiser {
+  readonly type: Expr | undefined;
+  readonly values: readonly Expr[];
+}
+
+function initialiser(b: Builder, spec: Node, count: number): Initialiser {
+  const typeNode = b.tree.field(spec, "type");
+  const type = typeNode === undefined ? undefined : typeExpr(b, typeNode);
+  return { type, values: valuesFor(b, b.tree.field(spec, "value"), count) };
+}
+
+/** `repeated` counts if the specification has no values of its own. */
+export function valueSpec(b: Builder, node: Node, repeated?: Initialiser): Initialiser {
   const { tree } = b;
   const isConstant = tree.type(node) === "const_spec";
   const names = tree.fields(node, "name");
@@ -134,25 +147,24 @@ export function valueSpec(b: Builder, node: Node): void {
       ? specSymbol(b, isConstant ? "constant" : "variable", name, node, head)
       : undefined,
   );
-  const read = (): void => {
-    const [typeNode, valueNode] = [tree.field(node, "type"), tree.field(node, "value")];
-    const type = typeNode === undefined ? undefined : typeExpr(b, typeNode);
-    const values = valuesFor(b, valueNode, names.length);
-    names.forEach((name, i) => {
-      const decl = symbols[i] ?? (b.scope === b.root ? undefined : b.local(tree.text(name)));
-      if (!decl) return;
-      decl.type = type ?? (isConstant && valueNode === undefined ? previousConstant(b, node)?.type : undefined);
-      b.assign(decl, values[i]!);
-    });
-  };
-  if (symbols[0]) b.crediting(symbols[0], read);
-  else read();
+  const given =
+    repeated && tree.field(node, "value") === undefined
+      ? repeated
+      : b.crediting(symbols[0] ?? b.scope, () => initialiser(b, node, names.length));
+  names.forEach((name, i) => {
+    const decl = symbols[i] ?? (b.scope === b.root ? undefined : b.local(tree.text(name)));
+    if (!decl) return;
+    decl.type = given.type;
+    b.assign(decl, given.values[i] ?? E.UNKNOWN);
+  });
+  return given;
 }
 
-/** A constant without a value has the type of the one before it, as after `iota`. */
-function previousConstant(b: Builder, spec: Node): Decl | undefined {
-  const { tree } = b;
-  let previous = tree.previous(spec);
-  while (previous !== undefined && tree.type(previous) !== "const_spec") previous = tree.previous(previous);
-  return b.root.members?.get(tree.text(tree.field(previous, "name")))?.[0];
+/** A constant without a value repeats the type and the value of the one before it, as after `iota`. */
+export function constants(b: Builder, node: Node): void {
+  let previous: Initialiser | undefined;
+  for (const spec of b.tree.children(node)) {
+    if (b.tree.type(spec) === "const_spec") previous = valueSpec(b, spec, previous);
+    else expression(b, spec);
+  }
 }

@@ -2,7 +2,8 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { statement } from "./statements.ts";
+import { givesBoolean } from "../syntax.ts";
+import { functionBody, statement } from "./statements.ts";
 import { signature, typeArguments, typeExpr } from "./types.ts";
 
 /** Records the references in any node, and returns what is needed to find its type. */
@@ -37,7 +38,7 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       const right = part(b, node, "right");
       const operator = tree.type(tree.field(node, "operator"));
       if (operator === "&&" || operator === "||") b.branch();
-      return /^([=!<>]=|[<>]|&&|\|\|)$/.test(operator) ? E.UNKNOWN : left.kind === "instance" ? right : left;
+      return givesBoolean(operator) ? E.UNKNOWN : left.kind === "instance" ? right : left;
     }
     case "index_expression": {
       const container = part(b, node, "operand");
@@ -66,7 +67,7 @@ export function expression(b: Builder, node: Node | undefined): Expr {
     case "func_literal": {
       const fn = b.declare("lambda", "");
       signature(b, fn, node);
-      b.within(fn, () => part(b, node, "body"));
+      functionBody(b, fn, node);
       return E.decl(fn);
     }
     default:

@@ -122,13 +122,9 @@ function operate(cx: Linker, { text, operands, number }: Expr): Meaning {
   switch (text) {
     case "index": {
       const container = underlying(cx, value);
-      return container?.kind === "external"
-        ? isContainer(container)
-          ? container.args.at(-1)
-          : container
-        : container?.kind === "function"
-          ? container
-          : undefined;
+      if (container?.kind === "external") return isContainer(container) ? container.args.at(-1) : container;
+      // The index of a function is its type argument.
+      return container?.kind === "function" ? container : undefined;
     }
     case "range":
       return rangeOf(cx, value, number);

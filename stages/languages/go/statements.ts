@@ -1,10 +1,10 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import type { Expr } from "../../facts/model.ts";
+import type { Decl, Expr } from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { walkChildren } from "../language.ts";
-import { functionDeclaration, importSpec, methodDeclaration, typeSpec, valueSpec } from "./declarations.ts";
+import { walkChildren } from "../syntax.ts";
+import { constants, functionDeclaration, importSpec, methodDeclaration, typeSpec, valueSpec } from "./declarations.ts";
 import { expression } from "./expressions.ts";
 import { signature, typeExpr } from "./types.ts";
 
@@ -20,9 +20,11 @@ export function statement(b: Builder, node: Node, type: string): void {
     case "type_spec":
     case "type_alias":
       return typeSpec(b, node);
+    case "const_declaration":
+      return constants(b, node);
     case "var_spec":
     case "const_spec":
-      return valueSpec(b, node);
+      return void valueSpec(b, node);
     case "import_spec":
       return importSpec(b, node);
     case "short_var_declaration":
@@ -52,6 +54,12 @@ export function statement(b: Builder, node: Node, type: string): void {
   }
 }
 
+/** A body has the scope of the parameters, so `:=` assigns to a parameter or a named result and keeps its type. */
+export function functionBody(b: Builder, fn: Decl, node: Node): void {
+  const body = b.tree.field(node, "body");
+  if (body !== undefined) b.within(fn, () => children(b, body));
+}
+
 /** The value of each of several targets: from a list of as many, or from one call with several results. */
 export function valuesFor(b: Builder, list: Node | undefined, count: number): Expr[] {
   const { tree } = b;
@@ -79,7 +87,7 @@ function namedClosure(b: Builder, node: Node): boolean {
   // With `:=`, the name is not in scope inside the function.
   const fn = b.symbol("function", name!, node, { body, unnamed: !declared, doc: docBefore(tree, node) });
   signature(b, fn, literal!);
-  b.within(fn, () => expression(b, body));
+  functionBody(b, fn, literal!);
   if (!declared) b.locals.declare(b.scope, fn, fn.name);
   return true;
 }

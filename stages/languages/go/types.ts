@@ -9,7 +9,7 @@ import { isExportedName } from "./keys.ts";
 
 export const SLICE = "[]";
 
-export const sliceOf = (element: Expr): Expr => E.generic(E.builtin(SLICE), [element]);
+const sliceOf = (element: Expr): Expr => E.generic(E.builtin(SLICE), [element]);
 
 const DOC_RULES: CommentRules = { isDoc: (comment) => !/^\/\/(go:|export |nolint)/.test(comment) };
 

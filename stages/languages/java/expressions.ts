@@ -2,8 +2,11 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { givesBoolean } from "../syntax.ts";
+import { guarded } from "./conditions.ts";
 import { anonymousClass, parameters } from "./declarations.ts";
 import { statement } from "./statements.ts";
+import { switchExpression } from "./switches.ts";
 import { METHODS, METHOD_REFERENCE, declaredType, typeExpr, typeList, withDimensions } from "./types.ts";
 
 const currentClass = (b: Builder): Decl | undefined =>
@@ -62,11 +65,7 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       return target;
     }
     case "ternary_expression":
-      b.branch();
-      part(b, node, "condition");
-      return E.union(
-        [part(b, node, "consequence"), part(b, node, "alternative")].filter((option) => option !== E.literal("null")),
-      );
+      return oneOf([guarded(b, node, "consequence"), part(b, node, "alternative")]);
     case "binary_expression":
       return binary(b, tree.text(tree.field(node, "operator")), part(b, node, "left"), part(b, node, "right"));
     case "instanceof_expression":
@@ -97,38 +96,14 @@ export function expression(b: Builder, node: Node | undefined): Expr {
 
 const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
 
+/** The value of whichever branch is taken. `null` tells nothing of its type. */
+export const oneOf = (options: readonly Expr[]): Expr => E.union(options.filter((each) => each !== E.literal("null")));
+
 function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
   if (operator === "&&" || operator === "||") b.branch();
-  if (/^([=!<>]=|[<>]|&&|\|\|)$/.test(operator)) return E.literal("boolean");
+  if (givesBoolean(operator)) return E.literal("boolean");
   if (left === E.literal("String") || right === E.literal("String")) return E.literal("String");
   return E.op("promoted", /^(<<|>>>?)$/.test(operator) ? [left] : [left, right]);
-}
-
-/** A bare name in a label is a constant of the enum that is switched on, or else one in scope. */
-function label(b: Builder, node: Node, subject: Expr): Expr {
-  const { tree } = b;
-  if (tree.type(node) !== "identifier") return expression(b, node);
-  const name = tree.text(node);
-  return b.refer(
-    "value",
-    E.op("label", [E.member(subject, name, Space.Value), b.lookUp(name)]),
-    name,
-    tree.start(node),
-  );
-}
-
-function switchExpression(b: Builder, node: Node): Expr {
-  const { tree } = b;
-  const subject = expression(b, tree.field(node, "condition"));
-  const results: Expr[] = [];
-  b.block(() => {
-    for (const item of tree.children(tree.field(node, "body")).flatMap((group) => tree.children(group))) {
-      if (tree.type(item) === "expression_statement") results.push(expression(b, tree.first(item)));
-      else if (tree.type(item) !== "switch_label") expression(b, item);
-      else if (tree.children(item).map((each) => label(b, each, subject)).length > 0) b.branch();
-    }
-  });
-  return E.union(results.filter((result) => result !== E.literal("null")));
 }
 
 /** What stands before a dot may be a value, a type or a package. */

@@ -2,7 +2,8 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import type { Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { walkChildren } from "../language.ts";
+import { walkChildren } from "../syntax.ts";
+import { guarded } from "./conditions.ts";
 import {
   TYPE_KINDS,
   enumConstant,
@@ -12,6 +13,7 @@ import {
   typeDeclaration,
 } from "./declarations.ts";
 import { delegation, expression } from "./expressions.ts";
+import { yieldStatement } from "./switches.ts";
 import { declaredType, typeExpr, typeList, withDimensions } from "./types.ts";
 
 const children = (b: Builder, node: Node): void => walkChildren(b, node, expression);
@@ -78,10 +80,14 @@ export function statement(b: Builder, node: Node, type: string): void {
       return delegation(b, node);
     case "return_statement":
       return b.returns(expression(b, tree.first(node)));
+    case "yield_statement":
+      return yieldStatement(b, node);
     case "if_statement":
+      guarded(b, node, "consequence");
+      return void expression(b, tree.field(node, "alternative"));
     case "while_statement":
+      return void guarded(b, node, "body");
     case "do_statement":
-      // The variable of a pattern outlives `if (!(x instanceof T t)) return;`, so these open no scope.
       b.branch();
       return children(b, node);
     case "for_statement":

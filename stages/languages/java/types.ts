@@ -24,11 +24,12 @@ export function withDimensions(b: Builder, element: Expr, dimensions: readonly N
   return type;
 }
 
-/** Undefined for `var`. A wildcard counts as its bound. */
+/** Undefined for `var`. */
 export function declaredType(b: Builder, node: Node | undefined): Expr | undefined {
   return node === undefined || b.tree.text(node) === "var" ? undefined : typeExpr(b, node);
 }
 
+/** A wildcard counts as its bound. */
 export function typeExpr(b: Builder, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
   const { tree } = b;

@@ -2,6 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
+import { givesBoolean } from "../syntax.ts";
 import { call, macroCall, macroInvocation, structLiteral } from "./calls.ts";
 import { items } from "./items.ts";
 import { FIELD, INTEGER } from "./keys.ts";
@@ -67,7 +68,7 @@ function binary(w: Walk, node: Node): Expr {
   const value = expression(w, left);
   expression(w, right);
   if (operator === "&&" || operator === "||") b.branch();
-  return /^([=!<>]=|[<>]|&&|\|\|)$/.test(operator) ? E.literal("bool") : unary("arithmetic", value);
+  return givesBoolean(operator) ? E.literal("bool") : unary("arithmetic", value);
 }
 
 const mentions = (code: string, name: string): boolean => code.includes(name) && code.split(/\W+/).includes(name);
