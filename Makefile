@@ -1,5 +1,5 @@
 # Every target does its own set-up.
-.PHONY: build test lint format reference bench graph try-package
+.PHONY: build test lint format reference bench graph package try-package
 
 REPO ?= .
 
@@ -31,6 +31,9 @@ reference: build
 
 bench: build
 	node scripts/run.mjs bench/main.ts "$(REPO)" $(BENCH_FLAGS)
+
+package: build
+	npm pack
 
 try-package: build
 	node scripts/try-package.mjs

@@ -74,8 +74,10 @@ async function documentsToUpdate(
   const names = gone.filter(isPublic).flatMap(({ qualified_name: name }) => [name, `${name}()`]);
   const [linked, orphaned] = await Promise.all([
     sectionsMentioning(graph, changes.flatMap(idsOf)),
-    graph.rows<Review["documents"][number]>(sql`
-      SELECT path, line, text AS mention FROM doc_mentions WHERE text IN (${stringSet(names)}) ORDER BY path, line`),
+    names.length === 0
+      ? []
+      : graph.rows<Review["documents"][number]>(sql`
+          SELECT path, line, text AS mention FROM doc_mentions WHERE text IN (${stringSet(names)}) ORDER BY path, line`),
   ]);
   const all = [...orphaned, ...linked.map(({ path, line, mention }) => ({ path, line, mention }))];
   return [...new Map(all.map((entry) => [JSON.stringify(entry), entry])).values()];
@@ -84,7 +86,12 @@ async function documentsToUpdate(
 async function reviewOf(graph: Graph, host: Host, base: string, depth: number): Promise<Review> {
   const { commit, files } = await workingDiff(graph.root, base);
   const paths = pathsTouched(files);
-  const { pairs, unread } = await parseChanges(graph, host, files);
+  const hasHistory = hasData(graph, "history");
+  const [owners, authors, { pairs, unread }] = await Promise.all([
+    hasHistory ? ownerRulesOf(graph, paths) : undefined,
+    hasHistory ? revisionsOfFiles(graph, paths).then(authorsOf) : undefined,
+    parseChanges(graph, host, files),
+  ]);
   const { changes, changedTops } = diffSymbols(pairs);
   const inCode = changes.filter((change) => !latest(change).is_test);
   const existing = inCode.filter(({ before }) => before !== undefined);
@@ -92,9 +99,8 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const gone = goneAmong(changes, parsed);
   const gonePaths = pairs.flatMap(({ before, after }) => (before && before.path !== after?.path ? [before.path] : []));
   const compared = new Set(pairs.flatMap(({ before, after }) => (before?.path === after?.path ? [after!.path] : [])));
-  const hasHistory = hasData(graph, "history");
 
-  const [dependents, broken_references, tests, untested, documents, owners, authors, outdated] = await Promise.all([
+  const [dependents, broken_references, tests, untested, documents, outdated] = await Promise.all([
     graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
     leftoversOf(graph, gone, gonePaths),
     selectTests(graph, {
@@ -105,8 +111,6 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     }),
     untestedAmong(graph, inCode, pairs),
     documentsToUpdate(graph, existing, gone),
-    hasHistory ? ownerRulesOf(graph, paths) : undefined,
-    hasHistory ? revisionsOfFiles(graph, paths).then(authorsOf) : undefined,
     outdatedAmong(
       graph,
       pairs.flatMap(({ after }) => after?.path ?? []),

@@ -10,6 +10,9 @@ import { plainValues } from "./values.ts";
 
 const MOST_RECENT_KEYS = 1000;
 
+/** DuckDB would keep hundreds of megabytes that a preload has freed, and a larger process is slower to start git. */
+const SETTINGS = { allocator_flush_threshold: "1MB", allocator_bulk_deallocation_flush_threshold: "8MB" };
+
 /** One open generation. Any number of queries may run on it at once. */
 export class Graph {
   readonly root: string;
@@ -37,7 +40,7 @@ export class Graph {
   /** Opens the given generation, or the published one. */
   static async open(project: Project, generation?: number): Promise<Graph> {
     const manifest = readManifest(project.stateDir, generation);
-    return new Graph(project, manifest, await openGeneration(project.stateDir, manifest));
+    return new Graph(project, manifest, await openGeneration(project.stateDir, manifest, { settings: SETTINGS }));
   }
 
   async #connected<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

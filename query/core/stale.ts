@@ -1,9 +1,13 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { STATE_FOLDER } from "../../project/root.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "./graph.ts";
+import { sql } from "./sql.ts";
 import { filesByPath } from "./symbols.ts";
+
+const SAMPLED_FILES = 50;
 
 /** What was last found for each file, so that a server hashes a file once for each time that it is written. */
 const verdicts = (): Map<string, { stamp: string; stale: boolean }> => new Map();
@@ -36,10 +40,21 @@ function collectPaths(value: unknown, mayBePath: boolean, paths: Set<string>): v
   }
 }
 
+/** Code comes first, since any other project may have a README.md too. */
+const samplePaths = (graph: Graph): Promise<string[]> =>
+  graph.column(sql`SELECT path FROM files ORDER BY kind <> 'code', hash LIMIT ${SAMPLED_FILES}`);
+
+/** A state folder may be read far from its project. Then no file is there, but none has changed. */
+async function hasCheckout(graph: Graph): Promise<boolean> {
+  if (graph.stateDir === join(graph.root, STATE_FOLDER)) return true;
+  return (await graph.memo(samplePaths)).some((path) => existsSync(join(graph.root, path)));
+}
+
 /** The files that an answer cites and that have changed or gone since the generation was made. */
 export async function staleFiles(graph: Graph, answer: object): Promise<string[]> {
   const paths = new Set<string>();
   collectPaths(answer, false, paths);
   const files = await graph.lookup(filesByPath, paths);
-  return files.filter((file) => isStale(graph, file)).map((file) => file.path);
+  const stale = files.filter((file) => isStale(graph, file)).map((file) => file.path);
+  return stale.length === 0 || (await hasCheckout(graph)) ? stale : [];
 }

@@ -3,7 +3,7 @@ import { groupBy } from "../../schema/group.ts";
 import type { CommitRow, FileChangeRow } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
 import { atOrBelow } from "../core/paths.ts";
-import { sql, stringSet, type Sql } from "../core/sql.ts";
+import { isOneOf, sql, type Sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { carryBack, parseEdits, type LineRange } from "./line-range.ts";
 import { describeSubject, type Subject } from "./subject.ts";
@@ -100,7 +100,7 @@ async function lineageOfFile(graph: Graph, path: string): Promise<Lineage> {
 
 /** The commits that changed any of the files, under their present names. */
 export async function revisionsOfFiles(graph: Graph, paths: readonly string[]): Promise<Revision[]> {
-  return (await changesWhere(graph, sql`path IN (${stringSet(paths)}) AND NOT c.is_merge`)).map(unmerged);
+  return (await changesWhere(graph, sql`${isOneOf("path", paths)} AND NOT c.is_merge`)).map(unmerged);
 }
 
 async function lineageOfFolder(graph: Graph, folder: string): Promise<Lineage> {

@@ -154,3 +154,10 @@ test("an answer lists the changed files that it cites, and no others", async () 
   expect((await ask("locate", { name: "write" })).stale_files).toEqual(["shop/store.py"]);
   expect((await ask("calls", { target: "buy" })).stale_files).toEqual(["main.py"]);
 });
+
+test("a state folder that is read without its checkout has no stale files", async () => {
+  const staleIn = async (folder) =>
+    (await (await openProject(folder, join(root, ".brain"))).ask("locate", { name: "write" })).stale_files;
+  expect(await staleIn(writeTree({ "other.py": "" }))).toBeUndefined();
+  expect(await staleIn(writeTree({ ...SHOP, "shop/store.py": null }))).toEqual(["shop/store.py"]);
+});

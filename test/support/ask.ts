@@ -14,8 +14,8 @@ export const queryNamed = (name: string) =>
   TOOLS.filter(isQuery).find(({ command, tool }) => name === command || name === tool)!;
 
 /** Opens the project's published graph. `ask` takes a command's or a tool's name, and gives the answer as JSON has it. */
-export async function openProject(root: string) {
-  const graph = await Graph.open(findProject({ project: root }));
+export async function openProject(root: string, stateDir?: string) {
+  const graph = await Graph.open(findProject({ project: root, stateDir }));
   graphs.push(graph);
   const ask = async (name: string, input: Record<string, unknown> = {}) =>
     JSON.parse(JSON.stringify(await answerQuery(queryNamed(name), graph, readingHost, input)));
