@@ -437,3 +437,28 @@ test("the body of any fixture macro sees the fixture, and a member alias is that
     };
     CHECK_FIXTURE_CASE(Bench, starts) { prepare(); Clock::go(); }     // calls: prepare, go
   `));
+
+test("each of the fields that one declaration lists has its own value", () =>
+  checkCalls(`
+    //- main.cpp
+    int wide();                // def: wide
+    int high();                // def: high
+    struct Frame {
+      int depth,
+        width = wide(),        // calls: wide
+        height{high()};        // calls: high
+    };
+  `));
+
+test("`a && f(x);` is a call, and declares nothing", () =>
+  checkCalls(`
+    //- main.cpp
+    bool start(int job);       // def: start
+    struct Task { void stop(); };   // def: stop
+    void run(bool isReady, int job, Task first) {
+      Task&& task(first);
+      task.stop();             // calls: stop
+      isReady && start(job);   // calls: start
+      start(job);              // calls: start
+    }
+  `));

@@ -327,3 +327,131 @@ test("no name of a folder is mistaken for another of the linker's questions", ()
     import tools
     tools.go()  # calls: go
   `));
+
+describe("variables", () => {
+  const checkPets = (source) =>
+    checkCalls(`
+      #- main.py
+      class Cat:
+          def feed(self): pass  # def: cat
+      class Dog:
+          def feed(self): pass  # def: dog
+      ${source}`);
+
+  test("in a class, a field's annotation and value see the outer name that it takes", () =>
+    checkPets(`
+      def label(text): pass  # def: label
+      class Home:
+          Cat: Cat = None
+          label = label("home")  # calls: label
+          first = Dog()
+          second = first
+          def visit(self):
+              self.Cat.feed()  # calls: cat
+              self.second.feed()  # calls: dog
+    `));
+
+  test("`nonlocal` assigns to the enclosing function's variable, and `global` to the module's", () =>
+    checkPets(`
+      pet = None
+      def foster():
+          pet = None
+          def adopt():
+              nonlocal pet
+              pet = Dog()
+          pet.feed()  # calls: dog
+      def settle():
+          global pet
+          pet = Cat()
+      def visit():
+          pet.feed()  # calls: cat
+    `));
+
+  test("a handler that clears a variable does not hide what the body of the `try` gave it", () =>
+    checkPets(`
+      def visit():
+          try:
+              pet = Cat()
+          except KeyError:
+              pet = Dog()
+              return
+          except OSError:
+              pet.feed()  # calls: cat
+              pet = None
+          else:
+              pet.feed()  # calls: cat
+          pet.feed()  # calls: cat
+    `));
+
+  test("where `isinstance` has failed, a union is left with its other options", () =>
+    checkPets(`
+      def visit(pet: Cat | Dog):
+          if isinstance(pet, Cat):
+              pet.feed()  # calls: cat
+          else:
+              pet.feed()  # calls: dog
+          pet.feed()  # calls: cat, dog
+          None if isinstance(pet, Cat) else pet.feed()  # calls: dog
+          if isinstance(pet, Dog):
+              return
+          pet.feed()  # calls: cat
+      def replace(pet: Cat, find):
+          if isinstance(pet, str):
+              return
+          pet = find()
+          pet.feed()  # calls: cat
+    `));
+
+  test("a narrowing ends with its branch, whatever was narrowed inside it", () =>
+    checkPets(`
+      class Kitten(Cat): pass
+      def visit(pet, other: object):
+          if isinstance(pet, Cat):
+              if isinstance(pet, Kitten):
+                  return
+              pet.feed()  # calls: cat
+          pet.feed()  # calls: none
+          if not isinstance(other, Dog):
+              other = Dog()
+          other.feed()  # calls: dog
+    `));
+
+  test("the type of a cast may be quoted", () =>
+    checkPets(`
+      from typing import cast
+      def visit(pet):
+          cast("list[Cat]", pet)[0].feed()  # calls: cat
+    `));
+
+  test("a very long condition is narrowed by its latest tests", () =>
+    checkPets(`
+      def visit(pet):
+          return ${"isinstance(pet, Dog) and ".repeat(400)}isinstance(pet, Cat) and pet.feed()  # calls: cat
+    `));
+
+  test("the right side of `or` knows that the left has failed, and a star in a pattern captures", () =>
+    checkPets(`
+      def rest(): pass
+      def visit(pet):
+          not isinstance(pet, Cat) or pet.feed()  # calls: cat
+          match pet:
+              case [_, *rest]: rest()  # calls: none
+    `));
+
+  test("a negative index counts from the end of a tuple", () =>
+    checkPets(`
+      def visit(pets: tuple[Cat, Dog]):
+          pets[0].feed()  # calls: cat
+          pets[-1].feed()  # calls: dog
+          pets[-2].feed()  # calls: cat
+    `));
+
+  test("one item of a `with` may stand in parentheses", () =>
+    checkPets(`
+      class Basket:
+          def __enter__(self) -> Cat: pass
+      def visit():
+          with (Basket() as pet):
+              pet.feed()  # calls: cat
+    `));
+});

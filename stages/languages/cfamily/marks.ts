@@ -38,7 +38,7 @@ export const NAME_PARTS = "#part";
 export const SWITCH = "#switch";
 /** The tag of a macro that both `#if` and `#ifdef` find true. */
 export const SET = "set";
-/** The member names of a class's constructors and of its conversion operators. */
+/** The member names of a class's conversion operators and of its constructors. */
 export const CONVERSIONS = "#conversion";
 export const CONSTRUCTORS = "#constructor";
 /** Asked for with a name that has template arguments. It means the template, even inside a specialisation of it. */

@@ -6,7 +6,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
 import { docstringAfter, visibilityOf } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
-import { noteRebinding } from "./flow.ts";
+import { annotationOf, noteRebinding } from "./flow.ts";
 import type { Walk } from "./walk.ts";
 
 const MAX_SIGNATURE = 160;
@@ -20,15 +20,13 @@ function variableSymbol(w: Walk, name: Node, statement: Node, owner: Decl): Decl
     Math.min(tree.end(statement), tree.start(statement) + MAX_SIGNATURE),
   );
   const { flags, visibility } = visibilityOf(w, text, owner);
-  const decl = b.symbol(kind, name, statement, {
+  return b.symbol(kind, name, statement, {
     owner,
     signature: oneLine(head.split("\n")[0]!),
     doc: docstringAfter(w, statement),
     flags,
     visibility,
   });
-  if (owner === b.scope && owner.kind === "class") b.locals.declare(owner, decl, text);
-  return decl;
 }
 
 /** The variable of a module or class that an assignment adds to; undefined if the name is a function or class. */
@@ -44,20 +42,27 @@ function give(w: Walk, variable: Decl | undefined, value: Expr, type: Expr | und
   w.b.assign(variable, value);
 }
 
+/** Gives a variable of the current module or class a value. Only from here on does the body of a class see it. */
+function bindMember(w: Walk, variable: Decl | undefined, value: Expr, type: Expr | undefined): void {
+  const { b } = w;
+  give(w, variable, value, type);
+  if (variable && b.scope.kind === "class") b.locals.declare(b.scope, variable, variable.name);
+}
+
 function bindName(w: Walk, node: Node, value: Expr, type: Expr | undefined, statement: Node): void {
   const { b, tree } = w;
   const name = tree.text(node);
   if (b.scope.kind === "file" || b.scope.kind === "class")
-    return give(w, memberVariable(w, node, statement, b.scope), value, type);
-  if (w.outerNames.get(b.scope)?.has(name)) {
-    const outer = b.root.members?.get(name)?.find((decl) => decl.kind === "variable" || decl.kind === "constant");
+    return bindMember(w, memberVariable(w, node, statement, b.scope), value, type);
+  const outerNames = w.outerNames.get(b.scope);
+  if (outerNames?.has(name)) {
     b.name(node);
-    return give(w, outer, value, undefined);
+    return give(w, outerNames.get(name), value, undefined);
   }
-  const previous = b.locals.find(b.scope, name);
-  const declared = type ?? (previous && (previous.type ?? w.annotations.get(previous)));
+  const declared = type ?? annotationOf(w, name);
   noteRebinding(w, name);
   const local = b.local(name, { flags: Flag.Hoisted });
+  w.assigned.set(name, local);
   if (!declared) return b.assign(local, value);
   w.annotations.set(local, declared);
   E.expect(value, E.instance(declared));
@@ -146,19 +151,30 @@ export function assignment(w: Walk, node: Node): Expr {
     if (value.kind === "call" && /\bTypeVar$/.test(value.operands[0]!.text)) value = typeVariable(w, right!, value);
     if (tree.type(left) !== "identifier") b.passed(value);
     if (isRebound && value.kind === "call") b.local(variable!.name, { value });
-    if (variable) give(w, variable, value, declared);
+    if (variable) bindMember(w, variable, value, declared);
     else if (!isMember) bindTarget(w, left, value, declared, node);
     return value;
   };
-  // In a class, `x = x` reads the outer `x`, so there the field is named only after its value is read.
-  const readsOuter = isMember && b.scope.kind === "class" && tree.text(right) === tree.text(left);
-  if (readsOuter) {
-    const value = expression(w, right);
-    bindTarget(w, left, value, undefined, node);
-    return value;
-  }
   const variable = isMember ? memberVariable(w, left!, node, b.scope) : undefined;
   // The statements of a script see its latest object, where functions and importers see the variable.
   const isRebound = b.scope === b.root && variable !== undefined && !variable.type && variable.values.length > 0;
   return variable ? b.crediting(variable, read) : read();
+}
+
+const globalVariable = ({ b }: Walk, name: string): Decl | undefined =>
+  b.root.members?.get(name)?.find(({ kind }) => kind === "variable" || kind === "constant");
+
+function enclosingLocal({ b }: Walk, name: string): Decl | undefined {
+  const owner = enclosing(b.scope.parent, (scope) => isFunction(scope) && b.locals.find(scope, name) !== undefined);
+  const variable = owner && b.locals.find(owner, name);
+  return variable?.kind === "local" ? variable : undefined;
+}
+
+/** `global` or `nonlocal`. */
+export function declareOuterNames(w: Walk, node: Node): void {
+  const { b, tree } = w;
+  const variableNamed = tree.type(node) === "global_statement" ? globalVariable : enclosingLocal;
+  const names = w.outerNames.get(b.scope) ?? new Map<string, Decl | undefined>();
+  for (const name of tree.children(node)) names.set(tree.text(name), variableNamed(w, tree.text(name)));
+  w.outerNames.set(b.scope, names);
 }

@@ -21,8 +21,7 @@ export function visibilityOf(w: Walk, name: string, owner: Decl): { flags: numbe
   };
 }
 
-export const stringValue = ({ tree }: Walk, node: Node | undefined): string =>
-  tree.text(tree.child(node, "string_content"));
+const stringValue = ({ tree }: Walk, node: Node | undefined): string => tree.text(tree.child(node, "string_content"));
 
 function docstring(w: Walk, statement: Node | undefined): string | undefined {
   const string = w.tree.type(statement) === "expression_statement" ? w.tree.first(statement) : undefined;

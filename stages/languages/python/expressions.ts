@@ -106,8 +106,8 @@ function subscript(w: Walk, node: Node): Expr {
   const indices = tree.fields(node, "subscript");
   for (const index of indices) operands.push(expression(w, index));
   if (operands[0] === E.UNKNOWN || tree.type(indices[0]) === "slice") return operands[0]!;
-  const position = tree.type(indices[0]) === "integer" ? Number(tree.text(indices[0])) : NaN;
-  return E.op("subscript", operands, undefined, position < 100 ? position + 1 : 0);
+  const position = /^-?\d\d?$/.test(tree.text(indices[0])) ? Number(tree.text(indices[0])) : undefined;
+  return E.op("subscript", operands, undefined, position === undefined ? 0 : position + Number(position >= 0));
 }
 
 function dictionary(w: Walk, node: Node): Expr {
@@ -124,15 +124,19 @@ function booleanOperator(w: Walk, node: Node): Expr {
   b.branch();
   const [left, right] = [tree.field(node, "left"), tree.field(node, "right")];
   const first = expression(w, left);
-  if (tree.has(node, "or")) return E.union([first, expression(w, right)]);
-  return narrowed(narrowings(w, left, true), () => expression(w, right));
+  const isOr = tree.has(node, "or");
+  const second = narrowed(narrowings(w, left, !isOr), () => expression(w, right));
+  return isOr ? E.union([first, second]) : second;
 }
 
 function conditional(w: Walk, node: Node): Expr {
   w.b.branch();
   const [then, condition, otherwise] = w.tree.children(node);
   expression(w, condition);
-  return E.union([narrowed(narrowings(w, condition, true), () => expression(w, then)), expression(w, otherwise)]);
+  return E.union([
+    narrowed(narrowings(w, condition, true), () => expression(w, then)),
+    narrowed(narrowings(w, condition, false), () => expression(w, otherwise)),
+  ]);
 }
 
 function namedExpression(w: Walk, node: Node): Expr {
@@ -187,6 +191,9 @@ function call(w: Walk, node: Node): Expr {
   const callee = expression(w, tree.field(node, "function"));
   const list = tree.field(node, "arguments");
   const args = tree.type(list) === "argument_list" ? items(w, list!) : [expression(w, list)];
+  // In `cast("T", value)` the string is a type.
+  const isQuotedCast = callee.text === "cast" && args.length === 2 && tree.type(tree.first(list)) === "string";
+  if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
   const result = b.call(callee, args, list ?? node);
   if (callee.kind !== "name" || callee.text !== "super") return result;
   const owner = enclosing(b.scope, (scope) => scope.kind === "class");

@@ -4,33 +4,34 @@ import { Space, addTo, isFunction, type Decl, type Expr } from "../../facts/mode
 import type { Node } from "../../syntax/tree.ts";
 import type { Walk } from "./walk.ts";
 
-/** Applies one narrowing, and returns the step that ends it. */
+/** Applies one narrowing, and returns the step that ends it unless the name has been assigned to meanwhile. */
 type Narrowing = () => () => void;
 
+/** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
+const MAX_DEPTH = 8;
+
 /** What is known of local names where a condition has an outcome. */
-export function narrowings(w: Walk, condition: Node | undefined, outcome: boolean): Narrowing[] {
+export function narrowings(w: Walk, condition: Node | undefined, outcome: boolean, depth: number = 0): Narrowing[] {
   const { b, tree } = w;
+  if (depth > MAX_DEPTH) return [];
   switch (tree.type(condition)) {
     case "parenthesized_expression":
-      return narrowings(w, tree.first(condition), outcome);
+      return narrowings(w, tree.first(condition), outcome, depth + 1);
     case "not_operator":
-      return narrowings(w, tree.first(condition), !outcome);
+      return narrowings(w, tree.first(condition), !outcome, depth + 1);
     case "boolean_operator":
       return tree.has(condition, outcome ? "and" : "or")
-        ? tree.children(condition).flatMap((side) => narrowings(w, side, outcome))
+        ? tree.children(condition).flatMap((side) => narrowings(w, side, outcome, depth + 1))
         : [];
     case "call": {
-      if (
-        !outcome ||
-        tree.text(tree.field(condition, "function")) !== "isinstance" ||
-        b.scope.kind === "file" ||
-        b.scope.kind === "class"
-      )
-        return [];
+      const isInBody = b.scope.kind !== "file" && b.scope.kind !== "class";
+      if (!isInBody || tree.text(tree.field(condition, "function")) !== "isinstance") return [];
       const [subject, type] = tree.children(tree.field(condition, "arguments"));
       if (tree.type(subject) !== "identifier") return [];
+      const name = tree.text(subject);
+      if (!outcome && !b.locals.find(b.scope, name)) return [];
       const types = (tree.type(type) === "tuple" ? tree.children(type) : [type]).map((each) => dottedName(w, each));
-      return [() => narrow(w, tree.text(subject), E.union(types))];
+      return [() => narrow(w, name, E.union(types), outcome)];
     }
     default:
       return [];
@@ -44,7 +45,7 @@ export function classNarrowings(w: Walk, subject: Node | undefined, pattern: Nod
   if (name === undefined || tree.type(subject) !== "identifier" || !isFunction(b.scope)) return [];
   const [first, ...rest] = tree.text(name).split(".");
   const type = rest.reduce((object, part) => E.member(object, part, Space.Value), b.lookUp(first!));
-  return [() => narrow(w, tree.text(subject), type)];
+  return [() => narrow(w, tree.text(subject), type, true)];
 }
 
 /** An expression for a name that already has its reference. */
@@ -55,14 +56,28 @@ function dottedName(w: Walk, node: Node | undefined): Expr {
   return E.member(dottedName(w, tree.field(node, "object")), tree.text(tree.field(node, "attribute")), Space.Value);
 }
 
-function narrow(w: Walk, name: string, type: Expr): () => void {
-  const { b } = w;
-  const before = b.lookUp(name);
-  noteRebinding(w, name);
-  const local = b.local(name, { value: E.op("narrowed", [before, E.instance(type)]) });
+function narrow(w: Walk, name: string, type: Expr, isInstance: boolean): () => void {
+  const before = w.b.lookUp(name);
+  const assigned = w.assigned.get(name);
+  rebind(w, name, E.op(isInstance ? "narrowed" : "excluded", [before, E.instance(type)]));
   return () => {
-    if (b.locals.find(b.scope, name) === local) b.local(name, { value: before });
+    if (w.assigned.get(name) === assigned) rebind(w, name, before);
   };
+}
+
+/** The annotation of the latest local of a name. */
+export function annotationOf({ b, annotations }: Walk, name: string): Expr | undefined {
+  const latest = b.locals.find(b.scope, name);
+  return latest && (latest.type ?? annotations.get(latest));
+}
+
+/** Starts a new local in the place of one of the same name, whose annotation it keeps. */
+function rebind(w: Walk, name: string, value?: Expr): Decl {
+  const declared = annotationOf(w, name);
+  noteRebinding(w, name);
+  const local = w.b.local(name, { value });
+  if (declared) w.annotations.set(local, declared);
+  return local;
 }
 
 export function narrowed<Result>(known: readonly Narrowing[], walk: () => Result): Result {
@@ -107,9 +122,7 @@ export function alternatives(w: Walk, all: readonly Alternative[]): void {
   }
   for (const [name, assigned] of outcomes) {
     const latest = b.locals.find(scope, name)!;
-    const joined = b.local(name);
+    const joined = rebind(w, name);
     for (const decl of new Set([...assigned, latest])) b.assign(joined, E.decl(decl));
-    const declared = latest.type ?? w.annotations.get(latest);
-    if (declared) w.annotations.set(joined, declared);
   }
 }

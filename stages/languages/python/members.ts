@@ -18,8 +18,9 @@ import { builtin, meaningOf } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
 import { asInstance, asStatic, external, found, isTyped, substitute, unionOf } from "../../link/values.ts";
 import type { Found, Maybe, Meaning, Typed, Value } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 import { folderOfPackage, submodule } from "./modules.ts";
-import { SUPER, isEnum, isStandard } from "./operations.ts";
+import { SUPER, isEnum } from "./operations.ts";
 
 /** The name of a library that ctypes or cffi has loaded. */
 export const SHARED_LIBRARY = "<shared library>";

@@ -13,7 +13,7 @@ const PRELUDE_MODULES = new Set(["builtins", "typing", "typing_extensions", "col
 const SOURCE_FOLDERS = ["src", "lib", "python"];
 
 /** A namespace package is named by its folder, after this mark. */
-export const FOLDER_MARK = "/";
+const FOLDER_MARK = "/";
 
 const packageFile = (cx: Linker, folder: string): Decl | undefined =>
   cx.index.file(inFolder(folder, "__init__.py")) ?? cx.index.file(inFolder(folder, "__init__.pyi"));

@@ -1,17 +1,16 @@
 /** The `op` expressions of Python: subscripts, iteration, context managers, `super()`, narrowing and fixtures. */
-import { folderOf } from "../../facts/keys.ts";
+import { folderOf, inFolder } from "../../facts/keys.ts";
 import { Space, enclosing, has, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../link/calls.ts";
 import { evaluate, lookUp, typeFrom, typeOf, valueOf } from "../../link/evaluate.ts";
 import { asAncestor, memberOf, selfOf } from "../../link/members.ts";
 import { builtin, moduleMember } from "../../link/names.ts";
+import { upward } from "../../link/paths.ts";
 import type { Linker } from "../../link/policy.ts";
 import { asInstance, external, firstOf, found, instanceOf, isTyped, staticOf, unionOf } from "../../link/values.ts";
 import type { Maybe, Meaning } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 import { FIXTURE, GENERATOR } from "./walk.ts";
-
-export const isStandard = (value: Maybe, name: string): boolean =>
-  isTyped(value) && value.decl.file.isPrelude && value.decl.name === name;
 
 export function standardInstance(cx: Linker, name: string, args: readonly Maybe[]): Maybe {
   const type = valueOf(cx, builtin(cx, name));
@@ -24,7 +23,7 @@ function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr
   return choice && returnedBy(cx, choice.signature, args);
 }
 
-export function elementOf(cx: Linker, iterable: Maybe): Maybe {
+function elementOf(cx: Linker, iterable: Maybe): Maybe {
   if (iterable?.kind === "tuple") return iterable.items.find(Boolean);
   if (iterable?.kind === "union") return firstOf(iterable.items, (option) => elementOf(cx, option));
   if (iterable?.kind === "static")
@@ -37,10 +36,11 @@ export function elementOf(cx: Linker, iterable: Maybe): Maybe {
 
 export const isEnum = (type: Decl): boolean => type.bases.some((base) => /(Enum|Flag)$/.test(base.text));
 
-/** A type with its arguments, or an item of a container. */
+/** A type with its arguments, or an item of a container. `number` counts from 1, or from -1 at the end; 0 is any. */
 function subscript(cx: Linker, { operands: [head, ...indices], number }: Expr): Maybe {
   const base = evaluate(cx, head);
-  if (base?.kind === "tuple") return number > 0 ? base.items[number - 1] : elementOf(cx, base);
+  if (base?.kind === "tuple")
+    return number === 0 ? elementOf(cx, base) : base.items.at(number > 0 ? number - 1 : number);
   if (base?.kind !== "static" && base?.kind !== "external") return callMethod(cx, base, "__getitem__", indices);
   const args = indices.map((index) => typeFrom(cx, index));
   if (base.kind === "external") {
@@ -81,15 +81,12 @@ function fixture(cx: Linker, user: Decl, name: string): Meaning {
     return decl && found([decl]);
   };
   const owner = enclosing(user, (scope) => scope.kind === "class");
-  let meaning =
+  const inModule = (root: Decl | undefined): Meaning => root && among(moduleMember(cx, root, name, Space.Value));
+  return (
     among(owner && memberOf(cx, selfOf(cx, owner), name, Space.Value)) ??
-    among(moduleMember(cx, user.file.root, name, Space.Value));
-  for (let folder = user.file.path; !meaning && folder !== "";) {
-    folder = folderOf(folder);
-    const conftest = cx.index.file(folder === "" ? "conftest.py" : `${folder}/conftest.py`);
-    meaning = conftest && among(moduleMember(cx, conftest, name, Space.Value));
-  }
-  return meaning;
+    inModule(user.file.root) ??
+    firstOf(upward(folderOf(user.file.path)), (folder) => inModule(cx.index.file(inFolder(folder, "conftest.py"))))
+  );
 }
 
 function provided(cx: Linker, meaning: Meaning): Maybe {
@@ -98,15 +95,24 @@ function provided(cx: Linker, meaning: Meaning): Maybe {
   return has(decl, GENERATOR) ? elementOf(cx, typeOf(cx, decl)) : typeOf(cx, decl);
 }
 
-/** The options of `value` that are instances of a type. */
+const optionsOf = (value: Maybe): readonly Maybe[] => (value?.kind === "union" ? value.items : [value]);
+
+const optionsWhere = (value: Maybe, test: (option: Maybe) => boolean): Maybe => unionOf(optionsOf(value).filter(test));
+
+const isInstance = (cx: Linker, value: Maybe, type: Maybe): boolean =>
+  value?.kind === "instance" && optionsOf(type).some((each) => isTyped(each) && asAncestor(cx, value, each.decl));
+
 const subtypesAmong = (cx: Linker, value: Maybe, type: Maybe): Maybe =>
-  unionOf(
-    (value?.kind === "union" ? value.items : [value]).filter((option) =>
-      (type?.kind === "union" ? type.items : [type]).some(
-        (each) => isTyped(each) && option?.kind === "instance" && asAncestor(cx, option, each.decl),
-      ),
-    ),
-  );
+  optionsWhere(value, (option) => isInstance(cx, option, type));
+
+/** What a local with an annotation holds: the declared type, unless the value is known to be a narrower one. */
+function assigned(cx: Linker, declared: Maybe, given: () => Maybe): Maybe {
+  if (isTyped(declared) && declared.args.length > 0) return declared;
+  const value = given();
+  const saysNothing = !declared || (declared.kind === "external" && declared.name === "object");
+  if (saysNothing || (declared.kind === "union" && value?.kind === "function")) return value;
+  return subtypesAmong(cx, value, declared) ?? declared;
+}
 
 export function operate(cx: Linker, expr: Expr): Meaning {
   const value = (i: number): Maybe => evaluate(cx, expr.operands[i]);
@@ -133,11 +139,10 @@ export function operate(cx: Linker, expr: Expr): Meaning {
       return external(SUPER, [value(0), value(1)]);
     case "narrowed":
       return subtypesAmong(cx, value(0), value(1)) ?? value(1);
-    case "assigned": {
-      const declared = value(0);
-      const hasArguments = isTyped(declared) && declared.args.length > 0;
-      return hasArguments ? declared : declared ? (subtypesAmong(cx, value(1), declared) ?? declared) : value(1);
-    }
+    case "excluded":
+      return optionsWhere(value(0), (option) => !isInstance(cx, option, value(1))) ?? value(0);
+    case "assigned":
+      return assigned(cx, value(0), () => value(1));
     case "fixture":
       return fixture(cx, expr.decl!, expr.operands[0]!.text);
     case "provided":

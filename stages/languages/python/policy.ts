@@ -7,11 +7,12 @@ import { builtin } from "../../link/names.ts";
 import type { Linker, Policy, Relation } from "../../link/policy.ts";
 import { inheritance } from "../../link/relations.ts";
 import { asInstance, asStatic, external, isTyped } from "../../link/values.ts";
-import type { Maybe, Meaning, Typed } from "../../link/values.ts";
+import type { Callable, Maybe, Meaning, Typed } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 import { SHARED_LIBRARY, classOf, member, methodResolutionOrder, ownMember, typeOfDecl, value } from "./members.ts";
 import { choose, typeParameters } from "./typing.ts";
 import { moduleNames, resolveModule } from "./modules.ts";
-import { isStandard, operate, standardInstance } from "./operations.ts";
+import { operate, standardInstance } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
 
 const LOADS_LIBRARY = /^(ctypes\.(\w*DLL|\w+\.LoadLibrary)|cffi\.FFI\.(dlopen|verify))$/;
@@ -86,7 +87,7 @@ export const policy: Policy = {
   publicApi,
 };
 
-const asFunction = (each: Maybe): ReturnType<typeof callableBound> => (each?.kind === "function" ? each : undefined);
+const asFunction = (each: Maybe): Callable | undefined => (each?.kind === "function" ? each : undefined);
 
 /** The built-in names that the prelude has no need to describe. */
 const BUILTINS = new RegExp(

@@ -1,12 +1,13 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { Flag, Space, WILDCARD, enclosing, isFunction, type Expr } from "../../facts/model.ts";
+import { Flag, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
-import { assignment, bindTarget } from "./bindings.ts";
+import { assignment, bindTarget, declareOuterNames } from "./bindings.ts";
 import { classDefinition, functionDefinition, typeAlias } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
 import { alternatives, classNarrowings, leaves, narrowed, narrowings } from "./flow.ts";
+import { importModules, importNames } from "./imports.ts";
 import { GENERATOR, folderKey, folderNameKey, packageKey, type Walk } from "./walk.ts";
 
 /** The names in `__all__`; undefined if there is none, or if it is computed. */
@@ -31,6 +32,7 @@ export function extract(b: Builder): void {
     all: listedNames(b.tree),
     outerNames: new Map(),
     annotations: new Map(),
+    assigned: new Map(),
     arms: [],
     lateFields: new Map(),
   };
@@ -89,6 +91,8 @@ function statement(w: Walk, node: Node): void {
       return statements(w, tree.field(node, "alternative"));
     case "with_item":
       return aliased(w, tree.first(node), (value) => E.op("enter", [value]));
+    case "try_statement":
+      return tryStatement(w, node);
     case "except_clause":
       b.branch();
       for (const child of tree.children(node)) {
@@ -101,15 +105,11 @@ function statement(w: Walk, node: Node): void {
     case "case_pattern":
       return casePattern(w, node);
     case "global_statement":
-    case "nonlocal_statement": {
-      const names = w.outerNames.get(b.scope) ?? new Set();
-      for (const name of tree.children(node)) names.add(tree.text(name));
-      return void w.outerNames.set(b.scope, names);
-    }
+    case "nonlocal_statement":
+      return declareOuterNames(w, node);
     case "expression_statement":
     case "block":
     case "else_clause":
-    case "try_statement":
     case "finally_clause":
     case "with_statement":
     case "with_clause":
@@ -143,6 +143,19 @@ function conditional(w: Walk, node: Node): void {
   if (otherwise.length > 0 && leaves(w, bodyOf(node))) for (const apply of otherwise) apply();
 }
 
+/** Each handler, and the `else` clause, starts from what the body has assigned. */
+function tryStatement(w: Walk, node: Node): void {
+  const { tree } = w;
+  const [body, ...clauses] = tree.children(node);
+  const last = tree.type(clauses.at(-1)) === "finally_clause" ? clauses.pop() : undefined;
+  statements(w, body);
+  alternatives(
+    w,
+    clauses.map((clause) => ({ body: tree.child(clause, "block"), walk: () => statement(w, clause) })),
+  );
+  statements(w, last);
+}
+
 function match(w: Walk, node: Node): void {
   const { b, tree } = w;
   const subjects = tree.fields(node, "subject");
@@ -160,6 +173,7 @@ function match(w: Walk, node: Node): void {
 /** `value` or `value as target`. */
 function aliased(w: Walk, node: Node | undefined, bound: (value: Expr) => Expr): void {
   const { tree } = w;
+  if (tree.type(node) === "parenthesized_expression") return aliased(w, tree.first(node), bound);
   if (tree.type(node) !== "as_pattern") return void expression(w, node);
   bindTarget(w, tree.field(node, "alias"), bound(expression(w, tree.first(node))));
 }
@@ -174,6 +188,7 @@ function casePattern(w: Walk, pattern: Node): void {
       const type = classes.get(tree.first(tree.first(parent)) ?? ROOT);
       bindTarget(w, node, type ? E.instance(type) : E.UNKNOWN);
     }
+    if (tree.type(node) === "splat_pattern") bindTarget(w, tree.first(node), E.UNKNOWN);
     if (tree.type(node) !== "dotted_name") continue;
     const [first, ...rest] = tree.children(node);
     if (rest.length === 0 && tree.type(parent) !== "class_pattern") bindTarget(w, first, E.UNKNOWN);
@@ -182,50 +197,5 @@ function casePattern(w: Walk, pattern: Node): void {
         parent,
         rest.reduce((object, name) => b.member(object, name), b.name(first!)),
       );
-  }
-}
-
-const dotted = ({ tree }: Walk, node: Node | undefined): string => tree.text(node).replace(/[\s\\]/g, "");
-
-function bindImport(w: Walk, name: string, value: Expr): void {
-  const { b } = w;
-  const decl = b.declare("import", name, { value, flags: Flag.Hoisted });
-  if (b.scope.kind === "class") b.locals.declare(b.scope, decl, name);
-}
-
-function importModules(w: Walk, node: Node): void {
-  const { b, tree } = w;
-  for (const item of tree.children(node)) {
-    const specifier = dotted(w, tree.field(item, "name") ?? item);
-    const alias = tree.text(tree.field(item, "alias")) || null;
-    const module = E.module(specifier, b.root);
-    b.import(item, { specifier, module, alias });
-    const top = specifier.split(".")[0]!;
-    bindImport(w, alias ?? top, alias ? module : E.module(top, b.root));
-  }
-}
-
-function importNames(w: Walk, node: Node): void {
-  const { b, tree } = w;
-  const specifier = dotted(w, tree.field(node, "module_name"));
-  const module = E.module(specifier, b.root);
-  const offersImports = b.scope === b.root && baseNameOf(b.outline.path).startsWith("__init__.");
-  const wildcard = tree.child(node, "wildcard_import");
-  if (wildcard !== undefined) {
-    b.import(wildcard, { specifier, module, name: WILDCARD, isReexport: offersImports });
-    b.declare("import", WILDCARD, { value: module });
-    // A later import replaces the names of an earlier one.
-    const wildcards = b.scope.members!.get(WILDCARD)!;
-    wildcards.unshift(wildcards.pop()!);
-  }
-  for (const item of tree.fields(node, "name")) {
-    const name = dotted(w, tree.field(item, "name") ?? item);
-    const alias = tree.text(tree.field(item, "alias")) || null;
-    const target = E.member(module, name, Space.Value);
-    const isReexport = w.all
-      ? w.all.has(alias ?? name)
-      : alias === name || (offersImports && !(alias ?? name).startsWith("_"));
-    b.import(item, { specifier, module, name, alias, target, isReexport });
-    bindImport(w, alias ?? name, target);
   }
 }

@@ -5,11 +5,10 @@ import { evaluate, typeFrom } from "../../link/evaluate.ts";
 import { asAncestor } from "../../link/members.ts";
 import { fitsArity } from "../../link/overloads.ts";
 import type { Linker } from "../../link/policy.ts";
-import { isTyped } from "../../link/values.ts";
-import type { Maybe } from "../../link/values.ts";
-import { isStandard } from "./operations.ts";
+import { isTyped, type Maybe } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 
-function typeVariablesIn(value: Maybe, into: Set<Decl>, cx: Linker): void {
+function typeVariablesIn(cx: Linker, value: Maybe, into: Set<Decl>): void {
   const parts =
     isTyped(value) || value?.kind === "external"
       ? value.args
@@ -18,8 +17,8 @@ function typeVariablesIn(value: Maybe, into: Set<Decl>, cx: Linker): void {
         : NONE;
   if (isTyped(value) && value.decl.kind === "type_parameter") into.add(value.decl);
   if (value?.kind === "function" && value.decls[0]!.kind === "lambda")
-    typeVariablesIn(typeFrom(cx, value.decls[0]!.type), into, cx);
-  for (const part of parts) typeVariablesIn(part, into, cx);
+    typeVariablesIn(cx, typeFrom(cx, value.decls[0]!.type), into);
+  for (const part of parts) typeVariablesIn(cx, part, into);
 }
 
 /** A `TypeVar` belongs to the class that names it among its bases, or else to the function that takes it. */
@@ -34,7 +33,7 @@ export function typeParameters(cx: Linker, decl: Decl): readonly Decl[] {
     const values = types.map((type) => typeFrom(cx, type));
     const listed = values.find((each) => each?.kind === "external" && /\.(Generic|Protocol)$/.test(each.name));
     const into = new Set<Decl>();
-    for (const each of decl.kind === "class" && listed ? [listed] : values) typeVariablesIn(each, into, cx);
+    for (const each of decl.kind === "class" && listed ? [listed] : values) typeVariablesIn(cx, each, into);
     const ofClass = decl.kind === "method" ? typeParameters(cx, decl.parent!) : NONE;
     return [...into].filter((variable) => !(ofClass as readonly Decl[]).includes(variable));
   });

@@ -4,6 +4,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, addMember, type Decl } from "../../facts/model.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "./cfg.ts";
+import { regionsAround } from "./expansion.ts";
 import { HAS_NAMESAKES, RESTRICTED } from "./keys.ts";
 import { notesBetween, type Notes } from "./notes.ts";
 import type { Walk } from "./walk.ts";
@@ -66,8 +67,8 @@ export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherit
   const attributes = decorators.map(attributeOf);
   const predicates = predicatesIn(attributes);
   const macros: string[] = [];
-  for (const region of omitted.regions) {
-    if (region.start > at || region.start < from || region.end <= at) continue;
+  for (const region of regionsAround(omitted.regions, at)) {
+    if (region.start < from) continue;
     macros.push(region.macro);
     if (region.condition) predicates.push(region.condition);
   }

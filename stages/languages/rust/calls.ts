@@ -66,7 +66,10 @@ export function structLiteral(w: Walk, node: Node): Expr {
   const args = tree.children(tree.field(node, "body")).flatMap((initializer) => {
     const parts = tree.children(initializer);
     const isNamed = /^(shorthand_)?field_initializer$/.test(tree.type(initializer));
-    if (!isNamed) return (expression(w, parts[0], shape), []);
+    if (!isNamed) {
+      expression(w, parts[0], shape);
+      return [];
+    }
     const key = tree.field(initializer, "field") ?? parts.at(-1)!;
     const field = b.refer("value", fieldOf(shape, nameOf(tree, key), E.UNKNOWN), nameOf(tree, key), tree.start(key));
     const value = expression(w, parts.at(-1), field);

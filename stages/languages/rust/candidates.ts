@@ -6,12 +6,13 @@ import { lookUpName } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
 import { chain, firstOf, found, isTyped, substitute } from "../../link/values.ts";
 import type { Env, Found, Maybe, Value } from "../../link/values.ts";
+import { bestOf } from "../ranking.ts";
 import { buildsOf } from "./builds.ts";
 import { firstBuild } from "./cfg.ts";
 import { DELEGATES, FOR_REFERENCE, blanketKey, traitImplKey, traitMethodKey } from "./keys.ts";
 import { isInScope } from "./names.ts";
 import { publishedInRegion } from "./region.ts";
-import { OPAQUE, haveSameHead, headOf, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
+import { OPAQUE, haveSameHead, memoOwner, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD, STANDARD_NAME } from "./standard.ts";
 import { applied, asTrait, boundsOf, implsOf, implsOfTrait, itemsNamed, mayApply, traitOf } from "./traits.ts";
 
@@ -51,7 +52,7 @@ function itemsOf(cx: Linker, impl: Decl, name: string): Candidate[] {
 }
 
 const candidatesFor = (cx: Linker, type: Value, name: string): readonly Candidate[] =>
-  cx.memo.cachedIn(headOf(cx, type), "candidates", name, () =>
+  cx.memo.cachedIn(memoOwner(cx, type), "candidates", name, () =>
     implsOf(cx, type).flatMap((impl) => itemsOf(cx, impl, name)),
   ) ?? NONE;
 
@@ -80,21 +81,15 @@ function isEligible(cx: Linker, { item, impl }: Candidate, type: Value, query: Q
   return !hasStandardMethod(type, query.name) && !has(item, DELEGATES) && isUsable(cx, traitOf(cx, impl), query);
 }
 
-/** Keeps the candidates that rank lowest by each measure in turn. The arguments of the call decide among the rest. */
+/** The likeliest candidates. The arguments of the call decide among them. */
 function best(cx: Linker, candidates: readonly Candidate[], type: Value, query: Query): readonly Candidate[] {
-  const measures: ((candidate: Candidate) => number)[] = [
-    ({ impl }) => Number(!mayApply(cx, impl, type)),
-    ({ impl }) => impl.bases.length,
-    ({ impl }) => Number(!isUsable(cx, traitOf(cx, impl), query)),
-    ({ impl }) => Number(has(impl, FOR_REFERENCE)),
-    ({ item, impl }) => firstBuild(buildsOf(cx, item) & buildsOf(cx, impl) & buildsOf(cx, query.scope)),
-  ];
-  return measures.reduce((left, measure) => {
-    if (left.length < 2) return left;
-    const ranks = left.map(measure);
-    const lowest = Math.min(...ranks);
-    return left.filter((_, i) => ranks[i] === lowest);
-  }, candidates);
+  return bestOf(candidates, [
+    ({ impl }) => mayApply(cx, impl, type),
+    ({ impl }) => impl.bases.length === 0,
+    ({ impl }) => isUsable(cx, traitOf(cx, impl), query),
+    ({ impl }) => !has(impl, FOR_REFERENCE),
+    ({ item, impl }) => -firstBuild(buildsOf(cx, item) & buildsOf(cx, impl) & buildsOf(cx, query.scope)),
+  ]);
 }
 
 function foundIn(cx: Linker, candidates: readonly Candidate[], type: Value): Found | undefined {

@@ -2,7 +2,7 @@
 import type { Grammar } from "../../syntax/backend.ts";
 import { parseSyntax } from "../../syntax/parser.ts";
 import { ROOT, type Tree } from "../../syntax/tree.ts";
-import { lex, type Lexed, type Span } from "./lexer.ts";
+import { firstFrom, lex, type Lexed, type Span } from "./lexer.ts";
 import { rewriteOf, type Region, type Rewrite } from "./rewrites.ts";
 
 export const GRAMMAR: Grammar = { name: "rust", package: "tree-sitter-rust" };
@@ -17,16 +17,37 @@ interface Site extends Span {
   rewrite: Rewrite | undefined;
 }
 
+interface NestedRegion extends Region {
+  readonly outer: NestedRegion | undefined;
+}
+
 /** What the text says and its tree no longer shows. */
 export interface Omitted {
-  /** The stretches that stand inside a macro, outermost first. */
-  readonly regions: readonly Region[];
+  /** The stretches that stand inside a macro, in order. */
+  readonly regions: readonly NestedRegion[];
   readonly notes: readonly Span[];
 }
 
 const omittedByTree = new WeakMap<Tree, Omitted>();
 
 export const omittedFrom = (tree: Tree): Omitted => omittedByTree.get(tree)!;
+
+/** The regions that hold an offset, outermost first. */
+export function regionsAround(regions: readonly NestedRegion[], offset: number): NestedRegion[] {
+  const around: NestedRegion[] = [];
+  const count = firstFrom(regions, offset + 1);
+  for (let region = count > 0 ? regions[count - 1] : undefined; region; region = region.outer)
+    if (region.end > offset) around.unshift(region);
+  return around;
+}
+
+function regionsOf(sites: readonly Site[]): NestedRegion[] {
+  const written = sites.flatMap((site) => site.rewrite!.regions).sort((a, b) => a.start - b.start);
+  const regions: NestedRegion[] = [];
+  for (const { start, end, macro, condition } of written)
+    regions.push({ start, end, macro, condition, outer: regionsAround(regions, start).at(-1) });
+  return regions;
+}
 
 function sitesOf(lexed: Lexed): Site[] {
   const sites: Site[] = [];
@@ -99,7 +120,7 @@ export async function parseWithMacros(text: string): Promise<Tree> {
     const failed = culprits(tree, active);
     for (const site of failed) site.rewrite = undefined;
     if (failed.length > 0) continue;
-    omittedByTree.set(tree, { regions: active.flatMap((site) => site.rewrite!.regions), notes: lexed.notes });
+    omittedByTree.set(tree, { regions: regionsOf(active), notes: lexed.notes });
     return tree;
   }
 }

@@ -15,6 +15,7 @@ import {
   type Maybe,
   type Value,
 } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 import { FIELD, OVERLOADABLE, isCapitalized } from "./keys.ts";
 import {
   OPAQUE,
@@ -26,7 +27,6 @@ import {
   isAbstract,
   isComplete,
   isOutsideType,
-  isStandard,
   isUnknown,
   isWhollyOutside,
   mayMatch,

@@ -13,6 +13,17 @@ export interface Span {
   readonly end: number;
 }
 
+/** The index of the first of some ordered spans that starts at or after an offset. */
+export function firstFrom(spans: readonly Span[], offset: number): number {
+  let low = 0;
+  for (let high = spans.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (spans[middle]!.start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export interface Lexed {
   readonly text: string;
   readonly invocations: Invocation[];

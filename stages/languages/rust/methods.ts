@@ -18,7 +18,7 @@ import { fits, inBlanketImpls, onType, queryFor, traitItems, traitsOffering, typ
 import { WRAPPED, isCapitalized, traitImplKey } from "./keys.ts";
 import { outsideMember } from "./names.ts";
 import { isPublishedInRegion } from "./region.ts";
-import { firstDecl, headOf, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
+import { firstDecl, memoOwner, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD } from "./standard.ts";
 import { boundsOf, implsOf, settled, throughDerefs, traitOf } from "./traits.ts";
 
@@ -92,7 +92,7 @@ export function associatedItem(cx: Linker, type: Value, query: Query): Meaning {
 function isTrait(cx: Linker, type: Value): boolean {
   return isTyped(type)
     ? type.decl.kind === "trait" && !type.isSelf
-    : cx.memo.cached(headOf(cx, type), "is trait", () => isPublishedInRegion(cx, traitImplKey(nameOfType(type))))!;
+    : cx.memo.cached(memoOwner(cx, type), "is trait", () => isPublishedInRegion(cx, traitImplKey(nameOfType(type))))!;
 }
 
 /** `Trait::name`, in the impl for a type. */

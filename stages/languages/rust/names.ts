@@ -12,7 +12,7 @@ import { byBuild, macrosInCrate } from "./builds.ts";
 import { cratesVisibleTo, packageOf } from "./cargo.ts";
 import { MODULE_FILE, RENAMED, RESTRICTED, isCapitalized } from "./keys.ts";
 import { ancestry, crateRootOf, fileOf, moduleAround, undeclaredModule } from "./modules.ts";
-import { firstDecl, headOf } from "./shapes.ts";
+import { firstDecl, memoOwner } from "./shapes.ts";
 import { STANDARD_CRATES, STANDARD_NAME, standardName } from "./standard.ts";
 
 interface Trail {
@@ -27,7 +27,7 @@ const one = (decl: Decl | undefined): Meaning => decl && found([decl]);
 
 /** What the prelude has for an item of another crate, or else the bare path. */
 export function outsideMember(cx: Linker, outer: External, name: string, space: number): Meaning {
-  const member = cx.memo.cachedIn(headOf(cx, outer), space, name, () => {
+  const member = cx.memo.cachedIn(memoOwner(cx, outer), space, name, () => {
     // A variant, and nearly always a constant, is a value of the type that it belongs to.
     if (space === Space.Value && isCapitalized(name) && /\.\p{Lu}\w*$/u.test(outer.name)) return undefined;
     const standIn = standardName(outer.name, name);

@@ -1,6 +1,6 @@
 /** The documentation and the attributes before an item. They come from the lexer, since the grammar does not see them. */
 import { commentText, oneLine } from "../../facts/text.ts";
-import type { Span } from "./lexer.ts";
+import { firstFrom, type Span } from "./lexer.ts";
 
 function textOf(comment: string): string {
   if (comment.startsWith("/*")) return commentText(comment);
@@ -20,16 +20,10 @@ export interface Notes {
 
 /** Reads the notes that begin between the end of one item and the start of the next. */
 export function notesBetween(text: string, notes: readonly Span[], from: number, to: number): Notes {
-  let first = 0;
-  for (let high = notes.length; first < high;) {
-    const middle = (first + high) >> 1;
-    if (notes[middle]!.start < from) first = middle + 1;
-    else high = middle;
-  }
   let doc = "";
   let start = to;
   const decorators: string[] = [];
-  for (let i = first; i < notes.length && notes[i]!.start < to; i++) {
+  for (let i = firstFrom(notes, from); i < notes.length && notes[i]!.start < to; i++) {
     const note = text.slice(notes[i]!.start, notes[i]!.end);
     if (note[0] !== "#") doc += `${textOf(note)}\n`;
     else if (decorators.push(decoratorOf(note)) === 1) start = notes[i]!.start;

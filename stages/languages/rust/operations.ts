@@ -5,6 +5,7 @@ import { envOf } from "../../link/members.ts";
 import { declaredIn } from "../../link/names.ts";
 import type { Linker } from "../../link/policy.ts";
 import { found, instanceOf, isTyped, type Maybe, type Meaning } from "../../link/values.ts";
+import { isStandard } from "../standard.ts";
 import { commonType, fieldNamed, isVariant } from "./inference.ts";
 import { associatedCallee, methodOf } from "./methods.ts";
 import { importSource, imported } from "./names.ts";
@@ -15,7 +16,6 @@ import {
   firstDecl,
   haveSameHead,
   isAbstract,
-  isStandard,
   isWhollyOutside,
   nameOfType,
   standardType,

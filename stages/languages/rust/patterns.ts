@@ -69,9 +69,9 @@ export function pattern(w: Walk, node: Node | undefined, value: Expr): void {
 /** A parameter of a function or a closure, with or without a type. */
 export function parameter(w: Walk, node: Node): void {
   const { b, tree } = w;
-  const isTyped = tree.type(node) === "parameter";
-  const binding = isTyped ? tree.field(node, "pattern") : node;
-  const type = isTyped ? optionalType(w, tree.field(node, "type")) : undefined;
+  const hasType = tree.type(node) === "parameter";
+  const binding = hasType ? tree.field(node, "pattern") : node;
+  const type = hasType ? optionalType(w, tree.field(node, "type")) : undefined;
   if (tree.type(binding) === "identifier") b.parameter(nameOf(tree, binding), { type });
   else pattern(w, binding, E.decl(b.parameter("", { type })));
 }

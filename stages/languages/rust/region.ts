@@ -4,6 +4,7 @@
  */
 import { folderOf, inFolder, isWithin } from "../../facts/keys.ts";
 import type { Decl, Outline } from "../../facts/model.ts";
+import { upward } from "../../link/paths.ts";
 import type { Linker } from "../../link/policy.ts";
 import { MANIFEST, cratesVisibleTo, packageOf, type CargoPackage } from "./cargo.ts";
 import { UPWARD_MODULES } from "./keys.ts";
@@ -22,14 +23,8 @@ export const isPublishedInRegion = (cx: Linker, key: string): boolean =>
   cx.index.published(key, (paths) => within(cx, cx.region, paths).slice(0, 1)).length > 0;
 
 /** The highest folder, from this one up, that has a manifest. */
-function outermost(cx: Linker, folder: string): string {
-  let top = folder;
-  for (let above = folder; above !== "";) {
-    above = folderOf(above);
-    if (cx.index.manifest(inFolder(above, MANIFEST)) !== undefined) top = above;
-  }
-  return top;
-}
+const outermost = (cx: Linker, folder: string): string =>
+  upward(folder).findLast((each) => cx.index.manifest(inFolder(each, MANIFEST)) !== undefined) ?? folder;
 
 /** The nearest folder, from this one up, that holds a path too. */
 const widened = (folder: string, path: string): string =>

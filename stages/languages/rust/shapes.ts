@@ -15,7 +15,7 @@ export const firstDecl = (meaning: Meaning): Decl | undefined =>
   meaning?.kind === "found" ? meaning.decls[0] : undefined;
 
 /** Holds the memoised results for a type whatever its arguments. A type from outside has no declaration to do so. */
-export function headOf(cx: Linker, type: Value): Owner {
+export function memoOwner(cx: Linker, type: Value): Owner {
   if (isTyped(type)) return type.decl;
   return cx.memo.cachedIn(cx.project, "outside", type.kind === "external" ? type.name : nameOfType(type), newOwner)!;
 }
@@ -26,9 +26,6 @@ export function standardType(cx: Linker, name: string, ...args: Maybe[]): Maybe 
   const decl = firstDecl(builtin(cx, name));
   return decl && instanceOf(decl, args);
 }
-
-export const isStandard = (type: Maybe, name: string): boolean =>
-  isTyped(type) && type.decl.file.isPrelude && type.decl.name === name;
 
 export const argumentsOf = (type: Maybe): readonly Maybe[] =>
   type?.kind === "tuple" ? type.items : isTyped(type) || type?.kind === "external" ? type.args : NONE;

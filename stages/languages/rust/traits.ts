@@ -22,7 +22,7 @@ import {
   argumentsOf,
   boundName,
   haveSameHead,
-  headOf,
+  memoOwner,
   isAbstract,
   isUnknown,
   isWhollyOutside,
@@ -75,13 +75,13 @@ export function itemsNamed(cx: Linker, type: Value, name: string): readonly Decl
       namesakes.filter((item) => isFor(selfOf(cx, item.parent!), type)),
     );
   };
-  return cx.memo.cachedIn(headOf(cx, type), "items", name, compute) ?? NONE;
+  return cx.memo.cachedIn(memoOwner(cx, type), "items", name, compute) ?? NONE;
 }
 
 /** The impls for a type, whatever its arguments: inherent ones first. */
 export function implsOf(cx: Linker, type: Value): readonly Decl[] {
   if (type === OPAQUE) return NONE;
-  return cx.memo.cached(headOf(cx, type), "impls", () => findImpls(cx, type)) ?? NONE;
+  return cx.memo.cached(memoOwner(cx, type), "impls", () => findImpls(cx, type)) ?? NONE;
 }
 
 export const traitOf = (cx: Linker, impl: Decl): Value | undefined => basesOf(cx, impl)[0];
@@ -224,7 +224,7 @@ export function mayApply(cx: Linker, impl: Decl, type: Value, depth: number = 0)
 }
 
 /** Only of the project's own traits are all the impls in sight, and even those may be made by a macro. */
-function mayImplement(cx: Linker, type: Maybe, trait: Value, depth: number = 0): boolean {
+function mayImplement(cx: Linker, type: Maybe, trait: Value, depth: number): boolean {
   if (!type || type === OPAQUE || depth > 3) return true;
   if (trait.kind === "function") return callableOf(cx, type) !== undefined;
   if (!isTyped(trait) || trait.decl.file.isPrelude) return true;

@@ -2,7 +2,7 @@
 import type { SymbolKind } from "../../../../schema/vocabulary.ts";
 import * as E from "../../../facts/expr.ts";
 import { Flag, Space, addMember, isClassLike, isModule, type Decl, type Expr } from "../../../facts/model.ts";
-import type { Node } from "../../../syntax/tree.ts";
+import type { Node, Tree } from "../../../syntax/tree.ts";
 import { CONST, INTERNAL, MUTABLE, NAMESPACES, USINGS, joinPath, namespaceOf } from "../marks.ts";
 import { STAND_IN } from "../source/words.ts";
 import { argumentsOf, construction, initializer } from "./expressions.ts";
@@ -93,6 +93,13 @@ function variableSymbol(
   return decl;
 }
 
+/** The grammar puts the value of a field, or of a variable in a condition, beside its declarator. */
+function valueAfter(tree: Tree, declarator: Node | undefined): Node | undefined {
+  for (let node = declarator; node !== undefined && tree.type(node) !== ","; node = tree.next(node))
+    if (tree.fieldName(node) === "default_value" || tree.fieldName(node) === "value") return node;
+  return undefined;
+}
+
 function variable(
   w: Walk,
   node: Node,
@@ -103,7 +110,7 @@ function variable(
 ): void {
   const { b, tree } = w;
   const name = declarator.name!;
-  const source = declarator.initializer ?? tree.field(node, "default_value") ?? tree.field(node, "value");
+  const source = declarator.initializer ?? valueAfter(tree, declarator.node);
   if (tree.type(name) === "structured_binding_declarator") {
     const whole = given ?? initializer(w, source, undefined);
     tree.children(name).forEach((each, i) => b.local(tree.text(each), { value: E.op("part", [whole], undefined, i) }));

@@ -21,14 +21,18 @@ import { ownerName, ownerOf, templateHead, writtenName } from "./owners.ts";
 import { statement } from "./statements.ts";
 import {
   ANY_NAME,
+  declaratorOf,
   declaredType,
   parameterNodes,
   parameters,
   reference,
   spelling,
   templateParameters,
+  typeDescriptor,
+  typeFlags,
+  typeSpecifier,
+  type Declarator,
 } from "./types.ts";
-import { declaratorOf, typeDescriptor, typeFlags, typeSpecifier, type Declarator } from "./types.ts";
 import { define, enter, hasSpecifier, isInternal, noteSwitch, type Templates, type Walk } from "./walk.ts";
 
 /** The types of the parameters as they are spelled, without names, namespaces and defaults. */

@@ -23,6 +23,7 @@ export function extract(b: Builder, masked: Masked): void {
     isHeader: isHeader(b.outline.path) && !b.outline.isPrelude,
     builtins: new Map(),
     namespaces: new Set(),
+    nameParts: new Set(),
     hiddenRead: 0,
     access: "public",
     isExternC: false,

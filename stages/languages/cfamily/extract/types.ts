@@ -124,6 +124,7 @@ export function typeDescriptor(w: Walk, node: Node | undefined, space: number = 
 }
 
 export interface Declarator {
+  readonly node: Node | undefined;
   readonly name: Node | undefined;
   /** The pointers, references, arrays and parameter lists around the name, outermost first. */
   readonly layers: readonly Node[];
@@ -160,7 +161,13 @@ export function declaratorOf(tree: Tree, start: Node | undefined, mayBeFunction:
   }
   const isFunction = mayBeFunction && LAYERS.get(tree.type(layers.at(-1))) === "function";
   const isMissing = node !== undefined && tree.start(node) === tree.end(node);
-  return { name: isMissing ? undefined : node, signature: isFunction ? layers.pop() : undefined, layers, initializer };
+  return {
+    node: start,
+    name: isMissing ? undefined : node,
+    signature: isFunction ? layers.pop() : undefined,
+    layers,
+    initializer,
+  };
 }
 
 /** The type that a declarator makes of the type before it. A pointer to a function is that function. */

@@ -31,6 +31,8 @@ export interface Walk {
   readonly builtins: Map<string, Expr>;
   /** The names that this file shows to be namespaces. Any other qualifier of a definition is taken for a class. */
   readonly namespaces: Set<string>;
+  /** The words that `noteNamePart` has noted. */
+  readonly nameParts: Set<string>;
   /** How many of the hidden tokens have been read. */
   hiddenRead: number;
   access: Visibility;
@@ -87,9 +89,10 @@ export function enter({ b, isHeader }: Walk, decl: Decl, scope: Decl, name: stri
 }
 
 /** Notes a word that a macro is given among declarations, or that it declares itself. */
-export function noteNamePart({ b }: Walk, word: string): void {
-  if (!b.root.members?.get(NAME_PARTS)?.some(({ name }) => name === word))
-    addMember(b.root, b.declare("import", word, { owner: b.root, unnamed: true }), NAME_PARTS);
+export function noteNamePart({ b, nameParts }: Walk, word: string): void {
+  if (nameParts.has(word)) return;
+  nameParts.add(word);
+  addMember(b.root, b.declare("import", word, { owner: b.root, unnamed: true }), NAME_PARTS);
 }
 
 export const isInternal = (scope: Decl): boolean => enclosing(scope, (each) => has(each, INTERNAL)) !== undefined;
@@ -126,6 +129,8 @@ export function define(w: Walk, kind: SymbolKind, nameNode: Node, node: Node, op
 export function hasSpecifier(tree: Tree, node: Node, keyword: string): boolean {
   for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child)) {
     const type = tree.type(child);
+    // Only declarators follow a comma. Reading on would make a long list of them cost quadratic time.
+    if (type === ",") break;
     if (
       type === keyword ||
       (child + 1 < end && tree.type(child + 1) === keyword && /_(specifier|qualifier)$/.test(type))

@@ -5,6 +5,7 @@ import { cAbiKey, sharedFolders } from "../../../link/foreign.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { evaluate } from "../../../link/evaluate.ts";
 import { isTyped } from "../../../link/values.ts";
+import { bestOf } from "../../ranking.ts";
 import {
   CONDITIONAL,
   CONSTRUCTORS,
@@ -21,7 +22,7 @@ import {
 import { Remote, remoteness, remotenessIn, sees, viewOf } from "./view.ts";
 import { declaredInView } from "./namespaces.ts";
 import { hasSameSignature } from "./signatures.ts";
-import { bestOf, isForOtherPlatform, suitability } from "./preference.ts";
+import { isForOtherPlatform, suitability } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
 import { isStandardFunction } from "./standard.ts";
 

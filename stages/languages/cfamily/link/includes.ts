@@ -5,8 +5,9 @@ import { sharedFolders } from "../../../link/foreign.ts";
 import { fromFolder } from "../../../link/paths.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { external, staticOf, type Maybe } from "../../../link/values.ts";
+import { bestOf } from "../../ranking.ts";
 import { INCLUDES } from "../marks.ts";
-import { bestOf, isForOtherPlatform } from "./preference.ts";
+import { isForOtherPlatform } from "./preference.ts";
 import { isStandardHeader } from "./standard.ts";
 
 /** Of more headers than this that an include may equally mean, none is taken. */

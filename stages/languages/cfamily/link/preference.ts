@@ -1,19 +1,5 @@
 /** With no build to tell which files make up a program, paths and conditions are the evidence. */
 
-/** The items that score highest on the first test, of those the highest on the next, and so on. */
-export function bestOf<Item>(
-  items: readonly Item[],
-  tests: readonly ((item: Item) => number | boolean)[],
-): readonly Item[] {
-  let best = items;
-  for (let i = 0; i < tests.length && best.length > 1; i++) {
-    const scores = best.map((item) => Number(tests[i]!(item)));
-    const top = scores.reduce((a, b) => Math.max(a, b));
-    best = best.filter((_, at) => scores[at] === top);
-  }
-  return best;
-}
-
 const OTHER_PLATFORM =
   /(^|[/_-])(win(32|64|dows|rt|ce)?|msvc|mingw|cygwin|darwin|apple|mac(os)?x?|osx|ios|\w*bsd|android|aix|sunos|solaris|haiku|qnx|os2|os390|zos|vms|msdos|emscripten|wasm|wasi|fuchsia|ibmi|hurd|hpux|amiga(os)?|vxworks|plan9)([/_.-]|$)/i;
 

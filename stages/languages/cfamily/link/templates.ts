@@ -16,11 +16,11 @@ import {
   type Meaning,
   type Typed,
 } from "../../../link/values.ts";
+import { bestOf } from "../../ranking.ts";
 import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../marks.ts";
 import { externalName, isSameType, isTemplateParameter } from "./conversions.ts";
 import { isDefinition, namesakesOf, ownerPathOf } from "./definitions.ts";
 import { sees } from "./view.ts";
-import { bestOf } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
 
 /** Another class, or other arguments, in the place of a type. */
@@ -153,8 +153,8 @@ export function specializationFor(cx: Linker, type: Typed): Typed | undefined {
   if (isInDoubt && !isOwnInstance(type)) return undefined;
   // An argument that is left to its default, as for `enable_if`, cannot be judged.
   if (matches.some(({ decl }) => decl.context!.operands.length > type.args.length)) return undefined;
-  const isOpen = ({ args }: Typed): number => args.filter((arg) => isTyped(arg) && given.includes(arg)).length;
-  const best = bestOf(matches, [(each) => -isOpen(each)]);
+  const openArguments = ({ args }: Typed): number => args.filter((arg) => isTyped(arg) && given.includes(arg)).length;
+  const best = bestOf(matches, [(each) => -openArguments(each)]);
   return best.length === 1 ? best[0]! : type;
 }
 

@@ -113,6 +113,9 @@ function repairLocal(place: Place, at: number): void {
   const head = readPlainHead(place, at);
   const end = textAt(tokens, head.end);
   if (!/^[;=,[]$/.test(end)) return;
+  // The grammar would take `isReady && start(job);` for a declaration too, unlike the same with `||`.
+  const isCall = second === "&&" && head.isFunction && isName(textAt(tokens, at)) && /^[a-z]/.test(textAt(tokens, at));
+  if (isCall) return void (tokens[at + 1]!.shown = "||");
   const name = trimHead(tokens, head);
   for (let i = head.end; name && !";={}".includes(textAt(tokens, i));) i = repairSuffix(place, i);
   // The grammar takes `Lock lock(mutex);` for a prototype. With braces it is plainly a variable.

@@ -121,7 +121,7 @@ export function pairBrackets(tokens: readonly Token[]): void {
   }
 }
 
-/** One read at -1 would make V8 treat every later one as a look-up by name. */
+/** The text of a token, or "" beyond either end. The bounds are tested because V8 slows down a read that has once missed. */
 export const textAt = (tokens: readonly Token[], i: number): string =>
   i >= 0 && i < tokens.length ? tokens[i]!.text : "";
 

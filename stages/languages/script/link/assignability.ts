@@ -4,8 +4,9 @@ import { asCallable } from "../../../link/calls.ts";
 import { asAncestor, basesOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { isTyped, type Maybe, type Typed, type Value } from "../../../link/values.ts";
+import { isStandard } from "../../standard.ts";
 import { CONSTRUCTS } from "../vocabulary.ts";
-import { boxed, isLiteral, isStandard } from "./standard-types.ts";
+import { boxed, isLiteral } from "./standard-types.ts";
 
 /** `undefined` where it cannot be told. */
 type Verdict = boolean | undefined;

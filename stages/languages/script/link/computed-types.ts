@@ -6,9 +6,10 @@ import { inheritedMember, memberOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { chain, external, instanceOf, isTyped, substitute, unionOf } from "../../../link/values.ts";
 import type { Env, Maybe, Meaning, Typed } from "../../../link/values.ts";
+import { isStandard } from "../../standard.ts";
 import { INDEX, LITERAL_MARK, MAPPED, type ComputedType } from "../vocabulary.ts";
 import { fits } from "./assignability.ts";
-import { elementOf, isLiteral, isStandard, standard } from "./standard-types.ts";
+import { elementOf, isLiteral, standard } from "./standard-types.ts";
 
 /** A recursive type is followed this far. A step that fans out counts double. */
 const MAX_STEPS = 8;

@@ -6,11 +6,12 @@ import { asAncestor, envOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { asInstance, asStatic, instanceOf, isTyped, substitute, unionOf } from "../../../link/values.ts";
 import type { Maybe, Meaning } from "../../../link/values.ts";
+import { isStandard } from "../../standard.ts";
 import { CONSTRUCTS, THIS } from "../vocabulary.ts";
 import { indexed, settle } from "./computed-types.ts";
 import { wholeExport } from "./exports.ts";
 import { expectedGivenResult } from "./signatures.ts";
-import { awaited, eachOption, elementOf, isStandard, itemAt, standard } from "./standard-types.ts";
+import { awaited, eachOption, elementOf, itemAt, standard } from "./standard-types.ts";
 
 /** What a class, a constructor function or a value of a constructor type makes. */
 function constructedBy(cx: Linker, maker: Maybe): Maybe {

@@ -4,7 +4,7 @@ import { invoke } from "../../../link/calls.ts";
 import { asAncestor } from "../../../link/members.ts";
 import { builtin } from "../../../link/names.ts";
 import type { Linker } from "../../../link/policy.ts";
-import { instanceOf, isTyped, unionOf, type External, type Maybe, type Typed } from "../../../link/values.ts";
+import { instanceOf, unionOf, type External, type Maybe, type Typed } from "../../../link/values.ts";
 import { LITERAL_MARK } from "../vocabulary.ts";
 import { settle } from "./computed-types.ts";
 
@@ -12,11 +12,6 @@ export function standard(cx: Linker, name: string, args: readonly Maybe[] = NONE
   const meaning = builtin(cx, name, Space.Type);
   return meaning?.kind === "found" ? instanceOf(meaning.decls[0]!, args) : undefined;
 }
-
-type Standard = Typed & { decl: { file: { isPrelude: true } } };
-
-export const isStandard = (value: Maybe, name: string): value is Standard =>
-  isTyped(value) && value.decl.file.isPrelude && value.decl.name === name;
 
 /** Whether it is the type of one string. */
 export const isLiteral = ({ name }: External): boolean => name[0] === LITERAL_MARK;
