@@ -10,7 +10,7 @@ import { plainValues } from "./values.ts";
 
 const MOST_RECENT_KEYS = 1000;
 
-/** DuckDB would keep hundreds of megabytes that a preload has freed, and a larger process is slower to start git. */
+/** DuckDB would hold on to what a preload has freed, which adds over 100 MB to the peak of a server on a large graph. */
 const SETTINGS = { allocator_flush_threshold: "1MB", allocator_bulk_deallocation_flush_threshold: "8MB" };
 
 /** One open generation. Any number of queries may run on it at once. */
