@@ -75,13 +75,14 @@ export class Locals {
   }
 }
 
+/** The latest that was declared before the name, or else the first hoisted one after it. */
 function visibleLocal(locals: readonly Local[], space: number, order: number): Decl | undefined {
-  let hoisted: Decl | undefined;
-  for (let i = locals.length - 1; i >= 0; i--) {
-    const { decl, from } = locals[i]!;
-    if ((decl.spaces & space) === 0) continue;
-    if (from <= order) return decl;
-    if (has(decl, Flag.Hoisted)) hoisted = decl;
+  let before = 0;
+  for (let high = locals.length; before < high;) {
+    const middle = (before + high) >> 1;
+    if (locals[middle]!.from <= order) before = middle + 1;
+    else high = middle;
   }
-  return hoisted;
+  for (let i = before - 1; i >= 0; i--) if (locals[i]!.decl.spaces & space) return locals[i]!.decl;
+  return locals.find(({ decl }) => decl.spaces & space && has(decl, Flag.Hoisted))?.decl;
 }

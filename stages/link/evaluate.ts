@@ -117,6 +117,13 @@ export function itemOf(value: Maybe, index: number): Maybe {
   return value?.kind === "tuple" ? value.items[index] : undefined;
 }
 
+/** A sequence without its first items. Only a tuple changes its type by that; a negative count is one that is not known. */
+export function restOf(value: Maybe, dropped: number): Maybe {
+  if (value?.kind === "union") return unionOf(value.items.map((option) => restOf(option, dropped)));
+  if (value?.kind !== "tuple") return value;
+  return dropped < 0 ? undefined : { kind: "tuple", items: value.items.slice(dropped) };
+}
+
 /** The type of a variable, or what a function returns, before any type arguments are put in. */
 export const typeOf = (cx: Linker, decl: Decl): Maybe =>
   cx.isForeign(decl)

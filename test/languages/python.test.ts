@@ -455,3 +455,17 @@ describe("variables", () => {
               pet.feed()  # calls: cat
     `));
 });
+
+test("a slice of a tuple lacks its first items", () =>
+  checkCalls(`
+    //- a.py
+    class Gear:
+        def oil(self): ...  # def: gear
+    class Part:
+        def oil(self): ...  # def: part
+    def service(pair: tuple[Gear, Part], gears: list[Gear], start: int):
+        pair[1:][0].oil()  # calls: part
+        pair[:1][0].oil()  # calls: gear
+        pair[start:][0].oil()  # calls: none
+        gears[start:][0].oil()  # calls: gear
+  `));

@@ -222,6 +222,40 @@ describe("types", () => {
       }
     `));
 
+  test("a narrowing ends with an assignment, and with its case", () =>
+    checkCalls(`${PART}
+      //- a.ts
+      import { Part } from "./part";
+      class Gear extends Part { oil() {} } // def: gear
+      function service(a: Part, b: Part, step: number) {
+        if (a instanceof Gear) {
+          a = new Part();
+          a.oil(); // calls: oil
+        }
+        switch (step) {
+          case 1:
+            if (!(b instanceof Gear)) break;
+            b.oil(); // calls: gear
+            break;
+          case 2:
+            b.oil(); // calls: oil
+        }
+      }
+    `));
+
+  test("the rest of a tuple lacks its first items", () =>
+    checkCalls(`${PART}
+      //- a.ts
+      import { Part } from "./part";
+      class Gear { oil() {} } // def: gear
+      function service(pair: [Gear, Part], gears: Gear[]) {
+        const [, ...rest] = pair;
+        rest[0].oil(); // calls: oil
+        const [, ...others] = gears;
+        others[0].oil(); // calls: gear
+      }
+    `));
+
   test("a callback learns from the result that its call must have, and from the expected this", () =>
     checkCalls(`${PART}
       //- a.ts

@@ -105,7 +105,11 @@ function subscript(w: Walk, node: Node): Expr {
   const operands = [operand(w, value)];
   const indices = tree.fields(node, "subscript");
   for (const index of indices) operands.push(expression(w, index));
-  if (operands[0] === E.UNKNOWN || tree.type(indices[0]) === "slice") return operands[0]!;
+  if (operands[0] === E.UNKNOWN) return E.UNKNOWN;
+  if (tree.type(indices[0]) === "slice") {
+    const start = /^(\d{0,2}) *:[^:]*$/.exec(tree.text(indices[0]))?.[1];
+    return E.op("rest", [operands[0]!], undefined, start === undefined ? -1 : Number(start));
+  }
   const position = /^-?\d\d?$/.test(tree.text(indices[0])) ? Number(tree.text(indices[0])) : undefined;
   return E.op("subscript", operands, undefined, position === undefined ? 0 : position + Number(position >= 0));
 }

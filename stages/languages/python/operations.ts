@@ -2,7 +2,7 @@
 import { folderOf, inFolder } from "../../facts/keys.ts";
 import { Space, enclosing, has, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../link/calls.ts";
-import { evaluate, lookUp, typeFrom, typeOf, valueOf } from "../../link/evaluate.ts";
+import { evaluate, restOf, lookUp, typeFrom, typeOf, valueOf } from "../../link/evaluate.ts";
 import { asAncestor, memberOf, selfOf } from "../../link/members.ts";
 import { builtin, moduleMember } from "../../link/names.ts";
 import { upward } from "../../link/paths.ts";
@@ -129,6 +129,8 @@ export function operate(cx: Linker, expr: Expr): Meaning {
       return elementOf(cx, value(0));
     case "unpack":
       return unpacked(cx, value(0), expr.number);
+    case "rest":
+      return restOf(value(0), expr.number);
     case "enter":
       return entered(cx, value(0));
     case "or":

@@ -8,10 +8,10 @@ import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
 import { commentType } from "./jsdoc.ts";
 import { memberAssignment } from "./member-assignments.ts";
-import { declareStandIn } from "./narrowing.ts";
+import { declareStandIn, widen } from "./narrowing.ts";
 import { isModuleExports } from "./places.ts";
 import { bindPattern, initialise } from "./variables.ts";
-import { declaredAs, docOf, expect, outerOf, unwrap, type Walk } from "./walk.ts";
+import { declaredAs, docOf, expect, outerOf, unwrap, visibleAs, type Walk } from "./walk.ts";
 
 export function assignment(w: Walk, node: Node): Expr {
   const { b, tree } = w;
@@ -51,6 +51,7 @@ export function assignedValue(w: Walk, left: Node, right: Node | undefined): Exp
 
 function reassign(w: Walk, variable: Decl, value: Expr): void {
   if (variable.kind !== "local" && variable.kind !== "variable" && variable.kind !== "parameter") return;
+  if (!has(variable, UNINITIALISED) && visibleAs(w, variable.name) !== variable) widen(w, variable);
   if (variable.values.length === 0) return initialise(w, variable, undefined, value);
   // A local that was declared bare has the type of its latest value; any other variable keeps that of its first.
   if (has(variable, UNINITIALISED) && value !== E.UNKNOWN) declareStandIn(w, variable, [value]);

@@ -49,6 +49,21 @@ export function declareStandIn(w: Walk, variable: Decl, values: readonly Expr[])
   w.narrowed.set(standIn, variable);
 }
 
+/** From here to the end of the scope, a variable that is narrowed has its own type again. */
+export function widen(w: Walk, variable: Decl): void {
+  const standIn = w.b.local(variable.name);
+  standIn.values = [E.decl(variable)];
+  w.narrowed.set(standIn, variable);
+}
+
+/** Walks a `case`. It shares its scope with the next, but not what it has learnt of a variable. */
+export function narrowedWithin(w: Walk, walk: () => void): void {
+  const before = w.narrowed.size;
+  walk();
+  if (w.narrowed.size === before) return;
+  for (const [{ parent }, variable] of [...w.narrowed].slice(before)) if (parent === w.b.scope) widen(w, variable);
+}
+
 /** Narrows for the rest of the current scope. */
 export function narrow(w: Walk, condition: Expr, outcome: boolean): void {
   implied(w, condition, outcome)?.forEach((types, variable) => declareStandIn(w, variable, types));

@@ -9,7 +9,7 @@ import { expression } from "./expressions.ts";
 import { functionDeclaration, hoistFunction } from "./functions.ts";
 import { importAlias, importStatement } from "./imports.ts";
 import { commentDeclarations } from "./jsdoc.ts";
-import { narrow, narrowed } from "./narrowing.ts";
+import { narrow, narrowed, narrowedWithin } from "./narrowing.ts";
 import { frameworkOfGlobals } from "./tests.ts";
 import { ambient, enumeration, interfaceDeclaration, namespace, typeAlias } from "./type-declarations.ts";
 import { optionalType } from "./types.ts";
@@ -73,7 +73,7 @@ export function statement(w: Walk, node: Node | undefined): void {
       return b.block(() => statements(w, node));
     case "switch_case":
       b.branch();
-      return statements(w, node);
+      return narrowedWithin(w, () => statements(w, node));
     case "for_in_statement":
       return b.block(() => forEach(w, node));
     case "catch_clause":

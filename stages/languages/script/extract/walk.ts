@@ -54,11 +54,17 @@ export function withReceiver<Result>(w: Walk, receiver: Receiver, walk: () => Re
 
 /** The value that a name means here, among what has been declared so far. */
 export function declaredAs(w: Walk, name: string): Decl | undefined {
+  const decl = visibleAs(w, name);
+  return decl && (w.narrowed.get(decl) ?? decl);
+}
+
+/** The same, or the stand-in for that where it is narrowed. */
+export function visibleAs(w: Walk, name: string): Decl | undefined {
   for (let scope: Decl | undefined = w.b.scope; scope; scope = scope.parent) {
     const decl =
       w.b.locals.find(scope, name) ??
       (isModule(scope) ? scope.members?.get(name)?.find(({ spaces }) => spaces & Space.Value) : undefined);
-    if (decl) return w.narrowed.get(decl) ?? decl;
+    if (decl) return decl;
   }
   return undefined;
 }

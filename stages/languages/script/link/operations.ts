@@ -1,7 +1,7 @@
 /** Evaluates the operations that extraction records. */
 import { Space, enclosing, has, isFunction, isModule, type Decl, type Expr } from "../../../facts/model.ts";
 import { asCallable } from "../../../link/calls.ts";
-import { evaluate, expectedOf, lookUp, typeFrom, typeOf } from "../../../link/evaluate.ts";
+import { evaluate, restOf, expectedOf, lookUp, typeFrom, typeOf } from "../../../link/evaluate.ts";
 import { asAncestor, envOf } from "../../../link/members.ts";
 import type { Linker } from "../../../link/policy.ts";
 import { asInstance, asStatic, instanceOf, isTyped, substitute, unionOf } from "../../../link/values.ts";
@@ -69,6 +69,8 @@ export function operate(cx: Linker, expr: Expr, space: number): Meaning {
       return elementOf(cx, evaluate(cx, first));
     case "item":
       return itemAt(cx, evaluate(cx, first), expr.number);
+    case "rest":
+      return restOf(settle(cx, evaluate(cx, first)), expr.number);
     case "index":
       return indexed(cx, settle(cx, evaluate(cx, first)), evaluate(cx, second));
     case "instance":
