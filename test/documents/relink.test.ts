@@ -52,7 +52,7 @@ test("an edit that is undone gives its links back, though the table is folded in
   expect(await linksAfter(whole)).toEqual([["name.md"]]);
 });
 
-// One mention to a document, so that no other mention has it linked again.
+// One mention to a section, so that no other mention has it linked again.
 const MENTIONS = [
   "[a](../guide/)",
   "[a](setup.html)",
@@ -92,10 +92,10 @@ const VERSIONS = {
 };
 
 test("files that come, go and change leave the links of a cold build", { timeout: 120_000 }, async () => {
-  const documents = Object.fromEntries(MENTIONS.map((mention, n) => [`docs/d${n}.md`, `${mention}\n`]));
+  const documents = { "docs/all.md": MENTIONS.map((mention, n) => `# Part ${n}\n${mention}\n`).join("") };
   const first = Object.fromEntries(Object.entries(VERSIONS).map(([path, [text]]) => [path, text]));
   const project = newProject({ ...documents, ...first });
-  const linksOf = (built) => ask(built, "SELECT path, target_id, target_path FROM doc_links ORDER BY ALL");
+  const linksOf = (built) => ask(built, "SELECT line // 2 - 1, target_id, target_path FROM doc_links ORDER BY ALL");
   await run(project);
 
   const linked = new Set();
@@ -108,8 +108,8 @@ test("files that come, go and change leave the links of a cold build", { timeout
       await run(cold);
       const links = await linksOf(project);
       expect(links, `${path}: ${text}`).toEqual(await linksOf(cold));
-      for (const [document] of links) linked.add(document);
+      for (const [mention] of links) linked.add(mention);
     }
   }
-  expect(MENTIONS.filter((_, n) => !linked.has(`docs/d${n}.md`))).toEqual([]);
+  expect(MENTIONS.filter((_, n) => !linked.has(n))).toEqual([]);
 });

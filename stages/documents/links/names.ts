@@ -5,7 +5,7 @@ import { isTypeKind, isValueKind } from "../../../schema/vocabulary.ts";
 import { isBuiltIn, isCommonWord, isCompound } from "./common-words.ts";
 import { memoise, preferring } from "../../../schema/group.ts";
 import { nameIndex, segmentsOf, type Named, type NameIndex } from "./name-index.ts";
-import type { Destination, Targets } from "./targets.ts";
+import { PATH_LIKE, type Destination, type Targets } from "./targets.ts";
 
 /** Code that shows or checks the project, and that its documents do not mean by a bare name. */
 const SIDE_FOLDER =
@@ -66,7 +66,7 @@ interface Meanings {
 
 function meaningsOf(index: NameIndex, mention: MentionRow): Meanings {
   const { kind, role, scope, text } = mention;
-  if (kind === "link" || /\/|-(?!>)/.test(text)) return { symbols: [] };
+  if (kind === "link" || PATH_LIKE.test(text)) return { symbols: [] };
   const segments = segmentsOf(text.replace("()", ""));
   const mayBeModule = role === "mod" || ((role ?? "obj") === "obj" && segments.length > 1 && !text.endsWith("()"));
   const module = mayBeModule ? index.module(segments) : undefined;

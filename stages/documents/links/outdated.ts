@@ -1,7 +1,7 @@
-/** Which documents a refresh must link again. It reads the rows that have changed, and for most edits no others. */
+/** Which sections a refresh must link again. It reads the rows that have changed, and for most edits no others. */
 import type { Table } from "../../../schema/table.ts";
 import { fileModules, files, imports, relations, symbols } from "../../../schema/tables/code.ts";
-import { docMentions } from "../../../schema/tables/documents.ts";
+import { docMentions, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { REACHING_PATHS_SQL, partsNaming } from "./paths.ts";
 import { IMPORTED_NAME, IS_BASE, IS_FOREIGN, IS_FUNCTION, IS_REEXPORT } from "./targets.ts";
@@ -49,7 +49,7 @@ const moduleChangesSql = (context: StageContext): string => `
   UNION SELECT 'name', coalesce(alias, name) FROM imports JOIN files USING (path)
     WHERE ${IS_REEXPORT} AND module_id IN (SELECT id FROM altered)`;
 
-/** The documents that mention one of the names ($1), or a name of one of the symbols ($2) or of a type that inherits from one. */
+/** The sections that mention one of the names ($1), or a name of one of the symbols ($2) or of a type that inherits from one. */
 const MENTIONING_SQL = `
   WITH RECURSIVE bases AS MATERIALIZED (SELECT source_id, target_id FROM relations WHERE ${IS_BASE}),
   concerned(id) AS (SELECT unnest($2) UNION SELECT source_id FROM bases JOIN concerned ON target_id = id),
@@ -57,23 +57,29 @@ const MENTIONING_SQL = `
     SELECT unnest($1) AS name
     UNION SELECT name FROM symbols WHERE id IN (FROM concerned)
     UNION SELECT coalesce(alias, name) FROM imports WHERE is_reexport AND target_id IN (FROM concerned))
-  SELECT DISTINCT path
-  FROM (SELECT path, ${WORD} AS word FROM doc_mentions)
+  SELECT DISTINCT path, section_id
+  FROM (SELECT path, section_id, ${WORD} AS word FROM doc_mentions)
   WHERE word IN (SELECT ${folded(lastWord("name"))} FROM names)`;
 
-export async function outdatedDocuments(context: StageContext): Promise<string[]> {
+type Section = Pick<MentionRow, "path" | "section_id">;
+
+export interface Outdated {
+  /** Those whose own mentions have changed. */
+  readonly documents: readonly string[];
+  readonly sections: readonly Section[];
+}
+
+export async function findOutdated(context: StageContext): Promise<Outdated> {
   const direct = await context.query<Change>(changesSql(context));
   const hasModuleRows = direct.some(({ subject }) => subject === "module");
   const changes = direct.concat(hasModuleRows ? await context.query<Change>(moduleChangesSql(context)) : []);
   const about = (wanted: Subject): string[] =>
     changes.flatMap(({ subject, value }) => (subject === wanted && value !== null ? [value] : []));
-  const documentsOf = async (sql: string, ...lists: string[][]): Promise<string[]> =>
-    lists.some((list) => list.length > 0)
-      ? (await context.query<{ path: string }>(sql, lists)).map(({ path }) => path)
-      : [];
-  return [
-    ...about("document"),
-    ...(await documentsOf(MENTIONING_SQL, about("name"), about("symbol"))),
-    ...(await documentsOf(REACHING_PATHS_SQL, about("path").flatMap(partsNaming))),
+  const sectionsOf = async (sql: string, ...lists: string[][]): Promise<Section[]> =>
+    lists.some((list) => list.length > 0) ? context.query<Section>(sql, lists) : [];
+  const sections = [
+    ...(await sectionsOf(MENTIONING_SQL, about("name"), about("symbol"))),
+    ...(await sectionsOf(REACHING_PATHS_SQL, about("path").flatMap(partsNaming))),
   ];
+  return { documents: about("document"), sections };
 }

@@ -27,10 +27,10 @@ export function partsNaming(path: string): string[] {
     .map(headOf);
 }
 
-/** The documents with a mention that has one of these heads ($1), or that does not spell out where it leads. */
+/** The sections with a mention that has one of these heads ($1), or that does not spell out where it leads. */
 export const REACHING_PATHS_SQL = String.raw`
-  SELECT DISTINCT path
-  FROM (SELECT path, text, split_part(unnest(string_split(text, '/')), '.', 1) AS head FROM doc_mentions)
+  SELECT DISTINCT path, section_id
+  FROM (SELECT path, section_id, text, split_part(unnest(string_split(text, '/')), '.', 1) AS head FROM doc_mentions)
   WHERE head IN (SELECT unnest($1)) OR regexp_matches(text, '%|(^|/)\.\.?(\.html)?/*$|^/*(\.html)?/*$')`;
 
 /** Finds the file or folder that a mention names by its path. */

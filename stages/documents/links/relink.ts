@@ -2,7 +2,7 @@ import { sqlString } from "../../../schema/sql-text.ts";
 import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
-import { outdatedDocuments } from "./outdated.ts";
+import { findOutdated } from "./outdated.ts";
 import { stemsOf } from "./paths.ts";
 import { STEMS, TARGETS_SQL, WORD, WORDS, type Targets } from "./targets.ts";
 
@@ -40,16 +40,28 @@ function pathsNotIn(links: readonly DocLinkRow[], others: readonly DocLinkRow[])
   return links.filter((link) => !known.has(keyOf(link))).map(({ path }) => path);
 }
 
-/** Links the documents that need it, and writes those whose links differ. Gives the number of all links. */
+const isAmong = (column: string, values: readonly string[]): string =>
+  values.length > 0 ? `${column} IN (${[...new Set(values)].map(sqlString).join(", ")})` : "false";
+
+/** The links of the documents that have an outdated section, as they were and as they are. */
+async function refreshLinks(context: StageContext): Promise<[before: DocLinkRow[], after: DocLinkRow[]]> {
+  const { documents, sections } = await findOutdated(context);
+  if (documents.length + sections.length === 0) return [[], []];
+  const inDocuments = isAmong("path", [...documents, ...sections.map(({ path }) => path)]);
+  const ids = sections.map(({ section_id }) => section_id);
+  const isOutdated = `(${isAmong("path", documents)} OR ${isAmong("section_id", ids)})`;
+  const lost = await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${inDocuments} AND ${isOutdated}`);
+  const kept = await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${inDocuments} AND NOT ${isOutdated}`);
+  const found = await findLinks(context, `FROM doc_mentions WHERE ${inDocuments} AND ${isOutdated}`);
+  return [kept.concat(lost), kept.concat(found)];
+}
+
+/** Links the sections that need it, and writes the documents whose links differ. Gives the number of all links. */
 export async function relink(context: StageContext): Promise<number> {
-  const linksBefore = context.previous?.counts?.links ?? 0;
-  const outdated = context.previous && (await outdatedDocuments(context));
-  if (outdated?.length === 0) return linksBefore;
-  const filter = outdated ? `path IN (${outdated.map(sqlString).join(", ")})` : "true";
-  const after = await findLinks(context, `FROM doc_mentions WHERE ${filter}`);
-  const before = context.previous ? await readRows<DocLinkRow>(context, `FROM doc_links WHERE ${filter}`) : [];
+  const { previous } = context;
+  const [before, after] = previous ? await refreshLinks(context) : [[], await findLinks(context, "FROM doc_mentions")];
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);
-  context.remove(docLinks, [...changed]);
+  if (changed.size > 0) context.remove(docLinks, [...changed]);
   for (const link of after) if (changed.has(link.path)) context.rows.add(docLinks, link);
-  return linksBefore - before.length + after.length;
+  return (previous?.counts?.links ?? 0) - before.length + after.length;
 }

@@ -32,8 +32,13 @@ export interface Targets {
 /** The form in which a word of a mention and a name are compared. */
 export const folded = (name: string): string => `lower(replace(${name}, '_', ''))`;
 
+/** Like a link, a mention with a slash or a dash can only be a path. */
+export const PATH_LIKE = /\/|-([^>]|$)/;
+
+const NAMING_TEXT = `if(kind = 'link' OR regexp_matches(text, '${PATH_LIKE.source}'), '', concat_ws(' ', text, scope))`;
+
 /** Of a row of `doc_mentions`: a row for each word. Its link depends on no name but these. */
-export const WORD = folded(String.raw`unnest(regexp_extract_all(concat_ws(' ', text, scope), '[\pL\pN_$]+'))`);
+export const WORD = folded(String.raw`unnest(regexp_extract_all(${NAMING_TEXT}, '[\pL\pN_$]+'))`);
 
 /** Of a row of `symbols`: a row for each lower-case word in its parameters. */
 export const PARAMETER = String.raw`unnest(regexp_extract_all(regexp_extract(signature, '\(.*\)'), '\b[a-z]+\b'))`;
