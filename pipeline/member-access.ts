@@ -1,5 +1,5 @@
 /** In some languages a member that is defined outside its class does not say there who may use it. Its declaration does. */
-import { sqlString } from "../schema/sql-text.ts";
+import { isAmong, sqlString } from "../schema/sql-text.ts";
 import { relations, symbols } from "../schema/tables/code.ts";
 import { languageOf, languages } from "../stages/languages/registry.ts";
 import type { Draft } from "../stages/publish/draft.ts";
@@ -39,7 +39,7 @@ export async function inheritMemberAccess(draft: Draft): Promise<void> {
   await ask(`CREATE OR REPLACE TABLE ${OUTDATED} AS ${OUTDATED_SQL}`);
   const paths = (await ask<{ path: string }>(`SELECT DISTINCT path FROM ${OUTDATED}`)).map(({ path }) => path);
   if (paths.length === 0) return;
-  const ofFiles = `graph.symbols s LEFT JOIN ${OUTDATED} o USING (id, path) WHERE path IN (${paths.map(sqlString).join()})`;
+  const ofFiles = `graph.symbols s LEFT JOIN ${OUTDATED} o USING (id, path) WHERE ${isAmong("path", paths)}`;
   const [counted] = await ask<{ rows: number }>(`SELECT count(*) AS rows FROM ${ofFiles}`);
   await draft.apply({
     removed: new Map([[symbols, paths]]),

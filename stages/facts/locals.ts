@@ -2,6 +2,7 @@
  * Binds names to locals when the file is done, so that locals need not be stored. A local is visible to the names
  * that are recorded after it, and a later local of the same name takes over from an earlier one.
  */
+import { bisect } from "../../schema/bisect.ts";
 import { Flag, addTo, has, isModule, type Decl, type Expr } from "./model.ts";
 
 interface Local {
@@ -77,12 +78,7 @@ export class Locals {
 
 /** The latest that was declared before the name, or else the first hoisted one after it. */
 function visibleLocal(locals: readonly Local[], space: number, order: number): Decl | undefined {
-  let before = 0;
-  for (let high = locals.length; before < high;) {
-    const middle = (before + high) >> 1;
-    if (locals[middle]!.from <= order) before = middle + 1;
-    else high = middle;
-  }
+  const before = bisect(locals.length, (at) => locals[at]!.from <= order);
   for (let i = before - 1; i >= 0; i--) if (locals[i]!.decl.spaces & space) return locals[i]!.decl;
   return locals.find(({ decl }) => decl.spaces & space && has(decl, Flag.Hoisted))?.decl;
 }

@@ -1,5 +1,6 @@
 /** Which files a change of outlines or manifests can affect: those that read a key whose answer has changed. */
 import { hash } from "node:crypto";
+import { bisect } from "../../schema/bisect.ts";
 import { decodeOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
 import { addTo, type Decl, type Expr } from "../facts/model.ts";
@@ -70,15 +71,8 @@ function digestsOf(path: string, bytes: Uint8Array | undefined): Digests {
 const differing = (before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] =>
   [...new Set([...before.keys(), ...after.keys()])].filter((name) => before.get(name) !== after.get(name));
 
-function includes(sorted: Uint32Array, key: number): boolean {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < key) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === key;
-}
+const includes = (sorted: Uint32Array, key: number): boolean =>
+  sorted[bisect(sorted.length, (at) => sorted[at]! < key)] === key;
 
 /** Returns a test of whether a file that read these keys must be linked again. A changed file always must. */
 export function affectedBy({ code, manifests }: Changes): (reads: Uint32Array) => boolean {

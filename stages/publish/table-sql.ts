@@ -1,6 +1,6 @@
 /** The SQL that reads a table from its segments, and that writes a segment. */
 import type { Manifest, Segment, TableSegments } from "../../schema/generation.ts";
-import { sqlName, sqlString } from "../../schema/sql-text.ts";
+import { isAmong, sqlName, sqlString } from "../../schema/sql-text.ts";
 import type { Table } from "../../schema/table.ts";
 
 const ROWS_PER_GROUP = 16_384;
@@ -37,9 +37,9 @@ export function selectChanges(table: Table, before: TableSegments, now: TableSeg
   if (!now.base || isFolded) return compare(before, now);
   // Of a shared base, only the owners that have just been replaced are read.
   const deltas = compare({ delta: before.delta, replaced: [] }, { delta: now.delta, replaced: [] });
-  const owners = now.replaced.filter((owner) => !before.replaced.includes(owner)).map(sqlString);
+  const owners = now.replaced.filter((owner) => !before.replaced.includes(owner));
   if (owners.length === 0) return deltas;
-  const replaced = `${selectSegment(table, now.base)} WHERE ${sqlName(table.owner)} IN (${owners.join(", ")})`;
+  const replaced = `${selectSegment(table, now.base)} WHERE ${isAmong(sqlName(table.owner), owners)}`;
   return `${deltas} UNION ALL ${counted(replaced, -1)}`;
 }
 

@@ -1,9 +1,9 @@
 import type { Config } from "../../project/config.ts";
 import { compilePatterns, folderPrefixOf, withContents } from "../../project/patterns.ts";
 import { requireIndexable, type Project } from "../../project/root.ts";
+import { bisect } from "../../schema/bisect.ts";
 import { baseNameOf } from "../facts/keys.ts";
 import { isTestPath } from "../languages/registry.ts";
-import { findFile } from "../link/state/fact-index.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 import { PERMISSION_DENIED, inspect, readShebang, type Inspection } from "./inspect.ts";
 import { byPath, listProject } from "./listing.ts";
@@ -60,11 +60,10 @@ function describe(path: string, type: FileType | typeof SKIPPED_FOLDER, found: I
 
 /** A link to a file that is indexed anyway would give each of its symbols a twin. */
 function markTwins(files: ScannedFile[], linkTargets: ReadonlyMap<string, string>): void {
-  if (linkTargets.size === 0) return;
-  const paths = files.map(({ path }) => path);
+  const placeOf = (path: string): number => bisect(files.length, (at) => files[at]!.path < path);
   for (const [path, target] of linkTargets) {
-    const at = findFile({ paths }, path)!;
-    if (findFile({ paths }, target) === undefined || !isContent(files[at]!)) continue;
+    const at = placeOf(path);
+    if (files[placeOf(target)]?.path !== target || !isContent(files[at]!)) continue;
     files[at] = { ...files[at]!, skipped: `symbolic link to ${target}, which is indexed under that name` };
   }
 }

@@ -1,4 +1,4 @@
-import { sqlString } from "../../../schema/sql-text.ts";
+import { isAmong } from "../../../schema/sql-text.ts";
 import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
@@ -40,9 +40,6 @@ function pathsNotIn(links: readonly DocLinkRow[], others: readonly DocLinkRow[])
   return links.filter((link) => !known.has(keyOf(link))).map(({ path }) => path);
 }
 
-const isAmong = (column: string, values: readonly string[]): string =>
-  values.length > 0 ? `${column} IN (${[...new Set(values)].map(sqlString).join(", ")})` : "false";
-
 /** The links of the documents that have an outdated section, as they were and as they are. */
 async function refreshLinks(context: StageContext): Promise<[before: DocLinkRow[], after: DocLinkRow[]]> {
   const { documents, sections } = await findOutdated(context);
@@ -61,7 +58,7 @@ export async function relink(context: StageContext): Promise<number> {
   const { previous } = context;
   const [before, after] = previous ? await refreshLinks(context) : [[], await findLinks(context, "FROM doc_mentions")];
   const changed = new Set([...pathsNotIn(before, after), ...pathsNotIn(after, before)]);
-  if (changed.size > 0) context.remove(docLinks, [...changed]);
+  context.remove(docLinks, [...changed]);
   for (const link of after) if (changed.has(link.path)) context.rows.add(docLinks, link);
   return (previous?.counts?.links ?? 0) - before.length + after.length;
 }

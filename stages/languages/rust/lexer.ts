@@ -1,4 +1,5 @@
 /** Just enough of a lexer to find comments, attributes and macro invocations before the grammar sees the text. */
+import { bisect } from "../../../schema/bisect.ts";
 
 /** The offsets of an invocation's parts: `start` is that of its path. */
 export interface Invocation {
@@ -14,15 +15,8 @@ export interface Span {
 }
 
 /** The index of the first of some ordered spans that starts at or after an offset. */
-export function firstFrom(spans: readonly Span[], offset: number): number {
-  let low = 0;
-  for (let high = spans.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (spans[middle]!.start < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const firstFrom = (spans: readonly Span[], offset: number): number =>
+  bisect(spans.length, (at) => spans[at]!.start < offset);
 
 export interface Lexed {
   readonly text: string;

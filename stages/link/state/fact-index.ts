@@ -2,6 +2,7 @@
  * What a refresh needs to know of each file without opening it: where its facts lie, and what its linking read. It is
  * kept as columns, since an object for each of 100,000 files cost a refresh more than all its other work.
  */
+import { bisect } from "../../../schema/bisect.ts";
 import type { ScannedFile } from "../../scan/scan.ts";
 import type { Slice } from "./packs.ts";
 
@@ -45,19 +46,8 @@ export const NO_FACTS: FactIndex = {
   publishers: new Uint32Array(),
 };
 
-/** The first of `count` places that is not before what is sought. */
-function search(count: number, isBefore: (place: number) => boolean): number {
-  let low = 0;
-  for (let high = count; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (isBefore(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function findFile({ paths }: Pick<FactIndex, "paths">, path: string): number | undefined {
-  const file = search(paths.length, (place) => paths[place]! < path);
+  const file = bisect(paths.length, (place) => paths[place]! < path);
   return paths[file] === path ? file : undefined;
 }
 
@@ -90,7 +80,7 @@ export function setSlice(
 /** The files that publish the key, in order. */
 export function publishersOf({ publishers }: Pick<FactIndex, "publishers">, key: number): number[] {
   const files: number[] = [];
-  let pair = search(publishers.length / 2, (place) => publishers[2 * place + 1]! < key);
+  let pair = bisect(publishers.length / 2, (place) => publishers[2 * place + 1]! < key);
   for (; publishers[2 * pair + 1] === key; pair++) {
     if (publishers[2 * pair] !== files.at(-1)) files.push(publishers[2 * pair]!);
   }
@@ -154,7 +144,7 @@ export function updateIndex(before: FactIndex, dropped: readonly string[], entri
   }
 
   for (const entry of entries.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    keepUpTo(search(before.paths.length, (place) => before.paths[place]! < entry.path));
+    keepUpTo(bisect(before.paths.length, (place) => before.paths[place]! < entry.path));
     const file = paths.length;
     added.set(file, entry);
     paths.push(entry.path);

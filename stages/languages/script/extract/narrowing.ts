@@ -41,20 +41,18 @@ function implied(
   return add(w, known, first, outcome ? type : E.op("except", [first, type]));
 }
 
-/** From here to the end of the scope, a variable has the first of these values whose type is known, or else its own. */
-export function declareStandIn(w: Walk, variable: Decl, values: readonly Expr[]): void {
-  const all = [...values, w.b.lookUp(variable.name)];
+function standInFor(w: Walk, variable: Decl, values: readonly Expr[]): void {
   const standIn = w.b.local(variable.name);
-  standIn.values = all;
+  standIn.values = values;
   w.narrowed.set(standIn, variable);
 }
 
+/** From here to the end of the scope, a variable has the first of these values whose type is known, or else its own. */
+export const declareStandIn = (w: Walk, variable: Decl, values: readonly Expr[]): void =>
+  standInFor(w, variable, [...values, w.b.lookUp(variable.name)]);
+
 /** From here to the end of the scope, a variable that is narrowed has its own type again. */
-export function widen(w: Walk, variable: Decl): void {
-  const standIn = w.b.local(variable.name);
-  standIn.values = [E.decl(variable)];
-  w.narrowed.set(standIn, variable);
-}
+export const widen = (w: Walk, variable: Decl): void => standInFor(w, variable, [E.decl(variable)]);
 
 /** Walks a `case`. It shares its scope with the next, but not what it has learnt of a variable. */
 export function narrowedWithin(w: Walk, walk: () => void): void {
