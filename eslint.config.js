@@ -12,9 +12,11 @@ const MAY_IMPORT = {
   wiki: ["schema", "project"],
   query: FOUNDATION,
   mcp: ["query", ...FOUNDATION],
-  stages: FOUNDATION,
-  workers: ["stages", ...FOUNDATION],
-  pipeline: ["stages", "workers", ...FOUNDATION],
+  languages: FOUNDATION,
+  storage: ["languages", ...FOUNDATION],
+  stages: ["languages", "storage", ...FOUNDATION],
+  workers: ["stages", "languages", "storage", ...FOUNDATION],
+  pipeline: ["stages", "workers", "languages", "storage", ...FOUNDATION],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), "cli", "bench", "test"];
 

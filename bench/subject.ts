@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { findProject } from "../project/root.ts";
 import { Graph } from "../query/core/graph.ts";
 import { sql } from "../query/core/sql.ts";
-import { bareParse } from "../stages/facts/extract.ts";
+import { bareParse } from "../languages/extract.ts";
 import type { LanguageName } from "../schema/vocabulary.ts";
 
 const SAMPLE_SIZE = 100;

@@ -6,9 +6,9 @@ const readOnly = (): Promise<never> =>
   Promise.reject(new BrainError("tool_unavailable", "This process only reads the graph; use `brain serve`."));
 
 async function parseSymbols(path: string, text: string): Promise<SymbolRow[]> {
-  const language = (await import("../stages/languages/registry.ts")).languageOf(path, text.split("\n", 1)[0]);
+  const language = (await import("../languages/registry.ts")).languageOf(path, text.split("\n", 1)[0]);
   if (!language) return [];
-  const { extractCode } = await import("../stages/facts/extract.ts");
+  const { extractCode } = await import("../languages/extract.ts");
   return (await extractCode(path, text, language)).symbols;
 }
 

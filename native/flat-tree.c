@@ -1,5 +1,5 @@
 // Parses a string with tree-sitter and returns the whole syntax tree as one Uint32Array.
-// stages/syntax/tree.ts describes the layout, and stages/syntax/wasm.ts fills the same array without this addon.
+// languages/syntax/tree.ts describes the layout, and languages/syntax/wasm.ts fills the same array without this addon.
 #include <node_api.h>
 #include <time.h>
 

@@ -4,10 +4,10 @@ import type { Table } from "../schema/table.ts";
 import { files, type FileRow } from "../schema/tables/code.ts";
 import type { BatchResult } from "../stages/job.ts";
 import { LINK_TABLES, type LinkOutcome } from "../stages/link/stage.ts";
-import { kindOf, type FactIndex, type StoredFacts } from "../stages/link/state/fact-index.ts";
+import { kindOf, type FactIndex, type StoredFacts } from "../storage/facts/fact-index.ts";
 import { PARSE_TABLES, type ParseOutcome } from "../stages/parse/stage.ts";
-import type { Draft, Edits } from "../stages/publish/draft.ts";
-import { RowWriter } from "../stages/publish/row-files.ts";
+import type { Draft, Edits } from "../storage/draft.ts";
+import { RowWriter } from "../storage/row-files.ts";
 import type { Build } from "./build.ts";
 import { queryOnce } from "./stage-sql.ts";
 

@@ -5,7 +5,7 @@ import type { Project } from "../project/root.ts";
 import { temporaryPath, withTemporaryFolder } from "../project/temporary.ts";
 import { readManifest } from "../schema/generation.ts";
 import type { LanguageName } from "../schema/vocabulary.ts";
-import { languages } from "../stages/languages/registry.ts";
+import { languages } from "../languages/registry.ts";
 import type { LanguageTally } from "../stages/profile/tally.ts";
 import { SKIPPABLE } from "./choices.ts";
 import { withGenerations } from "./generations/attach.ts";

@@ -1,8 +1,8 @@
 /** In some languages a member that is defined outside its class does not say there who may use it. Its declaration does. */
 import { isAmong, sqlString } from "../schema/sql-text.ts";
 import { relations, symbols } from "../schema/tables/code.ts";
-import { languageOf, languages } from "../stages/languages/registry.ts";
-import type { Draft } from "../stages/publish/draft.ts";
+import { languageOf, languages } from "../languages/registry.ts";
+import type { Draft } from "../storage/draft.ts";
 import { queryOnce } from "./stage-sql.ts";
 
 const CONCERNED = Object.values(languages).filter((language) => language.declaresAccessApart);

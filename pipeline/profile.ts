@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { withWritableDatabase } from "../project/writable-database.ts";
 import type { StageResult } from "../schema/generation.ts";
-import { factsFolder } from "../stages/link/state/fact-store.ts";
+import { factsFolder } from "../storage/facts/fact-store.ts";
 import { filterEdits } from "../stages/profile/filter.ts";
 import { tally } from "../stages/profile/tally.ts";
 import { attachUnfiltered, updateUnfiltered, type Query } from "../stages/profile/unfiltered.ts";
-import type { Edits } from "../stages/publish/draft.ts";
-import { RowWriter } from "../stages/publish/row-files.ts";
+import type { Edits } from "../storage/draft.ts";
+import { RowWriter } from "../storage/row-files.ts";
 import type { Build } from "./build.ts";
 import { queryRows } from "./stage-sql.ts";
 

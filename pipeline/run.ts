@@ -4,7 +4,7 @@ import { prepareStateDir, requireStateDir, type Project } from "../project/root.
 import { makePrivate } from "../project/state-folder.ts";
 import type { Manifest } from "../schema/generation.ts";
 import type { FileRow } from "../schema/tables/code.ts";
-import { releaseHold } from "../stages/publish/publish.ts";
+import { releaseHold } from "../storage/publish.ts";
 import { explainFailure, refuseIfPartial } from "./failure.ts";
 import { Progress, type RunEvent, type StepReport } from "./progress.ts";
 import type { Skippable } from "./choices.ts";

@@ -2,7 +2,7 @@
 import type { DuckDBConnection, DuckDBResult, DuckDBType, DuckDBValue } from "@duckdb/node-api";
 import { loadDuckDB } from "../schema/database.ts";
 import type { Table } from "../schema/table.ts";
-import type { Draft } from "../stages/publish/draft.ts";
+import type { Draft } from "../storage/draft.ts";
 import type { SqlValue } from "../stages/stage.ts";
 
 type Bindings = [values?: DuckDBValue[], types?: DuckDBType[]];

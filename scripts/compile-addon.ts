@@ -1,4 +1,4 @@
 // Compiles the addon now, as its first use would. It never fails: without the addon, `brain` parses through WASM.
-import { parserBackend } from "../stages/syntax/parser.ts";
+import { parserBackend } from "../languages/syntax/parser.ts";
 
 if ((await parserBackend([], console.log)) === "wasm") console.log("brain will parse through WASM, which is slower.");

@@ -37,7 +37,7 @@ function copyPackage(name) {
 export function vendor() {
   const inputs = [
     "scripts/vendor.mjs",
-    "stages/syntax/compile.ts",
+    "languages/syntax/compile.ts",
     ...readdirSync("native").flatMap((file) => (/\.[ch]$/.test(file) ? [join("native", file)] : [])),
     ...packages.map((name) => join("node_modules", name, "package.json")),
   ];

@@ -1,7 +1,7 @@
 /** Work that is done a file at a time, in batches, wherever the pipeline sees fit: in the pool or on its own thread. */
 import { isMainThread } from "node:worker_threads";
 import { messageOf } from "../schema/errors.ts";
-import type { RowFile } from "./publish/row-files.ts";
+import type { RowFile } from "../storage/row-files.ts";
 
 export interface Batch<Shared, Item> {
   readonly shared: Shared;

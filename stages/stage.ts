@@ -2,12 +2,8 @@
 import type { Config } from "../project/config.ts";
 import type { Repository } from "../project/git.ts";
 import type { StageName, StageResult, StoredFile } from "../schema/generation.ts";
-import type { Row, Table } from "../schema/table.ts";
-
-/** Takes rows in any order and streams them to disk. Synchronous, and the same in a worker. */
-export interface RowSink {
-  add<T extends Table>(table: T, row: Row<T>): void;
-}
+import type { Table } from "../schema/table.ts";
+import type { RowSink } from "../storage/row-files.ts";
 
 export type SqlValue = string | number | boolean | null | Uint8Array | readonly string[];
 

@@ -8,7 +8,7 @@ import { trustedManifest } from "../../project/trust.ts";
 import type { Block } from "../../query/core/define.ts";
 import { isHeld } from "../../project/hold.ts";
 import { damaged, storedFiles } from "../../schema/generation.ts";
-import { GRACE_SECONDS } from "../../stages/publish/collect.ts";
+import { GRACE_SECONDS } from "../../storage/collect.ts";
 import { GENERATION_OPTION, defineCommand, type Command, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { generationOf } from "../open-graph.ts";

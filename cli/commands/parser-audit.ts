@@ -5,7 +5,7 @@ import { loadConfig } from "../../project/config.ts";
 import { writeOutput } from "../../project/output-file.ts";
 import { findProject, type Project } from "../../project/root.ts";
 import { LANGUAGES } from "../../schema/vocabulary.ts";
-import { languageOf } from "../../stages/languages/registry.ts";
+import { languageOf } from "../../languages/registry.ts";
 import { defineCommand, type Command } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { formatJson, note, printResult } from "../output.ts";

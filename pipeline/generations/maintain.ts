@@ -10,8 +10,8 @@ import {
   readManifest,
   storedFiles,
 } from "../../schema/generation.ts";
-import { collectGarbage, type Collection } from "../../stages/publish/collect.ts";
-import { rollBackTo } from "../../stages/publish/publish.ts";
+import { collectGarbage, type Collection } from "../../storage/collect.ts";
+import { rollBackTo } from "../../storage/publish.ts";
 import { asWriter, type LockOptions, type Writer } from "../lock.ts";
 
 export interface GenerationEntry {

@@ -1,4 +1,4 @@
-import { baseNameOf } from "../facts/keys.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
 
 export type DocumentFormat = "markdown" | "rst" | "asciidoc" | "text" | "html" | "pdf" | "docx" | "pptx" | "xlsx";
 

@@ -1,6 +1,6 @@
 /** Which files configure a formatter, linter, type checker or test runner. Every scan loads this, so it stays light. */
 import type { StatedConventionRow, Topic } from "../../schema/tables/conventions.ts";
-import { baseNameOf } from "../facts/keys.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
 
 export interface ToolFile {
   readonly name: RegExp;

@@ -4,7 +4,7 @@ import { git, type Repository } from "../../project/git.ts";
 import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
 import { contentHash } from "../../schema/ids.ts";
-import { isManifest } from "../languages/registry.ts";
+import { isManifest } from "../../languages/registry.ts";
 import { createIgnoreFiles } from "../scan/ignore-files.ts";
 import { compileExclusion, fileTypeOf, isHidden, staysOutIfIgnored } from "../scan/selection.ts";
 import { gitIgnoreRules, textIn } from "./rule-files.ts";

@@ -1,9 +1,9 @@
 /** Which files a change of outlines or manifests can affect: those that read a key whose answer has changed. */
 import { hash } from "node:crypto";
 import { bisect } from "../../schema/bisect.ts";
-import { decodeOutline } from "../facts/decode.ts";
-import * as keys from "../facts/keys.ts";
-import { addTo, type Decl, type Expr } from "../facts/model.ts";
+import { decodeOutline } from "../../languages/facts/decode.ts";
+import * as keys from "../../languages/facts/keys.ts";
+import { addTo, type Decl, type Expr } from "../../languages/facts/model.ts";
 
 export interface Changes {
   /** The outlines of each file that was added, changed or removed. */

@@ -1,13 +1,13 @@
-import { decodeBodies } from "../facts/decode.ts";
-import type { Outline } from "../facts/model.ts";
-import { languages } from "../languages/registry.ts";
-import type { ApiLinkRow } from "../profile/api-links.ts";
-import { Memo } from "./memo.ts";
-import { Index } from "./outlines.ts";
-import type { Linker } from "./policy.ts";
-import { apiLinkRows } from "./public-api.ts";
+import { decodeBodies } from "../../languages/facts/decode.ts";
+import type { Outline } from "../../languages/facts/model.ts";
+import { languages } from "../../languages/registry.ts";
+import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
+import { Memo } from "../../languages/evaluator/memo.ts";
+import { Index } from "../../languages/evaluator/outlines.ts";
+import type { Linker } from "../../languages/evaluator/policy.ts";
+import { apiLinkRows } from "../../languages/evaluator/public-api.ts";
 import { codeRows, type CodeRows } from "./rows.ts";
-import type { FactSource } from "./source.ts";
+import type { FactSource } from "../../languages/evaluator/source.ts";
 
 export interface LinkedFile extends CodeRows {
   /** Empty unless the public API is asked for. */

@@ -1,6 +1,6 @@
-import type { Facts } from "../facts/extract.ts";
-import { addTo } from "../facts/model.ts";
-import { manifestKeys, type FactSource } from "./source.ts";
+import type { Facts } from "../../languages/extract.ts";
+import { addTo } from "../../languages/facts/model.ts";
+import { manifestKeys, type FactSource } from "../../languages/evaluator/source.ts";
 
 /** Facts that are held in memory, for linking without a state folder. Both maps are by path. */
 export function memorySource(code: ReadonlyMap<string, Facts>, manifests: ReadonlyMap<string, string>): FactSource {

@@ -1,15 +1,15 @@
 /** The rows that linking gives for one file. */
 import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
-import type { DecodedBodies } from "../facts/decode.ts";
-import { moduleIdOf, modulePathOf } from "../facts/extract.ts";
-import type { Decl, Import, Outline } from "../facts/model.ts";
-import { languages } from "../languages/registry.ts";
-import { evaluate, lookUp } from "./evaluate.ts";
-import { foldersAbove } from "./modules.ts";
-import type { Linker } from "./policy.ts";
-import { inheritance } from "./relations.ts";
-import { bind, symbolOf, type Binding } from "./targets.ts";
-import { isTyped, type Meaning } from "./values.ts";
+import type { DecodedBodies } from "../../languages/facts/decode.ts";
+import { moduleIdOf, modulePathOf } from "../../languages/extract.ts";
+import type { Decl, Import, Outline } from "../../languages/facts/model.ts";
+import { languages } from "../../languages/registry.ts";
+import { evaluate, lookUp } from "../../languages/evaluator/evaluate.ts";
+import { foldersAbove } from "../../languages/evaluator/modules.ts";
+import type { Linker } from "../../languages/evaluator/policy.ts";
+import { inheritance } from "../../languages/evaluator/relations.ts";
+import { bind, symbolOf, type Binding } from "../../languages/evaluator/targets.ts";
+import { isTyped, type Meaning } from "../../languages/evaluator/values.ts";
 
 export interface CodeRows {
   readonly modules: FileModuleRow[];

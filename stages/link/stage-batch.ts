@@ -2,12 +2,12 @@
 import { isMainThread } from "node:worker_threads";
 import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
 import { blameFile, type Batch, type BatchResult } from "../job.ts";
-import { apiLinks } from "../profile/api-links.ts";
-import { RowWriter } from "../publish/row-files.ts";
+import { apiLinks } from "../../schema/tables/api-links.ts";
+import { RowWriter } from "../../storage/row-files.ts";
 import { createFileLinker } from "./link-file.ts";
 import type { LinkItem, LinkOutcome, LinkShared } from "./stage.ts";
-import { openCatalog } from "./state/catalog.ts";
-import { CacheDamaged, PackReader, PackWriter } from "./state/packs.ts";
+import { openCatalog } from "../../storage/facts/catalog.ts";
+import { CacheDamaged, PackReader, PackWriter } from "../../storage/facts/packs.ts";
 
 interface Session {
   readonly catalogId: string;

@@ -2,10 +2,10 @@
 import type { Table } from "../../schema/table.ts";
 import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
 import type { BatchResult, Job, RunJob } from "../job.ts";
-import { apiLinks } from "../profile/api-links.ts";
-import { buildCatalog, type Catalog } from "./state/catalog.ts";
-import { findFile, kindOf, setSlice, sliceOf, type FactIndex } from "./state/fact-index.ts";
-import { PackReader, type Slice } from "./state/packs.ts";
+import { apiLinks } from "../../schema/tables/api-links.ts";
+import { buildCatalog, type Catalog } from "../../storage/facts/catalog.ts";
+import { findFile, kindOf, setSlice, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
+import { PackReader, type Slice } from "../../storage/facts/packs.ts";
 
 export const LINK_TABLES: readonly Table[] = [fileModules, imports, refs, relations, apiLinks];
 

@@ -1,6 +1,6 @@
-import { baseNameOf } from "../facts/keys.ts";
-import { lineAt } from "../languages/manifest-shape.ts";
-import { languageOfManifest } from "../languages/registry.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
+import { lineAt } from "../../languages/common/manifest-shape.ts";
+import { languageOfManifest } from "../../languages/registry.ts";
 
 /** The linker takes little or nothing from a broken manifest, so users must learn why their imports lead nowhere. */
 export async function manifestProblem(path: string, text: string): Promise<string | undefined> {

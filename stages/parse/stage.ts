@@ -6,8 +6,8 @@ import { concepts, docMentions, documents, sections } from "../../schema/tables/
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
 import type { Job } from "../job.ts";
-import { PRELUDES, languages } from "../languages/registry.ts";
-import type { StoredFacts } from "../link/state/fact-index.ts";
+import { PRELUDES, languages } from "../../languages/registry.ts";
+import type { StoredFacts } from "../../storage/facts/fact-index.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 import { fingerprintOf, hashFile } from "./fingerprint.ts";
 

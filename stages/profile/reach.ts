@@ -1,6 +1,6 @@
 /** Follows the links of all files from the entry points. */
-import { addTo } from "../facts/model.ts";
-import type { ApiLinkRow } from "./api-links.ts";
+import { addTo } from "../../languages/facts/model.ts";
+import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 
 /** The symbols' ids and the files' paths that the links lead to. */
 export function reachable(links: readonly ApiLinkRow[]): Set<string> {

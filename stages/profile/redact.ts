@@ -1,6 +1,6 @@
 /** Takes out of a signature what is implementation: initialisers, computed defaults, and the names of private symbols. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { languages } from "../languages/registry.ts";
+import { languages } from "../../languages/registry.ts";
 
 export interface Names {
   /** Whether some kept symbol has the name. */

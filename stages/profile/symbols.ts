@@ -2,7 +2,7 @@
 import type { Config } from "../../project/config.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import type { ApiLinkRow } from "./api-links.ts";
+import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { reachable } from "./reach.ts";
 import { publicDecorators, publicSignature } from "./redact.ts";
 import type { Query } from "./unfiltered.ts";

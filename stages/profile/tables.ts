@@ -1,7 +1,7 @@
 /** What the mini profile keeps of each table, as SELECTs over the tables that `markKept` makes. */
 import type { Table } from "../../schema/table.ts";
 import { fileModules, files, imports, relations, type FileRow } from "../../schema/tables/code.ts";
-import { inTestFolder } from "../languages/language.ts";
+import { inTestFolder } from "../../languages/common/language.ts";
 import type { Choice, Settings } from "./symbols.ts";
 import type { Query } from "./unfiltered.ts";
 

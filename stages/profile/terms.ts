@@ -1,6 +1,6 @@
 /** The search terms of a file under the mini profile, which are made from its kept symbols and never from its text. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { indexCode, type FileIndex } from "../terms/index-file.ts";
+import { indexCode, type FileIndex } from "../parse/terms/index-file.ts";
 
 const EXCERPT_CHARS = 200;
 

@@ -6,11 +6,11 @@ import { randomUUID } from "node:crypto";
 import { sqlName, sqlString } from "../../schema/sql-text.ts";
 import type { Table } from "../../schema/table.ts";
 import { fileModules, files, imports, refs, relations, symbols } from "../../schema/tables/code.ts";
-import type { Edits } from "../publish/draft.ts";
-import { selectRowFiles } from "../publish/row-files.ts";
-import { typedColumns } from "../publish/table-sql.ts";
+import type { Edits } from "../../storage/draft.ts";
+import { selectRowFiles } from "../../storage/row-files.ts";
+import { typedColumns } from "../../storage/table-sql.ts";
 import type { StageContext } from "../stage.ts";
-import { apiLinks } from "./api-links.ts";
+import { apiLinks } from "../../schema/tables/api-links.ts";
 
 export type Query = StageContext["query"];
 

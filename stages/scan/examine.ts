@@ -2,9 +2,9 @@
 import type { Config } from "../../project/config.ts";
 import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
-import { baseNameOf } from "../facts/keys.ts";
-import { inTestFolder } from "../languages/language.ts";
-import { isTestPath, languageOf } from "../languages/registry.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
+import { inTestFolder } from "../../languages/common/language.ts";
+import { isTestPath, languageOf } from "../../languages/registry.ts";
 import { inspect, readShebang, type Inspection } from "./inspect.ts";
 import type { Listed } from "./listing.ts";
 import { SETTINGS_FILE, compileExclusion, compileExclusionReason } from "./selection.ts";

@@ -2,7 +2,7 @@ import type { Config } from "../../project/config.ts";
 import { compilePatterns, withContents } from "../../project/patterns.ts";
 import { requireIndexable, type Project } from "../../project/root.ts";
 import { bisect } from "../../schema/bisect.ts";
-import { baseNameOf } from "../facts/keys.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
 import { SKIPPED_FOLDER, createExaminer, describe, type Examined, type Omission, type ScannedFile } from "./examine.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 import { PERMISSION_DENIED, type Inspection } from "./inspect.ts";

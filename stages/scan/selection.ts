@@ -6,8 +6,8 @@ import { isSecretPath } from "../../project/secrets.ts";
 import type { LanguageName } from "../../schema/vocabulary.ts";
 import { documentFormat, type DocumentFormat } from "../documents/formats.ts";
 import { isToolConfig } from "../documents/tool-settings.ts";
-import { baseNameOf } from "../facts/keys.ts";
-import { isManifest, languageOf } from "../languages/registry.ts";
+import { baseNameOf } from "../../languages/facts/keys.ts";
+import { isManifest, languageOf } from "../../languages/registry.ts";
 import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "./text-files.ts";
 
 export type FileType =

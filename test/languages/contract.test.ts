@@ -1,10 +1,10 @@
 // What every language must do.
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { languageOf, languages } from "../../stages/languages/registry.ts";
+import { languageOf, languages } from "../../languages/registry.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
-import { parserBackend } from "../../stages/syntax/parser.ts";
+import { parserBackend } from "../../languages/syntax/parser.ts";
 import { linkFiles, parseFiles } from "../support/memory-graph.ts";
 import { testWith } from "../support/programs.ts";
 import { SAMPLES } from "./samples.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isTestPath } from "../../stages/languages/registry.ts";
+import { isTestPath } from "../../languages/registry.ts";
 import { link } from "../support/link.ts";
 
 async function symbolsOf(snippet, ...columns) {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fromFolder, upward } from "../../stages/link/paths.ts";
+import { fromFolder, upward } from "../../languages/evaluator/paths.ts";
 
 const pathOf = (...steps) => fc.array(fc.constantFrom(...steps), { maxLength: 6 }).map((parts) => parts.join("/"));
 

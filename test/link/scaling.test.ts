@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LISTS, NAMESAKES } from "../../bench/scaling-inputs.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
-import { Memo } from "../../stages/link/memo.ts";
-import { SHORT_LIST } from "../../stages/link/lists.ts";
+import { Memo } from "../../languages/evaluator/memo.ts";
+import { SHORT_LIST } from "../../languages/evaluator/lists.ts";
 import { linkFiles, parseFiles } from "../support/memory-graph.ts";
 
 const COUNT = 3 * SHORT_LIST;

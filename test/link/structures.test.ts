@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pack, unpack } from "../../stages/facts/bytes.ts";
-import { Records } from "../../stages/facts/records.ts";
-import { Memo } from "../../stages/link/memo.ts";
-import { Spellings } from "../../stages/syntax/spellings.ts";
+import { pack, unpack } from "../../languages/facts/bytes.ts";
+import { Records } from "../../languages/facts/records.ts";
+import { Memo } from "../../languages/evaluator/memo.ts";
+import { Spellings } from "../../languages/syntax/spellings.ts";
 
 const seeded = { seed: 1 };
 

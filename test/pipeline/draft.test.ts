@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openInMemory } from "../../schema/database.ts";
 import { files, refs } from "../../schema/tables/code.ts";
-import { Draft } from "../../stages/publish/draft.ts";
+import { Draft } from "../../storage/draft.ts";
 import { newFolder } from "../support/project.ts";
 
 test("a failed write reaches whoever needs its table, until the table starts afresh", async () => {

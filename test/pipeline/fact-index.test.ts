@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { NO_FACTS, findFile, publishersOf, sliceOf, updateIndex } from "../../stages/link/state/fact-index.ts";
-import { PackReader, PackWriter } from "../../stages/link/state/packs.ts";
+import { NO_FACTS, findFile, publishersOf, sliceOf, updateIndex } from "../../storage/facts/fact-index.ts";
+import { PackReader, PackWriter } from "../../storage/facts/packs.ts";
 import { newFolder } from "../support/project.ts";
 
 const KEYS = [0, 1, 2, 2 ** 32 - 1];

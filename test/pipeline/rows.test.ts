@@ -5,8 +5,8 @@ import { queryRows } from "../../pipeline/stage-sql.ts";
 import { openInMemory } from "../../schema/database.ts";
 import { blob, defineTable, flag, integer, list, nullable, real, text } from "../../schema/table.ts";
 import { contents } from "../../schema/tables/code.ts";
-import { RowWriter, selectRowFiles } from "../../stages/publish/row-files.ts";
-import { copyToSegment } from "../../stages/publish/table-sql.ts";
+import { RowWriter, selectRowFiles } from "../../storage/row-files.ts";
+import { copyToSegment } from "../../storage/table-sql.ts";
 import { newFolder } from "../support/project.ts";
 
 const folder = newFolder();

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { compareWithGeneration } from "../../pipeline/changes.ts";
 import { asWriter } from "../../pipeline/lock.ts";
 import { readManifest, storedPath } from "../../schema/generation.ts";
-import { factsFolder } from "../../stages/link/state/fact-store.ts";
+import { factsFolder } from "../../storage/facts/fact-store.ts";
 import { SHOP, allRows, ask, coldRows, functionNames, newProject, refresh, run } from "../support/pipeline.ts";
 import { commit, newFolder, runBrain, writeTree } from "../support/project.ts";
 

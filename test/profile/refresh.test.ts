@@ -6,7 +6,7 @@ import { compareWithGeneration } from "../../pipeline/changes.ts";
 import { Refresher } from "../../pipeline/refresher.ts";
 import { loadConfig } from "../../project/config.ts";
 import { readManifest } from "../../schema/generation.ts";
-import { factsFolder } from "../../stages/link/state/fact-store.ts";
+import { factsFolder } from "../../storage/facts/fact-store.ts";
 import { allRows, ask, coldRows, functionNames, newProject, refresh, run } from "../support/pipeline.ts";
 import { configureUser, writeTree } from "../support/project.ts";
 import { staticModel } from "../support/static-model.ts";

@@ -3,9 +3,9 @@ import { describe, expect, test } from "vitest";
 import { readQuestion } from "../../query/search/question.ts";
 import { HIT_BASE } from "../../schema/tables/search.ts";
 import { termsOf } from "../../search/terms.ts";
-import { Lines } from "../../stages/facts/lines.ts";
-import { indexCode, indexDocument } from "../../stages/terms/index-file.ts";
-import { cutIntoPieces } from "../../stages/terms/pieces.ts";
+import { Lines } from "../../languages/facts/lines.ts";
+import { indexCode, indexDocument } from "../../stages/parse/terms/index-file.ts";
+import { cutIntoPieces } from "../../stages/parse/terms/pieces.ts";
 
 const seeded = { seed: 5, numRuns: 200 };
 

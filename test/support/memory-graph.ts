@@ -1,5 +1,5 @@
-import { extractCode } from "../../stages/facts/extract.ts";
-import { PRELUDES, isManifest, languageOf } from "../../stages/languages/registry.ts";
+import { extractCode } from "../../languages/extract.ts";
+import { PRELUDES, isManifest, languageOf } from "../../languages/registry.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { memorySource } from "../../stages/link/memory-source.ts";
 

@@ -1,0 +1,243 @@
+import * as E from "../../facts/expr.ts";
+import { Space, enclosing, isClassLike, type Expr } from "../../facts/model.ts";
+import type { Node, Tree } from "../../syntax/tree.ts";
+import { CALLED_ELSEWHERE, ELSEWHERE, ZERO } from "../marks.ts";
+import { lambda } from "./functions.ts";
+import { writtenName } from "./owners.ts";
+import { statement, statements } from "./statements.ts";
+import {
+  ANY_NAME,
+  builtin,
+  declaratorOf,
+  pointerTo,
+  typeFlags,
+  reference,
+  templateArguments,
+  typeDescriptor,
+  typeSpecifier,
+} from "./types.ts";
+import { conditionFlags, type Walk } from "./walk.ts";
+
+const CASTS = /^(static|dynamic|const|reinterpret)_cast$/;
+const MAKERS = /^make_(unique|shared|optional)$/;
+const COMPARISONS = /^([=!<>]=|[<>]|&&|\|\||and|or)$/;
+
+/** Only C++ chooses functions by the types of literals. */
+const literal = (w: Walk, type: string): Expr => (w.isCpp ? builtin(w, type) : E.UNKNOWN);
+
+function numberType(text: string): string {
+  if (text === "0") return ZERO;
+  if (/^-?0x/i.test(text) ? /p/i.test(text) : /[.e]/i.test(text)) return /f$/i.test(text) ? "float" : "double";
+  const suffix = /[ul]*$/i.exec(text)![0].toLowerCase();
+  const size = suffix.includes("ll") ? "long long" : suffix.includes("l") ? "long" : "int";
+  return suffix.includes("u") ? `unsigned ${size}` : size;
+}
+
+export function expression(w: Walk, node: Node | undefined): Expr {
+  const { b, tree } = w;
+  if (node === undefined) return E.UNKNOWN;
+  switch (tree.type(node)) {
+    case "identifier":
+    case "qualified_identifier":
+    case "template_function":
+      return reference(w, node, ANY_NAME);
+    case "this": {
+      const owner = enclosing(
+        b.scope,
+        (scope) => isClassLike(scope) || scope.kind === "impl" || scope.kind === "object",
+      );
+      return owner ? E.op("&", [E.self(owner)]) : E.UNKNOWN;
+    }
+    case "number_literal":
+      return w.isCpp ? builtin(w, numberType(tree.text(node))) : E.UNKNOWN;
+    case "char_literal":
+      return literal(w, "char");
+    case "true":
+    case "false":
+      return literal(w, "bool");
+    case "null":
+      return literal(w, "nullptr_t");
+    case "string_literal":
+    case "raw_string_literal":
+    case "concatenated_string":
+      return w.isCpp ? pointerTo(w, builtin(w, tree.text(node).startsWith("L") ? "wchar_t" : "char")) : E.UNKNOWN;
+    case "call_expression":
+      return call(w, node);
+    case "field_expression": {
+      const object = expression(w, tree.field(node, "argument"));
+      const isArrow = w.isCpp && tree.has(node, "->") && object !== E.UNKNOWN;
+      const field = tree.field(node, "field");
+      // In `object.Base::name` the qualifier is looked up by itself.
+      if (tree.type(field) === "qualified_identifier") return reference(w, field, Space.Value);
+      return reference(w, field, Space.Value, isArrow ? E.op("->", [object], b.root) : object);
+    }
+    case "pointer_expression": {
+      const operand = expression(w, tree.field(node, "argument"));
+      if (tree.has(node, "&")) b.passed(operand);
+      return operation(tree.has(node, "&") ? "&" : "*", operand);
+    }
+    case "subscript_expression": {
+      const object = expression(w, tree.field(node, "argument"));
+      const index = tree.field(node, "index") ?? tree.first(tree.field(node, "indices"));
+      return operator(w, "[]", object, expression(w, index), index ?? node);
+    }
+    case "binary_expression":
+      return binary(w, node);
+    case "assignment_expression": {
+      const target = expression(w, tree.field(node, "left"));
+      const value = initializer(w, tree.field(node, "right"), undefined);
+      const sign = tree.field(node, "operator");
+      if (w.isCpp && sign !== undefined) operator(w, tree.type(sign), target, value, sign);
+      return target;
+    }
+    case "unary_expression":
+    case "update_expression": {
+      const operand = expression(w, tree.field(node, "argument"));
+      return tree.has(node, "!") ? literal(w, "bool") : operand;
+    }
+    case "conditional_expression": {
+      b.branch();
+      expression(w, tree.field(node, "condition"));
+      const options = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field), undefined));
+      return E.op("either", options);
+    }
+    case "parenthesized_expression":
+    case "comma_expression":
+    case "parameter_pack_expansion":
+    case "extension_expression":
+      return tree.children(node).reduce((_, child) => expression(w, child), E.UNKNOWN);
+    case "cast_expression": {
+      const type = typeDescriptor(w, tree.field(node, "type"));
+      b.passed(expression(w, tree.field(node, "value")));
+      return cast(tree, type, tree.field(node, "type"));
+    }
+    case "type_descriptor":
+      return typeDescriptor(w, node, ANY_NAME);
+    case "sizeof_expression":
+      statements(w, node);
+      return literal(w, "size_t");
+    case "compound_literal_expression":
+    case "new_expression":
+      return creation(w, node);
+    case "initializer_list":
+      return initializer(w, node, undefined);
+    case "lambda_expression":
+      return lambda(w, node);
+    case "compound_statement":
+      statement(w, node);
+      return E.UNKNOWN;
+    default:
+      statements(w, node);
+      return E.UNKNOWN;
+  }
+}
+
+const operation = (name: string, operand: Expr): Expr => (operand === E.UNKNOWN ? operand : E.op(name, [operand]));
+
+/** An operator with two operands. In C++ it is a call where it turns out to be overloaded. */
+function operator({ b, tree, isCpp }: Walk, sign: string, left: Expr, right: Expr, at: Node): Expr {
+  if (left === E.UNKNOWN || !isCpp)
+    return sign === "[]" ? operation("*", left) : sign === "+" || sign === "-" ? left : E.UNKNOWN;
+  const expr = E.op(`operator${sign}`, [left, right], b.lookUp("").decl);
+  if (left.kind !== "builtin") b.refer("value", expr, expr.text, tree.start(at));
+  return E.op("result", [expr]);
+}
+
+function binary(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const left = expression(w, tree.field(node, "left"));
+  const right = expression(w, tree.field(node, "right"));
+  const at = tree.field(node, "operator") ?? node;
+  const sign = tree.type(at);
+  const isLogical = sign === "&&" || sign === "||" || sign === "and" || sign === "or";
+  if (isLogical) b.branch();
+  const result = isLogical ? E.UNKNOWN : operator(w, sign, left, right, at);
+  return COMPARISONS.test(sign) ? literal(w, "bool") : result;
+}
+
+export const argumentsOf = (w: Walk, list: Node | undefined): Expr[] =>
+  w.tree.children(list).map((each) => initializer(w, each, undefined));
+
+/** The first template argument of a name. */
+const firstTypeArgument = (tree: Tree, name: Node): Node | undefined =>
+  tree.first(tree.field(writtenName(tree, name).specialized, "arguments"));
+
+/** The value of a cast to the type that a descriptor names. */
+function cast(tree: Tree, type: Expr, descriptor: Node | undefined): Expr {
+  const value = E.instance(type);
+  if (value !== E.UNKNOWN && descriptor !== undefined)
+    value.number = typeFlags(tree, descriptor, declaratorOf(tree, tree.field(descriptor, "declarator")));
+  return value;
+}
+
+function call(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const head = tree.field(node, "function") ?? node + 1;
+  const list = tree.field(node, "arguments");
+  const isCast = tree.type(head) === "template_function" && CASTS.test(tree.text(tree.field(head, "name")));
+  if (isCast || tree.type(head) === "primitive_type") {
+    const type = isCast ? templateArguments(w, head)[0] : typeSpecifier(w, head);
+    argumentsOf(w, list);
+    return cast(tree, type ?? E.UNKNOWN, firstTypeArgument(tree, head));
+  }
+  // `(*pointer)(…)` is a call of the pointer.
+  const inner = tree.type(head) === "parenthesized_expression" ? tree.first(head) : undefined;
+  const callee = expression(w, !w.isCpp || tree.has(inner, "*") ? (tree.field(inner, "argument") ?? head) : head);
+  const args = argumentsOf(w, list);
+
+  if (callee.kind === "generic" && MAKERS.test(callee.operands[0]!.text))
+    construction(w, callee.operands[1]!, args, tree.field(firstTypeArgument(tree, head), "type") ?? head);
+  const result = b.call(callee, args, list ?? node);
+  // A bare name is looked for in the namespaces of the arguments too.
+  if (w.isCpp && callee.kind === "name" && args.length > 0)
+    result.operands = [E.op("callee", [callee, ...args], b.root), ...args];
+  if (conditionFlags(w, tree.start(node)) & ELSEWHERE) result.text = CALLED_ELSEWHERE;
+  return result;
+}
+
+/** `new T(…)`, `T{…}` and C's `(T){…}`. */
+function creation(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const typeNode = tree.field(node, "type");
+  const values = tree.field(node, "arguments") ?? tree.field(node, "value");
+  argumentsOf(w, tree.field(node, "placement"));
+  statements(w, tree.field(node, "declarator"));
+  const isCast = tree.type(typeNode) === "type_descriptor";
+  const type = (isCast ? typeDescriptor(w, typeNode) : typeSpecifier(w, typeNode)) ?? E.UNKNOWN;
+  let made = E.instance(type);
+  if (isCast || type.kind === "builtin" || tree.field(node, "declarator") !== undefined) initializer(w, values, type);
+  else made = b.call(type, argumentsOf(w, values), typeNode ?? node, true);
+  return tree.type(node) === "new_expression" ? operation("&", made) : made;
+}
+
+/** A construction that is not written as a call. It is recorded as one if a constructor of the project runs. */
+export function construction({ b, tree }: Walk, type: Expr, args: readonly Expr[], at: Node): void {
+  const { name } = writtenName(tree, at);
+  b.refer("value", E.op("constructs", [type, ...args]), tree.text(name), tree.start(name));
+}
+
+/** A value that is stored or passed on. A list's designators name the fields of `type`. */
+export function initializer(w: Walk, node: Node | undefined, type: Expr | undefined): Expr {
+  const { b, tree } = w;
+  const kind = tree.type(node);
+  if (kind === "argument_list") return argumentsOf(w, node)[0] ?? E.UNKNOWN;
+  if (kind !== "initializer_list" && kind !== "initializer_pair") {
+    const value = expression(w, node);
+    b.passed(value);
+    return value;
+  }
+  if (kind === "initializer_list") {
+    const items = tree.children(node).map((each) => initializer(w, each, type));
+    return w.isCpp && items.length <= MAX_ITEMS ? E.tuple(items) : E.UNKNOWN;
+  }
+  let part = type && E.instance(type);
+  for (const designator of tree.fields(node, "designator")) {
+    if (tree.type(designator) === "field_designator") part &&= reference(w, tree.first(designator), Space.Value, part);
+    else if (tree.type(designator) !== "field_identifier") statements(w, designator);
+  }
+  initializer(w, tree.field(node, "value"), part);
+  return E.UNKNOWN;
+}
+
+/** A longer list is data, and not the arguments of a constructor. */
+const MAX_ITEMS = 8;

@@ -1,0 +1,54 @@
+import { baseNameOf } from "../facts/keys.ts";
+import { parseSyntax } from "../syntax/parser.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import type { Damage, Tree } from "../syntax/tree.ts";
+import { inTestFolder, type Language } from "../common/language.ts";
+import { extract } from "./extract/statements.ts";
+import { policy } from "./link/policy.ts";
+import { prelude } from "./prelude.ts";
+import { isCppHeader } from "./source/dialect.ts";
+import { mask, type Masked } from "./source/mask.ts";
+
+/** What was kept from the grammar, from parsing to extraction. */
+const masks = new WeakMap<Tree, Masked>();
+
+/** An error that is longer than this has swallowed the declarations after its cause. */
+const MAX_ERROR_CHARS = 1500;
+
+async function parseMasked(grammar: Grammar, text: string, lost?: readonly Damage[]): Promise<Tree> {
+  const masked = mask(text, grammar.name === "cpp", lost);
+  const tree = await parseSyntax(grammar, masked.text);
+  masks.set(tree, masked);
+  const errors = lost
+    ? []
+    : tree.damage().filter(({ start, end, tooDeep }) => !tooDeep && end - start > MAX_ERROR_CHARS);
+  return errors.length > 0 ? parseMasked(grammar, text, errors) : tree;
+}
+
+const isTestPath = (path: string): boolean =>
+  inTestFolder(path) || /^tests?[-_.]|[-_.](unit)?tests?\.\w+$|[a-z]Tests?\.\w+$/.test(baseNameOf(path));
+
+function dialect(name: "c" | "cpp", extensions: readonly string[]): Language {
+  const grammar: Grammar = { name, package: `tree-sitter-${name}` };
+  return {
+    name,
+    family: "c",
+    extensions,
+    separator: "::",
+    isTestPath,
+    grammar: () => grammar,
+    parse: (_path, text) => parseMasked(grammar, text),
+    extract: (builder) => extract(builder, masks.get(builder.tree)!),
+    policy,
+    prelude,
+  };
+}
+
+export const c: Language = {
+  ...dialect("c", ["c", "h"]),
+  refine: (path, text) => (!path.endsWith(".c") && isCppHeader(text) ? "cpp" : "c"),
+};
+
+const CPP_EXTENSIONS = ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"];
+
+export const cpp: Language = { ...dialect("cpp", CPP_EXTENSIONS), declaresAccessApart: true };

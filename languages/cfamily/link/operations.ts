@@ -1,0 +1,168 @@
+/** Pointers, operators and constructions that are not written as calls. */
+import { Flag, Space, has, isFunction, type Expr } from "../../facts/model.ts";
+import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/calls.ts";
+import { evaluate, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
+import { envOf, memberOf } from "../../evaluator/members.ts";
+import { lookUpName } from "../../evaluator/names.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import { shortlist } from "../../evaluator/shortlist.ts";
+import {
+  external,
+  firstOf,
+  found,
+  isTyped,
+  substitute,
+  type Found,
+  type Maybe,
+  type Meaning,
+  type Typed,
+} from "../../evaluator/values.ts";
+import { CONSTRUCTORS, POINTER } from "../marks.ts";
+import { withArgumentLookUp } from "./associated.ts";
+import { arithmeticOf, isPointer, isTemplateParameter } from "./conversions.ts";
+import { definitionFor } from "./definitions.ts";
+import { viewOf } from "./view.ts";
+import { namespaceIn } from "./namespaces.ts";
+import { bestOverload } from "./overloads.ts";
+import { returnSameType } from "./signatures.ts";
+import { retyped } from "./templates.ts";
+
+export function constructors(cx: Linker, type: Typed): Meaning {
+  const decls = cx.index.members(type.decl, CONSTRUCTORS);
+  return decls.length > 0 ? found(decls, envOf(cx, type)) : undefined;
+}
+
+/** What a template from outside the project holds, if it is used as a pointer or a container: its one argument. */
+const heldBy = (value: Maybe): Maybe =>
+  value?.kind === "external" && (value.args.length === 1 || isPointer(value)) ? value.args[0] : undefined;
+
+function dereference(cx: Linker, value: Maybe): Maybe {
+  if (value?.kind === "function") return value;
+  return isTyped(value) ? invoke(cx, value, "operator*") : heldBy(value);
+}
+
+const MAX_ARROWS = 4;
+
+/** The object of `value->member`. A type that is only declared where the pointer is may be defined where it is used. */
+function arrow(cx: Linker, expr: Expr): Maybe {
+  let value = evaluate(cx, expr.operands[0]);
+  for (let i = 0; isTyped(value) && i < MAX_ARROWS; i++) value = invoke(cx, value, "operator->");
+  const object = heldBy(value) ?? (value?.kind === "external" && !isPointer(value) ? value : undefined);
+  if (!isTyped(object) || !has(object.decl, Flag.Declaration)) return object;
+  return retyped(object, definitionFor(cx, object.decl, expr.decl!.file), object.args);
+}
+
+const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTemplateParameter(value);
+
+const involvesProject = (value: Maybe): boolean =>
+  isTyped(value) && (value.decl.file.isPrelude ? value.args.some(involvesProject) : !isTemplateParameter(value));
+
+/** The function that a binary operator runs: a method of its left operand, or else a function of both. */
+function overloadedOperator(cx: Linker, { text: name, operands, decl: scope }: Expr): Found | undefined {
+  const values = operands.map((operand) => evaluate(cx, operand));
+  if (!values.some(isOfClass)) return undefined;
+  const best = (meaning: Meaning, args: readonly Expr[]): Found | undefined => {
+    if (meaning?.kind !== "found" || !isFunction(meaning.decls[0]!)) return undefined;
+    const { decls, env, receiver } = meaning;
+    const choice = bestOverload(
+      cx,
+      shortlist(cx, decls, args).map((decl) => ({ decl, params: decl.params, env })),
+      args,
+    );
+    return choice && !choice.isAmbiguous ? found([choice.signature.decl], env, receiver) : undefined;
+  };
+  const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), operands.slice(1)) : undefined;
+  const mayBeFree = name !== "operator[]" && name !== "operator=" && !values.includes(undefined);
+  if (method || !mayBeFree || !values.some(involvesProject)) return method;
+  const named = lookUpName(cx, scope!, name, Space.Value);
+  const free = named?.kind === "found" && named.decls[0]!.kind === "function" ? named : undefined;
+  return best(withArgumentLookUp(cx, viewOf(cx, scope!.file), name, free, values), operands);
+}
+
+const WIDENING = ["int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double"];
+
+function operatorResult(cx: Linker, expr: Expr): Maybe {
+  const overloaded = lookUp(cx, expr);
+  if (overloaded?.kind === "found") {
+    const decl = overloaded.decls[0]!;
+    return returnedBy(cx, { decl, params: decl.params, env: overloaded.env }, expr.operands.slice(-decl.params.length));
+  }
+  const left = evaluate(cx, expr.operands[0]);
+  const right = evaluate(cx, expr.operands[1]);
+  const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, expr.text, Space.Value)) : undefined;
+  if (methods?.kind === "function" && returnSameType(cx, methods.decls))
+    return substitute(typeOf(cx, methods.decls[0]!), methods.env);
+  if (expr.text === "operator[]") return heldBy(left);
+  if (isPointer(left))
+    return isPointer(right) ? external("long") : isTyped(right) && right.decl.kind !== "enum" ? right : left;
+  const [a, b] = [arithmeticOf(left), arithmeticOf(right)];
+  if (a && (b || /<<|>>/.test(expr.text)))
+    return external(WIDENING[Math.max(0, WIDENING.indexOf(a), WIDENING.indexOf(b ?? ""))]!);
+  // Streams, strings and iterators of the standard library stay what they are.
+  return (isTyped(left) && left.decl.file.isPrelude) || (left?.kind === "external" && !a) ? left : undefined;
+}
+
+/** The constructor that runs for a declaration such as `Type name(a, b);` or for an initialiser such as `field(a)`. */
+function constructed(cx: Linker, operands: readonly Expr[]): Meaning {
+  const made = typeFrom(cx, operands[0]);
+  const fn = isTyped(made) ? asCallable(cx, valueOf(cx, constructors(cx, made))) : undefined;
+  const choice = fn && chooseOverload(cx, fn, operands.slice(1));
+  return choice && !choice.isAmbiguous ? found([choice.signature.decl]) : undefined;
+}
+
+/** The nth name of `auto [a, b] = whole`. */
+function part(cx: Linker, whole: Maybe, index: number): Maybe {
+  if (!isTyped(whole)) return undefined;
+  if (whole.decl.file.isPrelude) return whole.args[index];
+  const fields = [...cx.index.allMembers(whole.decl).values()].flat().filter(({ kind }) => kind === "field");
+  return fields[index] && valueOf(cx, memberOf(cx, whole, fields[index].name, Space.Value));
+}
+
+export function operate(cx: Linker, expr: Expr): Meaning {
+  const operand = expr.operands[0];
+  switch (expr.text) {
+    case "::":
+      return namespaceIn(viewOf(cx, expr.decl!.file), "");
+    case "&": {
+      const value = evaluate(cx, operand);
+      return value?.kind === "function" ? value : external(POINTER, [value]);
+    }
+    case "*":
+      return dereference(cx, evaluate(cx, operand));
+    case "->":
+      return arrow(cx, expr);
+    case "element": {
+      const range = evaluate(cx, operand);
+      if (range?.kind === "tuple") return range.items[0];
+      return isTyped(range) ? dereference(cx, invoke(cx, range, "begin")) : heldBy(range);
+    }
+    case "part":
+      return part(cx, evaluate(cx, operand), expr.number);
+    case "either": {
+      const options = expr.operands.map((option) => evaluate(cx, option));
+      if (options.some((option) => option?.kind === "function")) return undefined;
+      return (
+        options.find(isOfClass) ??
+        firstOf(options, (option) => (option?.kind === "external" && option.name === "nullptr_t" ? undefined : option))
+      );
+    }
+    case "callee": {
+      const named = lookUp(cx, operand!);
+      const first = named?.kind === "found" ? named.decls[0]! : undefined;
+      if (first ? !isFunction(first) || first.kind === "method" : named && named.kind !== "external") return named;
+      return withArgumentLookUp(
+        cx,
+        viewOf(cx, expr.decl!.file),
+        operand!.text,
+        named,
+        expr.operands.slice(1).map((arg) => evaluate(cx, arg)),
+      );
+    }
+    case "constructs":
+      return constructed(cx, expr.operands);
+    case "result":
+      return operatorResult(cx, operand!);
+    default:
+      return overloadedOperator(cx, expr);
+  }
+}

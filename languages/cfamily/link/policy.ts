@@ -1,0 +1,74 @@
+import { NONE, Space, isClassLike } from "../../facts/model.ts";
+import { resultBySignature, returnedBy, type Call } from "../../evaluator/calls.ts";
+import { valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
+import { inheritedMember } from "../../evaluator/members.ts";
+import { foldersAbove } from "../../evaluator/modules.ts";
+import type { Linker, Policy } from "../../evaluator/policy.ts";
+import { external, instanceOf, staticOf, substitute, type Found, type Maybe } from "../../evaluator/values.ts";
+import { publicApi } from "../public-api.ts";
+import { constTwin } from "./constness.ts";
+import { definitionFor, isDefinition } from "./definitions.ts";
+import { resolveInclude } from "./includes.ts";
+import { constructors, operate } from "./operations.ts";
+import { choose, overloadRules } from "./overloads.ts";
+import { overrides, relations } from "./relations.ts";
+import { member, nameFrom, ownMember } from "./scopes.ts";
+import { returnSameType, withSignatureLike } from "./signatures.ts";
+import { target } from "./targets.ts";
+import { typeParameters } from "./templates.ts";
+
+/**
+ * A class stands for its definition, and one that is nested in a template keeps that template's arguments.
+ * An enumerator carries its name, by which it may select a specialisation.
+ */
+function value(cx: Linker, what: Found): Maybe {
+  const decl = what.decls[0]!;
+  if (decl.parent?.kind === "enum" && typeParameters(cx, decl.parent).length === 0)
+    return instanceOf(decl.parent, [external(decl.name)]);
+  if (!isClassLike(decl)) return valueOfFirst(cx, what);
+  const defined = isDefinition(decl) ? decl : cx.memo.cached(decl, "defined", () => definitionFor(cx, decl, decl.file));
+  const inherited = decl.typeParams.length > 0 ? NONE : typeParameters(cx, decl);
+  return staticOf(
+    defined ?? decl,
+    inherited.map((each) => substitute(instanceOf(each), what.env)),
+    what.env,
+  );
+}
+
+function result(cx: Linker, call: Call): Maybe {
+  const { choice, callee, constructed, expr } = call;
+  // `Alias(x)` is a cast.
+  if (call.named?.kind === "found" && call.named.decls[0]!.kind === "type" && callee?.kind === "external")
+    return callee;
+  if (!choice || constructed || callee?.kind !== "function") return resultBySignature(cx, call);
+  const { decl } = choice.signature;
+  if (choice.isAmbiguous && !returnSameType(cx, callee.decls)) return undefined;
+  const twin = decl.kind === "method" && callee.decls.length > 1 ? constTwin(cx, decl, expr, undefined) : decl;
+  return returnedBy(cx, { decl: twin, params: twin.params, env: choice.signature.env }, call.args);
+}
+
+export const policy: Policy = {
+  module: resolveInclude,
+  // A header and its source differ in the extension alone.
+  modules: (_cx, { path }) => foldersAbove(path, path),
+  operate,
+  name: nameFrom,
+  member,
+  ownMember,
+  value,
+  typeParameters,
+  callable(cx, instance) {
+    const operator = valueOf(cx, inheritedMember(cx, instance, "operator()", Space.Value));
+    return operator?.kind === "function" ? operator : undefined;
+  },
+  constructors,
+  checksLoneOverload: true,
+  choose,
+  overloads: overloadRules,
+  result,
+  target,
+  overrides,
+  mayBeOverridden: (cx, method, namesakes) => withSignatureLike(cx, namesakes, method, true),
+  relations,
+  publicApi,
+};

@@ -1,0 +1,44 @@
+import type { LanguageName } from "../../schema/vocabulary.ts";
+import type { Builder } from "../facts/builder.ts";
+import type { Policy } from "../evaluator/policy.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import type { Tree } from "../syntax/tree.ts";
+import type { ManifestFault } from "./manifest-shape.ts";
+
+/** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
+export interface Language {
+  readonly name: LanguageName;
+  /** Languages of one family call each other freely, and share a policy and a prelude. */
+  readonly family: string;
+  /** In lower case, without the dot. */
+  readonly extensions: readonly string[];
+  /** Matches the `#!` line of a script without an extension. */
+  readonly shebang?: RegExp;
+  /** Matches the base names of the manifests that the policy reads. */
+  readonly manifests?: RegExp;
+  /** What is wrong with a manifest of a base name, if the policy cannot read it whole. */
+  manifestFault?(name: string, text: string): Promise<ManifestFault | undefined> | ManifestFault | undefined;
+  /** Between the parts of a qualified name. */
+  readonly separator: string;
+  /** Whether a member that is defined outside its class has the access that the class declares for it. */
+  readonly declaresAccessApart?: boolean;
+  isTestPath(path: string): boolean;
+  /** The file or folder that stands for the module of a file. Default: the file. */
+  modulePath?(path: string): string;
+  /** The language that a file really is in, where its extension does not tell. */
+  refine?(path: string, text: string): LanguageName;
+  grammar(path: string): Grammar;
+  /** For a language that must alter a text before its grammar can read it. Every offset and line has to stay. */
+  parse?(path: string, text: string): Promise<Tree>;
+  /** Matches the parts that `parse` hides from the grammar, and whose strings may name code. It has the flag `g`. */
+  readonly unparsed?: RegExp;
+  extract(builder: Builder): void;
+  readonly policy: Policy;
+  /** Stubs of the standard library, written in the language itself. */
+  readonly prelude?: { readonly path: string; readonly text: string };
+}
+
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testdata|unittests?)\//i;
+
+/** Whether a path lies in a folder that holds tests by the custom of every language. */
+export const inTestFolder = (path: string): boolean => TEST_FOLDER.test(path);

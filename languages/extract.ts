@@ -1,0 +1,89 @@
+import { makeId } from "../schema/ids.ts";
+import type { SymbolRow } from "../schema/tables/code.ts";
+import type { LanguageName } from "../schema/vocabulary.ts";
+import type { Language } from "./common/language.ts";
+import { languages } from "./registry.ts";
+import { stringsOf, type StringRange } from "./common/strings.ts";
+import type { Damage, Tree } from "./syntax/tree.ts";
+import { MAX_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
+import { Builder } from "./facts/builder.ts";
+import { encodeFacts } from "./facts/encode.ts";
+import { pathKeys, publishedKey } from "./facts/keys.ts";
+import type { Lines } from "./facts/lines.ts";
+import { Flag, newOutline } from "./facts/model.ts";
+import { symbolRows } from "./facts/symbols.ts";
+
+export { ParseTimeout };
+
+export interface Facts {
+  readonly outline: Uint8Array;
+  readonly bodies: Uint8Array;
+  /** The keys under which the linker can find the file. */
+  readonly keys: Uint32Array;
+}
+
+export interface ExtractedCode {
+  readonly language: LanguageName;
+  readonly status: "clean" | "recovered";
+  readonly detail: string | null;
+  /** How much of the text the grammar could not read. */
+  readonly errorChars: number;
+  readonly moduleId: string;
+  readonly symbols: SymbolRow[];
+  readonly strings: StringRange[];
+  readonly facts: Facts;
+}
+
+export const moduleIdOf = ({ family }: Language, modulePath: string): string =>
+  makeId("mod", `${family}\0${modulePath}`);
+
+export const modulePathOf = (language: Language, path: string): string => language.modulePath?.(path) ?? path;
+
+function describeDamage(damage: readonly Damage[], lines: Lines): string | null {
+  if (damage.length === 0) return null;
+  const first = damage.find(({ tooDeep }) => tooDeep) ?? damage[0]!;
+  const cause = first.tooDeep ? `nested more than ${MAX_DEPTH} levels deep` : "syntax that the grammar does not know";
+  const others = damage.length > 1 ? `, and ${damage.length - 1} more` : "";
+  return `${cause} at line ${lines.lineAt(first.start)}${others}`;
+}
+
+export const languageFor = (path: string, text: string, assumed: LanguageName): Language =>
+  languages[languages[assumed].refine?.(path, text) ?? assumed];
+
+export const parseAs = (language: Language, path: string, text: string): Promise<Tree> =>
+  language.parse?.(path, text) ?? parseSyntax(language.grammar(path), text);
+
+/** All that parsing learns of one file of code, from its path and text alone. */
+export async function extractCode(path: string, text: string, assumed: LanguageName): Promise<ExtractedCode> {
+  const language = languageFor(path, text, assumed);
+  const tree = await parseAs(language, path, text);
+  const outline = newOutline(path, language.name);
+  if (language.isTestPath(path)) outline.root.flags |= Flag.Test;
+
+  const builder = new Builder(outline, tree, text);
+  language.extract(builder);
+  const bodies = builder.finish();
+
+  const { lines } = builder;
+  const moduleId = moduleIdOf(language, modulePathOf(language, path));
+  const symbols = symbolRows([...builder.symbols.values()], { text, lines, separator: language.separator, moduleId });
+  const keys = pathKeys(path);
+  for (const key of outline.published.keys()) keys.push(publishedKey(key));
+  const encoded = encodeFacts(outline, bodies, lines);
+  const damage = tree.damage();
+  return {
+    language: language.name,
+    status: damage.length > 0 ? "recovered" : "clean",
+    detail: describeDamage(damage, lines),
+    errorChars: damage.reduce((sum, { start, end }) => sum + end - start, 0),
+    moduleId,
+    symbols,
+    strings: stringsOf(language, tree, text),
+    facts: { outline: encoded.outline, bodies: encoded.bodies, keys: new Uint32Array(keys) },
+  };
+}
+
+/** Runs tree-sitter on a file and reads nothing of the result: the floor that benchmarks compare parsing with. */
+export async function bareParse(path: string, text: string, assumed: LanguageName): Promise<void> {
+  await parseSyntax(languageFor(path, text, assumed).grammar(path), text, 0);
+}

@@ -1,0 +1,22 @@
+import { baseNameOf, folderOf } from "../facts/keys.ts";
+import { inTestFolder, type Language } from "../common/language.ts";
+import { manifestFault } from "./manifest-fault.ts";
+import { policy } from "./policy.ts";
+import { prelude } from "./prelude.ts";
+import { extract } from "./statements.ts";
+
+export const python: Language = {
+  name: "python",
+  family: "python",
+  extensions: ["py", "pyi", "pyw"],
+  shebang: /\b(python|pypy)[\d.]*\b/,
+  manifests: /^(pyproject\.toml|setup\.cfg)$/,
+  manifestFault,
+  separator: ".",
+  isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
+  modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),
+  grammar: () => ({ name: "python", package: "tree-sitter-python" }),
+  extract,
+  policy,
+  prelude,
+};

@@ -1,0 +1,158 @@
+/** The `op` expressions of Python: subscripts, iteration, context managers, `super()`, narrowing and fixtures. */
+import { folderOf, inFolder } from "../facts/keys.ts";
+import { Space, enclosing, has, type Decl, type Expr } from "../facts/model.ts";
+import { asCallable, chooseOverload, invoke, returnedBy } from "../evaluator/calls.ts";
+import { evaluate, restOf, lookUp, typeFrom, typeOf, valueOf } from "../evaluator/evaluate.ts";
+import { asAncestor, memberOf, selfOf } from "../evaluator/members.ts";
+import { builtin, moduleMember } from "../evaluator/names.ts";
+import { upward } from "../evaluator/paths.ts";
+import type { Linker } from "../evaluator/policy.ts";
+import { asInstance, external, firstOf, found, instanceOf, isTyped, staticOf, unionOf } from "../evaluator/values.ts";
+import type { Maybe, Meaning } from "../evaluator/values.ts";
+import { isStandard } from "../common/standard.ts";
+import { FIXTURE, GENERATOR } from "./walk.ts";
+
+export function standardInstance(cx: Linker, name: string, args: readonly Maybe[]): Maybe {
+  const type = valueOf(cx, builtin(cx, name));
+  return isTyped(type) ? instanceOf(type.decl, args) : undefined;
+}
+
+function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr[]): Maybe {
+  const method = asCallable(cx, valueOf(cx, memberOf(cx, object, name, Space.Value)));
+  const choice = method && chooseOverload(cx, method, args);
+  return choice && returnedBy(cx, choice.signature, args);
+}
+
+function elementOf(cx: Linker, iterable: Maybe): Maybe {
+  if (iterable?.kind === "tuple") return iterable.items.find(Boolean);
+  if (iterable?.kind === "union") return firstOf(iterable.items, (option) => elementOf(cx, option));
+  if (iterable?.kind === "static")
+    return iterable.decl.bases.length > 0 && isEnum(iterable.decl) ? asInstance(iterable) : undefined;
+  return (
+    invoke(cx, invoke(cx, iterable, "__iter__"), "__next__") ??
+    invoke(cx, invoke(cx, iterable, "__aiter__"), "__anext__")
+  );
+}
+
+export const isEnum = (type: Decl): boolean => type.bases.some((base) => /(Enum|Flag)$/.test(base.text));
+
+/** A type with its arguments, or an item of a container. `number` counts from 1, or from -1 at the end; 0 is any. */
+function subscript(cx: Linker, { operands: [head, ...indices], number }: Expr): Maybe {
+  const base = evaluate(cx, head);
+  if (base?.kind === "tuple")
+    return number === 0 ? elementOf(cx, base) : base.items.at(number > 0 ? number - 1 : number);
+  if (base?.kind !== "static" && base?.kind !== "external") return callMethod(cx, base, "__getitem__", indices);
+  const args = indices.map((index) => typeFrom(cx, index));
+  if (base.kind === "external") {
+    if (/^typing(_extensions)?\.(Optional|Union|ClassVar|Final|Required|NotRequired|Awaitable)$/.test(base.name))
+      return unionOf(args);
+    if (base.name.endsWith(".Coroutine")) return args[2];
+    return /\.[A-Z]\w*[a-z]\w*$/.test(base.name) ? external(base.name, args) : undefined;
+  }
+  if (isStandard(base, "tuple") && indices[1]?.text !== "ellipsis") return { kind: "tuple", items: args };
+  return isEnum(base.decl) ? asInstance(base) : staticOf(base.decl, args);
+}
+
+function unpacked(cx: Linker, whole: Maybe, index: number): Maybe {
+  if (whole?.kind === "tuple") return whole.items[index];
+  if (whole?.kind === "union") return firstOf(whole.items, (option) => unpacked(cx, option, index));
+  if (whole?.kind !== "instance" || !whole.decl.bases.some((base) => base.text === "NamedTuple"))
+    return elementOf(cx, whole);
+  const field = [...cx.index.allMembers(whole.decl).values()].flat().filter((decl) => decl.kind === "field")[index];
+  return field && typeOf(cx, field);
+}
+
+function entered(cx: Linker, manager: Maybe): Maybe {
+  // A generator under `with` has been through `@contextmanager`.
+  if (["Iterator", "Generator", "AsyncIterator", "AsyncGenerator"].some((name) => isStandard(manager, name)))
+    return elementOf(cx, manager);
+  return (
+    invoke(cx, manager, "__enter__") ??
+    invoke(cx, manager, "__aenter__") ??
+    (manager?.kind === "external" ? manager : undefined)
+  );
+}
+
+/** The fixture that a test or a fixture means by a name: in its class, its module, or a `conftest.py` above it. */
+function fixture(cx: Linker, user: Decl, name: string): Meaning {
+  const among = (meaning: Meaning): Meaning => {
+    const decl =
+      meaning?.kind === "found" ? meaning.decls.findLast((each) => has(each, FIXTURE) && each !== user) : undefined;
+    return decl && found([decl]);
+  };
+  const owner = enclosing(user, (scope) => scope.kind === "class");
+  const inModule = (root: Decl | undefined): Meaning => root && among(moduleMember(cx, root, name, Space.Value));
+  return (
+    among(owner && memberOf(cx, selfOf(cx, owner), name, Space.Value)) ??
+    inModule(user.file.root) ??
+    firstOf(upward(folderOf(user.file.path)), (folder) => inModule(cx.index.file(inFolder(folder, "conftest.py"))))
+  );
+}
+
+function provided(cx: Linker, meaning: Meaning): Maybe {
+  if (meaning?.kind !== "found") return undefined;
+  const decl = meaning.decls[0]!;
+  return has(decl, GENERATOR) ? elementOf(cx, typeOf(cx, decl)) : typeOf(cx, decl);
+}
+
+const optionsOf = (value: Maybe): readonly Maybe[] => (value?.kind === "union" ? value.items : [value]);
+
+const optionsWhere = (value: Maybe, test: (option: Maybe) => boolean): Maybe => unionOf(optionsOf(value).filter(test));
+
+const isInstance = (cx: Linker, value: Maybe, type: Maybe): boolean =>
+  value?.kind === "instance" && optionsOf(type).some((each) => isTyped(each) && asAncestor(cx, value, each.decl));
+
+const subtypesAmong = (cx: Linker, value: Maybe, type: Maybe): Maybe =>
+  optionsWhere(value, (option) => isInstance(cx, option, type));
+
+/** What a local with an annotation holds: the declared type, unless the value is known to be a narrower one. */
+function assigned(cx: Linker, declared: Maybe, given: () => Maybe): Maybe {
+  if (isTyped(declared) && declared.args.length > 0) return declared;
+  const value = given();
+  const saysNothing = !declared || (declared.kind === "external" && declared.name === "object");
+  if (saysNothing || (declared.kind === "union" && value?.kind === "function")) return value;
+  return subtypesAmong(cx, value, declared) ?? declared;
+}
+
+export function operate(cx: Linker, expr: Expr): Meaning {
+  const value = (i: number): Maybe => evaluate(cx, expr.operands[i]);
+  switch (expr.text) {
+    case "subscript":
+      return subscript(cx, expr);
+    case "container":
+      return standardInstance(
+        cx,
+        expr.operands[0]!.text,
+        expr.operands.slice(1).map((item) => evaluate(cx, item)),
+      );
+    case "element":
+      return elementOf(cx, value(0));
+    case "unpack":
+      return unpacked(cx, value(0), expr.number);
+    case "rest":
+      return restOf(value(0), expr.number);
+    case "enter":
+      return entered(cx, value(0));
+    case "or":
+      return value(0)?.kind === "instance"
+        ? callMethod(cx, value(0), "__or__", expr.operands.slice(1))
+        : unionOf([value(0), value(1)]);
+    case "super":
+      return external(SUPER, [value(0), value(1)]);
+    case "narrowed":
+      return subtypesAmong(cx, value(0), value(1)) ?? value(1);
+    case "excluded":
+      return optionsWhere(value(0), (option) => !isInstance(cx, option, value(1))) ?? value(0);
+    case "assigned":
+      return assigned(cx, value(0), () => value(1));
+    case "fixture":
+      return fixture(cx, expr.decl!, expr.operands[0]!.text);
+    case "provided":
+      return provided(cx, lookUp(cx, expr.operands[0]!));
+    default:
+      return undefined;
+  }
+}
+
+/** The name of the proxy that `super()` returns. Its arguments are the class to start after, and the receiver. */
+export const SUPER = "builtins.super";

@@ -1,0 +1,45 @@
+import type { LanguageName } from "../schema/vocabulary.ts";
+import { baseNameOf } from "./facts/keys.ts";
+import { c, cpp } from "./cfamily/index.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
+import type { Language } from "./common/language.ts";
+import { python } from "./python/index.ts";
+import { rust } from "./rust/index.ts";
+import { javascript, typescript } from "./script/index.ts";
+
+export const languages: Readonly<Record<LanguageName, Language>> = {
+  python,
+  typescript,
+  javascript,
+  rust,
+  c,
+  cpp,
+  go,
+  java,
+};
+
+const ALL = Object.values(languages);
+const BY_EXTENSION = new Map(ALL.flatMap(({ name, extensions }) => extensions.map((extension) => [extension, name])));
+
+/** By the extension, in any case; for a file without one, by its `#!` line. */
+export function languageOf(path: string, firstLine?: string): LanguageName | undefined {
+  const name = baseNameOf(path);
+  const dot = name.lastIndexOf(".");
+  if (dot > 0) return BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
+  return firstLine?.startsWith("#!") ? ALL.find(({ shebang }) => shebang?.test(firstLine))?.name : undefined;
+}
+
+export const isTestPath = (path: string, language: LanguageName): boolean => languages[language].isTestPath(path);
+
+export function languageOfManifest(path: string): Language | undefined {
+  const name = baseNameOf(path);
+  return ALL.find(({ manifests }) => manifests?.test(name));
+}
+
+export const isManifest = (path: string): boolean => languageOfManifest(path) !== undefined;
+
+/** The source of each standard library's stubs, by path. They are parsed like files, but have no rows. */
+export const PRELUDES: ReadonlyMap<string, string> = new Map(
+  ALL.flatMap(({ prelude }) => (prelude ? [[prelude.path, prelude.text]] : [])),
+);

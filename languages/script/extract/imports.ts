@@ -1,0 +1,129 @@
+/** What a file imports, as an ES module or by `require`. */
+import * as E from "../../facts/expr.ts";
+import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { MODULE } from "../vocabulary.ts";
+import { declaredFlags, exportDeclared } from "./exports.ts";
+import { FRAMEWORK_MODULES } from "./tests.ts";
+import { bindPattern } from "./variables.ts";
+import { keyOf, outerOf, stringIn, unwrap, type Walk } from "./walk.ts";
+
+interface Source {
+  readonly specifier: string;
+  readonly module: Expr;
+}
+
+export function sourceAt(w: Walk, node: Node | undefined): Source | undefined {
+  const specifier = stringIn(w.tree, node);
+  if (!specifier) return undefined;
+  w.testFramework = FRAMEWORK_MODULES.get(specifier) ?? w.testFramework;
+  return { specifier, module: E.module(specifier, w.b.root) };
+}
+
+export const EVERYTHING = "*";
+
+/** Records the import of one name, or of `*`, and returns what it stands for. */
+export function importRow(
+  w: Walk,
+  at: Node,
+  source: Source,
+  name: string,
+  alias: string | null,
+  isReexport: boolean,
+): Expr {
+  const target = name === EVERYTHING ? undefined : E.member(source.module, name);
+  w.b.import(at, { specifier: source.specifier, module: source.module, name, alias, isReexport, target });
+  return target ?? E.op("whole", [source.module]);
+}
+
+function importAs(w: Walk, local: Node | undefined, source: Source, name: string): Decl | undefined {
+  if (local === undefined) return undefined;
+  const alias = w.tree.text(local);
+  return w.b.declare("import", alias, { value: importRow(w, local, source, name, alias, false), flags: Flag.Hoisted });
+}
+
+export function importStatement(w: Walk, node: Node): void {
+  const { b, tree } = w;
+  const required = tree.child(node, "import_require_clause");
+  const source = sourceAt(w, tree.field(required ?? node, "source"));
+  if (!source) return;
+  b.scope.flags |= MODULE;
+  const parts = tree.children(tree.child(node, "import_clause"));
+  if (required !== undefined) importAs(w, tree.first(required), source, EVERYTHING);
+  else if (parts.every((part) => tree.type(part) === "named_imports" && tree.first(part) === undefined))
+    b.import(node, source);
+  for (const part of parts) {
+    if (tree.type(part) === "identifier") importAs(w, part, source, "default");
+    else if (tree.type(part) === "namespace_import") importAs(w, tree.first(part), source, EVERYTHING);
+    else for (const [name, alias] of specifiers(w, part)) importAs(w, alias, source, keyOf(tree, name));
+  }
+}
+
+/** The name and the alias, which may be the name again, of each entry between braces. */
+export function specifiers({ tree }: Walk, list: Node | undefined): [Node, Node][] {
+  return tree.children(list).flatMap((entry): [Node, Node][] => {
+    const name = tree.field(entry, "name");
+    return name === undefined ? [] : [[name, tree.field(entry, "alias") ?? name]];
+  });
+}
+
+/** `import a = B.c`. */
+export function importAlias(w: Walk, node: Node): void {
+  const { b, tree } = w;
+  const [name, path] = tree.children(node);
+  const [first, ...rest] = tree.text(path).split(/\s*\.\s*/);
+  const value = rest.reduce((outer, each) => E.member(outer, each), b.lookUp(first!, Space.Any));
+  exportDeclared(
+    w,
+    b.declare("import", tree.text(name), { value, flags: declaredFlags(w, outerOf(tree, node)) }),
+    node,
+  );
+}
+
+/** The module that a call of `require` or `import` names. */
+const loadedBy = (w: Walk, call: Node): Source | undefined =>
+  sourceAt(w, w.tree.first(w.tree.field(call, "arguments")));
+
+function requiredBy(w: Walk, call: Node): Source | undefined {
+  const source = loadedBy(w, call);
+  if (source) w.b.root.flags |= MODULE;
+  return source;
+}
+
+/** The module, if a part of a type is `import("m")`. The tree may show that as a name: see syntax.ts. */
+export function importType(w: Walk, node: Node): Expr | undefined {
+  const { b, tree } = w;
+  if (!b.text.startsWith("import(", tree.start(node))) return undefined;
+  const specifier = /^import\(\s*["']([^"']+)["'][^)]*\)$/.exec(b.text.slice(tree.start(node), tree.end(node)))?.[1];
+  if (specifier === undefined) return undefined;
+  return importRow(w, node, { specifier, module: E.module(specifier, b.root) }, EVERYTHING, null, false);
+}
+
+export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undefined {
+  const source = callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call) : undefined;
+  if (!source) return undefined;
+  const whole = importRow(w, call, source, EVERYTHING, null, false);
+  return callee === "import" ? E.op("promise", [whole]) : whole;
+}
+
+/** Declares the names of `const … = require("m")`, or of `require("m").x`, as imports. False for any other value. */
+export function requireBinding(w: Walk, pattern: Node, valueNode: Node | undefined, declaring: Node): boolean {
+  const { b, tree } = w;
+  const value = unwrap(tree, valueNode);
+  const property = tree.type(value) === "member_expression" ? tree.field(value, "property") : undefined;
+  if (property !== undefined && tree.type(pattern) !== "identifier") return false;
+  const call = property === undefined ? value : tree.field(value, "object");
+  const source = tree.text(tree.field(call, "function")) === "require" ? requiredBy(w, call!) : undefined;
+  if (!source) return false;
+  const name = property === undefined ? EVERYTHING : tree.text(property);
+  bindPattern(w, pattern, source.module, (nameNode, part) => {
+    const isExport = part.kind === "member" && part.operands[0] === source.module;
+    if (part !== source.module && !isExport) b.import(nameNode, source);
+    const decl =
+      part === source.module || isExport
+        ? importAs(w, nameNode, source, isExport ? part.text : name)!
+        : b.declare("import", tree.text(nameNode), { value: part, flags: Flag.Hoisted });
+    exportDeclared(w, decl, declaring);
+  });
+  return true;
+}

@@ -1,0 +1,108 @@
+/** Assignments to members, which in JavaScript also declare them. */
+import * as E from "../../facts/expr.ts";
+import { Flag, Space, isFunction, isModule, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { assignedValue } from "./assignments.ts";
+import { expression, subscriptKey } from "./expressions.ts";
+import { define, functionExpression, isDefinition } from "./functions.ts";
+import { commentType } from "./jsdoc.ts";
+import { properties } from "./objects.ts";
+import { attach, attachValue, inherit, memberAt, placeOf, qualifierOf } from "./places.ts";
+import { initialise, longValue } from "./variables.ts";
+import { docOf, expect, isFunctionLiteral, isName, outerOf, receiverAt, type Place, type Walk } from "./walk.ts";
+
+/** `object.name = right`. */
+interface Assignment {
+  readonly node: Node;
+  readonly left: Node;
+  readonly right: Node | undefined;
+  readonly object: Node | undefined;
+  readonly nameNode: Node;
+  readonly name: string;
+}
+
+/** TypeScript lets an assignment declare a member only of a function. */
+const takesMembers = (w: Walk, { owner }: Place): boolean =>
+  w.isJavaScript || isFunction(owner) || owner.kind === "file";
+
+export function memberAssignment(w: Walk, node: Node, left: Node, right: Node | undefined): Expr {
+  const { b, tree } = w;
+  const object = tree.field(left, "object");
+  const nameNode = tree.field(left, "property") ?? tree.field(left, "index") ?? left;
+  const name = (tree.type(left) === "member_expression" ? tree.text(nameNode) : subscriptKey(w, nameNode)) ?? "";
+  const assignment = { node, left, right, object, nameNode, name };
+  const prototype = name === "prototype" ? placeOf(w, left) : undefined;
+  if (prototype) return replacePrototype(w, prototype, assignment);
+
+  const known = placeOf(w, object);
+  const place = known && takesMembers(w, known) ? known : undefined;
+  const isOnPrototype = tree.text(tree.field(object, "property")) === "prototype";
+  if (name !== "" && isDefinition(w, right) && (place || isOnPrototype || isModule(b.scope)))
+    return defineMember(w, place, assignment);
+  const existing = known && memberAt(known, name);
+  if (place && !existing && declaresField(w, place, assignment)) return declareField(w, place, assignment);
+
+  const target = expression(w, left);
+  const isMethod = place && isOnPrototype && isFunctionLiteral(tree.type(right));
+  const value = isMethod ? functionExpression(w, right!, receiverAt(place)) : assignedValue(w, left, right);
+  if (existing?.kind === "field" || existing?.kind === "variable") b.assign(existing, value);
+  expect(value, target);
+  return value;
+}
+
+/** `Foo.prototype = x` gives `Foo` the members of a literal, or else a base. */
+function replacePrototype(w: Walk, place: Place, { left, right }: Assignment): Expr {
+  if (w.tree.type(right) === "object") properties(w, right!, place, qualifierOf(w, left));
+  else inherit(place, expression(w, right));
+  return receiverAt(place).value;
+}
+
+/** A function that is assigned to something of another file is a symbol too, though no look-up finds it. */
+function defineMember(w: Walk, place: Place | undefined, { node, right, object, nameNode, name }: Assignment): Expr {
+  const owner = expression(w, object);
+  const kind = place?.owner.kind === "file" ? "function" : "method";
+  const receiver = place ? receiverAt(place) : { value: owner, place };
+  const doc = docOf(w, outerOf(w.tree, node));
+  const options = { name, unnamed: true, flags: place ? Flag.Exported : 0, doc, qualifier: qualifierOf(w, object) };
+  const decl = define(w, right!, { kind, nameNode, node, receiver }, options);
+  // One that replaces a function takes the types of its parameters from that, which stays the target of calls.
+  const existing = place && memberAt(place, name);
+  if (place && !(existing && isFunction(existing))) attach(place, decl, name);
+  else decl.context ??= E.member(owner, name, Space.Value);
+  return E.decl(decl);
+}
+
+/** Binding a method declares nothing, nor does the `exports.a = void 0` with which compilers begin a file. */
+function declaresField({ tree }: Walk, place: Place, { left, right, name }: Assignment): boolean {
+  const value = tree.text(right);
+  if (name === "" || name === "constructor" || value.startsWith(`${tree.text(left)}.bind(`)) return false;
+  return place.owner.kind !== "file" || !(value.endsWith("void 0") || value === "undefined");
+}
+
+/** The fields of instances are symbols, and so are the exports and static fields that have a value of their own. */
+function declareField(w: Walk, place: Place, { node, left, right, object, nameNode, name }: Assignment): Expr {
+  const { b, tree } = w;
+  const { owner } = place;
+  expression(w, object);
+  const value = assignedValue(w, left, right);
+  const isOfInstance = tree.type(object) === "this";
+  const isBorrowed = isName(value) || value.kind === "op" || (value.kind === "decl" && value.decl!.kind !== "object");
+  if (owner.kind === "object" || (!isOfInstance && (isBorrowed || !isModule(b.scope)))) {
+    initialise(w, attachValue(w, place, name, value), right, value);
+    return value;
+  }
+  const doc = docOf(w, outerOf(tree, node));
+  const decl = b.symbol(owner.kind === "file" ? "variable" : "field", nameNode, node, {
+    name,
+    unnamed: true,
+    owner: isOfInstance ? owner : undefined,
+    flags: Flag.Exported,
+    doc,
+    qualifier: qualifierOf(w, object),
+    type: commentType(w, doc),
+    body: longValue(w, right),
+  });
+  attach(place, decl, name);
+  initialise(w, decl, right, value);
+  return value;
+}

@@ -1,0 +1,83 @@
+/**
+ * Gives a local a narrower type where a test of it is known to hold. A test is an expression like any other, so it
+ * can be read back from what the walk of a condition returned.
+ */
+import * as E from "../../facts/expr.ts";
+import { addTo, type Decl, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { declaredAs, type Walk } from "./walk.ts";
+
+/** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
+const MAX_DEPTH = 8;
+
+/** For each local that a condition has tested, the types that it must have. */
+type Narrowings = Map<Decl, Expr[]>;
+
+function add(w: Walk, known: Narrowings | undefined, name: Expr, type: Expr): Narrowings | undefined {
+  const variable = declaredAs(w, name.text);
+  if (variable?.kind === "local" || variable?.kind === "parameter")
+    addTo((known ??= new Map<Decl, Expr[]>()), variable, type);
+  return known;
+}
+
+/** Adds what must hold for a condition to have an outcome. Most conditions tell nothing, and get no map. */
+function implied(
+  w: Walk,
+  condition: Expr,
+  outcome: boolean,
+  depth: number = 0,
+  known?: Narrowings,
+): Narrowings | undefined {
+  const first = condition.operands[0]!;
+  const second = condition.operands[1];
+  if (condition.kind === "call")
+    return outcome && second?.kind === "name" ? add(w, known, second, E.op("guarded", [condition])) : known;
+  if (condition.kind !== "op" || depth > MAX_DEPTH) return known;
+  if (condition.text === "!") return implied(w, first, !outcome, depth + 1, known);
+  if (condition.text === (outcome ? "&&" : "||"))
+    return implied(w, second!, outcome, depth + 1, implied(w, first, outcome, depth + 1, known));
+  if (condition.text !== "instanceof" || first.kind !== "name") return known;
+  const type = E.op("instance", [second!]);
+  return add(w, known, first, outcome ? type : E.op("except", [first, type]));
+}
+
+function standInFor(w: Walk, variable: Decl, values: readonly Expr[]): void {
+  const standIn = w.b.local(variable.name);
+  standIn.values = values;
+  w.narrowed.set(standIn, variable);
+  w.standIns.push(standIn);
+}
+
+/** From here to the end of the scope, a variable has the first of these values whose type is known, or else its own. */
+export const declareStandIn = (w: Walk, variable: Decl, values: readonly Expr[]): void =>
+  standInFor(w, variable, [...values, w.b.lookUp(variable.name)]);
+
+/** From here to the end of the scope, a variable that is narrowed has its own type again. */
+export const widen = (w: Walk, variable: Decl): void => standInFor(w, variable, [E.decl(variable)]);
+
+/** Walks a `case`. It shares its scope with the next, but not what it has learnt of a variable. */
+export function narrowedWithin(w: Walk, walk: () => void): void {
+  const before = w.standIns.length;
+  walk();
+  for (const standIn of w.standIns.slice(before)) if (standIn.parent === w.b.scope) widen(w, w.narrowed.get(standIn)!);
+}
+
+/** Narrows for the rest of the current scope. */
+export function narrow(w: Walk, condition: Expr, outcome: boolean): void {
+  implied(w, condition, outcome)?.forEach((types, variable) => declareStandIn(w, variable, types));
+}
+
+/** Narrows for the walk of one branch. */
+export function narrowed<Result>(
+  w: Walk,
+  condition: Expr,
+  outcome: boolean,
+  walk: (w: Walk, branch: Node | undefined) => Result,
+  branch: Node | undefined,
+): Result {
+  if (!implied(w, condition, outcome)) return walk(w, branch);
+  return w.b.block(() => {
+    narrow(w, condition, outcome);
+    return walk(w, branch);
+  });
+}

@@ -1,0 +1,65 @@
+/** Object literals. Their functions are symbols; their other properties only carry types. */
+import * as E from "../../facts/expr.ts";
+import { Flag, Space, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { method } from "./classes.ts";
+import { expression } from "./expressions.ts";
+import { define, isDefinition } from "./functions.ts";
+import { commentType } from "./jsdoc.ts";
+import { attach, attachValue, inherit } from "./places.ts";
+import { initialise } from "./variables.ts";
+import { docOf, expect, isName, keyOf, receiverAt, withReceiver, type Place, type Walk } from "./walk.ts";
+
+export function objectLiteral(w: Walk, node: Node): Expr {
+  const owner = w.b.declare("object", "");
+  w.b.within(owner, () => properties(w, node, { owner, spaces: Space.Value }));
+  return E.decl(owner);
+}
+
+/** Past this many, the properties of a table of data are left out unless they lead somewhere. */
+const MAX_PLAIN_PROPERTIES = 32;
+
+/** Adds the properties of a literal to a place: the literal's own, or the one that it is merged into. */
+export function properties(w: Walk, node: Node, place: Place, qualifier?: string): void {
+  const { tree } = w;
+  for (let child = tree.first(node), position = 0; child !== undefined; child = tree.following(child), position++) {
+    const type = tree.type(child);
+    const key = type === "shorthand_property_identifier" ? child : tree.field(child, "key");
+    if (key !== undefined) {
+      property(w, child, key, place, qualifier, position < MAX_PLAIN_PROPERTIES);
+    } else if (type === "method_definition") {
+      const options = { unnamed: true, flags: Flag.Exported, qualifier };
+      const decl = withReceiver(w, receiverAt(place), () => method(w, child, options));
+      if (decl) attach(place, decl, decl.name);
+    } else {
+      const value = expression(w, child);
+      if (value.kind === "named" && place.spaces === Space.Value) inherit(place, value.operands[0]!);
+    }
+  }
+}
+
+function property(
+  w: Walk,
+  node: Node,
+  key: Node,
+  place: Place,
+  qualifier: string | undefined,
+  keepsPlain: boolean,
+): void {
+  const { b, tree } = w;
+  const valueNode = tree.field(node, "value") ?? key;
+  const name = keyOf(tree, key);
+  if (tree.type(key) === "computed_property_name") expression(w, tree.first(key));
+  if (isDefinition(w, valueNode)) {
+    const naming = { kind: "method", nameNode: key, node, receiver: receiverAt(place) } as const;
+    const options = { unnamed: true, flags: Flag.Exported, qualifier, name, doc: docOf(w, node) };
+    return attach(place, define(w, valueNode, naming, options), name);
+  }
+  const value = expression(w, valueNode);
+  const isPlain = value === E.UNKNOWN || (value.kind === "instance" && value.operands[0]!.kind === "builtin");
+  if (isPlain && !keepsPlain) return;
+  const decl = attachValue(w, place, name, value);
+  if (w.isJavaScript && decl.kind === "field") decl.type = commentType(w, docOf(w, node));
+  initialise(w, decl, valueNode, value);
+  if (place.owner === b.scope && !isPlain && !isName(value)) expect(value, E.op("expected", [], decl));
+}

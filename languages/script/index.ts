@@ -1,0 +1,35 @@
+import { inTestFolder, type Language } from "../common/language.ts";
+import { extract } from "./extract/statements.ts";
+import { policy } from "./link/policy.ts";
+import { manifestFault } from "./manifest-fault.ts";
+import { prelude } from "./prelude.ts";
+import { grammarFor, parse } from "./syntax.ts";
+
+const TEST_FILE = /(^|\/)(specs?|e2e|cypress)\/|[._-](test|spec|test-d|e2e|cy)\.\w+$|(^|\/)(tests?|test-[^/]*)\.\w+$/i;
+
+const family = {
+  family: "script",
+  separator: ".",
+  isTestPath: (path: string): boolean => inTestFolder(path) || TEST_FILE.test(path),
+  grammar: grammarFor,
+  parse,
+  extract,
+  policy,
+  prelude,
+};
+
+export const typescript: Language = {
+  ...family,
+  name: "typescript",
+  extensions: ["ts", "tsx", "mts", "cts"],
+  shebang: /\b(ts-node|tsx|deno|bun)\b/,
+  manifests: /^(package\.json|[tj]sconfig.*\.json|lerna\.json|pnpm-workspace\.yaml)$/,
+  manifestFault,
+};
+
+export const javascript: Language = {
+  ...family,
+  name: "javascript",
+  extensions: ["js", "jsx", "mjs", "cjs"],
+  shebang: /\bnode(js)?\b/,
+};

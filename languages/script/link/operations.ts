@@ -1,0 +1,101 @@
+/** Evaluates the operations that extraction records. */
+import { Space, enclosing, has, isFunction, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { asCallable } from "../../evaluator/calls.ts";
+import { evaluate, restOf, expectedOf, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
+import { asAncestor, envOf } from "../../evaluator/members.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import { asInstance, asStatic, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
+import type { Maybe, Meaning } from "../../evaluator/values.ts";
+import { isStandard } from "../../common/standard.ts";
+import { CONSTRUCTS, THIS } from "../vocabulary.ts";
+import { indexed, settle } from "./computed-types.ts";
+import { wholeExport } from "./exports.ts";
+import { expectedGivenResult } from "./signatures.ts";
+import { awaited, eachOption, elementOf, itemAt, standard } from "./standard-types.ts";
+
+/** What a class, a constructor function or a value of a constructor type makes. */
+function constructedBy(cx: Linker, maker: Maybe): Maybe {
+  return eachOption(cx, maker, (option) => {
+    const fn = option?.kind === "static" ? undefined : asCallable(cx, option);
+    if (!fn) return asInstance(option);
+    const decl = fn.decls[0]!;
+    if (decl.kind !== "lambda") return instanceOf(decl);
+    return has(decl, CONSTRUCTS) ? substitute(typeOf(cx, decl), fn.env) : option;
+  });
+}
+
+/** A class that a function makes, as in `extends Mixin(Base)`, extends the class that it was given. */
+function instanceMadeBy(cx: Linker, maker: Expr): Maybe {
+  const instance = constructedBy(cx, evaluate(cx, maker));
+  const isMixin = maker.kind === "call" && isTyped(instance) && enclosing(instance.decl, isFunction) !== undefined;
+  const base = isMixin && instance.decl.bases.length > 0 ? maker.operands[1] : undefined;
+  return base ? unionOf([instance, instanceMadeBy(cx, base)]) : instance;
+}
+
+function superOf(cx: Linker, receiver: Maybe, isCalled: boolean): Maybe {
+  if (!isTyped(receiver)) return undefined;
+  const base = substitute(typeFrom(cx, receiver.decl.bases[0]), envOf(cx, receiver));
+  return isCalled || receiver.kind === "static" ? asStatic(base) : base;
+}
+
+/** The `this` parameter of the signature that a function is expected to have. */
+function expectedReceiver(cx: Linker, fn: Decl): Maybe {
+  const expected = asCallable(cx, expectedOf(cx, fn));
+  const receiver = expected && cx.index.members(expected.decls[0]!, THIS)[0];
+  return receiver && substitute(typeOf(cx, receiver), expected.env);
+}
+
+/** The options of a union that are not of a class. */
+function except(cx: Linker, value: Maybe, type: Maybe): Maybe {
+  if (value?.kind !== "union" || !isTyped(type)) return undefined;
+  return unionOf(value.items.filter((option) => !asAncestor(cx, option, type.decl)));
+}
+
+export function operate(cx: Linker, expr: Expr, space: number): Meaning {
+  const first = expr.operands[0];
+  const second = expr.operands[1];
+  switch (expr.text) {
+    case "whole": {
+      const module = evaluate(cx, first);
+      return isTyped(module) && isModule(module.decl) ? wholeExport(cx, module.decl, space) : module;
+    }
+    case "invoked":
+      return lookUp(cx, first!, Space.Value);
+    case "await":
+      return awaited(cx, evaluate(cx, first));
+    case "promise":
+      return standard(cx, "Promise", [evaluate(cx, first)]);
+    case "element":
+      return elementOf(cx, evaluate(cx, first));
+    case "item":
+      return itemAt(cx, evaluate(cx, first), expr.number);
+    case "rest":
+      return restOf(settle(cx, evaluate(cx, first)), expr.number);
+    case "index":
+      return indexed(cx, settle(cx, evaluate(cx, first)), evaluate(cx, second));
+    case "instance":
+      return instanceMadeBy(cx, first!);
+    case "implements":
+      return typeFrom(cx, first);
+    case "super":
+      return superOf(cx, evaluate(cx, first), expr.number === 1);
+    case "this":
+      return expectedReceiver(cx, expr.decl!) ?? evaluate(cx, first);
+    case "argument":
+      return expectedGivenResult(cx, first!, expr.number, evaluate(cx, second));
+    case "expected":
+      return expectedOf(cx, expr.decl!);
+    case "guarded": {
+      const result = evaluate(cx, first);
+      return isStandard(result, "Guard") ? result.args[0] : undefined;
+    }
+    case "except":
+      return except(cx, evaluate(cx, first), evaluate(cx, second));
+    case "||":
+      return unionOf([evaluate(cx, first), evaluate(cx, second)]);
+    case "&&":
+      return evaluate(cx, second);
+    default:
+      return undefined;
+  }
+}
