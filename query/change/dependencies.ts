@@ -2,7 +2,7 @@
  * What depends on what, in memory. A walk to the tests crosses dozens of levels, each of which would be a scan in SQL.
  */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { SELF_CALLED_MEMBERS } from "../../schema/tables/insight.ts";
+import { IMPLICIT_LOADS, SELF_CALLED_MEMBERS } from "../../schema/tables/implicit.ts";
 import { familySql } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
 import type { PackedRows } from "../core/packed-rows.ts";
@@ -86,9 +86,6 @@ const STRUCTURE = sql`
     SELECT child.id, child.kind, child.test_role, coalesce(child.parent_id, child.path) AS parent_id,
            parent.kind AS parent_kind
     FROM symbols child LEFT JOIN symbols parent ON parent.id = child.parent_id
-  ), folder_wide AS (
-    SELECT path, regexp_replace(path, '[^/]+$', '') AS folder, ends_with(path, 'conftest.py') AS is_setup
-    FROM files WHERE regexp_matches(path, '(^|/)(conftest|__init__)\\.py$')
   )
   SELECT name_id AS dependent, id AS dependency, 'namesake' AS link FROM (${NAMESAKES})
   UNION ALL SELECT target_id, source_id, 'dispatch' FROM relations
@@ -105,10 +102,7 @@ const STRUCTURE = sql`
   UNION ALL SELECT parent_id, id, 'import' FROM nested
     WHERE test_role IS NULL AND kind IN ('variable', 'constant', 'field')
   UNION ALL SELECT DISTINCT path, target_path, 'import' FROM imports
-  -- Python loads a folder's __init__.py, and pytest its conftest.py, for everything below it.
-  UNION ALL SELECT f.path, w.path, if(w.is_setup, 'setup', 'import')
-    FROM files f JOIN folder_wide w ON starts_with(f.path, w.folder)
-    WHERE ends_with(f.path, '.py') AND (f.is_test OR NOT w.is_setup)`;
+  UNION ALL SELECT path, loaded_path, if(is_setup, 'setup', 'import') FROM (${rawSql(IMPLICIT_LOADS)})`;
 
 /** Nodes go by the 64-bit hashes of their ids here, which halves the memory that DuckDB needs. */
 const EDGES = sql`

@@ -1,6 +1,7 @@
 import type { RefRow, RelationRow } from "../../schema/tables/code.ts";
+import { ACCESSORS } from "../../schema/tables/implicit.ts";
 import type { Lookup } from "../core/lookup.ts";
-import { sql, type Sql } from "../core/sql.ts";
+import { rawSql, sql, type Sql } from "../core/sql.ts";
 
 export type Site = Pick<RefRow, "path" | "line" | "col" | "name" | "kind" | "source_id"> & { target_id: string };
 
@@ -20,10 +21,7 @@ export const sitesBySource = sitesBy("source_id", MAY_RUN);
 export const unresolvedByName = sitesBy("name", sql`resolution = 'unresolved'`);
 
 export const accessorsById: Lookup<{ id: string }> = {
-  rows: sql`
-    SELECT id FROM symbols
-    WHERE kind = 'method'
-      AND (regexp_matches(decorators, '(?m)(property|[.]setter)$') OR regexp_matches(signature, '^([a-z]+ )*[gs]et [^(]'))`,
+  rows: rawSql(ACCESSORS),
   key: "id",
   order: "id",
 };

@@ -1,44 +1,10 @@
 /** Views that answer common questions about the whole graph. */
 import { defineView, flag, integer, list, real, text, timestamp, type View } from "../table.ts";
 import { symbols } from "./code.ts";
+import { ENTRY_SYMBOLS, SELF_CALLED_MEMBERS } from "./implicit.ts";
 import { selectMentioned } from "./mentions.ts";
 
 const { id, qualified_name, kind, path, line, complexity, is_exported } = symbols.columns;
-
-/** Methods that the eight languages and their standard libraries call without a call in the source. */
-const PROTOCOL_METHODS =
-  "^(__.+__|~.+|operator\\b.*|toString|toJSON|equals|hashCode|compareTo|String|Error|Unwrap|ServeHTTP|(Unm|M)arshal\\w+" +
-  "|fmt|drop|deref(_mut)?|from(_str)?|try_from|default|eq|(partial_)?cmp|hash|next|into_iter|poll|index(_mut)?)$";
-
-/**
- * The members that may run because their type is used, with no reference to them: constructors, the language's
- * protocols, and methods that nothing here calls but that a library may, by way of a base or an interface of its own.
- * A function that a decorator such as `@app.route` registers counts as a member of `app`.
- */
-export const SELF_CALLED_MEMBERS = `
-  WITH RECURSIVE foreign_heirs(id) AS (
-    SELECT id FROM symbols
-    WHERE kind = 'class' AND id NOT IN (SELECT source_id FROM relations)
-      AND regexp_matches(signature, '\\w\\(\\w|\\b(extends|implements) |: *public ')
-      AND NOT regexp_matches(signature, '\\((\\w+\\.)?(object|ABC|Generic|Protocol|metaclass)\\b')
-    UNION SELECT source_id FROM relations JOIN foreign_heirs ON target_id = id
-  ), owned AS (
-    -- A method that is written outside its type has no parent, but bears the type's name.
-    SELECT m.id, m.name, m.kind, coalesce(m.parent_id, owner.id) AS owner_id
-    FROM symbols m LEFT JOIN (SELECT id, name, path FROM symbols WHERE starts_with(id, 'cls_')) owner
-      ON owner.name = if(m.parent_id IS NULL, regexp_extract(m.qualified_name, '(\\w+)(\\.|::)[^.:]+$', 1), NULL)
-     AND parse_dirpath(owner.path) = parse_dirpath(m.path)
-    WHERE m.kind IN ('constructor', 'method') AND m.test_role IS NULL
-  )
-  SELECT id, kind, owner_id FROM owned
-  WHERE kind = 'constructor' OR regexp_matches(name, '${PROTOCOL_METHODS}')
-     OR (id NOT IN (SELECT target_id FROM refs WHERE target_id IS NOT NULL UNION SELECT source_id FROM relations)
-         AND (owner_id IN (FROM foreign_heirs) OR name IN (SELECT name FROM refs WHERE resolution = 'external')))
-  UNION ALL
-  SELECT s.id, s.kind, r.target_id
-  FROM symbols s JOIN refs r ON r.path = s.path AND r.line >= s.start_line AND r.line < s.line
-  WHERE s.kind = 'function' AND s.test_role IS NULL AND s.decorators IS NOT NULL
-    AND r.kind = 'value' AND contains(s.decorators, '@' || r.name || '.')`;
 
 const hotspots = defineView({
   name: "hotspots",
@@ -125,9 +91,9 @@ const unusedSymbols = defineView({
       ON declared.target_id = s.id
     ANTI JOIN (SELECT name FROM refs WHERE resolution = 'unresolved') unresolved ON unresolved.name = s.name
     ANTI JOIN (${SELF_CALLED_MEMBERS}) self_called ON self_called.id = s.id
+    ANTI JOIN (${ENTRY_SYMBOLS}) entry ON entry.id = s.id
     WHERE s.kind NOT IN ('field', 'namespace') AND s.decorators IS NULL
-      AND NOT (s.is_test OR s.is_declaration OR f.is_generated)
-      AND NOT regexp_matches(s.name, '^(main|init|default|_|__.+__|operator\\b.*)$')`,
+      AND NOT (s.is_test OR s.is_declaration OR f.is_generated)`,
 });
 
 const importCycles = defineView({
