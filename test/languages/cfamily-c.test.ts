@@ -60,7 +60,7 @@ describe("linkage", () => {
       int main(void) {
         preheat(200);   // calls: preheat
         unfinished();   // calls: unfinished
-        fan();          // calls: none
+        fan();          // calls: external
       }
     `));
 
@@ -136,8 +136,8 @@ describe("linkage", () => {
       #include <string.h>
       #include "port.h"
       int main(void) {
-        strdup("a");     // calls: none
-        epoll_wait(1);   // calls: none
+        strdup("a");     // calls: external
+        epoll_wait(1);   // calls: unresolved
       #ifdef __MVS__
         epoll_wait(2);   // calls: shim
       #endif
@@ -204,15 +204,15 @@ describe("pointers to functions", () => {
   test("a function that is stored or passed is a callback, and a call through a pointer is not its call", async () => {
     const { refs } = await checkCalls(`
       //- io.c
-      struct driver {
+      struct driver { // def: driver
         int (*flush)(void);   // def: slot
       };
       int flush(void) { return 0; }
-      int drain(void) { return 0; }
+      int drain(void) { return 0; } // def: drain
       int stop(void) { return 0; }
-      static struct driver disk = { .flush = drain };   // uses: slot
+      static struct driver disk = { .flush = drain };   // uses: slot, driver, drain
       void each(int (*flush)(void)) {
-        flush();           // calls: none
+        flush();           // calls: unresolved
         disk.flush();      // calls: slot
         (*disk.flush)();   // calls: slot
         each(&stop);
@@ -285,15 +285,15 @@ describe("macros", () => {
         int head(void) { return 0; }   // def: head
         void visit(int n) {}           // def: visit
         void walk(void) {
-          for_each(item, head()) {     // calls: head
-            visit(va_arg(args, unsigned int));   // calls: visit
+          for_each(item, head()) {     // calls: head, unresolved
+            visit(va_arg(args, unsigned int));   // calls: visit, external
           }
           BEGIN_UNLOCKED
-          visit(container_of(p, struct node, link));   // calls: visit
+          visit(container_of(p, struct node, link));   // calls: visit, unresolved
           END_UNLOCKED
-          log("%" WIDTH(2) "d" NEWLINE, head());       // calls: head
+          log("%" WIDTH(2) "d" NEWLINE, head());       // calls: head, unresolved
         }
-        COMMAND(quit) { visit(0); }    // calls: visit
+        COMMAND(quit) { visit(0); }    // calls: visit, unresolved
       `),
     ));
 });
@@ -443,7 +443,7 @@ test("conditions choose among definitions by the file's own numbers, and not whe
     static void match(void) {}
     #endif
     void a(void) { pack(); lock(); tick(); }    // calls: pack, lock, tick
-    void b(void) { match(); }                   // calls: none
+    void b(void) { match(); }                   // calls: unresolved
   `));
 
 test("a macro that a header sets chooses among definitions", () =>

@@ -21,7 +21,7 @@ describe("names", () => {
       void c() { geo::v2::draw(); f::fill(); }      // calls: geo, fill
       void d() { using art::draw; draw(); }         // calls: art
       void e() { using namespace f; fill(); }       // calls: fill
-      void g() { fill(); }                          // calls: none
+      void g() { fill(); }                          // calls: unresolved
     `));
 
   test("a function is found through the namespace of its argument", () =>
@@ -78,9 +78,9 @@ describe("names", () => {
   test("classes of one name in two programs stay apart", () =>
     checkCalls(`
       //- a.cc
-      namespace { struct Job { void run(); }; }
+      namespace { struct Job { void run(); }; } // def: Job
       void Job::run() {}                 // def: a
-      int main() { Job().run(); }        // calls: a
+      int main() { Job().run(); }        // calls: a, Job
       //- b.cc
       struct Job { void run(); };
       void Job::run() {}                 // def: b
@@ -98,16 +98,16 @@ describe("receivers", () => {
       };
       using Row = std::vector<std::unique_ptr<Cell>>;
       void wipe(Row& row, std::map<int, Cell>& cells, std::optional<Cell> maybe, Cell grid[]) {
-        row.clear();                                  // calls: none
+        row.clear();                                  // calls: external
         row[0]->clear();                              // calls: clear
         for (auto& cell : row) cell->clear();         // calls: clear
         for (auto& [key, cell] : cells) cell.clear(); // calls: clear
-        cells.find(1)->second.clear();                // calls: clear
-        (*row.begin()).get()->clear();                // calls: clear
-        maybe.value().clear();                        // calls: clear
+        cells.find(1)->second.clear();                // calls: clear, external
+        (*row.begin()).get()->clear();                // calls: clear, external
+        maybe.value().clear();                        // calls: clear, external
         (grid + 1)->clear();                          // calls: clear
         static_cast<Cell*>(nullptr)->clear();         // calls: clear
-        [&]() { return &grid[0]; }()->clear();        // calls: clear
+        [&]() { return &grid[0]; }()->clear();        // calls: clear, unresolved
       }
     `));
 
@@ -134,7 +134,7 @@ describe("receivers", () => {
     checkCalls(`
       //- main.cpp
       struct Oak { void grow(); };   // def: grow
-      template <class T> T& pick(T* items);
+      template <class T> T& pick(T* items); // def: pick
       template <class T> struct Codec {          // def: codec
         static void put();                       // def: any
       };
@@ -147,7 +147,7 @@ describe("receivers", () => {
       template <class T> void show(T) {}         // def: show
       template <> void show<Oak>(Oak) {}         // def: show-oak template_specialization: show
       void run(Oak* oaks) {
-        pick(oaks).grow();     // calls: grow
+        pick(oaks).grow();     // calls: grow, pick
         Codec<int>::put();     // calls: any
         Codec<Oak>::put();     // calls: oak
         Codec<int*>::put();    // calls: pointer
@@ -176,7 +176,7 @@ describe("overloads", () => {
         feed(n * 1.5f);     // calls: double
         feed(dog);          // calls: animal
         feed("Rex");        // calls: name
-        feed(mystery());    // calls: none
+        feed(mystery());    // calls: external, unresolved
         say("%d", n);       // calls: dots
       }
     `));
@@ -195,7 +195,7 @@ describe("overloads", () => {
         box.get();                 // calls: plain
         fixed->get();              // calls: const
         box.put(box);              // calls: copy
-        box.put(std::move(box));   // calls: move
+        box.put(std::move(box));   // calls: move, external
       }
     `));
 
@@ -204,7 +204,7 @@ describe("overloads", () => {
       //- main.cpp
       template <class T, std::enable_if_t<is_small<T>, int> = 0> void save(T);
       void save(long);
-      void run() { save(1); }   // calls: none
+      void run() { save(1); }   // calls: unresolved
     `));
 
   test("constructions of every form", () =>
@@ -226,7 +226,7 @@ describe("overloads", () => {
         Lock c(open());              // calls: fd, open
         new Lock;                    // calls: empty
         Lock{1};                     // calls: fd
-        std::make_unique<Lock>(2);   // calls: fd
+        std::make_unique<Lock>(2);   // calls: fd, external
         auto d = Lock(a);            // calls: class
       }
     `));
@@ -249,7 +249,7 @@ describe("inheritance", () => {
         }
       };
       struct Axe : Tool { void use(double); };   // def: axe
-      template <class Base = Axe> struct Kit : Base { void go() { this->use(1); } };   // calls: none
+      template <class Base = Axe> struct Kit : Base { void go() { this->use(1); } };   // calls: unresolved
       template <class T = Axe> struct Case { T tool; };
       void work(Saw saw, Axe axe, Kit<Axe> kit, Case<> box) {
         saw.use(1);        // calls: base
@@ -316,10 +316,10 @@ test("GoogleTest's bodies are tests that see their fixture", async () => {
       void fill();                  // def: fill
       Cart cart_;
     };
-    TEST_F(CartTest, Sums) { fill(); EXPECT_EQ(3, cart_.total()); }   // calls: fill, total
-    TEST_P(CartTest, Varies) { fill(); }   // calls: fill
-    TEST(Cart, StartsEmpty) { fill(); }    // calls: none
-    TEST_CASE("an empty cart is free", "[cart]") { Cart().total(); }   // calls: total
+    TEST_F(CartTest, Sums) { fill(); EXPECT_EQ(3, cart_.total()); }   // calls: fill, total, external
+    TEST_P(CartTest, Varies) { fill(); }   // calls: fill, external
+    TEST(Cart, StartsEmpty) { fill(); }    // calls: external
+    TEST_CASE("an empty cart is free", "[cart]") { Cart().total(); }   // calls: total, external
   `);
   expect(symbols.filter((s) => s.test_role).map((s) => [s.qualified_name, s.test_role, s.test_framework])).toEqual([
     ["CartTest", "suite", "gtest"],
@@ -391,8 +391,8 @@ test("a member of a template with specialisations is known only where the argume
     constexpr bool kWide = sizeof(long) > 4;
     void a(Pick<true>::type x) { put(x); }                  // calls: text
     void b(Pick<false>::type x) { put(x); }                 // calls: number
-    void c(Pick<(sizeof(long) > 4)>::type x) { put(x); }    // calls: none
-    void d(Pick<kWide>::type x) { put(x); }                 // calls: none
+    void c(Pick<(sizeof(long) > 4)>::type x) { put(x); }    // calls: unresolved
+    void d(Pick<kWide>::type x) { put(x); }                 // calls: unresolved
     enum class Unit { Metre, Foot, Mile };
     template <Unit> struct Scale { static int of(); };            // def: any
     template <> struct Scale<Unit::Metre> { static int of(); };   // def: metre
@@ -403,7 +403,7 @@ test("a member of a template with specialisations is known only where the argume
     };
     template <> struct Box<int> { void open(); };
     template <class T> void Box<T>::shut() { this->open(); }      // calls: open
-    template <class T> void g(Box<T> box) { box.open(); }         // calls: none
+    template <class T> void g(Box<T> box) { box.open(); }         // calls: unresolved
   `));
 
 test("a macro may open several namespaces", () =>
@@ -435,7 +435,7 @@ test("the body of any fixture macro sees the fixture, and a member alias is that
       typedef Usual Clock;
     #endif
     };
-    CHECK_FIXTURE_CASE(Bench, starts) { prepare(); Clock::go(); }     // calls: prepare, go
+    CHECK_FIXTURE_CASE(Bench, starts) { prepare(); Clock::go(); }     // calls: go, prepare, unresolved
   `));
 
 test("each of the fields that one declaration lists has its own value", () =>

@@ -35,9 +35,9 @@ test("const comes through an alias and through a template argument", () =>
     typedef const Cell* Reader;
     using Cursor = Reader;
     void a(Cursor at) { at->value(); }                        // calls: fixed
-    template <class To> To widen(To x);
-    void b(Cell* at) { widen<const Cell*>(at)->value(); }     // calls: fixed
-    void c(Cell* at) { widen<Cell*>(at)->value(); }           // calls: plain
+    template <class To> To widen(To x); // def: widen
+    void b(Cell* at) { widen<const Cell*>(at)->value(); }     // calls: fixed, widen
+    void c(Cell* at) { widen<Cell*>(at)->value(); }           // calls: plain, widen
   `));
 
 test("a conversion operator leads to the overload that takes its result as it is", () =>
@@ -55,20 +55,20 @@ test("an argument of a type from outside chooses no overload", () =>
     #include <vendor.h>
     void take(int);
     void take(char*);
-    void a(vendor_handle h) { take(h); }      // calls: none
+    void a(vendor_handle h) { take(h); }      // calls: unresolved
   `));
 
 test("no constructor runs for a fresh object, and each of several variables has its type", () =>
   checkCalls(`
     //- main.cpp
     struct Pipe {                 // def: class
-      Pipe(int size);
+      Pipe(int size); // def: Pipe
       Pipe(Pipe&& other);
       void drain();               // def: drain
     };
-    Pipe open();
-    void a() { new Pipe(open()); }                                  // calls: class
-    void b(int size) { Pipe in(size), out(size); out.drain(); }     // calls: drain
+    Pipe open(); // def: open
+    void a() { new Pipe(open()); }                                  // calls: class, open
+    void b(int size) { Pipe in(size), out(size); out.drain(); }     // calls: drain, Pipe
   `));
 
 test("a template whose value cannot be deduced needs it written", () =>
@@ -89,8 +89,8 @@ test("std::ref makes a wrapper, which converts back", () =>
     void keep(std::reference_wrapper<Job> job);     // def: wrapped
     void run(Job& job);                             // def: run
     void run(int id);
-    void a(Job job) { keep(std::ref(job)); }        // calls: wrapped
-    void b(Job job) { run(std::ref(job)); }         // calls: run
+    void a(Job job) { keep(std::ref(job)); }        // calls: wrapped, external
+    void b(Job job) { run(std::ref(job)); }         // calls: run, external
   `));
 
 test("a cast by an alias and a variable of a tagged type have their types", () =>

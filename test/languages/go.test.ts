@@ -58,7 +58,7 @@ test("results, ranges, channels and type switches carry types", () =>
       case *Lamp: it.Off()   // calls: lamp
       case Oven: it.Off()   // calls: oven
       }
-      new(Lamp).Off()   // calls: lamp
+      new(Lamp).Off()   // calls: lamp, external
     }
   `));
 
@@ -70,7 +70,7 @@ test("the shallowest embedded method is promoted, and a new type has none of its
     func f(k Kitchen, s Stove) {
       k.Off()   // calls: oven
       k.Corner.Off()   // calls: lamp
-      s.Off()   // calls: none
+      s.Off()   // calls: unresolved
     }
   `));
 
@@ -78,15 +78,15 @@ test("type arguments pass through generic types, functions and iterators", () =>
   checkCalls(`${TYPES}
     import "sync"
     type Stack[T any] struct{ items []T }
-    func (s *Stack[E]) Top() E { return s.items[0] }
-    func First[T any](items []T) T { return items[0] }
-    func All() func(func(int, Oven) bool) { return nil }
-    var shared = sync.OnceValue(func() *Lamp { return nil })
+    func (s *Stack[E]) Top() E { return s.items[0] } // def: Top
+    func First[T any](items []T) T { return items[0] } // def: First
+    func All() func(func(int, Oven) bool) { return nil } // def: All
+    var shared = sync.OnceValue(func() *Lamp { return nil }) // def: shared
     func f(s Stack[Oven], lamps []Lamp) {
-      s.Top().Off()   // calls: oven
-      First(lamps).Off()   // calls: lamp
-      for _, each := range All() { each.Off() }   // calls: oven
-      shared().Off()   // calls: lamp
+      s.Top().Off()   // calls: oven, Top
+      First(lamps).Off()   // calls: lamp, First
+      for _, each := range All() { each.Off() }   // calls: oven, All
+      shared().Off()   // calls: lamp, shared
     }
   `));
 
@@ -252,13 +252,13 @@ test("`:=` in a body assigns to a parameter or a named result, which keeps its d
     }
     type Door struct{}
     func (Door) Shut() {}   // def: door
-    func front() (Door, error) { return Door{}, nil }
+    func front() (Door, error) { return Door{}, nil } // def: front
     func leave(given Shutter) (named Shutter) {
       given, first := front()
       given.Shut()   // calls: any
       named, second := front()
       named.Shut()   // calls: any
-      if given, err := front(); err == nil { given.Shut() }   // calls: door
+      if given, err := front(); err == nil { given.Shut() }   // calls: door, front
       return
     }
   `));
@@ -286,6 +286,6 @@ test("a constant without a value repeats the one before it", () =>
       Wednesday.Print()   // calls: print
       Friday.Print()   // calls: print
       Second.Print()   // calls: print
-      Total.Print()   // calls: none
+      Total.Print()   // calls: external
     }
   `));

@@ -61,8 +61,8 @@ test("an argument of unknown type leaves the call unresolved", () =>
       void log(String s) {}
       void draw(int x, int y) {}
       void f() {
-        log(Clock.now());   // calls: none
-        draw(1);   // calls: none
+        log(Clock.now());   // calls: external, unresolved
+        draw(1);   // calls: unresolved
       }
     }
   `));
@@ -76,14 +76,14 @@ const TYPES = `
 
 test("generics, var, loops, lambdas and patterns carry types", () =>
   checkCalls(`${TYPES}
-    class Pen<T> { T get() { return null; } }
-    class DogPen extends Pen<Dog> {}
+    class Pen<T> { T get() { return null; } } // def: get
+    class DogPen extends Pen<Dog> {} // def: DogPen
     class Main {
       <T extends Cat> void f(List<Cat> cats, Map<String, Dog> dogs, T bounded, Object any, Cat... more) {
-        new DogPen().get().feed();   // calls: dog
-        for (var entry : dogs.entrySet()) entry.getValue().feed();   // calls: dog
-        cats.stream().map(Cat::friend).forEach(each -> each.feed());   // calls: dog
-        cats.stream().collect(Collectors.toList()).get(0).feed();   // calls: cat
+        new DogPen().get().feed();   // calls: dog, DogPen, get
+        for (var entry : dogs.entrySet()) entry.getValue().feed();   // calls: dog, external
+        cats.stream().map(Cat::friend).forEach(each -> each.feed());   // calls: dog, external
+        cats.stream().collect(Collectors.toList()).get(0).feed();   // calls: cat, external
         var chosen = switch (more.length) { case 0 -> null; default -> new Dog(); };
         chosen.feed();   // calls: dog
         bounded.feed();   // calls: cat
@@ -101,8 +101,8 @@ test("a record's components are its accessors, and an enum has its values", () =
       void grow() {} }   // def: grow
     class Main { void f(Pair pair) {
       pair.left().feed();   // calls: left, cat
-      for (Size size : Size.values()) size.grow();   // calls: grow
-      Size.valueOf("BIG").grow();   // calls: grow
+      for (Size size : Size.values()) size.grow();   // calls: grow, external
+      Size.valueOf("BIG").grow();   // calls: grow, external
     } }
   `));
 
@@ -110,7 +110,7 @@ test("constructors, inner and anonymous classes", () =>
   checkCalls(`
     //- Main.java
     abstract class Task {
-      Task() { this(0); }   // def: plain, calls: timed
+      Task() { this(0); }   // def: plain calls: timed
       Task(int delay) {}   // def: timed
       abstract void run();   // def: run
       void log() {}   // def: inherited
@@ -136,7 +136,7 @@ test("an override matches after the base's type arguments are put in", () =>
       void take(T item);   // def: take
     }
     class Names implements Sink<String> {   // implements: sink
-      public void take(String name) {}   // def: names, overrides: take
+      public void take(String name) {}   // def: names overrides: take
       void take(Integer n) {}   // overrides: none
       void f(Sink<String> sink) {
         take("a");   // calls: names

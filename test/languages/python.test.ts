@@ -36,9 +36,9 @@ describe("imports", () => {
       from first import *
       from second import *
       shown()  # calls: shown
-      hidden()  # calls: none
+      hidden()  # calls: unresolved
       both()  # calls: second
-      _private()  # calls: none
+      _private()  # calls: unresolved
     `));
 
   test("a function replaces the submodule of its name", () =>
@@ -86,7 +86,7 @@ describe("imports", () => {
       def loads(): pass
       #- app/main.py
       import json
-      json.loads()  # calls: none
+      json.loads()  # calls: external
     `);
     expect(refs.find((ref) => ref.name === "loads").resolution).toBe("external");
   });
@@ -115,7 +115,7 @@ describe("imports", () => {
 describe("receivers", () => {
   const TYPES = `
       #- kinds.py
-      class Door:
+      class Door: # def: Door
           def open(self): pass  # def: door
           def __enter__(self): return self
       class Jar:
@@ -131,10 +131,10 @@ describe("receivers", () => {
           def run(self): pass  # def: base
       class Left(Base): pass
       class Right(Base):
-          def run(self): pass  # def: right, overrides: base
+          def run(self): pass  # def: right overrides: base
       class Both(Left, Right):
           def run(self):  # overrides: right
-              super().run()  # calls: right
+              super().run()  # calls: right, external
     `));
 
   test("fields take their types from annotations, assignments and properties", () =>
@@ -160,7 +160,7 @@ describe("receivers", () => {
           thing = Jar()
           thing.open()  # calls: jar
           thing = anything
-          thing.open()  # calls: none
+          thing.open()  # calls: unresolved
     `));
 
   test("a branch sees no assignment of another branch, and one that returns leaves none behind", () =>
@@ -178,7 +178,7 @@ describe("receivers", () => {
           else: thing.open()  # calls: door
           match other:
               case Jar(): other.open()  # calls: jar
-              case _: other.open()  # calls: none
+              case _: other.open()  # calls: unresolved
       item = Door()
       item = Jar()
       item.open()  # calls: jar
@@ -187,12 +187,12 @@ describe("receivers", () => {
   test("loops, comprehensions, with and unpacking look inside containers", () =>
     checkCalls(`${TYPES}
       def main(jars: list[Jar], by_name: Dict[str, Door], pair: tuple[Door, Jar]):
-          for i, jar in enumerate(jars): jar.open()  # calls: jar
-          [door.open() for name, door in by_name.items()]  # calls: door
-          with Door() as entered: entered.open()  # calls: door
+          for i, jar in enumerate(jars): jar.open()  # calls: jar, external
+          [door.open() for name, door in by_name.items()]  # calls: door, external
+          with Door() as entered: entered.open()  # calls: door, Door
           first, second = pair
           second.open()  # calls: jar
-          sorted(jars, key=lambda each: each.open())  # calls: jar
+          sorted(jars, key=lambda each: each.open())  # calls: jar, external
     `));
 
   test("an alias may quote its types, and a named tuple unpacks into its fields", () =>
@@ -211,7 +211,7 @@ describe("receivers", () => {
       def main(thing):
           if isinstance(thing, Jar):
               thing.open()  # calls: jar
-          thing.open()  # calls: none
+          thing.open()  # calls: unresolved
           if not isinstance(thing, Door):
               raise TypeError
           thing.open()  # calls: door
@@ -221,24 +221,24 @@ describe("receivers", () => {
     checkCalls(`${TYPES}
       T = TypeVar("T")
       class Box(Generic[T]):
-          def __init__(self, item: T): self.item = item
-      class JarBox(Box[Jar]): pass
-      def make(kind: type[T]) -> T: ...
-      Box(Door()).item.open()  # calls: door
-      JarBox(None).item.open()  # calls: jar
-      make(Jar).open()  # calls: jar
+          def __init__(self, item: T): self.item = item # def: Box
+      class JarBox(Box[Jar]): pass # def: JarBox
+      def make(kind: type[T]) -> T: ... # def: make
+      Box(Door()).item.open()  # calls: door, Box, Door
+      JarBox(None).item.open()  # calls: jar, JarBox
+      make(Jar).open()  # calls: jar, make
     `));
 
   test("a method that returns self, or cls(), returns the subclass", () =>
     checkCalls(`
       #- main.py
       class Query:
-          def where(self): return self
+          def where(self): return self # def: where
           @classmethod
-          def new(cls): return cls()
+          def new(cls): return cls() # def: new
       class Users(Query):
           def admins(self): pass  # def: admins
-      Users.new().where().admins()  # calls: admins
+      Users.new().where().admins()  # calls: admins, new, where
     `));
 
   test("an overload gives the result, and the implementation is the target", () =>
@@ -255,7 +255,7 @@ describe("receivers", () => {
     checkCalls(`
       #- main.py
       def load(): pass  # def: outer
-      def run(load): load()  # calls: none
+      def run(load): load()  # calls: unresolved
       class Store:
           def load(self):
               load()  # calls: outer
@@ -391,7 +391,7 @@ describe("variables", () => {
           else:
               pet.feed()  # calls: dog
           pet.feed()  # calls: cat, dog
-          None if isinstance(pet, Cat) else pet.feed()  # calls: dog
+          None if isinstance(pet, Cat) else pet.feed()  # calls: dog, external
           if isinstance(pet, Dog):
               return
           pet.feed()  # calls: cat
@@ -410,7 +410,7 @@ describe("variables", () => {
               if isinstance(pet, Kitten):
                   return
               pet.feed()  # calls: cat
-          pet.feed()  # calls: none
+          pet.feed()  # calls: unresolved
           if not isinstance(other, Dog):
               other = Dog()
           other.feed()  # calls: dog
@@ -420,22 +420,22 @@ describe("variables", () => {
     checkPets(`
       from typing import cast
       def visit(pet):
-          cast("list[Cat]", pet)[0].feed()  # calls: cat
+          cast("list[Cat]", pet)[0].feed()  # calls: cat, external
     `));
 
   test("a very long condition is narrowed by its latest tests", () =>
     checkPets(`
       def visit(pet):
-          return ${"isinstance(pet, Dog) and ".repeat(400)}isinstance(pet, Cat) and pet.feed()  # calls: cat
+          return ${"isinstance(pet, Dog) and ".repeat(400)}isinstance(pet, Cat) and pet.feed()  # calls: cat, external
     `));
 
   test("the right side of `or` knows that the left has failed, and a star in a pattern captures", () =>
     checkPets(`
       def rest(): pass
       def visit(pet):
-          not isinstance(pet, Cat) or pet.feed()  # calls: cat
+          not isinstance(pet, Cat) or pet.feed()  # calls: cat, external
           match pet:
-              case [_, *rest]: rest()  # calls: none
+              case [_, *rest]: rest()  # calls: unresolved
     `));
 
   test("a negative index counts from the end of a tuple", () =>
@@ -466,6 +466,6 @@ test("a slice of a tuple lacks its first items", () =>
     def service(pair: tuple[Gear, Part], gears: list[Gear], start: int):
         pair[1:][0].oil()  # calls: part
         pair[:1][0].oil()  # calls: gear
-        pair[start:][0].oil()  # calls: none
+        pair[start:][0].oil()  # calls: unresolved
         gears[start:][0].oil()  # calls: gear
   `));

@@ -43,7 +43,7 @@ describe("modules and imports", () => {
   test("a module does not see its parent's names, and a glob takes only what is visible", () =>
     checkCrate(`
       fn helper() {} // def: helper
-      mod closed { fn run() { helper() } } // calls: none
+      mod closed { fn run() { helper() } } // calls: unresolved
       mod open { use super::*; fn run() { helper() } } // calls: helper
       mod a { fn pick() {} }
       mod b { pub(crate) fn pick() {} } // def: visible
@@ -63,7 +63,7 @@ describe("modules and imports", () => {
       fn run() {
           deep(); // calls: deep
           Dot(1); // calls: dot
-          missing(); // calls: none
+          missing(); // calls: unresolved
       }
     `));
 
@@ -87,7 +87,7 @@ describe("modules and imports", () => {
           { step(); fn step() {} } // def: inner // calls: inner
           { step(); use other::step; } // calls: other
           let step = step(); // calls: outer
-          step(); // calls: none
+          step(); // calls: unresolved
       }
     `));
 
@@ -129,7 +129,7 @@ describe("modules and imports", () => {
           short::f(); // calls: long
           tiny::f(); // calls: long
           ::patched::f(); // calls: patched
-          published::f(); // calls: none
+          published::f(); // calls: external
           shout!(); // calls: shout
           short::shout!(); // calls: shout
       }
@@ -222,12 +222,12 @@ describe("methods", () => {
   test("an impl is found in another file, under an alias, and by its type's arguments", () =>
     checkCrate(`
       mod more;
-      pub struct Door<State>(State);
+      pub struct Door<State>(State); // def: Door
       pub struct Open;
       pub struct Shut;
       fn run() {
-          Door(Open).push(); // calls: open
-          Door(Shut).push(); // calls: shut
+          Door(Open).push(); // calls: open, Door
+          Door(Shut).push(); // calls: shut, Door
       }
       //- src/more.rs
       use crate::{Door as Gate, Open, Shut};
@@ -239,19 +239,19 @@ describe("methods", () => {
   test("bounds, supertraits and associated types lead to a trait's method, and a known type to its impl", () =>
     checkCrate(`
       trait Named { fn name(&self); } // def: declared
-      trait Source: Named { type Item: Named; fn take(&self) -> Self::Item; }
+      trait Source: Named { type Item: Named; fn take(&self) -> Self::Item; } // def: take
       struct Well;
       struct Water;
       impl Named for Water { fn name(&self) {} } // def: water
       impl Source for Well { type Item = Water; fn take(&self) -> Self::Item { Water } }
-      fn first<S: Source>(source: S) -> S::Item { source.take() }
+      fn first<S: Source>(source: S) -> S::Item { source.take() } // def: first
       fn run<S: Source, I>(source: S, items: I, boxed: Box<dyn Source<Item = Water> + Send>)
       where I: Iterator, I::Item: Named {
           source.name(); // calls: declared
-          source.take().name(); // calls: declared
+          source.take().name(); // calls: declared, take
           for item in items { item.name() } // calls: declared
-          boxed.take().name(); // calls: water
-          first(Well).name(); // calls: water
+          boxed.take().name(); // calls: water, take
+          first(Well).name(); // calls: water, first
       }
     `));
 
@@ -259,7 +259,7 @@ describe("methods", () => {
     checkCrate(`
       struct Leaf;
       impl Leaf { fn fall(&self) {} } // def: fall
-      struct Tree<T> { leaf: T }
+      struct Tree<T> { leaf: T } // def: Tree
       impl<T> std::ops::Deref for Tree<T> { type Target = T; fn deref(&self) -> &T { &self.leaf } }
       struct Wood;
       impl std::ops::Index<usize> for Wood { type Output = Leaf; }
@@ -268,14 +268,14 @@ describe("methods", () => {
       impl std::ops::Add for Seed { type Output = Leaf; }
       struct Spring;
       impl std::future::Future for Spring { type Output = Leaf; }
-      async fn grow() -> Option<Leaf> { None }
+      async fn grow() -> Option<Leaf> { None } // def: grow
       async fn run(wood: Wood) {
-          Tree { leaf: Leaf }.fall(); // calls: fall
+          Tree { leaf: Leaf }.fall(); // calls: fall, Tree
           wood[0].fall(); // calls: fall
-          wood.skip(1).for_each(|tree| tree.fall()); // calls: fall
+          wood.skip(1).for_each(|tree| tree.fall()); // calls: fall, external
           (Seed + Seed).fall(); // calls: fall
           Spring.await.fall(); // calls: fall
-          grow().await?.fall(); // calls: fall
+          grow().await?.fall(); // calls: fall, grow
       }
     `));
 
@@ -286,12 +286,12 @@ describe("methods", () => {
       impl<P> Task for Pin<P> { fn step(self: Pin<&mut Self>) {} }
       struct Job<T>(Arc<Slot<T>>);
       struct Slot<T>(T);
-      impl<T> Slot<T> { fn with<R>(&self, f: impl FnOnce(Pin<&mut T>) -> R) -> R { todo!() } }
+      impl<T> Slot<T> { fn with<R>(&self, f: impl FnOnce(Pin<&mut T>) -> R) -> R { todo!() } } // def: with
       impl<T> Clone for Job<T> { fn clone(&self) -> Self { todo!() } } // def: clone
       impl<T: Task> Job<T> {
           fn run(self: Pin<&mut Self>, shared: Arc<Self>) {
-              self.0.with(|task| task.step()); // calls: declared
-              shared.clone(); // calls: none
+              self.0.with(|task| task.step()); // calls: declared, with
+              shared.clone(); // calls: external
               (*shared).clone(); // calls: clone
           }
       }
@@ -314,10 +314,10 @@ describe("methods", () => {
       impl Quiet for std::process::Command { fn quiet(self) -> Self { self } } // def: quiet
       fn run(text: String, no: No) {
           text.shout(); // calls: shout
-          "text".len(); // calls: none
+          "text".len(); // calls: external
           Yes.extra(); // calls: extra
-          no.extra(); // calls: none
-          std::process::Command::new("ls").arg("-l").quiet(); // calls: quiet
+          no.extra(); // calls: unresolved
+          std::process::Command::new("ls").arg("-l").quiet(); // calls: quiet, external
       }
     `));
 
@@ -329,8 +329,8 @@ describe("methods", () => {
       impl futures::Stream for Ticks {}
       fn run(text: &str, mut ticks: Ticks) {
           ticks.next(); // calls: ours
-          text.splitn(2, ' ').next(); // calls: none
-          std::mem::take(&mut 1); // calls: none
+          text.splitn(2, ' ').next(); // calls: external, unresolved
+          std::mem::take(&mut 1); // calls: external
       }
     `));
 
@@ -339,12 +339,12 @@ describe("methods", () => {
       use std::net::TcpListener;
       trait Serve { fn accept(&self) {} fn open() {} }
       impl Serve for TcpListener {
-          fn accept(&self) { let _ = Self::accept(self); } // calls: none
+          fn accept(&self) { let _ = Self::accept(self); } // calls: external
           fn open() {} // def: open
       }
       fn run(listener: TcpListener) {
           TcpListener::open(); // calls: open
-          listener.accept(); // calls: none
+          listener.accept(); // calls: unresolved
       }
     `));
 
@@ -357,12 +357,12 @@ describe("methods", () => {
       impl Make for Tile { fn make() -> Self { Self::Flat(0) } } // def: make // calls: flat
       impl Tile { fn r#move(self) {} } // def: move
       type Floor = Tile;
-      fn build<T: Make>() -> T { T::make() } // calls: declared
+      fn build<T: Make>() -> T { T::make() } // def: build calls: declared
       fn run(shape: &dyn Shape) {
           Floor::make(); // calls: make
           <Tile>::make(); // calls: make
           Tile::r#move(Tile::Flat(1)); // calls: flat, move
-          build::<Tile>().r#move(); // calls: move
+          build::<Tile>().r#move(); // calls: move, build
           shape.area(); // calls: area
           let make = Tile::make;
           make().r#move(); // calls: make, move
@@ -376,15 +376,15 @@ describe("methods", () => {
       impl From<u32> for Id { fn from(_: u32) -> Id { Id } } // def: number
       impl From<Id> for String { fn from(_: Id) -> String { todo!() } } // def: string
       impl Default for Id { fn default() -> Id { Id } } // def: default
-      struct User { id: Id }
+      struct User { id: Id } // def: User
       fn run(id: Id) {
           Id::from("a"); // calls: text
           Id::from(1); // calls: number
-          Id::from(unknown()); // calls: none
+          Id::from(unknown()); // calls: unresolved
           String::from(id); // calls: string
-          String::from("a"); // calls: none
+          String::from("a"); // calls: external
           let id: Id = Default::default(); // calls: default
-          User { id: Default::default() }; // calls: default
+          User { id: Default::default() }; // calls: default, User
       }
     `));
 });
@@ -412,7 +412,7 @@ describe("inference", () => {
           let Ok(Some(cat)) = maybe else { return };
           cat.purr(); // calls: purr
           let (n, cat) = (1, 2);
-          cat.purr(); // calls: none
+          cat.purr(); // calls: external
       }
     `));
 
@@ -420,19 +420,19 @@ describe("inference", () => {
     checkCrate(`${CAT}
       static SHARED: LazyLock<RwLock<Cat>> = todo!();
       thread_local!(static OWN: Cat = Cat);
-      fn visit<T, F>(value: T, f: F) where F: Fn(&T) {}
+      fn visit<T, F>(value: T, f: F) where F: Fn(&T) {} // def: visit
       fn run(cats: Vec<Cat>, named: HashMap<String, Rc<RefCell<Cat>>>, make: Box<dyn Fn() -> Cat>) {
-          cats.iter().enumerate().filter(|(_, cat)| true).map(|(_, cat)| cat).last().unwrap().purr(); // calls: purr
-          named["a"].borrow_mut().purr(); // calls: purr
-          for (_, cat) in &named { cat.borrow().purr() } // calls: purr
+          cats.iter().enumerate().filter(|(_, cat)| true).map(|(_, cat)| cat).last().unwrap().purr(); // calls: purr, external
+          named["a"].borrow_mut().purr(); // calls: purr, external
+          for (_, cat) in &named { cat.borrow().purr() } // calls: purr, external
           let copies: Vec<_> = (0..3).map(|_| Cat::default().clone()).collect();
           copies[0].purr(); // calls: purr
-          cats.iter().map(|cat| Some(cat)).collect::<Option<Vec<_>>>()?[0].purr(); // calls: purr
-          SHARED.read().unwrap().purr(); // calls: purr
-          OWN.with(|cat| cat.purr()); // calls: purr
-          visit(Cat, |cat| cat.purr()); // calls: purr
-          make().purr(); // calls: purr
-          std::mem::take(&mut cats[0]).purr(); // calls: purr
+          cats.iter().map(|cat| Some(cat)).collect::<Option<Vec<_>>>()?[0].purr(); // calls: purr, external
+          SHARED.read().unwrap().purr(); // calls: purr, external
+          OWN.with(|cat| cat.purr()); // calls: purr, external
+          visit(Cat, |cat| cat.purr()); // calls: purr, visit
+          make().purr(); // calls: purr, unresolved
+          std::mem::take(&mut cats[0]).purr(); // calls: purr, external
       }
     `));
 
@@ -445,9 +445,9 @@ describe("inference", () => {
           let mut best = None;
           best = Some(Cat);
           best = best.take();
-          best.unwrap().purr(); // calls: purr
+          best.unwrap().purr(); // calls: purr, external
           let found = if true { None } else { Some(Cat) };
-          found.unwrap().purr(); // calls: purr
+          found.unwrap().purr(); // calls: purr, external
           let last = loop { break Cat; };
           last.purr(); // calls: purr
       }
@@ -461,22 +461,22 @@ describe("macros", () => {
       impl Job { fn done(&self) -> bool { true } } // def: done
       async fn next() -> Option<Job> { None }
       mod suite {
-          case!(name, |job: super::Job| { let same = job; same.done(); }); // calls: done
+          case!(name, |job: super::Job| { let same = job; same.done(); }); // calls: done, unresolved
       }
       async fn run(job: Job, maybe: Option<Job>) {
-          vec![job.done(); 3]; // calls: done
-          info!(target: "jobs", state = ?job.done(), "{}", 1); // calls: done
-          matches!(maybe, Some(ref it) if it.done()); // calls: done
+          vec![job.done(); 3]; // calls: done, external
+          info!(target: "jobs", state = ?job.done(), "{}", 1); // calls: done, unresolved
+          matches!(maybe, Some(ref it) if it.done()); // calls: done, external
           select! {
               Some(ready) = next() => {
                   ready.done(); // calls: done
               }
               else => {}
           }
-          stream! { for each in [Job] { each.done(); } } // calls: done
-          json!({ "done": job.done() }); // calls: done
-          bounds!(Job<Vec<u8>>::done::<u8>(_): !Send); // calls: done
-          stringify!(job.done()); // calls: none
+          stream! { for each in [Job] { each.done(); } } // calls: done, unresolved
+          json!({ "done": job.done() }); // calls: done, unresolved
+          bounds!(Job<Vec<u8>>::done::<u8>(_): !Send); // calls: done, unresolved
+          stringify!(job.done()); // calls: external
       }
     `));
 
@@ -502,12 +502,12 @@ describe("macros", () => {
       impl Port { pub fn close(&self) {} } // def: close
       #[macro_use]
       mod macros {
-          macro_rules! port { () => {{ let port = $crate::Port::open(); port }} } // calls: open
-          macro_rules! must { ($e:expr) => { match $e { Ok(it) => it, Err(_) => panic!() } } }
+          macro_rules! port { () => {{ let port = $crate::Port::open(); port }} } // def: port calls: open
+          macro_rules! must { ($e:expr) => { match $e { Ok(it) => it, Err(_) => panic!() } } } // def: must
       }
       fn run(result: Result<Port, ()>) {
-          port!().close(); // calls: close
-          must!(result).close(); // calls: close
+          port!().close(); // calls: close, port
+          must!(result).close(); // calls: close, must
       }
     `));
 
@@ -523,7 +523,7 @@ describe("macros", () => {
       struct Delay { #[pin] state: State }
       fn run(delay: std::pin::Pin<&mut Delay>) {
           let StateView::Waiting { timer } = delay.project().state.project();
-          timer.as_mut().reset(); // calls: reset
+          timer.as_mut().reset(); // calls: reset, external
       }
     `));
 });
@@ -534,7 +534,7 @@ test("nesting that no one would write ends, and spares the code after it", () =>
       fn after() {} // def: after
       fn run() {
           let pair = 1; ${"let pair = (pair, pair);".repeat(60)}
-          Some(pair).unwrap().clone(); after(); // calls: after
+          Some(pair).unwrap().clone(); after(); // calls: after, external
       }
     `));
 

@@ -9,14 +9,14 @@ describe("scopes", () => {
       function morning(pour: () => void) {
         const later = () => brew(); // calls: inner
         const brew = () => {}; // def: inner
-        pour(); // calls: none
+        pour(); // calls: unresolved
       }
       function pour() {}
       { brew(); } // calls: outer
       const spin = function again() { // def: spin
         again(); // calls: spin
       };
-      again(); // calls: none
+      again(); // calls: external
     `));
 
   test("a type and a value of one name do not hide each other", () =>
@@ -45,7 +45,7 @@ describe("scopes", () => {
       class Forge extends Oven {
         constructor() {
           super(2); // calls: new
-          new this.constructor(); // calls: none
+          new this.constructor(); // calls: unresolved
           this.constructor.open(); // calls: static
         }
       }
@@ -85,7 +85,7 @@ describe("scopes", () => {
       }
       //- other.ts
       export interface Host {}
-      (host: Host) => host.reload(); // calls: none
+      (host: Host) => host.reload(); // calls: unresolved
       //- main.ts
       import type { Host } from "./core";
       (host: Host) => [host.start(), host.stop(), host.reload()]; // calls: start, stop, reload
@@ -96,7 +96,7 @@ describe("scopes", () => {
 describe("types", () => {
   const PART = `
       //- part.ts
-      export class Part {
+      export class Part { // def: Part
         oil() {} // def: oil
       }`;
 
@@ -104,20 +104,20 @@ describe("types", () => {
     checkCalls(`${PART}
       //- a.ts
       import { Part } from "./part";
-      async function load() { return new Part(); }
-      function* each() { yield new Part(); }
+      async function load() { return new Part(); } // def: load
+      function* each() { yield new Part(); } // def: each
       async function run(list: readonly Part[], byName: Map<string, Part>, table: Record<string, Part>) {
-        list.filter(Boolean).map((part) => ({ part }))[0].part.oil(); // calls: oil
+        list.filter(Boolean).map((part) => ({ part }))[0].part.oil(); // calls: oil, external
         for (const [, part] of byName) part.oil(); // calls: oil
-        [...byName.values()].at(0)?.oil(); // calls: oil
+        [...byName.values()].at(0)?.oil(); // calls: oil, external
         table.any.oil(); // calls: oil
-        Object.entries(table).forEach(([, part]) => part.oil()); // calls: oil
-        load().then((part) => part.oil()); // calls: oil
+        Object.entries(table).forEach(([, part]) => part.oil()); // calls: oil, external
+        load().then((part) => part.oil()); // calls: oil, load, external
         const [, second] = await Promise.all([1, load()]);
         second.oil(); // calls: oil
-        for (const part of each()) part.oil(); // calls: oil
+        for (const part of each()) part.oil(); // calls: oil, each
         const pending = load();
-        pending.oil(); // calls: none
+        pending.oil(); // calls: external
       }
     `));
 
@@ -125,13 +125,13 @@ describe("types", () => {
     checkCalls(`${PART}
       //- a.ts
       import { Part } from "./part";
-      class Crate<T> { constructor(readonly item: T) {} }
-      declare function make<T>(type: new () => T): T;
-      declare function lazily<T>(options: { create(): T }): Promise<T>;
-      new Crate(new Part()).item.oil(); // calls: oil
-      make(Part).oil(); // calls: oil
-      (await lazily({ create: () => new Part() })).oil(); // calls: oil
-      (await lazily<Part>(null!)).oil(); // calls: oil
+      class Crate<T> { constructor(readonly item: T) {} } // def: Crate
+      declare function make<T>(type: new () => T): T; // def: make
+      declare function lazily<T>(options: { create(): T }): Promise<T>; // def: lazily
+      new Crate(new Part()).item.oil(); // calls: oil, Crate, Part
+      make(Part).oil(); // calls: oil, make
+      (await lazily({ create: () => new Part() })).oil(); // calls: oil, lazily, Part
+      (await lazily<Part>(null!)).oil(); // calls: oil, lazily
       function bounded<T extends Part>(part: T) {
         part.oil(); // calls: oil
       }
@@ -142,17 +142,17 @@ describe("types", () => {
       //- a.ts
       import { Part } from "./part";
       interface Stock { part: Part; count: number }
-      declare function take<K extends keyof Stock>(key: K): Stock[K];
+      declare function take<K extends keyof Stock>(key: K): Stock[K]; // def: take
       const build = () => new Part();
       type Unboxed<T> = T extends Array<infer U> ? U : never;
       type Getters<T> = { [K in keyof T]: () => T[K] };
-      take("part").oil(); // calls: oil
+      take("part").oil(); // calls: oil, take
       const count = take("count");
-      count.oil(); // calls: none
+      count.oil(); // calls: external
       (a: ReturnType<typeof build>) => a.oil(); // calls: oil
       (a: InstanceType<typeof Part>) => a.oil(); // calls: oil
       (a: Unboxed<Part[]>) => a.oil(); // calls: oil
-      (a: Getters<Stock>) => a.part().oil(); // calls: oil
+      (a: Getters<Stock>) => a.part().oil(); // calls: oil, unresolved
       (a: Partial<Pick<Stock, "part">>) => a.part?.oil(); // calls: oil
     `));
 
@@ -199,7 +199,7 @@ describe("types", () => {
         a.oil(); // calls: oil
         isGear(b) &&
           b.oil(); // calls: gear
-        b.oil(); // calls: none
+        b.oil(); // calls: unresolved
         if (!(b instanceof Part)) return;
         b.oil(); // calls: oil
       }
@@ -261,11 +261,11 @@ describe("types", () => {
       //- a.ts
       import { Part } from "./part";
       interface Rule<T> { item: T }
-      declare function rule<T>(check: (item: T) => void): Rule<T>;
-      declare function each(run: (this: Part) => void): void;
+      declare function rule<T>(check: (item: T) => void): Rule<T>; // def: rule
+      declare function each(run: (this: Part) => void): void; // def: each
       const strict: Rule<Part> =
-        rule((part) => part.oil()); // calls: oil
-      each(function () { this.oil(); }); // calls: oil
+        rule((part) => part.oil()); // calls: oil, rule
+      each(function () { this.oil(); }); // calls: oil, each
     `));
 
   test("a project adds to Window and to the standard types", () =>
@@ -282,9 +282,9 @@ describe("types", () => {
     checkCalls(`${PART}
       //- a.ts
       import { Part } from "./part";
-      class Query { where(): this { return this; } }
+      class Query { where(): this { return this; } } // def: where
       class Select extends Query { run() {} } // def: run
-      new Select().where().run(); // calls: run
+      new Select().where().run(); // calls: run, where
       const Tagged = <T extends new () => object>(Base: T) => class extends Base {
         tag() {} // def: tag
       };
@@ -301,8 +301,8 @@ describe("types", () => {
       const View: React.FC<{ part: Part }> = ({ part }) => {
         const [held] = React.useState(() => new Part());
         held.oil(); // calls: oil
-        useRef<Part>(null).current?.oil(); // calls: oil
-        useContext(Current)!.oil(); // calls: oil
+        useRef<Part>(null).current?.oil(); // calls: oil, external
+        useContext(Current)!.oil(); // calls: oil, external
         part.oil(); // calls: oil
       };
     `));
@@ -314,7 +314,7 @@ describe("types", () => {
       type A = B; type B = A;
       class C extends D {} class D extends C {}
       interface E<T extends T> extends E<E<T>> {}
-      (a: Loop<string>, b: A, c: C, e: E<C>) => [a.x(), b.x(), c.x(), e.x()]; // calls: none
+      (a: Loop<string>, b: A, c: C, e: E<C>) => [a.x(), b.x(), c.x(), e.x()]; // calls: unresolved
     `));
 });
 
@@ -373,7 +373,7 @@ describe("references and relations", () => {
       export type * from "./a";
       //- c.ts
       import type { Cell } from "./b";
-      (cell: Cell<number>) => cell("x").read(); // calls: read
+      (cell: Cell<number>) => cell("x").read(); // calls: read, unresolved
       declare function has<T>(): boolean; // def: has
       declare const cells: import("./a").Cell<number>[];
       !has<string>(); // calls: has

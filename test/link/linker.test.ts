@@ -13,16 +13,16 @@ test("cyclic imports, bases, aliases and returns end, and cost nothing else", ()
   checkCalls(`
     #- a.py
     from b import loop, B
-    class A(B):
+    class A(B): # def: A
         def own(self): pass  # def: own
     def ping(): return pong()  # def: ping
     def pong(): return ping()
     x = y
     y = x
-    loop()  # calls: none
-    x.own()  # calls: none
-    A().own()  # calls: own
-    ping().own()  # calls: ping
+    loop()  # calls: unresolved
+    x.own()  # calls: unresolved
+    A().own()  # calls: own, A
+    ping().own()  # calls: ping, unresolved
     #- b.py
     from a import loop, A
     class B(A): pass
@@ -116,3 +116,19 @@ test("a nearer file whose key merely has the same hash does not hide a type", ()
     class Main { void run() { ${name}.go(); } }  // calls: go
   `);
 });
+
+test.each([
+  ["a target without a label", "a(); b()  # calls: a"],
+  ["a line without a call", "pass  # calls: unresolved"],
+  ["`external` for `unresolved`", "thing.run()  # calls: external"],
+  ["`none` for a call without a target", "thing.run()  # calls: none"],
+])("the markers reject %s", (_, line) =>
+  expect(
+    checkCalls(`
+      #- main.py
+      def a(): pass  # def: a
+      def b(): pass
+      def run(thing): ${line}
+    `),
+  ).rejects.toThrow(/main\.py:3 calls/),
+);

@@ -32,15 +32,18 @@ const CALL_KINDS = ["call", "ffi_call", "macro_call"];
 const RELATIONS = ["extends", "implements", "overrides", "declare", "template_specialization", "ffi_bind"];
 
 /**
- * Checks the markers in a snippet's comments. `def: a` labels the symbols on its line. `calls: a, b` says that the calls
- * on its line reach exactly these labelled symbols, and `calls: none` that they reach no symbol at all. `uses:` does the
- * same for other references, and `extends:`, `overrides:` and so on for the relations that the line states.
+ * Checks the markers in a snippet's comments. `def: a` labels the symbols on its line. `calls: a, b` lists all that the
+ * calls on its line reach: labels, and `external` or `unresolved` for a call without a target. A target that has no
+ * label shows as its place, and so fails. `uses:` does the same for other references, and `extends:`, `overrides:` and
+ * so on for the relations that the line states. `none` says that no such row was extracted at all.
  */
 export async function checkCalls(snippet) {
   const files = filesOf(snippet);
   const graph = await linkFiles(files);
   const labels = new Map(markers(files, "def").map(({ place, labels }) => [place, labels[0]]));
   const places = new Map(graph.symbols.map((symbol) => [symbol.id, `${symbol.path}:${symbol.line}`]));
+  const outcomeOf = ({ target_id, resolution }) =>
+    target_id ? (labels.get(places.get(target_id)) ?? places.get(target_id) ?? target_id) : resolution;
   const rowsFor = {
     calls: graph.refs.filter((ref) => CALL_KINDS.includes(ref.kind)),
     uses: graph.refs.filter((ref) => !CALL_KINDS.includes(ref.kind)),
@@ -51,14 +54,11 @@ export async function checkCalls(snippet) {
 
   const [actual, expected] = [{}, {}];
   for (const [word, rows] of Object.entries(rowsFor)) {
-    for (const marker of markers(files, word)) {
-      const targets = rows
-        .filter((row) => `${row.path}:${row.line}` === marker.place)
-        .flatMap((row) => places.get(row.target_id) ?? []);
-      const wanted = marker.labels.filter((label) => label !== "none");
-      const reached = targets.flatMap((place) => labels.get(place) ?? (wanted.length === 0 ? place : []));
-      actual[`${marker.place} ${word}`] = [...new Set(reached)].sort();
-      expected[`${marker.place} ${word}`] = wanted.sort();
+    for (const { place, labels } of markers(files, word)) {
+      const outcomes = rows.filter((row) => `${row.path}:${row.line}` === place).map(outcomeOf);
+      if (outcomes.length === 0) outcomes.push("none");
+      actual[`${place} ${word}`] = [...new Set(outcomes)].sort();
+      expected[`${place} ${word}`] = labels.sort();
     }
   }
   expect(Object.keys(expected).length, "the snippet has no marker to check").toBeGreaterThan(0);
