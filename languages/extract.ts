@@ -66,7 +66,8 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
 
   const { lines } = builder;
   const moduleId = moduleIdOf(language, modulePathOf(language, path));
-  const symbols = symbolRows([...builder.symbols.values()], { text, lines, separator: language.separator, moduleId });
+  const { separator, family } = language;
+  const symbols = symbolRows([...builder.symbols.values()], { text, lines, separator, family, moduleId });
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
   const encoded = encodeFacts(outline, bodies, lines);

@@ -3,6 +3,7 @@ import type * as DuckDB from "@duckdb/node-api";
 import { messageOf } from "./errors.ts";
 import {
   DATABASE_FILE,
+  FORMAT_VERSION,
   checkStoredFiles,
   damaged,
   generationFolder,
@@ -10,6 +11,7 @@ import {
   storedPath,
   type Manifest,
 } from "./generation.ts";
+import { defineViews } from "./segments.ts";
 import { literalGlob, sqlString } from "./sql-text.ts";
 
 /** Loads DuckDB on first use. */
@@ -46,7 +48,7 @@ export async function execute(instance: DuckDB.DuckDBInstance, sql: string): Pro
   }
 }
 
-/** An empty database, to which generations of this state folder can be attached. Never for SQL from users. */
+/** An empty database, to which generations of this state folder can be attached. It is not confined yet. */
 export async function openInMemory(
   stateDir: string,
   settings: Readonly<Record<string, string>> = {},
@@ -60,8 +62,14 @@ export async function openInMemory(
   return instance;
 }
 
+/** The statements that fill an empty database with the views of a generation of an earlier format. */
+export async function migrationOf(manifest: Manifest): Promise<string> {
+  const { migratedViews } = await import("./migrations.ts");
+  return defineViews(migratedViews(manifest));
+}
+
 /**
- * Opens a generation read-only, with no access to files but its segments and its settings locked.
+ * Opens a generation with no access to files but its segments, and its settings locked.
  * `COPY … TO` could still overwrite a segment: SQL from users must also be checked to be one SELECT.
  */
 export async function openGeneration(
@@ -70,6 +78,14 @@ export async function openGeneration(
   options: { settings?: Readonly<Record<string, string>>; allowedPaths?: readonly string[] } = {},
 ): Promise<DuckDB.DuckDBInstance> {
   checkStoredFiles(stateDir, manifest);
+  const confinement = confine(stateDir, [manifest], options.allowedPaths);
+  if (manifest.format < FORMAT_VERSION) {
+    const migrated = await openInMemory(stateDir, options.settings);
+    await execute(migrated, confinement + (await migrationOf(manifest))).catch((error: unknown) => {
+      throw damaged(`Generation ${manifest.generation} cannot be read (${messageOf(error)})`);
+    });
+    return migrated;
+  }
   const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
   const settings = { ...BASE_SETTINGS, access_mode: "READ_ONLY", temp_directory: "", ...options.settings };
   const instance = await loadDuckDB()
@@ -77,6 +93,6 @@ export async function openGeneration(
     .catch((error: unknown) => {
       throw damaged(`${file} cannot be opened (${messageOf(error)})`);
     });
-  await execute(instance, locateSegments(stateDir) + confine(stateDir, [manifest], options.allowedPaths));
+  await execute(instance, locateSegments(stateDir) + confinement);
   return instance;
 }

@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { entriesOf, entryAt, textAt } from "./entry.ts";
 import { BrainError, messageOf } from "./errors.ts";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export type StageName = "scan" | "parse" | "link" | "clang" | "documents" | "embed" | "history" | "profile" | "publish";
 

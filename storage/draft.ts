@@ -5,12 +5,13 @@ import { PRIVATE_FOLDER } from "../project/state-folder.ts";
 import { execute } from "../schema/database.ts";
 import { DATABASE_FILE, generationFolder, segmentsFolder, segmentsOf, storedPath } from "../schema/generation.ts";
 import type { Manifest, Segment, TableSegments } from "../schema/generation.ts";
-import { sqlName, sqlString } from "../schema/sql-text.ts";
-import type { Table, View } from "../schema/table.ts";
+import { defineViews, selectSegment, selectTable, type Definition } from "../schema/segments.ts";
+import { sqlString } from "../schema/sql-text.ts";
+import type { Table } from "../schema/table.ts";
 import { TABLES, VIEWS } from "../schema/tables/index.ts";
 import { checksumOf, storeFile } from "./durable.ts";
 import { selectRowFiles, type RowFile } from "./row-files.ts";
-import { copyToSegment, selectSegment, selectTable, type RowSource } from "./table-sql.ts";
+import { copyToSegment, type RowSource } from "./table-sql.ts";
 
 /** What a stage does to the tables. Earlier rows are removed first. */
 export interface Edits {
@@ -35,11 +36,6 @@ function shouldFold({ base, delta, replaced }: TableSegments, newRows: number): 
     replaced.length > DELTA_LIMITS.owners
   );
 }
-
-type Definition = Pick<View, "name" | "sql">;
-
-const defineViews = (views: readonly Definition[]): string =>
-  `USE graph; ${views.map(({ name, sql }) => `CREATE OR REPLACE VIEW ${sqlName(name)} AS ${sql};`).join("\n")}`;
 
 /** The generation being built: its segments so far, and a database of views over them. */
 export class Draft {
@@ -77,7 +73,7 @@ export class Draft {
     const views = previous ? [] : [...TABLES.map((table) => this.#viewOf(table)), ...VIEWS];
     const connecting = instance.connect();
     this.#ready = connecting.then((connection) =>
-      connection.run(attach + defineViews(views)).finally(() => connection.closeSync()),
+      connection.run(`${attach} USE graph; ${defineViews(views)}`).finally(() => connection.closeSync()),
     );
     this.isOpening = connecting.catch(() => undefined);
     // The failure is reported to whoever needs the database next.
@@ -186,7 +182,8 @@ export class Draft {
   #updateViews(): Promise<unknown> {
     const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
     this.#outdated.clear();
-    if (views.length > 0) this.#ready = this.#ready.then(() => execute(this.instance, defineViews(views)));
+    if (views.length > 0)
+      this.#ready = this.#ready.then(() => execute(this.instance, `USE graph; ${defineViews(views)}`));
     return this.#ready;
   }
 }

@@ -1,29 +1,12 @@
-/** The SQL that reads a table from its segments, and that writes a segment. */
-import type { Manifest, Segment, TableSegments } from "../schema/generation.ts";
+/** The SQL that compares two states of a table, and that writes a segment. */
+import type { Manifest, TableSegments } from "../schema/generation.ts";
+import { selectSegment, selectTable, typedColumns } from "../schema/segments.ts";
 import { isAmong, sqlName, sqlString } from "../schema/sql-text.ts";
 import type { Table } from "../schema/table.ts";
 
 const ROWS_PER_GROUP = 16_384;
 /** The rows that DuckDB passes from one operator to the next. */
 const VECTOR_SIZE = 2048;
-
-/** The table's columns in order, each cast to its type. */
-export const typedColumns = (table: Table, valueOf: (name: string) => string = sqlName): string =>
-  Object.entries(table.columns)
-    .map(([name, { sqlType }]) => `${valueOf(name)}::${sqlType} AS ${sqlName(name)}`)
-    .join(", ");
-
-export function selectSegment(table: Table, segment: Segment, without: readonly string[] = []): string {
-  const path = `current_setting('file_search_path') || ${sqlString(`/segments/${segment.file}`)}`;
-  const filter =
-    without.length > 0 ? ` WHERE ${sqlName(table.owner)} NOT IN (${without.map(sqlString).join(", ")})` : "";
-  return `SELECT * FROM read_parquet(${path}, hive_partitioning = false)${filter}`;
-}
-
-export function selectTable(table: Table, { base, delta, replaced }: TableSegments): string {
-  const parts = [base && selectSegment(table, base, replaced), delta && selectSegment(table, delta)].filter(Boolean);
-  return parts.length > 0 ? parts.join(" UNION ALL ") : `SELECT ${typedColumns(table, () => "NULL")} WHERE false`;
-}
 
 /** Rows that a table has lost, with `times` -1, and gained, with `times` 1. A row that has stayed may come as both. */
 export function selectChanges(table: Table, before: TableSegments, now: TableSegments): string {

@@ -1,6 +1,15 @@
 /** Decides what a reference points to, and on what evidence. */
 import type { RefKind, Resolution } from "../../schema/vocabulary.ts";
-import { Flag, has, isClassLike, isFunction, type Decl, type Outline, type Reference } from "../facts/model.ts";
+import {
+  Flag,
+  has,
+  isClassLike,
+  isFunction,
+  type Decl,
+  type Expr,
+  type Outline,
+  type Reference,
+} from "../facts/model.ts";
 import { resolveCall, type Call } from "./calls.ts";
 import { evaluate, lookUp } from "./evaluate.ts";
 import { memberOf, selfOf } from "./members.ts";
@@ -11,6 +20,8 @@ export interface Binding {
   readonly kind: RefKind;
   readonly target: Decl | undefined;
   readonly resolution: Resolution;
+  /** Whether an override of the target may run in its place. */
+  readonly dispatches: boolean;
   /** What else a call may reach. */
   readonly others: readonly Decl[] | undefined;
 }
@@ -52,14 +63,28 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   const named = kind === "call" && expr.kind === "call" ? call?.named : lookUp(cx, expr);
   const decl = call ? calledSymbol(cx, call) : symbolOf(named);
   if (decl?.file.isPrelude || (decl?.id === undefined && (call?.callee ?? named)?.kind === "external")) {
-    return { kind, target: undefined, resolution: "external", others: undefined };
+    return { kind, target: undefined, resolution: "external", dispatches: true, others: undefined };
   }
   const first = decl?.id === undefined ? undefined : { decl, kind: kindOf(kind, decl) };
   const target = first && cx.policy.target ? cx.policy.target(cx, first, reference, file) : first;
-  if (!target) return { kind, target: undefined, resolution: "unresolved", others: undefined };
+  if (!target) return { kind, target: undefined, resolution: "unresolved", dispatches: true, others: undefined };
   const byType = named?.kind === "found" && named.receiver !== undefined && named.receiver.kind !== "static";
   const others = call && cx.policy.callsEachOption ? otherTargets(cx, reference, file, target.decl) : undefined;
-  return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope", others };
+  const dispatches = target.decl.kind !== "method" || !namesOwner(cx, expr);
+  return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope", dispatches, others };
+}
+
+/** Whether the code says whose method it means, by `super` or by the name of a class. An interface names no one method. */
+function namesOwner(cx: Linker, use: Expr): boolean {
+  let head: Expr | undefined = use.kind === "call" ? use.operands[0] : use;
+  while (head?.kind === "generic" || (head?.kind === "op" && use.kind === "call")) head = head.operands[0];
+  if (head?.kind !== "member") return false;
+  const written = head.operands[0]!;
+  if (written.kind === "op") return written.text === "super";
+  const name = written.kind === "generic" ? written.operands[0]! : written;
+  const isName = name.kind === "name" || name.kind === "member" || name.kind === "decl";
+  const owner = isName ? symbolOf(lookUp(cx, name)) : undefined;
+  return owner?.kind === "class" || owner?.kind === "struct";
 }
 
 /** The methods that a call reaches besides its target, where the receiver may be of any of several types. */

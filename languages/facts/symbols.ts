@@ -31,6 +31,7 @@ export interface FileContext {
   readonly text: string;
   readonly lines: Lines;
   readonly separator: string;
+  readonly family: string;
   readonly moduleId: string;
 }
 
@@ -48,7 +49,7 @@ function isExported(decl: Decl): boolean {
 
 export function symbolRows(
   drafts: readonly SymbolDraft[],
-  { text, lines, separator, moduleId }: FileContext,
+  { text, lines, separator, family, moduleId }: FileContext,
 ): SymbolRow[] {
   const rows = new Map<Decl, SymbolRow>();
   const ordinals = new Map<string, number>();
@@ -95,6 +96,7 @@ export function symbolRows(
       test_role: draft.testRole ?? null,
       test_framework: draft.testFramework ?? null,
       feature: draft.feature ?? parent?.feature ?? null,
+      family,
     });
   }
   adoptOutsideMembers(drafts, rows, separator);

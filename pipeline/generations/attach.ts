@@ -1,6 +1,12 @@
 import { join } from "node:path";
-import { confine, openInMemory } from "../../schema/database.ts";
-import { DATABASE_FILE, checkStoredFiles, generationFolder, type Manifest } from "../../schema/generation.ts";
+import { confine, migrationOf, openInMemory } from "../../schema/database.ts";
+import {
+  DATABASE_FILE,
+  FORMAT_VERSION,
+  checkStoredFiles,
+  generationFolder,
+  type Manifest,
+} from "../../schema/generation.ts";
 import { sqlString } from "../../schema/sql-text.ts";
 import { queryRows } from "../stage-sql.ts";
 
@@ -22,7 +28,11 @@ export async function withGenerations<T>(
     for (const [name, manifest] of Object.entries(generations)) {
       checkStoredFiles(stateDir, manifest);
       const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
-      await connection.run(`ATTACH ${sqlString(file)} AS ${name} (READ_ONLY)`);
+      await connection.run(
+        manifest.format < FORMAT_VERSION
+          ? `ATTACH ':memory:' AS ${name}; USE ${name}; ${await migrationOf(manifest)} USE memory`
+          : `ATTACH ${sqlString(file)} AS ${name} (READ_ONLY)`,
+      );
     }
     if (output) await connection.run(`ATTACH ${sqlString(output)} AS output (TYPE duckdb)`);
     await connection.run(confine(stateDir, Object.values(generations)));

@@ -4,6 +4,7 @@ import type { Project } from "../../project/root.ts";
 import { withWritableDatabase } from "../../project/writable-database.ts";
 import { openInMemory } from "../../schema/database.ts";
 import type { Manifest } from "../../schema/generation.ts";
+import { defineViews } from "../../schema/segments.ts";
 import { sqlName, sqlString } from "../../schema/sql-text.ts";
 import { TABLES, VIEWS } from "../../schema/tables/index.ts";
 import { queryRows } from "../stage-sql.ts";
@@ -16,15 +17,8 @@ async function copyTables(manifest: Manifest, query: Query): Promise<void> {
   const copy = (name: string): Promise<unknown> =>
     query(`CREATE TABLE ${sqlName(name)} AS SELECT * FROM graph.${sqlName(name)}`);
   await query("USE output; BEGIN");
-  for (const name of Object.keys(manifest.tables)) await copy(name);
-  // The generation's own definitions, since it may be older than this program.
-  const views = await query<{ name: string; sql: string }>(
-    "SELECT view_name AS name, sql FROM duckdb_views() WHERE database_name = 'graph'",
-  );
-  for (const { name } of VIEWS) {
-    const view = views.find((stored) => stored.name === name);
-    if (view) await (isPortable(view.sql) ? query(view.sql) : copy(name));
-  }
+  for (const { name } of TABLES) await copy(name);
+  for (const view of VIEWS) await (isPortable(view.sql) ? query(defineViews([view])) : copy(view.name));
   const { generation, generated_at, project, commit, profile, status, version } = manifest;
   const about = sqlString(JSON.stringify({ generation, generated_at, project, commit, profile, status, version }));
   await query(`CREATE TABLE generation AS SELECT key, value ->> '$' AS value FROM json_each(${about})`);

@@ -31,6 +31,9 @@ export const files = defineTable({
     status: text<FileStatus>("`clean`, `recovered` (parsed past syntax errors), `failed` or `skipped`."),
     detail: nullable(text("Why the status is not `clean`, or that the encoding was guessed.")),
     module_id: nullable(text("The module that the file belongs to.")),
+    family: nullable(
+      text("For code, its family of languages, which call each other with no declaration between them."),
+    ),
   },
 });
 
@@ -65,6 +68,7 @@ export const symbols = defineTable({
       text<TestFramework>("The framework of a symbol with a `test_role`, where the file shows it."),
     ),
     feature: nullable(text("The Cargo features that its `cfg` attributes name, separated by commas.")),
+    family: text("As in `files`."),
   },
 });
 
@@ -128,6 +132,7 @@ export const refs = defineTable({
     source_id: text("The enclosing symbol, or else the module."),
     target_id: nullable(text("The symbol referred to; for an import, possibly a module.")),
     resolution: text<Resolution>("`compiler`, `scope` or `type` with a target; `external` or `unresolved` without."),
+    dispatches: flag("Whether an override may run in the target's place: false for `super.run()` and `Base::run()`."),
   },
 });
 

@@ -74,6 +74,7 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
     source_id: moduleOf(cx, file),
     target_id,
     resolution: target_id ? "scope" : isOutside ? "external" : "unresolved",
+    dispatches: false,
   });
 }
 
@@ -95,6 +96,7 @@ function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodi
       source_id: reference.source?.id ?? moduleId,
       target_id: target?.id ?? null,
       resolution: binding?.resolution ?? "unresolved",
+      dispatches: binding?.dispatches ?? true,
     };
     rows.refs.push(row);
     if (binding?.others) for (const other of binding.others) rows.refs.push({ ...row, target_id: other.id! });

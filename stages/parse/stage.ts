@@ -5,6 +5,7 @@ import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
+import type { LanguageName } from "../../schema/vocabulary.ts";
 import type { Job } from "../job.ts";
 import { PRELUDES, languages } from "../../languages/registry.ts";
 import type { StoredFacts } from "../../storage/facts/fact-index.ts";
@@ -78,6 +79,7 @@ export function emptyOutcome(
     status: known.status,
     detail: known.detail,
     module_id: known.module_id ?? null,
+    family: kind === "code" ? languages[(known.language ?? file.language) as LanguageName].family : null,
   };
   const facts = { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: NO_KEYS };
   return { row, facts, symbols: 0, isUnlisted };

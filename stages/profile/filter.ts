@@ -6,7 +6,7 @@ import { groupBy } from "../../schema/group.ts";
 import { PARSE_TABLES } from "../parse/stage.ts";
 import type { Edits } from "../../storage/draft.ts";
 import { selectRowFiles, type RowWriter } from "../../storage/row-files.ts";
-import { typedColumns } from "../../storage/table-sql.ts";
+import { typedColumns } from "../../schema/segments.ts";
 import { chooseSymbols, type Settings } from "./symbols.ts";
 import { PASSES, markKept, wholeTables } from "./tables.ts";
 import { indexSignatures } from "./terms.ts";

@@ -8,7 +8,7 @@ import type { Table } from "../../schema/table.ts";
 import { fileModules, files, imports, refs, relations, symbols } from "../../schema/tables/code.ts";
 import type { Edits } from "../../storage/draft.ts";
 import { selectRowFiles } from "../../storage/row-files.ts";
-import { typedColumns } from "../../storage/table-sql.ts";
+import { typedColumns } from "../../schema/segments.ts";
 import type { StageContext } from "../stage.ts";
 import { apiLinks } from "../../schema/tables/api-links.ts";
 

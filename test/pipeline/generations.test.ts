@@ -163,11 +163,17 @@ test("every table and view of the export gives the same rows in DuckDB 1.2", asy
 test("the generation of format 1 that is kept as a fixture still answers", async () => {
   const old = copyOf(join(packageRoot, "test/fixtures/format-1"));
   expect(await verifyGeneration(old.stateDir, readManifest(old.stateDir))).toEqual([]);
-  const { tables } = readManifest(old.stateDir);
-  expect(Object.keys(tables).filter((name) => !TABLES.some((table) => table.name === name))).toEqual([]);
-  for (const { name, columns } of [...TABLES.filter(({ name }) => name in tables), ...VIEWS]) {
+  for (const { name, columns } of [...TABLES, ...VIEWS]) {
     await ask(old, `SELECT ${Object.keys(columns).map((column) => `"${column}"`)} FROM ${name}`);
   }
+  for (const [name, { base, delta }] of Object.entries(readManifest(old.stateDir).tables)) {
+    expect([name, (await ask(old, `FROM ${name}`)).length > 0]).toEqual([name, Boolean(base ?? delta)]);
+  }
+  expect(await ask(old, "SELECT DISTINCT family FROM symbols")).toEqual([["python"]]);
+  const exported = join(newFolder(), "old.duckdb");
+  expect(brain(newFolder(), "export", "--output", exported, "--state-dir", old.stateDir)).toMatchObject({
+    generation: 2,
+  });
   const { callers } = brain(newFolder(), "calls", "greet", "--state-dir", old.stateDir);
   expect(callers.map(({ name }) => name)).toEqual(["main"]);
 });
