@@ -1,3 +1,4 @@
+import { BrainError } from "../schema/errors.ts";
 import type { LanguageName } from "../schema/vocabulary.ts";
 import { baseNameOf } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
@@ -29,6 +30,21 @@ export function languageOf(path: string, firstLine?: string): LanguageName | und
   if (dot > 0) return BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
   return firstLine?.startsWith("#!") ? ALL.find(({ shebang }) => shebang?.test(firstLine))?.name : undefined;
 }
+
+/** The languages that `project.languages` means by its words. None means all. */
+export function languagesNamed(words: readonly string[]): string[] {
+  const names = Object.keys(languages);
+  if (words.length === 0) return names;
+  return words.map((word) => {
+    const name = ALL.find(({ name, alias }) => word === name || word === alias)?.name ?? BY_EXTENSION.get(word);
+    if (name) return name;
+    const message = `project.languages in config.yaml has "${word}": use one of ${names.join(", ")}.`;
+    throw new BrainError("CONFIG_INVALID", message);
+  });
+}
+
+/** One for each family. */
+export const CONVENTIONS = [...new Set(ALL.map(({ conventions }) => conventions))];
 
 export const isTestPath = (path: string, language: LanguageName): boolean => languages[language].isTestPath(path);
 

@@ -1,4 +1,3 @@
-import { LANGUAGES } from "../schema/vocabulary.ts";
 import type { Config } from "./config-schema.ts";
 
 const MEBIBYTE = 1024 * 1024;
@@ -10,7 +9,7 @@ export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 export const DEFAULT_CONFIG: Config = {
   project: {
     name: "",
-    languages: [...LANGUAGES],
+    languages: [],
     include: [],
     exclude: [
       "node_modules",

@@ -19,14 +19,6 @@ const SYNONYMS: Readonly<Record<string, ReadonlyMap<unknown, string>>> = {
   "search.strategy": new Map([["keyword+graph", "keyword"]]),
   "watcher.observer_type": new Map([["inotify", "native"]]),
   "parsing.semantic_backend": new Map([[false, "off"]]),
-  "project.languages": new Map([
-    ["c++", "cpp"],
-    ["golang", "go"],
-    ["js", "javascript"],
-    ["jsx", "javascript"],
-    ["ts", "typescript"],
-    ["tsx", "typescript"],
-  ]),
 };
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { LANGUAGES } from "../schema/vocabulary.ts";
 import { isKnownEncoding } from "./decode.ts";
 import { patternProblem } from "./patterns.ts";
 
@@ -28,7 +27,8 @@ const patterns = list(
 export const configSchema = section({
   project: section({
     name: text,
-    languages: list(choice(...LANGUAGES)).transform((names) => (names.length > 0 ? names : [...LANGUAGES])),
+    // The scan checks the names, since only `languages/` knows them.
+    languages: list(text.toLowerCase()),
     include: patterns,
     exclude: patterns,
     max_file_bytes: count(1).max(256 * 1024 * 1024, "must be at most 268435456"),

@@ -55,6 +55,18 @@ export type Visibility = "public" | "protected" | "internal" | "private";
 
 export type FileStatus = "clean" | "recovered" | "failed" | "skipped";
 
+export type FileRole = "program" | "library" | "package" | "index" | "test_setup";
+
+/** What sets a language apart, as far as answers differ by it. */
+export const LANGUAGE_TRAITS = {
+  declared_modules: "a module is a file, which its parent declares and may keep to itself",
+  dotted_paths: "settings and strings name a file by its path, with dots for slashes",
+  exports_by_case: "the case of a name tells whether it is exported",
+  headers: "what is exported is documented where it is declared, in another file",
+  open_namespaces: "namespaces of one name are one, whichever files open them",
+} as const;
+export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;
+
 export type TestRole = "case" | "suite" | "fixture" | "hook";
 
 export type TestFramework =

@@ -4,8 +4,7 @@ import { readExpectations, recallOf } from "../../pipeline/audit/expectations.ts
 import { loadConfig } from "../../project/config.ts";
 import { writeOutput } from "../../project/output-file.ts";
 import { findProject, type Project } from "../../project/root.ts";
-import { LANGUAGES } from "../../schema/vocabulary.ts";
-import { languageOf } from "../../languages/registry.ts";
+import { languageOf, languages } from "../../languages/registry.ts";
 import { defineCommand, type Command } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { formatJson, note, printResult } from "../output.ts";
@@ -35,7 +34,7 @@ export const commands: readonly Command[] = [
     describe: "Report how much of the code the parsers read, without touching the graph",
     builder: (yargs) =>
       yargs.options({
-        language: { ...repeatable, choices: LANGUAGES, describe: "Report on this language only. Repeatable" },
+        language: { ...repeatable, choices: Object.keys(languages), describe: "Report on this language only. Repeatable" },
         expectations: {
           type: "string",
           requiresArg: true,
@@ -66,13 +65,13 @@ export const commands: readonly Command[] = [
           listed.filter(({ path }) => isChosen(languageByPath.get(path) ?? languageOf(path))),
           files,
         );
-      const [total, languages] = [totalsOf(files), totalsByLanguage(files)];
+      const [total, totals] = [totalsOf(files), totalsByLanguage(files)];
       const problems = files
         .filter(({ status }) => status !== "clean")
         .sort((a, b) => b.bytes * (1 - b.coverage) - a.bytes * (1 - a.coverage))
         .map(({ path, status, coverage, detail }) => ({ path, status, coverage, detail }));
       const lowest = Math.min(total.coverage, expectations?.recall ?? 1);
-      const report = { passed: lowest >= threshold, total, languages, problems, expectations };
+      const report = { passed: lowest >= threshold, total, languages: totals, problems, expectations };
 
       if (flags.output !== undefined) await save(project, flags.output, report);
       const readable = <Row extends { coverage: number }>(row: Row): Record<string, unknown> => ({
@@ -80,7 +79,7 @@ export const commands: readonly Command[] = [
         coverage: percent(row.coverage),
       });
       await printResult(flags, report, [
-        { rows: [...languages, ...(languages.length > 1 ? [{ language: "all", ...total }] : [])].map(readable) },
+        { rows: [...totals, ...(totals.length > 1 ? [{ language: "all", ...total }] : [])].map(readable) },
         {
           title: `Not read cleanly (${problems.length}), the largest losses first:`,
           rows: problems.slice(0, SHOWN).map(readable),

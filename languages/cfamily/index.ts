@@ -3,6 +3,7 @@ import { parseSyntax } from "../syntax/parser.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Damage, Tree } from "../syntax/tree.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
@@ -40,6 +41,7 @@ function dialect(name: "c" | "cpp", extensions: readonly string[]): Language {
     parse: (_path, text) => parseMasked(grammar, text),
     extract: (builder) => extract(builder, masks.get(builder.tree)!),
     policy,
+    conventions,
     prelude,
   };
 }

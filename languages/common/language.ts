@@ -1,13 +1,17 @@
+import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { LanguageName } from "../../schema/vocabulary.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
+import type { Conventions } from "./conventions.ts";
 import type { ManifestFault } from "./manifest-shape.ts";
 
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
 export interface Language {
   readonly name: LanguageName;
+  /** Another name by which the configuration may know it. Its extensions serve too. */
+  readonly alias?: string;
   /** Languages of one family call each other freely, and share a policy and a prelude. */
   readonly family: string;
   /** In lower case, without the dot. */
@@ -34,11 +38,9 @@ export interface Language {
   readonly unparsed?: RegExp;
   extract(builder: Builder): void;
   readonly policy: Policy;
+  readonly conventions: Conventions;
   /** Stubs of the standard library, written in the language itself. */
   readonly prelude?: { readonly path: string; readonly text: string };
 }
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testdata|unittests?)\//i;
-
-/** Whether a path lies in a folder that holds tests by the custom of every language. */
 export const inTestFolder = (path: string): boolean => TEST_FOLDER.test(path);

@@ -1,11 +1,13 @@
 import { folderOf } from "../facts/keys.ts";
 import type { Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { extract } from "./declarations.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { policy } from "./policy.ts";
 
 export const go: Language = {
   name: "go",
+  alias: "golang",
   family: "go",
   extensions: ["go"],
   manifests: /^go\.(mod|work)$/,
@@ -16,4 +18,5 @@ export const go: Language = {
   grammar: () => ({ name: "go", package: "tree-sitter-go" }),
   extract,
   policy,
+  conventions,
 };

@@ -1,5 +1,6 @@
 import { folderOf } from "../facts/keys.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { extract } from "./declarations.ts";
 import { policy } from "./policy.ts";
 import { prelude } from "./prelude.ts";
@@ -17,5 +18,6 @@ export const java: Language = {
   grammar: () => ({ name: "java", package: "tree-sitter-java" }),
   extract,
   policy,
+  conventions,
   prelude,
 };

@@ -1,5 +1,6 @@
 import { baseNameOf, folderOf } from "../facts/keys.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { policy } from "./policy.ts";
 import { prelude } from "./prelude.ts";
@@ -18,5 +19,6 @@ export const python: Language = {
   grammar: () => ({ name: "python", package: "tree-sitter-python" }),
   extract,
   policy,
+  conventions,
   prelude,
 };

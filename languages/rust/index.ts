@@ -1,4 +1,5 @@
 import { inTestFolder, type Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { GRAMMAR, parseWithMacros } from "./expansion.ts";
 import { extract } from "./items.ts";
 import { manifestFault } from "./manifest-fault.ts";
@@ -18,5 +19,6 @@ export const rust: Language = {
   parse: (_path, text) => parseWithMacros(text),
   extract,
   policy,
+  conventions,
   prelude: PRELUDE,
 };

@@ -1,4 +1,5 @@
 import { inTestFolder, type Language } from "../common/language.ts";
+import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
@@ -15,6 +16,7 @@ const family = {
   parse,
   extract,
   policy,
+  conventions,
   prelude,
 };
 

@@ -3,9 +3,9 @@ import type { Config } from "../../project/config.ts";
 import type { Project } from "../../project/root.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { LANGUAGES, type FileStatus, type LanguageName } from "../../schema/vocabulary.ts";
+import type { FileStatus } from "../../schema/vocabulary.ts";
 import { extractCode, type Facts } from "../../languages/extract.ts";
-import { PRELUDES, languageOf } from "../../languages/registry.ts";
+import { PRELUDES, languageOf, languages } from "../../languages/registry.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { memorySource } from "../../stages/link/memory-source.ts";
 import { readScanned } from "../../stages/scan/read.ts";
@@ -15,7 +15,7 @@ export type FoundSymbol = Pick<SymbolRow, "name" | "kind">;
 
 export interface AuditedFile {
   readonly path: string;
-  readonly language: LanguageName;
+  readonly language: string;
   readonly status: FileStatus;
   readonly detail: string | null;
   readonly bytes: number;
@@ -94,7 +94,7 @@ export function totalsOf(files: readonly AuditedFile[]): Totals {
   };
 }
 
-export const totalsByLanguage = (files: readonly AuditedFile[]): (Totals & { language: LanguageName })[] =>
-  LANGUAGES.map((language) => ({ language, ...totalsOf(files.filter((file) => file.language === language)) })).filter(
+export const totalsByLanguage = (files: readonly AuditedFile[]): (Totals & { language: string })[] =>
+  Object.keys(languages).map((language) => ({ language, ...totalsOf(files.filter((file) => file.language === language)) })).filter(
     (totals) => totals.files > 0,
   );

@@ -1,5 +1,6 @@
 /** Which tests a change to something other than code can affect: a manifest, a runner's settings, or a data file. */
 import { posix } from "node:path";
+import { TEST_DATA_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { foldersAbove, isBelow, type Suite } from "./suite.ts";
@@ -17,8 +18,6 @@ const SETTINGS: readonly (readonly [settings: RegExp, code: RegExp])[] = [
   [/^(CMakeLists\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$/, /\.([ch](c|h|pp|xx)?)$/i],
 ];
 
-const TEST_FOLDER = /(^|\/)(tests?|testing|specs?|__\w+__|testdata|fixtures?)\//;
-
 const governs = (path: string): RegExp | undefined =>
   SETTINGS.find(([settings]) => settings.test(posix.basename(path)))?.[1];
 
@@ -33,7 +32,7 @@ export function governedBy(path: string, codePaths: readonly string[]): string[]
 /** The code that names a data file. Test data that nothing names is read by listing its folder, by the nearest tests. */
 export async function readersOf(graph: Graph, path: string, suite: Suite): Promise<string[]> {
   const name = posix.basename(path).replace(/\.snap$/, "");
-  const isTestData = TEST_FOLDER.test(path);
+  const isTestData = TEST_DATA_FOLDER.test(path);
   const naming = await graph.column<string>(sql`
     SELECT path FROM contents
     WHERE path IN (SELECT path FROM files WHERE kind = 'code') AND (contains(text, ${name}) OR parse_filename(path) = ${name})`);

@@ -12,13 +12,13 @@ export function tablePath(graph: Graph, path: string): string {
   return posix.normalize(inProject.replaceAll("\\", "/")).replace(/^\.\/?$|\/$/, "");
 }
 
-/** Whether `path` is the file `scope`, lies in the folder `scope`, or has either as its tail. */
-export const isWithin = (path: string, scope: string): boolean => scope === "" || `/${path}/`.includes(`/${scope}/`);
+/** Whether `scope` is a run of whole parts anywhere in `path`, as `b/c` is in `a/b/c/d`. */
+export const passesThrough = (path: string, scope: string): boolean => scope === "" || `/${path}/`.includes(`/${scope}/`);
 
 export function inScope<Item extends { path: string }>(graph: Graph, items: Item[], path: string | undefined): Item[] {
   if (path === undefined) return items;
   const scope = tablePath(graph, path);
-  const within = items.filter((item) => isWithin(item.path, scope));
+  const within = items.filter((item) => passesThrough(item.path, scope));
   return preferring(within, (item) => `${item.path}/`.startsWith(`${scope}/`));
 }
 

@@ -7,7 +7,7 @@ import type { Graph } from "./graph.ts";
 import { describeModule, filesOf, modulesMeant, type Module } from "./modules.ts";
 import { notFound, wrongType } from "./near-names.ts";
 import { splitName, symbolsNamed } from "./names.ts";
-import { inScope, isWithin, matchFiles, tablePath } from "./paths.ts";
+import { inScope, passesThrough, matchFiles, tablePath } from "./paths.ts";
 import { sql } from "./sql.ts";
 import { brief, symbolsById, symbolsByPath, type BriefSymbol } from "./symbols.ts";
 
@@ -106,7 +106,7 @@ async function foreignFrame(graph: Graph, target: string): Promise<BrainError | 
   const namesakes = await matchFiles(graph, posix.basename(path));
   if (namesakes.some((file) => `/${file.path}`.endsWith(`/${path}`))) return undefined;
   const tail = path.split("/").slice(-2).join("/");
-  const nearest = preferring(namesakes, (file) => isWithin(file.path, tail)).slice(0, MOST_CANDIDATES);
+  const nearest = preferring(namesakes, (file) => passesThrough(file.path, tail)).slice(0, MOST_CANDIDATES);
   const symbols = await Promise.all(nearest.map((file) => symbolsAt(graph, file.path, Number(line))));
   if (symbols.flat().length === 0) return undefined;
   const message = `${written} is not in this project; the candidates are at that line in files of the same name.`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ASIDE_FOLDER } from "../../schema/folders.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { atOrBelow } from "../core/paths.ts";
@@ -9,7 +10,7 @@ import { resolveScope, scopeInput } from "./scope.ts";
 import { bytesFor, fitLists, maxTokens, ranked, showOmitted } from "./token-budget.ts";
 
 const DEPTH = rawSql("len(string_split(path, '/'))");
-const IS_ASIDE = rawSql("regexp_matches(path, '(^|/)(examples?|samples?|demos?|bench\\w*|docs?|scripts?|fuzz\\w*)/')");
+const IS_ASIDE = rawSql(`regexp_matches(path, '${ASIDE_FOLDER.source}', 'i')`);
 
 /** The code that a newcomer should see: neither generated nor tests, unless the scope holds nothing else. */
 const shownFiles = (scope: string): Sql => sql`

@@ -1,4 +1,5 @@
 /** What a file's path says for it. */
+import { EXAMPLE_FOLDER } from "../../schema/folders.ts";
 import { partsOf, termsOf } from "../../search/terms.ts";
 import type { Question } from "./question.ts";
 
@@ -7,7 +8,7 @@ const ABBREVIATION = 0.7;
 /** Files that are named by their folder. */
 const FOLDER_FILE = /\/(?:mod|index|__init__|lib|main)$/;
 const VERSION_FOLDER = /^(|.*?\/)v(\d+)\//;
-const ASIDE = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|third[-_]?party|deprecated|legacy)\//i;
+const OUTDATED_FOLDER = /(?:^|\/)_?(?:deprecated|legacy)\//i;
 const TEST_WORD = /^(?:tests?|spec)$/i;
 
 export function namesOf(path: string): { file: string; folder: string } {
@@ -50,5 +51,6 @@ export function asidePaths(paths: readonly string[], { terms }: Question): Set<s
   });
   const isOlder = ({ parent, version }: (typeof versioned)[number]): boolean =>
     !terms.has(`v${version}`) && versioned.some((other) => other.parent === parent && other.version > version);
-  return new Set([...versioned.filter(isOlder).map(({ path }) => path), ...paths.filter((path) => ASIDE.test(path))]);
+  const isAside = (path: string): boolean => EXAMPLE_FOLDER.test(path) || OUTDATED_FOLDER.test(path);
+  return new Set([...versioned.filter(isOlder).map(({ path }) => path), ...paths.filter(isAside)]);
 }

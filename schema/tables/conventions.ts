@@ -1,3 +1,4 @@
+import { TEST_FOLDER_NAMES } from "../folders.ts";
 import { defineTable, defineView, integer, nullable, text, type Row } from "../table.ts";
 
 export type Topic = "naming" | "formatting" | "linting" | "types" | "testing" | "commits" | "documentation" | "general";
@@ -57,7 +58,7 @@ const CASES = [
           name, path, line
    FROM own_symbols WHERE test_role = 'case'`,
   `SELECT 'testing', language || ' tests lie',
-          coalesce('in ' || nullif(regexp_extract(path, '(?:^|/)((?:src/)?(?:tests?|__tests__|specs?)/)', 1), ''),
+          coalesce('in ' || nullif(regexp_extract(path, '(?:^|/)((?:src/)?(?:${TEST_FOLDER_NAMES}|specs?)/)', 1), ''),
                    if(is_test, 'beside the code', 'in the file that they test')),
           path, path, 1
    FROM test_files`,

@@ -1,4 +1,5 @@
 import { baseNameOf } from "../../languages/facts/keys.ts";
+import { CONVENTIONS } from "../../languages/registry.ts";
 
 export type DocumentFormat = "markdown" | "rst" | "asciidoc" | "text" | "html" | "pdf" | "docx" | "pptx" | "xlsx";
 
@@ -20,15 +21,16 @@ const BY_EXTENSION: Readonly<Record<string, DocumentFormat>> = {
 
 const PROSE_WITHOUT_EXTENSION = /^(README|CONTRIBUTING|HACKING|CHANGELOG|CHANGES|NEWS|INSTALL)$/;
 
-/** Build inputs that end in `.txt`, and the lock file that Office keeps beside an open document. */
-const NOT_PROSE = /^(CMake(Lists|Cache)\.txt|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|~\$.*)$/;
+/** The lock file that Office keeps beside an open document is none, nor is a build's input that ends in `.txt`. */
+const isProse = (name: string, format: DocumentFormat): boolean =>
+  !name.startsWith("~$") && !(format === "text" && CONVENTIONS.some(({ settings }) => settings.test(name)));
 
 export function documentFormat(path: string): DocumentFormat | undefined {
   const name = baseNameOf(path);
   if (PROSE_WITHOUT_EXTENSION.test(name)) return "text";
   const dot = name.lastIndexOf(".");
   const format = dot > 0 ? BY_EXTENSION[name.slice(dot).toLowerCase()] : undefined;
-  return format && !NOT_PROSE.test(name) ? format : undefined;
+  return format && isProse(name, format) ? format : undefined;
 }
 
 /** Whether files of this format need a converter, not a text decoder. */

@@ -1,16 +1,14 @@
 /** A tool's settings as rules. Configuration that is a program is named, and never run. */
 import { posix } from "node:path";
 import type { StatedConventionRow } from "../../schema/tables/conventions.ts";
+import type { ToolFile } from "../../languages/common/conventions.ts";
+import { languageOf } from "../../languages/registry.ts";
 import { shorten } from "./read/plain-text.ts";
 import { scopeOf } from "./stated-rules.ts";
-import type { ToolFile } from "./tool-settings.ts";
 
 type Settings = Readonly<Record<string, unknown>>;
 
 const RULE_LENGTH = 400;
-
-/** Most compiler options are about building, and say nothing of how to write. */
-const CHECKING_OPTION = /^(strict|no(?!Emit)|exact|verbatim|isolated|allowUn|useUnknown|erasable|target$)/;
 
 const isSettings = (value: unknown): value is Settings =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -32,7 +30,7 @@ function parseIni(text: string): Settings {
 }
 
 async function parse(name: string, text: string): Promise<unknown> {
-  if (/\.([cm]?[jt]s|xml)$/.test(name)) return {};
+  if (languageOf(name) || name.endsWith(".xml")) return {};
   if (/\.(ini|cfg|flake8|editorconfig)$|pylintrc$/.test(name)) return parseIni(text);
   if (name.endsWith(".toml")) return (await import("smol-toml")).parse(text);
   if (/\.json[c5]?$/.test(name) || text.trimStart().startsWith("{")) return (await import("jsonc-parser")).parse(text);
@@ -49,7 +47,7 @@ function flatten(settings: Settings, prefix = ""): string[] {
 }
 
 /** The rules in one tool's settings, each with a text by which its line can be found. */
-function rulesOf({ tool, key }: ToolFile, settings: Settings, text: string): { rule: string; mark: string }[] {
+function rulesOf({ tool, key, only }: ToolFile, settings: Settings, text: string): { rule: string; mark: string }[] {
   const state = (
     subject: string,
     parts: readonly string[],
@@ -65,17 +63,10 @@ function rulesOf({ tool, key }: ToolFile, settings: Settings, text: string): { r
       );
     case "pre-commit":
       return [state(`${tool} hooks`, text.match(/(?<=- {1,4}id: {1,4})[\w.-]+/g) ?? [])];
-    case "TypeScript": {
-      const checks = flatten(settings).filter((setting) => CHECKING_OPTION.test(setting.split(" ")[0]!));
-      return checks.length > 0 ? [state(tool, checks)] : [];
+    default: {
+      const parts = flatten(settings).filter((part) => only?.test(part.split(" ")[0]!) ?? !part.startsWith("$schema"));
+      return only && parts.length === 0 ? [] : [state(tool, parts)];
     }
-    default:
-      return [
-        state(
-          tool,
-          flatten(settings).filter((setting) => !setting.startsWith("$schema")),
-        ),
-      ];
   }
 }
 

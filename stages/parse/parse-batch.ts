@@ -19,7 +19,7 @@ import { wordRows } from "./words.ts";
 import { RowWriter } from "../../storage/row-files.ts";
 import { readScanned, type FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
-import { isSourceFormat, isTemplate } from "../scan/text-files.ts";
+import { isSourceFormat, isTemplate } from "../../languages/text-files.ts";
 import { indexCode, indexDocument, type FileIndex } from "./terms/index-file.ts";
 import { PARSE_TABLES, emptyOutcome, type ParseOutcome, type ParseShared } from "./stage.ts";
 import { addText, addUnread, wordsOfMdx } from "./unparsed.ts";

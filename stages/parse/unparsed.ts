@@ -13,7 +13,7 @@ import { isOversized } from "../scan/examine.ts";
 import { isLinkProblem } from "../scan/inspect.ts";
 import type { FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
-import { isProse, isSettingsFormat, textFormatOf } from "../scan/text-files.ts";
+import { isProse, isSettingsFormat, textFormatOf } from "../../languages/text-files.ts";
 import { indexCode } from "./terms/index-file.ts";
 import type { ParseShared } from "./stage.ts";
 

@@ -2,14 +2,15 @@
 import type { Config } from "../../project/config.ts";
 import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
+import { FIXTURE_FOLDER } from "../../schema/folders.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
-import { isTestPath, languageOf } from "../../languages/registry.ts";
+import { isTestPath, languageOf, languagesNamed } from "../../languages/registry.ts";
 import { inspect, readShebang, type Inspection } from "./inspect.ts";
 import type { Listed } from "./listing.ts";
 import { SETTINGS_FILE, compileExclusion, compileExclusionReason } from "./selection.ts";
 import { fileTypeOf, isHidden, isSettings, isSource, type FileType } from "./selection.ts";
-import { isDataDump, isSourceFormat, mayWireCode } from "./text-files.ts";
+import { isDataDump, isSourceFormat, mayWireCode } from "../../languages/text-files.ts";
 
 /** A folder that cannot be entered stands in for the code that it may hold. */
 export const SKIPPED_FOLDER = { kind: "code", language: null } as const;
@@ -59,12 +60,11 @@ const TOO_LARGE = "too large";
 
 export const isOversized = ({ skipped }: ScannedFile): boolean => skipped?.startsWith(TOO_LARGE) ?? false;
 
-const FIXTURES = /(^|\/)_*fixtures?_*\//;
 const TEST_NAME = /(^|\/)(test_[^/]*|[^/]*([._-](test|spec)|[a-z](Tests?|Spec))\.\w+)$|\.Tests?\//;
 
 function holdsTests(path: string, type: Type): boolean {
   if (type.kind === "code") return type.language !== null && isTestPath(path, type.language);
-  if (type.kind === "manifest") return inTestFolder(path) || FIXTURES.test(path);
+  if (type.kind === "manifest") return inTestFolder(path) || FIXTURE_FOLDER.test(path);
   if (type.kind !== "text" && type.kind !== "excluded") return false;
   const language = languageOf(path);
   return language ? isTestPath(path, language) : inTestFolder(path) || TEST_NAME.test(path);
@@ -77,7 +77,8 @@ export function describe(path: string, type: Type, found: Inspection, limit: num
 }
 
 export function createExaminer(root: string, config: Config): (listed: Listed) => Examined {
-  const { include, languages, max_file_bytes: limit } = config.project;
+  const { include, max_file_bytes: limit } = config.project;
+  const languages = languagesNamed(config.project.languages);
   const [excluded, reasonFor] = [compileExclusion(config), compileExclusionReason(config)];
   const included = include.length > 0 ? compilePatterns(include) : () => true;
   // The mini profile keeps a public API, and no parser has told what of these files is public.

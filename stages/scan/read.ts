@@ -6,7 +6,7 @@ import { maskSecrets } from "../../project/mask.ts";
 import { contentHash } from "../../schema/ids.ts";
 import { isBinaryFormat } from "../documents/formats.ts";
 import { describeFailure } from "./inspect.ts";
-import { isGenerated, isMinified } from "./machine-made.ts";
+import { isGenerated, isMinified } from "../../languages/machine-made.ts";
 import type { ScannedFile } from "./scan.ts";
 
 export type FileContent =

@@ -8,7 +8,7 @@ import { documentFormat, type DocumentFormat } from "../documents/formats.ts";
 import { isToolConfig } from "../documents/tool-settings.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
 import { isManifest, languageOf } from "../../languages/registry.ts";
-import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "./text-files.ts";
+import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "../../languages/text-files.ts";
 
 export type FileType =
   | { readonly kind: "code"; readonly language: LanguageName }

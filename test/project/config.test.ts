@@ -40,7 +40,6 @@ test.each([
   ["search:\n  strategy: fuzzy\n", ':2: search.strategy must be one of keyword, semantic, hybrid (found "fuzzy")'],
   ["\nproject:\n  exlude: [a]\n", ":3: unknown key project.exlude: write exclude."],
   ["storage:\n  backend: json\n", ":1: unknown key storage: use one of project,"],
-  ["project:\n  languages:\n    - go\n    - cobol\n", ":4: an item of project.languages must be one of"],
   ["project:\n  exclude:\n    - *.py\n", ':3: YAML needs quotes here: write "*.py".'],
   ["project:\n  exclude: [a, *_test.go]\n", ':2: YAML needs quotes here: write "*_test.go".'],
   ["project:\n  include: [../other]\n", ":2: an item of project.include must be relative to the project"],
@@ -68,7 +67,7 @@ watcher: { observer_type: inotify, full_rebuild_threshold: 0.1 }
   };
   const { config, notes } = await loadConfig(projectOf(foreign));
   expect(config).toMatchObject({ search: { strategy: "keyword" }, watcher: { observer_type: "native" } });
-  expect(config.project.languages).toHaveLength(8);
+  expect(config.project.languages).toEqual([]);
   expect(notes).toEqual([
     expect.stringContaining(":2: storage.backend"),
     expect.stringContaining(":5: watcher.full_rebuild_threshold"),

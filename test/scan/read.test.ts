@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../project/config.ts";
 import { findProject } from "../../project/root.ts";
 import { contentHash } from "../../schema/ids.ts";
-import { isGenerated } from "../../stages/scan/machine-made.ts";
+import { isGenerated } from "../../languages/machine-made.ts";
 import { readScanned } from "../../stages/scan/read.ts";
 import { scan } from "../../stages/scan/scan.ts";
 import { writeTree } from "../support/project.ts";

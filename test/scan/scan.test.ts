@@ -220,6 +220,16 @@ test("an empty scan says why", async () => {
   expect((await scanOf(root)).emptyReason).toBeUndefined();
 });
 
+test("project.languages takes a language's other names, and refuses what is none", async () => {
+  const root = writeTree(empty("a.py", "a.go", "a.cc", "a.ts", "a.js"));
+  const { files } = await scanOf(root, { languages: ["golang", "c++", "tsx"] });
+  expect(files.map(({ path }) => path)).toEqual(["a.cc", "a.go", "a.ts"]);
+  await expect(scanOf(root, { languages: ["go", "cobol"] })).rejects.toMatchObject({
+    code: "CONFIG_INVALID",
+    message: expect.stringContaining('has "cobol": use one of python, '),
+  });
+});
+
 test("the watcher may ignore only what no scan reads", () => {
   const relevant = ["src", "src/a.py", "src/.gitignore", ".brainignore", ".github/CODEOWNERS", ".editorconfig"];
   const irrelevant = [".git/index", ".brain/CURRENT", "node_modules/a/b.js", "src/.a.py.swp"];

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Lines } from "../../languages/facts/lines.ts";
 import { wordRows } from "../../stages/parse/words.ts";
-import { isTemplate } from "../../stages/scan/text-files.ts";
+import { isTemplate } from "../../languages/text-files.ts";
 import { openProject, type Ask } from "../support/ask.ts";
 import { allRows, ask as select, coldRows, refresh, run } from "../support/pipeline.ts";
 import { brain, commit, git, newFolder, runBrain, writeTree } from "../support/project.ts";

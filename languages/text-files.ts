@@ -1,6 +1,6 @@
 /** The files that no parser reads: which are kept as text, and in what format. docs/configuration.md states the rules. */
-import { baseNameOf } from "../../languages/facts/keys.ts";
-import { languageOf } from "../../languages/registry.ts";
+import { baseNameOf } from "./facts/keys.ts";
+import { languageOf } from "./registry.ts";
 
 function byEnding(formats: Readonly<Record<string, string>>): ReadonlyMap<string, string> {
   const pairs = Object.entries(formats).flatMap(([format, endings]) =>

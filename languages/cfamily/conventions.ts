@@ -1,0 +1,12 @@
+import { toolFile, type Conventions } from "../common/conventions.ts";
+
+export const conventions: Conventions = {
+  settings: /^(CMake(Lists|Cache)\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$/,
+  traits: ["headers", "open_namespaces"],
+  tools: [
+    toolFile("clang-format", "formatting", /^[._]clang-format$/),
+    toolFile("clang-tidy", "linting", /^\.clang-tidy$/),
+  ],
+  protocols: /^(~|operator\b)/,
+  selfStanding: /^(operator\b|__.+__$)/,
+};

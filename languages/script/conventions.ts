@@ -1,0 +1,27 @@
+import { toolFile, type Conventions } from "../common/conventions.ts";
+
+const PACKAGE = /^package\.json$/;
+const INDEX = /^index(\.d)?\.[cm]?[jt]sx?$/;
+
+export const conventions: Conventions = {
+  settings:
+    /^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
+  folderFiles: INDEX,
+  roles: [
+    ["program", /^(main|cli|manage)\.[cm]?[jt]s$/],
+    ["index", INDEX],
+  ],
+  tools: [
+    toolFile("Prettier", "formatting", /^(\.prettierrc(\.\w+)?|prettier\.config\.\w+)$/),
+    toolFile("ESLint", "linting", /^(\.eslintrc(\.\w+)?|eslint\.config\.\w+)$/),
+    toolFile("Biome", "linting", /^biome\.jsonc?$/),
+    toolFile("Prettier", "formatting", PACKAGE, "prettier"),
+    toolFile("ESLint", "linting", PACKAGE, "eslintConfig"),
+    {
+      ...toolFile("TypeScript", "types", /^tsconfig\.json$/, "compilerOptions"),
+      only: /^(strict|no(?!Emit)|exact|verbatim|isolated|allowUn|useUnknown|erasable|target$)/,
+    },
+  ],
+  protocols: /^(toString|toJSON|valueOf|then|next|\[Symbol\..+)$/,
+  selfStanding: /^(default|_|__.+__)$/,
+};
