@@ -34,7 +34,11 @@ export const commands: readonly Command[] = [
     describe: "Report how much of the code the parsers read, without touching the graph",
     builder: (yargs) =>
       yargs.options({
-        language: { ...repeatable, choices: Object.keys(languages), describe: "Report on this language only. Repeatable" },
+        language: {
+          ...repeatable,
+          choices: Object.keys(languages),
+          describe: "Report on this language only. Repeatable",
+        },
         expectations: {
           type: "string",
           requiresArg: true,

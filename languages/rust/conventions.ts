@@ -12,6 +12,7 @@ export const conventions: Conventions = {
     toolFile("Cargo lints", "linting", /^Cargo\.toml$/, "lints"),
     toolFile("Cargo lints", "linting", /^Cargo\.toml$/, "workspace", "lints"),
   ],
-  protocols: /^(fmt|drop|deref(_mut)?|from(_str)?|try_from|default|eq|(partial_)?cmp|hash|next|into_iter|poll|index(_mut)?)$/,
+  protocols:
+    /^(fmt|drop|deref(_mut)?|from(_str)?|try_from|default|eq|(partial_)?cmp|hash|next|into_iter|poll|index(_mut)?)$/,
   selfStanding: /^_$/,
 };

@@ -95,6 +95,6 @@ export function totalsOf(files: readonly AuditedFile[]): Totals {
 }
 
 export const totalsByLanguage = (files: readonly AuditedFile[]): (Totals & { language: string })[] =>
-  Object.keys(languages).map((language) => ({ language, ...totalsOf(files.filter((file) => file.language === language)) })).filter(
-    (totals) => totals.files > 0,
-  );
+  Object.keys(languages)
+    .map((language) => ({ language, ...totalsOf(files.filter((file) => file.language === language)) }))
+    .filter((totals) => totals.files > 0);

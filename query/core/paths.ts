@@ -13,7 +13,8 @@ export function tablePath(graph: Graph, path: string): string {
 }
 
 /** Whether `scope` is a run of whole parts anywhere in `path`, as `b/c` is in `a/b/c/d`. */
-export const passesThrough = (path: string, scope: string): boolean => scope === "" || `/${path}/`.includes(`/${scope}/`);
+export const passesThrough = (path: string, scope: string): boolean =>
+  scope === "" || `/${path}/`.includes(`/${scope}/`);
 
 export function inScope<Item extends { path: string }>(graph: Graph, items: Item[], path: string | undefined): Item[] {
   if (path === undefined) return items;

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { queryNamed, type Ask } from "../support/ask.ts";
-import { runCommands, shellWord } from "../../query/change/run-commands.ts";
+import { runCommands } from "../../query/change/run-commands.ts";
+import { shellWord } from "../../query/change/runners/runner.ts";
 import type { TestFile } from "../../query/change/suite.ts";
 import { indexed } from "../history/support.ts";
 import { commit, newFolder } from "../support/project.ts";
@@ -128,6 +129,8 @@ describe("commands", () => {
     ],
     ["junit", "app/src/ATest.java", [], ["app/build.gradle.kts"], "(cd ./app && gradle test --tests ATest)"],
     ["gtest", "a_test.cc", ["ns::Cache.Hits"], [], "GTEST_FILTER='*Cache*' ctest --test-dir build"],
+    [null, "a_test.cpp", ["adds"], [], "ctest --test-dir build"],
+    [null, "web/a.spec.js", [], ["web/package.json"], "(cd ./web && npm test -- a.spec.js)"],
   ] as const)("%s runs %s", (framework, path, cases, manifests, command) => {
     expect(commandOf(framework, [path], [...cases], [...manifests])).toBe(command);
   });

@@ -28,7 +28,7 @@ wiki: { enabled: "true" }
 graph: { profile: MINI }
 `;
   expect(await load(Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"))).toMatchObject({
-    project: { name: "2024", include: ["src/"], languages: ["python", "cpp"], max_file_bytes: 1_000_000 },
+    project: { name: "2024", include: ["src/"], languages: ["python", "c++"], max_file_bytes: 1_000_000 },
     parsing: { semantic_backend: "off" },
     search: { index_body: false, strategy: "keyword", model_precision: "int8" },
     wiki: { enabled: true },

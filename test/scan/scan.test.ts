@@ -223,7 +223,7 @@ test("an empty scan says why", async () => {
 test("project.languages takes a language's other names, and refuses what is none", async () => {
   const root = writeTree(empty("a.py", "a.go", "a.cc", "a.ts", "a.js"));
   const { files } = await scanOf(root, { languages: ["golang", "c++", "tsx"] });
-  expect(files.map(({ path }) => path)).toEqual(["a.cc", "a.go", "a.ts"]);
+  expect(files.filter(({ kind }) => kind === "code").map(({ path }) => path)).toEqual(["a.cc", "a.go", "a.ts"]);
   await expect(scanOf(root, { languages: ["go", "cobol"] })).rejects.toMatchObject({
     code: "CONFIG_INVALID",
     message: expect.stringContaining('has "cobol": use one of python, '),

@@ -1,0 +1,11 @@
+import { fits, shellWord, unique, type Runner } from "./runner.ts";
+
+/** Test programs inherit the filter from ctest's environment. The leading `*` admits parameterised suites. */
+export const gtest: Runner = {
+  name: "gtest",
+  runs: ({ framework }) => framework === "gtest",
+  commands: (files) => {
+    const suites = unique(files.flatMap(({ cases }) => cases.map((name) => `*${name.split(/::|\./).at(-2) ?? name}*`)));
+    return [`${fits(suites) ? `GTEST_FILTER=${shellWord(suites.join(":"))} ` : ""}ctest --test-dir build`];
+  },
+};
