@@ -9,9 +9,11 @@ const DISK_FAILURE =
 /** No other way of building would fare better against these. */
 export const isDiskFailure = (error: unknown): boolean => DISK_FAILURE.test(messageOf(error));
 
+export const isFromSystem = (error: unknown): boolean =>
+  error instanceof Error && ("syscall" in error || error.message.startsWith("IO Error"));
+
 export function explainFailure(error: unknown, stateDir: string): unknown {
-  const isFromSystem = error instanceof Error && ("syscall" in error || error.message.startsWith("IO Error"));
-  if (!isFromSystem && !isDiskFailure(error)) return error;
+  if (!isFromSystem(error) && !isDiskFailure(error)) return error;
   return new BrainError(
     "PIPELINE_FAILED",
     `Cannot write to ${stateDir} (${messageOf(error)}); the published graph still answers: free some space or check the permissions, then run again.`,

@@ -1,8 +1,7 @@
 /** What a run tells its caller while it goes, and what it measures. */
-import type { StageName } from "../schema/generation.ts";
 
-/** `write` turns the rows of parse and link into segments. */
-export type Step = StageName | "write";
+/** A stage's name; or `write`, which turns the workers' rows into segments; or `publish`. */
+export type Step = string;
 
 export type RunEvent =
   | { readonly type: "progress"; readonly step: Step; readonly done: number; readonly total?: number }
@@ -19,7 +18,7 @@ export interface StepOutcome {
 export interface StepReport extends StepOutcome {
   readonly stage: Step;
   readonly seconds: number;
-  /** Of all threads of the process. `history` and `write` run beside other steps, so their time is in those too. */
+  /** Of all threads of the process. Steps that run beside each other count each other's time too. */
   readonly cpu_seconds: number;
   /** The most that the process has used so far. */
   readonly peak_mb: number;

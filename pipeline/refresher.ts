@@ -171,6 +171,7 @@ export class Refresher {
     }
   }
 
+  /** Gives whether it was cut off, or failed, during the first reading of the history. */
   async #runSlowStages(giveWay: AbortSignal): Promise<boolean> {
     const wanted = SKIPPABLE.filter((name) => !this.options.skip?.includes(name) && !this.#unavailable.has(name));
     const signal = AbortSignal.any([giveWay, this.#closed.signal]);
@@ -183,14 +184,15 @@ export class Refresher {
         if (status === "skipped" || status === "failed") this.#unavailable.add(name);
       }
     };
-    // The first reading of the history is long and cannot be resumed, so it is published without waiting for embeddings.
     let isReadingHistory = false;
     try {
       const manifest = readManifest(this.#project.stateDir);
       const isTooOld = !this.#hasCheckedAge && Date.now() - Date.parse(manifest.generated_at) > MOST_AGE_MS;
       this.#hasCheckedAge = true;
-      // Here and not in a refresh, so that the old graph answers in full until the new one has all its stages.
+      // A refresh leaves out the slow stages, so a rebuild there would publish a graph without history and embeddings.
       if (isTooOld) await run(wanted, false);
+      // An edit cuts this work off, and a first reading of the history would then start again from nothing. So that is
+      // published by itself, before the embeddings begin.
       isReadingHistory = !isTooOld && wanted.includes("history") && !hasStage(manifest, "history");
       if (isReadingHistory) await run(["history"]);
       isReadingHistory = false;

@@ -1,121 +1,64 @@
-/** Gives a stage its context, and applies what it wrote; or keeps its earlier rows, if it is skipped. */
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import type { DuckDBConnection } from "@duckdb/node-api";
+/** Runs one stage and passes on what it wrote; or keeps its earlier rows, if it is skipped. */
 import { BrainError, messageOf } from "../schema/errors.ts";
-import { cacheFolder } from "../project/cache-folder.ts";
 import { hasStage, type StageResult } from "../schema/generation.ts";
 import type { Table } from "../schema/table.ts";
-import { PARSE_TABLES } from "../stages/parse/stage.ts";
-import type { Edits } from "../storage/draft.ts";
-import { storeFile } from "../storage/durable.ts";
-import { RowWriter } from "../storage/row-files.ts";
-import { typedColumns } from "../schema/segments.ts";
-import { selectChanges, type RowSource } from "../storage/table-sql.ts";
-import type { SqlValue, Stage, StageContext } from "../stages/stage.ts";
-import type { Build } from "./build.ts";
+import { tablesAmong, type Stage } from "../stages/stage.ts";
+import { withContext, type Build, type Start } from "./context.ts";
 import { isDiskFailure } from "./failure.ts";
-import { bindings, queryRows, rowsOf } from "./stage-sql.ts";
-import { isAskedFor } from "./survey.ts";
 
 const MOST_PENDING = 1000;
 
-type Start = Pick<StageContext, "previous" | "changed">;
+const isOwnedByFiles = ({ owner }: Table): boolean => owner === "path";
 
-/** A table that parse fills too is kept up by parse. */
-const ownTables = (stage: Stage): Table[] =>
-  stage.outputs.filter((table) => !Object.values(PARSE_TABLES).some((tables) => tables.includes(table)));
-
-const removing = (tables: readonly Table[], owners: readonly string[] | "all"): Edits => ({
-  removed: new Map(tables.map((table) => [table, owners])),
-});
-
-function startOf({ name }: Stage, { previous: generation, changed }: Build): Start {
-  const previous = generation && hasStage(generation, name) ? generation.stages[name] : undefined;
-  const earlier = previous?.status === "carried" ? previous.pending : previous && [];
-  return { previous, changed: earlier && [...new Set([...earlier, ...changed])] };
+async function execute(stage: Stage, build: Build, start: Start): Promise<StageResult> {
+  const { draft, flow } = build;
+  const { result, edits } = await withContext(stage, build, start);
+  for (const [table, edit] of edits) {
+    if ((flow.filters.get(table) ?? stage) === stage) continue;
+    build.heldBack.set(table, edit);
+    edits.delete(table);
+  }
+  // In a full run, DuckDB and the workers of the next stage would else be at their largest together.
+  const isBeforeJob = flow.wanted.some((next) => next.job && flow.waitsFor.get(next)!.includes(stage));
+  draft.begin(edits, { inTurn: isBeforeJob && !build.previous });
+  // Rows are written while the next stages run, unless a failure to write them is to count as this stage's own.
+  if (stage.isOptional) await draft.written([...edits.keys()]);
+  return result;
 }
 
-export async function runStage(stage: Stage, build: Build): Promise<StageResult> {
-  const { draft, progress } = build;
-  const start = startOf(stage, build);
-  if (!start.previous) await draft.apply(removing(ownTables(stage), "all"));
-  if (!isAskedFor(stage, build.project, build.options)) {
-    if (!start.previous) return { status: "skipped", detail: build.previous?.stages[stage.name]?.detail };
-    const ownedByFiles = ownTables(stage).filter(({ owner }) => owner === "path");
-    await draft.apply(removing(ownedByFiles, build.changed));
-    const pending = start.changed && start.changed.length <= MOST_PENDING ? start.changed : undefined;
-    const kept = stage.whenCarried ? await execute({ ...stage, ...stage.whenCarried }, build, start) : start.previous;
-    return { ...kept, status: "carried", counts: undefined, pending };
+/** Undefined for a stage that has no part in this graph. */
+export async function runStage(stage: Stage, build: Build): Promise<StageResult | undefined> {
+  const { draft, progress, previous: generation } = build;
+  const [inputs, outputs] = [tablesAmong(stage.inputs(build.options.config)), tablesAmong(stage.outputs)];
+  const remove = (tables: readonly Table[], removed: readonly string[] | "all"): void =>
+    draft.begin(new Map(tables.map((table) => [table, { removed, added: [] }])));
+
+  const changed = [...build.changed, ...inputs.filter(isOwnedByFiles).flatMap((table) => draft.removedFrom(table))];
+  const previous = generation && hasStage(generation, stage.name) ? generation.stages[stage.name] : undefined;
+  const pending = previous?.status === "carried" ? previous.pending : previous && [];
+  const start = { previous, changed: pending && [...new Set([...pending, ...changed])] };
+
+  const isWanted = build.flow.wanted.includes(stage);
+  if (!previous || (!isWanted && !stage.isOptional)) remove(outputs, "all");
+  if (!isWanted) {
+    if (!stage.isOptional) return undefined;
+    if (!previous) return { status: "skipped", detail: generation?.stages[stage.name]?.detail };
+    remove(outputs.filter(isOwnedByFiles), changed);
+    await draft.written(outputs);
+    const kept = stage.whenCarried ? await execute({ ...stage, ...stage.whenCarried }, build, start) : previous;
+    const isListed = start.changed && start.changed.length <= MOST_PENDING;
+    return { ...kept, status: "carried", counts: undefined, pending: isListed ? start.changed : undefined };
   }
+
   const attempt = async (): Promise<StageResult> => {
     try {
       return await execute(stage, build, start);
     } catch (error) {
-      if (error instanceof BrainError || isDiskFailure(error) || build.signal.aborted) throw error;
-      await draft.apply(removing(ownTables(stage), "all"));
+      if (!stage.isOptional || error instanceof BrainError || isDiskFailure(error) || build.signal.aborted) throw error;
+      remove(outputs, "all");
       return { status: "failed", detail: messageOf(error) };
     }
   };
-  await draft.written(stage.inputs(build.options.config));
+  await draft.written([...inputs, ...outputs]);
   return progress.measure(stage.name, attempt, (result) => result);
-}
-
-async function execute(stage: Stage, build: Build, start: Start): Promise<StageResult> {
-  const { project, options, draft, progress } = build;
-  const cacheDir = join(cacheFolder(project.stateDir), stage.name);
-  const scratchDir = join(build.scratchDir, stage.name);
-  for (const folder of [cacheDir, scratchDir]) mkdirSync(folder, { recursive: true });
-  const rows = new RowWriter(join(build.scratchDir, stage.name));
-  const removed = new Map<Table, readonly string[] | "all">();
-  const selects: (RowSource & { table: Table })[] = [];
-  const inputs = stage.inputs(options.config);
-  let connection: Promise<DuckDBConnection> | undefined;
-  const connect = (): Promise<DuckDBConnection> => (connection ??= draft.connect(inputs));
-  let inserts = 0;
-
-  const context: StageContext = {
-    ...project,
-    ...start,
-    isRefresh: build.previous !== undefined,
-    cacheDir,
-    scratchDir,
-    config: options.config,
-    repository: build.survey.repository,
-    workers: options.workers,
-    signal: build.signal,
-    rows,
-    query: async (sql, parameters) => queryRows(await connect(), sql, parameters),
-    changesOf: (table) =>
-      selectChanges(table, build.previous?.tables[table.name] ?? { replaced: [] }, draft.tables[table.name]!),
-    async *stream<R>(sql: string, parameters: readonly SqlValue[] = []) {
-      // Any other statement on its connection would end the stream.
-      const own = await draft.connect(inputs);
-      try {
-        yield* rowsOf<R>(await own.stream(sql, ...bindings(parameters)));
-      } finally {
-        own.closeSync();
-      }
-    },
-    async insert(table, sql, parameters) {
-      const name = `memory.main.${stage.name}_${inserts++}`;
-      const statement = `CREATE OR REPLACE TABLE ${name} AS SELECT ${typedColumns(table)} FROM (${sql})`;
-      const [created] = await context.query<{ Count: number }>(statement, parameters);
-      selects.push({ table, sql: `SELECT * FROM ${name}`, rows: created!.Count });
-    },
-    remove(table, owners) {
-      const earlier = removed.get(table) ?? [];
-      removed.set(table, earlier === "all" || owners === "all" ? "all" : [...earlier, ...owners]);
-    },
-    store: (file) => storeFile(project.stateDir, file),
-    progress: (done, total) => progress.advance(stage.name, done, total),
-    warn: (message) => progress.note(message),
-  };
-  try {
-    const result = await stage.run(context);
-    await draft.apply({ removed, rowFiles: rows.finish(), selects });
-    return result;
-  } finally {
-    (await connection)?.closeSync();
-  }
 }

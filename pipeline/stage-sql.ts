@@ -1,8 +1,6 @@
 /** Running a stage's SQL with plain JavaScript values in and out. */
 import type { DuckDBConnection, DuckDBResult, DuckDBType, DuckDBValue } from "@duckdb/node-api";
 import { loadDuckDB } from "../schema/database.ts";
-import type { Table } from "../schema/table.ts";
-import type { Draft } from "../storage/draft.ts";
 import type { SqlValue } from "../stages/stage.ts";
 
 type Bindings = [values?: DuckDBValue[], types?: DuckDBType[]];
@@ -35,14 +33,4 @@ export async function queryRows<R>(
   const chunks: R[][] = [];
   for await (const rows of rowsOf<R>(await connection.run(sql, ...bindings(parameters)))) chunks.push(rows);
   return chunks.flat();
-}
-
-export async function queryOnce<R>(
-  draft: Draft,
-  inputs: readonly Table[],
-  sql: string,
-  parameters?: readonly SqlValue[],
-): Promise<R[]> {
-  const connection = await draft.connect(inputs);
-  return queryRows<R>(connection, sql, parameters).finally(() => connection.closeSync());
 }

@@ -2,26 +2,27 @@
 import { readFileSync } from "node:fs";
 import { joinTexts } from "../project/cache-file.ts";
 import { configDigest, type Config } from "../project/config.ts";
-import { findRepository, type Repository } from "../project/git.ts";
 import { commandScript, version } from "../project/installation.ts";
 import type { Project } from "../project/root.ts";
 import { isOwnGeneration } from "../project/trust.ts";
 import { BrainError } from "../schema/errors.ts";
 import {
-  FORMAT_VERSION,
   checkStoredFiles,
   currentGeneration,
   readManifest,
   type Manifest,
+  type StageResult,
 } from "../schema/generation.ts";
 import { contentHash } from "../schema/ids.ts";
 import { compileCommandsDigest } from "../stages/clang/stage.ts";
 import { fingerprintOf } from "../stages/parse/fingerprint.ts";
-import { scan, type ScannedFile } from "../stages/scan/scan.ts";
-import type { Stage } from "../stages/stage.ts";
+import type { ScannedFile } from "../stages/scan/scan.ts";
+import { gitRepository, listing, scanStage } from "../stages/scan/stage.ts";
+import type { EarlyContext, Stage } from "../stages/stage.ts";
+import { contentOf, earlyContext, type Artifacts } from "./early-context.ts";
 import { hashFiles, rememberHashes, type Hashes } from "./hashes.ts";
 import type { RunOptions } from "./run.ts";
-import { LATER_STAGES, PARALLEL_STAGES, isInProfile } from "./stages.ts";
+import { STAGES } from "./stages.ts";
 
 export type Plan =
   | { readonly mode: "full"; readonly reason?: string }
@@ -30,8 +31,13 @@ export type Plan =
 export interface Survey {
   readonly files: readonly ScannedFile[];
   readonly pathsDigest: string;
-  readonly repository: Repository | undefined;
+  readonly commit: string | null;
   readonly scannedAt: number;
+  /** The stage that has run already, which is the scan, and what it gave. */
+  readonly results: ReadonlyMap<Stage, StageResult>;
+  readonly artifacts: Artifacts;
+  /** The stages that this run asks for. */
+  readonly wanted: readonly Stage[];
   readonly plan: Plan;
 }
 
@@ -48,18 +54,12 @@ export function filesDigest({ files, pathsDigest }: Pick<Survey, "files" | "path
 export const settingsDigest = ({ root }: Project, config: Config): string =>
   configDigest(config) + compileCommandsDigest(root);
 
-export const isAskedFor = (stage: Stage, { root }: Project, { skip, config }: RunOptions): boolean =>
-  isInProfile(stage, config) &&
-  !skip?.some((name) => name === stage.name) &&
-  (stage.isWanted?.({ root, config }) ?? true);
-
 /** The published generation, or why a refresh cannot start from it. */
 function refreshable(project: Project, config: Config): Manifest | string {
   const { stateDir } = project;
   try {
     const manifest = readManifest(stateDir);
     if (!isOwnGeneration(project, manifest.generation, manifest)) return "the published generation was not built here";
-    if (manifest.format !== FORMAT_VERSION) return "the published generation has an older format";
     if (manifest.program_digest !== programDigest()) return "another version of brain wrote the published generation";
     if (manifest.config_digest !== settingsDigest(project, config)) return "the configuration has changed";
     checkStoredFiles(stateDir, manifest);
@@ -72,31 +72,39 @@ function refreshable(project: Project, config: Config): Manifest | string {
 }
 
 export async function takeSurvey(project: Project, options: RunOptions): Promise<Survey> {
+  const { config, skip = [] } = options;
   const scannedAt = Date.now();
-  const [repository, { files, emptyReason }] = await Promise.all([
-    findRepository(project.root),
-    scan(project, options.config),
-  ]);
+  const artifacts: Artifacts = new Map();
+  const contextOf = (stage: Stage): EarlyContext => earlyContext(stage, project, config, artifacts);
+  const results = new Map([[scanStage, await scanStage.run(contextOf(scanStage))]]);
+  const { files, emptyReason } = contentOf(artifacts, listing);
   if (emptyReason && !options.allowEmpty) throw new BrainError("PIPELINE_FAILED", emptyReason);
+  const wanted = STAGES.filter(
+    (stage) =>
+      stage.profiles.includes(config.graph.profile) &&
+      !skip.some((name) => name === stage.name) &&
+      (stage.isWanted?.(contextOf(stage)) ?? true),
+  );
   const pathsDigest = contentHash(joinTexts(files.map(({ path }) => path)));
-  const found = { files, pathsDigest, repository, scannedAt };
+  const commit = contentOf(artifacts, gitRepository)?.head ?? null;
+  const found = { files, pathsDigest, commit, scannedAt, results, artifacts, wanted };
   if (!options.changed) return { ...found, plan: { mode: "full" } };
-  const previous = refreshable(project, options.config);
+  const previous = refreshable(project, config);
   if (typeof previous === "string") return { ...found, plan: { mode: "full", reason: previous } };
 
   const { hashes, isMemoStale } = hashFiles(project, files);
   const isDue = (stage: Stage): boolean => {
     const result = previous.stages[stage.name];
-    const now = { root: project.root, config: options.config, repository };
-    if (!isAskedFor(stage, project, options)) return (result && stage.whenCarried?.isOutdated?.(result, now)) ?? false;
+    const now = contextOf(stage);
+    if (!wanted.includes(stage)) return (result && stage.whenCarried?.isOutdated?.(result, now)) ?? false;
     if (result?.status !== "complete" && result?.status !== "partial") return true;
     return stage.isOutdated?.(result, now) ?? false;
   };
   const isUnchanged =
     filesDigest(found, hashes) === previous.files_digest &&
-    (repository?.head ?? null) === previous.commit &&
+    commit === previous.commit &&
     (options.automatic || previous.retry.length === 0) &&
-    ![...PARALLEL_STAGES, ...LATER_STAGES].some(isDue);
+    !STAGES.some(isDue);
   if (isMemoStale) rememberHashes(project, files, hashes, scannedAt);
   return { ...found, plan: { mode: isUnchanged ? "unchanged" : "changed", previous, hashes } };
 }

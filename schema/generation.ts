@@ -12,8 +12,6 @@ import { BrainError, messageOf } from "./errors.ts";
 
 export const FORMAT_VERSION = 2;
 
-export type StageName = "scan" | "parse" | "link" | "clang" | "documents" | "embed" | "history" | "profile" | "publish";
-
 /** A file in `segments/`. */
 export interface StoredFile {
   readonly file: string;
@@ -76,7 +74,7 @@ export interface Manifest {
   readonly retry: readonly string[];
   /** `partial` if a file, or a stage that was asked for, failed. */
   readonly status: "complete" | "partial";
-  readonly stages: Readonly<Partial<Record<StageName, StageResult>>>;
+  readonly stages: Readonly<Record<string, StageResult>>;
   readonly tables: Readonly<Record<string, TableSegments>>;
 }
 
@@ -94,7 +92,7 @@ export const DATABASE_FILE = "graph.duckdb";
 export const isStoredName = (name: string): boolean => /^[0-9a-f]{32}\.\w+$/.test(name);
 
 /** Whether queries can use the stage's tables. */
-export const hasStage = (manifest: Manifest, stage: StageName): boolean =>
+export const hasStage = (manifest: Manifest, stage: string): boolean =>
   ["complete", "partial", "carried"].includes(manifest.stages[stage]?.status ?? "skipped");
 
 export const segmentsOf = ({ base, delta }: TableSegments): Segment[] =>

@@ -21,6 +21,7 @@ const ADDED_COLUMNS: Readonly<Record<string, Readonly<Record<string, string>>>> 
   refs: { dispatches: "true" },
 };
 
+/** Format 1 wrote its corrections into the rows themselves, so none is applied here. */
 function migrate(table: Table, manifest: Manifest): string {
   const segments = manifest.tables[table.name];
   if (!segments?.base && !segments?.delta) return selectTable(table, { replaced: [] });

@@ -1,5 +1,5 @@
 /** The SQL that reads a table from its segments. */
-import type { Segment, TableSegments } from "./generation.ts";
+import type { Manifest, Segment, TableSegments } from "./generation.ts";
 import { sqlName, sqlString } from "./sql-text.ts";
 import type { Table, View } from "./table.ts";
 
@@ -24,4 +24,15 @@ export function selectSegment(table: Table, segment: Segment, without: readonly 
 export function selectTable(table: Table, { base, delta, replaced }: TableSegments): string {
   const parts = [base && selectSegment(table, base, replaced), delta && selectSegment(table, delta)].filter(Boolean);
   return parts.length > 0 ? parts.join(" UNION ALL ") : `SELECT ${typedColumns(table, () => "NULL")} WHERE false`;
+}
+
+/** A table with those of its corrections that are `among` the given tables. One that is empty costs nothing. */
+export function selectCorrected(table: Table, among: readonly Table[], segments: Manifest["tables"]): string {
+  let rows = selectTable(table, segments[table.name]!);
+  for (const other of among) {
+    const own = segments[other.name]!;
+    if (other.corrects?.table === table && (own.base || own.delta))
+      rows = other.corrects.sql(`(${rows})`, `(${selectTable(other, own)})`);
+  }
+  return rows;
 }

@@ -33,6 +33,18 @@ export interface Table<C extends Columns = Columns> {
   readonly sort: readonly string[];
   /** A look-up decompresses a whole group of rows, so a table of large rows asks for small groups: more than 64. */
   readonly rowsPerGroup?: number;
+  readonly corrects?: Correction;
+}
+
+/**
+ * A table has one writer, so a stage that knows better than an earlier one cannot change its rows. It writes a table of
+ * its own, and readers are shown the two together under the first one's name. For example, the linker writes `refs` and
+ * Clang `compiler_calls`; if Clang fails, its table is emptied, and `refs` is the linker's again.
+ */
+export interface Correction {
+  readonly table: Table;
+  /** A SELECT of the corrected table, given its rows and the correction's as subqueries. */
+  sql(rows: string, corrections: string): string;
 }
 
 /** A table that is computed from others whenever it is read. */

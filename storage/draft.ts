@@ -1,25 +1,23 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import type { DuckDBInstance } from "@duckdb/node-api";
 import { PRIVATE_FOLDER } from "../project/state-folder.ts";
 import { execute } from "../schema/database.ts";
+import { messageOf } from "../schema/errors.ts";
 import { DATABASE_FILE, generationFolder, segmentsFolder, segmentsOf, storedPath } from "../schema/generation.ts";
 import type { Manifest, Segment, TableSegments } from "../schema/generation.ts";
-import { defineViews, selectSegment, selectTable, type Definition } from "../schema/segments.ts";
+import { defineViews, selectCorrected, selectSegment, type Definition } from "../schema/segments.ts";
 import { sqlString } from "../schema/sql-text.ts";
 import type { Table } from "../schema/table.ts";
 import { TABLES, VIEWS } from "../schema/tables/index.ts";
+import { Damage } from "./damage.ts";
 import { checksumOf, storeFile } from "./durable.ts";
-import { selectRowFiles, type RowFile } from "./row-files.ts";
 import { copyToSegment, type RowSource } from "./table-sql.ts";
 
-/** What a stage does to the tables. Earlier rows are removed first. */
-export interface Edits {
-  readonly removed?: ReadonlyMap<Table, readonly string[] | "all">;
-  readonly rowFiles?: readonly RowFile[];
-  /** Whether the row files, taken in order, are sorted by path. */
-  readonly isInPathOrder?: boolean;
-  readonly selects?: readonly (RowSource & { table: Table })[];
+/** What a stage does to a table. Earlier rows are removed first. */
+export interface Edit {
+  readonly removed: readonly string[] | "all";
+  readonly added: readonly RowSource[];
 }
 
 const EMPTY: TableSegments = { replaced: [] };
@@ -37,7 +35,7 @@ function shouldFold({ base, delta, replaced }: TableSegments, newRows: number): 
   );
 }
 
-/** The generation being built: its segments so far, and a database of views over them. */
+/** The generation being built: its segments so far, and the database that will hold the views over them. */
 export class Draft {
   readonly tables: Record<string, TableSegments>;
   /** Becomes `generations/<number>`. */
@@ -48,17 +46,18 @@ export class Draft {
   readonly #outdated = new Set<Table>();
   /** For each table, its latest edit. Edits of one table follow each other, and a failure passes down the line. */
   readonly #edits = new Map<Table, Promise<void>>();
+  readonly #removed = new Map<Table, readonly string[]>();
   /** Where the database lies until it is sealed. */
   readonly #database: string;
-  #ready: Promise<unknown>;
+  readonly #attached: Promise<unknown>;
   #segmentsWritten = 0;
 
   /** With a `previous` generation, the draft starts as a copy of it. */
   constructor(
-    private readonly instance: DuckDBInstance,
+    readonly instance: DuckDBInstance,
     private readonly stateDir: string,
     readonly scratchDir: string,
-    private readonly previous: Manifest | undefined,
+    previous: Manifest | undefined,
     private readonly profile: Manifest["profile"],
     databaseDir: string = scratchDir,
   ) {
@@ -67,57 +66,50 @@ export class Draft {
     mkdirSync(this.folder);
     mkdirSync(segmentsFolder(stateDir), { recursive: true, mode: PRIVATE_FOLDER });
     const database = (this.#database = join(databaseDir, DATABASE_FILE));
-    if (previous) copyFileSync(join(generationFolder(stateDir, previous.generation), DATABASE_FILE), database);
+    const earlier = previous && join(generationFolder(stateDir, previous.generation), DATABASE_FILE);
     // Nobody reads the file before it is sealed and synced, so it needs no log.
     const attach = `ATTACH ${sqlString(database)} AS graph (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes);`;
     const views = previous ? [] : [...TABLES.map((table) => this.#viewOf(table)), ...VIEWS];
     const connecting = instance.connect();
-    this.#ready = connecting.then((connection) =>
-      connection.run(`${attach} USE graph; ${defineViews(views)}`).finally(() => connection.closeSync()),
-    );
+    this.#attached = connecting.then(async (connection) => {
+      try {
+        if (earlier) copyFileSync(earlier, database);
+        await connection.run(`${attach} USE graph; ${defineViews(views)}`);
+      } catch (error) {
+        throw earlier ? new Damage(`${earlier} cannot be opened (${messageOf(error)})`) : error;
+      } finally {
+        connection.closeSync();
+      }
+    });
     this.isOpening = connecting.catch(() => undefined);
-    // The failure is reported to whoever needs the database next.
-    this.#ready.catch(() => undefined);
-  }
-
-  /** A connection on which the tables and views have their plain names, and `inputs` show all edits so far. */
-  async connect(inputs: readonly Table[] = TABLES): Promise<DuckDBConnection> {
-    await this.written(inputs);
-    await this.#updateViews();
-    const connection = await this.instance.connect();
-    await connection.run("USE graph");
-    return connection;
+    // The failure is reported when the draft is sealed.
+    this.#attached.catch(() => undefined);
   }
 
   /**
-   * Begins to write the edits, and gives their tables. A failure is reported to whoever needs those.
+   * Begins to write the edits. A failure is reported to whoever needs their tables.
    * `inTurn` writes one table after another, in less memory.
    */
-  begin(
-    { removed = new Map(), rowFiles = [], isInPathOrder = false, selects = [] }: Edits,
-    { inTurn = false } = {},
-  ): Table[] {
+  begin(edits: ReadonlyMap<Table, Edit>, { inTurn = false } = {}): void {
     const begun: Table[] = [];
-    for (const table of TABLES) {
-      const files = rowFiles.filter((file) => file.table === table.name);
-      const added: RowSource[] = selects.filter((select) => select.table === table);
-      if (files.length > 0) {
-        const rows = files.reduce((sum, file) => sum + file.rows, 0);
-        added.push({ sql: selectRowFiles(table, files), rows, isInPathOrder });
-      }
-      if (added.length === 0 && !removed.has(table)) continue;
-      const owners = removed.get(table) ?? [];
+    for (const table of TABLES.filter((each) => edits.has(each))) {
+      const { removed, added } = edits.get(table)!;
+      if (removed !== "all") this.#removed.set(table, removed);
       const earlier = this.written(inTurn ? [...begun, table] : [table]);
       // A table that starts afresh loses nothing by an earlier failure.
-      const edit = (owners === "all" ? earlier.catch(() => undefined) : earlier).then(async () => {
-        await this.#edit(table, owners, added);
-        for (const { path } of files) rmSync(path);
+      const edit = (removed === "all" ? earlier.catch(() => undefined) : earlier).then(async () => {
+        await this.#edit(table, removed, added);
+        for (const file of added.flatMap(({ files = [] }) => files)) rmSync(file);
       });
       edit.catch(() => undefined);
       this.#edits.set(table, edit);
       begun.push(table);
     }
-    return begun;
+  }
+
+  /** The owners whose rows the table's latest edit removes, if it names them. */
+  removedFrom(table: Table): readonly string[] {
+    return this.#removed.get(table) ?? [];
   }
 
   /** Waits for the edits of these tables that have begun. */
@@ -125,20 +117,16 @@ export class Draft {
     await Promise.all(tables.map((table) => this.#edits.get(table)));
   }
 
-  apply(edits: Edits): Promise<void> {
-    return this.written(this.begin(edits));
-  }
-
   /** Completes and closes the database file. */
   async seal(): Promise<void> {
-    await this.written();
-    await this.#updateViews();
-    await execute(this.instance, "CHECKPOINT graph; DETACH graph");
+    await Promise.all([this.written(), this.#attached]);
+    const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
+    await execute(this.instance, `USE graph; ${defineViews(views)} USE memory; CHECKPOINT graph; DETACH graph`);
     copyFileSync(this.#database, join(this.folder, DATABASE_FILE));
   }
 
   async discard(): Promise<void> {
-    await Promise.allSettled([this.#ready, ...this.#edits.values()]);
+    await Promise.allSettled([this.#attached, ...this.#edits.values()]);
     await execute(this.instance, "DETACH DATABASE IF EXISTS graph").catch(() => undefined);
   }
 
@@ -151,20 +139,20 @@ export class Draft {
     const newRows = added.reduce((sum, { rows }) => sum + rows, 0);
     const parts = [...added];
     if (delta) parts.push(await this.#carryOver(table, delta, owners));
-    // A full run leaves no delta, since every refresh would have to write it again.
-    if (!this.previous || shouldFold({ base, delta, replaced }, newRows)) {
+    if (shouldFold({ base, delta, replaced }, newRows)) {
       if (base) parts.push(await this.#carryOver(table, base, replaced));
       this.tables[table.name] = { base: await this.#writeSegment(table, parts), replaced: [] };
     } else {
       this.tables[table.name] = { base, delta: await this.#writeSegment(table, parts), replaced };
     }
     this.#outdated.add(table);
+    if (table.corrects) this.#outdated.add(table.corrects.table);
   }
 
   /** Rows that are copied get a new checksum, which must not vouch for damage. */
   async #carryOver(table: Table, segment: Segment, without: readonly string[]): Promise<RowSource> {
     const path = storedPath(this.stateDir, segment);
-    if ((await checksumOf(path)) !== segment.sha256) throw new Error(`${path} fails its checksum`);
+    if ((await checksumOf(path)) !== segment.sha256) throw new Damage(`${path} fails its checksum`);
     return { sql: selectSegment(table, segment, without), rows: segment.rows };
   }
 
@@ -176,14 +164,6 @@ export class Draft {
   }
 
   #viewOf(table: Table): Definition {
-    return { name: table.name, sql: selectTable(table, this.tables[table.name]!) };
-  }
-
-  #updateViews(): Promise<unknown> {
-    const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
-    this.#outdated.clear();
-    if (views.length > 0)
-      this.#ready = this.#ready.then(() => execute(this.instance, `USE graph; ${defineViews(views)}`));
-    return this.#ready;
+    return { name: table.name, sql: selectCorrected(table, TABLES, this.tables) };
   }
 }

@@ -14,6 +14,7 @@ export interface RowFile {
 /** Takes rows in any order and streams them to disk. Synchronous, and the same in a worker. */
 export interface RowSink {
   add<T extends Table>(table: T, row: Row<T>): void;
+  addAll<T extends Table>(table: T, rows: readonly Row<T>[]): void;
 }
 
 export class RowWriter implements RowSink {

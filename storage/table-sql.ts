@@ -31,6 +31,8 @@ export interface RowSource {
   /** At most. */
   readonly rows: number;
   readonly isInPathOrder?: boolean;
+  /** What the SELECT reads, to be deleted once the rows are in a segment. */
+  readonly files?: readonly string[];
 }
 
 /**

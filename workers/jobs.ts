@@ -1,14 +1,19 @@
-import type { Batch } from "../stages/job.ts";
-import { linkJob } from "../stages/link/stage.ts";
-import { parseJob } from "../stages/parse/stage.ts";
+import { threadId } from "node:worker_threads";
+import type { Batch, Runner } from "../stages/job.ts";
+import { linkJob } from "../stages/link/job.ts";
+import { parseJob } from "../stages/parse/job.ts";
 import type { Reply, Request } from "./pool.ts";
 
-const JOBS = { parse: parseJob, link: linkJob };
+const JOBS = [parseJob, linkJob];
+
+/** No stack is deeper than a worker's. */
+const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };
 
 /** An error is returned, not thrown, so that the pool can tell it from the death of the worker. */
 export async function runBatch({ job, batch }: Request): Promise<Reply<unknown>> {
   try {
-    return { result: await (await JOBS[job].load())(batch as Batch<never, never>) };
+    const run = await JOBS.find(({ name }) => name === job)!.load();
+    return { result: await run(batch as Batch<never, never>, IN_WORKER) };
   } catch (error) {
     return { error, fields: { ...(error as object) } };
   }

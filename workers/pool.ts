@@ -1,13 +1,14 @@
 import { join } from "node:path";
+import { threadId } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import { workerScript } from "../project/installation.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
-import type { Batch, BatchResult, Job } from "../stages/job.ts";
+import type { Batch, BatchResult, Job, Runner } from "../stages/job.ts";
 import { inLanes, intoBatches, type Portion } from "./batches.ts";
 import { LONG_RUN_WEIGHT, setV8Flags } from "./v8-flags.ts";
 
 export interface Request {
-  readonly job: "parse" | "link";
+  readonly job: string;
   readonly batch: Batch<unknown, unknown>;
 }
 
@@ -30,6 +31,13 @@ const HUGE_FILE_WEIGHT = 4_000_000;
 /** So many lost files are a fault of the installation, not of the files. */
 const MOST_LOST = 50;
 const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 3072 };
+
+const ON_THIS_THREAD: Runner = {
+  pack: threadId,
+  outOfStack() {
+    throw new RangeError("This needs the deeper stack of a worker.");
+  },
+};
 
 const weightOf = <Item>(job: Job<never, Item, unknown>, items: readonly Item[]): number =>
   items.reduce((sum, item) => sum + job.weigh(item) + FILE_WEIGHT, 0);
@@ -71,7 +79,7 @@ export class Pool {
     if (this.#isSmall(job, items)) {
       try {
         const runBatch = await job.load();
-        return await runBatch(batchOf(items));
+        return await runBatch(batchOf(items), ON_THIS_THREAD);
       } catch (error) {
         // The workers have a deeper stack.
         if (!(error instanceof RangeError)) throw error;
@@ -127,7 +135,7 @@ export class Pool {
   }
 
   #isSmall<Item>(job: Job<never, Item, unknown>, items: readonly Item[]): boolean {
-    return !this.#threads && weightOf(job, items) < SMALL_JOB_WEIGHT && !items.some((item) => job.needsWorker?.(item));
+    return !this.#threads && weightOf(job, items) < SMALL_JOB_WEIGHT && !items.some((item) => job.mayHang?.(item));
   }
 
   #start(weight: number): Promise<Threads> {

@@ -19,7 +19,7 @@ const POINTERS: Readonly<Record<string, readonly string[]>> = {
   doc_links: ["section_id", "target_id"],
 };
 
-async function checksumProblems(stateDir: string, manifest: Manifest): Promise<string[]> {
+export async function checksumProblems(stateDir: string, manifest: Manifest): Promise<string[]> {
   if (entryAt(segmentsFolder(stateDir))?.isSymbolicLink()) return [`${segmentsFolder(stateDir)} is a link`];
   const problems: string[] = [];
   for (const stored of storedFiles(manifest)) {

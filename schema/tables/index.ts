@@ -1,6 +1,6 @@
 import type { Table, View } from "../table.ts";
 import { contents, fileModules, files, imports, refs, relations, symbols } from "./code.ts";
-import { compilerCalls } from "./compiler.ts";
+import { correctionTables } from "./corrections.ts";
 import { documentTables, documentViews } from "./documents.ts";
 import { calls, edges, modules } from "./graph.ts";
 import { historyTables, historyViews } from "./history.ts";
@@ -17,7 +17,7 @@ export const TABLES: readonly Table[] = [
   imports,
   refs,
   relations,
-  compilerCalls,
+  ...correctionTables,
   ...mentionTables,
   ...searchTables,
   ...documentTables,

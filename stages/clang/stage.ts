@@ -6,11 +6,13 @@ import { compilerCalls } from "../../schema/tables/compiler.ts";
 import type { Stage } from "../stage.ts";
 import { findCompileCommands } from "./database.ts";
 
-/** Besides its own table, it rewrites the rows of `refs` that it settles. */
+/** Asks Clang what the calls of C and C++ lead to. */
 export const clangStage: Stage = {
   name: "clang",
-  inputs: () => [files, symbols, refs, relations, compilerCalls],
+  inputs: () => [files, symbols, refs, relations],
   outputs: [compilerCalls],
+  profiles: ["full"],
+  isOptional: true,
   isWanted: ({ config: { parsing }, root }) =>
     parsing.semantic_backend === "required" ||
     (parsing.semantic_backend === "auto" && findCompileCommands(root) !== undefined),

@@ -1,11 +1,11 @@
-/** Keeps the documents under `documents.stored_content` whole, in `contents`. */
+/** Keeps the documents under `documents.stored_content` whole. */
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Config } from "../../project/config.ts";
 import { compilePatterns } from "../../project/patterns.ts";
 import { BrainError } from "../../schema/errors.ts";
 import { contentHash } from "../../schema/ids.ts";
-import { contents } from "../../schema/tables/code.ts";
+import { storedDocuments } from "../../schema/tables/corrections.ts";
 import type { StageContext } from "../stage.ts";
 import { documentText } from "./text.ts";
 
@@ -63,8 +63,8 @@ export async function storeContent(context: StageContext): Promise<Choice<Sized>
   // A change of the settings starts the tables afresh, so without patterns there is nothing to take back.
   if (settings.include.length === 0) return { stored: [], omitted: new Map() };
   const documents = await context.query<Sized & { hash: string; is_stored: boolean }>(`
-    SELECT path, f.bytes, f.hash, d.text_bytes, path IN (SELECT path FROM contents) AS is_stored
-    FROM documents d JOIN files f USING (path)
+    SELECT path, f.bytes, f.hash, d.text_bytes, s.path IS NOT NULL AS is_stored
+    FROM documents d JOIN files f USING (path) LEFT JOIN stored_documents s USING (path, hash)
     ORDER BY path`);
   for (const pattern of context.previous ? [] : settings.include) {
     const matches = compilePatterns([pattern]);
@@ -73,16 +73,20 @@ export async function storeContent(context: StageContext): Promise<Choice<Sized>
     }
   }
   const choice = chooseStored(settings, documents);
-  const dropped = documents.filter(({ path, is_stored }) => is_stored && choice.omitted.has(path));
+  const kept = choice.stored.filter(({ is_stored }) => is_stored).map(({ path }) => path);
+  const dropped = await context.query<{ path: string }>(
+    "SELECT path FROM stored_documents WHERE path NOT IN (SELECT unnest($1))",
+    [kept],
+  );
   context.remove(
-    contents,
+    storedDocuments,
     dropped.map(({ path }) => path),
   );
   for (const { path, hash } of choice.stored.filter(({ is_stored }) => !is_stored)) {
     const bytes = await readFile(join(context.root, path)).catch(() => undefined);
     // A file saved during the run is stored by the next one, together with its new sections.
     if (bytes && contentHash(bytes) === hash)
-      context.rows.add(contents, {
+      context.rows.add(storedDocuments, {
         path,
         hash,
         text: await documentText(path, bytes, context.config.project.encoding),

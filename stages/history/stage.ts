@@ -9,6 +9,7 @@ import {
   uncommittedChanges,
 } from "../../schema/tables/history.ts";
 import type { HistoryMetadata } from "../../schema/tables/history.ts";
+import { gitRepository } from "../scan/stage.ts";
 import type { Stage, StageContext } from "../stage.ts";
 import { CODEOWNERS_PLACES, parseCodeOwners } from "./codeowners.ts";
 import { readCommits } from "./commits.ts";
@@ -82,8 +83,9 @@ async function storeHistory(context: StageContext, repository: Committed): Promi
 
 function storeNoHistory(context: StageContext): StageResult {
   for (const table of [commits, fileChanges, hunks, uncommittedChanges]) context.remove(table, "all");
-  const metadata: HistoryMetadata = context.repository ? { head: null } : {};
-  const detail = context.repository ? "the repository has no commits" : "no git repository was found";
+  const repository = context.read(gitRepository);
+  const metadata: HistoryMetadata = repository ? { head: null } : {};
+  const detail = repository ? "the repository has no commits" : "no git repository was found";
   return { status: "complete", detail, metadata };
 }
 
@@ -94,9 +96,12 @@ const hasOtherIgnoreRules = (
 
 export const historyStage: Stage = {
   name: "history",
-  inputs: () => historyTables,
+  inputs: () => [gitRepository],
   outputs: historyTables,
-  isOutdated({ metadata }, { repository, config }) {
+  profiles: ["full"],
+  isOptional: true,
+  isOutdated({ metadata }, { read, config }) {
+    const repository = read(gitRepository);
     const before: HistoryMetadata = metadata ?? {};
     return (
       repository?.head !== undefined &&
@@ -106,7 +111,7 @@ export const historyStage: Stage = {
     );
   },
   async run(context) {
-    const { repository } = context;
+    const repository = context.read(gitRepository);
     const owners_digest = storeCodeOwners(context, repository ?? { topLevel: context.root, prefix: "" });
     const result = repository?.head
       ? await storeHistory(context, { ...repository, head: repository.head })
@@ -114,9 +119,10 @@ export const historyStage: Stage = {
     return { ...result, metadata: { ...result.metadata, owners_digest } };
   },
   whenCarried: {
-    isOutdated: ({ metadata = {} }, { repository }) => hasOtherIgnoreRules(metadata, repository),
+    isOutdated: ({ metadata = {} }, { read }) => hasOtherIgnoreRules(metadata, read(gitRepository)),
     async run(context) {
-      const { root, config, repository, previous } = context;
+      const { root, config, previous } = context;
+      const repository = context.read(gitRepository);
       // Without the repository, nothing tells which of the stored files are ignored by now.
       if (!repository || !previous?.metadata?.head) return storeNoHistory(context);
       const filter = await createPathFilter(root, config, repository);

@@ -1,95 +1,54 @@
-/** The link stage: chooses the files that a change can affect, and has them linked. */
-import type { Table } from "../../schema/table.ts";
-import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
-import type { BatchResult, Job, RunJob } from "../job.ts";
+import type { StageResult } from "../../schema/generation.ts";
 import { apiLinks } from "../../schema/tables/api-links.ts";
-import { buildCatalog, type Catalog } from "../../storage/facts/catalog.ts";
-import { findFile, kindOf, setSlice, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
-import { PackReader, type Slice } from "../../storage/facts/packs.ts";
+import { linkFailures } from "../../schema/tables/corrections.ts";
+import { buildCatalog } from "../../storage/facts/catalog.ts";
+import { NO_FACTS, kindOf, withReads, type FactIndex } from "../../storage/facts/fact-index.ts";
+import { factsFolder } from "../../storage/facts/fact-store.ts";
+import { facts, isPrelude } from "../parse/stage.ts";
+import { defineArtifact, type Stage, type StageContext } from "../stage.ts";
+import { chooseFilesToLink } from "./choose.ts";
+import { LINK_TABLES, linkJob, type LinkOutcome } from "./job.ts";
 
-export const LINK_TABLES: readonly Table[] = [fileModules, imports, refs, relations, apiLinks];
+/** The facts, and for each file the keys that its linking read. The cache keeps this for the next refresh. */
+export const linkedFacts = defineArtifact<FactIndex>("linked facts");
 
-export interface LinkShared {
-  readonly catalog: Catalog;
-  readonly factsFolder: string;
-  readonly withPublicApi: boolean;
+const TABLES = [...Object.values(LINK_TABLES), linkFailures];
+
+/** Links the files that the change from `before` to `index` can affect. */
+async function linkAffected(context: StageContext, before: FactIndex, index: FactIndex): Promise<LinkOutcome[]> {
+  const folder = factsFolder(context.stateDir);
+  const changed = context.changed ?? index.paths.filter((path) => !isPrelude(path));
+  const items = await chooseFilesToLink(folder, before, index, changed);
+  if (items.length === 0) return [];
+  const shared = { catalog: buildCatalog(index), factsFolder: folder, withPublicApi: context.isAwaited(apiLinks) };
+  return context.runJob(linkJob, shared, items);
 }
 
-export interface LinkItem {
-  readonly path: string;
-  readonly factBytes: number;
-}
+async function link(context: StageContext): Promise<StageResult> {
+  const [before, index] = [context.earlier(linkedFacts) ?? NO_FACTS, context.read(facts)];
+  const outcomes = await linkAffected(context, before, index);
+  context.give(linkedFacts, withReads(index, outcomes));
 
-export interface LinkOutcome {
-  readonly path: string;
-  readonly refs: number;
-  readonly reads?: Slice;
-  readonly failure?: string;
-}
-
-export const linkJob: Job<LinkShared, LinkItem, LinkOutcome> = {
-  name: "link",
-  load: async () => (await import("./stage-batch.ts")).linkBatch,
-  weigh: ({ factBytes }) => factBytes,
-  lose: ({ path }, failure) => ({ path, failure, refs: 0 }),
-};
-
-/** The files that have changed, and those whose linking read something that the change alters; in order. */
-export async function chooseFilesToLink(
-  factsFolder: string,
-  before: FactIndex,
-  after: FactIndex,
-  changed: readonly string[],
-): Promise<LinkItem[]> {
-  const packs = new PackReader(factsFolder);
-  try {
-    const isAffected = before.paths.length > 0 ? await affectedTest(packs, before, after, changed) : undefined;
-    const isChanged = new Set(changed.map((path) => findFile(after, path)));
-    const items: LinkItem[] = [];
-    after.paths.forEach((path, file) => {
-      const reads = isAffected && sliceOf(after, file, "reads");
-      if (!isChanged.has(file) && !(reads && isAffected(packs.readNext(reads)))) return;
-      const bodies = sliceOf(after, file, "bodies");
-      if (bodies) items.push({ path, factBytes: bodies[2] });
-    });
-    return items;
-  } finally {
-    packs.close();
+  const touched = new Set([...(context.changed ?? []), ...outcomes.map(({ path }) => path)]);
+  const replaced = [...touched].filter((path) => kindOf(before, path) === "code");
+  for (const table of TABLES) context.remove(table, replaced);
+  const failed = outcomes.filter(({ failure }) => failure !== undefined);
+  for (const { path, failure } of failed) {
+    context.rows.add(linkFailures, { path, detail: `could not be linked: ${failure}` });
+    context.retry(path);
   }
-}
-
-/** Tells from what a file read whether the change affects it. Undefined if no outline or manifest differs. */
-async function affectedTest(
-  packs: PackReader,
-  before: FactIndex,
-  after: FactIndex,
-  changed: readonly string[],
-): Promise<((reads: Uint32Array) => boolean) | undefined> {
-  const outlineIn = (index: FactIndex, path: string): Uint8Array | undefined => {
-    const slice = sliceOf(index, findFile(index, path), "outline");
-    return slice && packs.read(slice);
+  return {
+    status: failed.length > 0 ? "partial" : "complete",
+    counts: { files: outcomes.length, references: outcomes.reduce((sum, { refs }) => sum + refs, 0) },
   };
-  const isManifest = (path: string): boolean => (kindOf(after, path) ?? kindOf(before, path)) === "manifest";
-  const manifests = changed.filter(isManifest);
-  const code = changed
-    .filter((path) => !isManifest(path))
-    .map((path) => ({ path, before: outlineIn(before, path), after: outlineIn(after, path) }))
-    .filter((edit) =>
-      edit.before && edit.after ? Buffer.compare(edit.before, edit.after) : (edit.before ?? edit.after),
-    );
-  if (code.length + manifests.length === 0) return undefined;
-  return (await import("./affected.ts")).affectedBy({ code, manifests });
 }
 
-/** Links the files, and records in the index what each of them read. Neighbours in order share most of their imports. */
-export async function linkFiles(
-  runJob: RunJob,
-  settings: Omit<LinkShared, "catalog">,
-  index: FactIndex,
-  items: readonly LinkItem[],
-): Promise<BatchResult<LinkOutcome>> {
-  if (items.length === 0) return { outcomes: [], rowFiles: [] };
-  const linked = await runJob(linkJob, { ...settings, catalog: buildCatalog(index) }, items);
-  for (const { path, reads } of linked.outcomes) setSlice(index, findFile(index, path)!, "reads", reads);
-  return linked;
-}
+/** Finds what each name in the code refers to. */
+export const linkStage: Stage = {
+  name: "link",
+  inputs: () => [facts],
+  outputs: [linkedFacts, ...TABLES],
+  profiles: ["full", "mini"],
+  job: linkJob,
+  run: link,
+};

@@ -1,4 +1,4 @@
-/** The part of the parse stage that runs in a worker: read, hash, parse, extract, tokenise, and write the rows. */
+/** For each file of a batch: read, hash, parse, extract, tokenise, and write the rows. */
 import { maskSettings } from "../../project/mask-settings.ts";
 import { contents, symbols } from "../../schema/tables/code.ts";
 import { statedConventions } from "../../schema/tables/conventions.ts";
@@ -9,7 +9,7 @@ import type { LanguageName } from "../../schema/vocabulary.ts";
 import { isToolConfig, toolConventions } from "../documents/tool-settings.ts";
 import { extractCode } from "../../languages/extract.ts";
 import { Lines } from "../../languages/facts/lines.ts";
-import { blameFile, type Batch, type BatchResult } from "../job.ts";
+import { blameFile, type Batch, type BatchResult, type Runner } from "../job.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
 import { PRELUDES } from "../../languages/registry.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
@@ -21,12 +21,13 @@ import { readScanned, type FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 import { isSourceFormat, isTemplate } from "../../languages/text-files.ts";
 import { indexCode, indexDocument, type FileIndex } from "./terms/index-file.ts";
-import { PARSE_TABLES, emptyOutcome, type ParseOutcome, type ParseShared } from "./stage.ts";
+import { PARSE_TABLES, emptyOutcome, type ParseOutcome, type ParseShared } from "./job.ts";
 import { addText, addUnread, wordsOfMdx } from "./unparsed.ts";
 
 interface Output extends ParseShared {
   readonly rows: RowWriter;
   readonly packs: PackWriter;
+  readonly runner: Runner;
 }
 
 type Readable = Extract<FileContent, { ok: true }>;
@@ -59,7 +60,7 @@ async function parseCode(
   const extracted = await extractCode(path, text, language);
   // No row is written until nothing can throw any more.
   const terms = indexCode(path, text, extracted.symbols, output);
-  const words = output.keepsUnparsed ? wordRows(path, new Lines(text), extracted.strings) : [];
+  const words = wordRows(path, new Lines(text), extracted.strings);
   output.rows.addAll(symbols, extracted.symbols);
   output.rows.addAll(textWords, words);
   output.rows.add(contents, { hash, text, path });
@@ -75,7 +76,7 @@ async function parseDocument(file: ScannedFile, content: FileContent, output: Ou
     ? await extractDocument(file.path, content.data, output.encoding)
     : describeSkipped(file.path, content.reason);
   if (text !== null) addTerms(output.rows, indexDocument(file.path, text, rows.sections, output));
-  if (content.ok && output.keepsUnparsed) output.rows.addAll(textWords, wordsOfMdx(file.path, content.text));
+  if (content.ok) output.rows.addAll(textWords, wordsOfMdx(file.path, content.text));
   output.rows.addAll(documents, rows.documents);
   output.rows.addAll(sections, rows.sections);
   output.rows.addAll(concepts, rows.concepts);
@@ -90,7 +91,7 @@ async function parseOther(file: ScannedFile, content: Readable, output: Output):
   if (isToolConfig(file.path)) rows.addAll(statedConventions, await toolConventions(file.path, content.text));
   // The linker needs a manifest's values as they are, so only the copy that is stored is masked.
   const stored = file.kind === "manifest" ? { ...content, text: maskSettings(file.path, content.text) } : content;
-  if (file.kind !== "settings" && output.keepsUnparsed) addText(file, stored, output);
+  if (file.kind !== "settings") addText(file, stored, output);
   if (file.kind !== "manifest") return emptyOutcome(file, described(content));
   const detail = await manifestProblem(file.path, content.text);
   const outcome = emptyOutcome(file, { ...described(content), ...(detail && { status: "skipped", detail }) });
@@ -128,7 +129,7 @@ function leaveUnread(
   detail: string,
   output: Output,
 ): ParseOutcome {
-  if (output.keepsUnparsed && PARSE_TABLES[file.kind].includes(unreadFiles)) addUnread(file, content, detail, output);
+  if (PARSE_TABLES[file.kind].includes(unreadFiles)) addUnread(file, content, detail, output);
   const outcome = emptyOutcome(file, { status, detail, hash: content.hash, bytes: content.bytes });
   // Nothing had said that it was source, so its absence is no news.
   const isData = file.kind === "text" && status === "skipped" && !isSourceFormat(file.language);
@@ -144,21 +145,21 @@ async function parseContent(scanned: ScannedFile, content: FileContent, output: 
     const language = file.kind === "code" ? file.language : null;
     return await (language ? parseCode(file, language, content, output) : parseOther(file, content, output));
   } catch (error) {
-    return leaveUnread(file, content, "failed", blameFile(error), output);
+    return leaveUnread(file, content, "failed", blameFile(error, output.runner), output);
   }
 }
 
-export async function parseBatch({
-  shared,
-  items,
-  rowPrefix,
-}: Batch<ParseShared, ScannedFile>): Promise<BatchResult<ParseOutcome>> {
-  const output = { ...shared, rows: new RowWriter(rowPrefix), packs: new PackWriter(shared.factsFolder) };
+export async function parseBatch(
+  { shared, items, rowPrefix }: Batch<ParseShared, ScannedFile>,
+  runner: Runner,
+): Promise<BatchResult<ParseOutcome>> {
+  const packs = new PackWriter(shared.factsFolder, runner.pack);
+  const output = { ...shared, rows: new RowWriter(rowPrefix), packs, runner };
   try {
     const outcomes: ParseOutcome[] = [];
     for (const file of items) outcomes.push(await parseFile(file, output));
     return { outcomes, rowFiles: output.rows.finish() };
   } finally {
-    output.packs.close();
+    packs.close();
   }
 }

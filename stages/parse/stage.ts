@@ -1,44 +1,27 @@
-/** The parse stage: all that can be done with one file alone. */
-import type { Table } from "../../schema/table.ts";
-import { contents, symbols, type FileRow } from "../../schema/tables/code.ts";
-import { statedConventions } from "../../schema/tables/conventions.ts";
-import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
-import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
-import { chunks, postings } from "../../schema/tables/search.ts";
-import type { LanguageName } from "../../schema/vocabulary.ts";
-import type { Job } from "../job.ts";
 import { PRELUDES, languages } from "../../languages/registry.ts";
-import type { StoredFacts } from "../../storage/facts/fact-index.ts";
+import type { Grammar } from "../../languages/syntax/backend.ts";
+import type { Manifest, StageResult } from "../../schema/generation.ts";
+import { files } from "../../schema/tables/code.ts";
+import { NO_FACTS, findFile, kindOf, updateIndex, type FactIndex } from "../../storage/facts/fact-index.ts";
+import { clearFacts, factsFolder } from "../../storage/facts/fact-store.ts";
 import type { ScannedFile } from "../scan/scan.ts";
-import { fingerprintOf, hashFile } from "./fingerprint.ts";
+import { listing } from "../scan/stage.ts";
+import { defineArtifact, type Stage, type StageContext } from "../stage.ts";
+import { PARSE_TABLES, parseJob } from "./job.ts";
 
-/** The tables in which a file of each kind may own rows, besides `files`. */
-export const PARSE_TABLES: Readonly<Record<ScannedFile["kind"], readonly Table[]>> = {
-  code: [symbols, contents, chunks, postings, textWords, unreadFiles],
-  document: [documents, sections, concepts, docMentions, statedConventions, contents, chunks, postings, textWords],
-  manifest: [statedConventions, contents, chunks, postings, textWords],
-  text: [statedConventions, contents, chunks, postings, textWords, unreadFiles],
-  settings: [statedConventions],
-  excluded: [unreadFiles],
-};
-
-export interface ParseShared {
-  readonly root: string;
-  readonly factsFolder: string;
-  readonly indexBody: boolean;
-  /** False under the mini profile: no parser has told what of such text is public. */
-  readonly keepsUnparsed: boolean;
-  /** `project.encoding`. */
-  readonly encoding: string;
-}
+/** Where the outline and the bodies of every file lie. */
+export const facts = defineArtifact<FactIndex>("facts");
+/** Of the files that this run parsed, as they were when they were read. */
+export const parsedHashes = defineArtifact<ReadonlyMap<string, string | null>>("parsed hashes");
+export const usedParser = defineArtifact<Manifest["parser"]>("parser");
 
 /** A stub of a standard library. The linker reads its facts like a file's, but it gives no rows. */
 export const isPrelude = (path: string): boolean => PRELUDES.has(path);
 
 /** The preludes of the languages that these files are in, dressed as scanned files. */
-export function preludesFor(files: readonly ScannedFile[]): ScannedFile[] {
+function preludesFor(scanned: readonly ScannedFile[]): ScannedFile[] {
   const families = new Set(
-    files.map((file) => file.kind === "code" && file.language && languages[file.language].family),
+    scanned.map((file) => file.kind === "code" && file.language && languages[file.language].family),
   );
   const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null };
   return Object.values(languages).flatMap(({ name, family, prelude }): ScannedFile[] =>
@@ -48,53 +31,59 @@ export function preludesFor(files: readonly ScannedFile[]): ScannedFile[] {
   );
 }
 
-export interface ParseOutcome {
-  readonly row: FileRow;
-  readonly facts: StoredFacts;
-  readonly symbols: number;
-  /** It gives no row of `files`. */
-  readonly isUnlisted: boolean;
-  /** The failure may not recur, so it is not to be remembered. */
-  readonly isTransient?: boolean;
+function grammarsOf(scanned: readonly ScannedFile[]): Set<Grammar> {
+  const grammars = new Set<Grammar>();
+  for (const file of scanned) {
+    if (file.kind === "code" && file.language) grammars.add(languages[file.language].grammar(file.path));
+  }
+  return grammars;
 }
 
-const NO_KEYS = new Uint32Array();
+/** A full run is a refresh of an empty index. */
+async function parse(context: StageContext): Promise<StageResult> {
+  const { root, stateDir, config, changed } = context;
+  const listed = context.read(listing).files;
+  const { parserBackend } = await import("../../languages/syntax/parser.ts");
+  // Before the workers parse, or each of them would compile what is missing.
+  context.give(usedParser, await parserBackend(grammarsOf(listed), context.warn));
 
-/** The outcome of a file that gives no facts. */
-export function emptyOutcome(
-  file: ScannedFile,
-  known: Pick<FileRow, "status" | "detail" | "hash"> & Partial<FileRow>,
-): ParseOutcome {
-  const { path, kind } = file;
-  const isUnlisted = kind === "settings" || kind === "excluded";
-  const row: FileRow = {
-    path,
-    language: known.language ?? file.language,
-    kind: isUnlisted ? "text" : kind,
-    is_test: file.isTest,
-    is_generated: known.is_generated ?? false,
-    bytes: known.bytes ?? file.bytes,
-    lines: known.lines ?? 0,
-    hash: known.hash,
-    status: known.status,
-    detail: known.detail,
-    module_id: known.module_id ?? null,
-    family: kind === "code" ? languages[(known.language ?? file.language) as LanguageName].family : null,
+  const before = context.earlier(facts) ?? NO_FACTS;
+  if (before === NO_FACTS) clearFacts(stateDir);
+  for (const path of changed ?? []) {
+    const kind = kindOf(before, path);
+    for (const table of kind ? [files, ...PARSE_TABLES[kind]] : []) context.remove(table, [path]);
+  }
+  const isChanged = changed && new Set(changed);
+  const due = isChanged ? listed.filter(({ path }) => isChanged.has(path)) : listed;
+  const preludes = preludesFor(due).filter(({ path }) => findFile(before, path) === undefined);
+  const shared = {
+    root,
+    factsFolder: factsFolder(stateDir),
+    indexBody: config.search.index_body,
+    encoding: config.project.encoding,
   };
-  const facts = { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: NO_KEYS };
-  return { row, facts, symbols: 0, isUnlisted };
+  const outcomes = await context.runJob(parseJob, shared, [...due, ...preludes]);
+  const entries = outcomes.map((outcome) => outcome.facts);
+  context.give(facts, updateIndex(before, changed ?? [], entries));
+
+  const parsed = outcomes.filter(({ row }) => !isPrelude(row.path));
+  context.give(parsedHashes, new Map(parsed.map(({ row }) => [row.path, row.hash])));
+  const counts = { files: parsed.length, lines: 0, symbols: 0 };
+  for (const { row, symbols, isUnlisted, isTransient } of parsed) {
+    if (!isUnlisted) context.rows.add(files, row);
+    if (isTransient) context.retry(row.path);
+    counts.lines += row.lines;
+    counts.symbols += symbols;
+  }
+  return { status: parsed.some(({ row }) => row.status === "failed") ? "partial" : "complete", counts };
 }
 
-/** A converter may hang or exhaust memory, and only a worker can be stopped. */
-const CONVERTED_FORMATS: readonly (string | null)[] = ["html", "pdf", "docx", "pptx", "xlsx"];
-
-export const parseJob: Job<ParseShared, ScannedFile, ParseOutcome> = {
+/** All that can be done with one file alone. */
+export const parseStage: Stage = {
   name: "parse",
-  load: async () => (await import("./parse-batch.ts")).parseBatch,
-  weigh: (file) => (file.skipped ? 0 : file.bytes),
-  needsWorker: (file) => CONVERTED_FORMATS.includes(file.language),
-  lose: (file, detail, { root }) => ({
-    ...emptyOutcome(file, { status: "failed", detail, hash: hashFile(root, file) }),
-    isTransient: true,
-  }),
+  inputs: () => [listing],
+  outputs: [facts, parsedHashes, usedParser, files, ...new Set(Object.values(PARSE_TABLES).flat())],
+  profiles: ["full", "mini"],
+  job: parseJob,
+  run: parse,
 };

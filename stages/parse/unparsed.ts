@@ -15,7 +15,7 @@ import type { FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 import { isProse, isSettingsFormat, textFormatOf } from "../../languages/text-files.ts";
 import { indexCode } from "./terms/index-file.ts";
-import type { ParseShared } from "./stage.ts";
+import type { ParseShared } from "./job.ts";
 
 type Output = ParseShared & { readonly rows: RowWriter };
 

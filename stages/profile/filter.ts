@@ -1,40 +1,31 @@
-/** The mini profile: turns what parse and link found into edits that hold the public API and the documents alone. */
-import type { Table } from "../../schema/table.ts";
+/** Writes what the mini profile keeps. A table that is not named here or in tables.ts gets no rows. */
+import type { StageResult } from "../../schema/generation.ts";
+import { groupBy } from "../../schema/group.ts";
 import { symbols, type SymbolRow } from "../../schema/tables/code.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
-import { groupBy } from "../../schema/group.ts";
-import { PARSE_TABLES } from "../parse/stage.ts";
-import type { Edits } from "../../storage/draft.ts";
-import { selectRowFiles, type RowWriter } from "../../storage/row-files.ts";
-import { typedColumns } from "../../schema/segments.ts";
-import { chooseSymbols, type Settings } from "./symbols.ts";
-import { PASSES, markKept, wholeTables } from "./tables.ts";
+import type { StageContext } from "../stage.ts";
+import { chooseSymbols } from "./symbols.ts";
+import { PASSING, markKept, wholeTables } from "./tables.ts";
+import { tally } from "./tally.ts";
 import { indexSignatures } from "./terms.ts";
-import type { Query } from "./unfiltered.ts";
+import { withUnfiltered } from "./unfiltered.ts";
 
-export interface Filtered {
-  readonly edits: Edits;
-  /** The files whose symbols differ from the published ones, even if the files themselves have not changed. */
-  readonly changed: readonly string[];
-}
+const NOTHING_PUBLIC = "No public symbol was found; `--explain-profile` says what counts as one.";
 
 const byPath = (rows: readonly SymbolRow[]): Map<string, SymbolRow[]> => groupBy(rows, ({ path }) => path);
 
 const asText = (rows: readonly SymbolRow[] = []): string => JSON.stringify(rows, Object.keys(symbols.columns));
 
-/** Writes the symbols and search terms of the files that were edited or whose symbols differ, and returns those files. */
-async function writeSymbols(
-  query: Query,
-  kept: readonly SymbolRow[],
-  edited: readonly string[],
-  rows: RowWriter,
-): Promise<string[]> {
+/** Writes the symbols and search terms of the files that were edited, and of others whose public symbols differ. */
+async function writeSymbols(context: StageContext, kept: readonly SymbolRow[]): Promise<void> {
+  const { query, rows, changed: edited = [] } = context;
   const [before, after] = [byPath(await query<SymbolRow>("FROM symbols ORDER BY path, line, id")), byPath(kept)];
   const paths = new Set([...before.keys(), ...after.keys()]);
   const changed = new Set([
     ...edited,
     ...[...paths].filter((path) => asText(before.get(path)) !== asText(after.get(path))),
   ]);
+  for (const table of [symbols, chunks, postings]) context.remove(table, [...changed]);
   for (const [path, own] of after) {
     if (!changed.has(path)) continue;
     const terms = indexSignatures(path, own);
@@ -42,33 +33,26 @@ async function writeSymbols(
     rows.addAll(chunks, terms.chunks);
     rows.addAll(postings, terms.postings);
   }
-  return [...changed];
 }
 
-/** A table that is not named here gets no rows. `found` has been applied to the unfiltered rows already. */
-export async function filterEdits(query: Query, found: Edits, settings: Settings, rows: RowWriter): Promise<Filtered> {
-  const choice = await chooseSymbols(query, settings);
-  await markKept(query, choice, settings);
-  const removed = new Map<Table, readonly string[] | "all">();
-  const selects: { table: Table; sql: string; rows: number }[] = [];
-  const insert = async (table: Table, select: string): Promise<void> => {
-    const name = `memory.main.profile_${table.name}`;
-    const [created] = await query<{ Count: number }>(
-      `CREATE OR REPLACE TABLE ${name} AS SELECT ${typedColumns(table)} FROM (${select})`,
-    );
-    selects.push({ table, sql: `SELECT * FROM ${name}`, rows: created!.Count });
-  };
+export const filter = (context: StageContext): Promise<StageResult> =>
+  withUnfiltered(context, async (stamp) => {
+    const settings = context.config.graph.public_api;
+    const choice = await chooseSymbols(context.query, settings);
+    await markKept(context.query, choice, settings);
+    for (const [table, select] of wholeTables(settings)) {
+      context.remove(table, "all");
+      await context.insert(table, select);
+    }
+    for (const [table, condition] of PASSING) {
+      const { removed, added } = context.unfiltered(table);
+      context.remove(table, removed);
+      for (const { sql } of added) await context.insert(table, `FROM (${sql}) WHERE ${condition}`);
+    }
+    await writeSymbols(context, choice.symbols);
 
-  for (const [table, select] of wholeTables(settings)) {
-    removed.set(table, "all");
-    await insert(table, select);
-  }
-  for (const table of PARSE_TABLES.document) {
-    removed.set(table, found.removed?.get(table) ?? []);
-    const files = found.rowFiles?.filter((file) => file.table === table.name) ?? [];
-    if (files.length > 0) await insert(table, `${selectRowFiles(table, files)} WHERE ${PASSES}`);
-  }
-  const changed = await writeSymbols(query, choice.symbols, [...(removed.get(chunks) ?? [])], rows);
-  for (const table of [symbols, chunks, postings]) removed.set(table, changed);
-  return { edits: { removed, selects, rowFiles: rows.finish() }, changed };
-}
+    const languages = await tally(context.query);
+    const kept = languages.reduce((sum, { symbols_kept }) => sum + symbols_kept, 0);
+    if (kept === 0) context.warn(NOTHING_PUBLIC);
+    return { status: "complete", counts: { symbols: kept }, metadata: { stamp, settings, languages } };
+  });

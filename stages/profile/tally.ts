@@ -19,9 +19,9 @@ export const tally = (query: Query): Promise<LanguageTally[]> =>
            count(s.id) FILTER (kept.id IS NULL AND NOT s.is_test) AS private_dropped,
            count(s.id) FILTER (kept.id IS NULL AND s.is_test) AS tests_dropped
     FROM unfiltered.files f
-    LEFT JOIN memory.kept_files kept_file ON kept_file.path = f.path
+    LEFT JOIN kept_files kept_file ON kept_file.path = f.path
     LEFT JOIN unfiltered.symbols s ON s.path = f.path
-    LEFT JOIN memory.kept_symbols kept ON kept.id = s.id
+    LEFT JOIN kept_symbols kept ON kept.id = s.id
     WHERE f.kind = 'code'
     GROUP BY f.language
     ORDER BY symbols_kept DESC, f.language`);

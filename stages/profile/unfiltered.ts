@@ -3,48 +3,84 @@
  * kept from one run to the next: in the cache, beside the facts, and never in a segment.
  */
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { withWritableDatabase } from "../../project/writable-database.ts";
+import { messageOf } from "../../schema/errors.ts";
+import { typedColumns } from "../../schema/segments.ts";
 import { sqlName, sqlString } from "../../schema/sql-text.ts";
 import type { Table } from "../../schema/table.ts";
-import { fileModules, files, imports, refs, relations, symbols } from "../../schema/tables/code.ts";
-import type { Edits } from "../../storage/draft.ts";
-import { selectRowFiles } from "../../storage/row-files.ts";
-import { typedColumns } from "../../schema/segments.ts";
-import type { StageContext } from "../stage.ts";
 import { apiLinks } from "../../schema/tables/api-links.ts";
+import { fileModules, files, imports, refs, relations, symbols } from "../../schema/tables/code.ts";
+import { linkFailures } from "../../schema/tables/corrections.ts";
+import { Damage } from "../../storage/damage.ts";
+import { factsFolder } from "../../storage/facts/fact-store.ts";
+import type { StageContext } from "../stage.ts";
 
 export type Query = StageContext["query"];
 
-const UNFILTERED_TABLES: readonly Table[] = [files, symbols, fileModules, imports, refs, relations, apiLinks];
+const UNFILTERED_TABLES: readonly Table[] = [
+  files,
+  linkFailures,
+  symbols,
+  fileModules,
+  imports,
+  refs,
+  relations,
+  apiLinks,
+];
 
 /** Only imports, and names that could stand in a signature, are ever asked for. */
 const WANTED_REFS = "resolution = 'scope' OR kind = 'import'";
 
-/** Attaches the rows as `unfiltered`. Throws unless they are those that the stamp, if there is one, was given for. */
-export async function attachUnfiltered(query: Query, file: string, stamp: unknown): Promise<void> {
-  await query(`ATTACH ${sqlString(file)} AS unfiltered`);
-  if (stamp !== undefined) {
-    const [stored] = await query<{ stamp: string }>("FROM unfiltered.stamp");
-    if (stored?.stamp !== stamp) throw new Error("the unfiltered rows are not those of the published generation");
-    return;
-  }
+/** How DuckDB says that a database file is not as it wrote it. */
+const UNREADABLE = /^(IO|Serialization) Error/;
+
+async function createTables(query: Query): Promise<void> {
   const create = (table: Table): string =>
     `CREATE TABLE unfiltered.${sqlName(table.name)} AS SELECT ${typedColumns(table, () => "NULL")} WHERE false;`;
   await query(`BEGIN; ${UNFILTERED_TABLES.map(create).join("\n")} COMMIT`);
 }
 
+/** Each update leaves a random stamp in the database and in the generation, which tells whether they belong together. */
+async function checkStamp(query: Query, stamp: unknown): Promise<void> {
+  const [stored] = await query<{ stamp: string }>("FROM unfiltered.stamp").catch(() => []);
+  if (!stored || stored.stamp !== stamp)
+    throw new Damage("the unfiltered rows are not those of the published generation");
+}
+
 /** Applies what parse and link found, and returns the new stamp. */
-export async function updateUnfiltered(query: Query, { removed, rowFiles = [] }: Edits): Promise<string> {
+async function update({ query, unfiltered }: StageContext): Promise<string> {
   const stamp = randomUUID();
   await query("BEGIN");
   for (const table of UNFILTERED_TABLES) {
     const name = `unfiltered.${sqlName(table.name)}`;
-    const owners = removed?.get(table) ?? [];
-    if (owners.length > 0)
-      await query(`DELETE FROM ${name} WHERE ${sqlName(table.owner)} IN (SELECT unnest($1))`, [owners]);
-    const added = rowFiles.filter((file) => file.table === table.name);
-    if (added.length > 0)
-      await query(`INSERT INTO ${name} ${selectRowFiles(table, added)} WHERE ${table === refs ? WANTED_REFS : "true"}`);
+    const { removed, added } = unfiltered(table);
+    if (removed === "all") await query(`DELETE FROM ${name}`);
+    else if (removed.length > 0)
+      await query(`DELETE FROM ${name} WHERE ${sqlName(table.owner)} IN (SELECT unnest($1))`, [removed]);
+    for (const { sql } of added)
+      await query(`INSERT INTO ${name} FROM (${sql}) WHERE ${table === refs ? WANTED_REFS : "true"}`);
   }
   await query(`CREATE OR REPLACE TABLE unfiltered.stamp AS SELECT ${sqlString(stamp)} AS stamp; COMMIT`);
   return stamp;
+}
+
+/** Brings the rows up to date, and has them attached as `unfiltered` during `work`. */
+export function withUnfiltered<Result>(
+  context: StageContext,
+  work: (stamp: string) => Promise<Result>,
+): Promise<Result> {
+  const { query, previous, stateDir } = context;
+  return withWritableDatabase(join(factsFolder(stateDir), "unfiltered.duckdb"), async (file) => {
+    try {
+      await query(`ATTACH ${sqlString(file)} AS unfiltered`);
+      await (previous ? checkStamp(query, previous.metadata?.stamp) : createTables(query));
+      return await work(await update(context));
+    } catch (error) {
+      throw previous && UNREADABLE.test(messageOf(error)) ? new Damage(messageOf(error)) : error;
+    } finally {
+      await query("ROLLBACK").catch(() => undefined);
+      await query("DETACH DATABASE IF EXISTS unfiltered");
+    }
+  });
 }

@@ -68,13 +68,27 @@ export function sliceOf(
   return slices[at] === ABSENT ? undefined : [slices[at]!, slices[at + 1]!, slices[at + 2]!, slices[at + 3]!];
 }
 
-export function setSlice(
-  { slices }: Pick<FactIndex, "slices">,
-  file: number,
-  part: Part,
-  slice: Slice | undefined,
-): void {
+function setSlice(slices: Float64Array, file: number, part: Part, slice: Slice | undefined): void {
   slices.set(slice ?? [ABSENT], startOf(file, part));
+}
+
+/** A copy of the index in which these files have these read sets. */
+export function withReads(index: FactIndex, linked: readonly { path: string; reads?: Slice }[]): FactIndex {
+  const slices = index.slices.slice();
+  for (const { path, reads } of linked) setSlice(slices, findFile(index, path)!, "reads", reads);
+  return { ...index, slices };
+}
+
+/** A copy of the index in which each slice lies where `move` has put it. */
+export function withMovedSlices(index: FactIndex, move: (slice: Slice) => Slice): FactIndex {
+  const slices = index.slices.slice();
+  for (const part of PARTS) {
+    index.paths.forEach((_, file) => {
+      const slice = sliceOf(index, file, part);
+      if (slice) setSlice(slices, file, part, move(slice));
+    });
+  }
+  return { ...index, slices };
 }
 
 /** The files that publish the key, in order. */
@@ -150,8 +164,8 @@ export function updateIndex(before: FactIndex, dropped: readonly string[], entri
     paths.push(entry.path);
     fingerprints.push(entry.fingerprint);
     kinds[file] = KINDS.indexOf(entry.kind);
-    setSlice({ slices }, file, "outline", entry.outline);
-    setSlice({ slices }, file, "bodies", entry.bodies);
+    setSlice(slices, file, "outline", entry.outline);
+    setSlice(slices, file, "bodies", entry.bodies);
   }
   keepUpTo(before.paths.length);
   const hasSamePaths = count === before.paths.length && paths.every((path, file) => path === before.paths[file]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { joinTexts, readCacheFile, splitTexts, writeCacheFile } from "../../project/cache-file.ts";
 import { cacheFolder } from "../../project/cache-folder.ts";
 import type { Manifest } from "../../schema/generation.ts";
-import { PARTS, setSlice, sliceOf, type FactIndex } from "./fact-index.ts";
+import { PARTS, sliceOf, withMovedSlices, type FactIndex } from "./fact-index.ts";
 import { PackReader, PackWriter, packFile } from "./packs.ts";
 
 type Origin = Pick<Manifest, "files_digest" | "config_digest" | "program_digest" | "retry">;
@@ -35,31 +35,28 @@ export function loadFactIndex(stateDir: string, generation: Origin): FactIndex |
 }
 
 export function saveFactIndex(stateDir: string, generation: Origin, index: FactIndex): void {
-  compactPacks(factsFolder(stateDir), index);
+  const compacted = compactPacks(factsFolder(stateDir), index);
   const texts = { paths: joinTexts(index.paths), fingerprints: joinTexts(index.fingerprints) };
-  writeCacheFile(indexFile(stateDir), { ...index, ...texts, origin: originOf(generation) } satisfies SavedIndex);
+  writeCacheFile(indexFile(stateDir), { ...compacted, ...texts, origin: originOf(generation) } satisfies SavedIndex);
 }
 
-/** Once most of the packs' bytes are no longer pointed to, copies the rest into one pack and updates the index. */
-function compactPacks(folder: string, index: FactIndex): void {
+/** Once most of the packs' bytes are no longer pointed to, copies the rest into one pack. Gives the index that holds then. */
+function compactPacks(folder: string, index: FactIndex): FactIndex {
   const packs = readdirSync(folder).flatMap((name) => (PACK_FILE.test(name) ? [parseInt(name)] : []));
   const stored = packs.reduce((sum, pack) => sum + statSync(packFile(folder, pack)).size, 0);
   let live = 0;
   for (const part of PARTS) index.paths.forEach((_, file) => (live += sliceOf(index, file, part)?.[2] ?? 0));
-  if (stored <= 2 * live + TOLERATED_GARBAGE_BYTES) return;
+  if (stored <= 2 * live + TOLERATED_GARBAGE_BYTES) return index;
 
   const reader = new PackReader(folder);
   const writer = new PackWriter(folder, Math.max(...packs) + 1);
+  let compacted: FactIndex;
   try {
-    for (const part of PARTS) {
-      index.paths.forEach((_, file) => {
-        const slice = sliceOf(index, file, part);
-        if (slice) setSlice(index, file, part, writer.append(reader.read(slice)));
-      });
-    }
+    compacted = withMovedSlices(index, (slice) => writer.append(reader.read(slice)));
   } finally {
     reader.close();
     writer.close();
   }
   for (const pack of packs) rmSync(packFile(folder, pack));
+  return compacted;
 }

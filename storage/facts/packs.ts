@@ -1,14 +1,12 @@
 /** Facts and read sets lie in append-only files, one for each thread, so that only their positions stay in memory. */
-import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { threadId } from "node:worker_threads";
 import { crc32 } from "node:zlib";
+import { Damage } from "../damage.ts";
 
 export type Slice = readonly [pack: number, offset: number, length: number, checksum: number];
 
 export const packFile = (folder: string, pack: number): string => join(folder, `${pack}.pack`);
-
-export class CacheDamaged extends Error {}
 
 const BUFFER_BYTES = 1 << 18;
 
@@ -21,7 +19,7 @@ export class PackWriter {
 
   constructor(
     folder: string,
-    private readonly pack = threadId,
+    private readonly pack: number,
   ) {
     this.#descriptor = openSync(packFile(folder, pack), "a");
     this.#size = this.#written = fstatSync(this.#descriptor).size;
@@ -89,12 +87,16 @@ export class PackReader {
   }
 
   #checked(bytes: Uint8Array, [pack, , , expected]: Slice): Uint8Array {
-    if (checksum(bytes) !== expected) throw new CacheDamaged(`${packFile(this.folder, pack)} is damaged`);
+    if (checksum(bytes) !== expected) throw new Damage(`${packFile(this.folder, pack)} is damaged`);
     return bytes;
   }
 
   #open(pack: number): number {
-    if (!this.#descriptors.has(pack)) this.#descriptors.set(pack, openSync(packFile(this.folder, pack), "r"));
+    if (!this.#descriptors.has(pack)) {
+      const file = packFile(this.folder, pack);
+      if (!existsSync(file)) throw new Damage(`${file} is missing`);
+      this.#descriptors.set(pack, openSync(file, "r"));
+    }
     return this.#descriptors.get(pack)!;
   }
 }

@@ -7,11 +7,11 @@ import { newFolder } from "../support/project.ts";
 test("a failed write reaches whoever needs its table, until the table starts afresh", async () => {
   const stateDir = newFolder();
   const draft = new Draft(await openInMemory(stateDir), stateDir, newFolder(), undefined, "full");
-  draft.begin({ selects: [{ table: refs, sql: "SELECT * FROM nowhere", rows: 1 }] });
-  (await draft.connect([files])).closeSync();
-  await expect(draft.connect([refs])).rejects.toThrow("nowhere");
+  draft.begin(new Map([[refs, { removed: [], added: [{ sql: "SELECT * FROM nowhere", rows: 1 }] }]]));
+  await draft.written([files]);
+  await expect(draft.written([refs])).rejects.toThrow("nowhere");
   await expect(draft.seal()).rejects.toThrow("nowhere");
 
-  await draft.apply({ removed: new Map([[refs, "all"]]) });
+  draft.begin(new Map([[refs, { removed: "all", added: [] }]]));
   await expect(draft.seal()).resolves.toBeUndefined();
 });

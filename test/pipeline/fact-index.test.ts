@@ -39,7 +39,7 @@ test("an index that is updated step by step holds the files as they are now", ()
 
 test("slices are read in turn whatever their size, alignment and order", () => {
   const folder = newFolder();
-  const writer = new PackWriter(folder);
+  const writer = new PackWriter(folder, 0);
   const sets = [3, 0, 50_000, 7, 20_000, 1].map((length) => Uint32Array.from({ length }, (_, at) => at + length));
   const slices = sets.map((set) => (writer.append(Uint8Array.of(1)), writer.append(set)));
   writer.close();

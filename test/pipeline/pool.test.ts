@@ -21,7 +21,7 @@ async function runAll(items: string[]) {
     name: "parse" as const,
     load: () => Promise.reject(new Error("not on this thread")),
     weigh: (item: string) => (item === "hangs" ? 1e6 : 0),
-    needsWorker: () => true,
+    mayHang: () => true,
     lose: (item: string, reason: string) => `${item}: ${reason}`,
   };
   const { outcomes } = await pool.run(job, { shared: {}, items, folder }, () => {}).finally(() => pool.close());

@@ -1,6 +1,7 @@
 /** Which sections a refresh must link again. It reads the rows that have changed, and for most edits no others. */
 import type { Table } from "../../../schema/table.ts";
 import { fileModules, files, imports, relations, symbols } from "../../../schema/tables/code.ts";
+import { memberAccess } from "../../../schema/tables/corrections.ts";
 import { docMentions, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
 import { REACHING_PATHS_SQL, partsNaming } from "./paths.ts";
@@ -29,6 +30,7 @@ const changesSql = (context: StageContext): string => `
   UNION SELECT 'module', NULL FROM ${changedModuleRows(context)}
   UNION SELECT 'document', path FROM ${changed(context, docMentions, Object.keys(docMentions.columns).join())}
   UNION SELECT unnest(['symbol', 'name']), unnest([id, name]) FROM ${changed(context, symbols, SYMBOL, "NOT is_test")}
+  UNION SELECT 'symbol', id FROM ${changed(context, memberAccess, "id, is_exported")}
   UNION SELECT 'name', word FROM ${changed(context, symbols, `${PARAMETER} AS word`, `${IS_FUNCTION} AND NOT is_test`)}
   UNION SELECT unnest(['symbol', 'name']), unnest([target_id, word])
     FROM ${changed(context, imports, `path, target_id, ${IMPORTED_NAME} AS word`, `(${IS_REEXPORT}) OR (${IS_FOREIGN})`)}

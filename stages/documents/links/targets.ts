@@ -57,7 +57,7 @@ const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relation
 export const lastWord = (name: string): string => String.raw`regexp_extract(${name}, '[\pL\pN_$]+$')`;
 
 /** Tables of the words of the mentions at hand, and of the stems of their paths, which every connection can read. */
-export const [WORDS, STEMS] = ["memory.main.mentioned_words", "memory.main.mentioned_stems"];
+export const [WORDS, STEMS] = ["mentioned_words", "mentioned_stems"];
 
 const isMentioned = (name: string): string => `${folded(name)} IN (FROM ${WORDS})`;
 
