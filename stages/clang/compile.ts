@@ -1,6 +1,6 @@
 /** Runs Clang on one translation unit, or takes its calls from the cache while nothing that it read has changed. */
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { contentHash } from "../../schema/ids.ts";
 import { CallCollector, type CompilerCall } from "./ast.ts";
@@ -19,12 +19,18 @@ export interface Compiler {
   /** Whether a cached failure stands. A full run tries again, since a missing header may have been installed. */
   readonly keepsFailures: boolean;
   pathOf(file: string): string | undefined;
+  /** The indexed headers that have this base name. A new one may come earlier on the include path. */
+  namesakes(name: string): readonly string[];
+  /** A digest of all indexed headers. */
+  readonly headersDigest: string;
   /** Remembers each file's stamp for the length of a run. */
   readonly stamps: Map<string, string>;
 }
 
 interface Cached {
   readonly stamps: Readonly<Record<string, string>>;
+  /** Set if Clang missed a header. It then names no file that it read, so a change in any header may mend that. */
+  readonly headersDigest?: string;
   readonly outcome: Outcome;
 }
 
@@ -40,14 +46,16 @@ function stampOf(compiler: Compiler, file: string): string {
   if (!compiler.stamps.has(file)) {
     const stats = statSync(file, { throwIfNoEntry: false });
     const isOwn = stats && compiler.pathOf(file) !== undefined;
-    compiler.stamps.set(file, isOwn ? contentHash(readFileSync(file)) : `${stats?.size} ${stats?.mtimeMs}`);
+    const stamp = isOwn ? contentHash(readFileSync(file)) : `${stats?.size} ${stats?.mtimeMs}`;
+    compiler.stamps.set(file, contentHash([stamp, ...compiler.namesakes(basename(file))].join("\0")));
   }
   return compiler.stamps.get(file)!;
 }
 
 function readCached(compiler: Compiler, cacheFile: string): Outcome | undefined {
   try {
-    const { stamps, outcome } = JSON.parse(readFileSync(cacheFile, "utf8")) as Cached;
+    const { stamps, headersDigest, outcome } = JSON.parse(readFileSync(cacheFile, "utf8")) as Cached;
+    if (headersDigest && headersDigest !== compiler.headersDigest) return undefined;
     const isCurrent = Object.entries(stamps).every(([file, stamp]) => stampOf(compiler, file) === stamp);
     return isCurrent && ("calls" in outcome || compiler.keepsFailures) ? outcome : undefined;
   } catch {
@@ -112,7 +120,9 @@ export async function compile(compiler: Compiler, unit: Unit): Promise<Outcome> 
   const outcome = failed
     ? { failure: firstError(stderr) ?? shortMessage ?? "it failed" }
     : { calls: collector.calls() };
-  const stamps = Object.fromEntries([unit.file, ...filesRead(ruleFile)].map((file) => [file, stampOf(compiler, file)]));
-  if (!isTerminated) writeFileSync(cacheFile, JSON.stringify({ stamps, outcome } satisfies Cached));
+  const read = filesRead(ruleFile);
+  const stamps = Object.fromEntries([unit.file, ...read].map((file) => [file, stampOf(compiler, file)]));
+  const headersDigest = read.length === 0 ? compiler.headersDigest : undefined;
+  if (!isTerminated) writeFileSync(cacheFile, JSON.stringify({ stamps, headersDigest, outcome } satisfies Cached));
   return outcome;
 }

@@ -1,10 +1,13 @@
 /** Has Clang read every translation unit of the project, and settles the calls that it binds. */
 import { appendFileSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isUsersOwn, mayRead } from "../../project/ownership.ts";
 import { pathInside } from "../../project/root.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import type { StageResult } from "../../schema/generation.ts";
+import { groupBy } from "../../schema/group.ts";
+import { contentHash } from "../../schema/ids.ts";
+import type { FileRow } from "../../schema/tables/code.ts";
 import type { StageContext } from "../stage.ts";
 import { readUnits, withoutSysroot, type Unit } from "./commands.ts";
 import { cacheNameOf, clangVersion, compile, type Compiler } from "./compile.ts";
@@ -12,11 +15,11 @@ import { confinement } from "./confine.ts";
 import { findCompileCommands } from "./database.ts";
 import { settle } from "./settle.ts";
 
+type CodeFile = Pick<FileRow, "path" | "family" | "hash">;
+
 /** Gives the project's path for a file as Clang spells it, if that file is indexed. */
-async function pathFinder(context: StageContext): Promise<Compiler["pathOf"]> {
-  const indexed = new Set(
-    (await context.query<{ path: string }>("SELECT path FROM files WHERE kind = 'code'")).map(({ path }) => path),
-  );
+function pathFinder(context: StageContext, code: readonly CodeFile[]): Compiler["pathOf"] {
+  const indexed = new Set(code.map(({ path }) => path));
   const root = realpathSync(context.root);
   const known = new Map<string, string | undefined>();
   return (file) => {
@@ -26,6 +29,20 @@ async function pathFinder(context: StageContext): Promise<Compiler["pathOf"]> {
     }
     return known.get(file);
   };
+}
+
+/** A header is any file of the units' family that is no unit itself. */
+function headersAmong(
+  code: readonly CodeFile[],
+  unitPaths: ReadonlySet<string | undefined>,
+): Pick<Compiler, "namesakes" | "headersDigest"> {
+  const families = new Set(code.filter(({ path }) => unitPaths.has(path)).map(({ family }) => family));
+  const headers = code.filter(({ path, family }) => families.has(family) && !unitPaths.has(path));
+  const byName = groupBy(
+    headers.map(({ path }) => path),
+    (path) => basename(path),
+  );
+  return { namesakes: (name) => byName.get(name) ?? [], headersDigest: contentHash(JSON.stringify(headers)) };
 }
 
 /** Appends the calls of each unit to a file, and returns the units' failures. */
@@ -63,7 +80,8 @@ async function gatherAnswers(context: StageContext, answersFile: string): Promis
   }
   const version = await clangVersion(scratchDir);
   if (!version) return "clang is not on the PATH";
-  const pathOf = await pathFinder(context);
+  const code = await context.query<CodeFile>("SELECT path, family, hash FROM files WHERE kind = 'code' ORDER BY path");
+  const pathOf = pathFinder(context, code);
   let units: Unit[];
   try {
     units = readUnits(database).filter(({ file }) => pathOf(file) !== undefined);
@@ -79,6 +97,7 @@ async function gatherAnswers(context: StageContext, answersFile: string): Promis
     scratchDir,
     signal,
     pathOf,
+    ...headersAmong(code, new Set(units.map(({ file }) => pathOf(file)))),
     keepsFailures: context.previous !== undefined,
     stamps: new Map(),
   };
