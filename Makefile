@@ -1,5 +1,5 @@
 # Every target does its own set-up.
-.PHONY: build test lint format reference bench bench-scaling graph package try-package
+.PHONY: build test lint format reference bench bench-scaling bench-calls bench-search graph package try-package
 
 REPO ?= .
 
@@ -34,6 +34,12 @@ bench: build
 
 bench-scaling: build
 	node scripts/run.mjs bench/scaling.ts $(BENCH_FLAGS)
+
+bench-calls: build
+	node scripts/run.mjs bench/calls.ts $(CLONES) $(GOLD) $(BENCH_FLAGS)
+
+bench-search: build
+	node scripts/run.mjs bench/questions.ts $(CLONES) $(GOLD) $(BENCH_FLAGS)
 
 package: build
 	npm pack

@@ -1,32 +1,22 @@
 /** Scores search on a repository's own commits: each is asked for at its parent, and should find the files that it changed. */
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
-import { commandScript } from "../project/installation.ts";
-import { findProject } from "../project/root.ts";
-import { Graph } from "../query/core/graph.ts";
 import { sql } from "../query/core/sql.ts";
-import { find } from "../query/search/find.ts";
+import { commitHash, run, withGraph } from "./corpus.ts";
+import { STRATEGIES, meanNdcg, scoreQuery, type Score } from "./ranking.ts";
 import { runInScratch } from "./scratch.ts";
 
 const USAGE =
   "node scripts/run.mjs bench/search.ts DIR [--commits 100] [--bodies] [--queries FILE.json] [--skip history]";
-const STRATEGIES = ["keyword", "hybrid"] as const;
 /** A commit that changes more files of code, tests aside, is no answer to one question. */
 const MOST_FILES = 3;
 const LEAST_WORDS = 5;
 
 /** Queries from elsewhere, such as bug reports, each with the commit that answered it. */
-const Cases = z.array(z.object({ commit: z.string().regex(/^[\da-f]{7,64}$/), query: z.string() }));
+const Cases = z.array(z.object({ commit: commitHash, query: z.string() }));
 type Case = z.infer<typeof Cases>[number];
-
-const run = (cwd: string, program: string, ...args: string[]): string =>
-  execFileSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28, stdio: ["ignore", "pipe", "pipe"] });
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
-const gain = (rank: number): number => 1 / Math.log2(rank + 2);
 
 /** Oldest first, so that each refresh is small. */
 function newestCommits(root: string, count: string, withBodies: boolean): Case[] {
@@ -37,11 +27,6 @@ function newestCommits(root: string, count: string, withBodies: boolean): Case[]
     .filter(({ query }) => query.split(/\s+/).length >= LEAST_WORDS);
 }
 
-interface Score {
-  readonly ndcg: number;
-  readonly isInFive: boolean;
-}
-
 /** One for each strategy; undefined if the commit is no answer. */
 async function scoreCase(
   root: string,
@@ -50,27 +35,13 @@ async function scoreCase(
 ): Promise<Score[] | undefined> {
   const changed = run(root, "git", "diff", "-z", "--name-only", "--diff-filter=M", `${commit}^`, commit).split("\0");
   run(root, "git", "checkout", "--force", "--detach", `${commit}^`);
-  run(root, process.execPath, commandScript, "pipeline", "run", "--changed", ...flags);
-  const graph = await Graph.open(findProject({ project: root }));
-  try {
-    const wanted = await graph.column<string>(
+  return withGraph(root, ["--changed", ...flags], async (graph) => {
+    const files = await graph.column<string>(
       sql`SELECT path FROM files WHERE kind = 'code' AND NOT is_test AND path IN (${changed})`,
     );
-    if (wanted.length === 0 || wanted.length > MOST_FILES) return undefined;
-    const scores: Score[] = [];
-    for (const strategy of STRATEGIES) {
-      const answer = await find(graph, { query, strategy, top_k: 10, test_filter: "normal" });
-      if (answer.strategy !== strategy) throw new Error(answer.note);
-      const ranks = wanted
-        .map((path) => answer.results.findIndex((result) => result.path === path))
-        .filter((rank) => rank >= 0);
-      const ndcg = sum(ranks.map(gain)) / sum(wanted.map((_, rank) => gain(rank)));
-      scores.push({ ndcg, isInFive: ranks.some((rank) => rank < 5) });
-    }
-    return scores;
-  } finally {
-    graph.close();
-  }
+    if (files.length === 0 || files.length > MOST_FILES) return undefined;
+    return Promise.all(STRATEGIES.map((strategy) => scoreQuery(graph, strategy, { query, files })));
+  });
 }
 
 async function main(scratch: string): Promise<void> {
@@ -96,7 +67,7 @@ async function main(scratch: string): Promise<void> {
   }
   if (all.length === 0) throw new Error(`No commit changed from 1 to ${MOST_FILES} files of code; raise --commits.`);
   STRATEGIES.forEach((strategy, i) => {
-    const ndcg = sum(all.map((scores) => scores[i]!.ndcg)) / all.length;
+    const ndcg = meanNdcg(all.map((scores) => scores[i]!));
     const inFive = all.filter((scores) => scores[i]!.isInFive).length;
     console.log(
       `${strategy}: NDCG@10 ${ndcg.toFixed(3)}; a changed file is in the first five for ${inFive} of ${all.length}`,
