@@ -1,10 +1,8 @@
 // A symbol's history against `git log -L --first-parent`.
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sql } from "../../query/core/sql.ts";
-import { commit, git, newFolder, writeTree } from "../support/project.ts";
+import { commit, git, newFolder } from "../support/project.ts";
 import { indexed } from "./support.ts";
 
 /** The commits that both name, as a share of those that either names. */
@@ -44,13 +42,23 @@ test("on random edits the two agree fully", async () => {
   expect(await agreement(root)).toBe(1);
 });
 
-const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
-
-// An archive of the source has no history.
-if (existsSync(`${CHECKOUT}/.git`))
-  test("on this project's own history they agree on 90% of commits", async () => {
-    const root = newFolder();
-    git(root, "clone", "--quiet", "--shared", CHECKOUT, ".");
-    writeTree({ ".brain/config.yaml": "project: { include: [query/] }\n" }, root);
-    expect(await agreement(root)).toBeGreaterThanOrEqual(0.9);
-  });
+test("through merges, renames with edits, and functions that are copied or moved, they agree too", async () => {
+  const root = newFolder();
+  const body = (name, n) =>
+    `def ${name}(items):\n    total = ${n}\n    for item in items:\n        total += item\n    return total\n`;
+  const file = (versions) =>
+    Object.entries(versions)
+      .map(([name, n]) => body(name, n))
+      .join("\n\n");
+  commit(root, "Start", { "a.py": file({ first: 1, second: 1, third: 1 }) });
+  git(root, "checkout", "--quiet", "-b", "side");
+  commit(root, "Edit on the side", { "a.py": file({ first: 2, second: 1, third: 1 }) });
+  git(root, "checkout", "--quiet", "main");
+  commit(root, "Edit on main", { "a.py": file({ first: 1, second: 1, third: 2 }) });
+  git(root, "merge", "--quiet", "--no-ff", "--message", "Merge the side", "side");
+  commit(root, "Copy", { "a.py": file({ first: 2, copy: 1, second: 1, third: 2 }) });
+  commit(root, "Rename and edit", { "a.py": null, "lib/b.py": file({ first: 2, copy: 1, second: 3, third: 2 }) });
+  commit(root, "Move", { "lib/b.py": file({ third: 2, first: 2, copy: 1, second: 3 }) });
+  commit(root, "Delete", { "lib/b.py": file({ third: 2, first: 2, second: 3 }) });
+  expect(await agreement(root)).toBe(1);
+});
