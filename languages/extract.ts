@@ -4,7 +4,7 @@ import type { LanguageName } from "../schema/vocabulary.ts";
 import type { Language } from "./common/language.ts";
 import { languages } from "./registry.ts";
 import { stringsOf, type StringRange } from "./common/strings.ts";
-import type { Damage, Tree } from "./syntax/tree.ts";
+import type { Damage } from "./syntax/tree.ts";
 import { MAX_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
 import { Builder } from "./facts/builder.ts";
 import { encodeFacts } from "./facts/encode.ts";
@@ -50,18 +50,21 @@ function describeDamage(damage: readonly Damage[], lines: Lines): string | null 
 export const languageFor = (path: string, text: string, assumed: LanguageName): Language =>
   languages[languages[assumed].refine?.(path, text) ?? assumed];
 
-export const parseAs = (language: Language, path: string, text: string): Promise<Tree> =>
-  language.parse?.(path, text) ?? parseSyntax(language.grammar(path), text);
-
 /** All that parsing learns of one file of code, from its path and text alone. */
-export async function extractCode(path: string, text: string, assumed: LanguageName): Promise<ExtractedCode> {
-  const language = languageFor(path, text, assumed);
-  const tree = await parseAs(language, path, text);
+export const extractCode = (path: string, text: string, assumed: LanguageName): Promise<ExtractedCode> =>
+  extractAs(languageFor(path, text, assumed), path, text);
+
+export async function extractAs(language: Language, path: string, text: string): Promise<ExtractedCode> {
+  const parts = await language.parse(path, text);
+  const trees = parts.map(({ tree }) => tree);
   const outline = newOutline(path, language.name);
   if (language.isTestPath(path)) outline.root.flags |= Flag.Test;
 
-  const builder = new Builder(outline, tree, text);
-  language.extract(builder);
+  const builder = new Builder(outline, trees[0]!, text);
+  for (const { tree, extract } of parts) {
+    builder.tree = tree;
+    extract(builder);
+  }
   const bodies = builder.finish();
 
   const { lines } = builder;
@@ -71,7 +74,7 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
   const encoded = encodeFacts(outline, bodies, lines);
-  const damage = tree.damage();
+  const damage = trees.flatMap((tree) => tree.damage());
   return {
     language: language.name,
     status: damage.length > 0 ? "recovered" : "clean",
@@ -79,7 +82,7 @@ export async function extractCode(path: string, text: string, assumed: LanguageN
     errorChars: damage.reduce((sum, { start, end }) => sum + end - start, 0),
     moduleId,
     symbols,
-    strings: stringsOf(language, tree, text),
+    strings: stringsOf(language, trees, text),
     facts: { outline: encoded.outline, bodies: encoded.bodies, keys: new Uint32Array(keys) },
   };
 }

@@ -1,29 +1,25 @@
 import { baseNameOf } from "../facts/keys.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import type { Grammar } from "../syntax/backend.ts";
-import type { Damage, Tree } from "../syntax/tree.ts";
-import { inTestFolder, type Language } from "../common/language.ts";
+import type { Damage } from "../syntax/tree.ts";
+import { inTestFolder, type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 import { isCppHeader } from "./source/dialect.ts";
-import { mask, type Masked } from "./source/mask.ts";
-
-/** What was kept from the grammar, from parsing to extraction. */
-const masks = new WeakMap<Tree, Masked>();
+import { mask } from "./source/mask.ts";
 
 /** An error that is longer than this has swallowed the declarations after its cause. */
 const MAX_ERROR_CHARS = 1500;
 
-async function parseMasked(grammar: Grammar, text: string, lost?: readonly Damage[]): Promise<Tree> {
+async function parseMasked(grammar: Grammar, text: string, lost?: readonly Damage[]): Promise<Parsed[]> {
   const masked = mask(text, grammar.name === "cpp", lost);
   const tree = await parseSyntax(grammar, masked.text);
-  masks.set(tree, masked);
   const errors = lost
     ? []
     : tree.damage().filter(({ start, end, tooDeep }) => !tooDeep && end - start > MAX_ERROR_CHARS);
-  return errors.length > 0 ? parseMasked(grammar, text, errors) : tree;
+  return errors.length > 0 ? parseMasked(grammar, text, errors) : [{ tree, extract: (b) => extract(b, masked) }];
 }
 
 const isTestPath = (path: string): boolean =>
@@ -39,7 +35,6 @@ function dialect(name: "c" | "cpp", extensions: readonly string[]): Language {
     isTestPath,
     grammar: () => grammar,
     parse: (_path, text) => parseMasked(grammar, text),
-    extract: (builder) => extract(builder, masks.get(builder.tree)!),
     policy,
     conventions,
     prelude,

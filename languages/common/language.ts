@@ -7,12 +7,18 @@ import type { Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
 import type { ManifestFault } from "./manifest-shape.ts";
 
+/** A syntax tree, and the walk that records its facts. */
+export interface Parsed {
+  readonly tree: Tree;
+  extract(builder: Builder): void;
+}
+
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
 export interface Language {
   readonly name: LanguageName;
   /** Another name by which the configuration may know it. Its extensions serve too. */
   readonly alias?: string;
-  /** Languages of one family call each other freely, and share a policy and a prelude. */
+  /** Languages of one family call each other freely, and see each other's types. */
   readonly family: string;
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];
@@ -32,11 +38,13 @@ export interface Language {
   /** The language that a file really is in, where its extension does not tell. */
   refine?(path: string, text: string): LanguageName;
   grammar(path: string): Grammar;
-  /** For a language that must alter a text before its grammar can read it. Every offset and line has to stay. */
-  parse?(path: string, text: string): Promise<Tree>;
+  /**
+   * The trees of a file: one, unless it holds several languages. A text may be altered so that a grammar can read it,
+   * but every offset and line has to stay.
+   */
+  parse(path: string, text: string): Promise<readonly Parsed[]>;
   /** Matches the parts that `parse` hides from the grammar, and whose strings may name code. It has the flag `g`. */
   readonly unparsed?: RegExp;
-  extract(builder: Builder): void;
   readonly policy: Policy;
   readonly conventions: Conventions;
   /** Stubs of the standard library, written in the language itself. */

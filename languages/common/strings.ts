@@ -16,7 +16,7 @@ const CONTENT = /string_(literal_)?content$|string_fragment$/;
 
 const contentTypes = memoise(({ types }: Vocabulary) => new Set(types.filter((type) => CONTENT.test(type))));
 
-export function stringsOf(language: Language, tree: Tree, text: string): StringRange[] {
+function stringsIn(tree: Tree): StringRange[] {
   const isContent = contentTypes(tree.vocabulary);
   const strings: StringRange[] = [];
   for (let node = ROOT, end = tree.after(ROOT); node < end; node++) {
@@ -24,8 +24,12 @@ export function stringsOf(language: Language, tree: Tree, text: string): StringR
     const isStatement = tree.type(tree.parent(tree.parent(node)!)) === "expression_statement";
     strings.push({ start: tree.start(node), end: tree.end(node), origin: isStatement ? "prose" : "string" });
   }
-  if (!language.unparsed) return strings;
-  for (const part of text.matchAll(language.unparsed)) {
+  return strings;
+}
+
+export function stringsOf({ unparsed }: Language, trees: readonly Tree[], text: string): StringRange[] {
+  const strings = trees.flatMap(stringsIn);
+  for (const part of unparsed ? text.matchAll(unparsed) : []) {
     for (const { index, 0: quoted } of part[0].matchAll(/"[^"]*"/g)) {
       const start = part.index + index + 1;
       strings.push({ start, end: start + quoted.length - 2, origin: "string" });

@@ -1,6 +1,7 @@
 /** Finds what a call runs, what it returns, and what it expects of its arguments. */
-import { Flag, NONE, Space, has, isModule, type Decl, type Expr } from "../facts/model.ts";
-import { evaluate, lookUp, typeFrom, typeOf, valueOf, withTypeArguments } from "./evaluate.ts";
+import { withoutArguments } from "../facts/expr.ts";
+import { Flag, NONE, Space, has, isModule, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
+import { evaluate, lookUp, typeFrom, typeOf, typesFrom, valueOf, withTypeArguments } from "./evaluate.ts";
 import { isOpen, newInference, unify } from "./inference.ts";
 import { ancestorsOf, basesOf, lineageOf, memberOf, typeParametersOf } from "./members.ts";
 import { firstByArity, parameterFor } from "./overloads.ts";
@@ -24,7 +25,7 @@ export interface Choice {
 }
 
 export interface Call {
-  readonly expr: Expr;
+  readonly expr: CallExpr;
   readonly args: readonly Expr[];
   /** What the callee names, and the value of that. */
   readonly named: Meaning;
@@ -73,26 +74,19 @@ export function chooseOverload(cx: Linker, fn: Callable, args: readonly Expr[]):
   return (cx.policy.choose ?? firstByArity)(cx, overloads, args);
 }
 
-export function resolveCall(cx: Linker, expr: Expr): Call | undefined {
+export function resolveCall(cx: Linker, expr: CallExpr): Call | undefined {
   return cx.memo.cached(expr, CALLEE, () => {
-    const head = expr.operands[0]!;
-    const args = expr.operands.slice(1);
-    const isGeneric = head.kind === "generic";
-    const named = lookUp(cx, isGeneric ? head.operands[0]! : head);
-    const callee = isGeneric
-      ? withTypeArguments(
-          cx,
-          named,
-          head.operands.slice(1).map((arg) => typeFrom(cx, arg)),
-        )
-      : valueOf(cx, named);
+    const { callee: head, args } = expr;
+    const named = lookUp(cx, withoutArguments(head));
+    const callee =
+      head.kind === "generic" ? withTypeArguments(cx, named, typesFrom(cx, head.args)) : valueOf(cx, named);
     const constructed = callee?.kind === "static" && !isModule(callee.decl) ? (asInstance(callee) as Typed) : undefined;
     const fn = asCallable(cx, constructed ? valueOf(cx, cx.policy.constructors?.(cx, constructed)) : callee);
     return { expr, args, named, callee, constructed, choice: fn && chooseOverload(cx, fn, args) };
   });
 }
 
-export function resultOf(cx: Linker, expr: Expr): Maybe {
+export function resultOf(cx: Linker, expr: CallExpr): Maybe {
   return cx.memo.cached(expr, RESULT, () => {
     const call = resolveCall(cx, expr);
     return call && (cx.policy.result ?? resultBySignature)(cx, call);
@@ -108,7 +102,7 @@ export function resultBySignature(cx: Linker, call: Call): Maybe {
     return instanceOf(constructed.decl, args, constructed.env, constructed.isSelf);
   }
   if (choice) return returnedBy(cx, choice.signature, call.args);
-  return callee?.kind === "external" && call.expr.number === 1 ? callee : undefined;
+  return callee?.kind === "external" && call.expr.isConstruction ? callee : undefined;
 }
 
 /** The type parameters that a construction leaves to be inferred. */
@@ -121,7 +115,10 @@ export function returnedBy(cx: Linker, signature: Signature, args: readonly Expr
   const params = result ? typeParametersOf(cx, signature.decl) : NONE;
   if (params.length === 0) return result;
   const inferred = inferFromArguments(cx, result, params, signature, args);
-  return substitute(result, { params, args: inferred.map((arg, i) => arg ?? typeFrom(cx, params[i]!.type)) });
+  return substitute(result, {
+    params,
+    args: inferred.map((arg, i) => arg ?? typeFrom(cx.homeOf(params[i]!), params[i]!.type)),
+  });
 }
 
 /** What a method returns when it is called without arguments, as the protocols of a language call it. */
@@ -138,10 +135,11 @@ export function parameterType(cx: Linker, signature: Signature, args: readonly E
 }
 
 /** Whether an argument's own type depends on what the call expects of it. */
-export const isContextual = (arg: Expr): boolean =>
-  arg.kind === "named" || arg.kind === "union"
-    ? arg.operands.some(isContextual)
-    : arg.kind === "decl" && arg.decl!.context !== undefined;
+export function isContextual(arg: Expr): boolean {
+  if (arg.kind === "union") return arg.options.some(isContextual);
+  if (arg.kind === "named" || arg.kind === "spread") return isContextual(arg.value);
+  return arg.kind === "decl" && arg.decl.context !== undefined;
+}
 
 /**
  * Plain arguments are matched first, then the lambdas that come before argument `until`. Where the type arguments are
@@ -166,7 +164,7 @@ function inferFromArguments(
   return inference.args;
 }
 
-export function expectedOfArgument(cx: Linker, expr: Expr, index: number): Maybe {
+export function expectedOfArgument(cx: Linker, expr: CallExpr, index: number): Maybe {
   const call = resolveCall(cx, expr);
   if (!call?.choice) return undefined;
   const { signature } = call.choice;

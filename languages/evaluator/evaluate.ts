@@ -22,50 +22,48 @@ import type { Found, Maybe, Meaning } from "./values.ts";
 
 /** The declarations that an expression names; for one that names none, its value. `space` narrows its last step. */
 export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meaning {
-  const operand = expr.operands[0];
   switch (expr.kind) {
     case "unknown":
+    case "spread":
       return undefined;
     case "name":
-      return lookUpName(cx, expr.decl!, expr.text, expr.number & space);
+      return lookUpName(cx, expr.scope, expr.name, expr.spaces & space);
     case "decl":
-      return expr.decl!.kind === "import"
-        ? follow(cx, expr.decl!, (expr.number || Space.Any) & space)
-        : found([expr.decl!]);
+      return expr.decl.kind === "import" ? follow(cx, expr.decl, expr.spaces & space) : found([expr.decl]);
     case "member":
-      return cx.memo.cached(expr, space, () => memberOf(cx, evaluate(cx, operand), expr.text, expr.number & space));
+      return cx.memo.cached(expr, space, () => memberOf(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space));
     case "call":
       return resultOf(cx, expr);
     case "named":
-      return expr.text === "*" ? undefined : evaluate(cx, operand);
+      return evaluate(cx, expr.value);
     case "generic":
-      return withTypeArguments(
-        cx,
-        lookUp(cx, operand!, space),
-        expr.operands.slice(1).map((arg) => typeFrom(cx, arg)),
-      );
+      return withTypeArguments(cx, lookUp(cx, expr.base, space), typesFrom(cx, expr.args));
     case "instance":
-      return typeFrom(cx, operand);
+      return typeFrom(cx, expr.type);
     case "builtin":
-      return builtin(cx, expr.text, space) ?? external(expr.text);
-    case "module":
-      return cx.memo.cached(expr.decl!.file.root, `module ${expr.text}`, () =>
-        cx.policy.module(cx, expr.decl!.file, expr.text),
-      );
+      return builtin(cx, expr.name, space) ?? external(expr.name);
+    case "module": {
+      const { file } = expr.from;
+      return cx.memo.cached(file.root, `module ${expr.specifier}`, () => cx.policy.module(cx, file, expr.specifier));
+    }
     case "self":
-      return expr.number === 1 ? asStatic(selfOf(cx, expr.decl!)) : selfOf(cx, expr.decl!);
+      return expr.isClass ? asStatic(selfOf(cx, expr.owner)) : selfOf(cx, expr.owner);
     case "tuple":
-      return { kind: "tuple", items: expr.operands.map((item) => evaluate(cx, item)) };
+      return { kind: "tuple", items: evaluateAll(cx, expr.items) };
     case "union":
-      return unionOf(expr.operands.map((option) => evaluate(cx, option)));
+      return unionOf(evaluateAll(cx, expr.options));
     case "item":
-      return itemOf(evaluate(cx, operand), expr.number);
+      return cx.memo.cached(expr, 0, () => (cx.policy.item ?? itemOf)(cx, evaluate(cx, expr.whole), expr.index));
+    case "element":
+      return cx.memo.cached(expr, 0, () => cx.policy.element(cx, evaluate(cx, expr.collection)));
+    case "rest":
+      return cx.memo.cached(expr, 0, () => (cx.policy.rest ?? restOf)(cx, evaluate(cx, expr.whole), expr.dropped));
     case "argument":
-      return expectedOfArgument(cx, operand!, expr.number);
+      return expectedOfArgument(cx, expr.call, expr.index);
     case "returned":
-      return expr.decl!.type ? typeFrom(cx, expr.decl!.type) : expectedResult(cx, expr.decl!);
+      return expr.fn.type ? typeFrom(cx, expr.fn.type) : expectedResult(cx, expr.fn);
     case "op":
-      return cx.memo.cached(expr, space, () => cx.policy.operate(cx, expr, space));
+      return cx.memo.cached(expr, space, () => cx.policy.operate(cx, expr.op, space));
   }
 }
 
@@ -73,6 +71,10 @@ export const evaluate = (cx: Linker, expr: Expr | undefined): Maybe => expr && v
 
 /** A value of the type that an expression names. */
 export const typeFrom = (cx: Linker, expr: Expr | undefined): Maybe => asInstance(evaluate(cx, expr));
+
+export const evaluateAll = (cx: Linker, exprs: readonly Expr[]): Maybe[] => exprs.map((expr) => evaluate(cx, expr));
+
+export const typesFrom = (cx: Linker, exprs: readonly Expr[]): Maybe[] => exprs.map((expr) => typeFrom(cx, expr));
 
 export const valueOf = (cx: Linker, meaning: Meaning): Maybe =>
   meaning?.kind === "found" ? (cx.policy.value ?? valueOfFirst)(cx, meaning) : meaning;
@@ -121,23 +123,24 @@ export function withTypeArguments(cx: Linker, meaning: Meaning, args: readonly M
   }
 }
 
-export function itemOf(value: Maybe, index: number): Maybe {
-  if (value?.kind === "union") return firstOf(value.items, (option) => itemOf(option, index));
+export function itemOf(cx: Linker, value: Maybe, index: number): Maybe {
+  if (value?.kind === "union") return firstOf(value.items, (option) => itemOf(cx, option, index));
   return value?.kind === "tuple" ? value.items[index] : undefined;
 }
 
 /** A sequence without its first items. Only a tuple changes its type by that; a negative count is one that is not known. */
-export function restOf(value: Maybe, dropped: number): Maybe {
-  if (value?.kind === "union") return unionOf(value.items.map((option) => restOf(option, dropped)));
+export function restOf(cx: Linker, value: Maybe, dropped: number): Maybe {
+  if (value?.kind === "union") return unionOf(value.items.map((option) => restOf(cx, option, dropped)));
   if (value?.kind !== "tuple") return value;
   return dropped < 0 ? undefined : { kind: "tuple", items: value.items.slice(dropped) };
 }
 
 /** The type of a variable, or what a function returns, before any type arguments are put in. */
-export const typeOf = (cx: Linker, decl: Decl): Maybe =>
-  cx.isForeign(decl)
-    ? undefined
-    : cx.memo.cached(decl, "type", () => (cx.policy.typeOf ?? declaredOrInferred)(cx, decl));
+export function typeOf(user: Linker, decl: Decl): Maybe {
+  if (user.isForeign(decl)) return undefined;
+  const cx = user.homeOf(decl);
+  return cx.memo.cached(decl, "type", () => (cx.policy.typeOf ?? declaredOrInferred)(cx, decl));
+}
 
 export function declaredOrInferred(cx: Linker, decl: Decl): Maybe {
   if (decl.type) return typeFrom(cx, decl.type);
@@ -149,7 +152,7 @@ export function declaredOrInferred(cx: Linker, decl: Decl): Maybe {
 
 /** The type that the surroundings of a lambda or an object literal expect of it. */
 export function expectedOf(cx: Linker, decl: Decl): Maybe {
-  if (decl.context) return cx.memo.cached(decl, "expected", () => evaluate(cx, decl.context));
+  if (decl.context) return cx.memo.cached(decl, "expected", () => evaluate(cx.homeOf(decl), decl.context));
   const owner = decl.parent?.kind === "object" && decl.name !== "" ? expectedOf(cx, decl.parent) : undefined;
   return valueOf(cx, memberOf(cx, owner, decl.name, Space.Value));
 }

@@ -8,13 +8,15 @@ import type { Linker } from "./policy.ts";
 import { asInstance, chain, external, firstOf, found, instanceOf, isTyped, substitute } from "./values.ts";
 import type { Env, Found, Maybe, Meaning, Typed, Value } from "./values.ts";
 
-export const typeParametersOf = (cx: Linker, decl: Decl): readonly Decl[] =>
-  cx.policy.typeParameters?.(cx, decl) ?? decl.typeParams;
+export function typeParametersOf(user: Linker, decl: Decl): readonly Decl[] {
+  const cx = user.homeOf(decl);
+  return cx.policy.typeParameters?.(cx, decl) ?? decl.typeParams;
+}
 
 /** The receiver of a method of a type or an impl, with the type's own parameters as its arguments. */
 export function selfOf(cx: Linker, owner: Decl): Maybe {
   return cx.memo.cached(owner, "self", () => {
-    if (owner.kind === "impl") return typeFrom(cx, owner.type);
+    if (owner.kind === "impl") return typeFrom(cx.homeOf(owner), owner.type);
     const args = typeParametersOf(cx, owner).map((parameter) => instanceOf(parameter));
     return instanceOf(owner, args, undefined, owner.kind !== "object");
   });
@@ -29,8 +31,10 @@ export function envOf(cx: Linker, type: Typed, self: Maybe = asInstance(type)): 
 export const memberOf = (cx: Linker, object: Maybe, name: string, space: number): Meaning =>
   object && (cx.policy.member ?? memberByLineage)(cx, object, name, space);
 
-export const ownMemberOf = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
-  (cx.policy.ownMember ?? declaredIn)(cx, scope, name, space);
+export function ownMemberOf(user: Linker, scope: Decl, name: string, space: number): Meaning {
+  const cx = user.homeOf(scope);
+  return (cx.policy.ownMember ?? declaredIn)(cx, scope, name, space);
+}
 
 /** Like `ownMemberOf`, for a question that each of many namesakes asks. */
 export const ownMemberOnce = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
@@ -102,12 +106,16 @@ export function implMembers(cx: Linker, impl: Decl, decls: readonly Decl[], rece
 export function basesOf(cx: Linker, type: Decl): readonly Value[] {
   if (type.bases.length === 0) return NONE;
   const flatten = (base: Maybe): Value[] => (base?.kind === "union" ? base.items.flatMap(flatten) : base ? [base] : []);
-  return cx.memo.cached(type, "bases", () => type.bases.flatMap((base) => flatten(typeFrom(cx, base)))) ?? NONE;
+  return (
+    cx.memo.cached(type, "bases", () => type.bases.flatMap((base) => flatten(typeFrom(cx.homeOf(type), base)))) ?? NONE
+  );
 }
 
 /** A type's ancestors in the order of look-up, in terms of its own type parameters. */
-export const ancestorsOf = (cx: Linker, type: Decl): readonly Value[] =>
-  cx.memo.cached(type, "ancestors", () => (cx.policy.ancestors ?? depthFirst)(cx, type)) ?? NONE;
+export function ancestorsOf(user: Linker, type: Decl): readonly Value[] {
+  const cx = user.homeOf(type);
+  return cx.memo.cached(type, "ancestors", () => (cx.policy.ancestors ?? depthFirst)(cx, type)) ?? NONE;
+}
 
 /** A value as an instance of its own type, then of each ancestor. */
 export function lineageOf(cx: Linker, value: Value): Value[] {

@@ -1,10 +1,15 @@
 /**
  * Memoisation that is safe against cycles, and that knows what each result was read from.
  *
- * Every result on a cycle is `undefined`. Any kinder rule would make a result depend on where the cycle was entered,
- * and so on the order in which files are linked. Cycles are found as in Tarjan's algorithm for connected components.
+ * A result is kept in a cell, together with the keys that the index was asked for while it was computed. Whoever takes
+ * the result from the cell has thereby read those keys too. If `b.py` works out the type of `a.make()`, and `c.py` later
+ * finds that in the memo, both depend on `make`, and both are linked again when it changes.
+ *
+ * In `a = b; b = a`, each type needs the other. Every result on such a cycle is `undefined`. Any kinder rule would make
+ * a result depend on where the cycle was entered, and so on the order in which files are linked. Cycles are found as in
+ * Tarjan's algorithm for connected components.
  */
-import { IN_BODIES } from "../facts/model.ts";
+import { IN_BODIES, type MemoOwner } from "../facts/model.ts";
 import { NO_READS, Reads } from "./reads.ts";
 
 const IDLE = -1;
@@ -16,7 +21,7 @@ const MAX_LIST = 6;
 
 type Key = string | number | readonly unknown[];
 
-/** The `reads` of a result that belongs to the bodies of a file. It serves that file alone, which keeps its reads. */
+/** Stands for the reads of a result that only one file can ask for. That file has them already, so they are not kept. */
 const OF_FILE = NO_READS - 1;
 
 class Cell {
@@ -32,18 +37,13 @@ class Cell {
   ) {}
 }
 
-/** A declaration or an expression, which holds its own cells. */
-export interface Owner {
-  memo: unknown;
-}
-
 function cellIn(cells: Map<Key, Cell>, key: Key): Cell {
   let cell = cells.get(key);
   if (!cell) cells.set(key, (cell = new Cell(key, undefined, NO_READS)));
   return cell;
 }
 
-function cellOf(owner: Owner, key: Key): Cell {
+function cellOf(owner: MemoOwner, key: Key): Cell {
   const held = owner.memo as Cell | Map<Key, Cell> | typeof IN_BODIES | undefined;
   if (!held) return (owner.memo = new Cell(key, undefined, held === IN_BODIES ? OF_FILE : NO_READS));
   if (!(held instanceof Cell)) return cellIn(held, key);
@@ -67,7 +67,7 @@ export class Memo {
   /** The lowest position on the stack that the computation under way has led back to. */
   private low = NOWHERE;
   private readonly reads = new Reads();
-  private readonly ownersOfLists = new WeakMap<readonly unknown[], Owner>();
+  private readonly ownersOfLists = new WeakMap<readonly unknown[], MemoOwner>();
   private readonly numbers = new WeakMap<object, number>();
   private numbered = 0;
 
@@ -83,12 +83,12 @@ export class Memo {
   }
 
   /** `compute` may depend on the owner, the key and the index, and on nothing else. */
-  cached<Result>(owner: Owner, key: Key, compute: () => Result): Result | undefined {
+  cached<Result>(owner: MemoOwner, key: Key, compute: () => Result): Result | undefined {
     return this.valueOf(cellOf(owner, key), compute) as Result | undefined;
   }
 
   /** Like `cached`, for one of the many names in a table of the owner. */
-  cachedIn<Result>(owner: Owner, table: Key, name: string, compute: () => Result): Result | undefined {
+  cachedIn<Result>(owner: MemoOwner, table: Key, name: string, compute: () => Result): Result | undefined {
     const names = (cellOf(owner, table).value ??= new Map()) as Map<Key, Cell>;
     return this.valueOf(cellIn(names, name), compute) as Result | undefined;
   }

@@ -39,7 +39,7 @@ export function builtin(cx: Linker, name: string, space: number = Space.Any): Me
 
 /** What an import stands for. */
 export const follow = (cx: Linker, alias: Decl, space: number): Meaning =>
-  alias.values[0] && cx.memo.cached(alias, space, () => lookUp(cx, alias.values[0]!, space));
+  alias.values[0] && cx.memo.cached(alias, space, () => lookUp(cx.homeOf(alias), alias.values[0]!, space));
 
 export const declaredIn = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
   meaningOf(cx, cx.index.members(scope, name), space);
@@ -59,7 +59,8 @@ export function meaningOf(cx: Linker, namesakes: readonly Decl[], space: number)
 }
 
 /** A module's own member, or else one that its wildcard imports bring in. */
-export function moduleMember(cx: Linker, module: Decl, name: string, space: number): Meaning {
+export function moduleMember(user: Linker, module: Decl, name: string, space: number): Meaning {
+  const cx = user.homeOf(module);
   // Modules may import each other's all. That is no error, so it is walked here and not left to the memo's rule on cycles.
   const search = (scope: Decl, visited: Decl[]): Meaning =>
     ownMemberOf(cx, scope, name, space) ??

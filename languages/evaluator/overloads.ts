@@ -3,11 +3,12 @@ import { Flag, has, type Decl, type Expr } from "../facts/model.ts";
 import type { Choice, Signature } from "./calls.ts";
 import type { Linker } from "./policy.ts";
 
-const isSpread = (arg: Expr): boolean => arg.kind === "named" && arg.text === "*";
+const isSpread = (arg: Expr): boolean => arg.kind === "spread";
 
 export function parameterFor(params: readonly Decl[], args: readonly Expr[], index: number): Decl | undefined {
   const arg = args[index]!;
-  if (arg.kind === "named") return params.find((parameter) => parameter.name === arg.text);
+  if (arg.kind === "spread") return undefined;
+  if (arg.kind === "named") return params.find((parameter) => parameter.name === arg.name);
   for (let i = 0; i < params.length; i++) if (i === index || has(params[i]!, Flag.Rest)) return params[i];
   return undefined;
 }

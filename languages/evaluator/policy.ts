@@ -1,22 +1,27 @@
 import type { RefKind, RelationKind } from "../../schema/vocabulary.ts";
-import type { Decl, Expr, Import, Outline, Reference } from "../facts/model.ts";
+import type { Decl, Expr, Import, MemoOwner, Operation, Outline, Reference } from "../facts/model.ts";
 import type { Call, Choice, Signature } from "./calls.ts";
 import type { Inference } from "./inference.ts";
-import type { Memo, Owner } from "./memo.ts";
-import type { Index } from "./outlines.ts";
+import type { Memo } from "./memo.ts";
+import type { OutlineIndex } from "./outline-index.ts";
 import type { OverloadRules } from "./shortlist.ts";
 import type { Callable, Found, Maybe, Meaning, Typed, Value } from "./values.ts";
 
-/** What every step of linking works with. There is one for each family of languages. */
+/** What every step of linking works with. There is one for each policy. */
 export interface Linker {
-  readonly index: Index;
+  readonly index: OutlineIndex;
   readonly memo: Memo;
   readonly policy: Policy;
   readonly preludePath: string | undefined;
-  /** Whether a declaration is of another family, so that this policy cannot evaluate it. */
+  /** Whether a declaration is of another family. Only its name crosses that border, and no type. */
   isForeign(decl: Decl): boolean;
+  /**
+   * The linker for what a declaration says. A family may have several languages with a policy each, as Kotlin and Java
+   * do: a use follows the rules of its own file, but the type and the members of what it names follow those of theirs.
+   */
+  homeOf(decl: Decl): Linker;
   /** The owner of memoised results that belong to no declaration, such as parsed manifests. */
-  readonly project: Owner;
+  readonly project: MemoOwner;
   /** What `Policy.region` gives for the files that are being linked. */
   region: string;
 }
@@ -66,7 +71,7 @@ export interface PublicApi {
  * A language's rules for linking. An optional rule replaces the default that is named beside it, and may call that.
  * A rule keeps no state, reads other files through `cx.index` only, and caches through `cx.memo` only.
  */
-export interface Policy {
+export interface Policy<Op extends Operation = Operation> {
   /** The module that a specifier means in a file: `staticOf` its root, a package, or `external`. */
   module(cx: Linker, from: Outline, specifier: string): Maybe;
   /** A file's module, then those above it. Default: `foldersAbove`. */
@@ -76,8 +81,14 @@ export interface Policy {
    * another, so rules may confine themselves to `cx.region`; this one may not read it. Default: the whole project.
    */
   region?(cx: Linker, file: Outline): string;
-  /** Evaluates an `op`. It may return declarations, which makes a reference to the `op` point to them. */
-  operate(cx: Linker, expr: Expr, space: number): Meaning;
+  /** Evaluates an operation of the family. It may return declarations, which makes a reference to it point to them. */
+  operate(cx: Linker, op: Op, space: number): Meaning;
+  /** What a loop takes from a collection. */
+  element(cx: Linker, collection: Maybe): Maybe;
+  /** What a pattern takes from a value at a position. Default: `itemOf`, which knows tuples. */
+  item?(cx: Linker, whole: Maybe, index: number): Maybe;
+  /** What a pattern leaves of a value after its first items. Default: `restOf`. */
+  rest?(cx: Linker, whole: Maybe, dropped: number): Maybe;
 
   /** Default: `nameInScopes`. */
   name?(cx: Linker, scope: Decl, name: string, space: number): Meaning;

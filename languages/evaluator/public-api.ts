@@ -2,6 +2,8 @@
 import { Flag, NONE, Space, addTo, enclosing, has, isClassLike, isFunction, isModule } from "../facts/model.ts";
 import type { DecodedBodies } from "../facts/decode.ts";
 import type { Decl, Expr, Outline } from "../facts/model.ts";
+import { operandsOf } from "../facts/expr.ts";
+import { computedAs } from "../facts/notes.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { lookUp, typeFrom } from "./evaluate.ts";
 import { follow } from "./names.ts";
@@ -42,7 +44,7 @@ export function aliasedBy(cx: Linker, { values: [value] }: Decl): Decl[] {
 function partsOfType(cx: Linker, type: Expr | undefined): readonly Decl[] {
   if (!type || type.kind === "call") return NONE;
   if (type.kind === "name" || type.kind === "member" || type.kind === "decl") return declarationsOf(lookUp(cx, type));
-  return type.operands.flatMap((operand) => partsOfType(cx, operand));
+  return operandsOf(type).flatMap((operand) => partsOfType(cx, operand));
 }
 
 /** A type that is computed from others has them as its values; a function may be annotated as a whole. */
@@ -50,7 +52,7 @@ const typesInSignature = (decl: Decl): (Expr | undefined)[] => [
   decl.type,
   ...decl.bases,
   isFunction(decl) && decl.context?.kind === "instance" ? decl.context : undefined,
-  ...(decl.kind === "type" || (decl.kind === "object" && decl.tag !== "") ? decl.values : NONE),
+  ...(decl.kind === "type" || computedAs.of(decl) ? decl.values : NONE),
   ...[...decl.params, ...decl.typeParams].flatMap(({ type, bases }) => [type, ...bases]),
 ];
 

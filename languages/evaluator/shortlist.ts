@@ -8,13 +8,14 @@
  * the arguments, and the last, which some languages fall back on. The policy chooses from it as it would from all.
  */
 import { Flag, NONE, addTo, has, type Decl, type Expr } from "../facts/model.ts";
+import { spellNotes } from "../facts/notes.ts";
 import { evaluate, typeOf } from "./evaluate.ts";
 import { SHORT_LIST, itemsAt } from "./lists.ts";
 import { basesOf, lineageOf, selfOf } from "./members.ts";
 import type { Linker } from "./policy.ts";
 import { isTyped, type External, type Maybe, type Typed } from "./values.ts";
 
-/** What a policy's `choose` looks at in a parameter, other than its flags, and the kind, flags and tag of its type. */
+/** What a policy's `choose` looks at in a parameter, other than its flags, and the kind, flags and notes of its type. */
 export interface OverloadRules {
   /** Whether an argument that is unrelated to a type from outside may yet be judged by its name, as numbers are. */
   isSpecial?(type: External): boolean;
@@ -68,7 +69,7 @@ function spell(cx: Linker, fn: Decl): Token[] {
     }
     if (impl?.typeParams.includes(decl)) return void tokens.push(`outer ${impl.typeParams.indexOf(decl)}`);
     if (decl.kind === "type_parameter" || decl.file.isPrelude || type.isSelf) return void tokens.push(spelling);
-    tokens.push(`${type.kind} ${decl.kind} ${decl.flags} ${decl.tag} ${rules?.traitsOf?.(cx, type)}`);
+    tokens.push(`${type.kind} ${decl.kind} ${decl.flags} ${spellNotes(decl)} ${rules?.traitsOf?.(cx, type)}`);
     tokens.push({ mark: has(decl, Flag.Declaration) ? decl.name : decl, spelling });
     if (depth === 0) addAll(rules?.sourcesOf?.(cx, type) ?? NONE, depth);
   };
@@ -136,7 +137,7 @@ function addMarks(cx: Linker, value: Maybe, depth: number, marks: Set<Mark>): vo
 
 export function shortlist(cx: Linker, overloads: readonly Decl[], args: readonly Expr[]): readonly Decl[] {
   if (overloads.length <= SHORT_LIST) return overloads;
-  const withNames = args.some(({ kind, text }) => kind === "named" && text !== "*");
+  const withNames = args.some(({ kind }) => kind === "named");
   const catalog = cx.memo.cachedFor(overloads, `catalog ${withNames}`, () => catalogOf(cx, overloads, withNames));
   if (!catalog) return overloads;
   const marks = new Set<Mark>();

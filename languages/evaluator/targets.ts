@@ -10,6 +10,7 @@ import {
   type Outline,
   type Reference,
 } from "../facts/model.ts";
+import { isExpr, withoutArguments } from "../facts/expr.ts";
 import { resolveCall, type Call } from "./calls.ts";
 import { evaluate, lookUp } from "./evaluate.ts";
 import { memberOf, selfOf } from "./members.ts";
@@ -69,33 +70,32 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   const target = first && cx.policy.target ? cx.policy.target(cx, first, reference, file) : first;
   if (!target) return { kind, target: undefined, resolution: "unresolved", dispatches: true, others: undefined };
   const byType = named?.kind === "found" && named.receiver !== undefined && named.receiver.kind !== "static";
-  const others = call && cx.policy.callsEachOption ? otherTargets(cx, reference, file, target.decl) : undefined;
+  const others = call && cx.policy.callsEachOption ? otherTargets(cx, call, reference, file, target.decl) : undefined;
   const dispatches = target.decl.kind !== "method" || !namesOwner(cx, expr);
   return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope", dispatches, others };
 }
 
 /** Whether the code says whose method it means, by `super` or by the name of a class. An interface names no one method. */
 function namesOwner(cx: Linker, use: Expr): boolean {
-  let head: Expr | undefined = use.kind === "call" ? use.operands[0] : use;
-  while (head?.kind === "generic" || (head?.kind === "op" && use.kind === "call")) head = head.operands[0];
-  if (head?.kind !== "member") return false;
-  const written = head.operands[0]!;
-  if (written.kind === "op") return written.text === "super";
-  const name = written.kind === "generic" ? written.operands[0]! : written;
+  let head = withoutArguments(use.kind === "call" ? use.callee : use);
+  if (head.kind === "op" && isExpr(head.op.callee)) head = head.op.callee;
+  if (head.kind !== "member") return false;
+  const name = withoutArguments(head.object);
+  if (name.kind === "op") return name.op.name === "super";
   const isName = name.kind === "name" || name.kind === "member" || name.kind === "decl";
   const owner = isName ? symbolOf(lookUp(cx, name)) : undefined;
   return owner?.kind === "class" || owner?.kind === "struct";
 }
 
 /** The methods that a call reaches besides its target, where the receiver may be of any of several types. */
-function otherTargets(cx: Linker, reference: Reference, file: Outline, target: Decl): Decl[] | undefined {
-  const callee = reference.expr.operands[0];
-  if (callee?.kind !== "member") return undefined;
-  const receiver = evaluate(cx, callee.operands[0]);
+function otherTargets(cx: Linker, call: Call, reference: Reference, file: Outline, target: Decl): Decl[] | undefined {
+  const { callee } = call.expr;
+  if (callee.kind !== "member") return undefined;
+  const receiver = evaluate(cx, callee.object);
   if (receiver?.kind !== "union") return undefined;
   const others = new Set<Decl>();
   for (const option of receiver.items) {
-    const member = memberOf(cx, option, callee.text, callee.number);
+    const member = memberOf(cx, option, callee.name, callee.spaces);
     if (member?.kind !== "found" || member.decls.includes(target)) continue;
     const decl = symbolOf(member)!;
     if (decl.id === undefined || decl.file.isPrelude || !isFunction(decl) || has(decl, Flag.Property)) continue;

@@ -1,12 +1,12 @@
 /** What the evaluator computes. A type is represented by a value of that type; `undefined` is "not known". */
-import { NONE, type Decl } from "../facts/model.ts";
+import { NONE, type Decl, type MemoOwner } from "../facts/model.ts";
 
 export type Value = Typed | Callable | External | Group | Package;
 
 export type Maybe = Value | undefined;
 
 /** An `instance` of a declared type, object literal or type parameter; or, as `static`, the type or module itself. */
-export interface Typed {
+export interface Typed extends MemoOwner {
   readonly kind: "instance" | "static";
   readonly decl: Decl;
   readonly args: readonly Maybe[];
@@ -14,8 +14,6 @@ export interface Typed {
   readonly env: Env | undefined;
   /** It stands for the receiver of a method, whose class may be a subclass of `decl`. */
   readonly isSelf: boolean;
-  /** The linker's memoised results. */
-  memo: unknown;
 }
 
 /** Declarations that a look-up found, and how it got to them. */

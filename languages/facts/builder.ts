@@ -5,7 +5,6 @@ import { Lines } from "./lines.ts";
 import { Locals } from "./locals.ts";
 import {
   Flag,
-  NONE,
   Space,
   WILDCARD,
   addMember,
@@ -16,7 +15,7 @@ import {
   isModule,
   newDecl,
 } from "./model.ts";
-import type { Bodies, Decl, DeclKind, Expr, Import, Outline, RecordedUse } from "./model.ts";
+import type { Bodies, CallExpr, Decl, DeclKind, Expr, Import, NameExpr, Outline, RecordedUse } from "./model.ts";
 import type { SymbolDraft } from "./symbols.ts";
 import { oneLine } from "./text.ts";
 
@@ -60,14 +59,12 @@ export class Builder {
   readonly symbols = new Map<Decl, SymbolDraft>();
   readonly locals = new Locals();
   private readonly bodies: Bodies = { definitions: [], imports: [], references: [] };
-  /** Each expression that has a reference holds it in its `memo`, until `finish`. */
-  private readonly referring: Expr[] = [];
   private source: SymbolDraft | undefined;
 
   constructor(
     readonly outline: Outline,
-    /** The tree may be that of an altered text; `text` is the file's own. */
-    readonly tree: Tree,
+    /** The tree that is being walked. It may be that of an altered text; `text` is the file's own. */
+    public tree: Tree,
     readonly text: string,
   ) {
     this.root = this.scope = outline.root;
@@ -188,8 +185,8 @@ export class Builder {
   }
 
   /** A name as seen from the current scope, with no reference recorded. */
-  lookUp(name: string, space: number = Space.Value): Expr {
-    const expr = E.newExpr("name", name, space, this.scope, NONE);
+  lookUp(name: string, space: number = Space.Value): NameExpr {
+    const expr = E.name(name, space, this.scope);
     this.locals.use(expr);
     return expr;
   }
@@ -215,13 +212,12 @@ export class Builder {
   refer(kind: RefKind, expr: Expr, name: string, offset: number): Expr {
     const reference: RecordedUse = { kind, expr, name, offset, source: this.source?.decl };
     this.bodies.references.push(reference);
-    expr.memo = reference;
-    this.referring.push(expr);
+    if (expr !== E.UNKNOWN) expr.use = reference;
     return expr;
   }
 
   /** A call site. The callee's reference becomes the call's; a callee without a name gets one at `node`. */
-  call(callee: Expr, args: readonly Expr[], node: Node, isConstruction: boolean = false): Expr {
+  call(callee: Expr, args: readonly Expr[], node: Node, isConstruction: boolean = false): CallExpr {
     const call = E.call(callee, args, isConstruction);
     const reference = referenceOf(callee);
     if (reference && reference.kind !== "call") {
@@ -266,12 +262,12 @@ export class Builder {
   }
 
   finish(): Bodies {
-    for (const expr of this.referring) expr.memo = undefined;
     this.locals.bindAll();
-    const mayNameSymbol = ({ expr }: RecordedUse): boolean =>
-      expr.kind === "decl"
-        ? expr.decl!.kind === "import" || this.symbols.has(expr.decl!)
-        : expr.kind !== "member" || expr.operands[0] !== E.UNKNOWN;
+    const mayNameSymbol = ({ expr }: RecordedUse): boolean => {
+      const decl = expr.kind === "name" ? expr.local : expr.kind === "decl" ? expr.decl : undefined;
+      if (decl) return decl.kind === "import" || this.symbols.has(decl);
+      return expr.kind !== "member" || expr.object !== E.UNKNOWN;
+    };
     const { definitions, imports, references } = this.bodies;
     return { definitions, imports, references: references.filter(mayNameSymbol) };
   }
@@ -280,7 +276,6 @@ export class Builder {
 const MAX_VALUES = 6;
 
 function referenceOf(expr: Expr): RecordedUse | undefined {
-  return expr.kind === "generic" || expr.kind === "named"
-    ? referenceOf(expr.operands[0]!)
-    : (expr.memo as RecordedUse | undefined);
+  if (expr.kind === "generic") return referenceOf(expr.base);
+  return expr.kind === "named" || expr.kind === "spread" ? referenceOf(expr.value) : expr.use;
 }

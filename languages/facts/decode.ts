@@ -1,10 +1,10 @@
 /** From bytes in the layout of layout.ts to the facts of a file. */
 import { LANGUAGES, REF_KINDS, type LanguageName } from "../../schema/vocabulary.ts";
 import { unpack } from "./bytes.ts";
-import { UNKNOWN, newExpr } from "./expr.ts";
-import { DECL_KINDS, KIND_BITS } from "./layout.ts";
-import { EXPR_KINDS, IN_BODIES, NONE, newDecl, newOutline } from "./model.ts";
-import type { Bodies, Decl, Expr, Outline, Reference } from "./model.ts";
+import * as E from "./expr.ts";
+import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS } from "./layout.ts";
+import { IN_BODIES, NONE, newDecl, newOutline } from "./model.ts";
+import type { Bodies, CallExpr, Decl, Expr, MemoOwner, Operand, Operation, Outline, Reference } from "./model.ts";
 
 /** An outline, with the places that its bodies continue. */
 export interface DecodedOutline {
@@ -18,6 +18,8 @@ export interface DecodedOutline {
 export interface DecodedBodies extends Omit<Bodies, "references"> {
   readonly nextReference: () => Reference | undefined;
 }
+
+type Code = (typeof ExprCode)[keyof typeof ExprCode];
 
 class Decoder {
   private readonly numbers: Int32Array;
@@ -57,8 +59,7 @@ class Decoder {
     return items;
   }
 
-  private listOf<Item>(all: readonly (Item | undefined)[]): readonly Item[] {
-    const length = this.numbers[this.at++]!;
+  private listOf<Item>(all: readonly (Item | undefined)[], length: number = this.number()): readonly Item[] {
     return length === 0 ? NONE : this.some(all, length);
   }
 
@@ -75,34 +76,90 @@ class Decoder {
   }
 
   /** Reads the declarations and expressions that open a part. */
-  graph(outline: Outline, memo: typeof IN_BODIES | undefined): void {
+  graph(outline: Outline, memo: MemoOwner["memo"]): void {
     const { decls } = this;
     const first = decls.length;
     for (let left = this.number(); left > 0; left--) decls.push(newDecl("block", "", outline, undefined));
-    for (let left = this.number(); left > 0; left--) this.readExpr(memo);
+    for (let left = this.number(); left > 0; left--) {
+      const head = this.number();
+      const expr = this.readExpr((head & ((1 << KIND_BITS) - 1)) as Code, this.at + (head >> KIND_BITS));
+      expr.memo = memo;
+      this.exprs.push(expr);
+    }
     for (let place = first; place < decls.length; place++) this.fill(decls[place]!, memo);
   }
 
-  private readExpr(memo: unknown): void {
-    const { numbers } = this;
-    const head = numbers[this.at++]!;
-    const expr = newExpr(
-      EXPR_KINDS[head & ((1 << KIND_BITS) - 1)]!,
-      this.strings[numbers[this.at++]!]!,
-      numbers[this.at++]!,
-      this.decls[numbers[this.at++]!],
-      head >> KIND_BITS === 0 ? NONE : this.some(this.exprs, head >> KIND_BITS),
-    );
-    expr.memo = memo;
-    this.exprs.push(expr);
+  private readExpr(code: Code, end: number): Expr {
+    switch (code) {
+      case ExprCode.name:
+        return E.name(this.text(), this.number(), this.decl()!);
+      case ExprCode.decl:
+        return E.decl(this.decl()!, this.number());
+      case ExprCode.member:
+        return E.member(this.expr()!, this.text(), this.number());
+      case ExprCode.call: {
+        const flags = this.number();
+        const isConstruction = this.number() === 1;
+        const call = E.bareCall(this.expr()!, this.listOf(this.exprs, end - this.at), isConstruction);
+        call.flags = flags;
+        return call;
+      }
+      case ExprCode.named:
+        return E.named(this.text(), this.expr()!);
+      case ExprCode.spread:
+        return E.spread(this.expr()!);
+      case ExprCode.generic: {
+        const flags = this.number();
+        return E.generic(this.expr()!, this.listOf(this.exprs, end - this.at), flags);
+      }
+      case ExprCode.instance:
+        return E.instance(this.expr()!, this.number());
+      case ExprCode.builtin:
+        return E.builtin(this.text());
+      case ExprCode.module:
+        return E.module(this.text(), this.decl()!);
+      case ExprCode.self:
+        return E.self(this.decl()!, this.number() === 1);
+      case ExprCode.tuple:
+        return E.tuple(this.listOf(this.exprs, end - this.at));
+      case ExprCode.union:
+        return E.union(this.listOf(this.exprs, end - this.at));
+      case ExprCode.item:
+        return E.item(this.expr()!, this.number());
+      case ExprCode.element:
+        return E.element(this.expr()!);
+      case ExprCode.rest:
+        return E.rest(this.expr()!, this.number());
+      case ExprCode.argument:
+        return E.argument(this.expr() as CallExpr, this.number());
+      case ExprCode.returned:
+        return E.returned(this.decl()!);
+      case ExprCode.op: {
+        const op: Record<string, Operand> = {};
+        while (this.at < end) {
+          const key = this.number();
+          op[this.strings[key >> FIELD_TYPE_BITS]!] = this.readField(key & ((1 << FIELD_TYPE_BITS) - 1));
+        }
+        return E.op(op as Operation);
+      }
+    }
   }
 
-  private fill(decl: Decl, memo: unknown): void {
+  private readField(type: number): Operand {
+    if (type === FieldType.text) return this.text();
+    if (type === FieldType.expr) return this.expr();
+    if (type === FieldType.decl) return this.decl();
+    if (type === FieldType.list) return this.listOf(this.exprs);
+    return type === FieldType.boolean ? this.number() === 1 : this.number();
+  }
+
+  private fill(decl: Decl, memo: MemoOwner["memo"]): void {
     const { numbers, strings, decls, exprs } = this;
     decl.kind = DECL_KINDS[numbers[this.at++]!]!;
     decl.name = strings[numbers[this.at++]!]!;
     decl.id = strings[numbers[this.at++]!] || undefined;
-    decl.tag = strings[numbers[this.at++]!]!;
+    const notes = strings[numbers[this.at++]!];
+    if (notes) decl.notes = JSON.parse(notes) as Decl["notes"];
     decl.flags = numbers[this.at++]!;
     decl.spaces = numbers[this.at++]!;
     decl.parent = decls[numbers[this.at++]!];
@@ -131,7 +188,7 @@ class Decoder {
 }
 
 export function decodeOutline(path: string, bytes: Uint8Array): DecodedOutline {
-  const input = new Decoder(bytes, [undefined], [undefined, UNKNOWN]);
+  const input = new Decoder(bytes, [undefined], [undefined, E.UNKNOWN]);
   const outline = newOutline(path, input.language);
   input.graph(outline, undefined);
   outline.root = input.decl()!;

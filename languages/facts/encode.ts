@@ -1,24 +1,32 @@
 /** From the facts of a file to bytes, in the layout of layout.ts. */
 import { LANGUAGES, REF_KINDS } from "../../schema/vocabulary.ts";
 import { pack } from "./bytes.ts";
+import { isExpr } from "./expr.ts";
 import { Integers } from "./integers.ts";
-import { DECL_KINDS, EXPR_FIELDS, KIND_BITS, UNKNOWN_PLACE } from "./layout.ts";
+import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS, UNKNOWN_PLACE } from "./layout.ts";
 import type { Lines } from "./lines.ts";
-import { EXPR_KINDS, type Bodies, type Decl, type Expr, type Outline } from "./model.ts";
+import type { Bodies, Decl, Expr, Operand, Operation, Outline, UnknownExpr } from "./model.ts";
+import { spellNotes } from "./notes.ts";
 import { Records } from "./records.ts";
 
 const codesOf = (words: readonly string[]): Map<string, number> => new Map(words.map((word, code) => [word, code]));
 const DECL_CODES = codesOf(DECL_KINDS);
-const EXPR_CODES = codesOf(EXPR_KINDS);
 const REF_CODES = codesOf(REF_KINDS);
 
 /** Room for the sections of a part. All files share it, since a typed array is slow to make and to collect. */
-const sections = { exprs: new Records(), decls: new Integers(), own: new Integers() };
+const sections = { exprs: new Records(), decls: new Integers(), own: new Integers(), fields: new Integers() };
 
-/** A declaration or an expression holds its place in its `memo`. */
+/**
+ * An extractor may use one constant expression in many files. So an expression's `place` is counted on from file to
+ * file, and one that is not above `firstPlace` is from an earlier file, and means nothing in this one.
+ */
+let lastPlace = 0;
+
 class Encoder {
   private readonly decls: Decl[] = [];
-  private readonly placed: Expr[] = [];
+  private readonly firstPlace = lastPlace;
+  /** The fields of the expressions that are being written, the innermost last. */
+  private readonly fields = sections.fields;
   private declsWritten = 0;
   private exprsBefore = UNKNOWN_PLACE;
   private strings = [""];
@@ -34,25 +42,95 @@ class Encoder {
   }
 
   decl(decl: Decl | undefined): number {
-    return decl === undefined ? 0 : ((decl.memo ??= this.decls.push(decl)) as number);
+    return decl === undefined ? 0 : (decl.place ||= this.decls.push(decl));
   }
 
   expr(expr: Expr | undefined): number {
     if (expr === undefined) return 0;
-    if (expr.memo !== undefined) return expr.memo as number;
     if (expr.kind === "unknown") return UNKNOWN_PLACE;
-    const { operands } = expr;
-    const { exprs } = sections;
-    for (let i = 0; i < operands.length; i++) this.expr(operands[i]);
-    const fields = exprs.numbers.reserve(EXPR_FIELDS + operands.length);
-    let at = exprs.numbers.length;
-    fields[at++] = EXPR_CODES.get(expr.kind)! | (operands.length << KIND_BITS);
-    fields[at++] = this.text(expr.text);
-    fields[at++] = expr.number;
-    fields[at++] = this.decl(expr.decl);
-    for (let i = 0; i < operands.length; i++) fields[at++] = (operands[i]!.memo ?? UNKNOWN_PLACE) as number;
-    this.placed.push(expr);
-    return (expr.memo = this.exprsBefore + exprs.add(at));
+    if (expr.place > this.firstPlace) return expr.place - this.firstPlace;
+    const { fields } = this;
+    const start = fields.length;
+    fields.push(0);
+    const code = this.writeFields(expr);
+    fields.items[start] = code | ((fields.length - start - 1) << KIND_BITS);
+    const place = this.exprsBefore + sections.exprs.add(fields.items, start, fields.length);
+    fields.length = start;
+    lastPlace = Math.max(lastPlace, (expr.place = this.firstPlace + place));
+    return place;
+  }
+
+  private put(code: number, first: number, second?: number, third?: number): number {
+    this.fields.push(first);
+    if (second !== undefined) this.fields.push(second);
+    if (third !== undefined) this.fields.push(third);
+    return code;
+  }
+
+  private putAll(code: number, exprs: readonly Expr[]): number {
+    for (let i = 0; i < exprs.length; i++) this.fields.push(this.expr(exprs[i]));
+    return code;
+  }
+
+  /** Returns the code of the kind. `Decoder.readExpr` reads the fields in the same order. */
+  private writeFields(expr: Exclude<Expr, UnknownExpr>): number {
+    switch (expr.kind) {
+      case "name":
+        if (expr.local) return this.put(ExprCode.decl, this.decl(expr.local), expr.spaces);
+        return this.put(ExprCode.name, this.text(expr.name), expr.spaces, this.decl(expr.scope));
+      case "decl":
+        return this.put(ExprCode.decl, this.decl(expr.decl), expr.spaces);
+      case "member":
+        return this.put(ExprCode.member, this.expr(expr.object), this.text(expr.name), expr.spaces);
+      case "call":
+        this.put(ExprCode.call, expr.flags, Number(expr.isConstruction), this.expr(expr.callee));
+        return this.putAll(ExprCode.call, expr.args);
+      case "named":
+        return this.put(ExprCode.named, this.text(expr.name), this.expr(expr.value));
+      case "spread":
+        return this.put(ExprCode.spread, this.expr(expr.value));
+      case "generic":
+        return this.putAll(this.put(ExprCode.generic, expr.flags, this.expr(expr.base)), expr.args);
+      case "instance":
+        return this.put(ExprCode.instance, this.expr(expr.type), expr.flags);
+      case "builtin":
+        return this.put(ExprCode.builtin, this.text(expr.name));
+      case "module":
+        return this.put(ExprCode.module, this.text(expr.specifier), this.decl(expr.from));
+      case "self":
+        return this.put(ExprCode.self, this.decl(expr.owner), Number(expr.isClass));
+      case "tuple":
+        return this.putAll(ExprCode.tuple, expr.items);
+      case "union":
+        return this.putAll(ExprCode.union, expr.options);
+      case "item":
+        return this.put(ExprCode.item, this.expr(expr.whole), expr.index);
+      case "element":
+        return this.put(ExprCode.element, this.expr(expr.collection));
+      case "rest":
+        return this.put(ExprCode.rest, this.expr(expr.whole), expr.dropped);
+      case "argument":
+        return this.put(ExprCode.argument, this.expr(expr.call), expr.index);
+      case "returned":
+        return this.put(ExprCode.returned, this.decl(expr.fn));
+      case "op":
+        return this.putOperation(expr.op);
+    }
+  }
+
+  private putOperation(op: Operation): number {
+    for (const name in op) {
+      const value: Operand = op[name];
+      if (value === undefined) continue;
+      const key = this.text(name) << FIELD_TYPE_BITS;
+      if (typeof value === "string") this.put(0, key | FieldType.text, this.text(value));
+      else if (typeof value === "number") this.put(0, key | FieldType.number, value);
+      else if (typeof value === "boolean") this.put(0, key | FieldType.boolean, Number(value));
+      else if (isExpr(value)) this.put(0, key | FieldType.expr, this.expr(value));
+      else if ("kind" in value) this.put(0, key | FieldType.decl, this.decl(value));
+      else this.putAll(this.put(0, key | FieldType.list, value.length), value);
+    }
+    return ExprCode.op;
   }
 
   private writeExprs(out: Integers, exprs: readonly Expr[]): void {
@@ -79,7 +157,7 @@ class Encoder {
     fields[out.length++] = this.text(decl.name);
     // No id is met twice, so it needs no look-up.
     fields[out.length++] = decl.id === undefined ? 0 : this.strings.push(decl.id) - 1;
-    fields[out.length++] = this.text(decl.tag);
+    fields[out.length++] = this.text(spellNotes(decl));
     fields[out.length++] = decl.flags;
     fields[out.length++] = decl.spaces;
     fields[out.length++] = this.decl(decl.parent);
@@ -96,7 +174,7 @@ class Encoder {
   part(write: (out: Integers) => void): Uint8Array {
     const { exprs, decls, own } = sections;
     const declsBefore = this.declsWritten;
-    own.length = decls.length = 0;
+    own.length = decls.length = this.fields.length = 0;
     exprs.clear();
     write(own);
     while (this.declsWritten < this.decls.length) this.writeDecl(decls, this.decls[this.declsWritten++]!);
@@ -106,11 +184,6 @@ class Encoder {
     this.strings = [""];
     this.indexes = new Map();
     return bytes;
-  }
-
-  /** Some expressions, such as literals, are shared between files. */
-  release(): void {
-    for (const expr of this.placed) expr.memo = undefined;
   }
 }
 
@@ -160,12 +233,8 @@ export function encodeFacts(
     out.push(encoder.decl(outline.root));
     encoder.writeTable(out, outline.published);
   };
-  try {
-    return {
-      outline: encoder.part(writeOutline),
-      bodies: encoder.part((out) => writeBodies(encoder, out, bodies, lines)),
-    };
-  } finally {
-    encoder.release();
-  }
+  return {
+    outline: encoder.part(writeOutline),
+    bodies: encoder.part((out) => writeBodies(encoder, out, bodies, lines)),
+  };
 }

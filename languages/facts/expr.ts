@@ -1,89 +1,133 @@
 /** Constructors of expressions. Those that also record a reference are methods of the builder. */
-import { NONE, Space, type Decl, type Expr, type ExprKind } from "./model.ts";
+import { memoise } from "../../schema/group.ts";
+import { Space } from "./model.ts";
+import type * as M from "./model.ts";
+import type { Decl, Expr, Operand, Operation } from "./model.ts";
 
-export function newExpr(
-  kind: ExprKind,
-  text: string,
-  number: number,
-  decl: Decl | undefined,
-  operands: readonly Expr[],
-): Expr {
-  return { kind, text, number, decl, operands, memo: undefined };
+const [memo, place, use, local, flags] = [undefined, 0, undefined, undefined, 0] as const;
+
+export const UNKNOWN: Expr = { kind: "unknown", memo, place, use };
+
+export function name(name: string, spaces: number, scope: Decl): M.NameExpr {
+  return { kind: "name", memo, place, use, name, spaces, scope, local };
 }
 
-export const UNKNOWN: Expr = newExpr("unknown", "", 0, undefined, NONE);
-
-export const decl = (declared: Decl): Expr => newExpr("decl", "", 0, declared, NONE);
-
-export const member = (object: Expr, name: string, space: number = Space.Any): Expr =>
-  newExpr("member", name, space, undefined, [object]);
-
-export const named = (name: string, value: Expr): Expr => newExpr("named", name, 0, undefined, [value]);
-
-export const spread = (value: Expr): Expr => named("*", value);
-
-export const generic = (base: Expr, args: readonly Expr[]): Expr =>
-  args.length > 0 ? newExpr("generic", "", 0, undefined, [base, ...args]) : base;
-
-export const instance = (type: Expr): Expr => (type === UNKNOWN ? type : newExpr("instance", "", 0, undefined, [type]));
-
-export const builtin = (name: string): Expr => newExpr("builtin", name, 0, undefined, NONE);
-
-const literals = new Map<string, Expr>();
-
-/** A value of a standard type. */
-export function literal(type: string): Expr {
-  let value = literals.get(type);
-  if (!value) literals.set(type, (value = instance(builtin(type))));
-  return value;
+export function decl(decl: Decl, spaces: number = Space.Any): M.DeclExpr {
+  return { kind: "decl", memo, place, use, decl, spaces };
 }
 
-export const module = (specifier: string, from: Decl): Expr => newExpr("module", specifier, 0, from, NONE);
-
-export const self = (owner: Decl): Expr => newExpr("self", "", 0, owner, NONE);
-
-export const selfClass = (owner: Decl): Expr => newExpr("self", "", 1, owner, NONE);
-
-export const tuple = (items: readonly Expr[]): Expr => newExpr("tuple", "", 0, undefined, items);
-
-export function union(options: readonly Expr[]): Expr {
-  const known = options.filter((option) => option !== UNKNOWN);
-  return known.length > 1 ? newExpr("union", "", 0, undefined, known) : (known[0] ?? UNKNOWN);
+export function member(object: Expr, name: string, spaces: number = Space.Any): M.MemberExpr {
+  return { kind: "member", memo, place, use, object, name, spaces };
 }
 
-export const item = (of: Expr, index: number): Expr =>
-  of === UNKNOWN ? of : newExpr("item", "", index, undefined, [of]);
+export const named = (name: string, value: Expr): Expr => ({ kind: "named", memo, place, use, name, value });
 
-export const argument = (call: Expr, index: number): Expr => newExpr("argument", "", index, undefined, [call]);
+export const spread = (value: Expr): Expr => ({ kind: "spread", memo, place, use, value });
 
-export const returned = (fn: Decl): Expr => newExpr("returned", "", 0, fn, NONE);
+export const generic = (base: Expr, args: readonly Expr[], flags: number = 0): Expr =>
+  args.length > 0 ? { kind: "generic", memo, place, use, flags, base, args } : base;
 
-export const op = (name: string, operands: readonly Expr[], scope?: Decl, number: number = 0): Expr =>
-  newExpr("op", name, number, scope, operands);
+export const instance = (type: Expr, flags: number = 0): Expr =>
+  type === UNKNOWN ? type : { kind: "instance", memo, place, use, flags, type };
+
+export const builtin = (name: string): Expr => ({ kind: "builtin", memo, place, use, name });
+
+/** A value of a standard type. There is one for each type, so that an extractor can compare with it. */
+export const literal: (type: string) => Expr = memoise((type) => instance(builtin(type)));
+
+export const module = (specifier: string, from: Decl): Expr => ({ kind: "module", memo, place, use, specifier, from });
+
+export const self = (owner: Decl, isClass: boolean = false): Expr => ({
+  kind: "self",
+  memo,
+  place,
+  use,
+  owner,
+  isClass,
+});
+
+export const selfClass = (owner: Decl): Expr => self(owner, true);
+
+export const tuple = (items: readonly Expr[]): Expr => ({ kind: "tuple", memo, place, use, items });
+
+export function union(all: readonly Expr[]): Expr {
+  const options = all.filter((option) => option !== UNKNOWN);
+  return options.length > 1 ? { kind: "union", memo, place, use, options } : (options[0] ?? UNKNOWN);
+}
+
+export const item = (whole: Expr, index: number): Expr =>
+  whole === UNKNOWN ? whole : { kind: "item", memo, place, use, whole, index };
+
+export const element = (collection: Expr): Expr => ({ kind: "element", memo, place, use, collection });
+
+export const rest = (whole: Expr, dropped: number): Expr => ({ kind: "rest", memo, place, use, whole, dropped });
+
+export const argument = (call: M.CallExpr, index: number): Expr => ({
+  kind: "argument",
+  memo,
+  place,
+  use,
+  call,
+  index,
+});
+
+export const returned = (fn: Decl): Expr => ({ kind: "returned", memo, place, use, fn });
+
+export const op = (op: Operation): M.OpExpr => ({ kind: "op", memo, place, use, op });
+
+export interface Operations<Op> {
+  op(operation: Op): M.OpExpr;
+  /** The operation that an expression of the family is, if it is one. */
+  opOf(expr: Expr | undefined): Op | undefined;
+}
+
+/** Makes and reads the `op` expressions of one family, whose operations are the union `Op`. */
+export const operations = <Op extends Operation>(): Operations<Op> => ({
+  op,
+  opOf: (expr) => (expr?.kind === "op" ? (expr.op as Op) : undefined),
+});
+
+/** A call that tells its arguments nothing, as one that is read back from storage. */
+export function bareCall(callee: Expr, args: readonly Expr[], isConstruction: boolean): M.CallExpr {
+  return { kind: "call", memo, place, use, flags, callee, args, isConstruction };
+}
+
+export function call(callee: Expr, args: readonly Expr[], isConstruction: boolean = false): M.CallExpr {
+  const expr = bareCall(callee, args, isConstruction);
+  for (let i = 0; i < args.length; i++) if (wantsContext(args[i]!)) expect(args[i]!, argument(expr, i));
+  return expr;
+}
 
 /** Whether the value is, or may be, a lambda or an object literal, which takes its types from where it stands. */
 function wantsContext(value: Expr): boolean {
-  if (value.kind === "union" || value.kind === "named") return value.operands.some(wantsContext);
-  return (
-    value.kind === "decl" &&
-    (value.decl!.kind === "lambda" || value.decl!.kind === "object" || value.decl!.kind === "function")
-  );
+  if (value.kind === "union") return value.options.some(wantsContext);
+  if (value.kind === "named" || value.kind === "spread") return wantsContext(value.value);
+  if (value.kind !== "decl") return false;
+  const { kind } = value.decl;
+  return kind === "lambda" || kind === "object" || kind === "function";
 }
 
 /** Tells a lambda or an object literal what its surroundings expect of it. */
 export function expect(value: Expr, expected: Expr): void {
-  if (!wantsContext(value)) return;
-  if (value.kind === "decl") value.decl!.context ??= expected;
-  else for (const operand of value.operands) expect(operand, expected);
+  if (value.kind === "union") for (const option of value.options) expect(option, expected);
+  else if (value.kind === "named" || value.kind === "spread") expect(value.value, expected);
+  else if (value.kind === "decl" && wantsContext(value)) value.decl.context ??= expected;
 }
 
-export function call(callee: Expr, args: readonly Expr[], isConstruction: boolean = false): Expr {
-  const operands = new Array<Expr>(1 + args.length);
-  const expr = newExpr("call", "", isConstruction ? 1 : 0, undefined, operands);
-  operands[0] = callee;
-  for (let i = 0; i < args.length; i++) {
-    const arg = (operands[i + 1] = args[i]!);
-    if (wantsContext(arg)) expect(arg, argument(expr, i));
-  }
-  return expr;
+/** The last name that an expression spells: `c` of `a.b.c`. It is empty for one that does not end in a name. */
+export const nameOf = (expr: Expr | undefined): string =>
+  expr?.kind === "name" || expr?.kind === "member" || expr?.kind === "builtin" ? expr.name : "";
+
+/** A type or a function without its type arguments. */
+export const withoutArguments = (expr: Expr): Expr => (expr.kind === "generic" ? expr.base : expr);
+
+export const isExpr = (field: Operand): field is Expr =>
+  typeof field === "object" && "kind" in field && !("file" in field);
+
+/** All that an expression says, for the few that walk every kind alike. */
+export function fieldsOf(expr: Expr): Operand[] {
+  const { memo: _memo, place: _place, ...fields } = expr;
+  return Object.values(expr.kind === "op" ? expr.op : fields) as Operand[];
 }
+
+export const operandsOf = (expr: Expr): Expr[] => fieldsOf(expr).flat().filter(isExpr);

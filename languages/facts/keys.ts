@@ -17,7 +17,10 @@ const keysOf =
 
 /** Whether a code file exists, and what its root says. */
 export const fileKey: (path: string) => number = keysOf(1);
-/** Some member of a file was read; `nameKey` tells which. */
+/**
+ * A read of the member `f` in `a.py` is recorded as two keys, `membersKey("a.py")` and `nameKey("f")`. A key for each pair
+ * would be more exact, but a file reads far fewer files and names than pairs of them.
+ */
 export const membersKey: (path: string) => number = keysOf(2);
 export const nameKey: (name: string) => number = keysOf(3);
 /** All members of some scope of a file. */

@@ -9,15 +9,38 @@
  * A declaration or an expression is named by its place, and 0 is none. The bodies' places continue the outline's.
  */
 import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
-import { HELPER_KINDS, type DeclKind } from "./model.ts";
+import { HELPER_KINDS, type DeclKind, type Expr } from "./model.ts";
 
 export const DECL_KINDS: readonly DeclKind[] = [...SYMBOL_KINDS, ...HELPER_KINDS];
 
 /** The place of the one expression of the kind `unknown`, which is not written. */
 export const UNKNOWN_PLACE = 1;
 
-/** An expression is its head, text, number and declaration, and then its operands. */
-export const EXPR_FIELDS = 4;
-
-/** The head holds the kind in this many bits, and the number of operands above them. */
+/** An expression is a head, and then its fields. The head holds the kind in this many bits, and the length above them. */
 export const KIND_BITS = 5;
+
+export const ExprCode = {
+  name: 0,
+  decl: 1,
+  member: 2,
+  call: 3,
+  named: 4,
+  spread: 5,
+  generic: 6,
+  instance: 7,
+  builtin: 8,
+  module: 9,
+  self: 10,
+  tuple: 11,
+  union: 12,
+  item: 13,
+  element: 14,
+  rest: 15,
+  argument: 16,
+  returned: 17,
+  op: 18,
+} as const satisfies Record<Exclude<Expr["kind"], "unknown">, number>;
+
+/** A field of an operation is its name and its type in one integer, and then its value. A list begins with its length. */
+export const FieldType = { text: 0, number: 1, boolean: 2, decl: 3, expr: 4, list: 5 } as const;
+export const FIELD_TYPE_BITS = 3;

@@ -3,7 +3,7 @@
  * that are recorded after it, and a later local of the same name takes over from an earlier one.
  */
 import { bisect } from "../../schema/bisect.ts";
-import { Flag, addTo, has, isModule, type Decl, type Expr } from "./model.ts";
+import { Flag, addTo, has, isModule, type Decl, type NameExpr } from "./model.ts";
 
 interface Local {
   readonly decl: Decl;
@@ -16,21 +16,14 @@ export const isOpen = (scope: Decl): boolean => isModule(scope) || has(scope, Fl
 
 type Table = Map<string, Local[]>;
 
-/** A scope holds the table of its locals in its `memo`, until they are bound. */
-const tableIn = (scope: Decl): Table | undefined => scope.memo as Table | undefined;
-
 export class Locals {
-  private readonly scopes: Decl[] = [];
-  private readonly names: Expr[] = [];
+  private readonly tables = new Map<Decl, Table>();
+  private readonly names: NameExpr[] = [];
 
   private tableOf(scope: Decl): Table {
-    if (!scope.memo) this.give(scope, new Map());
-    return tableIn(scope)!;
-  }
-
-  private give(scope: Decl, table: Table): void {
-    scope.memo = table;
-    this.scopes.push(scope);
+    let table = this.tables.get(scope);
+    if (!table) this.tables.set(scope, (table = new Map()));
+    return table;
   }
 
   declare(scope: Decl, decl: Decl, name: string): void {
@@ -39,40 +32,37 @@ export class Locals {
 
   /** The latest local of a name in one scope. */
   find(scope: Decl, name: string): Decl | undefined {
-    return tableIn(scope)?.get(name)?.at(-1)?.decl;
+    return this.tables.get(scope)?.get(name)?.at(-1)?.decl;
   }
 
   /** Lets a scope see the locals of another. */
   share(from: Decl, to: Decl): void {
-    this.give(to, this.tableOf(from));
+    this.tables.set(to, this.tableOf(from));
   }
 
-  use(name: Expr): void {
+  use(name: NameExpr): void {
     this.names.push(name);
   }
 
   bindAll(): void {
     for (let order = 0; order < this.names.length; order++) this.bind(this.names[order]!, order);
-    for (const scope of this.scopes) scope.memo = undefined;
   }
 
-  private bind(name: Expr, order: number): void {
-    const start = name.decl!;
+  private bind(name: NameExpr, order: number): void {
+    const start = name.scope;
     let firstOpen: Decl | undefined;
     for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
-      const locals = tableIn(scope)?.get(name.text);
-      const local = locals && visibleLocal(locals, name.number, order);
+      const locals = this.tables.get(scope)?.get(name.name);
+      const local = locals && visibleLocal(locals, name.spaces, order);
       if (local && (scope === start || !has(scope, Flag.Shallow) || local.kind === "type_parameter")) {
-        name.kind = "decl";
-        name.text = "";
-        name.decl = local;
+        name.local = local;
         return;
       }
       if (!isOpen(scope)) continue;
       firstOpen ??= scope;
-      if (scope.parent && scope.members?.get(name.text)?.some((member) => member.spaces & name.number)) break;
+      if (scope.parent && scope.members?.get(name.name)?.some((member) => member.spaces & name.spaces)) break;
     }
-    name.decl = firstOpen;
+    name.scope = firstOpen!;
   }
 }
 

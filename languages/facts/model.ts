@@ -1,6 +1,9 @@
 /** What parsing records about one file, in terms that belong to no language. docs/languages.md is the guide. */
 import type { LanguageName, RefKind, SymbolKind } from "../../schema/vocabulary.ts";
+import type { Expr } from "./expr-kinds.ts";
 import { membersKey } from "./keys.ts";
+
+export type * from "./expr-kinds.ts";
 
 /** One name may mean different things in different spaces. A declaration is in one or more; a look-up asks for some. */
 export const Space = {
@@ -9,7 +12,9 @@ export const Space = {
   /** For a language whose methods and variables do not hide one another, or whose tags (`struct x`) stand apart. */
   Other: 4,
   Macro: 8,
-  Any: 15,
+  /** For a language in which a namespace and a type may have one name. */
+  Namespace: 16,
+  Any: 31,
 } as const;
 
 export const Flag = {
@@ -39,8 +44,16 @@ export const Flag = {
   Test: 1 << 13,
 } as const;
 
-/** The nth of the flags that each language defines for itself. */
-export const ownFlag = (n: number): number => 1 << (14 + n);
+const FLAG_BITS = 32;
+
+/** Hands out the bits that `Flag` leaves, one at each call. A family calls this once, for its own flags. */
+export function ownFlags(): () => number {
+  let bit = Object.keys(Flag).length;
+  return () => {
+    if (bit === FLAG_BITS) throw new Error("A family has used all its flags; keep the fact in a `note` instead.");
+    return 1 << bit++;
+  };
+}
 
 export const HELPER_KINDS = [
   "file",
@@ -62,8 +75,18 @@ export type DeclKind = SymbolKind | (typeof HELPER_KINDS)[number];
 
 export const WILDCARD = "*";
 
+/** The first `memo` of a declaration or expression that is in no outline, so that no other file will ask about it. */
+export const IN_BODIES = null;
+
+/** Something on which the linker keeps what it has worked out. Only `evaluator/memo.ts` looks inside. */
+export interface MemoOwner {
+  memo: object | typeof IN_BODIES | undefined;
+}
+
+export type NoteValue = string | number | boolean | readonly string[] | undefined;
+
 /** Anything that is declared or that opens a scope. It holds no position. */
-export interface Decl {
+export interface Decl extends MemoOwner {
   kind: DeclKind;
   name: string;
   readonly file: Outline;
@@ -72,8 +95,8 @@ export interface Decl {
   id: string | undefined;
   flags: number;
   spaces: number;
-  /** Text for the language's own use. */
-  tag: string;
+  /** What only its family knows of it. Read and written through `note`. */
+  notes: Record<string, NoteValue> | undefined;
   /** A variable's declared type, a function's return type, an alias's or impl's type, a type parameter's default. */
   type: Expr | undefined;
   /** For a lambda or object: an expression of the type that its surroundings expect. */
@@ -86,59 +109,18 @@ export interface Decl {
   typeParams: readonly Decl[];
   /** While linking, read these through the index only, so that the read is recorded. */
   members: Map<string, Decl[]> | undefined;
-  /** The linker's memoised results. */
-  memo: unknown;
+  /** The encoder's number for it; 0 until it has one. */
+  place: number;
 }
 
-export const EXPR_KINDS = [
-  "unknown",
-  /** `text`, looked up in the spaces `number`, from the scope `decl` outward. */
-  "name",
-  /** `decl` itself. A name that means a local has become this by the end of extraction. */
-  "decl",
-  /** The member `text` of the operand, in the spaces `number`. */
-  "member",
-  /** The first operand, called with the others. `number` is 1 for an explicit construction. */
-  "call",
-  /** An argument passed by the name `text`, or spread if that is `*`. */
-  "named",
-  /** The first operand, with the others as its type arguments. */
-  "generic",
-  /** A value of the type that the operand names: a cast or a literal. */
-  "instance",
-  /** The standard library's `text`, whatever the file has declared. */
-  "builtin",
-  /** The module that the specifier `text` means in the file of `decl`. */
-  "module",
-  /** The receiver of a method of `decl`; its class if `number` is 1. */
-  "self",
-  "tuple",
-  /** Any one of the operands. */
-  "union",
-  /** Item `number` of a tuple. */
-  "item",
-  /** The type that the call in the operand expects of its argument `number`. */
-  "argument",
-  /** The type that the function `decl` is declared, or expected, to return. */
-  "returned",
-  /** The language's operation `text`, such as await, index, unwrap, element-of or super. */
-  "op",
-] as const;
-
-export type ExprKind = (typeof EXPR_KINDS)[number];
-
-/** An expression or a type. All kinds have one shape, which keeps the evaluator fast and the encoding plain. */
-export interface Expr {
-  kind: ExprKind;
-  text: string;
-  number: number;
-  decl: Decl | undefined;
-  operands: readonly Expr[];
-  /** The linker's memoised results. */
-  memo: unknown;
-}
-
-/** What other files can see of a file. */
+/**
+ * What other files can see of a file: its declarations, their types, and the expressions from which undeclared types
+ * are inferred. Everything else, such as the calls in a function, is in its `Bodies`.
+ *
+ * The split is what keeps a refresh small. An outline holds no positions and no statements, so most edits leave it as
+ * it was, and then no other file need be linked again. Of `def total(): log("x"); return Sum()`, the outline has the
+ * function and that it returns `Sum()`. The call of `log` is in the bodies alone.
+ */
 export interface Outline {
   readonly path: string;
   readonly language: LanguageName;
@@ -193,9 +175,6 @@ export interface Bodies {
   readonly references: RecordedUse[];
 }
 
-/** The first `memo` of a declaration or expression that is in no outline, so that no other file will ask about it. */
-export const IN_BODIES = null;
-
 export const NONE: readonly never[] = [];
 
 export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Decl | undefined): Decl {
@@ -207,7 +186,7 @@ export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Dec
     id: undefined,
     flags: 0,
     spaces: Space.Any,
-    tag: "",
+    notes: undefined,
     type: undefined,
     context: undefined,
     values: NONE,
@@ -215,6 +194,7 @@ export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Dec
     params: NONE,
     typeParams: NONE,
     members: undefined,
+    place: 0,
     memo: undefined,
   };
 }

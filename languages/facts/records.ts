@@ -17,12 +17,14 @@ export class Records {
     this.slots = this.slots.length > 3 * FIRST_SLOTS ? new Int32Array(3 * FIRST_SLOTS) : this.slots.fill(0);
   }
 
-  /** Takes the record that the caller has written past the end of `numbers`, and returns its number. */
-  add(end: number): number {
+  /** Takes the record that lies in a part of `source`, and returns its number. */
+  add(source: Int32Array, from: number, to: number): number {
     const { slots } = this;
-    const { items, length: start } = this.numbers;
+    const items = this.numbers.reserve(to - from);
+    const start = this.numbers.length;
     let hash = 0;
-    for (let i = start; i < end; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ items[i]!, 0x9e3779b1);
+    let end = start;
+    for (let i = from; i < to; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ (items[end++] = source[i]!), 0x9e3779b1);
     let slot = firstSlot(slots, hash);
     for (; slots[slot] !== 0; slot = (slot + 3) % slots.length) {
       if (slots[slot + 1] !== hash) continue;

@@ -4,6 +4,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { SymbolKind, TestFramework, TestRole, Visibility } from "../../schema/vocabulary.ts";
 import type { Lines } from "./lines.ts";
 import { Flag, enclosing, has, isClassLike, isFunction, type Decl } from "./model.ts";
+import { implHeader } from "./notes.ts";
 
 /** What a symbol has beyond its declaration. An extractor may change it until the file is done. */
 export interface SymbolDraft {
@@ -68,7 +69,13 @@ export function symbolRows(
     const parent = rows.get(enclosing(decl.parent, (scope) => scope.id !== undefined)!);
     const impl = decl.parent?.kind === "impl" ? decl.parent : undefined;
     const ownName = join(draft.qualifier ?? impl?.name, decl.name);
-    const identity = [parent?.id ?? decl.file.path, impl?.tag, ownName, decl.kind, draft.overload].join("\0");
+    const identity = [
+      parent?.id ?? decl.file.path,
+      impl && implHeader.of(impl),
+      ownName,
+      decl.kind,
+      draft.overload,
+    ].join("\0");
     const ordinal = ordinals.get(identity) ?? 0;
     ordinals.set(identity, ordinal + 1);
     decl.id = makeId(prefixOf(decl), `${identity}\0${ordinal}`);

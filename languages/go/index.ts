@@ -1,9 +1,13 @@
 import { folderOf } from "../facts/keys.ts";
 import type { Language } from "../common/language.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
-import { extract } from "./declarations.ts";
+import { extract } from "./extract/declarations.ts";
 import { manifestFault } from "./manifest-fault.ts";
-import { policy } from "./policy.ts";
+import { policy } from "./link/policy.ts";
+
+const GRAMMAR: Grammar = { name: "go", package: "tree-sitter-go" };
 
 export const go: Language = {
   name: "go",
@@ -15,8 +19,8 @@ export const go: Language = {
   separator: ".",
   isTestPath: (path) => /_test\.go$|(^|\/)testdata\//i.test(path),
   modulePath: (path) => folderOf(path) || ".",
-  grammar: () => ({ name: "go", package: "tree-sitter-go" }),
-  extract,
+  grammar: () => GRAMMAR,
+  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
 };

@@ -1,9 +1,13 @@
 import { folderOf } from "../facts/keys.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
-import { extract } from "./declarations.ts";
-import { policy } from "./policy.ts";
+import { extract } from "./extract/declarations.ts";
+import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
+
+const GRAMMAR: Grammar = { name: "java", package: "tree-sitter-java" };
 
 export const java: Language = {
   name: "java",
@@ -15,8 +19,8 @@ export const java: Language = {
     !/(^|\/)src\/main\//.test(path) &&
     (inTestFolder(path) || /(^|\/)src\/\w*(Test|test\w*)\/|(Tests?|IT)\.java$/.test(path)),
   modulePath: (path) => folderOf(path) || ".",
-  grammar: () => ({ name: "java", package: "tree-sitter-java" }),
-  extract,
+  grammar: () => GRAMMAR,
+  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
   prelude,

@@ -1,10 +1,14 @@
 import { baseNameOf, folderOf } from "../facts/keys.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { manifestFault } from "./manifest-fault.ts";
-import { policy } from "./policy.ts";
+import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
-import { extract } from "./statements.ts";
+import { extract } from "./extract/statements.ts";
+
+const GRAMMAR: Grammar = { name: "python", package: "tree-sitter-python" };
 
 export const python: Language = {
   name: "python",
@@ -16,8 +20,8 @@ export const python: Language = {
   separator: ".",
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
   modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),
-  grammar: () => ({ name: "python", package: "tree-sitter-python" }),
-  extract,
+  grammar: () => GRAMMAR,
+  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
   prelude,

@@ -1,9 +1,9 @@
 import { inTestFolder, type Language } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
-import { GRAMMAR, parseWithMacros } from "./expansion.ts";
-import { extract } from "./items.ts";
+import { GRAMMAR, parseWithMacros } from "./source/expansion.ts";
+import { extract } from "./extract/items.ts";
 import { manifestFault } from "./manifest-fault.ts";
-import { policy } from "./policy.ts";
+import { policy } from "./link/policy.ts";
 import { PRELUDE } from "./prelude.ts";
 
 export const rust: Language = {
@@ -16,8 +16,10 @@ export const rust: Language = {
   separator: "::",
   isTestPath: (path) => inTestFolder(path) || /(^|\/)benches\/|(^|[/_])tests\.rs$|_test\.rs$/i.test(path),
   grammar: () => GRAMMAR,
-  parse: (_path, text) => parseWithMacros(text),
-  extract,
+  async parse(_path, text) {
+    const { tree, omitted } = await parseWithMacros(text);
+    return [{ tree, extract: (builder) => extract(builder, omitted) }];
+  },
   policy,
   conventions,
   prelude: PRELUDE,

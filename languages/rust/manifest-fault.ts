@@ -1,7 +1,7 @@
 /** What keeps the linker from reading a `Cargo.toml`. */
 import { STRING, TABLE, TABLES, either, type Kind, type ManifestFault, type Shape } from "../common/manifest-shape.ts";
 import { tomlFault } from "../common/toml-fault.ts";
-import { DEPENDENCY_KINDS, TARGET_KINDS } from "./cargo.ts";
+import { DEPENDENCY_KINDS, TARGET_KINDS } from "./link/cargo.ts";
 
 const dependenciesAt = (path: string): [string, Kind][] => [
   [path, TABLE],

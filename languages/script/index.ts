@@ -1,10 +1,10 @@
-import { inTestFolder, type Language } from "../common/language.ts";
+import { inTestFolder, type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { prelude } from "./prelude.ts";
-import { grammarFor, parse } from "./syntax.ts";
+import { grammarFor, parse } from "./source/parse.ts";
 
 const TEST_FILE = /(^|\/)(specs?|e2e|cypress)\/|[._-](test|spec|test-d|e2e|cy)\.\w+$|(^|\/)(tests?|test-[^/]*)\.\w+$/i;
 
@@ -13,8 +13,7 @@ const family = {
   separator: ".",
   isTestPath: (path: string): boolean => inTestFolder(path) || TEST_FILE.test(path),
   grammar: grammarFor,
-  parse,
-  extract,
+  parse: async (path: string, text: string): Promise<Parsed[]> => [{ tree: await parse(path, text), extract }],
   policy,
   conventions,
   prelude,

@@ -1,26 +1,55 @@
-/** The names, flags and keys by which extraction tells linking what it saw. */
+/** What the extractor and the policy of scripts agree on: operations, flags, keys and reserved names. */
 import * as E from "../facts/expr.ts";
-import { Space, ownFlag, type Expr } from "../facts/model.ts";
+import { Space, ownFlags, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
+import type { Note } from "../facts/notes.ts";
+import { computedAs } from "../facts/notes.ts";
+
+export type Op =
+  /** What a module is as a whole: its `module.exports`, or else its namespace. */
+  | { name: "whole"; module: Expr }
+  /** The `f` of `f.call(x)` and `f.apply(x)`. */
+  | { name: "invoked"; callee: Expr }
+  | { name: "await" | "promise"; value: Expr }
+  | { name: "index"; object: Expr; key: Expr }
+  /** What a class, a constructor function or a mixin makes. */
+  | { name: "instance"; maker: Expr }
+  /** A base that is only a contract. */
+  | { name: "implements"; type: Expr }
+  | { name: "super"; receiver: Expr; isCalled?: boolean }
+  /** `this` in a plain function: what its surroundings declare, or else `fallback`. */
+  | { name: "this"; fn: Decl; fallback: Expr }
+  /** What a call expects of a callback, given the type that the call must itself have. */
+  | { name: "argument"; call: CallExpr; index: number; wanted: Expr }
+  /** What the surroundings of an object literal expect of one of its members. */
+  | { name: "expected"; member: Decl }
+  /** The type that a call of a type guard proves. */
+  | { name: "guarded"; call: Expr }
+  /** A value that is known to be no instance of a class. */
+  | { name: "except"; value: Expr; type: Expr }
+  /** The operators from which a condition narrows types. */
+  | { name: "&&" | "||" | "instanceof"; left: Expr; right: Expr }
+  | { name: "!"; operand: Expr };
+
+export const { op, opOf } = E.operations<Op>();
 
 /** The members of a class or function itself, as opposed to those of its instances. */
 export const STATIC_SPACE = Space.Other;
-/** What may stand before the dot of a qualified type name. */
-export const NAMESPACE_SPACE = Space.Macro;
 
+const flag = ownFlags();
 /** A constructor type, or a plain function that has been given instance members. */
-export const CONSTRUCTS = ownFlag(0);
-export const GENERATOR = ownFlag(1);
-export const SETTER = ownFlag(2);
+export const CONSTRUCTS = flag();
+export const GENERATOR = flag();
+export const SETTER = flag();
 /** A file that imports or exports. The declarations of any other are global. */
-export const MODULE = ownFlag(3);
+export const MODULE = flag();
 /** A file that exports something by name. */
-export const NAMED_EXPORTS = ownFlag(4);
+export const NAMED_EXPORTS = flag();
 /** Declared for the whole project, by a `.d.ts` file or by `declare global`. */
-export const AMBIENT = ownFlag(5);
+export const AMBIENT = flag();
 /** A function whose `context` is the declared type of the variable or property that holds it. */
-export const ANNOTATED = ownFlag(6);
+export const ANNOTATED = flag();
 /** A local that is declared with neither a type nor a value. */
-export const UNINITIALISED = ownFlag(7);
+export const UNINITIALISED = flag();
 
 /** The members that stand for a type's call, construct and index signatures. */
 export const CALL = "()";
@@ -42,9 +71,9 @@ export const ambientModuleKey = (specifier: string): string => `script:module:${
 /** An interface that `declare module` adds to its namesake in another file. */
 export const augmentationKey = (name: string): string => `script:augments:${name}`;
 
-/** The tags of the types that can be worked out only once their type parameters have arguments. */
-export type ComputedType = "conditional" | "lookup" | "typeof";
-export const MAPPED = "mapped";
+/** The types that can be worked out only once their type parameters have arguments. */
+export type ComputedType = "conditional" | "lookup" | "typeof" | "mapped";
+export const computedType = computedAs as Note<ComputedType | "">;
 
 /** The type of one string evaluates to an external name, which this mark begins. */
 export const LITERAL_MARK = '"';

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { bisect } from "../../schema/bisect.ts";
 import { decodeOutline } from "../../languages/facts/decode.ts";
+import { fieldsOf } from "../../languages/facts/expr.ts";
 import * as keys from "../../languages/facts/keys.ts";
 import { addTo, type Decl, type Expr } from "../../languages/facts/model.ts";
 
@@ -25,15 +26,16 @@ function digestOf(roots: readonly Decl[]): string {
   };
   const parts: unknown[] = [roots.map(refer)];
   for (const item of pending) {
-    if ("operands" in item) {
-      parts.push(item.kind, item.text, item.number, refer(item.decl), item.operands.map(refer));
+    if (!("file" in item)) {
+      const fields = fieldsOf(item).map((field) => (typeof field === "object" ? [field].flat().map(refer) : field));
+      parts.push(fields);
       continue;
     }
     parts.push(
       item.kind,
       item.name,
       item.id,
-      item.tag,
+      item.notes,
       item.flags,
       item.spaces,
       [item.parent, item.type, item.context].map(refer),

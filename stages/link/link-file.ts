@@ -1,10 +1,10 @@
 import { decodeBodies } from "../../languages/facts/decode.ts";
-import type { Outline } from "../../languages/facts/model.ts";
+import type { Decl, Outline } from "../../languages/facts/model.ts";
 import { languages } from "../../languages/registry.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { Memo } from "../../languages/evaluator/memo.ts";
-import { Index } from "../../languages/evaluator/outlines.ts";
-import type { Linker } from "../../languages/evaluator/policy.ts";
+import { OutlineIndex } from "../../languages/evaluator/outline-index.ts";
+import type { Linker, Policy } from "../../languages/evaluator/policy.ts";
 import { apiLinkRows } from "../../languages/evaluator/public-api.ts";
 import { codeRows, type CodeRows } from "./rows.ts";
 import type { FactSource } from "../../languages/evaluator/source.ts";
@@ -18,33 +18,42 @@ export interface LinkedFile extends CodeRows {
   readonly overflowed: boolean;
 }
 
+type Languages = typeof languages;
+
 /** Outlines and their memoised results take some forty times their encoded size. Past this, the linker starts afresh. */
 const MAX_LOADED_BYTES = 12 * 2 ** 20;
 
 /** The outlines in memory, and what has been worked out from them. */
 class Session {
   private readonly memo = new Memo();
-  private readonly linkers = new Map<string, Linker>();
-  readonly index: Index;
+  private readonly linkers = new Map<Policy, Linker>();
+  readonly index: OutlineIndex;
 
-  constructor(private readonly source: FactSource) {
-    this.index = new Index(source, this.memo);
+  constructor(
+    private readonly source: FactSource,
+    private readonly languages: Languages,
+  ) {
+    this.index = new OutlineIndex(source, this.memo);
   }
 
   private linkerFor(file: Outline): Linker {
-    const { family, policy, prelude } = languages[file.language];
-    if (!this.linkers.has(family)) {
-      this.linkers.set(family, {
-        index: this.index,
-        memo: this.memo,
-        policy,
-        preludePath: prelude?.path,
-        project: { memo: undefined },
-        region: "",
-        isForeign: (decl) => decl.file.language !== file.language && languages[decl.file.language].family !== family,
-      });
-    }
-    return this.linkers.get(family)!;
+    const { family, policy, prelude } = this.languages[file.language];
+    const known = this.linkers.get(policy);
+    if (known) return known;
+    const isForeign = ({ file: { language } }: Decl): boolean =>
+      language !== file.language && this.languages[language].family !== family;
+    const cx: Linker = {
+      index: this.index,
+      memo: this.memo,
+      policy,
+      preludePath: prelude?.path,
+      project: { memo: undefined },
+      region: "",
+      isForeign,
+      homeOf: (decl) => (decl.file.language === file.language || isForeign(decl) ? cx : this.linkerFor(decl.file)),
+    };
+    this.linkers.set(policy, cx);
+    return cx;
   }
 
   /** Undefined if the file lies in another region than those of its family that this session has linked. */
@@ -53,7 +62,7 @@ class Session {
     const bytes = this.source.bodies(path);
     if (!decoded || !bytes) throw new Error(`no facts are stored for ${path}`);
     const file = decoded.outline;
-    const isFirst = !this.linkers.has(languages[file.language].family);
+    const isFirst = !this.linkers.has(this.languages[file.language].policy);
     const cx = this.linkerFor(file);
     const region = cx.policy.region?.(cx, file) ?? "";
     if (!isFirst && region !== cx.region) return undefined;
@@ -68,15 +77,19 @@ class Session {
 }
 
 /** Links files one at a time. A file's rows do not depend on which files were linked before it. */
-export function createFileLinker(source: FactSource, withPublicApi: boolean = false): (path: string) => LinkedFile {
-  let session = new Session(source);
+export function createFileLinker(
+  source: FactSource,
+  withPublicApi: boolean = false,
+  registry: Languages = languages,
+): (path: string) => LinkedFile {
+  let session = new Session(source, registry);
   return (path) => {
-    if (session.index.loadedBytes > MAX_LOADED_BYTES) session = new Session(source);
+    if (session.index.loadedBytes > MAX_LOADED_BYTES) session = new Session(source, registry);
     try {
-      return session.link(path, withPublicApi) ?? (session = new Session(source)).link(path, withPublicApi)!;
+      return session.link(path, withPublicApi) ?? (session = new Session(source, registry)).link(path, withPublicApi)!;
     } catch (error) {
       // Half-computed results must not reach the next file.
-      session = new Session(source);
+      session = new Session(source, registry);
       throw error;
     }
   };

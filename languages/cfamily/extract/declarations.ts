@@ -3,7 +3,7 @@ import type { SymbolKind } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONST, INTERNAL, MUTABLE, NAMESPACES, USINGS, joinPath, namespaceOf } from "../marks.ts";
+import { CONST, INTERNAL, MUTABLE, NAMESPACES, USINGS, joinPath, namespaceOf, namespacePath } from "../vocabulary.ts";
 import { STAND_IN } from "../source/words.ts";
 import { argumentsOf, construction, initializer } from "./expressions.ts";
 import { functionDeclaration, publishDefinition } from "./functions.ts";
@@ -107,7 +107,7 @@ function variable(
   const source = declarator.initializer ?? valueAfter(tree, declarator.node);
   if (tree.type(name) === "structured_binding_declarator") {
     const whole = given ?? initializer(w, source, undefined);
-    tree.children(name).forEach((each, i) => b.local(tree.text(each), { value: E.op("part", [whole], undefined, i) }));
+    tree.children(name).forEach((each, i) => b.local(tree.text(each), { value: E.item(whole, i) }));
     return;
   }
   const initialize = (decl: Decl): void => {
@@ -155,8 +155,8 @@ export function aliasDeclaration(w: Walk, node: Node, templates: Templates): voi
 /** Records that `name`, or with no name all that is in it, stands for the namespace that `path` leads to. */
 export function useNamespace({ b, namespaces }: Walk, scope: Decl, name: string, path: string): void {
   const using = b.declare("import", name, { owner: scope, unnamed: true });
-  using.tag = path.replace(/\s/g, "");
-  for (const each of using.tag.split("::")) namespaces.add(each);
+  namespacePath.set(using, path.replace(/\s/g, ""));
+  for (const each of namespacePath.of(using).split("::")) namespaces.add(each);
   addMember(isModule(scope) ? b.root : scope, using, USINGS);
   scope.flags |= isModule(scope) ? 0 : Flag.Lexical;
 }
@@ -181,7 +181,7 @@ export function namespaceDefinition(w: Walk, node: Node): void {
   let scope = b.scope;
   if (whole === undefined) {
     scope = b.declare("namespace", "", { flags: INTERNAL });
-    scope.tag = namespaceOf(b.scope);
+    namespacePath.set(scope, namespaceOf(b.scope));
   }
   for (let name = whole ?? 0, end = whole === undefined ? 0 : tree.after(whole); name < end; name++) {
     if (tree.type(name) !== "namespace_identifier") continue;
@@ -189,8 +189,8 @@ export function namespaceDefinition(w: Walk, node: Node): void {
     scope = define(w, "namespace", name, node, { owner: outer, body });
     w.namespaces.add(scope.name);
     const isInline = tree.has(node, "inline") || tree.type(name - 1) === "inline";
-    scope.tag = isInline ? namespaceOf(outer) : joinPath(namespaceOf(outer), scope.name);
-    if (isInline) useNamespace(w, outer, scope.name, `::${scope.tag}`);
+    namespacePath.set(scope, isInline ? namespaceOf(outer) : joinPath(namespaceOf(outer), scope.name));
+    if (isInline) useNamespace(w, outer, scope.name, `::${namespacePath.of(scope)}`);
     else addMember(b.root, scope, NAMESPACES);
   }
   b.within(scope, () => statements(w, body));

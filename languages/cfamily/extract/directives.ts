@@ -3,15 +3,17 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, isClassLike, isModule, type Expr } from "../../facts/model.ts";
 import { ROOT } from "../../syntax/tree.ts";
 import {
-  CALLED_ELSEWHERE,
   ELSEWHERE,
   FUNCTION_LIKE,
   INCLUDES,
   NAMESPACES,
-  SET,
+  includePath,
+  isSet,
   joinPath,
   namespaceOf,
-} from "../marks.ts";
+  namespacePath,
+  op,
+} from "../vocabulary.ts";
 import { numberOf } from "../source/conditions.ts";
 import { INCLUDE } from "../source/mask.ts";
 import { after, endOf, isDirective, pairBrackets, partsOf, textAt, type Token } from "../source/tokens.ts";
@@ -31,12 +33,12 @@ export function includes(w: Walk): void {
       tree.start(node) < directive.start || (tree.start(node) === directive.start && tree.type(node) !== "comment");
     while (node < tree.after(ROOT) && isPassed()) node++;
     if (node === tree.after(ROOT) || tree.start(node) !== directive.start) continue;
-    // The linker tells the two forms apart by the bracket. An include that a macro computes has an empty path.
     const [, quoted, angled] = match;
     const include = b.declare("import", "", { flags: conditionFlags(w, tree.start(node)) });
-    include.tag = angled === undefined ? (quoted ?? "") : `<${angled}`;
+    const path = angled === undefined ? (quoted ?? "") : `<${angled}`;
+    includePath.set(include, path);
     addMember(b.root, include, INCLUDES);
-    if (include.tag) b.import(node, { specifier: (quoted ?? angled)!, module: E.module(include.tag, b.root) });
+    if (path) b.import(node, { specifier: (quoted ?? angled)!, module: E.module(path, b.root) });
   }
 }
 
@@ -93,7 +95,7 @@ function macro(w: Walk, directive: Token): void {
   enter(w, decl, b.root);
   const parameters = new Set([...parts.slice(2, bodyFrom).map(({ text }) => text), "__VA_ARGS__", "__VA_OPT__"]);
   b.crediting(decl, () => namesIn(w, body, parameters, name.text));
-  if (!hasParameters && (body.length === 0 || (body.length === 1 && numberOf(textAt(body, 0))))) decl.tag = SET;
+  if (!hasParameters && (body.length === 0 || (body.length === 1 && numberOf(textAt(body, 0))))) isSet.set(decl, true);
   if (w.isCpp && !hasParameters && body.at(-1)?.text === "{")
     openedNamespaces(w, body.map(({ text }) => text).join(" "));
 }
@@ -109,7 +111,7 @@ function openedNamespaces(w: Walk, body: string): void {
   for (const name of names) {
     const path = joinPath(namespaceOf(scope), name);
     scope = w.b.declare("namespace", name, { owner: scope, unnamed: true });
-    scope.tag = path;
+    namespacePath.set(scope, path);
     addMember(w.b.root, scope, NAMESPACES);
     if (!w.isHeader) useNamespace(w, w.b.root, "", `::${path}`);
   }
@@ -137,7 +139,11 @@ function namesIn(w: Walk, tokens: readonly Token[], parameters: ReadonlySet<stri
     if (before === "." || before === "->") previous = E.member(previous, text, Space.Value);
     else if (before === "::")
       previous = E.member(
-        isName(textAt(tokens, i - 2)) ? previous : textAt(tokens, i - 2) === ">" ? E.UNKNOWN : E.op("::", [], b.root),
+        isName(textAt(tokens, i - 2))
+          ? previous
+          : textAt(tokens, i - 2) === ">"
+            ? E.UNKNOWN
+            : op({ name: "::", file: b.root }),
         text,
         ANY_NAME,
       );
@@ -145,7 +151,7 @@ function namesIn(w: Walk, tokens: readonly Token[], parameters: ReadonlySet<stri
     const named = b.refer("value", previous, text, start);
     if (next !== "(") return;
     previous = b.call(named, unknownArguments(tokens, i + 1), ROOT);
-    if (conditionFlags(w, start) & ELSEWHERE) previous.text = CALLED_ELSEWHERE;
+    previous.flags = conditionFlags(w, start) & ELSEWHERE;
   });
 }
 

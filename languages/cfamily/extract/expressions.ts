@@ -1,7 +1,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isClassLike, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { CALLED_ELSEWHERE, ELSEWHERE, ZERO } from "../marks.ts";
+import { ELSEWHERE, ZERO, op } from "../vocabulary.ts";
 import { lambda } from "./functions.ts";
 import { writtenName } from "./owners.ts";
 import { statement, statements } from "./statements.ts";
@@ -46,7 +46,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
         b.scope,
         (scope) => isClassLike(scope) || scope.kind === "impl" || scope.kind === "object",
       );
-      return owner ? E.op("&", [E.self(owner)]) : E.UNKNOWN;
+      return owner ? operation("&", E.self(owner)) : E.UNKNOWN;
     }
     case "number_literal":
       return w.isCpp ? builtin(w, numberType(tree.text(node))) : E.UNKNOWN;
@@ -69,7 +69,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       const field = tree.field(node, "field");
       // In `object.Base::name` the qualifier is looked up by itself.
       if (tree.type(field) === "qualified_identifier") return reference(w, field, Space.Value);
-      return reference(w, field, Space.Value, isArrow ? E.op("->", [object], b.root) : object);
+      return reference(w, field, Space.Value, isArrow ? op({ name: "->", operand: object, file: b.root }) : object);
     }
     case "pointer_expression": {
       const operand = expression(w, tree.field(node, "argument"));
@@ -99,7 +99,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       b.branch();
       expression(w, tree.field(node, "condition"));
       const options = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field), undefined));
-      return E.op("either", options);
+      return op({ name: "either", branches: options });
     }
     case "parenthesized_expression":
     case "comma_expression":
@@ -132,15 +132,15 @@ export function expression(w: Walk, node: Node | undefined): Expr {
   }
 }
 
-const operation = (name: string, operand: Expr): Expr => (operand === E.UNKNOWN ? operand : E.op(name, [operand]));
+const operation = (name: "&" | "*", operand: Expr): Expr => (operand === E.UNKNOWN ? operand : op({ name, operand }));
 
 /** An operator with two operands. In C++ it is a call where it turns out to be overloaded. */
 function operator({ b, tree, isCpp }: Walk, sign: string, left: Expr, right: Expr, at: Node): Expr {
   if (left === E.UNKNOWN || !isCpp)
     return sign === "[]" ? operation("*", left) : sign === "+" || sign === "-" ? left : E.UNKNOWN;
-  const expr = E.op(`operator${sign}`, [left, right], b.lookUp("").decl);
-  if (left.kind !== "builtin") b.refer("value", expr, expr.text, tree.start(at));
-  return E.op("result", [expr]);
+  const expr = op({ name: "operator", function: `operator${sign}`, left, right, scope: b.scope });
+  if (left.kind !== "builtin") b.refer("value", expr, `operator${sign}`, tree.start(at));
+  return op({ name: "result", operator: expr });
 }
 
 function binary(w: Walk, node: Node): Expr {
@@ -164,10 +164,8 @@ const firstTypeArgument = (tree: Tree, name: Node): Node | undefined =>
 
 /** The value of a cast to the type that a descriptor names. */
 function cast(tree: Tree, type: Expr, descriptor: Node | undefined): Expr {
-  const value = E.instance(type);
-  if (value !== E.UNKNOWN && descriptor !== undefined)
-    value.number = typeFlags(tree, descriptor, declaratorOf(tree, tree.field(descriptor, "declarator")));
-  return value;
+  if (type === E.UNKNOWN || descriptor === undefined) return E.instance(type);
+  return E.instance(type, typeFlags(tree, descriptor, declaratorOf(tree, tree.field(descriptor, "declarator"))));
 }
 
 function call(w: Walk, node: Node): Expr {
@@ -185,13 +183,12 @@ function call(w: Walk, node: Node): Expr {
   const callee = expression(w, !w.isCpp || tree.has(inner, "*") ? (tree.field(inner, "argument") ?? head) : head);
   const args = argumentsOf(w, list);
 
-  if (callee.kind === "generic" && MAKERS.test(callee.operands[0]!.text))
-    construction(w, callee.operands[1]!, args, tree.field(firstTypeArgument(tree, head), "type") ?? head);
+  if (callee.kind === "generic" && MAKERS.test(E.nameOf(callee.base)))
+    construction(w, callee.args[0]!, args, tree.field(firstTypeArgument(tree, head), "type") ?? head);
   const result = b.call(callee, args, list ?? node);
-  // A bare name is looked for in the namespaces of the arguments too.
   if (w.isCpp && callee.kind === "name" && args.length > 0)
-    result.operands = [E.op("callee", [callee, ...args], b.root), ...args];
-  if (conditionFlags(w, tree.start(node)) & ELSEWHERE) result.text = CALLED_ELSEWHERE;
+    result.callee = op({ name: "callee", callee, args, file: b.root });
+  result.flags = conditionFlags(w, tree.start(node)) & ELSEWHERE;
   return result;
 }
 
@@ -213,7 +210,7 @@ function creation(w: Walk, node: Node): Expr {
 /** A construction that is not written as a call. It is recorded as one if a constructor of the project runs. */
 export function construction({ b, tree }: Walk, type: Expr, args: readonly Expr[], at: Node): void {
   const { name } = writtenName(tree, at);
-  b.refer("value", E.op("constructs", [type, ...args]), tree.text(name), tree.start(name));
+  b.refer("value", op({ name: "constructs", type, args }), tree.text(name), tree.start(name));
 }
 
 /** A value that is stored or passed on. A list's designators name the fields of `type`. */

@@ -15,7 +15,8 @@ import {
   VIRTUAL,
   definitionKey,
   lastOfPath,
-} from "../marks.ts";
+  spelledSignature,
+} from "../vocabulary.ts";
 import { argumentsOf, construction, expression } from "./expressions.ts";
 import { ownerName, ownerOf, templateHead, writtenName } from "./owners.ts";
 import { statement } from "./statements.ts";
@@ -93,7 +94,7 @@ export function functionDeclaration(w: Walk, node: Node, declarator: Declarator,
     outer: templates.outer,
     overload: w.isCpp ? overload : undefined,
   });
-  decl.tag = overload;
+  spelledSignature.set(decl, overload);
   noteSwitch(w, decl, tree.start(written.name));
   const head = ownList === undefined ? "" : b.text.slice(tree.start(ownList), tree.start(body ?? tree.after(node) - 1));
   if (/enable_?if|\brequires\b/i.test(head)) decl.flags |= CONSTRAINED;

@@ -2,7 +2,7 @@
 import { Flag, Space, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
 import * as E from "../../facts/expr.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { SPECIALIZATION, namespaceOf } from "../marks.ts";
+import { SPECIALIZATION, namespaceOf } from "../vocabulary.ts";
 import { reference, templateArguments, templateParameters } from "./types.ts";
 import type { Templates, Walk } from "./walk.ts";
 

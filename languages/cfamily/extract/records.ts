@@ -3,7 +3,7 @@ import type { SymbolKind } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, enclosing, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { SCOPED_ENUM, definitionKey } from "../marks.ts";
+import { SCOPED_ENUM, definitionKey } from "../vocabulary.ts";
 import { expression } from "./expressions.ts";
 import { ownerName, ownerOf, templateHead, writtenName } from "./owners.ts";
 import { statements } from "./statements.ts";

@@ -3,9 +3,8 @@ import type { Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { isHeader } from "../marks.ts";
+import { includeFolderKey, isHeader, libraryOf } from "../vocabulary.ts";
 import type { Masked } from "../source/mask.ts";
-import { publishIncludeFolder } from "../public-api.ts";
 import { aliasDeclaration, declaration, namespaceDefinition, useNamespace, usingDeclaration } from "./declarations.ts";
 import { includes, readHidden } from "./directives.ts";
 import { expression } from "./expressions.ts";
@@ -29,7 +28,9 @@ export function extract(b: Builder, masked: Masked): void {
     isExternC: false,
   };
   includes(w);
-  publishIncludeFolder(b);
+  // The other headers of a library must know that it has chosen its public ones.
+  const library = libraryOf(b.outline.path);
+  if (library !== undefined) b.publish(includeFolderKey(library), b.root);
   statements(w, ROOT);
   readHidden(w, Infinity);
 }
@@ -98,7 +99,7 @@ export function statement(w: Walk, node: Node | undefined, templates: Templates 
       b.branch();
       return b.block(() => {
         statement(w, tree.field(node, "initializer"));
-        declaration(w, node, NO_TEMPLATES, E.op("element", [expression(w, tree.field(node, "right"))]));
+        declaration(w, node, NO_TEMPLATES, E.element(expression(w, tree.field(node, "right"))));
         statement(w, tree.field(node, "body"));
       });
     case "case_statement":

@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { CONST, POINTER, REFERENCE, RVALUE, TAKES_VALUE, TEMPLATE_NAME } from "../marks.ts";
+import { CONST, POINTER, REFERENCE, RVALUE, TAKES_VALUE, TEMPLATE_NAME, op } from "../vocabulary.ts";
 import { numberOf } from "../source/conditions.ts";
 import { expression } from "./expressions.ts";
 import { record } from "./records.ts";
@@ -50,7 +50,7 @@ export function reference(w: Walk, node: Node | undefined, space: number, owner?
   switch (tree.type(node)) {
     case "qualified_identifier": {
       const scope = tree.field(node, "scope");
-      const qualifier = scope === undefined ? E.op("::", [], b.root) : reference(w, scope, Space.Type, owner);
+      const qualifier = scope === undefined ? op({ name: "::", file: b.root }) : reference(w, scope, Space.Type, owner);
       return reference(w, tree.field(node, "name"), space, qualifier);
     }
     case "template_type":
@@ -77,7 +77,7 @@ function templateArgument(w: Walk, node: Node): Expr {
   const kind = w.tree.type(node);
   if (kind === "type_descriptor") {
     const named = typeDescriptor(w, node, ANY_NAME);
-    if (named.kind === "generic" && hasSpecifier(w.tree, node, "const")) named.number = CONST;
+    if (named.kind === "generic" && hasSpecifier(w.tree, node, "const")) named.flags = CONST;
     return named;
   }
   const type = expression(w, node);
@@ -183,7 +183,7 @@ export function declaredType(w: Walk, base: Expr | undefined, { layers }: Declar
     } else if (kind !== "reference") {
       const isArray = kind === "array";
       if (isArray) expression(w, tree.field(layer, "size"));
-      if (type && (isArray || type.decl?.kind !== "lambda" || type.kind !== "decl")) type = pointerTo(w, type);
+      if (type && (isArray || type.kind !== "decl" || type.decl.kind !== "lambda")) type = pointerTo(w, type);
     }
   }
   return type;

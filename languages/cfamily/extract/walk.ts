@@ -9,13 +9,13 @@ import {
   ELSEWHERE,
   INTERNAL,
   NAME_PARTS,
-  SET,
   SWITCH,
   UNLIKELY,
   headerKey,
+  isSet,
   joinPath,
   namespaceOf,
-} from "../marks.ts";
+} from "../vocabulary.ts";
 import { stretchAt } from "../source/branches.ts";
 import { Truth } from "../source/conditions.ts";
 import type { Masked } from "../source/mask.ts";
@@ -57,9 +57,9 @@ export function conditionFlags({ masked }: Walk, offset: number): number {
 export function noteSwitch({ b, masked }: Walk, decl: Decl, offset: number): void {
   const { needs } = stretchAt(masked.stretches, offset);
   if (!needs || !has(decl, CONDITIONAL) || has(decl, Flag.Declaration | ELSEWHERE)) return;
-  const note = b.declare("import", needs.name, { owner: decl, unnamed: true });
-  note.tag = needs.isSet ? SET : "";
-  addMember(decl, note, SWITCH);
+  const need = b.declare("import", needs.name, { owner: decl, unnamed: true });
+  isSet.set(need, needs.isSet);
+  addMember(decl, need, SWITCH);
 }
 
 const textOfComments = (comments: string): string =>

@@ -4,7 +4,7 @@ import { joined } from "../../evaluator/lists.ts";
 import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { found, isTyped, type Meaning, type Value } from "../../evaluator/values.ts";
-import { namespaceOf } from "../marks.ts";
+import { namespaceOf } from "../vocabulary.ts";
 import { namespaceMember } from "./namespaces.ts";
 import { withBrought } from "./usings.ts";
 import type { View } from "./view.ts";

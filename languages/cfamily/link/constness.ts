@@ -1,27 +1,28 @@
-/** Values carry no `const`, so it is read off the declarations that an expression leads to, or a cast's `number`. */
+/** Values carry no `const`, so it is read off the declarations that an expression leads to, or a cast's flags. */
 import { has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
 import { evaluate, lookUp, typeOf } from "../../evaluator/evaluate.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { isTyped, type Maybe } from "../../evaluator/values.ts";
-import { CONST, CONST_METHOD, MUTABLE, REFERENCE, RVALUE } from "../marks.ts";
+import * as E from "../../facts/expr.ts";
+import { CONST, CONST_METHOD, MUTABLE, REFERENCE, RVALUE, opOf } from "../vocabulary.ts";
 import { isPointer } from "./conversions.ts";
 import { parametersKey, withSignatureLike } from "./signatures.ts";
 
 /** The variable that an expression names, or the function whose result it is. */
 function originOf(cx: Linker, expr: Expr): Decl | undefined {
   if (expr.kind === "call") return resolveCall(cx, expr)?.choice?.signature.decl;
-  const isOperator = expr.kind === "op" && expr.text === "result";
-  const meaning = isOperator ? lookUp(cx, expr.operands[0]!) : expr.kind === "op" ? undefined : lookUp(cx, expr);
+  const op = opOf(expr);
+  const meaning = op?.name === "result" ? lookUp(cx, op.operator) : op ? undefined : lookUp(cx, expr);
   return meaning?.kind === "found" ? meaning.decls[0] : undefined;
 }
 
 /** The object of a call or an operator, unless it is the implicit `this`. */
 function receiverOf(expr: Expr): Expr | undefined {
-  if (expr.kind === "op") return expr.text === "result" ? receiverOf(expr.operands[0]!) : expr.operands[0];
-  const callee = expr.operands[0]!;
-  const named = callee.kind === "generic" ? callee.operands[0]! : callee;
-  return named.kind === "member" ? named.operands[0] : undefined;
+  const op = opOf(expr);
+  if (op) return op.name === "result" ? receiverOf(op.operator) : op.name === "operator" ? op.left : undefined;
+  const named = E.withoutArguments(expr.kind === "call" ? expr.callee : expr);
+  return named.kind === "member" ? named.object : undefined;
 }
 
 function returnsFirstArgument(cx: Linker, fn: Decl): boolean {
@@ -44,16 +45,16 @@ export function isDeclaredConst(cx: Linker, decl: Decl, depth: number = 0): bool
 /** Whether an object, or what a pointer leads to, is `const`. `source` is the function that uses it. */
 export function isConst(cx: Linker, expr: Expr | undefined, source: Decl | undefined): boolean {
   if (!expr || expr.kind === "self") return source !== undefined && has(source, CONST_METHOD);
-  if (expr.kind === "op" && expr.text !== "result")
-    return /^(->|\*|&|element)$/.test(expr.text) && isConst(cx, expr.operands[0], source);
-  if (expr.kind === "instance") return (expr.number & CONST) !== 0;
+  if (expr.kind === "element") return isConst(cx, expr.collection, source);
+  const op = opOf(expr);
+  if (op && op.name !== "result") return "operand" in op && isConst(cx, op.operand, source);
+  if (expr.kind === "instance") return (expr.flags & CONST) !== 0;
   const origin = originOf(cx, expr);
   // A string literal is the one value that is written as a type with arguments.
   if (!origin) return expr.kind === "generic";
   // A function such as `implicit_cast<const char*>` returns the type that it is given.
-  const given =
-    expr.kind === "call" && expr.operands[0]!.kind === "generic" ? expr.operands[0]!.operands[1] : undefined;
-  if (given?.kind === "generic" && given.number === CONST && returnsFirstArgument(cx, origin)) return true;
+  const given = expr.kind === "call" && expr.callee.kind === "generic" ? expr.callee.args[0] : undefined;
+  if (given?.kind === "generic" && given.flags === CONST && returnsFirstArgument(cx, origin)) return true;
   if (origin.kind === "method") {
     const ofContainer = origin.file.isPrelude && /^(operator\[]|at|front|back|begin|find)$/.test(origin.name);
     if (ofContainer) return isConst(cx, receiverOf(expr), source) && !isHandle(evaluate(cx, expr));
@@ -66,22 +67,24 @@ export function isConst(cx: Linker, expr: Expr | undefined, source: Decl | undef
     origin.values[0] &&
     (has(origin, REFERENCE | RVALUE) || isPointer(typeOf(cx, origin)))
   )
-    return origin.values[0].decl !== origin && isConst(cx, origin.values[0], source);
+    return (
+      !(origin.values[0].kind === "decl" && origin.values[0].decl === origin) && isConst(cx, origin.values[0], source)
+    );
   if (origin.kind !== "field" || has(origin, REFERENCE | MUTABLE) || isHandle(typeOf(cx, origin))) return false;
-  return isConst(cx, expr.kind === "member" ? expr.operands[0] : undefined, source);
+  return isConst(cx, expr.kind === "member" ? expr.object : undefined, source);
 }
 
 /** A pointer, plain or smart, does not pass its own `const` on to what it points to. */
 const isHandle = (type: Maybe): boolean => isPointer(type) || (isTyped(type) && type.decl.name.endsWith("_ptr"));
 
 export function isTemporary(cx: Linker, expr: Expr): boolean {
-  if (expr.kind === "instance") return (expr.number & REFERENCE) === 0;
+  if (expr.kind === "instance") return (expr.flags & REFERENCE) === 0;
   const origin = originOf(cx, expr);
   if (origin)
     return isFunction(origin)
       ? expr.kind !== "name" && !has(origin, REFERENCE)
       : origin.kind === "constant" && !has(origin, CONST);
-  return expr.kind !== "op" || !/^(\*|result)$/.test(expr.text);
+  return opOf(expr)?.name !== "*" && opOf(expr)?.name !== "result";
 }
 
 /** Whether an expression is the result of a project's function that returns by value. */

@@ -4,7 +4,7 @@ import { typeOf } from "../../evaluator/evaluate.ts";
 import { ancestorsOf, envOf, lineageOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { isTyped, substitute, type Maybe, type Typed, type Value } from "../../evaluator/values.ts";
-import { CONSTRAINED, CONSTRUCTORS, CONVERSIONS, EXPLICIT, POINTER, SCOPED_ENUM, ZERO } from "../marks.ts";
+import { CONSTRAINED, CONSTRUCTORS, CONVERSIONS, EXPLICIT, POINTER, SCOPED_ENUM, ZERO } from "../vocabulary.ts";
 import { arithmeticType } from "./standard.ts";
 
 export const Cost = {

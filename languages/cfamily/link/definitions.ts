@@ -12,14 +12,15 @@ import {
   CONSTRUCTORS,
   EXTERN_C,
   INTERNAL,
-  SET,
   SPECIALIZATION,
   SWITCH,
   definitionKey,
   isHeader,
+  isSet,
   joinPath,
   namespaceOf,
-} from "../marks.ts";
+  spelledSignature,
+} from "../vocabulary.ts";
 import { Remote, remoteness, remotenessIn, sees, viewOf } from "./view.ts";
 import { declaredInView } from "./namespaces.ts";
 import { hasSameSignature, withSignatureLike } from "./signatures.ts";
@@ -91,7 +92,9 @@ export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
       isFunction(each) &&
       each.params.length === decl.params.length &&
       has(each, SPECIALIZATION) === has(decl, SPECIALIZATION);
-    return near.some((each) => isLone(each) && each.tag !== decl.tag) ? NONE : all.filter(isLone);
+    return near.some((each) => isLone(each) && spelledSignature.of(each) !== spelledSignature.of(decl))
+      ? NONE
+      : all.filter(isLone);
   });
   return definitions ?? [];
 }
@@ -103,14 +106,14 @@ export const isProgram = (cx: Linker, file: Outline): boolean => cx.index.member
 
 /** 1 if a header's macro puts a definition into the build, -1 if it leaves it out, and 0 if none says. */
 export function verdictOfHeaders(cx: Linker, decl: Decl): number {
-  const [note] = cx.isForeign(decl) || !has(decl, CONDITIONAL) ? [] : cx.index.members(decl, SWITCH);
-  if (!note) return 0;
+  const [need] = cx.isForeign(decl) || !has(decl, CONDITIONAL) ? [] : cx.index.members(decl, SWITCH);
+  if (!need) return 0;
   const view = viewOf(cx, decl.file);
-  const macros = declaredInView(cx, view, note.name).filter(
+  const macros = declaredInView(cx, view, need.name).filter(
     (each) => each.kind === "macro" && each.file !== decl.file && remotenessIn(view, each) === Remote.No,
   );
-  if (macros.length === 0 || macros.some(({ tag }) => tag !== SET)) return 0;
-  return note.tag === SET ? 1 : -1;
+  if (macros.length === 0 || !macros.every(isSet.of)) return 0;
+  return isSet.of(need) ? 1 : -1;
 }
 
 /** The one definition that a file is most likely built with. `wanted` is the remoteness of the code that refers to it. */

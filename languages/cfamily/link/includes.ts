@@ -6,7 +6,7 @@ import { fromFolder } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, staticOf, type Maybe } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
-import { INCLUDES } from "../marks.ts";
+import { INCLUDES } from "../vocabulary.ts";
 import { isForOtherPlatform } from "./preference.ts";
 import { isStandardHeader } from "./standard.ts";
 

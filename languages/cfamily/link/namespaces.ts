@@ -9,7 +9,16 @@ import { follow } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { found, type Meaning, type Package } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
-import { CONDITIONAL, CONSTRAINED, FUNCTION_LIKE, SPECIALIZATION, UNLIKELY, headerKey, joinPath } from "../marks.ts";
+import { spellNotes } from "../../facts/notes.ts";
+import {
+  CONDITIONAL,
+  CONSTRAINED,
+  FUNCTION_LIKE,
+  SPECIALIZATION,
+  UNLIKELY,
+  headerKey,
+  joinPath,
+} from "../vocabulary.ts";
 import { Remote, remoteness, remotenessIn, type View } from "./view.ts";
 import { isForOtherPlatform } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
@@ -22,7 +31,7 @@ export const namespaceIn = (view: View, path: string): Package => ({ kind: "pack
 function withoutRepeats(decls: readonly Decl[]): Decl[] {
   const seen = new Set<string>();
   return decls.filter((decl) => {
-    const key = `${decl.file.path} ${decl.kind} ${decl.flags} ${decl.tag} ${decl.typeParams.length}`;
+    const key = `${decl.file.path} ${decl.kind} ${decl.flags} ${spellNotes(decl)} ${decl.typeParams.length}`;
     const isAlternative = isFunction(decl) && has(decl, UNLIKELY) && !has(decl, Flag.Declaration);
     return (
       decl.kind === "import" ||

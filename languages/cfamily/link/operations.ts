@@ -1,7 +1,7 @@
 /** Pointers, operators and constructions that are not written as calls. */
-import { Flag, Space, has, isFunction, type Expr } from "../../facts/model.ts";
+import { Flag, Space, has, isFunction, type Expr, type Outline } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/calls.ts";
-import { evaluate, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
+import { evaluate, evaluateAll, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
 import { envOf, memberOf } from "../../evaluator/members.ts";
 import { lookUpName } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
@@ -17,7 +17,8 @@ import {
   type Meaning,
   type Typed,
 } from "../../evaluator/values.ts";
-import { CONSTRUCTORS, POINTER } from "../marks.ts";
+import * as E from "../../facts/expr.ts";
+import { CONSTRUCTORS, POINTER, opOf, type Op, type Operator } from "../vocabulary.ts";
 import { withArgumentLookUp } from "./associated.ts";
 import { arithmeticOf, isPointer, isTemplateParameter } from "./conversions.ts";
 import { definitionFor } from "./definitions.ts";
@@ -44,12 +45,12 @@ function dereference(cx: Linker, value: Maybe): Maybe {
 const MAX_ARROWS = 4;
 
 /** The object of `value->member`. A type that is only declared where the pointer is may be defined where it is used. */
-function arrow(cx: Linker, expr: Expr): Maybe {
-  let value = evaluate(cx, expr.operands[0]);
+function arrow(cx: Linker, pointer: Maybe, file: Outline): Maybe {
+  let value = pointer;
   for (let i = 0; isTyped(value) && i < MAX_ARROWS; i++) value = invoke(cx, value, "operator->");
   const object = heldBy(value) ?? (value?.kind === "external" && !isPointer(value) ? value : undefined);
   if (!isTyped(object) || !has(object.decl, Flag.Declaration)) return object;
-  return retyped(object, definitionFor(cx, object.decl, expr.decl!.file), object.args);
+  return retyped(object, definitionFor(cx, object.decl, file), object.args);
 }
 
 const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTemplateParameter(value);
@@ -58,8 +59,9 @@ const involvesProject = (value: Maybe): boolean =>
   isTyped(value) && (value.decl.file.isPrelude ? value.args.some(involvesProject) : !isTemplateParameter(value));
 
 /** The function that a binary operator runs: a method of its left operand, or else a function of both. */
-function overloadedOperator(cx: Linker, { text: name, operands, decl: scope }: Expr): Found | undefined {
-  const values = operands.map((operand) => evaluate(cx, operand));
+function overloadedOperator(cx: Linker, { function: name, left, right, scope }: Operator): Found | undefined {
+  const operands = [left, right];
+  const values = evaluateAll(cx, operands);
   if (!values.some(isOfClass)) return undefined;
   const best = (meaning: Meaning, args: readonly Expr[]): Found | undefined => {
     if (meaning?.kind !== "found" || !isFunction(meaning.decls[0]!)) return undefined;
@@ -71,75 +73,74 @@ function overloadedOperator(cx: Linker, { text: name, operands, decl: scope }: E
     );
     return choice && !choice.isAmbiguous ? found([choice.signature.decl], env, receiver) : undefined;
   };
-  const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), operands.slice(1)) : undefined;
+  const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), [right]) : undefined;
   const mayBeFree = name !== "operator[]" && name !== "operator=" && !values.includes(undefined);
   if (method || !mayBeFree || !values.some(involvesProject)) return method;
-  const named = lookUpName(cx, scope!, name, Space.Value);
+  const named = lookUpName(cx, scope, name, Space.Value);
   const free = named?.kind === "found" && named.decls[0]!.kind === "function" ? named : undefined;
-  return best(withArgumentLookUp(cx, viewOf(cx, scope!.file), name, free, values), operands);
+  return best(withArgumentLookUp(cx, viewOf(cx, scope.file), name, free, values), operands);
 }
 
 const WIDENING = ["int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double"];
 
 function operatorResult(cx: Linker, expr: Expr): Maybe {
+  const op = opOf(expr) as Operator;
   const overloaded = lookUp(cx, expr);
   if (overloaded?.kind === "found") {
     const decl = overloaded.decls[0]!;
-    return returnedBy(cx, { decl, params: decl.params, env: overloaded.env }, expr.operands.slice(-decl.params.length));
+    return returnedBy(
+      cx,
+      { decl, params: decl.params, env: overloaded.env },
+      [op.left, op.right].slice(-decl.params.length),
+    );
   }
-  const left = evaluate(cx, expr.operands[0]);
-  const right = evaluate(cx, expr.operands[1]);
-  const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, expr.text, Space.Value)) : undefined;
+  const [left, right] = evaluateAll(cx, [op.left, op.right]);
+  const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, op.function, Space.Value)) : undefined;
   if (methods?.kind === "function" && returnSameType(cx, methods.decls))
     return substitute(typeOf(cx, methods.decls[0]!), methods.env);
-  if (expr.text === "operator[]") return heldBy(left);
+  if (op.function === "operator[]") return heldBy(left);
   if (isPointer(left))
     return isPointer(right) ? external("long") : isTyped(right) && right.decl.kind !== "enum" ? right : left;
   const [a, b] = [arithmeticOf(left), arithmeticOf(right)];
-  if (a && (b || /<<|>>/.test(expr.text)))
+  if (a && (b || /<<|>>/.test(op.function)))
     return external(WIDENING[Math.max(0, WIDENING.indexOf(a), WIDENING.indexOf(b ?? ""))]!);
   // Streams, strings and iterators of the standard library stay what they are.
   return (isTyped(left) && left.decl.file.isPrelude) || (left?.kind === "external" && !a) ? left : undefined;
 }
 
-/** The constructor that runs for a declaration such as `Type name(a, b);` or for an initialiser such as `field(a)`. */
-function constructed(cx: Linker, operands: readonly Expr[]): Meaning {
-  const made = typeFrom(cx, operands[0]);
+function constructed(cx: Linker, made: Maybe, args: readonly Expr[]): Meaning {
   const fn = isTyped(made) ? asCallable(cx, valueOf(cx, constructors(cx, made))) : undefined;
-  const choice = fn && chooseOverload(cx, fn, operands.slice(1));
+  const choice = fn && chooseOverload(cx, fn, args);
   return choice && !choice.isAmbiguous ? found([choice.signature.decl]) : undefined;
 }
 
 /** The nth name of `auto [a, b] = whole`. */
-function part(cx: Linker, whole: Maybe, index: number): Maybe {
+export function part(cx: Linker, whole: Maybe, index: number): Maybe {
   if (!isTyped(whole)) return undefined;
   if (whole.decl.file.isPrelude) return whole.args[index];
   const fields = [...cx.index.allMembers(whole.decl).values()].flat().filter(({ kind }) => kind === "field");
   return fields[index] && valueOf(cx, memberOf(cx, whole, fields[index].name, Space.Value));
 }
 
-export function operate(cx: Linker, expr: Expr): Meaning {
-  const operand = expr.operands[0];
-  switch (expr.text) {
+export function element(cx: Linker, range: Maybe): Maybe {
+  if (range?.kind === "tuple") return range.items[0];
+  return isTyped(range) ? dereference(cx, invoke(cx, range, "begin")) : heldBy(range);
+}
+
+export function operate(cx: Linker, op: Op): Meaning {
+  switch (op.name) {
     case "::":
-      return namespaceIn(viewOf(cx, expr.decl!.file), "");
+      return namespaceIn(viewOf(cx, op.file.file), "");
     case "&": {
-      const value = evaluate(cx, operand);
+      const value = evaluate(cx, op.operand);
       return value?.kind === "function" ? value : external(POINTER, [value]);
     }
     case "*":
-      return dereference(cx, evaluate(cx, operand));
+      return dereference(cx, evaluate(cx, op.operand));
     case "->":
-      return arrow(cx, expr);
-    case "element": {
-      const range = evaluate(cx, operand);
-      if (range?.kind === "tuple") return range.items[0];
-      return isTyped(range) ? dereference(cx, invoke(cx, range, "begin")) : heldBy(range);
-    }
-    case "part":
-      return part(cx, evaluate(cx, operand), expr.number);
+      return arrow(cx, evaluate(cx, op.operand), op.file.file);
     case "either": {
-      const options = expr.operands.map((option) => evaluate(cx, option));
+      const options = evaluateAll(cx, op.branches);
       if (options.some((option) => option?.kind === "function")) return undefined;
       return (
         options.find(isOfClass) ??
@@ -147,22 +148,16 @@ export function operate(cx: Linker, expr: Expr): Meaning {
       );
     }
     case "callee": {
-      const named = lookUp(cx, operand!);
+      const named = lookUp(cx, op.callee);
       const first = named?.kind === "found" ? named.decls[0]! : undefined;
       if (first ? !isFunction(first) || first.kind === "method" : named && named.kind !== "external") return named;
-      return withArgumentLookUp(
-        cx,
-        viewOf(cx, expr.decl!.file),
-        operand!.text,
-        named,
-        expr.operands.slice(1).map((arg) => evaluate(cx, arg)),
-      );
+      return withArgumentLookUp(cx, viewOf(cx, op.file.file), E.nameOf(op.callee), named, evaluateAll(cx, op.args));
     }
     case "constructs":
-      return constructed(cx, expr.operands);
+      return constructed(cx, typeFrom(cx, op.type), op.args);
     case "result":
-      return operatorResult(cx, operand!);
-    default:
-      return overloadedOperator(cx, expr);
+      return operatorResult(cx, op.operator);
+    case "operator":
+      return overloadedOperator(cx, op);
   }
 }

@@ -7,7 +7,8 @@ import { cheapest, fitsArity, parameterFor } from "../../evaluator/overloads.ts"
 import type { Linker } from "../../evaluator/policy.ts";
 import { type OverloadRules } from "../../evaluator/shortlist.ts";
 import { isTyped, substitute, type Env, type Maybe, type Value } from "../../evaluator/values.ts";
-import { CONSTRAINED, REFERENCE, RVALUE, SPECIALIZATION, TAKES_VALUE } from "../marks.ts";
+import * as E from "../../facts/expr.ts";
+import { CONSTRAINED, REFERENCE, RVALUE, SPECIALIZATION, TAKES_VALUE } from "../vocabulary.ts";
 import { isConst, isDeclaredConst, isTemporary } from "./constness.ts";
 import {
   Cost,
@@ -57,7 +58,7 @@ function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals
     const param = parameterFor(signature.params, args, i)!;
     const actual = actuals[i];
     // Its type has no name that tells what converts to it, but nothing does.
-    if (param.type?.text === "va_list" && !(actual?.kind === "external" && actual.name.endsWith("va_list")))
+    if (E.nameOf(param.type) === "va_list" && !(actual?.kind === "external" && actual.name.endsWith("va_list")))
       return Cost.Impossible;
     if (!actual || isTemplateParameter(actual)) continue;
     if (!param.type) {
@@ -127,7 +128,7 @@ export const overloadRules: OverloadRules = {
     const constraints = convertingConstructors(cx, type).map((each) => has(each, CONSTRAINED));
     return `${type.decl.name === "initializer_list"} ${constraints.join()}`;
   },
-  traitsOfParameter: (cx, param) => `${isDeclaredConst(cx, param)} ${param.type?.text === "va_list"}`,
+  traitsOfParameter: (cx, param) => `${isDeclaredConst(cx, param)} ${E.nameOf(param.type) === "va_list"}`,
   sourcesOf: (cx, type) =>
     convertingConstructors(cx, type).map(({ params }) => substitute(typeOf(cx, params[0]!), envOf(cx, type))),
   targetsOf: convertedTypes,

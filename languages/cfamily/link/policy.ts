@@ -5,11 +5,12 @@ import { inheritedMember } from "../../evaluator/members.ts";
 import { foldersAbove } from "../../evaluator/modules.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
 import { external, instanceOf, staticOf, substitute, type Found, type Maybe } from "../../evaluator/values.ts";
-import { publicApi } from "../public-api.ts";
+import type { Op } from "../vocabulary.ts";
+import { publicApi } from "./public-api.ts";
 import { constTwin } from "./constness.ts";
 import { definitionFor, isDefinition } from "./definitions.ts";
 import { resolveInclude } from "./includes.ts";
-import { constructors, operate } from "./operations.ts";
+import { constructors, element, operate, part } from "./operations.ts";
 import { choose, overloadRules } from "./overloads.ts";
 import { overrides, relations } from "./relations.ts";
 import { member, nameFrom, ownMember } from "./scopes.ts";
@@ -47,11 +48,13 @@ function result(cx: Linker, call: Call): Maybe {
   return returnedBy(cx, { decl: twin, params: twin.params, env: choice.signature.env }, call.args);
 }
 
-export const policy: Policy = {
+export const policy: Policy<Op> = {
   module: resolveInclude,
   // A header and its source differ in the extension alone.
   modules: (_cx, { path }) => foldersAbove(path, path),
   operate,
+  element,
+  item: part,
   name: nameFrom,
   member,
   ownMember,

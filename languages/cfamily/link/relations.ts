@@ -4,7 +4,7 @@ import { ancestorsOf, envOf, ownMemberOnce, selfOf } from "../../evaluator/membe
 import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { inheritance, overridden } from "../../evaluator/relations.ts";
 import { isTyped, type Typed } from "../../evaluator/values.ts";
-import { EXTERN_C, SPECIALIZATION, VIRTUAL } from "../marks.ts";
+import { EXTERN_C, SPECIALIZATION, VIRTUAL } from "../vocabulary.ts";
 import { definitionFor, definitionsOf, isDefinition } from "./definitions.ts";
 import { hasSameSignature, withSignatureLike } from "./signatures.ts";
 import { primaryOf } from "./templates.ts";

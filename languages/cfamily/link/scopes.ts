@@ -12,7 +12,7 @@ import {
   type Typed,
   type Value,
 } from "../../evaluator/values.ts";
-import { POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../marks.ts";
+import { POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../vocabulary.ts";
 import { remoteness, viewOf, type View } from "./view.ts";
 import { declaredInView, isSureMacro, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
 import { memberOfGivenBase, specializationFor, withDefaultArguments } from "./templates.ts";

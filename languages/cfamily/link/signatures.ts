@@ -4,7 +4,7 @@ import { typeOf } from "../../evaluator/evaluate.ts";
 import { fromList, sift, type Sieve } from "../../evaluator/lists.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { substitute, type Env, type Maybe } from "../../evaluator/values.ts";
-import { CONST, REFERENCE, RVALUE, namespaceOf } from "../marks.ts";
+import { CONST, REFERENCE, RVALUE, namespaceOf, spelledSignature } from "../vocabulary.ts";
 import { externalName, isPointer, isSameType } from "./conversions.ts";
 
 const UNKNOWN_TYPE = "?";
@@ -33,7 +33,7 @@ function describeParameters(cx: Linker, fn: Decl, env: Env | undefined): string 
   return text.includes(UNKNOWN_TYPE) ? `${fn.typeParams.length} ${spelledParameters(fn)}` : text;
 }
 
-const spelledParameters = ({ tag }: Decl): string => tag.slice(0, tag.lastIndexOf(")"));
+const spelledParameters = (fn: Decl): string => spelledSignature.of(fn).replace(/\)[^)]*$/, "");
 
 /** A text that is the same for functions that take the same types, whatever their `const` after the parameters. */
 export const parametersKey = (cx: Linker, fn: Decl): string =>
@@ -41,9 +41,9 @@ export const parametersKey = (cx: Linker, fn: Decl): string =>
 
 /** `env` gives the template arguments of the class of `b`. */
 export function hasSameSignature(cx: Linker, a: Decl, b: Decl, env?: Env): boolean {
-  if (a.tag === b.tag) return a.typeParams.length === b.typeParams.length;
+  if (spelledSignature.of(a) === spelledSignature.of(b)) return a.typeParams.length === b.typeParams.length;
   if (a.params.length !== b.params.length) return false;
-  const [qualifiersA, qualifiersB] = [a, b].map(({ tag }) => tag.slice(tag.lastIndexOf(")")));
+  const [qualifiersA, qualifiersB] = [a, b].map(spelledSignature.of).map((text) => text.slice(text.lastIndexOf(")")));
   return (
     qualifiersA === qualifiersB &&
     parametersKey(cx, a) === (env ? describeParameters(cx, b, env) : parametersKey(cx, b))
@@ -58,7 +58,7 @@ const BY_SIGNATURE: Sieve<Decl> = {
   needs(cx, decl) {
     if (!isFunction(decl) || decl.file.language !== "cpp") return [];
     const key = parametersKey(cx, decl);
-    return OF_CLASS.test(key) ? [[key, decl.tag, "inherited"]] : [[key, decl.tag]];
+    return OF_CLASS.test(key) ? [[key, spelledSignature.of(decl), "inherited"]] : [[key, spelledSignature.of(decl)]];
   },
 };
 
@@ -70,7 +70,9 @@ export const withSignatureLike = (
   areInherited: boolean = false,
 ): readonly Decl[] =>
   sift(cx, namesakes, BY_SIGNATURE, () =>
-    isFunction(fn) ? [parametersKey(cx, fn), fn.tag, ...(areInherited ? ["inherited"] : [])] : undefined,
+    isFunction(fn)
+      ? [parametersKey(cx, fn), spelledSignature.of(fn), ...(areInherited ? ["inherited"] : [])]
+      : undefined,
   );
 
 /** Whether overloads agree on their result, so that it is known even where the choice among them is not. */

@@ -3,7 +3,7 @@
  * plain build does not use those.
  */
 
-import { ZERO } from "../marks.ts";
+import { ZERO } from "../vocabulary.ts";
 
 const HEADERS = new RegExp(
   "^((assert|ctype|dirent|dlfcn|errno|fcntl|float|getopt|inttypes|limits|locale|malloc|math|memory|netdb|poll|pthread|sched|" +

@@ -4,7 +4,7 @@ import { resolveCall } from "../../evaluator/calls.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
 import type { Linker, Target } from "../../evaluator/policy.ts";
 import { isTyped } from "../../evaluator/values.ts";
-import { CALLED_ELSEWHERE, CONDITIONAL, SPECIALIZATION } from "../marks.ts";
+import { CONDITIONAL, ELSEWHERE, SPECIALIZATION, opOf } from "../vocabulary.ts";
 import { constTwin, isFresh } from "./constness.ts";
 import { definitionFor, definitionsOf, verdictOfHeaders } from "./definitions.ts";
 import { Remote, remoteness, remotenessIn, viewOf } from "./view.ts";
@@ -12,13 +12,12 @@ import { crossesLanguages } from "./relations.ts";
 import { isDependent, specializedFunction } from "./templates.ts";
 
 function remotenessOfUse({ expr, source }: Reference): number {
-  if (expr.text === CALLED_ELSEWHERE) return Remote.Elsewhere;
+  if (expr.kind === "call" && expr.flags & ELSEWHERE) return Remote.Elsewhere;
   return source ? remoteness(source) : Remote.No;
 }
 
 /** An overloaded operator, or a constructor that a declaration runs. */
-const isUnwrittenCall = ({ kind, text }: Expr): boolean =>
-  kind === "op" && (text === "constructs" || text.startsWith("operator"));
+const isUnwrittenCall = (expr: Expr): boolean => opOf(expr)?.name === "constructs" || opOf(expr)?.name === "operator";
 
 /**
  * The class of a construction that runs no constructor, since it is given a fresh object of that class; or whose

@@ -1,9 +1,18 @@
 /** Specialisations of templates. */
-import { has, isClassLike, isFunction, type Decl, type Expr, type Outline } from "../../facts/model.ts";
+import {
+  NONE,
+  has,
+  isClassLike,
+  isFunction,
+  type CallExpr,
+  type Decl,
+  type Expr,
+  type Outline,
+} from "../../facts/model.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
 import { fromList, sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf, envOf, inheritedMember, selfOf } from "../../evaluator/members.ts";
-import { typeFrom, typeOf } from "../../evaluator/evaluate.ts";
+import { typeFrom, typeOf, typesFrom } from "../../evaluator/evaluate.ts";
 import { inferArguments } from "../../evaluator/inference.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import {
@@ -18,7 +27,7 @@ import {
   type Typed,
 } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
-import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../marks.ts";
+import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../vocabulary.ts";
 import { externalName, isSameType, isTemplateParameter } from "./conversions.ts";
 import { isDefinition, namesakesOf, ownerPathOf } from "./definitions.ts";
 import { sees } from "./view.ts";
@@ -76,11 +85,15 @@ const wordFor = (type: Maybe): string => (isTyped(type) && !isTemplateParameter(
 const firstArgument = (type: Maybe): Maybe => (isTyped(type) ? type.args[0] : undefined);
 
 /** A call selects a specialisation by the arguments of its class, by those that it writes, or by those that it passes. */
+/** The template arguments that a specialisation is for. */
+const patternsOf = ({ context }: Decl): readonly Expr[] => (context?.kind === "tuple" ? context.items : NONE);
+
 const BY_SELECTION: Sieve<Decl> = {
   name: "selection",
-  needs(cx, { parent, context, params }) {
+  needs(cx, decl) {
+    const { parent, params } = decl;
     const ofClass = parent!.kind === "impl" ? firstArgument(selfOf(cx, parent!)) : undefined;
-    const pattern = context!.operands[0];
+    const [pattern] = patternsOf(decl);
     const passed = wordFor(typeFrom(cx, params[0]?.type));
     const written = pattern ? `written ${wordFor(typeFrom(cx, pattern))}` : `deduced ${passed}`;
     return [[written, `passed ${passed}`, ofClass ? `class ${wordFor(ofClass)}` : "any class"]];
@@ -88,11 +101,11 @@ const BY_SELECTION: Sieve<Decl> = {
 };
 
 /** The explicit specialisation that a call of a function template, or of a class template's method, runs. */
-export function specializedFunction(cx: Linker, fn: Decl, expr: Expr, from: Outline): Decl | undefined {
+export function specializedFunction(cx: Linker, fn: Decl, expr: CallExpr, from: Outline): Decl | undefined {
   if (!isFunction(fn) || cx.isForeign(fn) || fn.typeParams.length + fn.parent!.typeParams.length === 0)
     return undefined;
-  const [callee, ...args] = expr.operands as [Expr, ...Expr[]];
-  const written = callee.kind === "generic" ? callee.operands.slice(1) : [];
+  const { callee, args } = expr;
+  const written = callee.kind === "generic" ? callee.args : [];
   const { named } = resolveCall(cx, expr)!;
   const isSame = (a: Expr | undefined, b: Expr | undefined): boolean => isSameType(typeFrom(cx, a), typeFrom(cx, b));
   const offer = (): string[] | undefined => {
@@ -107,7 +120,7 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: Expr, from: Outl
     if (each.params.length !== fn.params.length) return false;
     if (fn.typeParams.length === 0)
       return named?.kind === "found" && isSameType(selfOf(cx, each.parent!), named.receiver);
-    const patterns = each.context!.operands;
+    const patterns = patternsOf(each);
     if (written.length > 0 && patterns.length > 0) return written.every((arg, i) => isSame(arg, patterns[i]));
     return (
       args.length > 0 && args.every((arg, i) => isSame(i < fn.params.length ? each.params[i]!.type : undefined, arg))
@@ -177,13 +190,10 @@ function specializationsLike(cx: Linker, primary: Decl, given: readonly Maybe[])
     primary.typeParams.map((_, i) => argumentWord(args[i]));
   const sieve: Sieve<Decl> = {
     name: "arguments",
-    needs: (_cx, { context }) =>
-      wordsOf(
-        comparable(
-          primary,
-          context!.operands.map((each) => typeFrom(cx, each)),
-        ),
-      ).flatMap((word, i) => (word === undefined ? [] : [[`${i} ${word}`, `${i}`]])),
+    needs: (_cx, decl) =>
+      wordsOf(comparable(primary, typesFrom(cx, patternsOf(decl)))).flatMap((word, i) =>
+        word === undefined ? [] : [[`${i} ${word}`, `${i}`]],
+      ),
   };
   return sift(cx, specializationsOf(cx, primary), sieve, () =>
     wordsOf(given).map((word, i) => (word === undefined ? `${i}` : `${i} ${word}`)),
@@ -197,7 +207,9 @@ export function specializationFor(cx: Linker, type: Typed): Typed | undefined {
   const matches: Typed[] = [];
   let isInDoubt = false;
   for (const decl of specializationsLike(cx, type.decl, given)) {
-    const written = decl.context!.operands.slice(0, given.length).map((each) => typeFrom(cx, each));
+    const written = patternsOf(decl)
+      .slice(0, given.length)
+      .map((each) => typeFrom(cx, each));
     const patterns = comparable(type.decl, written);
     const args = matchSpecialization(cx, decl, patterns, given);
     if (args) matches.push(retyped(type, decl, args));
@@ -207,7 +219,7 @@ export function specializationFor(cx: Linker, type: Typed): Typed | undefined {
   if (full) return full;
   if (isInDoubt && !isOwnInstance(type)) return undefined;
   // An argument that is left to its default, as for `enable_if`, cannot be judged.
-  if (matches.some(({ decl }) => decl.context!.operands.length > type.args.length)) return undefined;
+  if (matches.some(({ decl }) => patternsOf(decl).length > type.args.length)) return undefined;
   const openArguments = ({ args }: Typed): number => args.filter((arg) => isTyped(arg) && given.includes(arg)).length;
   const best = bestOf(matches, [(each) => -openArguments(each)]);
   return best.length === 1 ? best[0]! : type;

@@ -3,7 +3,7 @@ import { Flag, Space, has, isClassLike, type Decl } from "../../facts/model.ts";
 import { cAbiKey } from "../../evaluator/foreign.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, found, type Meaning } from "../../evaluator/values.ts";
-import { definitionKey, headerKey } from "../marks.ts";
+import { definitionKey, headerKey } from "../vocabulary.ts";
 import { isProgram, preferredDefinition } from "./definitions.ts";
 import { isForOtherPlatform, suitability } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";

@@ -1,6 +1,6 @@
 /** The namespaces that a file sees, and what its using-directives and namespace aliases say of them. */
 import { NONE, addTo, type Decl } from "../../facts/model.ts";
-import { joinPath, namespaceOf, outerPath } from "../marks.ts";
+import { joinPath, namespaceOf, namespacePath, outerPath } from "../vocabulary.ts";
 
 /** All by their paths. */
 export interface Namespaces {
@@ -29,7 +29,7 @@ export function namedBy(namespaces: Namespaces, using: Decl): string {
     withBrought(namespaces, outer)
       .map((each) => namespaceAt(namespaces, joinPath(each, name)))
       .find((path) => path !== undefined);
-  const [first = "", ...rest] = using.tag.split("::");
+  const [first = "", ...rest] = namespacePath.of(using).split("::");
   let start = first === "" ? "" : undefined;
   for (let outer = namespaceOf(using); start === undefined; outer = outerPath(outer))
     start = inner(outer, first) ?? (outer === "" ? first : undefined);

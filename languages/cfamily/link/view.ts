@@ -1,7 +1,17 @@
 /** What a file sees through its includes, and how surely. */
 import { has, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { ELSEWHERE, INCLUDES, NAMESPACES, NAME_PARTS, UNLIKELY, USINGS, isHeader } from "../marks.ts";
+import {
+  ELSEWHERE,
+  INCLUDES,
+  NAMESPACES,
+  NAME_PARTS,
+  UNLIKELY,
+  USINGS,
+  includePath,
+  isHeader,
+  namespacePath,
+} from "../vocabulary.ts";
 import { includedFiles } from "./includes.ts";
 import { isForOtherPlatform } from "./preference.ts";
 import { applyUsing, type Namespaces } from "./usings.ts";
@@ -30,7 +40,7 @@ const contributionOf = (cx: Linker, root: Decl): Contribution =>
   cx.memo.cached(root, "#contribution", () => ({
     edges: cx.index.members(root, INCLUDES).map((include) => ({
       remoteness: remoteness(include),
-      files: include.tag ? includedFiles(cx, root.file, include.tag) : undefined,
+      files: includePath.of(include) ? includedFiles(cx, root.file, includePath.of(include)) : undefined,
     })),
     namespaces: cx.index.members(root, NAMESPACES),
     usings: cx.index.members(root, USINGS),
@@ -65,7 +75,7 @@ function addToView(cx: Linker, view: View, root: Decl, level: number, queues: re
   const { edges, namespaces, usings, nameParts } = contributionOf(cx, root);
   view.files.set(root.file.path, level);
   if (!isHeader(root.file.path)) view.sources.push(root);
-  namespaces.forEach(({ tag }) => view.namespaces.declared.add(tag));
+  namespaces.forEach((each) => view.namespaces.declared.add(namespacePath.of(each)));
   usings.forEach((using) => view.usings.push(using));
   nameParts.forEach(({ name }) => view.nameParts.add(name));
   edges.forEach(({ files, remoteness }) => {

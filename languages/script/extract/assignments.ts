@@ -44,7 +44,7 @@ export function assignedValue(w: Walk, left: Node, right: Node | undefined): Exp
   const { tree } = w;
   const whole = expression(w, right);
   const keepsOld = tree.type(right) === "binary_expression" && tree.text(tree.first(right)) === tree.text(left);
-  const value = keepsOld ? (whole.operands.at(-1) ?? E.UNKNOWN) : whole;
+  const value = keepsOld ? (E.operandsOf(whole).at(-1) ?? E.UNKNOWN) : whole;
   w.b.passed(value);
   return value;
 }

@@ -1,15 +1,16 @@
 /** Call sites: calls, constructions, tagged templates, JSX tags and decorators. */
 import * as E from "../../facts/expr.ts";
-import { Space, type Expr } from "../../facts/model.ts";
+import { Space, type CallExpr, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { exactExpression, expression } from "./expressions.ts";
+import { op } from "../vocabulary.ts";
+import { exactExpression, expression, unary } from "./expressions.ts";
 import { dynamicImport } from "./imports.ts";
 import { reflectiveCall } from "./reflection.ts";
 import { testCallback } from "./tests.ts";
 import { typeArguments } from "./types.ts";
 import { expect, unwrap, type Walk } from "./walk.ts";
 
-function callSite(w: Walk, callee: Expr, node: Node, args: readonly Expr[], isConstruction: boolean = false): Expr {
+function callSite(w: Walk, callee: Expr, node: Node, args: readonly Expr[], isConstruction: boolean = false): CallExpr {
   const { b, tree } = w;
   const given = tree.field(node, "type_arguments") === undefined ? callee : E.generic(callee, typeArguments(w, node));
   const site = b.call(given, args, tree.field(node, "arguments") ?? node, isConstruction);
@@ -29,7 +30,7 @@ function indirectCallee(w: Walk, node: Node): Expr | undefined {
   const name = tree.text(nameNode);
   const fn =
     nameNode === object ? b.lookUp(name) : E.member(expression(w, tree.field(object, "object")), name, Space.Value);
-  return b.member(b.refer("value", E.op("invoked", [fn]), name, tree.start(nameNode)), property!);
+  return b.member(b.refer("value", op({ name: "invoked", callee: fn }), name, tree.start(nameNode)), property!);
 }
 
 function calleeOf(w: Walk, node: Node | undefined): Expr {
@@ -38,7 +39,12 @@ function calleeOf(w: Walk, node: Node | undefined): Expr {
     case "member_expression":
       return indirectCallee(w, node!) ?? expression(w, node);
     case "super":
-      return b.refer("value", E.op("super", [w.receiver.value], undefined, 1), "super", tree.start(node!));
+      return b.refer(
+        "value",
+        op({ name: "super", receiver: w.receiver.value, isCalled: true }),
+        "super",
+        tree.start(node!),
+      );
     case "parenthesized_expression": {
       // In `(f as T)()`, it is still `f` that is called.
       const inner = unwrap(tree, node);
@@ -54,14 +60,14 @@ export function call(w: Walk, node: Node, head: Node | undefined): Expr {
   const { tree } = w;
   const headType = tree.type(head);
   // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
-  if (headType === "await_expression") return E.op("await", [call(w, node, tree.first(head))]);
-  if (headType === "unary_expression") return E.op(tree.type(head! + 1), [call(w, node, tree.first(head))]);
+  if (headType === "await_expression") return op({ name: "await", value: call(w, node, tree.first(head)) });
+  if (headType === "unary_expression") return unary(w, head!, call(w, node, tree.first(head)));
   const imported = headType === "member_expression" ? undefined : dynamicImport(w, node, tree.text(head));
   if (imported) return imported;
   const callee = calleeOf(w, head);
   const list = tree.field(node, "arguments");
   if (tree.type(list) === "template_string") return callSite(w, callee, node, [expression(w, list)]);
-  if (callee.kind === "member" && callee.text === "bind") w.b.passed(callee.operands[0]!);
+  if (callee.kind === "member" && callee.name === "bind") w.b.passed(callee.object);
   const args = tree.children(list);
   const object = w.isJavaScript ? reflectiveCall(w, callee, args) : undefined;
   if (object) {

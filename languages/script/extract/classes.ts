@@ -5,7 +5,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import { oneLine } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { CALL, CONSTRUCT, CONSTRUCTS, INDEX, SETTER, STATIC_SPACE } from "../vocabulary.ts";
+import { CALL, CONSTRUCT, CONSTRUCTS, INDEX, SETTER, STATIC_SPACE, op } from "../vocabulary.ts";
 import { decorate } from "./calls.ts";
 import { declaration, exportDeclared } from "./exports.ts";
 import { exactExpression, expression } from "./expressions.ts";
@@ -70,10 +70,10 @@ function heritage(w: Walk, node: Node | undefined): Expr[] {
   const { tree } = w;
   return tree.children(node).flatMap((clause) => {
     if (tree.type(clause) === "implements_clause")
-      return tree.children(clause).map((each) => E.op("implements", [type(w, each)]));
+      return tree.children(clause).map((each) => op({ name: "implements", type: type(w, each) }));
     const args = tree.children(tree.field(clause, "type_arguments")).map((arg) => type(w, arg));
     const base = expression(w, tree.type(clause) === "extends_clause" ? tree.first(clause) : clause);
-    return [E.op("instance", [E.generic(base, args)])];
+    return [op({ name: "instance", maker: E.generic(base, args) })];
   });
 }
 

@@ -42,12 +42,12 @@ export function exportDeclared(w: Walk, decl: Decl, node: Node): void {
 
 /** Lets an exported name stand for its type and namespace too, and marks what it names as exported. */
 export function markExported(w: Walk, value: Expr): void {
-  if (isName(value)) value.number = Space.Any;
-  if (value.kind === "name") w.exportedNames.add(value.text);
-  if (value.kind !== "decl" || value.decl!.kind !== "object") return;
-  for (const members of value.decl!.members?.values() ?? []) {
+  if (isName(value)) value.spaces = Space.Any;
+  if (value.kind === "name") w.exportedNames.add(value.name);
+  if (value.kind !== "decl" || value.decl.kind !== "object") return;
+  for (const members of value.decl.members?.values() ?? []) {
     const [held] = members[0]!.values;
-    if (members[0]!.kind === "import" && held?.kind === "name") w.exportedNames.add(held.text);
+    if (members[0]!.kind === "import" && held?.kind === "name") w.exportedNames.add(held.name);
   }
 }
 

@@ -1,7 +1,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { stringLiteral } from "../vocabulary.ts";
+import { op, stringLiteral } from "../vocabulary.ts";
 import { assignment } from "./assignments.ts";
 import { call, construction, jsxElement } from "./calls.ts";
 import { classExpression } from "./classes.ts";
@@ -47,7 +47,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "this":
       return w.receiver.value;
     case "super":
-      return w.receiver.place ? E.op("super", [w.receiver.value]) : E.UNKNOWN;
+      return w.receiver.place ? op({ name: "super", receiver: w.receiver.value }) : E.UNKNOWN;
     case "arrow_function":
     case "function_expression":
     case "generator_function":
@@ -61,7 +61,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "subscript_expression":
       return subscript(w, node);
     case "await_expression":
-      return E.op("await", [expression(w, tree.first(node))]);
+      return op({ name: "await", value: expression(w, tree.first(node)) });
     case "parenthesized_expression":
       return cast(expression(w, tree.first(node)), w.isJavaScript ? commentCast(w, node) : undefined);
     case "non_null_expression":
@@ -78,7 +78,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "binary_expression":
       return binary(w, node);
     case "unary_expression":
-      return unary(w, node);
+      return unary(w, node, expression(w, tree.field(node, "argument")));
     case "ternary_expression":
       return ternary(w, node);
     case "assignment_expression":
@@ -125,7 +125,7 @@ export function exactExpression(w: Walk, node: Node | undefined): Expr {
 
 function memberAccess(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  if (isModuleExports(w, node)) return E.op("whole", [E.decl(b.root)]);
+  if (isModuleExports(w, node)) return op({ name: "whole", module: E.decl(b.root) });
   const object = expression(w, tree.field(node, "object"));
   const property = tree.field(node, "property");
   return property === undefined ? E.UNKNOWN : b.member(object, property);
@@ -150,11 +150,11 @@ function subscript(w: Walk, node: Node): Expr {
   const object = expression(w, tree.field(node, "object"));
   const index = tree.field(node, "index");
   const position = tree.type(index) === "number" ? Number(tree.text(index)) : NaN;
-  if (Number.isInteger(position) && position < MAX_ITEMS) return E.op("item", [object], undefined, position);
+  if (Number.isInteger(position) && position < MAX_ITEMS) return E.item(object, position);
   const value = expression(w, index);
   const key = subscriptKey(w, index);
   return key === undefined
-    ? E.op("index", [object, value])
+    ? op({ name: "index", object, key: value })
     : b.refer("value", E.member(object, key, Space.Value), key, tree.start(index!));
 }
 
@@ -165,8 +165,8 @@ function arrayLiteral(w: Walk, node: Node): Expr {
   const items = w.tree.children(node).map((child) => expression(w, child));
   for (const item of items) w.b.passed(item);
   const kept = items.slice(0, MAX_ITEMS);
-  if (!kept.some(({ kind }) => kind === "named")) return E.tuple(kept);
-  const elements = kept.map((item) => (item.kind === "named" ? E.op("element", item.operands) : item));
+  if (!kept.some(({ kind }) => kind === "spread")) return E.tuple(kept);
+  const elements = kept.map((item) => (item.kind === "spread" ? E.element(item.value) : item));
   return E.instance(arrayOf(E.union(elements)));
 }
 
@@ -193,21 +193,19 @@ function binary(w: Walk, node: Node): Expr {
     case "&&":
     case "||":
       b.branch();
-      return E.op(operator, [left, narrowed(w, left, operator === "&&", expression, right)]);
+      return op({ name: operator, left, right: narrowed(w, left, operator === "&&", expression, right) });
     case "??":
       b.branch();
       return E.union([left, expression(w, right)]);
     case "instanceof":
-      return E.op(operator, [left, expression(w, right)]);
+      return op({ name: operator, left, right: expression(w, right) });
     default:
       return (expression(w, right) === STRING || left === STRING) && operator === "+" ? STRING : E.UNKNOWN;
   }
 }
 
-function unary(w: Walk, node: Node): Expr {
-  const operand = expression(w, w.tree.field(node, "argument"));
-  return w.tree.type(node + 1) === "!" ? E.op("!", [operand]) : E.UNKNOWN;
-}
+export const unary = (w: Walk, node: Node, operand: Expr): Expr =>
+  w.tree.type(node + 1) === "!" ? op({ name: "!", operand }) : E.UNKNOWN;
 
 function ternary(w: Walk, node: Node): Expr {
   const { tree } = w;
@@ -222,6 +220,6 @@ function ternary(w: Walk, node: Node): Expr {
 function yields(w: Walk, node: Node): Expr {
   const value = expression(w, w.tree.first(node));
   const fn = enclosing(w.b.scope, isFunction);
-  if (fn) w.b.assign(fn, w.tree.has(node, "*") ? E.op("element", [value]) : value);
+  if (fn) w.b.assign(fn, w.tree.has(node, "*") ? E.element(value) : value);
   return E.UNKNOWN;
 }

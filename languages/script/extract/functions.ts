@@ -2,7 +2,7 @@ import type { SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { ANNOTATED, GENERATOR, THIS } from "../vocabulary.ts";
+import { ANNOTATED, GENERATOR, THIS, op } from "../vocabulary.ts";
 import { decorate } from "./calls.ts";
 import { classBody, parameterProperty } from "./classes.ts";
 import { declaration, exportDeclared } from "./exports.ts";
@@ -108,7 +108,7 @@ function receiverIn(w: Walk, fn: Decl, node: Node, given: Receiver | undefined):
   const mayConstruct = w.isJavaScript && w.tree.type(node) !== "method_definition" && /^_*[A-Z]/.test(fn.name);
   if (mayConstruct && !has(fn, Flag.Test)) return receiverAt({ owner: fn, spaces: Space.Value });
   if (given && given.place?.owner.kind !== "object") return given;
-  return { value: E.op("this", [given?.value ?? E.UNKNOWN], fn), place: given?.place };
+  return { value: op({ name: "this", fn, fallback: given?.value ?? E.UNKNOWN }), place: given?.place };
 }
 
 /** Walks all of a function, method, signature or function type but its name. */
@@ -155,7 +155,7 @@ function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | un
     return;
   }
   if (isRest) {
-    const each = b.parameter("", { flags: Flag.Rest, type: type && E.op("element", [E.instance(type)]) });
+    const each = b.parameter("", { flags: Flag.Rest, type: type && E.element(E.instance(type)) });
     return bindPattern(w, pattern, E.instance(type ?? arrayOf(E.decl(each))));
   }
   const fallback = tree.field(node, "value") ?? tree.field(node, "right");

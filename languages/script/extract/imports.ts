@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { MODULE } from "../vocabulary.ts";
+import { MODULE, op } from "../vocabulary.ts";
 import { declaredFlags, exportDeclared } from "./exports.ts";
 import { FRAMEWORK_MODULES } from "./tests.ts";
 import { bindPattern } from "./variables.ts";
@@ -33,7 +33,7 @@ export function importRow(
 ): Expr {
   const target = name === EVERYTHING ? undefined : E.member(source.module, name);
   w.b.import(at, { specifier: source.specifier, module: source.module, name, alias, isReexport, target });
-  return target ?? E.op("whole", [source.module]);
+  return target ?? op({ name: "whole", module: source.module });
 }
 
 function importAs(w: Walk, local: Node | undefined, source: Source, name: string): Decl | undefined {
@@ -72,7 +72,7 @@ export function importAlias(w: Walk, node: Node): void {
   const { b, tree } = w;
   const [name, path] = tree.children(node);
   const [first, ...rest] = tree.text(path).split(/\s*\.\s*/);
-  const value = rest.reduce((outer, each) => E.member(outer, each), b.lookUp(first!, Space.Any));
+  const value = rest.reduce<Expr>((outer, each) => E.member(outer, each), b.lookUp(first!, Space.Any));
   exportDeclared(
     w,
     b.declare("import", tree.text(name), { value, flags: declaredFlags(w, outerOf(tree, node)) }),
@@ -103,7 +103,7 @@ export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undef
   const source = callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call) : undefined;
   if (!source) return undefined;
   const whole = importRow(w, call, source, EVERYTHING, null, false);
-  return callee === "import" ? E.op("promise", [whole]) : whole;
+  return callee === "import" ? op({ name: "promise", value: whole }) : whole;
 }
 
 /** Declares the names of `const … = require("m")`, or of `require("m").x`, as imports. False for any other value. */
@@ -117,11 +117,11 @@ export function requireBinding(w: Walk, pattern: Node, valueNode: Node | undefin
   if (!source) return false;
   const name = property === undefined ? EVERYTHING : tree.text(property);
   bindPattern(w, pattern, source.module, (nameNode, part) => {
-    const isExport = part.kind === "member" && part.operands[0] === source.module;
+    const isExport = part.kind === "member" && part.object === source.module;
     if (part !== source.module && !isExport) b.import(nameNode, source);
     const decl =
       part === source.module || isExport
-        ? importAs(w, nameNode, source, isExport ? part.text : name)!
+        ? importAs(w, nameNode, source, isExport ? part.name : name)!
         : b.declare("import", tree.text(nameNode), { value: part, flags: Flag.Hoisted });
     exportDeclared(w, decl, declaring);
   });

@@ -1,7 +1,7 @@
 /** Reads a type that is written in a comment, in TypeScript's notation or Closure's. What it cannot read is unknown. */
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Expr } from "../../facts/model.ts";
-import { CONSTRUCTS, stringLiteral } from "../vocabulary.ts";
+import { CONSTRUCTS, op, stringLiteral } from "../vocabulary.ts";
 import { PRIMITIVES, arrayOf, computed, guardOf } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
@@ -86,7 +86,7 @@ function namedType(w: Walk, tokens: Tokens): Expr {
   const named = isPlain ? (PRIMITIVES.get(tokens.pop()!) ?? E.UNKNOWN) : path(w, tokens, Space.Any);
   const args = /^\.?<$/.test(peek(tokens)) ? list(tokens, () => union(w, tokens)) : [];
   if (name === "Object" && args.length === 2) return E.generic(E.builtin("Record"), args);
-  return isPlain ? named : E.op("instance", [E.generic(named, args)]);
+  return isPlain ? named : op({ name: "instance", maker: E.generic(named, args) });
 }
 
 /** `a.b.C` or `import("m").C`. */
@@ -94,7 +94,7 @@ function path(w: Walk, tokens: Tokens, space: number): Expr {
   const first = tokens.pop() ?? "";
   const specifier = first === "import" && peek(tokens) === "(" ? list(tokens, () => tokens.pop())[0] : undefined;
   const module = specifier === undefined ? undefined : E.module(specifier.slice(1, -1), w.b.root);
-  let expr = module ? (peek(tokens) === "." ? module : E.op("whole", [module])) : w.b.lookUp(first, space);
+  let expr = module ? (peek(tokens) === "." ? module : op({ name: "whole", module })) : w.b.lookUp(first, space);
   while (take(tokens, ".")) expr = E.member(expr, tokens.pop() ?? "", space);
   return expr;
 }

@@ -3,7 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { commentText, oneLine } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { exportName } from "../vocabulary.ts";
+import { exportName, op } from "../vocabulary.ts";
 import { readType } from "./jsdoc-types.ts";
 import type { Walk } from "./walk.ts";
 
@@ -106,8 +106,8 @@ export function commentHeritage(w: Walk, decl: Decl, doc: string | undefined): v
   declareTemplates(w, tags);
   const base = typeOfTag(w, tags, /^(extends|augments)$/);
   const contracts = tags.flatMap((tag) => typeOfTag(w, [tag], /^implements$/) ?? []);
-  const addsArguments = base?.operands[0]?.kind === "generic";
-  decl.bases = [...(addsArguments ? [base] : decl.bases), ...contracts.map((each) => E.op("implements", [each]))];
+  const addsArguments = base !== undefined && E.operandsOf(base)[0]?.kind === "generic";
+  decl.bases = [...(addsArguments ? [base] : decl.bases), ...contracts.map((type) => op({ name: "implements", type }))];
 }
 
 const startsDeclaration = ({ word }: Tag): boolean => word === "typedef" || word === "callback";
@@ -133,7 +133,7 @@ function offsetOfName(comment: string, { word, name }: Tag): number {
 function declareType(w: Walk, comment: Node, tag: Tag, details: readonly Tag[], all: readonly Tag[]): void {
   const { b, tree } = w;
   if (/^\s*import\([^)]*\)[\w$.]*\s*$/.test(tag.type ?? "") && !all.some(({ word }) => word === "template")) {
-    const value = readType(w, tag.type!).operands[0];
+    const value = E.operandsOf(readType(w, tag.type!))[0];
     return addMember(b.root, b.declare("import", tag.name, { value, spaces: Space.Type }), exportName(tag.name));
   }
   const text = tree.text(comment);

@@ -3,8 +3,9 @@
  * can be read back from what the walk of a condition returned.
  */
 import * as E from "../../facts/expr.ts";
-import { addTo, type Decl, type Expr } from "../../facts/model.ts";
+import { addTo, type Decl, type Expr, type NameExpr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { op, opOf } from "../vocabulary.ts";
 import { declaredAs, type Walk } from "./walk.ts";
 
 /** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
@@ -13,8 +14,8 @@ const MAX_DEPTH = 8;
 /** For each local that a condition has tested, the types that it must have. */
 type Narrowings = Map<Decl, Expr[]>;
 
-function add(w: Walk, known: Narrowings | undefined, name: Expr, type: Expr): Narrowings | undefined {
-  const variable = declaredAs(w, name.text);
+function add(w: Walk, known: Narrowings | undefined, name: NameExpr, type: Expr): Narrowings | undefined {
+  const variable = declaredAs(w, name.name);
   if (variable?.kind === "local" || variable?.kind === "parameter")
     addTo((known ??= new Map<Decl, Expr[]>()), variable, type);
   return known;
@@ -28,17 +29,17 @@ function implied(
   depth: number = 0,
   known?: Narrowings,
 ): Narrowings | undefined {
-  const first = condition.operands[0]!;
-  const second = condition.operands[1];
-  if (condition.kind === "call")
-    return outcome && second?.kind === "name" ? add(w, known, second, E.op("guarded", [condition])) : known;
-  if (condition.kind !== "op" || depth > MAX_DEPTH) return known;
-  if (condition.text === "!") return implied(w, first, !outcome, depth + 1, known);
-  if (condition.text === (outcome ? "&&" : "||"))
-    return implied(w, second!, outcome, depth + 1, implied(w, first, outcome, depth + 1, known));
-  if (condition.text !== "instanceof" || first.kind !== "name") return known;
-  const type = E.op("instance", [second!]);
-  return add(w, known, first, outcome ? type : E.op("except", [first, type]));
+  if (condition.kind === "call") {
+    const [tested] = condition.args;
+    return outcome && tested?.kind === "name" ? add(w, known, tested, op({ name: "guarded", call: condition })) : known;
+  }
+  const test = depth > MAX_DEPTH ? undefined : opOf(condition);
+  if (test?.name === "!") return implied(w, test.operand, !outcome, depth + 1, known);
+  if (test?.name === (outcome ? "&&" : "||"))
+    return implied(w, test.right, outcome, depth + 1, implied(w, test.left, outcome, depth + 1, known));
+  if (test?.name !== "instanceof" || test.left.kind !== "name") return known;
+  const type = op({ name: "instance", maker: test.right });
+  return add(w, known, test.left, outcome ? type : op({ name: "except", value: test.left, type }));
 }
 
 function standInFor(w: Walk, variable: Decl, values: readonly Expr[]): void {

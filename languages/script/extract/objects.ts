@@ -2,6 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { op } from "../vocabulary.ts";
 import { method } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
@@ -33,7 +34,7 @@ export function properties(w: Walk, node: Node, place: Place, qualifier?: string
       if (decl) attach(place, decl, decl.name);
     } else {
       const value = expression(w, child);
-      if (value.kind === "named" && place.spaces === Space.Value) inherit(place, value.operands[0]!);
+      if (value.kind === "spread" && place.spaces === Space.Value) inherit(place, value.value);
     }
   }
 }
@@ -56,10 +57,10 @@ function property(
     return attach(place, define(w, valueNode, naming, options), name);
   }
   const value = expression(w, valueNode);
-  const isPlain = value === E.UNKNOWN || (value.kind === "instance" && value.operands[0]!.kind === "builtin");
+  const isPlain = value === E.UNKNOWN || (value.kind === "instance" && value.type.kind === "builtin");
   if (isPlain && !keepsPlain) return;
   const decl = attachValue(w, place, name, value);
   if (w.isJavaScript && decl.kind === "field") decl.type = commentType(w, docOf(w, node));
   initialise(w, decl, valueNode, value);
-  if (place.owner === b.scope && !isPlain && !isName(value)) expect(value, E.op("expected", [], decl));
+  if (place.owner === b.scope && !isPlain && !isName(value)) expect(value, op({ name: "expected", member: decl }));
 }

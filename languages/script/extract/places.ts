@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, addMember, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTRUCTS, MODULE, NAMED_EXPORTS, STATIC_SPACE, exportName } from "../vocabulary.ts";
+import { CONSTRUCTS, MODULE, NAMED_EXPORTS, STATIC_SPACE, exportName, op, opOf } from "../vocabulary.ts";
 import { markExported } from "./exports.ts";
 import { declaredAs, isName, type Place, type Walk } from "./walk.ts";
 
@@ -68,12 +68,13 @@ export function attach({ owner, spaces }: Place, decl: Decl, name: string): void
   addMember(owner, decl, name);
   if (spaces === STATIC_SPACE || !isFunction(owner)) return;
   owner.flags |= CONSTRUCTS;
-  if (decl.kind === "method") decl.context ??= E.member(E.op("super", [E.self(owner)]), name, Space.Value);
+  if (decl.kind === "method")
+    decl.context ??= E.member(op({ name: "super", receiver: E.self(owner) }), name, Space.Value);
 }
 
 /** Gives a place a member that is no symbol. A member that merely names something leads to that. */
 export function attachValue(w: Walk, place: Place, name: string, value: Expr): Decl {
-  const isAlias = isName(value) || (value.kind === "op" && value.text === "whole");
+  const isAlias = isName(value) || opOf(value)?.name === "whole";
   const decl = w.b.declare(isAlias ? "import" : "field", name, { unnamed: true, owner: place.owner });
   if (place.owner.kind === "file") markExported(w, value);
   attach(place, decl, name);
@@ -85,5 +86,5 @@ const MAX_SPREADS = 200;
 /** Lets a place have the members of something else too. */
 export function inherit({ owner }: Place, base: Expr): void {
   if (owner.kind === "object") owner.values = [base, ...owner.values.slice(0, MAX_SPREADS)];
-  else if (owner.kind !== "file") owner.bases = [...owner.bases, E.op("instance", [base])];
+  else if (owner.kind !== "file") owner.bases = [...owner.bases, op({ name: "instance", maker: base })];
 }

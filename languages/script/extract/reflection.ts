@@ -1,6 +1,6 @@
 /** The standard functions that give an object members or a base: `Object.assign`, `util.inherits` and their like. */
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, type Expr } from "../../facts/model.ts";
+import { Flag, Space, type Expr, type MemberExpr, type NameExpr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { STATIC_SPACE } from "../vocabulary.ts";
 import { expression } from "./expressions.ts";
@@ -63,21 +63,22 @@ const ADDITIONS = new Map([
 ]);
 
 /** Whether a callee is `Object.x`, `util.inherits` or `inherits`. */
-function mayReflect({ kind, text, operands }: Expr): boolean {
-  if (kind !== "member") return kind === "name" && text === "inherits";
-  return operands[0]!.kind === "name" && operands[0]!.text === (text === "inherits" ? "util" : "Object");
+function mayReflect(callee: Expr): callee is NameExpr | MemberExpr {
+  if (callee.kind !== "member") return callee.kind === "name" && callee.name === "inherits";
+  const { object, name } = callee;
+  return object.kind === "name" && object.name === (name === "inherits" ? "util" : "Object");
 }
 
 /** If the callee is one of these functions, walks its arguments and returns the object that it makes or adds to. */
 export function reflectiveCall(w: Walk, callee: Expr, args: readonly Node[]): Expr | undefined {
   if (!mayReflect(callee)) return undefined;
-  if (callee.text === "create") {
+  if (callee.name === "create") {
     const object = w.b.declare("object", "");
     object.bases = args.map((arg) => expression(w, arg)).slice(0, 1);
     return E.decl(object);
   }
   const first = args[0];
-  const add = ADDITIONS.get(callee.text);
+  const add = ADDITIONS.get(callee.name);
   const place = add && placeOf(w, first);
   if (!place) return undefined;
   const object = expression(w, first);

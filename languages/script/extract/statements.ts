@@ -2,7 +2,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { enclosing, has, isFunction } from "../../facts/model.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { GENERATOR, isDeclarationFile } from "../vocabulary.ts";
+import { GENERATOR, isDeclarationFile, op } from "../vocabulary.ts";
 import { classDeclaration } from "./classes.ts";
 import { exportStatement, finishExports } from "./exports.ts";
 import { expression } from "./expressions.ts";
@@ -113,8 +113,8 @@ export function returns(w: Walk, node: Node | undefined): void {
   const fn = enclosing(w.b.scope, isFunction);
   if (!fn || has(fn, GENERATOR)) return;
   // What a function returns by calling itself adds nothing, and would put its type on a cycle.
-  if (value.kind === "call" && value.number === 0 && value.operands[0]!.kind === "name")
-    if (value.operands[0]!.text === fn.name) return;
+  if (value.kind === "call" && !value.isConstruction && value.callee.kind === "name")
+    if (value.callee.name === fn.name) return;
   if (value.kind === "tuple") expect(value, E.returned(fn));
   w.b.assign(fn, value);
 }
@@ -141,10 +141,10 @@ function forEach(w: Walk, node: Node): void {
   const { tree } = w;
   w.b.branch();
   const source = expression(w, tree.field(node, "right"));
-  const item = tree.has(node, "of") ? E.op("element", [source]) : E.literal("String");
+  const item = tree.has(node, "of") ? E.element(source) : E.literal("String");
   const left = tree.field(node, "left");
   if (tree.field(node, "kind") === undefined) expression(w, left);
-  else bindPattern(w, left, tree.has(node, "await") ? E.op("await", [item]) : item);
+  else bindPattern(w, left, tree.has(node, "await") ? op({ name: "await", value: item }) : item);
   statement(w, tree.field(node, "body"));
 }
 

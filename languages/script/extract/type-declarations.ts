@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, has, type Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { AMBIENT, NAMESPACE_SPACE, STATIC_SPACE, ambientModuleKey, augmentationKey } from "../vocabulary.ts";
+import { AMBIENT, STATIC_SPACE, ambientModuleKey, augmentationKey } from "../vocabulary.ts";
 import { member } from "./classes.ts";
 import { declaration, exportDeclared, publishGlobals } from "./exports.ts";
 import { expression } from "./expressions.ts";
@@ -16,7 +16,7 @@ function declareType(w: Walk, kind: "interface" | "type" | "enum", node: Node, w
   const { b, tree } = w;
   const name = tree.field(node, "name");
   if (name === undefined) return;
-  const spaces = kind === "enum" ? Space.Value | Space.Type | NAMESPACE_SPACE : Space.Type;
+  const spaces = kind === "enum" ? Space.Value | Space.Type | Space.Namespace : Space.Type;
   const body = tree.field(node, "body") ?? longValue(w, tree.field(node, "value"));
   const decl = b.symbol(kind, name, node, declaration(w, node, 0, spaces, body));
   exportDeclared(w, decl, node);
@@ -67,7 +67,7 @@ export function namespace(w: Walk, node: Node): void {
   const open = ([part, ...inner]: Node[], flags: number): void => {
     if (part === undefined) return statements(w, body);
     const earlier = b.scope.members?.get(tree.text(part))?.find(({ kind }) => kind === "namespace");
-    const decl = b.symbol("namespace", part, node, declaration(w, node, flags, Space.Value | NAMESPACE_SPACE, body));
+    const decl = b.symbol("namespace", part, node, declaration(w, node, flags, Space.Value | Space.Namespace, body));
     if (earlier) decl.members = earlier.members ??= new Map();
     exportDeclared(w, decl, node);
     b.within(decl, () => open(inner, Flag.Exported));

@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTRUCTS, MAPPED, NAMESPACE_SPACE, stringLiteral, type ComputedType } from "../vocabulary.ts";
+import { CONSTRUCTS, computedType, stringLiteral, type ComputedType } from "../vocabulary.ts";
 import { member } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { functionBody } from "./functions.ts";
@@ -45,7 +45,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "tuple_type":
       return E.tuple(typesIn(w, node));
     case "rest_type":
-      return E.op("element", [E.instance(type(w, tree.first(node)))]);
+      return E.element(E.instance(type(w, tree.first(node))));
     case "required_parameter":
     case "optional_parameter":
       return type(w, tree.field(node, "type"));
@@ -78,7 +78,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
       return computed(w, "conditional", () => typesIn(w, node));
     case "infer_type": {
       const [name, bound] = tree.children(node);
-      const owner = enclosing(b.scope, ({ tag }) => tag === "conditional");
+      const owner = enclosing(b.scope, (scope) => computedType.of(scope) === "conditional");
       type(w, bound);
       return owner ? E.decl(b.typeParameter(tree.text(name), { owner })) : E.UNKNOWN;
     }
@@ -97,7 +97,7 @@ function typesIn(w: Walk, node: Node | undefined): Expr[] {
 function unionType(w: Walk, node: Node): Expr {
   const options: Expr[] = [];
   for (const option of typesIn(w, node)) {
-    if (option.kind === "union") options.push(...option.operands);
+    if (option.kind === "union") options.push(...option.options);
     else options.push(option);
   }
   return E.union(options);
@@ -117,7 +117,7 @@ function qualifiedName(w: Walk, node: Node, space: number): Expr {
   const [outer, last = node] = tree.children(node);
   const name = tree.text(last);
   const expr =
-    outer === undefined ? b.lookUp(name, space) : E.member(qualifiedName(w, outer, NAMESPACE_SPACE), name, space);
+    outer === undefined ? b.lookUp(name, space) : E.member(qualifiedName(w, outer, Space.Namespace), name, space);
   return b.refer("type", expr, name, tree.start(last));
 }
 
@@ -130,9 +130,9 @@ function queried(w: Walk, node: Node | undefined): Expr {
 }
 
 /** Such a type is an object without members, which keeps the type arguments that it is given until it is used. */
-export function computed({ b }: Walk, tag: ComputedType | typeof MAPPED, operands: () => Expr[]): Expr {
+export function computed({ b }: Walk, how: ComputedType, operands: () => Expr[]): Expr {
   const decl = b.declare("object", "");
-  decl.tag = tag;
+  computedType.set(decl, how);
   decl.values = b.within(decl, operands);
   return E.decl(decl);
 }
@@ -150,7 +150,7 @@ function objectType(w: Walk, node: Node): Expr {
 /** Its operands are the type of each member, the keys, and `T` if the keys are `keyof T`. */
 function mappedType(w: Walk, clause: Node, valueType: Node | undefined): Expr {
   const { b, tree } = w;
-  return computed(w, MAPPED, () => {
+  return computed(w, "mapped", () => {
     b.typeParameter(tree.text(tree.field(clause, "name")));
     const keys = tree.field(clause, "type");
     const domain = tree.type(keys) === "index_type_query" ? [E.UNKNOWN, type(w, tree.first(keys))] : [type(w, keys)];

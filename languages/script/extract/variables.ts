@@ -158,8 +158,8 @@ export function bindPattern(
       for (const token of tree.tokens(node!)) {
         if (tree.type(token) === ",") position++;
         if (!tree.isSignificant(token)) continue;
-        const part = tree.type(token) === "rest_pattern" ? "rest" : "item";
-        bindPattern(w, token, E.op(part, [value], undefined, position), bind);
+        const part = tree.type(token) === "rest_pattern" ? E.rest : E.item;
+        bindPattern(w, token, part(value, position), bind);
       }
       return;
     }

@@ -1,9 +1,10 @@
 import type { TestFramework } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, WILDCARD, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { Space, WILDCARD, isModule, type Decl, type Expr, type MemberExpr, type NameExpr } from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
+import { op } from "../vocabulary.ts";
 
 /** Something that an assignment can add members to: an object literal, a function, its prototype, a file's exports. */
 export interface Place {
@@ -108,7 +109,7 @@ export function keyOf(tree: Tree, node: Node): string {
 }
 
 /** Whether an expression is just another name for something. */
-export const isName = ({ kind }: Expr): boolean => kind === "name" || kind === "member";
+export const isName = (expr: Expr): expr is NameExpr | MemberExpr => expr.kind === "name" || expr.kind === "member";
 
 const DIRECTIVE =
   /^\/[/*]+\s*(eslint|@ts-|tslint|prettier-|biome-|istanbul|[cv]8 ignore|#(end)?region|<reference|[#@]__)/;
@@ -129,18 +130,15 @@ export function outerOf(tree: Tree, node: Node): Node {
 
 /** Like `E.expect`, but it reaches the items of an array, and the callbacks of a call that must return a type. */
 export function expect(value: Expr, expected: Expr): void {
-  const { operands } = value;
   if (value.kind === "call") {
-    for (let i = 1; i < operands.length; i++) {
-      const { kind, decl } = operands[i]!;
-      if (kind === "decl" && decl!.context?.kind === "argument")
-        decl!.context = E.op("argument", [value, expected], undefined, i - 1);
-    }
+    value.args.forEach((arg, index) => {
+      if (arg.kind === "decl" && arg.decl.context?.kind === "argument")
+        arg.decl.context = op({ name: "argument", call: value, index, wanted: expected });
+    });
   } else if (value.kind === "tuple") {
-    for (let i = 0; i < operands.length; i++) {
-      const item = operands[i]!;
-      if (item.kind === "decl" || item.kind === "tuple") expect(item, E.op("item", [expected], undefined, i));
-    }
+    value.items.forEach((item, index) => {
+      if (item.kind === "decl" || item.kind === "tuple") expect(item, E.item(expected, index));
+    });
   } else {
     E.expect(value, expected);
   }

@@ -5,7 +5,7 @@ import { asAncestor, basesOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { isTyped, type Maybe, type Typed, type Value } from "../../evaluator/values.ts";
 import { isStandard } from "../../common/standard.ts";
-import { CONSTRUCTS } from "../vocabulary.ts";
+import { CONSTRUCTS, computedType } from "../vocabulary.ts";
 import { boxed, isLiteral } from "./standard-types.ts";
 
 /** `undefined` where it cannot be told. */
@@ -14,7 +14,7 @@ type Verdict = boolean | undefined;
 /** Whether it is a type of which too little is known. */
 function isVague(value: Value): boolean {
   if (value.kind === "external") return !isLiteral(value);
-  return isTyped(value) && (value.decl.kind === "type_parameter" || value.decl.tag !== "");
+  return isTyped(value) && (value.decl.kind === "type_parameter" || computedType.of(value.decl) !== "");
 }
 
 const PRIMITIVES = ["String", "Number", "Boolean"];

@@ -6,16 +6,16 @@ import { inheritedMember, memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { chain, external, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Env, Maybe, Meaning, Typed } from "../../evaluator/values.ts";
-import { isStandard } from "../../common/standard.ts";
-import { INDEX, LITERAL_MARK, MAPPED, type ComputedType } from "../vocabulary.ts";
+import { isStandard, standardInstance } from "../../common/standard.ts";
+import { INDEX, LITERAL_MARK, computedType } from "../vocabulary.ts";
 import { fits } from "./assignability.ts";
-import { elementOf, isLiteral, standard } from "./standard-types.ts";
+import { elementOf, isLiteral } from "./standard-types.ts";
 
 /** A recursive type is followed this far. A step that fans out counts double. */
 const MAX_STEPS = 8;
 
 const isComputed = (value: Maybe): value is Typed =>
-  (value?.kind === "instance" || value?.kind === "static") && value.decl.tag !== "";
+  (value?.kind === "instance" || value?.kind === "static") && computedType.of(value.decl) !== "";
 
 const operandOf = (cx: Linker, type: Typed, index: number, env: Env | undefined = type.env): Maybe =>
   substitute(
@@ -34,7 +34,7 @@ export function settle(cx: Linker, value: Maybe, steps: number = 0): Maybe {
 
 function workOut(cx: Linker, value: Typed, steps: number): Maybe {
   const operand = (index: number): Maybe => settle(cx, operandOf(cx, value, index), steps + 2);
-  switch (value.decl.tag as ComputedType | typeof MAPPED) {
+  switch (computedType.of(value.decl)) {
     case "typeof":
       return settle(cx, substitute(evaluate(cx, value.decl.values[0]), value.env), steps + 1);
     case "lookup": {
@@ -43,7 +43,8 @@ function workOut(cx: Linker, value: Typed, steps: number): Maybe {
     }
     case "conditional":
       return settle(cx, branchOf(cx, value, operand(0)), steps + 1);
-    case MAPPED:
+    case "":
+    case "mapped":
       return mappedList(cx, value, operand(2)) ?? value;
   }
 }
@@ -58,7 +59,7 @@ export function indexed(cx: Linker, object: Maybe, key: Maybe): Maybe {
   }
   if (members.length > 0) return unionOf(members);
   if (object?.kind !== "instance") return elementOf(cx, object);
-  return object.decl.tag === MAPPED
+  return computedType.of(object.decl) === "mapped"
     ? operandOf(cx, object, 0)
     : valueOf(cx, inheritedMember(cx, object, INDEX, Space.Value));
 }
@@ -81,7 +82,7 @@ function mappedList(cx: Linker, type: Typed, source: Maybe): Maybe {
   const parameter = typeFrom(cx, type.decl.values[2]);
   if (!isTyped(parameter)) return undefined;
   const mapItem = (item: Maybe): Maybe => {
-    const env = { params: [parameter.decl], args: [standard(cx, "Array", [item])] };
+    const env = { params: [parameter.decl], args: [standardInstance(cx, "Array", [item])] };
     return operandOf(cx, type, 0, chain(env, type.env));
   };
   if (source?.kind === "tuple") return { kind: "tuple", items: source.items.map(mapItem) };

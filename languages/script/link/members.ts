@@ -16,7 +16,7 @@ import {
   substitute,
 } from "../../evaluator/values.ts";
 import type { Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
-import { AMBIENT, INDEX, MAPPED, SETTER, STATIC_SPACE } from "../vocabulary.ts";
+import { AMBIENT, INDEX, SETTER, STATIC_SPACE, computedType } from "../vocabulary.ts";
 import { mappedMember, settle } from "./computed-types.ts";
 import { addedToExport, exportedAs } from "./exports.ts";
 import { globalMember, isGlobalObject } from "./globals.ts";
@@ -71,7 +71,7 @@ const withEnvOf = ({ env }: Typed, meaning: Meaning): Meaning =>
 /** What mapped types among the ancestors give, since they declare no members that could be inherited. */
 const inheritedByMapping = (cx: Linker, object: Typed, name: string): Meaning =>
   firstOf(ancestorsOf(cx, object.decl), (each) =>
-    isTyped(each) && each.decl.tag === MAPPED
+    isTyped(each) && computedType.of(each.decl) === "mapped"
       ? mappedMember(cx, substitute(each, envOf(cx, object)) as Typed, name)
       : undefined,
   );
@@ -87,7 +87,7 @@ const OF_EVERY_OBJECT = new Set([
 
 function instanceMember(cx: Linker, object: Typed, name: string): Meaning {
   const { decl } = object;
-  if (decl.tag === MAPPED)
+  if (computedType.of(decl) === "mapped")
     return OF_EVERY_OBJECT.has(name) ? external(`Object.${name}`) : mappedMember(cx, object, name);
   // It is this class or any subclass. As one option of a union it has the static members, but is no call's target.
   if (name === "constructor") return { kind: "union", items: decl.kind === "object" ? [] : [asStatic(object)] };

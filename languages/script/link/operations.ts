@@ -1,17 +1,17 @@
 /** Evaluates the operations that extraction records. */
 import { Space, enclosing, has, isFunction, isModule, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable } from "../../evaluator/calls.ts";
-import { evaluate, restOf, expectedOf, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
+import { evaluate, expectedOf, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import { asAncestor, envOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { asInstance, asStatic, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
-import { isStandard } from "../../common/standard.ts";
-import { CONSTRUCTS, THIS } from "../vocabulary.ts";
+import { isStandard, standardInstance } from "../../common/standard.ts";
+import { CONSTRUCTS, THIS, type Op } from "../vocabulary.ts";
 import { indexed, settle } from "./computed-types.ts";
 import { wholeExport } from "./exports.ts";
 import { expectedGivenResult } from "./signatures.ts";
-import { awaited, eachOption, elementOf, itemAt, standard } from "./standard-types.ts";
+import { awaited, eachOption } from "./standard-types.ts";
 
 /** What a class, a constructor function or a value of a constructor type makes. */
 function constructedBy(cx: Linker, maker: Maybe): Maybe {
@@ -28,7 +28,7 @@ function constructedBy(cx: Linker, maker: Maybe): Maybe {
 function instanceMadeBy(cx: Linker, maker: Expr): Maybe {
   const instance = constructedBy(cx, evaluate(cx, maker));
   const isMixin = maker.kind === "call" && isTyped(instance) && enclosing(instance.decl, isFunction) !== undefined;
-  const base = isMixin && instance.decl.bases.length > 0 ? maker.operands[1] : undefined;
+  const base = isMixin && instance.decl.bases.length > 0 ? maker.args[0] : undefined;
   return base ? unionOf([instance, instanceMadeBy(cx, base)]) : instance;
 }
 
@@ -51,51 +51,44 @@ function except(cx: Linker, value: Maybe, type: Maybe): Maybe {
   return unionOf(value.items.filter((option) => !asAncestor(cx, option, type.decl)));
 }
 
-export function operate(cx: Linker, expr: Expr, space: number): Meaning {
-  const first = expr.operands[0];
-  const second = expr.operands[1];
-  switch (expr.text) {
+export function operate(cx: Linker, op: Op, space: number): Meaning {
+  switch (op.name) {
     case "whole": {
-      const module = evaluate(cx, first);
+      const module = evaluate(cx, op.module);
       return isTyped(module) && isModule(module.decl) ? wholeExport(cx, module.decl, space) : module;
     }
     case "invoked":
-      return lookUp(cx, first!, Space.Value);
+      return lookUp(cx, op.callee, Space.Value);
     case "await":
-      return awaited(cx, evaluate(cx, first));
+      return awaited(cx, evaluate(cx, op.value));
     case "promise":
-      return standard(cx, "Promise", [evaluate(cx, first)]);
-    case "element":
-      return elementOf(cx, evaluate(cx, first));
-    case "item":
-      return itemAt(cx, evaluate(cx, first), expr.number);
-    case "rest":
-      return restOf(settle(cx, evaluate(cx, first)), expr.number);
+      return standardInstance(cx, "Promise", [evaluate(cx, op.value)]);
     case "index":
-      return indexed(cx, settle(cx, evaluate(cx, first)), evaluate(cx, second));
+      return indexed(cx, settle(cx, evaluate(cx, op.object)), evaluate(cx, op.key));
     case "instance":
-      return instanceMadeBy(cx, first!);
+      return instanceMadeBy(cx, op.maker);
     case "implements":
-      return typeFrom(cx, first);
+      return typeFrom(cx, op.type);
     case "super":
-      return superOf(cx, evaluate(cx, first), expr.number === 1);
+      return superOf(cx, evaluate(cx, op.receiver), op.isCalled === true);
     case "this":
-      return expectedReceiver(cx, expr.decl!) ?? evaluate(cx, first);
+      return expectedReceiver(cx, op.fn) ?? evaluate(cx, op.fallback);
     case "argument":
-      return expectedGivenResult(cx, first!, expr.number, evaluate(cx, second));
+      return expectedGivenResult(cx, op.call, op.index, evaluate(cx, op.wanted));
     case "expected":
-      return expectedOf(cx, expr.decl!);
+      return expectedOf(cx, op.member);
     case "guarded": {
-      const result = evaluate(cx, first);
+      const result = evaluate(cx, op.call);
       return isStandard(result, "Guard") ? result.args[0] : undefined;
     }
     case "except":
-      return except(cx, evaluate(cx, first), evaluate(cx, second));
+      return except(cx, evaluate(cx, op.value), evaluate(cx, op.type));
     case "||":
-      return unionOf([evaluate(cx, first), evaluate(cx, second)]);
+      return unionOf([evaluate(cx, op.left), evaluate(cx, op.right)]);
     case "&&":
-      return evaluate(cx, second);
-    default:
+      return evaluate(cx, op.right);
+    case "instanceof":
+    case "!":
       return undefined;
   }
 }

@@ -8,7 +8,7 @@ export const PACKAGE_MARK = "package:";
 const ASSERTION = /(^|\.)(expect|expectTypeOf|assert)\b/;
 
 const isConstant = (arg: Expr): boolean =>
-  arg.kind === "builtin" || (arg.kind === "instance" && arg.operands[0]!.kind === "builtin");
+  arg.kind === "builtin" || (arg.kind === "instance" && arg.type.kind === "builtin");
 
 /**
  * Whether a call stays outside the project: what it returns, and what it hands to a callback, are external too.

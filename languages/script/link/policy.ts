@@ -1,11 +1,13 @@
+import { standardInstance } from "../../common/standard.ts";
 import { Flag, Space, has, isFunction, type Decl, type Expr, type Reference } from "../../facts/model.ts";
 import { asCallable, resolveCall } from "../../evaluator/calls.ts";
-import { declaredOrInferred, expectedOf, valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
+import { declaredOrInferred, expectedOf, restOf, valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
 import { ancestorsOf, memberAmong, selfOf } from "../../evaluator/members.ts";
 import type { Linker, Policy, Target } from "../../evaluator/policy.ts";
 import { staticOf, substitute, unionOf, type Found, type Maybe } from "../../evaluator/values.ts";
-import { publicApi } from "../public-api.ts";
-import { ANNOTATED, GENERATOR } from "../vocabulary.ts";
+import * as E from "../../facts/expr.ts";
+import { publicApi } from "./public-api.ts";
+import { ANNOTATED, GENERATOR, computedType, opOf, type Op } from "../vocabulary.ts";
 import { ancestors } from "./ancestors.ts";
 import { settle } from "./computed-types.ts";
 import { globalName } from "./globals.ts";
@@ -23,7 +25,7 @@ import {
   result,
   unifyStructurally,
 } from "./signatures.ts";
-import { awaited, standard } from "./standard-types.ts";
+import { awaited, elementOf, itemAt } from "./standard-types.ts";
 
 function value(cx: Linker, what: Found): Maybe {
   const decl = what.decls[0]!;
@@ -34,13 +36,13 @@ function value(cx: Linker, what: Found): Maybe {
     const declared = substitute(expectedOf(cx, decl), what.env);
     return asCallable(cx, declared)?.decls[0]!.kind === "lambda" ? unionOf([declared, plain]) : plain;
   }
-  const holdsTypeOf = decl.kind !== "object" && plain?.kind === "instance" && plain.decl.tag === "typeof";
+  const holdsTypeOf = decl.kind !== "object" && plain?.kind === "instance" && computedType.of(plain.decl) === "typeof";
   return holdsTypeOf ? settle(cx, plain) : plain;
 }
 
 /** A parameter of a callback that only the outside supplies. */
 function suppliedFromOutside(cx: Linker, { parent }: Decl): Maybe {
-  const site = parent!.context?.kind === "argument" ? parent!.context.operands[0]! : undefined;
+  const site = parent!.context?.kind === "argument" ? parent!.context.call : undefined;
   const call = site && resolveCall(cx, site);
   return call && staysOutside(call) ? call.callee : undefined;
 }
@@ -55,8 +57,8 @@ function typeOf(cx: Linker, decl: Decl): Maybe {
   const type = declaredOrInferred(cx, decl);
   if (decl.type) return type;
   if (isFunction(decl) && has(decl, GENERATOR))
-    return standard(cx, has(decl, Flag.Async) ? "AsyncIterable" : "Iterable", [type]);
-  if (has(decl, Flag.Async)) return standard(cx, "Promise", [awaited(cx, type)]);
+    return standardInstance(cx, has(decl, Flag.Async) ? "AsyncIterable" : "Iterable", [type]);
+  if (has(decl, Flag.Async)) return standardInstance(cx, "Promise", [awaited(cx, type)]);
   if (decl.kind === "parameter") return type ?? suppliedFromOutside(cx, decl);
   return decl.kind === "field" ? (type ?? inheritedType(cx, decl)) : type;
 }
@@ -67,17 +69,20 @@ function madeByFactory(cx: Linker, site: Expr): Decl | undefined {
   const holder = named?.kind === "found" ? named.decls[0]! : undefined;
   if (holder?.id === undefined || isFunction(holder)) return undefined;
   const made = holder.values[0];
-  return made?.kind === "call" && made.operands[0]!.text !== "bind" ? holder : undefined;
+  return made?.kind === "call" && E.nameOf(made.callee) !== "bind" ? holder : undefined;
 }
 
 function target(cx: Linker, { decl, kind }: Target, { expr }: Reference): Target {
-  const isInvoked = expr.kind === "op" && expr.text === "invoked" && (isFunction(decl) || decl.kind === "class");
+  const isInvoked = opOf(expr)?.name === "invoked" && (isFunction(decl) || decl.kind === "class");
   return { decl: madeByFactory(cx, expr) ?? implementationOf(cx, decl), kind: isInvoked ? "call" : kind };
 }
 
-export const policy: Policy = {
+export const policy: Policy<Op> = {
   module: resolveModule,
   operate,
+  element: elementOf,
+  item: itemAt,
+  rest: (cx, whole, dropped) => restOf(cx, settle(cx, whole), dropped),
   global: globalName,
   member,
   ownMember,

@@ -5,7 +5,7 @@ import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { overridden } from "../../evaluator/relations.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { isTyped, type Meaning } from "../../evaluator/values.ts";
-import { isDeclarationFile } from "../vocabulary.ts";
+import { isDeclarationFile, opOf } from "../vocabulary.ts";
 import { exportedAs } from "./exports.ts";
 import { implementationOf } from "./signatures.ts";
 
@@ -60,7 +60,7 @@ function inheritance(cx: Linker, source: Decl): Relation[] {
     return overrides(cx, source).map((target) => ({ kind: "overrides", source, target }));
   return source.bases.flatMap((base) =>
     baseTypes(cx, base).map((target): Relation => ({
-      kind: base.text === "implements" ? "implements" : "extends",
+      kind: opOf(base)?.name === "implements" ? "implements" : "extends",
       source,
       target,
     })),

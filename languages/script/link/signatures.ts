@@ -1,5 +1,5 @@
 /** What can be called, which overload a call takes, and what it returns. */
-import { Flag, Space, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, has, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import {
   asCallable,
   callableBound,
@@ -19,7 +19,7 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { type OverloadRules } from "../../evaluator/shortlist.ts";
 import { asInstance, external, instanceOf, isTyped, substitute } from "../../evaluator/values.ts";
 import type { Callable, Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
-import { CALL, CONSTRUCT, CONSTRUCTS, INDEX } from "../vocabulary.ts";
+import { CALL, CONSTRUCT, CONSTRUCTS, INDEX, computedType } from "../vocabulary.ts";
 import { fits } from "./assignability.ts";
 import { settle } from "./computed-types.ts";
 import { FUNCTION_METHOD } from "./members.ts";
@@ -78,7 +78,7 @@ export function result(cx: Linker, call: Call): Maybe {
   const fn = choice?.signature.decl;
   if (call.constructed) return resultBySignature(cx, call);
   if (fn && fn.kind !== "lambda" && has(fn, CONSTRUCTS)) return instanceOf(fn);
-  if (call.expr.number === 1) return construct(cx, call);
+  if (call.expr.isConstruction) return construct(cx, call);
   if (callee?.kind !== "external") return resultBySignature(cx, call);
   const bound = callee.args[0];
   if (!callee.name.startsWith(FUNCTION_METHOD) || bound?.kind !== "function")
@@ -87,7 +87,7 @@ export function result(cx: Linker, call: Call): Maybe {
 }
 
 /** What a call expects of an argument, with the type parameters that are still open learnt from the result it must have. */
-export function expectedGivenResult(cx: Linker, site: Expr, index: number, wanted: Maybe): Maybe {
+export function expectedGivenResult(cx: Linker, site: CallExpr, index: number, wanted: Maybe): Maybe {
   const expected = expectedOfArgument(cx, site, index);
   const call = resolveCall(cx, site);
   if (!expected || !call?.choice) return undefined;
@@ -131,7 +131,8 @@ export function unifyStructurally(cx: Linker, pattern: Value, given: Value, infe
   }
   if (pattern.kind === "function") return unifyByShape(cx, pattern, asCallable(cx, actual) ?? actual, inference);
   if (!isTyped(pattern)) return unifyByShape(cx, pattern, actual, inference);
-  const isStructural = pattern.decl.tag === "" && (pattern.args.length > 0 || pattern.decl.kind === "object");
+  const isStructural =
+    computedType.of(pattern.decl) === "" && (pattern.args.length > 0 || pattern.decl.kind === "object");
   if (isStructural && isObjectLiteral(actual) && !asAncestor(cx, actual, pattern.decl)?.args.length) {
     if (inference.depth <= MAX_STRUCTURAL_DEPTH) unifyMembers(cx, pattern, actual, inference);
   } else {

@@ -1,29 +1,24 @@
 /** The standard types that the language's own syntax works with: strings, arrays, iterables and promises. */
-import { NONE, Space } from "../../facts/model.ts";
+import { standardInstance } from "../../common/standard.ts";
+import { Space } from "../../facts/model.ts";
 import { invoke } from "../../evaluator/calls.ts";
 import { asAncestor } from "../../evaluator/members.ts";
-import { builtin } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { instanceOf, unionOf, type External, type Maybe, type Typed } from "../../evaluator/values.ts";
+import { unionOf, type External, type Maybe, type Typed } from "../../evaluator/values.ts";
 import { LITERAL_MARK } from "../vocabulary.ts";
 import { settle } from "./computed-types.ts";
-
-export function standard(cx: Linker, name: string, args: readonly Maybe[] = NONE): Typed | undefined {
-  const meaning = builtin(cx, name, Space.Type);
-  return meaning?.kind === "found" ? instanceOf(meaning.decls[0]!, args) : undefined;
-}
 
 /** Whether it is the type of one string. */
 export const isLiteral = ({ name }: External): boolean => name[0] === LITERAL_MARK;
 
 /** A tuple as an array, and a literal as a string. */
 export function boxed(cx: Linker, value: Maybe): Maybe {
-  if (value?.kind === "tuple") return standard(cx, "Array", [unionOf(value.items)]);
-  return value?.kind === "external" && isLiteral(value) ? standard(cx, "String") : value;
+  if (value?.kind === "tuple") return standardInstance(cx, "Array", [unionOf(value.items)]);
+  return value?.kind === "external" && isLiteral(value) ? standardInstance(cx, "String") : value;
 }
 
 function asStandard(cx: Linker, value: Maybe, name: string): Typed | undefined {
-  const type = standard(cx, name);
+  const type = standardInstance(cx, name);
   return type && asAncestor(cx, boxed(cx, value), type.decl);
 }
 

@@ -1,0 +1,134 @@
+import type { Builder } from "../../facts/builder.ts";
+import * as E from "../../facts/expr.ts";
+import { Space, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { givesBoolean } from "../../common/syntax.ts";
+import { op } from "../vocabulary.ts";
+import { functionBody, statement } from "./statements.ts";
+import { signature, typeArguments, typeExpr } from "./types.ts";
+
+/** Records the references in any node, and returns what is needed to find its type. */
+export function expression(b: Builder, node: Node | undefined): Expr {
+  if (node === undefined) return E.UNKNOWN;
+  const { tree } = b;
+  const type = tree.type(node);
+  switch (type) {
+    case "identifier":
+      return b.name(node);
+    case "selector_expression": {
+      const object = part(b, node, "operand");
+      const name = tree.field(node, "field");
+      return name === undefined ? E.UNKNOWN : b.member(object, name);
+    }
+    case "call_expression":
+      return call(b, node);
+    case "interpreted_string_literal":
+    case "raw_string_literal":
+      return E.literal("string");
+    case "int_literal":
+      return E.literal("int");
+    case "parenthesized_expression":
+    case "literal_element":
+      return expression(b, tree.first(node));
+    case "variadic_argument":
+      return E.spread(expression(b, tree.first(node)));
+    case "unary_expression":
+      return tree.has(node, "<-") ? E.element(part(b, node, "operand")) : part(b, node, "operand");
+    case "binary_expression": {
+      const left = part(b, node, "left");
+      const right = part(b, node, "right");
+      const operator = tree.type(tree.field(node, "operator"));
+      if (operator === "&&" || operator === "||") b.branch();
+      return givesBoolean(operator) ? E.UNKNOWN : left.kind === "instance" ? right : left;
+    }
+    case "index_expression": {
+      const container = part(b, node, "operand");
+      part(b, node, "index");
+      return E.element(container);
+    }
+    case "slice_expression":
+      return tree.children(node).map((child) => expression(b, child))[0]!;
+    case "type_assertion_expression":
+      part(b, node, "operand");
+      return E.instance(typeExpr(b, tree.field(node, "type")));
+    case "type_conversion_expression": {
+      // `F[T](x)` looks like a conversion, and may be a call.
+      const target = typeExpr(b, tree.field(node, "type"));
+      const operand = part(b, node, "operand");
+      return tree.type(tree.field(node, "type")) === "generic_type"
+        ? b.call(target, [operand], node)
+        : E.instance(target);
+    }
+    case "type_instantiation_expression": {
+      const [base, ...args] = tree.children(node).map((child) => typeExpr(b, child));
+      return E.generic(base!, args);
+    }
+    case "composite_literal":
+      return compositeLiteral(b, node);
+    case "func_literal": {
+      const fn = b.declare("lambda", "");
+      signature(b, fn, node);
+      functionBody(b, fn, node);
+      return E.decl(fn);
+    }
+    default:
+      if (type === "type_identifier" || type.endsWith("_type")) return typeExpr(b, node);
+      statement(b, node, type);
+      return E.UNKNOWN;
+  }
+}
+
+const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
+
+/** `Map[string](x)` is a generic function's call, and `handlers[i](x)` is not; only the index's spelling tells. */
+const TYPE_LIKE = /^(\*|\[\])*((\w+\.)?\p{Lu}\w*|string|bool|byte|rune|any|error|u?int\d*|float\d+)$/u;
+
+function callee(b: Builder, node: Node | undefined): Expr {
+  const { tree } = b;
+  const index = tree.type(node) === "index_expression" ? tree.field(node, "index") : undefined;
+  if (index === undefined || !TYPE_LIKE.test(tree.text(index))) return expression(b, node);
+  return E.generic(expression(b, tree.field(node, "operand")), [typeExpr(b, index)]);
+}
+
+function call(b: Builder, node: Node): Expr {
+  const { tree } = b;
+  const list = tree.field(node, "arguments");
+  const head = E.generic(callee(b, tree.field(node, "function")), typeArguments(b, node));
+  return b.call(
+    head,
+    tree.children(list).map((arg) => expression(b, arg)),
+    list ?? node,
+  );
+}
+
+function compositeLiteral(b: Builder, node: Node): Expr {
+  const { tree } = b;
+  const written = tree.field(node, "type");
+  const type = typeExpr(b, written);
+  if (/^(type_identifier|qualified_type|generic_type)$/.test(tree.type(written))) b.call(type, [], node, true);
+  const value = E.instance(type);
+  elements(b, tree.field(node, "body"), value);
+  return value;
+}
+
+function elements(b: Builder, literal: Node | undefined, owner: Expr): void {
+  const { tree } = b;
+  for (const element of tree.children(literal)) {
+    const isKeyed = tree.type(element) === "keyed_element";
+    const key = isKeyed ? tree.first(tree.first(element)) : undefined;
+    const value = tree.first(isKeyed ? tree.children(element).at(-1) : element);
+    if (tree.type(key) === "identifier") {
+      const name = tree.text(key);
+      b.refer(
+        "value",
+        op({ name: "key", literal: owner, asField: E.member(owner, name, Space.Value), asVariable: b.lookUp(name) }),
+        name,
+        tree.start(key!),
+      );
+    } else {
+      expression(b, key);
+    }
+    if (tree.type(value) === "literal_value") elements(b, value, E.element(owner));
+    else b.passed(expression(b, value));
+  }
+}

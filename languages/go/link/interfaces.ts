@@ -1,0 +1,116 @@
+/** Which interfaces a type implements: those whose methods, embedded ones included, are all in its method set. */
+import { folderOf } from "../../facts/keys.ts";
+import { WILDCARD, type Decl } from "../../facts/model.ts";
+import { sift, type Sieve } from "../../evaluator/lists.ts";
+import { ancestorsOf } from "../../evaluator/members.ts";
+import type { Linker, Relation } from "../../evaluator/policy.ts";
+import { isTyped } from "../../evaluator/values.ts";
+import { isExportedName, methodKey, packageNameOf, requirementKey, signatureShape } from "../vocabulary.ts";
+import { buildableWith, outermost } from "./modules.ts";
+
+/** The methods of the standard interfaces that are commonly embedded, beyond those spelt out in names like `io.ReadCloser`. */
+const STANDARD_METHODS: Readonly<Record<string, readonly string[]>> = {
+  error: ["Error"],
+  "fmt.Stringer": ["String"],
+  "sort.Interface": ["Len", "Less", "Swap"],
+  "context.Context": ["Deadline", "Done", "Err", "Value"],
+  "net/http.Handler": ["ServeHTTP"],
+  "net/http.Flusher": ["Flush"],
+  "net/http.ResponseWriter": ["Header", "Write", "WriteHeader"],
+};
+
+const standardMethods = (name: string): readonly string[] =>
+  /^io\.(Read|Write|Seek|Close)+e?r$/.test(name)
+    ? name.match(/Read|Write|Seek|Close/g)!
+    : (STANDARD_METHODS[name] ?? []);
+
+interface MethodSet {
+  readonly methods: Map<string, Decl[]>;
+  /** The embedded types that are outside the project. */
+  readonly outside: readonly string[];
+}
+
+function ownMethods(cx: Linker, type: Decl): Decl[] {
+  if (type.kind === "interface") return [...cx.index.allMembers(type).values()].flat();
+  return cx.index
+    .published(methodKey(type, WILDCARD))
+    .filter((method) => packageNameOf(method) === packageNameOf(type));
+}
+
+function methodSetOf(cx: Linker, type: Decl): MethodSet | undefined {
+  return cx.memo.cached(type, "method set", () => {
+    const ancestors = ancestorsOf(cx, type);
+    const methods = new Map<string, Decl[]>();
+    for (const owner of [type, ...ancestors.filter(isTyped).map(({ decl }) => decl)]) {
+      const own = ownMethods(cx, owner).filter(({ name }) => !methods.has(name));
+      for (const method of own) methods.set(method.name, [...(methods.get(method.name) ?? []), method]);
+    }
+    return { methods, outside: ancestors.flatMap((ancestor) => (ancestor.kind === "external" ? ancestor.name : [])) };
+  });
+}
+
+function satisfies(method: Decl, required: Decl): boolean {
+  if (!isExportedName(required.name) && folderOf(method.file.path) !== folderOf(required.file.path)) return false;
+  const isOpen = isGeneric(required) || isGeneric(method);
+  const shape = (decl: Decl): string =>
+    isOpen ? signatureShape.of(decl).replace(/[^;→]+/g, "_") : signatureShape.of(decl);
+  return shape(method) === shape(required);
+}
+
+/** The relations that make a type an implementation of one interface; none if it is not. */
+function implementation(cx: Linker, type: Decl, offered: MethodSet, contract: Decl): Relation[] {
+  const required = methodSetOf(cx, contract);
+  if (!required || required.methods.size === 0) return [];
+  const mayOffer = (name: string): boolean => offered.methods.has(name) || offered.outside.length > 0;
+  if (!required.outside.flatMap(standardMethods).every(mayOffer)) return [];
+  const relations: Relation[] = [{ kind: "implements", source: type, target: contract }];
+  for (const [name, [target]] of required.methods) {
+    const sources = offered.methods.get(name)?.filter((method) => satisfies(method, target!)) ?? [];
+    if (sources.length === 0) return [];
+    for (const source of sources)
+      if (source.parent!.kind === "impl") relations.push({ kind: "overrides", source, target: target! });
+  }
+  return relations;
+}
+
+/** Unrelated modules in one tree are full of interfaces that fit each other's types by chance. */
+const interfacesRequiring = (cx: Linker, folder: string, requirement: string): readonly Decl[] =>
+  cx.memo.cachedIn(cx.project, `interfaces ${outermost(cx, folder) ?? ""}`, requirement, () =>
+    cx.index.published(requirementKey(requirement), (paths) => buildableWith(cx, folder, paths)),
+  )!;
+
+const isGeneric = (method: Decl): boolean => method.parent!.typeParams.length > 0;
+
+/** A method with the types that it takes and gives. Those of a generic one are not compared. */
+const signatureWord = (method: Decl): string => `${method.name} ${isGeneric(method) ? "" : signatureShape.of(method)}`;
+
+const BY_METHODS: Sieve<Decl> = {
+  name: "methods",
+  needs: (cx, contract) =>
+    [...(methodSetOf(cx, contract)?.methods ?? [])].map(([name, [method]]) =>
+      isGeneric(method!) ? [name] : [signatureWord(method!), `${name} `],
+    ),
+};
+
+export function implementations(cx: Linker, type: Decl): Relation[] {
+  const offered = methodSetOf(cx, type);
+  if (!offered) return [];
+  const relations: Relation[] = [];
+  const stated = new Set<string>();
+  // A set's iteration takes in what is added on the way: each interface that fits leads to those that embed it.
+  const requirements = new Set(offered.methods.keys());
+  const words = (): string[] =>
+    [...offered.methods].flatMap(([name, methods]) => [name, ...methods.map(signatureWord)]);
+  for (const requirement of requirements) {
+    const contracts = interfacesRequiring(cx, folderOf(type.file.path), requirement);
+    for (const contract of sift(cx, contracts, BY_METHODS, words)) {
+      for (const relation of implementation(cx, type, offered, contract)) {
+        const pair = `${relation.source.id} ${relation.target.id}`;
+        if (!stated.has(pair)) relations.push(relation);
+        stated.add(pair);
+        requirements.add(contract.name);
+      }
+    }
+  }
+  return relations;
+}

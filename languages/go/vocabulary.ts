@@ -1,0 +1,41 @@
+/** What Go's extractor and policy agree on: operations, notes, and the keys by which a package's files find each other. */
+import * as E from "../facts/expr.ts";
+import { folderOf } from "../facts/keys.ts";
+import type { Decl, Expr } from "../facts/model.ts";
+import { note } from "../facts/notes.ts";
+
+export type Op =
+  /** What `range` gives its first variable (0) or its second (1). */
+  | { name: "range"; over: Expr; position: number }
+  /** A key in a composite literal, which is a field of a struct but a variable in a map. */
+  | { name: "key"; literal: Expr; asField: Expr; asVariable: Expr }
+  /** The bounds of a type's parameter, for the parameter at that position in a method's receiver. */
+  | { name: "bound"; type: Expr; position: number };
+
+export const { op } = E.operations<Op>();
+
+export const packageKey = (folder: string, name: string): string => `go:${folder}:${name}`;
+
+/** With `*` for a method's name, all the methods of the type. */
+export const methodKey = (type: Pick<Decl, "file" | "name">, method: string): string =>
+  packageKey(folderOf(type.file.path), `${type.name}.${method}`);
+
+/** An interface is published under one thing that each of its implementations must have: a method, or else an interface. */
+export const requirementKey = (name: string): string => `go:requires:${name}`;
+
+/** The imports of a file that have no alias, and so are known by the name in their package clause. */
+export const PLAIN_IMPORTS = "<imports>";
+
+/** Of a file's root: the name in its package clause, and its `//go:build` line. */
+export const packageClause = note<string>("package", "");
+export const buildConstraint = note<string>("build", "");
+/** Of a function: the types that it takes and gives, spelled so that they can be compared across packages. */
+export const signatureShape = note<string>("shape", "");
+
+export const packageNameOf = ({ file }: Decl): string => packageClause.of(file.root);
+
+export const constraintOf = ({ file }: Decl): string => buildConstraint.of(file.root);
+
+export const isExportedName = (name: string): boolean => /^\p{Lu}/u.test(name);
+
+export const SLICE = "[]";

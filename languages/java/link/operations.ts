@@ -1,0 +1,79 @@
+/** Loops, arithmetic, `super`, labels and method references. */
+import { standardInstance } from "../../common/standard.ts";
+import { asCallable, invoke } from "../../evaluator/calls.ts";
+import { evaluate, evaluateAll, expectedOf, lookUp, typeOf, valueOf } from "../../evaluator/evaluate.ts";
+import { basesOf, envOf } from "../../evaluator/members.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import type { Maybe, Meaning } from "../../evaluator/values.ts";
+import { asStatic, external, found, isTyped, substitute, type Typed, type Value } from "../../evaluator/values.ts";
+import type { Decl, Expr } from "../../facts/model.ts";
+import { Flag, has } from "../../facts/model.ts";
+import { NUMBERS, SOMETHING_OUTSIDE, standardName, unboxed } from "./overloads.ts";
+import { onDemand } from "./packages.ts";
+import { ARRAY, CONSTRUCTOR, METHODS, type Op } from "../vocabulary.ts";
+
+export function constructors(cx: Linker, type: Typed): Meaning {
+  const decls = cx.index.members(type.decl, CONSTRUCTOR);
+  return decls.length > 0 ? found(decls, envOf(cx, type), type) : undefined;
+}
+
+/** The overload that a method reference means, if the number of parameters that it must take leaves only one. */
+function referenced(cx: Linker, operand: Expr, fn: Decl): Meaning {
+  const named = lookUp(cx, operand);
+  const type = valueOf(cx, named);
+  const methods = type?.kind === "static" ? constructors(cx, type) : named;
+  if (methods?.kind !== "found" || methods.decls.length === 1) return methods;
+  const arity = asCallable(cx, expectedOf(cx, fn))?.decls[0]!.params.length;
+  const takesReceiver = (decl: Decl): boolean =>
+    methods.receiver?.kind === "static" && decl.kind === "method" && !has(decl, Flag.Static);
+  const fitting = methods.decls.filter((decl) => decl.params.length + Number(takesReceiver(decl)) === arity);
+  return fitting.length === 1 ? found(fitting, methods.env, methods.receiver) : undefined;
+}
+
+export const isInterface = (type: Value): boolean => isTyped(type) && type.decl.kind === "interface";
+
+export const superclassOf = (cx: Linker, type: Decl): Maybe =>
+  basesOf(cx, type).find((base) => !isInterface(base)) ?? standardInstance(cx, "Object");
+
+/** The type of an arithmetic operation. */
+function promoted(cx: Linker, operands: readonly Maybe[]): Maybe {
+  if (operands.some((operand) => standardName(operand) === "String")) return standardInstance(cx, "String");
+  const primitives = operands.map(unboxed);
+  if (primitives.includes("boolean")) return external("boolean");
+  if (primitives.includes(undefined)) return SOMETHING_OUTSIDE;
+  return external(NUMBERS.findLast((number) => number === "int" || primitives.includes(number))!);
+}
+
+export const element = (cx: Linker, collection: Maybe): Maybe =>
+  collection?.kind === "external" && collection.name === ARRAY
+    ? collection.args[0]
+    : invoke(cx, invoke(cx, collection, "iterator", METHODS), "next", METHODS);
+
+export function operate(cx: Linker, op: Op): Meaning {
+  switch (op.name) {
+    case "referenced":
+      return referenced(cx, op.overloads, op.lambda);
+    case "label":
+      return [lookUp(cx, op.asConstant), lookUp(cx, op.asVariable)].find((meaning) => meaning?.kind === "found");
+    case "promoted":
+      return promoted(cx, evaluateAll(cx, op.operands));
+    case "contents": {
+      const container = evaluate(cx, op.container);
+      return container?.kind === "package" ? onDemand(cx, container) : container;
+    }
+    case "super": {
+      const self = evaluate(cx, op.receiver);
+      // `Face.super` is that interface; `Outer.super` is the superclass of that class.
+      if (!isTyped(self) || (op.isQualified && isInterface(self))) return self;
+      return self.decl.kind === "object" ? basesOf(cx, self.decl)[0] : superclassOf(cx, self.decl);
+    }
+    case "superclass": {
+      const self = evaluate(cx, op.receiver);
+      return isTyped(self) ? asStatic(superclassOf(cx, self.decl)) : undefined;
+    }
+    case "result": {
+      const method = evaluate(cx, op.method);
+      return method?.kind === "function" ? substitute(typeOf(cx, method.decls[0]!), method.env) : undefined;
+    }
+  }
+}

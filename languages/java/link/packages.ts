@@ -1,0 +1,60 @@
+/** Finds a type by its package and name. */
+import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { Space, type Outline } from "../../facts/model.ts";
+import { nearestPaths } from "../../evaluator/foreign.ts";
+import { builtin } from "../../evaluator/names.ts";
+import type { Linker, ModuleName } from "../../evaluator/policy.ts";
+import { external, found, type External, type Meaning, type Package } from "../../evaluator/values.ts";
+import { packageName, typeKey } from "../vocabulary.ts";
+
+/** After the name of a package that a wildcard imports. Such a package answers only with types that it is known to have. */
+const ON_DEMAND = ".*";
+
+/** While a dotted name is followed, its `file` is the one that spells it, which decides among namesakes. */
+export const packageNamed = (name: string, from: Outline): Package => ({ kind: "package", name, file: from.root });
+
+const isMain = (path: string): boolean => /(^|\/)src\/main\/java\//.test(path);
+
+/** A package as the subject of an import. If it is the project's, the nearest file that is no test stands for it. */
+export function onDemand(cx: Linker, { name, file }: Package): Package | External {
+  const [own] = cx.index.published(typeKey(name, ""), (paths) => {
+    const main = paths.filter(isMain);
+    return nearestPaths(file!.file.path, main.length > 0 ? main : paths).slice(0, 1);
+  });
+  return own ? { kind: "package", name: name + ON_DEMAND, file: own } : external(name);
+}
+
+/** By custom, packages are named in lower case and types are not. */
+export const isTypeName = (name: string): boolean => /^\p{Lu}/u.test(name);
+
+/** A type of the project. Where several modules have one of this name, the nearest to `from`, or else one that is no test. */
+export function typeIn(cx: Linker, packageName: string, name: string, from: string): Meaning {
+  const [type] = cx.index.published(typeKey(packageName, name), (paths) => {
+    const nearest = nearestPaths(from, paths);
+    return nearest.length === 1 ? nearest : nearestPaths(from, paths.filter(isMain)).slice(0, 1);
+  });
+  return type && found([type]);
+}
+
+export function packageMember(cx: Linker, container: Package, name: string, space: number): Meaning {
+  if ((space & Space.Type) === 0) return undefined;
+  const isOnDemand = container.name.endsWith(ON_DEMAND);
+  const packageName = isOnDemand ? container.name.slice(0, -ON_DEMAND.length) : container.name;
+  const type = typeIn(cx, packageName, name, container.file?.file.path ?? "");
+  if (type || isOnDemand) return type;
+  const qualified = packageName === "" ? name : `${packageName}.${name}`;
+  if (!isTypeName(name)) return { kind: "package", name: qualified, file: container.file };
+  return (packageName.startsWith("java.") ? builtin(cx, name, Space.Type) : undefined) ?? external(qualified);
+}
+
+/** A package, then those above it for as long as the folders are named after them. */
+export function packageNames(_cx: Linker, file: Outline): ModuleName[] {
+  const parts = packageName.of(file.root).split(".");
+  let folder = folderOf(file.path);
+  const names = [{ path: folder || ".", name: packageName.of(file.root) || folder || "." }];
+  while (parts.length > 1 && parts.pop() === baseNameOf(folder) && baseNameOf(folderOf(folder)) === parts.at(-1)) {
+    folder = folderOf(folder);
+    names.push({ path: folder, name: parts.join(".") });
+  }
+  return names;
+}

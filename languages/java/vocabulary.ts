@@ -1,0 +1,42 @@
+/** What Java's extractor and policy agree on: operations, flags, notes, keys and reserved names. */
+import * as E from "../facts/expr.ts";
+import type { Decl, Expr } from "../facts/model.ts";
+import { Space, ownFlags } from "../facts/model.ts";
+import { note } from "../facts/notes.ts";
+
+export type Op =
+  /** All that `import container.*` brings in. */
+  | { name: "contents"; container: Expr }
+  /** `super`, or with `isQualified`, `Outer.super` or `Face.super`. */
+  | { name: "super"; receiver: Expr; isQualified?: boolean }
+  /** The class that `super(…)` constructs. */
+  | { name: "superclass"; receiver: Expr }
+  /** The result of arithmetic. */
+  | { name: "promoted"; operands: readonly Expr[] }
+  /** The overload that a method reference means, where `lambda` stands for the reference. */
+  | { name: "referenced"; overloads: Expr; lambda: Decl }
+  | { name: "result"; method: Expr }
+  /** A bare name in a `case`: a constant of the enum that is switched on, or else one in scope. */
+  | { name: "label"; asConstant: Expr; asVariable: Expr };
+
+export const { op } = E.operations<Op>();
+
+const flag = ownFlags();
+/** A lambda that stands for a method reference. */
+export const METHOD_REFERENCE = flag();
+/** The scope of a `switch` that has a value. Its `values` are those that it yields. */
+export const YIELDS = flag();
+
+/** Of a file's root: the name in its `package` declaration. */
+export const packageName = note<string>("package", "");
+
+/** Methods have a space of their own: a method and a field may share a name. */
+export const METHODS = Space.Other;
+export const ARRAY = "[]";
+export const CONSTRUCTOR = "<init>";
+
+export const typeKey = (packageName: string, name: string): string => `java:${packageName}:${name}`;
+
+/** A package that a `module-info.java` exports. */
+export const exportKey = (sourceRoot: string, packageName: string): string =>
+  `java:exports:${sourceRoot}:${packageName}`;

@@ -1,0 +1,240 @@
+import * as E from "../../facts/expr.ts";
+import { Flag, Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { annotation } from "./annotations.ts";
+import { bindTarget } from "./bindings.ts";
+import { parameters } from "./definitions.ts";
+import { narrowed, narrowings } from "./flow.ts";
+import { GENERATOR, op } from "../vocabulary.ts";
+import { type Walk } from "./walk.ts";
+
+const OPERATOR_METHODS: Readonly<Record<string, string>> = {
+  "+": "__add__",
+  "-": "__sub__",
+  "*": "__mul__",
+  "/": "__truediv__",
+  "//": "__floordiv__",
+  "%": "__mod__",
+  "**": "__pow__",
+  "@": "__matmul__",
+  "&": "__and__",
+  "|": "__or__",
+  "^": "__xor__",
+};
+
+/** Outside an annotation too, what these are given is a type, even in quotes. */
+const TYPING_FORM =
+  /^(\w+\.)?(Union|Optional|Callable|Annotated|Literal|List|Dict|Tuple|Type|Iterable|Sequence|Mapping)$/;
+
+/** A standard container of values like these. */
+export const containerOf = (type: string, items: readonly Expr[]): Expr =>
+  items.every((item) => item === E.UNKNOWN) ? E.literal(type) : op({ name: "container", type, items });
+
+type Reader = (w: Walk, node: Node) => Expr;
+
+function literal(type: string): Reader {
+  const value = E.literal(type);
+  return () => value;
+}
+
+const inner: Reader = (w, node) => expression(w, w.tree.first(node));
+const splat: Reader = (w, node) => E.spread(inner(w, node));
+const tuple: Reader = (w, node) => E.tuple(stored(w, node).slice(0, 16));
+const sequence: Reader = (w, node) => containerOf(w.tree.type(node), [stored(w, node)[0] ?? E.UNKNOWN]);
+
+/** A table and not a `switch`: V8 would discard the code of one large function each time that it met a new case. */
+const READERS: ReadonlyMap<string, Reader> = new Map(
+  Object.entries<Reader>({
+    identifier: (w, node) => w.b.name(node),
+    call,
+    attribute,
+    integer: literal("int"),
+    float: literal("float"),
+    true: literal("bool"),
+    false: literal("bool"),
+    string,
+    concatenated_string: string,
+    parenthesized_expression: inner,
+    await: inner,
+    keyword_argument: (w, node) =>
+      E.named(w.tree.text(w.tree.field(node, "name")), expression(w, w.tree.field(node, "value"))),
+    list_splat: splat,
+    dictionary_splat: splat,
+    subscript,
+    tuple,
+    expression_list: tuple,
+    list: sequence,
+    set: sequence,
+    dictionary,
+    boolean_operator: booleanOperator,
+    conditional_expression: conditional,
+    named_expression: namedExpression,
+    lambda,
+    yield: yielded,
+    type: (w, node) => annotation(w, node),
+    list_comprehension: (w, node) => comprehension(w, node, "list"),
+    set_comprehension: (w, node) => comprehension(w, node, "set"),
+    dictionary_comprehension: (w, node) => comprehension(w, node, "dict"),
+    generator_expression: (w, node) => comprehension(w, node, "Iterator"),
+  }),
+);
+
+/** Records the references in an expression, and returns what is needed to find its type. */
+export const expression = (w: Walk, node: Node | undefined): Expr =>
+  node === undefined ? E.UNKNOWN : (READERS.get(w.tree.type(node)) ?? visitChildren)(w, node);
+
+function attribute(w: Walk, node: Node): Expr {
+  const object = operand(w, w.tree.field(node, "object"));
+  const name = w.tree.field(node, "attribute");
+  return name === undefined ? E.UNKNOWN : w.b.member(object, name);
+}
+
+function string(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  for (let part = node + 1, end = tree.after(node); part < end; part++) {
+    if (tree.type(part) !== "interpolation") continue;
+    visitChildren(w, part);
+    part = tree.after(part) - 1;
+  }
+  return E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
+}
+
+function subscript(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const value = tree.field(node, "value");
+  if (TYPING_FORM.test(tree.text(value))) return annotation(w, node);
+  const base = operand(w, value);
+  const indices = tree.fields(node, "subscript");
+  const values = indices.map((index) => expression(w, index));
+  if (base === E.UNKNOWN) return E.UNKNOWN;
+  if (tree.type(indices[0]) === "slice") {
+    const start = /^(\d{0,2}) *:[^:]*$/.exec(tree.text(indices[0]))?.[1];
+    return E.rest(base, start === undefined ? -1 : Number(start));
+  }
+  const position = /^-?\d\d?$/.test(tree.text(indices[0])) ? Number(tree.text(indices[0])) : undefined;
+  return op({ name: "subscript", base, indices: values, position });
+}
+
+function dictionary(w: Walk, node: Node): Expr {
+  let first: Expr[] | undefined;
+  for (const entry of w.tree.children(node)) {
+    const pair = stored(w, entry);
+    first ??= pair;
+  }
+  return containerOf("dict", first?.slice(0, 2) ?? []);
+}
+
+function booleanOperator(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  b.branch();
+  const [left, right] = [tree.field(node, "left"), tree.field(node, "right")];
+  const first = expression(w, left);
+  const isOr = tree.has(node, "or");
+  const second = narrowed(narrowings(w, left, !isOr), () => expression(w, right));
+  return isOr ? E.union([first, second]) : second;
+}
+
+function conditional(w: Walk, node: Node): Expr {
+  w.b.branch();
+  const [then, condition, otherwise] = w.tree.children(node);
+  expression(w, condition);
+  return E.union([
+    narrowed(narrowings(w, condition, true), () => expression(w, then)),
+    narrowed(narrowings(w, condition, false), () => expression(w, otherwise)),
+  ]);
+}
+
+function namedExpression(w: Walk, node: Node): Expr {
+  const value = operand(w, w.tree.field(node, "value"));
+  bindTarget(w, w.tree.field(node, "name"), value);
+  return value;
+}
+
+function lambda(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const fn = b.declare("lambda", "");
+  parameters(w, fn, tree.field(node, "parameters"));
+  b.within(fn, () => b.returns(expression(w, tree.field(node, "body"))));
+  return E.decl(fn);
+}
+
+/** Like `expression`, where the type is likely to be asked for. Elsewhere arithmetic is not worth storing. */
+export function operand(w: Walk, node: Node | undefined): Expr {
+  const { tree } = w;
+  const type = tree.type(node);
+  if (type === "parenthesized_expression") return operand(w, tree.first(node!));
+  if (type !== "binary_operator") return expression(w, node);
+  const left = operand(w, tree.field(node, "left"));
+  const right = expression(w, tree.field(node, "right"));
+  const method = OPERATOR_METHODS[tree.type(tree.field(node, "operator"))];
+  if (method === "__or__") return op({ name: "or", left, right });
+  return method && left !== E.UNKNOWN ? E.call(E.member(left, method, Space.Value), [right]) : E.UNKNOWN;
+}
+
+function visitChildren(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  for (let child = tree.first(node); child !== undefined; child = tree.following(child)) expression(w, child);
+  return E.UNKNOWN;
+}
+
+function items(w: Walk, node: Node): Expr[] {
+  const { tree } = w;
+  const exprs: Expr[] = [];
+  for (let child = tree.first(node); child !== undefined; child = tree.following(child))
+    exprs.push(expression(w, child));
+  return exprs;
+}
+
+function stored(w: Walk, node: Node): Expr[] {
+  const exprs = items(w, node);
+  for (const expr of exprs) w.b.passed(expr);
+  return exprs;
+}
+
+function call(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const callee = expression(w, tree.field(node, "function"));
+  const list = tree.field(node, "arguments");
+  const args = tree.type(list) === "argument_list" ? items(w, list!) : [expression(w, list)];
+  // In `cast("T", value)` the string is a type.
+  const isQuotedCast = E.nameOf(callee) === "cast" && args.length === 2 && tree.type(tree.first(list)) === "string";
+  if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
+  const result = b.call(callee, args, list ?? node);
+  if (callee.kind !== "name" || callee.name !== "super") return result;
+  const owner = enclosing(b.scope, (scope) => scope.kind === "class");
+  return owner ? op({ name: "super", after: args[0] ?? E.selfClass(owner), receiver: E.self(owner) }) : E.UNKNOWN;
+}
+
+function comprehension(w: Walk, node: Node, container: string): Expr {
+  const { b, tree } = w;
+  const [body, ...clauses] = tree.children(node);
+  // Only the first iterable is evaluated outside the comprehension's own scope.
+  const iterable = (clause: Node): Expr => E.element(expression(w, tree.field(clause, "right")));
+  const first = tree.type(clauses[0]) === "for_in_clause" ? iterable(clauses[0]!) : E.UNKNOWN;
+  return b.block(() => {
+    for (const clause of clauses) {
+      b.branch();
+      if (tree.type(clause) === "for_in_clause") {
+        bindTarget(w, tree.field(clause, "left"), clause === clauses[0] ? first : iterable(clause));
+      } else {
+        expression(w, clause);
+        for (const apply of narrowings(w, tree.first(clause), true)) apply();
+      }
+    }
+    return containerOf(
+      container,
+      (tree.type(body) === "pair" ? tree.children(body) : [body]).map((part) => expression(w, part)),
+    );
+  });
+}
+
+function yielded(w: Walk, node: Node): Expr {
+  const value = expression(w, w.tree.first(node));
+  const fn = enclosing(w.b.scope, isFunction);
+  if (fn && (fn.flags & Flag.Declaration) === 0) {
+    if ((fn.flags & GENERATOR) === 0) fn.values = [];
+    fn.flags |= GENERATOR;
+    w.b.assign(fn, containerOf("Iterator", [w.tree.has(node, "from") ? E.element(value) : value]));
+  }
+  return E.UNKNOWN;
+}

@@ -1,0 +1,102 @@
+import { Flag, Space, has, isFunction, type Decl } from "../../facts/model.ts";
+import { callableBound, resultBySignature, type Call } from "../../evaluator/calls.ts";
+import { evaluate, typeFrom, valueOf } from "../../evaluator/evaluate.ts";
+import { unify, unifyByShape } from "../../evaluator/inference.ts";
+import { fromList } from "../../evaluator/lists.ts";
+import { inheritedMember } from "../../evaluator/members.ts";
+import { builtin } from "../../evaluator/names.ts";
+import type { Linker, Policy, Relation } from "../../evaluator/policy.ts";
+import { inheritance } from "../../evaluator/relations.ts";
+import { asInstance, asStatic, external, isTyped } from "../../evaluator/values.ts";
+import type { Callable, Maybe, Meaning, Typed } from "../../evaluator/values.ts";
+import { isStandard, standardInstance } from "../../common/standard.ts";
+import { SHARED_LIBRARY, classOf, member, methodResolutionOrder, ownMember, typeOfDecl, value } from "./members.ts";
+import { choose, overloads, typeParameters } from "./typing.ts";
+import { moduleNames, resolveModule } from "./modules.ts";
+import { elementOf, operate, unpacked } from "./operations.ts";
+import { listedIn, publicApi } from "./public-api.ts";
+import type { Op } from "../vocabulary.ts";
+
+const LOADS_LIBRARY = /^(ctypes\.(\w*DLL|\w+\.LoadLibrary)|cffi\.FFI\.(dlopen|verify))$/;
+
+/** `await` is transparent, so a task has the type of its coroutine's result. */
+const PASSES_ON_ITS_ARGUMENT =
+  /^(copy\.(deep)?copy|dataclasses\.replace|functools\.partial|asyncio\.(create_task|ensure_future|wait_for|shield|run))$/;
+
+function constructors(cx: Linker, type: Typed): Meaning {
+  const hasOwn = (name: string): boolean => cx.index.members(type.decl, name).length > 0;
+  return inheritedMember(cx, type, hasOwn("__new__") && !hasOwn("__init__") ? "__new__" : "__init__", Space.Value);
+}
+
+function result(cx: Linker, call: Call): Maybe {
+  const { callee, args } = call;
+  if (callee?.kind === "external") {
+    if (/^typing(_extensions)?\.cast$/.test(callee.name)) return classOf(typeFrom(cx, args[0]));
+    if (PASSES_ON_ITS_ARGUMENT.test(callee.name)) return evaluate(cx, args[0]);
+    if (LOADS_LIBRARY.test(callee.name)) return external(SHARED_LIBRARY);
+    // By custom only a class is named with a capital, and what a class outside the project makes is outside too.
+    return /\.[A-Z]\w*$/.test(callee.name) ? callee : undefined;
+  }
+  if (isStandard(callee, "type") && callee?.kind === "static")
+    return args.length === 1 ? asStatic(evaluate(cx, args[0])) : undefined;
+  return classOf(resultBySignature(cx, call));
+}
+
+/** The implementation that follows the `@overload` signatures of a function. */
+function implementationOf(cx: Linker, decl: Decl): Decl {
+  if (!has(decl, Flag.Declaration) || cx.isForeign(decl)) return decl;
+  const namesakes = cx.index.members(decl.parent!, decl.name);
+  const isBody = (each: Decl): boolean => isFunction(each) && !has(each, Flag.Declaration);
+  return fromList(cx, namesakes, "body", () => namesakes.findLast(isBody)) ?? decl;
+}
+
+const relations = (cx: Linker, decl: Decl): Relation[] =>
+  has(decl, Flag.Declaration)
+    ? [{ kind: "declare", source: decl, target: implementationOf(cx, decl) }]
+    : inheritance(cx, decl);
+
+export const policy: Policy<Op> = {
+  module: resolveModule,
+  modules: moduleNames,
+  operate,
+  element: elementOf,
+  item: unpacked,
+  global: (cx, _file, name, space) => builtin(cx, name, space) ?? (BUILTINS.test(name) ? external(name) : undefined),
+  wildcardTakes(cx, _wildcard, module, name) {
+    const listed = listedIn(cx, module);
+    return listed ? listed.includes(name) : !name.startsWith("_");
+  },
+  member,
+  ownMember,
+  ancestors: methodResolutionOrder,
+  value,
+  typeOf: typeOfDecl,
+  typeParameters,
+  callable: (cx, instance) =>
+    callableBound(cx, instance) ?? asFunction(valueOf(cx, inheritedMember(cx, instance, "__call__", Space.Value))),
+  constructors,
+  choose,
+  overloads,
+  result,
+  unify(cx, pattern, actual, inference) {
+    if (isStandard(pattern, "type") && actual.kind === "static")
+      unify(cx, (pattern as Typed).args[0], asInstance(actual), inference);
+    else if (isTyped(pattern) && pattern.args.length > 0 && actual.kind === "tuple")
+      unify(cx, pattern, standardInstance(cx, "tuple", [actual.items[0]]), inference);
+    else unifyByShape(cx, pattern, actual, inference);
+  },
+  target: (cx, { decl, kind }) => ({ decl: implementationOf(cx, decl), kind }),
+  callsEachOption: true,
+  relations,
+  publicApi,
+};
+
+const asFunction = (each: Maybe): Callable | undefined => (each?.kind === "function" ? each : undefined);
+
+/** The built-in names that the prelude has no need to describe. */
+const BUILTINS = new RegExp(
+  "^(\\w*(Error|Exception|Warning)|Stop\\w*Iteration|KeyboardInterrupt|SystemExit|GeneratorExit|NotImplemented|Ellipsis|__\\w+__|" +
+    "abs|aiter|all|anext|any|ascii|bin|breakpoint|bytearray|callable|chr|classmethod|compile|complex|delattr|dir|divmod|eval|exec|exit|" +
+    "format|getattr|globals|hasattr|hash|help|hex|id|input|isinstance|issubclass|locals|memoryview|object|oct|ord|pow|print|property|" +
+    "quit|round|setattr|slice|staticmethod|sum|super|vars)$",
+);

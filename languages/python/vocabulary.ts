@@ -1,0 +1,44 @@
+/** What Python's extractor and policy agree on: operations, flags, notes and keys. */
+import * as E from "../facts/expr.ts";
+import type { Decl, Expr } from "../facts/model.ts";
+import { ownFlags } from "../facts/model.ts";
+import { note } from "../facts/notes.ts";
+
+export type Op =
+  /** A type with its arguments, or an item of a container. `position` is the index, where that is a small literal. */
+  | { name: "subscript"; base: Expr; indices: readonly Expr[]; position?: number | undefined }
+  /** An instance of a standard container, with values like these for its type arguments. */
+  | { name: "container"; type: string; items: readonly Expr[] }
+  /** What `with` binds. */
+  | { name: "enter"; manager: Expr }
+  /** `|`, between types or values. */
+  | { name: "or"; left: Expr; right: Expr }
+  | { name: "super"; after: Expr; receiver: Expr }
+  /** A value that `isinstance` has found to be of a type, or not to be. */
+  | { name: "narrowed" | "excluded"; value: Expr; type: Expr }
+  /** What a local with an annotation holds after an assignment. */
+  | { name: "assigned"; declared: Expr; value: Expr }
+  /** The fixture that a test or a fixture asks for by name, and the value that it then gets. */
+  | { name: "fixture"; requested: string; user: Decl }
+  | { name: "provided"; fixture: Expr };
+
+export const { op } = E.operations<Op>();
+
+const flag = ownFlags();
+/** A pytest fixture. */
+export const FIXTURE = flag();
+/** A function that yields. */
+export const GENERATOR = flag();
+export const STATIC_METHOD = flag();
+export const CLASS_METHOD = flag();
+
+/** Of the variable `__all__`: the names in it, if the file lists them. */
+export const exportedNames = note<readonly string[] | undefined>("names", undefined);
+
+export const folderKey = (folder: string): string => `python:folder:${folder}`;
+
+export const folderNameKey = (name: string): string => `python:folder named:${name}`;
+
+export const packageKey = (name: string): string => `python:package:${name}`;
+
+export const isPrivateName = (name: string): boolean => name.startsWith("_") && !/^__.+__$/.test(name);

@@ -1,0 +1,144 @@
+/** Call sites: of functions, methods and macros, and struct literals. */
+import * as E from "../../facts/expr.ts";
+import { Space, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { all, expression, teach } from "./expressions.ts";
+import { op } from "../vocabulary.ts";
+import { fieldOf, pattern } from "./patterns.ts";
+import { MATCHING, QUOTING } from "../source/rewrites.ts";
+import { tokenValues } from "./token-trees.ts";
+import { path, scopedMember, standard, typeArguments } from "./types.ts";
+import { nameOf, wasMacro, type Walk } from "./walk.ts";
+
+export const methodCallee = ({ b }: Walk, receiver: Expr, name: string): Expr =>
+  op({ name: "method", callee: E.member(receiver, name, Space.Value), scope: b.scope });
+
+export const associatedCallee = (
+  { b }: Walk,
+  callee: Expr,
+  first: Expr = E.UNKNOWN,
+  expected: Expr = E.UNKNOWN,
+): Expr => (callee.kind === "member" ? op({ name: "associated", callee, first, expected, scope: b.scope }) : callee);
+
+/** The methods whose arguments show what a collection that began empty holds. */
+const FILLS = /^(push(_back|_front)?|insert|entry|send)$/;
+
+function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | undefined): Expr {
+  const { b, tree } = w;
+  switch (tree.type(node)) {
+    case "field_expression": {
+      const object = tree.field(node, "value");
+      const last = tree.field(node, "field") ?? node;
+      const name = nameOf(tree, last);
+      if (FILLS.test(name)) teach(w, object, tree.next(node), op({ name: "holding", items: args }));
+      return b.refer("value", methodCallee(w, expression(w, object), name), name, tree.start(last));
+    }
+    case "scoped_identifier": {
+      if (tree.field(node, "path") === undefined) return path(w, node, Space.Value);
+      const last = tree.field(node, "name") ?? node;
+      const associated = associatedCallee(w, scopedMember(w, node, Space.Value), args[0], expected);
+      return b.refer("value", associated, nameOf(tree, last), tree.start(last));
+    }
+    case "generic_function":
+      return E.generic(callee(w, tree.first(node)!, args, expected), typeArguments(w, node));
+    default:
+      return constructorOrValue(w, node, expression(w, node));
+  }
+}
+
+/** `Self` is no reference by itself, but it is where it constructs. */
+const constructorOrValue = ({ b, tree }: Walk, node: Node, named: Expr): Expr =>
+  tree.text(node) === "Self" ? b.refer("value", named, "Self", tree.start(node)) : named;
+
+export function call(w: Walk, node: Node, expected: Expr | undefined): Expr {
+  const head = w.tree.first(node)!;
+  const list = w.tree.field(node, "arguments");
+  if (wasMacro(w, head)) return macroCall(w, head, w.tree.children(list));
+  const args = list === undefined ? [] : all(w, list);
+  return w.b.call(callee(w, head, args, expected), args, node);
+}
+
+export function structLiteral(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const name = tree.first(node)!;
+  const shape = constructorOrValue(w, name, path(w, name, Space.Type));
+  const args = tree.children(tree.field(node, "body")).flatMap((initializer) => {
+    const parts = tree.children(initializer);
+    const isNamed = /^(shorthand_)?field_initializer$/.test(tree.type(initializer));
+    if (!isNamed) {
+      expression(w, parts[0], shape);
+      return [];
+    }
+    const key = tree.field(initializer, "field") ?? parts.at(-1)!;
+    const field = b.refer("value", fieldOf(shape, nameOf(tree, key), E.UNKNOWN), nameOf(tree, key), tree.start(key));
+    const value = expression(w, parts.at(-1), field);
+    E.expect(value, field);
+    return [E.named(nameOf(tree, key), value)];
+  });
+  return b.call(shape, args, node, true);
+}
+
+/** Records the use of a macro. */
+function macroNamed(w: Walk, node: Node): { macro: Expr; name: string } {
+  const { b, tree } = w;
+  const last = tree.field(node, "name") ?? node;
+  const name = nameOf(tree, last);
+  const macro = last === node ? b.lookUp(name, Space.Macro) : scopedMember(w, node, Space.Macro);
+  return { macro: b.refer("macro_call", macro, name, tree.start(last)), name };
+}
+
+const awaited = (operand: Expr): Expr => op({ name: "await", operand });
+
+/** In `name = value` the left side is a label; in a branch of `select!` it is a pattern. */
+function macroArgument(w: Walk, macro: string, node: Node): Expr {
+  if (w.tree.type(node) !== "assignment_expression") return expression(w, node);
+  const value = expression(w, w.tree.field(node, "right"));
+  if (macro.startsWith("select")) pattern(w, w.tree.field(node, "left"), awaited(value));
+  return value;
+}
+
+/** What a standard macro gives. For any other the linker looks at its rules. */
+export function macroResult(macro: Expr, name: string, args: readonly Expr[]): Expr {
+  const first = args[0] ?? E.UNKNOWN;
+  switch (name) {
+    case "vec":
+      return E.instance(standard("Vec", first));
+    case "format":
+      return E.literal("String");
+    case "write":
+    case "writeln":
+      return E.literal("FormatResult");
+    case "pin":
+      return E.instance(standard("Pin", first));
+    case "dbg":
+      return first;
+    case "ready":
+    case "try":
+      return op({ name, operand: first });
+    case "join":
+      return E.tuple(args.map(awaited));
+    case "try_join":
+      return E.instance(standard("Result", E.tuple(args.map((arg) => op({ name: "try", operand: awaited(arg) })))));
+    default:
+      return op({ name: "macro", macro, argument: first });
+  }
+}
+
+/** A macro whose contents were parsed as code. */
+export function macroCall(w: Walk, head: Node, nodes: readonly Node[]): Expr {
+  const { macro, name } = macroNamed(w, head);
+  const args: Expr[] = [];
+  w.b.block(() => {
+    for (let i = 0; i < nodes.length; i++) {
+      if (i === 1 && MATCHING.test(name)) pattern(w, nodes[i], args[0]!);
+      else args.push(macroArgument(w, name, nodes[i]!));
+    }
+  });
+  return macroResult(macro, name, args);
+}
+
+/** A macro whose contents are left as tokens. */
+export function macroInvocation(w: Walk, node: Node): Expr {
+  const { macro, name } = macroNamed(w, w.tree.first(node) ?? node);
+  return macroResult(macro, name, QUOTING.test(name) ? [] : tokenValues(w, w.tree.child(node, "token_tree")));
+}

@@ -1,0 +1,57 @@
+/** Makes a symbol of an item. */
+import type { SymbolKind, Visibility } from "../../../schema/vocabulary.ts";
+import type { Decl } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { enter, headOf, type Head } from "./attributes.ts";
+import { expression } from "./expressions.ts";
+import { nameOf, withFeatures, type Walk } from "./walk.ts";
+
+interface Shape {
+  readonly spaces: number;
+  readonly flags?: number;
+  /** Where the signature ends, unless it is given. */
+  readonly body?: Node | undefined;
+  readonly signature?: string;
+}
+
+/** The members of a trait, of an impl of one, and of an enum have no visibility of their own. */
+function inheritedVisibility({ b }: Walk): Visibility | undefined {
+  const { scope } = b;
+  if (scope.kind === "impl") return scope.bases.length > 0 ? "public" : undefined;
+  return scope.kind === "trait" || scope.kind === "enum" || scope.kind === "constant"
+    ? b.symbols.get(scope)?.visibility
+    : undefined;
+}
+
+/** Declares a named item, then walks the rest of it in its scope. */
+export function define(
+  w: Walk,
+  kind: SymbolKind,
+  node: Node,
+  { spaces, body, flags = 0, signature }: Shape,
+  walk: (w: Walk, decl: Decl, head: Head) => void,
+): void {
+  const { b, tree } = w;
+  const nameNode = tree.field(node, "name");
+  const name = nameOf(tree, nameNode);
+  if (name === "" || name === "_") return void expression(w, tree.field(node, "value"));
+  const head = headOf(w, node, inheritedVisibility(w));
+  const { doc, decorators, visibility, testRole } = head;
+  const decl = b.symbol(kind, nameNode!, node, {
+    name,
+    unnamed: true,
+    spaces,
+    flags: flags | head.flags,
+    body,
+    signature,
+    doc,
+    decorators,
+    visibility,
+    feature: head.features.join() || undefined,
+    testRole,
+    testFramework: testRole && "cargo",
+  });
+  b.symbols.get(decl)!.start = head.start;
+  enter(w, decl, head);
+  b.within(decl, () => walk(withFeatures(w, head.features), decl, head));
+}

@@ -1,0 +1,32 @@
+/** The documentation and the attributes before an item. They come from the lexer, since the grammar does not see them. */
+import { commentText, oneLine } from "../../facts/text.ts";
+import { firstFrom, type Span } from "../source/lexer.ts";
+
+function textOf(comment: string): string {
+  if (comment.startsWith("/*")) return commentText(comment);
+  const text = `\n${comment}`.replace(/\n[ \t]*\/\/\/ ?/g, "\n").slice(1);
+  return /[ \t]$/m.test(text) ? text.replace(/.+/g, (line) => line.trimEnd()) : text;
+}
+
+/** An attribute on one line. Most are written so, and need no more than a look. */
+const decoratorOf = (text: string): string => (/\s\s|[\n\t]|[([] | [)\]]|^.{400}/.test(text) ? oneLine(text) : text);
+
+export interface Remarks {
+  readonly doc: string;
+  readonly decorators: readonly string[];
+  /** Where the first attribute begins, or else the item. */
+  readonly start: number;
+}
+
+/** Reads the remarks that begin between the end of one item and the start of the next. */
+export function remarksBetween(text: string, remarks: readonly Span[], from: number, to: number): Remarks {
+  let doc = "";
+  let start = to;
+  const decorators: string[] = [];
+  for (let i = firstFrom(remarks, from); i < remarks.length && remarks[i]!.start < to; i++) {
+    const remark = text.slice(remarks[i]!.start, remarks[i]!.end);
+    if (remark[0] !== "#") doc += `${textOf(remark)}\n`;
+    else if (decorators.push(decoratorOf(remark)) === 1) start = remarks[i]!.start;
+  }
+  return { doc: doc.trim(), decorators, start };
+}
