@@ -49,9 +49,10 @@ export function emptyOutcome(
 ): ParseOutcome {
   const { path, kind } = file;
   const isUnlisted = kind === "settings" || kind === "excluded";
+  const language = known.language ?? file.language;
   const row: FileRow = {
     path,
-    language: known.language ?? file.language,
+    language,
     kind: isUnlisted ? "text" : kind,
     is_test: file.isTest,
     is_generated: known.is_generated ?? false,
@@ -61,7 +62,7 @@ export function emptyOutcome(
     status: known.status,
     detail: known.detail,
     module_id: known.module_id ?? null,
-    family: kind === "code" ? languages[(known.language ?? file.language) as LanguageName].family : null,
+    family: kind === "code" && language !== null ? languages[language as LanguageName].family : null,
   };
   const facts = { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: NO_KEYS };
   return { row, facts, symbols: 0, isUnlisted };

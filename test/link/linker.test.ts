@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { ParseTimeout, extractCode } from "../../languages/extract.ts";
 import { publishedKey } from "../../languages/facts/keys.ts";
-import { typeKey } from "../../languages/java/extract/types.ts";
+import { typeKey } from "../../languages/java/vocabulary.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { checkCalls } from "../support/link.ts";

@@ -20,10 +20,7 @@ test("records have one number exactly when they are equal", () =>
   fc.assert(
     fc.property(fc.array(fc.array(fc.nat(5), { maxLength: 4 }), { maxLength: 900, size: "max" }), (lists) => {
       const records = new Records();
-      const numbers = lists.map((list) => {
-        records.numbers.reserve(1 + list.length).set([list.length, ...list], records.numbers.length);
-        return records.add(records.numbers.length + 1 + list.length);
-      });
+      const numbers = lists.map((list) => records.add(Int32Array.of(9, list.length, ...list), 1, 2 + list.length));
       const distinct = [...new Set(lists.map(String))];
       expect(numbers).toEqual(lists.map((list) => distinct.indexOf(String(list)) + 1));
     }),

@@ -2,7 +2,7 @@
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import { Flag, addMember, type Decl } from "../../facts/model.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
-import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "../cfg.ts";
+import { buildsWhere, featuresIn, flagsForBuilds, requiresTest } from "../source/cfg.ts";
 import { regionsAround } from "../source/expansion.ts";
 import { HAS_NAMESAKES, RESTRICTED, wrappingMacros } from "../vocabulary.ts";
 import { remarksBetween, type Remarks } from "./remarks.ts";

@@ -6,7 +6,7 @@ import { implHeader } from "../../facts/notes.ts";
 import { oneLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, innerAttributes, predicatesIn, valuesOf, type Head } from "./attributes.ts";
-import { featuresIn } from "../cfg.ts";
+import { featuresIn } from "../source/cfg.ts";
 import { define } from "./define.ts";
 import type { Omitted } from "../source/expansion.ts";
 import { expression } from "./expressions.ts";

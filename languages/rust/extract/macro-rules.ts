@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, type Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { buildsWhere } from "../cfg.ts";
+import { buildsWhere } from "../source/cfg.ts";
 import { define } from "./define.ts";
 import { givenBuilds, macroKey } from "../vocabulary.ts";
 import { tokenValues } from "./token-trees.ts";

@@ -1,7 +1,7 @@
 /** Chooses among the definitions that one name has for different configurations. */
 import type { Decl } from "../../facts/model.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { ALL_BUILDS, firstBuild, ownBuilds } from "../cfg.ts";
+import { ALL_BUILDS, firstBuild, ownBuilds } from "../source/cfg.ts";
 import { givenBuilds, macroKey, wrappingMacros } from "../vocabulary.ts";
 import { crateRootOf, declarationOf } from "./modules.ts";
 import { publishedInRegion } from "./region.ts";

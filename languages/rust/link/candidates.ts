@@ -9,7 +9,7 @@ import { chain, firstOf, found, isTyped, substitute } from "../../evaluator/valu
 import type { Env, Found, Maybe, Value } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
 import { buildsOf } from "./builds.ts";
-import { firstBuild } from "../cfg.ts";
+import { firstBuild } from "../source/cfg.ts";
 import { DELEGATES, FOR_REFERENCE, blanketKey, traitImplKey, traitMethodKey } from "../vocabulary.ts";
 import { isInScope } from "./names.ts";
 import { publishedInRegion } from "./region.ts";

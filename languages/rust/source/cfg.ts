@@ -2,8 +2,8 @@
  * `cfg` predicates. Code for every configuration is indexed; where one name is defined for several, the linker takes the
  * definition for the first of these typical builds that has one. A set of builds is a bit mask.
  */
-import { type Decl } from "../facts/model.ts";
-import { absenceFlags } from "./vocabulary.ts";
+import { type Decl } from "../../facts/model.ts";
+import { absenceFlags } from "../vocabulary.ts";
 
 const X86_64 = "target_arch=x86_64 target_pointer_width=64 target_endian=little target_has_atomic debug_assertions";
 const LINUX = `unix target_family=unix target_os=linux target_env=gnu panic=unwind ${X86_64}`;
