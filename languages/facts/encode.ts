@@ -5,7 +5,7 @@ import { isExpr } from "./expr.ts";
 import { Integers } from "./integers.ts";
 import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS, UNKNOWN_PLACE } from "./layout.ts";
 import type { Lines } from "./lines.ts";
-import type { Bodies, Decl, Expr, Operand, Operation, Outline, UnknownExpr } from "./model.ts";
+import type { Bodies, Decl, Expr, Operand, Operation, Outline } from "./model.ts";
 import { spellNotes } from "./notes.ts";
 import { Records } from "./records.ts";
 
@@ -73,7 +73,7 @@ class Encoder {
   }
 
   /** Returns the code of the kind. `Decoder.readExpr` reads the fields in the same order. */
-  private writeFields(expr: Exclude<Expr, UnknownExpr>): number {
+  private writeFields(expr: Exclude<Expr, { kind: "unknown" }>): number {
     switch (expr.kind) {
       case "name":
         if (expr.local) return this.put(ExprCode.decl, this.decl(expr.local), expr.spaces);

@@ -1,22 +1,21 @@
 /** Constructors of expressions. Those that also record a reference are methods of the builder. */
 import { memoise } from "../../schema/group.ts";
 import { Space } from "./model.ts";
-import type * as M from "./model.ts";
-import type { Decl, Expr, Operand, Operation } from "./model.ts";
+import type { CallExpr, Decl, Expr, MemberExpr, NameExpr, Operand, Operation } from "./model.ts";
 
 const [memo, place, use, local, flags] = [undefined, 0, undefined, undefined, 0] as const;
 
 export const UNKNOWN: Expr = { kind: "unknown", memo, place, use };
 
-export function name(name: string, spaces: number, scope: Decl): M.NameExpr {
+export function name(name: string, spaces: number, scope: Decl): NameExpr {
   return { kind: "name", memo, place, use, name, spaces, scope, local };
 }
 
-export function decl(decl: Decl, spaces: number = Space.Any): M.DeclExpr {
+export function decl(decl: Decl, spaces: number = Space.Any): Expr {
   return { kind: "decl", memo, place, use, decl, spaces };
 }
 
-export function member(object: Expr, name: string, spaces: number = Space.Any): M.MemberExpr {
+export function member(object: Expr, name: string, spaces: number = Space.Any): MemberExpr {
   return { kind: "member", memo, place, use, object, name, spaces };
 }
 
@@ -62,7 +61,7 @@ export const element = (collection: Expr): Expr => ({ kind: "element", memo, pla
 
 export const rest = (whole: Expr, dropped: number): Expr => ({ kind: "rest", memo, place, use, whole, dropped });
 
-export const argument = (call: M.CallExpr, index: number): Expr => ({
+export const argument = (call: CallExpr, index: number): Expr => ({
   kind: "argument",
   memo,
   place,
@@ -73,10 +72,10 @@ export const argument = (call: M.CallExpr, index: number): Expr => ({
 
 export const returned = (fn: Decl): Expr => ({ kind: "returned", memo, place, use, fn });
 
-export const op = (op: Operation): M.OpExpr => ({ kind: "op", memo, place, use, op });
+export const op = (op: Operation): Expr => ({ kind: "op", memo, place, use, op });
 
 export interface Operations<Op> {
-  op(operation: Op): M.OpExpr;
+  op(operation: Op): Expr;
   /** The operation that an expression of the family is, if it is one. */
   opOf(expr: Expr | undefined): Op | undefined;
 }
@@ -88,11 +87,11 @@ export const operations = <Op extends Operation>(): Operations<Op> => ({
 });
 
 /** A call that tells its arguments nothing, as one that is read back from storage. */
-export function bareCall(callee: Expr, args: readonly Expr[], isConstruction: boolean): M.CallExpr {
+export function bareCall(callee: Expr, args: readonly Expr[], isConstruction: boolean): CallExpr {
   return { kind: "call", memo, place, use, flags, callee, args, isConstruction };
 }
 
-export function call(callee: Expr, args: readonly Expr[], isConstruction: boolean = false): M.CallExpr {
+export function call(callee: Expr, args: readonly Expr[], isConstruction: boolean = false): CallExpr {
   const expr = bareCall(callee, args, isConstruction);
   for (let i = 0; i < args.length; i++) if (wantsContext(args[i]!)) expect(args[i]!, argument(expr, i));
   return expr;
