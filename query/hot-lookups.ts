@@ -1,13 +1,13 @@
 import { changesByCommit, changesByPath } from "./change/co-change.ts";
 import { documentsByPath } from "./code/content-source.ts";
 import {
-  accessorsById,
-  constructorsOf,
-  inheritedConstructors,
+  callsFrom,
+  callsTo,
+  constructionsOf,
+  namesOf,
+  possibleCallsTo,
   relationsOf,
-  sitesBySource,
-  sitesByTarget,
-  unresolvedByName,
+  standInsOf,
 } from "./code/lookups.ts";
 import { detachedMembers } from "./code/members.ts";
 import type { Lookup } from "./core/lookup.ts";
@@ -23,15 +23,15 @@ export const HOT_LOOKUPS = [
   symbolsByName,
   filesByPath,
   relationsOf,
-  constructorsOf,
-  inheritedConstructors,
+  standInsOf,
+  constructionsOf,
   citedSymbolsById,
   symbolsById,
   symbolsByPath,
-  accessorsById,
-  sitesByTarget,
-  sitesBySource,
-  unresolvedByName,
+  callsTo,
+  callsFrom,
+  namesOf,
+  possibleCallsTo,
   pagesByPath,
   wordsByWord,
   unreadDigests,

@@ -1,11 +1,12 @@
 /** The code that depends on some symbols, as impact and review list it. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { Link } from "../../schema/tables/dependencies.ts";
 import { relationsOf, type Site } from "../code/lookups.ts";
-import { neighboursAt, neighboursOf, unresolvedCallsOf, type Neighbour } from "../code/neighbours.ts";
+import { neighboursAt, neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
 import type { Graph } from "../core/graph.ts";
 import { isOneOf, sql, stringSet } from "../core/sql.ts";
 import { brief, citedSymbolsById, place, type BriefSymbol } from "../core/symbols.ts";
-import { loadDependencies, type Link } from "./dependencies.ts";
+import { loadDependencies } from "./dependencies.ts";
 import { dependentsBy } from "./reach.ts";
 
 /** Once the callers are this many, those further away would change no decision. */
@@ -22,7 +23,6 @@ export const relativeRow = (relative: Relative): Record<string, string> => ({
 
 export interface Dependents {
   callers: Neighbour[];
-  /** Calls of the same name that could not be bound. */
   possible_callers: Neighbour[];
   overrides: Relative[];
   /** Uses as a type, a value or a callback. */
@@ -39,7 +39,7 @@ async function usersOf(graph: Graph, own: ReadonlySet<string>): Promise<{ users:
   const paths = [...new Set(nodes.sort((a, b) => Number(a.is_test) - Number(b.is_test)).map(({ path }) => path))];
   if (paths.length === 0) return { users: [], isCut: false };
   const sites = await graph.rows<Site>(sql`
-    SELECT path, line, col, name, kind, source_id, target_id
+    SELECT path, line, col, source_id
     FROM refs
     WHERE ${isOneOf("path", paths.slice(0, MOST_USING_FILES))} AND ${isOneOf("target_id", [...own])}
       AND kind IN (${USES}) AND source_id NOT IN (${stringSet(own)})
@@ -72,13 +72,18 @@ async function relativesOf(graph: Graph, own: ReadonlySet<string>): Promise<Rela
 /** Dependents among the symbols themselves are left out. */
 export async function dependentsOf(graph: Graph, symbols: readonly SymbolRow[], depth: number): Promise<Dependents> {
   const own = new Set(symbols.map(({ id }) => id));
-  const callable = symbols.filter(({ id }) => !id.startsWith("var_"));
-  const [{ users, isCut }, { neighbours, truncated }, possible_callers, overrides] = await Promise.all([
+  const [{ users, isCut }, { neighbours, truncated }, possible, overrides] = await Promise.all([
     usersOf(graph, own),
     neighboursOf(graph, symbols, "callers", depth, MOST_CALLERS + own.size),
-    unresolvedCallsOf(graph, callable).then((sites) => neighboursAt(graph, sites)),
+    possibleCallersOf(graph, symbols),
     relativesOf(graph, own),
   ]);
-  const callers = neighbours.filter(({ id }) => !own.has(id));
-  return { callers, possible_callers, overrides, uses: users, truncated: truncated || isCut };
+  const others = (all: Neighbour[]): Neighbour[] => all.filter(({ id }) => !own.has(id));
+  return {
+    callers: others(neighbours),
+    possible_callers: others(possible),
+    overrides,
+    uses: users,
+    truncated: truncated || isCut,
+  };
 }

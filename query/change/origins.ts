@@ -1,8 +1,7 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { isTypeId } from "../code/dispatch.ts";
 import { membersOf } from "../code/members.ts";
 import type { Graph } from "../core/graph.ts";
-import { symbolsByPath } from "../core/symbols.ts";
+import { isTypeId, symbolsByPath } from "../core/symbols.ts";
 import { pathsOf, type Target } from "../core/target.ts";
 import { lineageOf, type Revision } from "../history/lineage.ts";
 import { hasCommits } from "../history/subject.ts";

@@ -1,19 +1,23 @@
-/** Walks from changed code back to all that may run it, along the likeliest ways. */
-import { LINKS, type Dependencies, type Link, type Node } from "./dependencies.ts";
-
-/** Links that show what may happen, and no more. */
-const GUESSES: readonly Link[] = ["namesake", "implicit", "type"];
+/**
+ * Walks from changed code back to all that may run it, along the likeliest ways.
+ *
+ * A base method can be reached in two ways, which lead on differently. If its body depends on the change, so does every
+ * call of it. If only an override does, `super.save()` is not affected. So each node has two *places* in a walk: its
+ * own index, and, as a mere stand-in for its overrides, that index plus the number of nodes.
+ */
+import type { Link } from "../../schema/tables/dependencies.ts";
+import { dispatches, isCertain, joinsTwins, linkOf, type Dependencies, type Node } from "./dependencies.ts";
 
 const UNREACHED = 2 ** 31 - 1;
 
 export interface Reach {
   readonly dependencies: Dependencies;
-  /** The indexes of the nodes that were reached, the likeliest first. */
-  readonly order: readonly number[];
+  /** Whether a node passed the walk's `until`. */
+  readonly hasStopped: boolean;
   readonly cost: Int32Array;
-  /** For each reached node, the next node on its way to an origin; -1 at an origin. */
+  /** For each reached place, the next one on its way to an origin, or -1 at an origin; and the label of that edge. */
   readonly next: Int32Array;
-  readonly link: Uint8Array;
+  readonly label: Uint8Array;
 }
 
 export interface Walk {
@@ -26,27 +30,28 @@ export interface Walk {
 /** Dijkstra's algorithm, with a bucket for each cost. Ids that the graph lacks are passed over. */
 export function reachFrom(dependencies: Dependencies, origins: Iterable<string>, walk: Walk = {}): Reach {
   const { nodes, firstEdge, dependent } = dependencies;
-  const cost = new Int32Array(nodes.length).fill(UNREACHED);
-  const next = new Int32Array(nodes.length).fill(-1);
-  const link = new Uint8Array(nodes.length);
-  const order: number[] = [];
-  const reach = { dependencies, order, cost, next, link };
+  const cost = new Int32Array(2 * nodes.length).fill(UNREACHED);
+  const next = new Int32Array(2 * nodes.length).fill(-1);
+  const label = new Uint8Array(2 * nodes.length);
+  const reach = { dependencies, hasStopped: false, cost, next, label };
 
-  const skipped = walk.followImports ? -1 : LINKS.indexOf("import");
   const buckets = [[...new Set(origins)].flatMap((id) => nodes.indexesOf("id", id))];
   for (const origin of buckets[0]!) cost[origin] = 0;
   for (let reached = 0; reached < buckets.length; reached++) {
-    for (const node of buckets[reached] ?? []) {
-      if (cost[node] !== reached) continue;
-      order.push(node);
-      if (walk.until?.(node)) return reach;
+    for (const place of buckets[reached] ?? []) {
+      if (cost[place] !== reached) continue;
+      const node = place % nodes.length;
+      if (walk.until?.(node)) return { ...reach, hasStopped: true };
       for (let edge = firstEdge[node]!; edge < firstEdge[node + 1]!; edge++) {
-        const from = dependent[edge]!;
+        const own = dependencies.label[edge]!;
+        const link = linkOf(own);
+        const from = dependent[edge]! + (link === "dispatch" ? nodes.length : 0);
         const total = reached + dependencies.cost[edge]!;
-        if (total >= cost[from]! || dependencies.link[edge] === skipped) continue;
+        if (total >= cost[from]! || (link === "import" && !walk.followImports)) continue;
+        if (place !== node && !dispatches(own)) continue;
         cost[from] = total;
-        next[from] = node;
-        link[from] = dependencies.link[edge]!;
+        next[from] = place;
+        label[from] = own;
         (buckets[total] ??= []).push(from);
       }
     }
@@ -56,26 +61,20 @@ export function reachFrom(dependencies: Dependencies, origins: Iterable<string>,
 
 /** The nodes that depend on any of these by one of the links. */
 export function dependentsBy(
-  { nodes, firstEdge, dependent, link }: Dependencies,
+  { nodes, firstEdge, dependent, label }: Dependencies,
   ids: Iterable<string>,
   links: readonly Link[],
 ): Node[] {
   const found = new Set<number>();
   for (const node of [...ids].flatMap((id) => nodes.indexesOf("id", id))) {
     for (let edge = firstEdge[node]!; edge < firstEdge[node + 1]!; edge++) {
-      if (links.includes(LINKS[link[edge]!]!)) found.add(dependent[edge]!);
+      if (links.includes(linkOf(label[edge]!))) found.add(dependent[edge]!);
     }
   }
   return [...found].map((node) => nodes.at(node));
 }
 
 export const isReached = ({ cost }: Reach, node: number): boolean => cost[node] !== UNREACHED;
-
-export function isReachedByTest(dependencies: Dependencies, ids: Iterable<string>): boolean {
-  const isTestCase = (node: number): boolean => dependencies.nodes.valueAt(node, "test_role") === "case";
-  const last = reachFrom(dependencies, ids, { until: isTestCase }).order.at(-1);
-  return last !== undefined && isTestCase(last);
-}
 
 export interface Way {
   /** `direct`: it uses an origin itself. `possible`: a step is a guess. `import`: it only loads the code. */
@@ -87,9 +86,9 @@ export interface Way {
 }
 
 /** Whether the node is an origin or names one itself, be it through a prototype or a constructor. */
-export function isDirect({ next, link }: Reach, start: number): boolean {
+export function isDirect({ next, label }: Reach, start: number): boolean {
   for (let node = next[start]!; node >= 0 && next[node]! >= 0; node = next[node]!) {
-    if (LINKS[link[node]!] !== "same") return false;
+    if (!joinsTwins(linkOf(label[node]!))) return false;
   }
   return true;
 }
@@ -97,26 +96,21 @@ export function isDirect({ next, link }: Reach, start: number): boolean {
 const MOST_CHAIN_NAMES = 7;
 
 export function wayOf(reach: Reach, start: number): Way & { origin: Node } {
-  const {
-    next,
-    link,
-    dependencies: { nodes },
-  } = reach;
+  const { nodes } = reach.dependencies;
   const steps: string[] = [];
-  const links = new Set<Link>();
-  let node = start;
-  for (; next[node]! >= 0; node = next[node]!) {
-    const [kind, onward] = [LINKS[link[node]!]!, nodes.at(next[node]!)];
-    links.add(kind);
-    // A constructor or a prototype is one step with what it stands for.
-    if (kind === "same") steps.pop();
-    if (onward.kind !== "name") steps.push(`${GUESSES.includes(kind) ? "⇢" : "→"} ${onward.qualified_name}`);
+  const labels: number[] = [];
+  let place = start;
+  for (; reach.next[place]! >= 0; place = reach.next[place]!) {
+    const [label, onward] = [reach.label[place]!, nodes.at(reach.next[place]! % nodes.length)];
+    labels.push(label);
+    if (joinsTwins(linkOf(label))) steps.pop();
+    if (onward.kind !== "name") steps.push(`${isCertain(label) ? "→" : "⇢"} ${onward.qualified_name}`);
   }
-  const distant = links.has("import") ? "import" : GUESSES.some((kind) => links.has(kind)) ? "possible" : "indirect";
+  const distant = labels.map(linkOf).includes("import") ? "import" : labels.every(isCertain) ? "indirect" : "possible";
   const shown = steps.length > MOST_CHAIN_NAMES ? [...steps.slice(0, 3), "→ …", ...steps.slice(-3)] : steps;
   return {
     relation: isDirect(reach, start) ? "direct" : distant,
-    origin: nodes.at(node),
+    origin: nodes.at(place),
     depth: steps.length,
     chain: [nodes.valueAt(start, "name"), ...shown].join(" "),
   };

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import { selectMentioned } from "../../schema/tables/mentions.ts";
 import { withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
-import { sql, stringSet } from "../core/sql.ts";
+import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { brief, filesByPath, symbolsById } from "../core/symbols.ts";
 import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
@@ -18,7 +19,7 @@ import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { leftoversOf, mentionsLeft } from "./leftovers.ts";
 import { isSettings } from "./outside-code.ts";
-import { isReachedByTest } from "./reach.ts";
+import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
 import { riskOfReview } from "./review-risk.ts";
 import { selectTests } from "./selection.ts";
@@ -28,6 +29,8 @@ import { pathsTouched, workingDiff } from "./working-diff.ts";
 const MOST_REVIEWERS = 3;
 /** `impact` lists them all. */
 const MOST_CALLERS = 50;
+
+const FUNCTION_KINDS: readonly SymbolRow["kind"][] = ["function", "method", "constructor"];
 
 const idsOf = ({ before, after }: SymbolChange): string[] => [before, after].flatMap((symbol) => symbol?.id ?? []);
 
@@ -40,13 +43,18 @@ function goneAmong(changes: readonly SymbolChange[], present: readonly SymbolRow
   );
 }
 
-/** A test that the graph has not seen yet counts if it names the function. */
+/** Pass it to `graph.memo`. */
+const namedInUnreadTests = async (graph: Graph): Promise<Set<string>> =>
+  new Set(await graph.column<string>(rawSql(selectMentioned("in tests"))));
+
+/** As in `untested_symbols`. A test that the graph has not seen yet counts too, if it names the function. */
 async function untestedAmong(
   graph: Graph,
   changes: readonly SymbolChange[],
   pairs: readonly VersionPair[],
 ): Promise<SymbolRow[]> {
   const dependencies = await graph.memo(loadDependencies);
+  const { nodes } = dependencies;
   const newTests = changes.flatMap(({ after }) => (after?.is_test && after.test_role ? [after] : []));
   const wordsOfTests = new Set(
     pairs.flatMap(({ after }) => {
@@ -57,13 +65,16 @@ async function untestedAmong(
       );
     }),
   );
-  return changes.flatMap((change) => {
+  const isOutOfReach = (change: SymbolChange, until: (node: number) => boolean): boolean =>
+    !reachFrom(dependencies, idsOf(change), { until }).hasStopped;
+  const unreached = changes.filter((change) => {
     const { after } = change;
-    const isCode = after?.id.startsWith("fn_") && !after.is_test && !after.is_declaration;
-    return after && isCode && !wordsOfTests.has(after.name) && !isReachedByTest(dependencies, idsOf(change))
-      ? [after]
-      : [];
+    const isCode = after && FUNCTION_KINDS.includes(after.kind) && !after.is_test && !after.is_declaration;
+    return isCode && !wordsOfTests.has(after.name) && isOutOfReach(change, (node) => nodes.valueAt(node, "is_test"));
   });
+  if (unreached.length === 0) return [];
+  const named = await graph.memo(namedInUnreadTests);
+  return unreached.filter((change) => isOutOfReach(change, (node) => named.has(nodes.valueAt(node, "id")))).map(latest);
 }
 
 /** A graph from after the change no longer links documents to what is gone, but still has their mentions of it. */

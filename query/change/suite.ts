@@ -35,10 +35,10 @@ export const WITH_ROLES = sql`
 /** Pass it to `graph.memo`. */
 export async function loadSuite(graph: Graph): Promise<Suite> {
   const [files, manifests] = await Promise.all([
-    graph.rows<Omit<TestFile, "cases"> & { cases: string }>(sql`
+    graph.rows<TestFile>(sql`
       WITH shown AS (
         SELECT path, any_value(language) AS language, min(test_framework) AS framework,
-               to_json(list(qualified_name ORDER BY line, id))::VARCHAR AS cases
+               list(qualified_name ORDER BY line, id) AS cases
         FROM (${WITH_ROLES}) WHERE test_role = 'case' GROUP BY path
       ), usual AS (
         SELECT language, framework FROM shown WHERE framework IS NOT NULL GROUP BY language, framework
@@ -50,7 +50,7 @@ export async function loadSuite(graph: Graph): Promise<Suite> {
     graph.column<string>(sql`SELECT path FROM files WHERE kind = 'manifest'`),
   ]);
   return {
-    files: new Map(files.map((file) => [file.path, { ...file, cases: JSON.parse(file.cases) as string[] }])),
+    files: new Map(files.map((file) => [file.path, file])),
     manifests: new Set(manifests),
   };
 }

@@ -61,7 +61,7 @@ export const calls = defineQuery({
     const [up, down, possible, unseen] = await Promise.all([
       walking,
       direction === "callers" ? undefined : neighboursOf(graph, [symbol], "callees", depth),
-      direction === "callees" ? [] : possibleCallersOf(graph, symbol),
+      direction === "callees" ? [] : possibleCallersOf(graph, [symbol]),
       walking && withBlindSpots(graph, host, { symbols: [symbol], isOpenEnded }),
     ]);
     const isUncalled = up?.neighbours.length === 0;

@@ -1,61 +1,57 @@
+/** The rows of `dependencies` and `relations` that questions about calls fetch by key. */
 import type { RefRow, RelationRow } from "../../schema/tables/code.ts";
-import { ACCESSORS } from "../../schema/tables/implicit.ts";
+import { dependenciesBy, POSSIBLE_CALLS } from "../../schema/tables/dependencies.ts";
+import type { DependencyRow, Link, PossibleCallerRow } from "../../schema/tables/dependencies.ts";
 import type { Lookup } from "../core/lookup.ts";
-import { rawSql, sql, type Sql } from "../core/sql.ts";
+import { rawSql, sql } from "../core/sql.ts";
 
-export type Site = Pick<RefRow, "path" | "line" | "col" | "name" | "kind" | "source_id"> & { target_id: string };
+export type Site = Pick<RefRow, "path" | "line" | "col" | "source_id">;
+export type Call = Site & Pick<DependencyRow, "dependency" | "dispatches">;
+export type PossibleCall = Site & Pick<DependencyRow, "dependency"> & Pick<PossibleCallerRow, "reason">;
 
-const sitesBy = (key: keyof Site, condition: Sql): Lookup<Site> => ({
-  rows: sql`SELECT path, line, col, name, kind, source_id, target_id FROM refs WHERE ${condition}`,
+const callsBy = (key: keyof Call): Lookup<Call> => ({
+  rows: rawSql(
+    `SELECT path, line, col, source_id, dependency, dispatches FROM ${dependenciesBy("call")} WHERE is_certain`,
+  ),
   key,
-  order: "path, line, col, target_id",
+  order: "path, line, col, dependency",
 });
 
-/** Calls, and uses of a function as a value. */
-const MAY_RUN = sql`
-  (kind IN ('call', 'ffi_call', 'macro_call') AND target_id IS NOT NULL)
-  OR (kind IN ('callback', 'value') AND starts_with(target_id, 'fn_'))`;
+export const callsTo = callsBy("dependency");
+export const callsFrom = callsBy("source_id");
 
-export const sitesByTarget = sitesBy("target_id", MAY_RUN);
-export const sitesBySource = sitesBy("source_id", MAY_RUN);
-export const unresolvedByName = sitesBy("name", sql`resolution = 'unresolved'`);
-
-export const accessorsById: Lookup<{ id: string }> = {
-  rows: rawSql(ACCESSORS),
-  key: "id",
-  order: "id",
+export const possibleCallsTo: Lookup<PossibleCall> = {
+  rows: rawSql(POSSIBLE_CALLS),
+  key: "dependency",
+  order: "path, line, col",
 };
+
+/** The name by which an unresolved reference may mean a symbol. */
+export const namesOf: Lookup<{ id: string; name: string }> = {
+  rows: rawSql(`SELECT dependency AS id, dependent AS name FROM ${dependenciesBy("namesake")}`),
+  key: "id",
+  order: "name",
+};
+
+/** Each step twice, so that one look-up finds those that leave a symbol and those that reach it. */
+const stepsAround = (
+  ...links: Link[]
+): Lookup<Pick<DependencyRow, "dependent" | "dependency" | "link"> & { id: string }> => ({
+  rows: rawSql(
+    `SELECT unnest([dependent, dependency]) AS id, dependent, dependency, link FROM ${dependenciesBy(...links)}`,
+  ),
+  key: "id",
+  order: "dependent, dependency, link",
+});
+
+export const standInsOf = stepsAround("dispatch", "declaration");
+export const constructionsOf = stepsAround("constructor", "inherited");
 
 export type Relation = Pick<RelationRow, "source_id" | "target_id" | "kind">;
 
-/** Each relation twice, so that one look-up finds those that leave a symbol and those that reach it. */
+/** Each relation twice, as above. */
 export const relationsOf: Lookup<Relation & { id: string }> = {
   rows: sql`SELECT unnest([source_id, target_id]) AS id, source_id, target_id, kind FROM relations`,
   key: "id",
   order: "source_id, target_id, kind",
-};
-
-export const constructorsOf: Lookup<{ id: string; parent_id: string }> = {
-  rows: sql`SELECT id, parent_id FROM symbols WHERE kind = 'constructor'`,
-  key: "parent_id",
-  order: "id",
-};
-
-/** The classes that have no constructor of their own, each with the nearest ones of its bases. */
-const INHERITED_CONSTRUCTORS = sql`
-  WITH RECURSIVE own AS (SELECT id, parent_id FROM symbols WHERE kind = 'constructor' AND parent_id IS NOT NULL),
-  heirs AS (
-    SELECT source_id, target_id FROM relations WHERE kind = 'extends' AND source_id NOT IN (SELECT parent_id FROM own)
-  ),
-  inherited(type_id, constructor_id) AS (
-    SELECT heirs.source_id, own.id FROM heirs JOIN own ON own.parent_id = heirs.target_id
-    UNION
-    SELECT heirs.source_id, constructor_id FROM heirs JOIN inherited ON type_id = heirs.target_id
-  )
-  SELECT unnest([type_id, constructor_id]) AS id, type_id, constructor_id FROM inherited`;
-
-export const inheritedConstructors: Lookup<{ id: string; type_id: string; constructor_id: string }> = {
-  rows: INHERITED_CONSTRUCTORS,
-  key: "id",
-  order: "type_id, constructor_id",
 };

@@ -2,8 +2,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { isOneOf, sql } from "../core/sql.ts";
-import { symbolsByPath } from "../core/symbols.ts";
-import { isTypeId } from "./dispatch.ts";
+import { isTypeId, symbolsByPath } from "../core/symbols.ts";
 
 /** The members that stand outside their type, by what their qualified names have before their own. */
 export const detachedMembers: Lookup<SymbolRow & { prefix: string }> = {

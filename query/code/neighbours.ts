@@ -1,12 +1,10 @@
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { areKin, isLanguage } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
-import { brief, filesByPath, symbolsById } from "../core/symbols.ts";
+import { brief, symbolsById } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
-import type { Direction } from "./dispatch.ts";
-import { unresolvedByName, type Site } from "./lookups.ts";
-import { valueUsesOf } from "./sites.ts";
+import { namesOf, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
+import type { Direction } from "./routes.ts";
 
 /** A caller or callee, as answers cite it. */
 export interface Neighbour extends CallNode {
@@ -16,7 +14,7 @@ export interface Neighbour extends CallNode {
   /** Beyond depth 1, the ids of the nearer nodes that lead to it. */
   through?: string[];
   /** Why it is only a possible caller. */
-  reason?: string;
+  reason?: PossibleCall["reason"];
   /** A site has a `path` where that is not the neighbour's own. */
   sites: { path?: string; line: number; col?: number; text?: string }[];
   /** The number of sites, where not all are listed. */
@@ -90,23 +88,10 @@ export async function neighboursAt(
     .map(({ node, group }) => neighbour(node, group, more));
 }
 
-/** The calls of the symbols' names that could not be bound to anything, in the languages that can call them. */
-export async function unresolvedCallsOf(graph: Graph, symbols: readonly SymbolRow[]): Promise<Site[]> {
-  const sites = await graph.lookup(unresolvedByName, symbols.map(calledName));
-  const paths = sites.map(({ path }) => path);
-  const languages = new Map((await graph.lookup(filesByPath, paths)).map(({ path, language }) => [path, language]));
-  const bearers = groupBy(symbols, calledName);
-  return sites.filter(({ name, path }) => {
-    const language = languages.get(path) ?? null;
-    return isLanguage(language) && bearers.get(name)!.some((symbol) => areKin(language, symbol.language));
-  });
-}
-
-/** Code that passes the symbol on as a value, and calls of its name that could not be bound to anything. */
-export async function possibleCallersOf(graph: Graph, symbol: SymbolRow): Promise<Neighbour[]> {
-  const [passed, unresolved] = await Promise.all([valueUsesOf(graph, symbol.id), unresolvedCallsOf(graph, [symbol])]);
-  return [
-    ...(await neighboursAt(graph, passed, { reason: "used as a value" })),
-    ...(await neighboursAt(graph, unresolved, { reason: "unresolved call" })),
-  ];
+/** The symbols' rows of `possible_callers`, by the code that holds them. Uses as a value come first. */
+export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRow[]): Promise<Neighbour[]> {
+  const ids = symbols.map(({ id }) => id);
+  const names = (await graph.lookup(namesOf, ids)).map(({ name }) => name);
+  const byReason = groupBy(await graph.lookup(possibleCallsTo, [...ids, ...names]), (site) => site.reason);
+  return (await Promise.all([...byReason].map(([reason, sites]) => neighboursAt(graph, sites, { reason })))).flat();
 }

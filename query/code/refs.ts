@@ -1,15 +1,16 @@
 import { z } from "zod";
-import { REF_KINDS, kinOf } from "../../schema/vocabulary.ts";
+import { UNRESOLVED } from "../../schema/tables/dependencies.ts";
+import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
 import { namesakePath, target } from "../core/shared-inputs.ts";
 import { excerpt, linesOf } from "../core/source.ts";
-import { sql } from "../core/sql.ts";
+import { isOneOf, rawSql, sql } from "../core/sql.ts";
 import { brief, heading, place } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { findMentions, listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
-import { routesOf, withConstructors } from "./dispatch.ts";
-import { calledName } from "./neighbours.ts";
+import { namesOf } from "./lookups.ts";
+import { standIns, withConstructors } from "./routes.ts";
 
 interface Reference {
   path: string;
@@ -47,17 +48,19 @@ export const refs = defineQuery({
   detail: ["within"],
   run: async (graph, { name, path, kind, ...paging }, host) => {
     const symbol = await resolveSymbol(graph, { target: name, path });
-    const own = (await withConstructors(graph, [symbol.id])).map(({ id }) => id);
-    const routes = await routesOf(graph, own, "callers");
+    const [routes, names] = await Promise.all([
+      withConstructors(graph, [symbol]).then((own) => standIns(graph, own, "callers")),
+      graph.lookup(namesOf, [symbol.id]),
+    ]);
     const ids = routes.map((route) => route.id);
     const certain = routes.filter((route) => !route.isDynamic).map((route) => route.id);
     const found = await graph.rows<Reference & { is_possible: boolean }>(sql`
       WITH uses AS (
-        SELECT path, line, col, kind, source_id, target_id IS NULL OR target_id NOT IN (${certain}) AS is_possible
-        FROM refs
-        WHERE target_id IN (${ids}) OR (
-          resolution = 'unresolved' AND name = ${calledName(symbol)}
-          AND path IN (SELECT path FROM files WHERE language IN (${kinOf(symbol.language)})))
+        SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible
+        FROM refs WHERE ${isOneOf("target_id", ids)}
+        UNION ALL
+        SELECT path, line, col, kind, source_id, true
+        FROM (${rawSql(UNRESOLVED)}) WHERE dependency IN (${names.map(({ name }) => name)})
       ),
       declared AS (
         SELECT path, line, 1, if(kind = 'declare', 'declaration', kind), source_id, false

@@ -41,7 +41,7 @@ const PARTS: Readonly<Record<string, Part>> = {
     needs: "bodies",
     find: async (graph, symbol) => ({
       callers: (await neighboursOf(graph, [symbol], "callers", 1)).neighbours,
-      possible_callers: await possibleCallersOf(graph, symbol),
+      possible_callers: await possibleCallersOf(graph, [symbol]),
     }),
   },
   callees: {

@@ -8,9 +8,9 @@ import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { walkCalls, type Step } from "./call-walk.ts";
-import { routesOf, withConstructors } from "./dispatch.ts";
 import { membersOf } from "./members.ts";
 import { CALLABLE_KINDS } from "./neighbours.ts";
+import { runBy, withConstructors } from "./routes.ts";
 
 const DEFAULT_DEPTH = 3;
 const MOST_DEPTH = 20;
@@ -44,7 +44,7 @@ function firstChains(...sources: Iterable<Chain>[]): Chain[] {
 }
 
 async function chainsBetween(graph: Graph, root: SymbolRow, goal: SymbolRow, depth: number): Promise<Chain[]> {
-  const goals = new Set((await withConstructors(graph, [goal.id])).map(({ id }) => id));
+  const goals = new Set((await withConstructors(graph, [goal])).map(({ id }) => id));
   const { steps } = await walkCalls(graph, [root], "callees", depth, (node) => goals.has(node.id));
   const arrivals = groupBy(steps, (step) => step.node.id);
   const dispatches = (chain: Chain): number => chain.filter((step) => step.via).length;
@@ -61,7 +61,7 @@ function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
 
 async function noCalls(graph: Graph, root: SymbolRow): Promise<string> {
   const inner = (await membersOf(graph, root)).filter(({ kind }) => kind === "function" || kind === "method");
-  const routes = (await routesOf(graph, [root.id], "callees")).filter((route) => route.isDynamic);
+  const routes = (await runBy(graph, [root.id])).filter((route) => route.isDynamic);
   const overrides = await graph.lookup(
     symbolsById,
     routes.map((route) => route.id),

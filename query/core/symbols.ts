@@ -22,6 +22,8 @@ export function brief<Kind extends string>(symbol: BriefSymbol<Kind>): BriefSymb
 export const briefColumns = (alias: string): Sql =>
   rawSql(BRIEF_COLUMNS.map((column) => `${alias}.${column}`).join(", "));
 
+export const isTypeId = (id: string): boolean => id.startsWith("cls_");
+
 export const place = ({ path, line }: { path: string; line: number }): string => `${path}:${line}`;
 
 /** A symbol as a row of a table for people. */
@@ -42,13 +44,13 @@ export const symbolsById = symbolsBy("id");
 export const symbolsByName = symbolsBy("name");
 export const symbolsByPath = symbolsBy("path");
 
-export type CitedSymbol = BriefSymbol & Pick<SymbolRow, "is_test" | "is_declaration" | "language">;
+export type CitedSymbol = BriefSymbol & Pick<SymbolRow, "is_test" | "is_declaration" | "family">;
 
 /** Half as costly to fetch as `symbolsById`, for the symbols that an answer only cites. */
 export const citedSymbolsById: Lookup<CitedSymbol> = {
   ...symbolsById,
   key: "id",
-  columns: [...BRIEF_COLUMNS, "is_test", "is_declaration", "language"],
+  columns: [...BRIEF_COLUMNS, "is_test", "is_declaration", "family"],
 };
 
 export const filesByPath: Lookup<FileRow> = { rows: sql`SELECT * FROM files`, key: "path", order: "path" };

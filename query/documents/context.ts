@@ -100,7 +100,7 @@ export const context = defineQuery({
       linesOfTarget(graph, target),
       scope === "all" ? partsOf(graph, target) : [],
       wants("callers") ? callsAround(graph, target, "callers", depth) : undefined,
-      wants("callers") && symbol ? possibleCallersOf(graph, symbol) : [],
+      wants("callers") && symbol ? possibleCallersOf(graph, [symbol]) : [],
       wants("callees") ? callsAround(graph, target, "callees", depth) : undefined,
       wants("callees") && symbol ? usedBy(graph, symbol) : [],
       wants("tests") ? findTests(graph, await originsOf(graph, target)) : undefined,

@@ -1,6 +1,7 @@
 import type { Table, View } from "../table.ts";
 import { contents, fileModules, files, imports, refs, relations, symbols } from "./code.ts";
 import { correctionTables } from "./corrections.ts";
+import { dependencies, possibleCallers } from "./dependencies.ts";
 import { documentTables, documentViews } from "./documents.ts";
 import { calls, edges, modules } from "./graph.ts";
 import { historyTables, historyViews } from "./history.ts";
@@ -29,6 +30,8 @@ export const VIEWS: readonly View[] = [
   modules,
   edges,
   calls,
+  dependencies,
+  possibleCallers,
   ...searchViews,
   ...documentViews,
   ...historyViews,

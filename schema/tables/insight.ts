@@ -1,7 +1,7 @@
 /** Views that answer common questions about the whole graph. */
 import { defineView, flag, integer, list, real, text, timestamp, type View } from "../table.ts";
 import { symbols } from "./code.ts";
-import { ENTRY_SYMBOLS, SELF_CALLED_MEMBERS } from "./implicit.ts";
+import { ENTRY_SYMBOLS } from "./implicit.ts";
 import { selectMentioned } from "./mentions.ts";
 
 const { id, qualified_name, kind, path, line, complexity, is_exported } = symbols.columns;
@@ -40,20 +40,19 @@ const WITH_BODIES = "SEMI JOIN contents USING (path)";
 
 const untestedSymbols = defineView({
   name: "untested_symbols",
-  doc: "Functions and methods that no test code reaches through resolved references and overrides, nor from a name in a test that no parser reads.",
+  doc: "Functions and methods that no test code reaches by `dependencies`, imports aside, nor from a name in a test that no parser reads.",
   columns: { id, qualified_name, kind, path, line, complexity, is_exported },
+  // A stored view forgets `MATERIALIZED`. `steps` is computed once, and not in every round, because it is named twice.
   sql: `
-    WITH RECURSIVE leads_to AS MATERIALIZED (
-      SELECT source_id, target_id FROM refs WHERE target_id IS NOT NULL AND kind <> 'import'
-      UNION SELECT source_id, target_id FROM relations WHERE kind IN ('extends', 'declare', 'ffi_bind')
-      UNION SELECT target_id, source_id FROM relations WHERE kind IN ('overrides', 'implements') AND source_id LIKE 'fn%'
-      UNION SELECT id, parent_id FROM symbols WHERE kind = 'constructor'
-      UNION SELECT owner_id, id FROM (${SELF_CALLED_MEMBERS})
-    ), reached(id) AS (
-      SELECT id FROM symbols WHERE is_test
-      UNION SELECT target_id FROM refs WHERE kind <> 'import' AND path IN (SELECT path FROM files WHERE is_test)
-      UNION (${selectMentioned("in tests")})
-      UNION SELECT leads_to.target_id FROM reached JOIN leads_to ON leads_to.source_id = reached.id
+    WITH RECURSIVE steps AS (
+      SELECT DISTINCT dependent, dependency, link = 'dispatch' AS is_dispatch, dispatches
+      FROM dependencies WHERE link <> 'import'
+    ), reached(id, dispatches) AS (
+      SELECT id, true FROM (SELECT id FROM symbols WHERE is_test UNION ALL (${selectMentioned("in tests")}))
+      UNION SELECT dependency, dispatches FROM steps WHERE dependent IN (SELECT path FROM files WHERE is_test)
+      UNION
+      SELECT dependency, steps.dispatches FROM reached JOIN steps ON dependent = id
+      WHERE reached.dispatches OR NOT is_dispatch
     )
     SELECT s.id, s.qualified_name, s.kind, s.path, s.line, s.complexity, s.is_exported
     FROM symbols s JOIN files f USING (path) ${WITH_BODIES} ANTI JOIN reached ON reached.id = s.id
@@ -75,8 +74,10 @@ const unusedSymbols = defineView({
     is_exported: flag("Whether code outside the project could use it."),
   },
   sql: `
-    WITH used AS (
-      SELECT target_id AS id FROM refs WHERE target_id <> source_id
+    WITH steps AS (
+      SELECT dependent, dependency, link FROM dependencies WHERE dependency <> dependent
+    ), used AS (
+      SELECT dependency AS id FROM steps WHERE link IN ('call', 'callback', 'value', 'type')
       UNION SELECT target_id FROM imports
       UNION (${selectMentioned("anywhere")})
       UNION SELECT target_id FROM relations WHERE kind <> 'declare'
@@ -89,10 +90,12 @@ const unusedSymbols = defineView({
     ANTI JOIN (SELECT parent_id FROM symbols SEMI JOIN used USING (id)) member ON member.parent_id = s.id
     ANTI JOIN (SELECT target_id FROM relations SEMI JOIN used ON used.id = source_id WHERE kind = 'declare') declared
       ON declared.target_id = s.id
-    ANTI JOIN (SELECT name FROM refs WHERE resolution = 'unresolved') unresolved ON unresolved.name = s.name
-    ANTI JOIN (${SELF_CALLED_MEMBERS}) self_called ON self_called.id = s.id
+    ANTI JOIN (
+      SELECT dependency FROM steps
+      WHERE link = 'implicit' OR (link = 'namesake' AND dependent IN (SELECT dependency FROM steps))
+    ) guessed ON guessed.dependency = s.id
     ANTI JOIN (${ENTRY_SYMBOLS}) entry ON entry.id = s.id
-    WHERE s.kind NOT IN ('field', 'namespace') AND s.decorators IS NULL
+    WHERE s.kind NOT IN ('field', 'namespace', 'constructor') AND s.decorators IS NULL
       AND NOT (s.is_test OR s.is_declaration OR f.is_generated)`,
 });
 

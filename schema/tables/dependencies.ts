@@ -1,0 +1,189 @@
+/**
+ * What may run what. A call is only one way: a test also runs its fixtures, a call of a base method runs an override,
+ * and a library runs the methods of a class that it is handed. Answers agree only if they share these rules, so each
+ * rule stands here once, as a kind of *link*, and a query chooses the links that it follows by their names.
+ *
+ * A row is one step. `Cart.checkout` calls `Store.save`, and `Store.save` dispatches to `DiskStore.save`: that is two
+ * rows, and none joins the ends, since a hundred calls of a method with a hundred overrides would make ten thousand.
+ * For the same reason an unresolved call leads to its name, and the name to each symbol that bears it.
+ */
+import { defineView, flag, integer, nullable, text, type Row } from "../table.ts";
+import type { RefKind } from "../vocabulary.ts";
+import { ACCESSORS, IMPLICIT_LOADS, SELF_CALLED_MEMBERS } from "./implicit.ts";
+
+const MEANINGS = {
+  call: "calls it, or uses it as a property",
+  callback: "passes it to a call",
+  value: "uses it as a value",
+  type: "names it as a type",
+  namesake: "is its name",
+  dispatch: "is a method that it overrides",
+  declaration: "is its prototype or foreign declaration",
+  definition: "defines this prototype",
+  subtype: "is derived from it",
+  constructor: "has it as a constructor",
+  inherited: "has no constructor, and inherits this one",
+  class: "is its constructor",
+  implicit: "has it as a member that the language or a library calls",
+  closure: "holds its definition in its body",
+  setup: "is a test or a suite that runs with it",
+  import: "loads it",
+};
+export type Link = keyof typeof MEANINGS;
+export const LINKS = Object.keys(MEANINGS) as Link[];
+
+const quoted = (links: readonly Link[]): string => links.map((link) => `'${link}'`).join(", ");
+
+/** Some of the view's rows: a SELECT of all its columns, and the links that it may yield. */
+interface Rule {
+  readonly links: readonly Link[];
+  readonly sql: string;
+}
+
+const DEPENDENT = "if(starts_with(source_id, 'mod_'), path, source_id) AS dependent";
+const SITE = "dispatches, path, line, col, kind, source_id";
+
+/** The references that could not be bound. A name reaches no further than its family of languages. */
+export const UNRESOLVED = `
+  SELECT ${DEPENDENT}, family || ' ' || name AS dependency, if(kind = 'import', 'import', 'call') AS link,
+         false AS is_certain, ${SITE}
+  FROM refs JOIN (SELECT path, family FROM files) USING (path)
+  WHERE resolution = 'unresolved'`;
+
+const RESOLVED = `
+  SELECT ${DEPENDENT}, target_id AS dependency,
+         if(ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (${ACCESSORS})), 'call', kind) AS link,
+         kind <> 'type' AS is_certain, ${SITE}
+  FROM refs
+  WHERE target_id IS NOT NULL AND kind <> 'import'`;
+
+/** A rule that follows from declarations, and so has no site. `select` gives the dependent, the dependency and the link. */
+const declared = (links: readonly Link[], select: string): Rule => ({
+  links,
+  sql: `
+    SELECT *, link NOT IN (${quoted(["namesake", "implicit", "definition"])}) AS is_certain, true AS dispatches,
+           NULL::VARCHAR AS path, NULL::INTEGER AS line, NULL::INTEGER AS col, NULL::VARCHAR AS kind,
+           NULL::VARCHAR AS source_id
+    FROM (${select}) AS step(dependent, dependency, link)
+    WHERE dependent IS NOT NULL AND dependency IS NOT NULL`,
+});
+
+const RULES: readonly Rule[] = [
+  { links: ["call", "callback", "value", "type"], sql: RESOLVED },
+  { links: ["call", "import"], sql: UNRESOLVED },
+  declared(
+    ["namesake"],
+    // A constructor is called by the name of its class.
+    `SELECT s.family || ' ' || coalesce(class.name, s.name), s.id, 'namesake'
+     FROM symbols s LEFT JOIN symbols class ON class.id = if(s.kind = 'constructor', s.parent_id, NULL)
+     WHERE s.test_role IS NULL`,
+  ),
+  declared(
+    ["dispatch"],
+    `SELECT target_id, source_id, 'dispatch' FROM relations
+     WHERE kind IN ('overrides', 'implements') AND starts_with(source_id, 'fn_')`,
+  ),
+  declared(
+    ["declaration"],
+    `SELECT source_id, target_id, 'declaration' FROM relations WHERE kind IN ('declare', 'ffi_bind')`,
+  ),
+  declared(["definition"], `SELECT target_id, source_id, 'definition' FROM relations WHERE kind = 'declare'`),
+  declared(["subtype"], `SELECT source_id, target_id, 'subtype' FROM relations WHERE starts_with(source_id, 'cls_')`),
+  declared(["constructor"], `SELECT parent_id, id, 'constructor' FROM symbols WHERE kind = 'constructor'`),
+  declared(
+    ["inherited"],
+    `WITH RECURSIVE own AS (
+       SELECT id, parent_id FROM symbols WHERE kind = 'constructor' AND parent_id IS NOT NULL
+     ), heirs AS (
+       SELECT source_id, target_id FROM relations WHERE kind = 'extends' AND source_id NOT IN (SELECT parent_id FROM own)
+     ), inherited(heir_id, id) AS (
+       SELECT source_id, id FROM heirs JOIN own ON parent_id = target_id
+       UNION SELECT source_id, id FROM heirs JOIN inherited ON heir_id = target_id
+     )
+     SELECT heir_id, id, 'inherited' FROM inherited`,
+  ),
+  declared(
+    ["class", "implicit"],
+    `SELECT if(is_constructor, id, owner_id), if(is_constructor, owner_id, id), if(is_constructor, 'class', 'implicit')
+     FROM (SELECT *, kind = 'constructor' AS is_constructor FROM (${SELF_CALLED_MEMBERS}))`,
+  ),
+  declared(
+    ["closure"],
+    `SELECT parent_id, id, 'closure' FROM symbols
+     WHERE test_role IS NULL AND parent_id IN (
+       SELECT id FROM symbols WHERE kind IN ('function', 'method', 'constructor', 'variable', 'constant'))`,
+  ),
+  declared(
+    ["setup", "import"],
+    // A test runs with its suite or file, and those with their hooks. Loading a file or a class sets its variables.
+    `SELECT if(is_inner, id, outer_id), if(is_inner, outer_id, id), if(test_role IS NULL, 'import', 'setup')
+     FROM (SELECT *, coalesce(parent_id, path) AS outer_id, test_role IN ('case', 'suite') AS is_inner FROM symbols)
+     WHERE test_role IN ('case', 'suite', 'hook') OR (test_role IS NULL AND kind IN ('variable', 'constant', 'field'))
+     UNION ALL SELECT path, loaded_path, if(is_setup, 'setup', 'import') FROM (${IMPLICIT_LOADS})`,
+  ),
+  declared(["import"], `SELECT DISTINCT path, target_path, 'import' FROM imports`),
+];
+
+const unionOf = (rules: readonly Rule[]): string => rules.map(({ sql }) => `(${sql})`).join("\nUNION ALL\n");
+
+/**
+ * The same rows as `FROM dependencies WHERE link IN (…)`, from only the rules that yield them. DuckDB plans all of a
+ * view before it drops any part, which takes longer than most look-ups do.
+ */
+export const dependenciesBy = (...links: Link[]): string =>
+  `(FROM (${unionOf(RULES.filter((rule) => rule.links.some((link) => links.includes(link))))})
+    WHERE link IN (${quoted(links)}))`;
+
+export const dependencies = defineView({
+  name: "dependencies",
+  doc: "What may run what, a step a row. Every answer about callers, impact and tests follows these steps.",
+  columns: {
+    dependent: text(
+      "A symbol's id; a path, for the code at the top of a file; or a name after its family, as in `python save`.",
+    ),
+    dependency: text("What it may run, in the same forms. An unresolved reference leads to its name."),
+    link: text<Link>(
+      `What the dependent does with it. ${LINKS.map((link) => `\`${link}\`: ${MEANINGS[link]}`).join("; ")}.`,
+    ),
+    is_certain: flag("False where the step is a guess, or shows no more than that the code could run."),
+    dispatches: flag("Whether a `dispatch` step may come next: false for `super.run()`."),
+    path: nullable(text("The file of the reference, if the step is one.")),
+    line: nullable(integer("Its line.")),
+    col: nullable(integer("Its column.")),
+    kind: nullable(text<RefKind>("Its kind, as in `refs`.")),
+    source_id: nullable(text("The symbol or module that holds it, as in `refs`.")),
+  },
+  sql: unionOf(RULES),
+});
+
+export type DependencyRow = Row<typeof dependencies>;
+
+/** The places that may call a symbol, though no call is known to. The `dependency` of each is the symbol or its name. */
+export const POSSIBLE_CALLS = `
+  SELECT dependency, if(link = 'call', 'unresolved call', 'used as a value') AS reason, source_id, path, line, col
+  FROM ${dependenciesBy("call", "callback", "value")}
+  WHERE if(link = 'call', NOT is_certain, starts_with(dependency, 'fn_'))`;
+
+export const possibleCallers = defineView({
+  name: "possible_callers",
+  doc: "The places that may call a symbol, though no call is known to. Answers list them under the same name.",
+  columns: {
+    target_id: text("The symbol."),
+    reason: text<"unresolved call" | "used as a value">(
+      "`unresolved call` of its name, in its family of languages; or, for a function, `used as a value`.",
+    ),
+    source_id: text("The symbol or module that holds the place."),
+    path: text("The file."),
+    line: integer("The line."),
+    col: integer("The column."),
+  },
+  sql: `
+    SELECT target_id, reason, source_id, path, line, col
+    FROM (${POSSIBLE_CALLS})
+    JOIN (
+      SELECT dependent AS dependency, dependency AS target_id FROM ${dependenciesBy("namesake")}
+      UNION ALL SELECT id, id FROM symbols
+    ) USING (dependency)`,
+});
+
+export type PossibleCallerRow = Row<typeof possibleCallers>;
