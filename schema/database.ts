@@ -24,6 +24,12 @@ const BASE_SETTINGS: Readonly<Record<string, string>> = {
   autoload_known_extensions: "false",
 };
 
+/**
+ * For whatever reads a generation. A join in DuckDB 1.5 hands the keys of one side to the scans of the other, as a
+ * filter. In a recursive query on several threads, a scan may then be filtered by the wrong round, and lose rows.
+ */
+export const READER_SETTINGS = { disabled_optimizers: "join_filter_pushdown" };
+
 /** A generation's views find the segments through this setting, so that the state folder can be moved. */
 const locateSegments = (stateDir: string): string =>
   `SET GLOBAL file_search_path = ${sqlString(literalGlob(resolve(stateDir)))}; SET GLOBAL parquet_metadata_cache = true;`;
@@ -80,14 +86,20 @@ export async function openGeneration(
   checkStoredFiles(stateDir, manifest);
   const confinement = confine(stateDir, [manifest], options.allowedPaths);
   if (manifest.format < FORMAT_VERSION) {
-    const migrated = await openInMemory(stateDir, options.settings);
+    const migrated = await openInMemory(stateDir, { ...READER_SETTINGS, ...options.settings });
     await execute(migrated, confinement + (await migrationOf(manifest))).catch((error: unknown) => {
       throw damaged(`Generation ${manifest.generation} cannot be read (${messageOf(error)})`);
     });
     return migrated;
   }
   const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
-  const settings = { ...BASE_SETTINGS, access_mode: "READ_ONLY", temp_directory: "", ...options.settings };
+  const settings = {
+    ...BASE_SETTINGS,
+    ...READER_SETTINGS,
+    access_mode: "READ_ONLY",
+    temp_directory: "",
+    ...options.settings,
+  };
   const instance = await loadDuckDB()
     .DuckDBInstance.create(file, settings)
     .catch((error: unknown) => {

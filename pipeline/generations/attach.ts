@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { confine, migrationOf, openInMemory } from "../../schema/database.ts";
+import { confine, migrationOf, openInMemory, READER_SETTINGS } from "../../schema/database.ts";
 import {
   DATABASE_FILE,
   FORMAT_VERSION,
@@ -22,7 +22,7 @@ export async function withGenerations<T>(
   read: (query: Query) => Promise<T>,
   output?: string,
 ): Promise<T> {
-  const instance = await openInMemory(stateDir);
+  const instance = await openInMemory(stateDir, READER_SETTINGS);
   const connection = await instance.connect();
   try {
     for (const [name, manifest] of Object.entries(generations)) {

@@ -25,7 +25,7 @@ test("hotspots rank by change and complexity", async () => {
 
 test("untested and unused symbols", async () => {
   const names = async (view: string) => (await select(`SELECT qualified_name FROM ${view} ORDER BY 1`)).flat();
-  expect(await names("untested_symbols")).toEqual(["Cart.sale", "Letter.post", "_forgotten", "discount"]);
+  expect(await names("untested_symbols")).toEqual(["Cart.sale", "_forgotten", "discount"]);
   expect(await names("unused_symbols")).toEqual(["Cart.sale", "Letter", "_forgotten"]);
 });
 
