@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { execa } from "execa";
-import { FollowedGraph } from "../mcp/followed-graph.ts";
+import { FollowedGraph } from "../query/serving/followed-graph.ts";
 import { SKIPPABLE } from "../pipeline/choices.ts";
 import { Refresher } from "../pipeline/refresher.ts";
 import { commandScript } from "../project/installation.ts";

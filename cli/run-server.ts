@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { findProject, type Project } from "../project/root.ts";
-import type { Freshness } from "../mcp/call.ts";
-import { FollowedGraph } from "../mcp/followed-graph.ts";
-import { growHeapSlowly } from "../mcp/memory.ts";
+import type { Freshness } from "../query/serving/outcome.ts";
+import { FollowedGraph } from "../query/serving/followed-graph.ts";
+import { growHeapSlowly } from "../query/serving/memory.ts";
 import { serversFor, type Servers } from "../mcp/server.ts";
 import { listenOnStdio, type Listening } from "../mcp/stdio.ts";
 import { tokenFor } from "../mcp/token.ts";

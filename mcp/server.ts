@@ -1,6 +1,6 @@
-import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from "@modelcontextprotocol/server";
 import { version } from "../project/installation.ts";
-import { callTool, type Serving } from "./call.ts";
+import { outcomeOf, type Outcome, type Serving } from "../query/serving/outcome.ts";
 import { asTask } from "./progress.ts";
 import { describeTool, instructionsFor } from "./tools.ts";
 
@@ -10,6 +10,12 @@ export interface Servers {
   /** Resolves when the calls that are now running have been answered. */
   drain(): Promise<unknown>;
 }
+
+const asResult = (outcome: Outcome): CallToolResult => ({
+  content: [{ type: "text", text: JSON.stringify(outcome) }],
+  structuredContent: { ...outcome },
+  ...(outcome.error && { isError: true }),
+});
 
 /** The low-level `Server`, because `McpServer` checks inputs itself and would report a wrong one without our code. */
 export function serversFor(serving: Serving): Servers {
@@ -24,9 +30,9 @@ export function serversFor(serving: Serving): Servers {
     server.setRequestHandler("tools/call", ({ params }, context) => {
       const tool = tools.find((offered) => offered.tool === params.name);
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has no tool ${params.name}.`);
-      const call = asTask(context, (task) => callTool(serving, tool, params.arguments ?? {}, task)).finally(() =>
-        running.delete(call),
-      );
+      const call = asTask(context, (task) =>
+        outcomeOf(serving, tool, params.arguments ?? {}, task).then(asResult),
+      ).finally(() => running.delete(call));
       running.add(call);
       return call;
     });

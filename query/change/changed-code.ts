@@ -85,3 +85,16 @@ export async function parseChanges(graph: Graph, host: Host, files: readonly Cha
   }
   return pairs;
 }
+
+/** The changed files of which no symbols were compared, but for those that the graph has read as prose. */
+export async function uncomparedAmong(
+  graph: Graph,
+  paths: readonly string[],
+  pairs: readonly VersionPair[],
+): Promise<string[]> {
+  const documents = (await graph.lookup(filesByPath, paths)).filter((file) => file.kind === "document");
+  const read = new Set(
+    [...documents, ...pairs.flatMap(({ before, after }) => [before, after])].map((file) => file?.path),
+  );
+  return paths.filter((path) => !read.has(path));
+}

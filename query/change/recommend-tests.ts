@@ -12,10 +12,9 @@ import { sql } from "../core/sql.ts";
 import { filesByPath, symbolsByPath } from "../core/symbols.ts";
 import { resolveFile } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
-import { codePathTest, outdatedAmong, parseChanges } from "./changed-code.ts";
+import { codePathTest, outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { isSettings } from "./outside-code.ts";
 import { selectionSummary, selectTests, type Selection } from "./selection.ts";
-import type { VersionPair } from "./symbol-diff.ts";
 import { pathsTouched, workingDiff, type WorkingDiff } from "./working-diff.ts";
 
 const MOST_FILES = 10_000;
@@ -46,17 +45,15 @@ async function changedFiles(
   return { files: [...new Set([...paths, ...pathsTouched(files)])], unseen };
 }
 
-/** The files of which it is not known what they define. A runner's settings select their tests by a rule. */
-async function unreadAmong(graph: Graph, files: readonly string[], parsed: readonly VersionPair[]): Promise<string[]> {
+/** No comparison is needed of code that the graph holds or that is gone, nor of settings, which select tests by a rule. */
+async function unknownAmong(graph: Graph, uncompared: readonly string[]): Promise<string[]> {
   const isCode = await graph.memo(codePathTest);
-  const rows = await graph.lookup(filesByPath, files);
+  const rows = await graph.lookup(filesByPath, uncompared);
+  const held = new Set(rows.filter(({ module_id }) => module_id !== null).map(({ path }) => path));
   const excluded = hasRows(graph, unreadFiles) ? await graph.column<string>(sql`SELECT path FROM unread_files`) : [];
-  const read = new Set([
-    ...rows.filter(({ kind, module_id }) => kind === "document" || module_id !== null).map(({ path }) => path),
-    ...parsed.flatMap(({ after }) => after?.path ?? []),
-    ...files.filter((path) => isCode(path) && !excluded.includes(path) && !existsSync(join(graph.root, path))),
-  ]);
-  return files.filter((path) => !read.has(path) && !isSettings(path));
+  const isGone = (path: string): boolean =>
+    isCode(path) && !excluded.includes(path) && !existsSync(join(graph.root, path));
+  return uncompared.filter((path) => !held.has(path) && !isGone(path) && !isSettings(path));
 }
 
 const commandBlock = (title: string, commands: Selection["commands"] = []): Block =>
@@ -85,7 +82,7 @@ export const recommendTests = defineQuery({
     const [selection, symbols, uncompared] = await Promise.all([
       selectTests(graph, { files, parsed: pairs.flatMap(({ after }) => after?.symbols ?? []) }),
       graph.lookup(symbolsByPath, files),
-      unreadAmong(graph, files, pairs),
+      uncomparedAmong(graph, files, pairs).then((paths) => unknownAmong(graph, paths)),
     ]);
     const question = { symbols: symbols.filter(({ is_test }) => !is_test), known: files, uncompared, unseen };
     return { ...selection, ...(await withBlindSpots(graph, host, question)) };

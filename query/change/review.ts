@@ -8,13 +8,13 @@ import type { Host } from "../core/host.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
-import { brief, filesByPath, symbolsById } from "../core/symbols.ts";
+import { brief, symbolsById } from "../core/symbols.ts";
 import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
 import { findMentions, listMentions, withMentionText, type Weighed } from "../unseen/mentions.ts";
 import { apiChangesAmong, isPublic } from "./api-changes.ts";
-import { outdatedAmong, parseChanges } from "./changed-code.ts";
+import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { leftoversOf, mentionsLeft } from "./leftovers.ts";
@@ -93,19 +93,6 @@ async function documentsToUpdate(
   ]);
   const all = [...orphaned, ...linked.map(({ path, line, mention }) => ({ path, line, mention }))];
   return [...new Map(all.map((entry) => [JSON.stringify(entry), entry])).values()];
-}
-
-/** The changed files of which no symbols were compared, but for those that the graph has read as prose. */
-async function uncomparedAmong(
-  graph: Graph,
-  paths: readonly string[],
-  pairs: readonly VersionPair[],
-): Promise<string[]> {
-  const documents = (await graph.lookup(filesByPath, paths)).filter((file) => file.kind === "document");
-  const read = new Set(
-    [...documents, ...pairs.flatMap(({ before, after }) => [before, after])].map((file) => file?.path),
-  );
-  return paths.filter((path) => !read.has(path));
 }
 
 /** What is left of a gone name must be mended, so it comes first. Of a name that stays, only the likely ones are news. */

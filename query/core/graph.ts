@@ -24,9 +24,12 @@ export class Graph {
   readonly #idle: DuckDBConnection[] = [];
   readonly #memos = new Map<unknown, unknown>();
   readonly #convert = plainValues();
-  /** By their SQL, since look-ups with different keys may have the same rows. */
+  /** The preloaded rows, by their SQL, so that look-ups with the same rows and different keys share one copy. */
   readonly #held = new Map<string, unknown>();
-  /** For the look-ups that are not preloaded, the fetches of the keys last asked for, finished or not. */
+  /**
+   * For each look-up that is not preloaded, the keys that were asked for lately, each with the query that fetches it.
+   * A second question about a key waits for that query, or takes its result, and starts none of its own.
+   */
   readonly #recent = new Map<object, Map<string, Promise<unknown>>>();
   readonly #preloaded = new Map<object, unknown>();
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { FollowedGraph } from "../../mcp/followed-graph.ts";
-import { HOT_LOOKUPS } from "../../query/hot-lookups.ts";
+import { FollowedGraph } from "../../query/serving/followed-graph.ts";
+import { HOT_LOOKUPS } from "../../query/serving/hot-lookups.ts";
 import { newProject, run } from "../support/pipeline.ts";
 
 const project = newProject();

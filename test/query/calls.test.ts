@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { HOT_LOOKUPS } from "../../query/hot-lookups.ts";
+import { HOT_LOOKUPS } from "../../query/serving/hot-lookups.ts";
 import { dot, mermaid } from "../../query/core/diagram.ts";
 import { openProject, queryNamed, type Ask } from "../support/ask.ts";
 import { indexTree } from "../support/project.ts";

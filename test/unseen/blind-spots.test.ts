@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { HOT_LOOKUPS } from "../../query/hot-lookups.ts";
+import { HOT_LOOKUPS } from "../../query/serving/hot-lookups.ts";
 import { openProject } from "../support/ask.ts";
 import { ask as select, refresh, run } from "../support/pipeline.ts";
 import { brain, commit, newFolder, runBrain, writeTree, type Tree } from "../support/project.ts";

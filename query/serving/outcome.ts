@@ -1,14 +1,14 @@
+/** Runs a tool for a server, whatever its protocol: waits for a refresh that is due, and says how fresh the answer is. */
 import { setTimeout as delay } from "node:timers/promises";
-import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Project } from "../project/root.ts";
-import { trustedManifest } from "../project/trust.ts";
-import { answerQuery } from "../query/core/answer.ts";
-import { commonFields } from "../query/core/common.ts";
-import { isQuery, type Action, type Common, type Query, type Tool } from "../query/core/define.ts";
-import { failureOf, type Failure } from "../query/core/failure.ts";
-import type { Host, Task } from "../query/core/host.ts";
-import { parseInput, withoutAbsent } from "../query/core/input.ts";
-import { BrainError } from "../schema/errors.ts";
+import type { Project } from "../../project/root.ts";
+import { trustedManifest } from "../../project/trust.ts";
+import { answerQuery } from "../core/answer.ts";
+import { commonFields } from "../core/common.ts";
+import { isQuery, type Action, type Common, type Query, type Tool } from "../core/define.ts";
+import { failureOf, type Failure } from "../core/failure.ts";
+import type { Host, Task } from "../core/host.ts";
+import { parseInput, withoutAbsent } from "../core/input.ts";
+import { BrainError } from "../../schema/errors.ts";
 import type { FollowedGraph } from "./followed-graph.ts";
 
 /** What a server knows of the process that keeps its graph fresh. */
@@ -55,7 +55,7 @@ function publishedFields(project: Project): Common {
   }
 }
 
-type Outcome = Common & Partial<Failure> & { refreshing?: true; refresh_failed?: string; refresh_held?: string };
+export type Outcome = Common & Partial<Failure> & { refreshing?: true; refresh_failed?: string; refresh_held?: string };
 
 const failed = (error: unknown, { project, freshness }: Serving): Outcome => ({
   ...failureOf(explain(error, freshness)),
@@ -92,16 +92,10 @@ async function act(serving: Serving, action: Action, input: Record<string, unkno
   }
 }
 
-export async function callTool(
+/** Never throws: a failure is an outcome with an `error`. */
+export const outcomeOf = (
   serving: Serving,
   tool: Tool,
   input: Record<string, unknown>,
   task: Task,
-): Promise<CallToolResult> {
-  const outcome = await (isQuery(tool) ? askFresh(serving, tool, input) : act(serving, tool, input, task));
-  return {
-    content: [{ type: "text", text: JSON.stringify(outcome) }],
-    structuredContent: { ...outcome },
-    ...(outcome.error && { isError: true }),
-  };
-}
+): Promise<Outcome> => (isQuery(tool) ? askFresh(serving, tool, input) : act(serving, tool, input, task));

@@ -1,7 +1,7 @@
 /** Keeps a server small. V8 and DuckDB's allocator both hold on to what they have freed, in case more work comes. */
 import { Session } from "node:inspector/promises";
 import { setFlagsFromString } from "node:v8";
-import { loadDuckDB } from "../schema/database.ts";
+import { loadDuckDB } from "../../schema/database.ts";
 
 /** An agent asks in bursts, and thinks in between. */
 const QUIET_MS = 1000;

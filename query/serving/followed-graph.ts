@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import type { Project } from "../project/root.ts";
-import { Graph } from "../query/core/graph.ts";
-import { HOT_LOOKUPS } from "../query/hot-lookups.ts";
-import { currentFile, segmentsOf } from "../schema/generation.ts";
+import type { Project } from "../../project/root.ts";
+import { Graph } from "../core/graph.ts";
+import { HOT_LOOKUPS } from "./hot-lookups.ts";
+import { currentFile, segmentsOf } from "../../schema/generation.ts";
 import { trimWhenQuiet } from "./memory.ts";
 
 /** Above this many references, a server leaves the tables on disk. */
