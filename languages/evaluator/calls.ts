@@ -2,7 +2,7 @@
 import { withoutArguments } from "../facts/expr.ts";
 import { Flag, NONE, Space, has, isModule, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import { evaluate, lookUp, typeFrom, typeOf, typesFrom, valueOf, withTypeArguments } from "./evaluate.ts";
-import { isOpen, newInference, unify } from "./inference.ts";
+import { isOpen, newInference, unify, type Inference } from "./inference.ts";
 import { ancestorsOf, basesOf, lineageOf, memberOf, typeParametersOf } from "./members.ts";
 import { firstByArity, parameterFor } from "./overloads.ts";
 import type { Linker } from "./policy.ts";
@@ -141,27 +141,36 @@ export function isContextual(arg: Expr): boolean {
   return arg.kind === "decl" && arg.decl.context !== undefined;
 }
 
-/**
- * Plain arguments are matched first, then the lambdas that come before argument `until`. Where the type arguments are
- * wanted for one type, the `goal`, no argument is evaluated once that has all it needs.
- */
+/** Matches the plain arguments first, then the lambdas before argument `until`, whose parameters may depend on those. */
+export function learnFromArguments(
+  cx: Linker,
+  inference: Inference,
+  args: readonly Expr[],
+  patternAt: (index: number) => Maybe,
+  until: number = args.length,
+): Maybe[] {
+  const learnFrom = (index: number): void => {
+    const pattern = patternAt(index);
+    if (isOpen(pattern, inference)) unify(cx, pattern, evaluate(cx, args[index]), inference);
+  };
+  for (let i = 0; i < args.length; i++) if (!isContextual(args[i]!)) learnFrom(i);
+  for (let i = 0; i < until && i < args.length; i++) if (isContextual(args[i]!)) learnFrom(i);
+  return inference.args;
+}
+
+/** Where the type arguments are wanted for one type, the `goal`, no argument is evaluated once that has all it needs. */
 function inferFromArguments(
   cx: Linker,
   goal: Maybe,
   params: readonly Decl[],
   signature: Signature,
   args: readonly Expr[],
-  until: number = args.length,
+  until?: number,
 ): Maybe[] {
   const inference = newInference(params);
-  const learnFrom = (index: number): void => {
-    if (goal && !isOpen(goal, inference)) return;
-    const pattern = parameterType(cx, signature, args, index);
-    if (isOpen(pattern, inference)) unify(cx, pattern, evaluate(cx, args[index]), inference);
-  };
-  for (let i = 0; i < args.length; i++) if (!isContextual(args[i]!)) learnFrom(i);
-  for (let i = 0; i < until && i < args.length; i++) if (isContextual(args[i]!)) learnFrom(i);
-  return inference.args;
+  const patternAt = (index: number): Maybe =>
+    goal && !isOpen(goal, inference) ? undefined : parameterType(cx, signature, args, index);
+  return learnFromArguments(cx, inference, args, patternAt, until);
 }
 
 export function expectedOfArgument(cx: Linker, expr: CallExpr, index: number): Maybe {

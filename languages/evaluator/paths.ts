@@ -11,6 +11,9 @@ export function fromFolder(folder: string, path: string): string {
   return reached;
 }
 
+/** The part of a path below one of its folders. */
+export const below = (folder: string, path: string): string => (folder === "" ? path : path.slice(folder.length + 1));
+
 /** A folder and those above it, nearest first, down to the project's root. */
 export function upward(folder: string): string[] {
   const folders = [folder];

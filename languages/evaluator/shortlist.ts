@@ -13,7 +13,7 @@ import { evaluate, typeOf } from "./evaluate.ts";
 import { SHORT_LIST, itemsAt } from "./lists.ts";
 import { basesOf, lineageOf, selfOf } from "./members.ts";
 import type { Linker } from "./policy.ts";
-import { isTyped, type External, type Maybe, type Typed } from "./values.ts";
+import { isTyped, lastName, type External, type Maybe, type Typed } from "./values.ts";
 
 /** What a policy's `choose` looks at in a parameter, other than its flags, and the kind, flags and notes of its type. */
 export interface OverloadRules {
@@ -42,8 +42,6 @@ interface Catalog {
 }
 
 const MAX_DEPTH = 4;
-
-const lastName = ({ name }: External): string => name.slice(name.lastIndexOf(".") + 1);
 
 /** An argument whose type is only declared may be of any type of that name. */
 const definedAs = (name: string): string => `defined ${name}`;
@@ -80,7 +78,7 @@ function spell(cx: Linker, fn: Decl): Token[] {
     else if (type.kind === "function") tokens.push(`function ${type.decls[0]!.flags} ${type.decls[0]!.params.length}`);
     else if (isTyped(type)) addTyped(type, depth);
     else if (rules?.isSpecial?.(type)) tokens.push(type.name);
-    else tokens.push(`outside ${rules?.traitsOf?.(cx, type)}`, { mark: lastName(type), spelling: type.name });
+    else tokens.push(`outside ${rules?.traitsOf?.(cx, type)}`, { mark: lastName(type.name), spelling: type.name });
     if (type.kind !== "function") addAll("items" in type ? type.items : type.args, depth);
   };
   if (impl) add(selfOf(cx, impl), 0);
@@ -125,7 +123,7 @@ function addMarks(cx: Linker, value: Maybe, depth: number, marks: Set<Mark>): vo
   if (!value || value.kind === "function" || value.kind === "package" || depth > MAX_DEPTH + 1) return;
   if ("items" in value) return value.items.forEach((item) => addMarks(cx, item, depth + 1, marks));
   for (const type of lineageOf(cx, value)) {
-    if (type.kind === "external") marks.add(lastName(type));
+    if (type.kind === "external") marks.add(lastName(type.name));
     else if (!isTyped(type)) continue;
     else marks.add(type.decl).add(type.decl.name);
     if (isTyped(type) && has(type.decl, Flag.Declaration)) marks.add(definedAs(type.decl.name));

@@ -95,6 +95,19 @@ export const external = (name: string, args: readonly Maybe[] = NONE): External 
 
 export const isTyped = (value: Meaning): value is Typed => value?.kind === "instance" || value?.kind === "static";
 
+export const declOf = (value: Maybe): Decl | undefined => (isTyped(value) ? value.decl : undefined);
+
+export const isTypeParameter = (value: Maybe): boolean => declOf(value)?.kind === "type_parameter";
+
+/** The result of a look-up that has found one declaration, or none. */
+export const one = (decl: Decl | undefined): Found | undefined => decl && found([decl]);
+
+export const firstDecl = (meaning: Meaning): Decl | undefined =>
+  meaning?.kind === "found" ? meaning.decls[0] : undefined;
+
+/** The last part of the name of something outside. */
+export const lastName = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+
 export function unionOf(options: readonly Maybe[]): Maybe {
   const items: Maybe[] = [];
   for (let i = 0; i < options.length; i++) {

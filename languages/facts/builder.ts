@@ -10,9 +10,9 @@ import {
   addMember,
   addTo,
   enclosing,
-  isClassLike,
   isFunction,
   isModule,
+  isTypeBody,
   newDecl,
 } from "./model.ts";
 import type { Bodies, CallExpr, Decl, DeclKind, Expr, Import, NameExpr, Outline, RecordedUse } from "./model.ts";
@@ -47,8 +47,7 @@ export interface ImportOptions extends Partial<Pick<Import, "name" | "alias" | "
 
 const NO_OPTIONS: DeclOptions = {};
 
-const holdsMembers = (scope: Decl): boolean =>
-  isModule(scope) || isClassLike(scope) || scope.kind === "object" || scope.kind === "impl" || scope.kind === "type";
+const holdsMembers = (scope: Decl): boolean => isModule(scope) || isTypeBody(scope) || scope.kind === "type";
 
 /** Collects the facts of one file as an extractor walks its tree. */
 export class Builder {
@@ -134,6 +133,13 @@ export class Builder {
     return decl;
   }
 
+  /** A function without a name, or a function type, as a value. `walk` reads its parts inside it. */
+  lambda(walk: (fn: Decl) => void): Expr {
+    const fn = this.declare("lambda", "");
+    this.within(fn, () => walk(fn));
+    return E.decl(fn);
+  }
+
   /** Records something that a variable is given, or that a function returns. */
   assign(decl: Decl, value: Expr): void {
     if (isFunction(decl)) E.expect(value, E.returned(decl));
@@ -194,18 +200,19 @@ export class Builder {
   /** A use of the name that a node spells. */
   name(node: Node, space: number = Space.Value): Expr {
     const name = this.tree.text(node);
-    return this.refer(space === Space.Type ? "type" : "value", this.lookUp(name, space), name, this.tree.start(node));
+    return this.use(this.lookUp(name, space), node, space, name);
   }
 
-  /** A use of the member that a node names. */
-  member(object: Expr, node: Node, space: number = Space.Value): Expr {
+  /** A use of the member that a node names, unless the node is missing. */
+  member(object: Expr, node: Node | undefined, space: number = Space.Value): Expr {
+    if (node === undefined) return E.UNKNOWN;
     const name = this.tree.text(node);
-    return this.refer(
-      space === Space.Type ? "type" : "value",
-      E.member(object, name, space),
-      name,
-      this.tree.start(node),
-    );
+    return this.use(E.member(object, name, space), node, space, name);
+  }
+
+  /** Records that a node is a use of whatever an expression names. */
+  use(expr: Expr, node: Node, space: number = Space.Value, name: string = this.tree.text(node)): Expr {
+    return this.refer(space === Space.Type ? "type" : "value", expr, name, this.tree.start(node));
   }
 
   /** Records a reference at an offset, and returns its expression. */
@@ -231,9 +238,10 @@ export class Builder {
   }
 
   /** Marks a value as passed on or stored, which makes the reference to a function a `callback`. */
-  passed(value: Expr): void {
+  passed(value: Expr): Expr {
     const reference = referenceOf(value);
     if (reference?.kind === "value") reference.kind = "callback";
+    return value;
   }
 
   /** Records a row of `imports`. To bind a name to what is imported, declare an `import` as well. */

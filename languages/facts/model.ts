@@ -228,6 +228,9 @@ export const isFunction = ({ kind }: Decl): boolean =>
 export const isClassLike = ({ kind }: Decl): boolean =>
   kind === "class" || kind === "interface" || kind === "struct" || kind === "enum" || kind === "trait";
 
+/** Whether the functions that are written in it are methods. */
+export const isTypeBody = (decl: Decl): boolean => isClassLike(decl) || decl.kind === "object" || decl.kind === "impl";
+
 export const isModule = ({ kind }: Decl): boolean => kind === "file" || kind === "namespace";
 
 /** The nearest scope, from this one outward, that passes a test. */
