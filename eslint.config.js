@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
+import { languageFree } from "./scripts/lint/language-free.js";
 
 const FOUNDATION = ["schema", "project", "search"];
 
@@ -65,5 +66,20 @@ export default tseslint.config(
     files: Object.keys(MAY_IMPORT).map((folder) => `${folder}/**`),
     plugins: { brain: { rules: { "import-direction": importDirection } } },
     rules: { "brain/import-direction": "error" },
+  },
+  {
+    files: [...Object.keys(MAY_IMPORT), "cli"].map((folder) => `${folder}/**`),
+    // A runner builds one tool's command, the migration has only names to go by, and Clang's flags are its own.
+    // The installation names this program's own scripts.
+    ignores: [
+      "languages/**",
+      "query/change/runners/**",
+      "schema/migrations.ts",
+      "schema/vocabulary.ts",
+      "stages/clang/**",
+      "project/installation.ts",
+    ],
+    plugins: { languages: { rules: { "language-free": languageFree } } },
+    rules: { "languages/language-free": "error" },
   },
 );

@@ -69,8 +69,7 @@ export async function extractAs(language: Language, path: string, text: string):
 
   const { lines } = builder;
   const moduleId = moduleIdOf(language, modulePathOf(language, path));
-  const { separator, family } = language;
-  const symbols = symbolRows([...builder.symbols.values()], { text, lines, separator, family, moduleId });
+  const symbols = symbolRows([...builder.symbols.values()], { ...language, text, lines, moduleId });
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
   const encoded = encodeFacts(outline, bodies, lines);

@@ -1,5 +1,6 @@
 import { BrainError } from "../schema/errors.ts";
-import type { LanguageName } from "../schema/vocabulary.ts";
+import type { LanguageRow } from "../schema/tables/languages.ts";
+import type { FileRole, LanguageName } from "../schema/vocabulary.ts";
 import { baseNameOf } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
 import { go } from "./go/index.ts";
@@ -23,6 +24,8 @@ export const languages: Readonly<Record<LanguageName, Language>> = {
 const ALL = Object.values(languages);
 const BY_EXTENSION = new Map(ALL.flatMap(({ name, extensions }) => extensions.map((extension) => [extension, name])));
 
+export const languageNamed = (name: string): Language => languages[name as LanguageName];
+
 /** By the extension, in any case; for a file without one, by its `#!` line. */
 export function languageOf(path: string, firstLine?: string): LanguageName | undefined {
   const name = baseNameOf(path);
@@ -45,6 +48,19 @@ export function languagesNamed(words: readonly string[]): string[] {
 
 /** One for each family. */
 export const CONVENTIONS = [...new Set(ALL.map(({ conventions }) => conventions))];
+
+export const LANGUAGE_ROWS: readonly LanguageRow[] = ALL.map(({ name, family, extensions, conventions }) => ({
+  name,
+  family,
+  extensions,
+  settings: conventions.settings.source,
+  folder_stems: conventions.folderStems ?? [],
+  builtin_tests: conventions.builtinTests ?? null,
+  traits: conventions.traits ?? [],
+}));
+
+export const roleOf = (path: string, { conventions }: Language): FileRole | null =>
+  conventions.roles?.find(([, name]) => name.test(baseNameOf(path)))?.[0] ?? null;
 
 export const isTestPath = (path: string, language: LanguageName): boolean => languages[language].isTestPath(path);
 

@@ -21,6 +21,7 @@ export const DEFAULT_CONFIG: Config = {
       "dist/",
       "target/",
       "*.generated.*",
+      // eslint-disable-next-line languages/language-free -- a default that users see and replace
       "*.min.js",
     ],
     max_file_bytes: 16 * MEBIBYTE,

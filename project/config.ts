@@ -87,7 +87,7 @@ export function withPatterns(
   for (const pattern of [...include, ...exclude]) {
     const problem = patternProblem(pattern);
     if (problem) {
-      throw new BrainError("INVALID_ARGUMENT", `The pattern "${pattern}" ${problem}: write it like src/ or "*.py".`);
+      throw new BrainError("INVALID_ARGUMENT", `The pattern "${pattern}" ${problem}: write it like src/ or "*.md".`);
     }
   }
   return { ...config, project: { ...config.project, include: [...include], exclude: [...exclude] } };

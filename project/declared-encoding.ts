@@ -16,6 +16,7 @@ export function markedEncoding(bytes: Buffer): string | undefined {
 /** Only a declaration that the file's language defines counts: `charset=` in a C string says nothing of the file. */
 export function declaredEncoding(path: string, bytes: Buffer): string | undefined {
   const head = bytes.toString("latin1", 0, 1024);
+  // eslint-disable-next-line languages/language-free -- queries decode files too, and may not import languages/
   if (/\.(py[iw]?|rb)$/i.test(path) || /^#!.*(python|ruby)/.test(head)) return CODING_COMMENT.exec(head)?.[1];
   if (!/\.x?html?$/i.test(path) && !head.startsWith("<?xml")) return undefined;
   const { Sniffer, ResultType } = createRequire(import.meta.url)("encoding-sniffer/sniffer") as typeof Markup;

@@ -5,29 +5,21 @@
  */
 import type { Topic } from "../../schema/tables/conventions.ts";
 import type { FileRole, LanguageTrait } from "../../schema/vocabulary.ts";
-import type { SymbolDraft } from "../facts/symbols.ts";
+import type { SymbolConventions } from "../facts/symbols.ts";
 
-/** A pattern for files matches base names. Those that are stored must also be valid in SQL, and so have no flags. */
-export interface Conventions {
-  /** The files whose change can affect all code of the family below them: manifests, lock files, a runner's settings. */
+/** A pattern for files matches base names. */
+export interface Conventions extends SymbolConventions {
+  /** The files that govern all code below them: manifests, lock files, a runner's settings. Stored without flags. */
   readonly settings: RegExp;
-  /** The files that are known by the name of their folder. */
-  readonly folderFiles?: RegExp;
+  /** The names, without an extension, of the files that are known by the name of their folder. */
+  readonly folderStems?: readonly string[];
   readonly roles?: readonly (readonly [FileRole, RegExp])[];
   readonly traits?: readonly LanguageTrait[];
   /** How tests are written, where the language has a way of its own. It reads on after "tests use". */
   readonly builtinTests?: string;
   readonly tools: readonly ToolFile[];
-  /** The name of the function with which a program starts. Default: `main`. */
-  readonly entryName?: string;
-  /** The names of the methods that the language or its standard library calls. */
-  readonly protocols: RegExp;
-  /** The names of other symbols that need no reference to be in use. */
-  readonly selfStanding?: RegExp;
-  /** Whether a method that lacks `Flag.Property` is an accessor all the same. */
-  isAccessor?(method: SymbolDraft): boolean;
-  /** The word by which templates and other languages know a method, where that is not its name. */
-  propertyName?(method: SymbolDraft): string | undefined;
+  /** The qualified names of bases outside the project that call none of their heirs' methods. */
+  readonly inertBases?: RegExp;
 }
 
 /** A file that configures a formatter, linter, type checker or test runner. */

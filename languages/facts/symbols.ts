@@ -28,13 +28,33 @@ export interface SymbolDraft {
   branches: number;
 }
 
+/** The part of a family's conventions that gives columns of `symbols`. */
+export interface SymbolConventions {
+  /** The name of the function with which a program starts. Default: `main`. */
+  readonly entryName?: string;
+  /** The names of the methods that the language or its standard library calls. */
+  readonly protocols: RegExp;
+  /** The names of other symbols that need no reference to be in use. */
+  readonly selfStanding?: RegExp;
+  /** The names of the objects with which a function's decorators may register it. */
+  registrars?(fn: SymbolDraft): string[];
+  /** Whether a method that lacks `Flag.Property` is an accessor all the same. */
+  isAccessor?(method: SymbolDraft): boolean;
+  /** The word by which templates and other languages know a method, where that is not its name. */
+  propertyName?(method: SymbolDraft): string | undefined;
+}
+
 export interface FileContext {
   readonly text: string;
   readonly lines: Lines;
   readonly separator: string;
   readonly family: string;
   readonly moduleId: string;
+  readonly conventions: SymbolConventions;
+  readonly declaresAccessApart?: boolean;
 }
+
+const MEMBER_KINDS: readonly string[] = ["method", "constructor", "field"];
 
 function prefixOf(decl: Decl): IdPrefix {
   if (isFunction(decl) || decl.kind === "macro") return "fn";
@@ -50,7 +70,7 @@ function isExported(decl: Decl): boolean {
 
 export function symbolRows(
   drafts: readonly SymbolDraft[],
-  { text, lines, separator, family, moduleId }: FileContext,
+  { text, lines, separator, family, moduleId, conventions, declaresAccessApart = false }: FileContext,
 ): SymbolRow[] {
   const rows = new Map<Decl, SymbolRow>();
   const ordinals = new Map<string, number>();
@@ -68,6 +88,8 @@ export function symbolRows(
     const { decl } = draft;
     const parent = rows.get(enclosing(decl.parent, (scope) => scope.id !== undefined)!);
     const impl = decl.parent?.kind === "impl" ? decl.parent : undefined;
+    const isMethod = decl.kind === "method";
+    const isEntry = isFunction(decl) && decl.name === (conventions.entryName ?? "main");
     const ownName = join(draft.qualifier ?? impl?.name, decl.name);
     const identity = [
       parent?.id ?? decl.file.path,
@@ -103,6 +125,13 @@ export function symbolRows(
       test_role: draft.testRole ?? null,
       test_framework: draft.testFramework ?? null,
       feature: draft.feature ?? parent?.feature ?? null,
+      is_accessor: isMethod && (has(decl, Flag.Property) || (conventions.isAccessor?.(draft) ?? false)),
+      is_entry_point: isEntry,
+      is_implicitly_used:
+        isEntry || ((isMethod ? conventions.protocols : conventions.selfStanding)?.test(decl.name) ?? false),
+      is_out_of_line: declaresAccessApart && impl !== undefined && MEMBER_KINDS.includes(decl.kind),
+      property_name: (isMethod && conventions.propertyName?.(draft)) || null,
+      registrars: (decl.kind === "function" && conventions.registrars?.(draft).join()) || null,
       family,
     });
   }

@@ -2,7 +2,6 @@ import { toolFile, type Conventions } from "../common/conventions.ts";
 
 export const conventions: Conventions = {
   settings: /^go\.(mod|sum|work)$/,
-  folderFiles: /^main\.go$/,
   traits: ["exports_by_case"],
   builtinTests: "the testing package",
   tools: [toolFile("golangci-lint", "linting", /^\.golangci\.(ya?ml|toml|json)$/)],

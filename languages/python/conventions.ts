@@ -7,7 +7,7 @@ const SPECIAL_NAME = /^(__.+__|_)$/;
 export const conventions: Conventions = {
   settings:
     /^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|(uv|poetry|Pipfile)\.lock)$/,
-  folderFiles: /^__init__\.pyi?$/,
+  folderStems: ["__init__"],
   roles: [
     ["program", /^(__main__|main|cli|manage)\.py$/],
     ["package", /^__init__\.py$/],
@@ -31,5 +31,7 @@ export const conventions: Conventions = {
   ],
   protocols: SPECIAL_NAME,
   selfStanding: SPECIAL_NAME,
+  inertBases: /^(object|typing(_extensions)?\.\w+|abc\.ABC)$/,
+  registrars: ({ decorators = [] }) => decorators.flatMap((text) => /^@([^.(]+)\./.exec(text)?.[1] ?? []),
   isAccessor: ({ decorators = [] }) => decorators.some((text) => /\.(setter|deleter)$/.test(text)),
 };

@@ -2,7 +2,7 @@ import { toolFile, type Conventions } from "../common/conventions.ts";
 
 export const conventions: Conventions = {
   settings: /^(Cargo\.(toml|lock)|build\.rs|rust-toolchain.*)$/,
-  folderFiles: /^(mod|lib|main)\.rs$/,
+  folderStems: ["mod", "lib", "main"],
   roles: [["library", /^lib\.rs$/]],
   traits: ["declared_modules"],
   builtinTests: "#[test]",

@@ -1,15 +1,14 @@
 import { toolFile, type Conventions } from "../common/conventions.ts";
 
 const PACKAGE = /^package\.json$/;
-const INDEX = /^index(\.d)?\.[cm]?[jt]sx?$/;
 
 export const conventions: Conventions = {
   settings:
     /^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
-  folderFiles: INDEX,
+  folderStems: ["index"],
   roles: [
     ["program", /^(main|cli|manage)\.[cm]?[jt]s$/],
-    ["index", INDEX],
+    ["index", /^index\.[cm]?[jt]sx?$/],
   ],
   tools: [
     toolFile("Prettier", "formatting", /^(\.prettierrc(\.\w+)?|prettier\.config\.\w+)$/),
@@ -22,6 +21,7 @@ export const conventions: Conventions = {
       only: /^(strict|no(?!Emit)|exact|verbatim|isolated|allowUn|useUnknown|erasable|target$)/,
     },
   ],
-  protocols: /^(toString|toJSON|valueOf|then|next|\[Symbol\..+)$/,
+  // A computed name, such as `[Symbol.iterator]`, is never written in a call.
+  protocols: /^(toString|toJSON|valueOf|then|next|\[.+)$/,
   selfStanding: /^(default|_|__.+__)$/,
 };

@@ -1,6 +1,6 @@
 /** What changed symbols mean to code outside the project. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { isOutOfLine, type SymbolChange } from "./symbol-diff.ts";
+import { type SymbolChange } from "./symbol-diff.ts";
 
 export interface ApiChange {
   change: "added" | "removed" | "renamed" | "moved" | "signature";
@@ -28,6 +28,6 @@ function apiChangeOf({ change, before, after }: SymbolChange): ApiChange[] {
 /** Those that can break a user come first. Of a member that is defined out of line, the declaration is the API. */
 export const apiChangesAmong = (changes: readonly SymbolChange[]): ApiChange[] =>
   changes
-    .filter(({ before, after }) => !(before && isOutOfLine(before)) && !(after && isOutOfLine(after)))
+    .filter(({ before, after }) => !before?.is_out_of_line && !after?.is_out_of_line)
     .flatMap(apiChangeOf)
     .sort((a, b) => Number(a.change === "added") - Number(b.change === "added"));

@@ -1,7 +1,6 @@
 /** Uses of the symbols and files that a change deleted or renamed. */
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { kinOf } from "../../schema/vocabulary.ts";
 import { readSource } from "../code/content-source.ts";
 import type { Graph } from "../core/graph.ts";
 import { excerpt, linesOf } from "../core/source.ts";
@@ -33,7 +32,7 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
   const byId = new Map(gone.map((symbol) => [symbol.id, symbol]));
   const byName = new Map(gone.map((symbol) => [symbol.name, symbol]));
   const [ids, names] = [stringSet(byId.keys()), stringSet(byName.keys())];
-  const languages = [...new Set(gone.flatMap(({ language }) => kinOf(language)))];
+  const families = [...new Set(gone.map(({ family }) => family))];
   const uses = await graph.rows<{ name: string; target_id: string | null; path: string; line: number }>(sql`
     SELECT name, target_id, path, line FROM refs
     WHERE target_id IN (${ids}) AND source_id NOT IN (${ids})
@@ -44,7 +43,7 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
       UNION ALL
       SELECT name, path, line FROM imports
       WHERE target_path IS NOT NULL AND starts_with(coalesce(target_id, 'mod_'), 'mod_')
-    ) SEMI JOIN (SELECT path FROM files WHERE language IN (${languages})) USING (path)
+    ) SEMI JOIN (SELECT path FROM files WHERE family IN (${families})) USING (path)
     WHERE name IN (${names})
     ORDER BY path, line`);
   return uses.map(({ name, target_id, path, line }) => {

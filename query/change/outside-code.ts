@@ -2,31 +2,21 @@
 import { posix } from "node:path";
 import { TEST_DATA_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
-import { sql, stringSet } from "../core/sql.ts";
+import { knownAs, languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
+import { jsonRows, sql } from "../core/sql.ts";
 import { foldersAbove, isBelow, type Suite } from "./suite.ts";
 
-/** The name of a file of settings, and the names of the code files below it that it governs. */
-const SETTINGS: readonly (readonly [settings: RegExp, code: RegExp])[] = [
-  [/^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|requirements.*\.txt|(uv|poetry|Pipfile)\.lock)$/, /\.pyi?$/],
-  [
-    /^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
-    /\.[cm]?[jt]sx?$/,
-  ],
-  [/^(Cargo\.(toml|lock)|build\.rs|rust-toolchain.*)$/, /\.rs$/],
-  [/^go\.(mod|sum|work)$/, /\.go$/],
-  [/^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties)$/, /\.java$/],
-  [/^(CMakeLists\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$/, /\.([ch](c|h|pp|xx)?)$/i],
-];
+const governedLanguages = (languages: Languages, path: string): Languages =>
+  languages.filter(({ settings }) => new RegExp(settings).test(posix.basename(path)));
 
-const governs = (path: string): RegExp | undefined =>
-  SETTINGS.find(([settings]) => settings.test(posix.basename(path)))?.[1];
-
-export const isSettings = (path: string): boolean => governs(path) !== undefined;
+export const isSettings = (languages: Languages, path: string): boolean =>
+  governedLanguages(languages, path).length > 0;
 
 /** The code that a file of settings governs, or undefined if it is no such file. */
-export function governedBy(path: string, codePaths: readonly string[]): string[] | undefined {
-  const code = governs(path);
-  return code && codePaths.filter((other) => isBelow(other, posix.dirname(path)) && code.test(other));
+export function governedBy(languages: Languages, path: string, codePaths: readonly string[]): string[] | undefined {
+  const governed = governedLanguages(languages, path);
+  if (governed.length === 0) return undefined;
+  return codePaths.filter((other) => isBelow(other, posix.dirname(path)) && languageOfPath(governed, other));
 }
 
 /** The code that names a data file. Test data that nothing names is read by listing its folder, by the nearest tests. */
@@ -57,11 +47,10 @@ interface DanglingImport {
 /** The imports of code files that no longer exist. Once the graph lacks a file, only its name is left to go by. */
 export async function importsOfGone(graph: Graph, paths: readonly string[]): Promise<DanglingImport[]> {
   if (paths.length === 0) return [];
+  const languages = await languagesIn(graph);
+  const gone = paths.map((path) => ({ gone: path, stem: posix.basename(knownAs(languages, path)) }));
   return graph.rows<DanglingImport>(sql`
-    WITH gone AS (
-      SELECT value AS gone, regexp_extract(regexp_replace(value, '(/(index|mod|__init__))?\\.\\w+$', ''), '[^/]*$') AS stem
-      FROM (${stringSet(paths)})
-    )
+    WITH gone AS (${jsonRows(gone, { gone: "VARCHAR", stem: "VARCHAR" })})
     SELECT gone, path, line, specifier, true AS is_certain FROM imports JOIN gone ON target_path = gone
     UNION
     SELECT gone, path, line, specifier, false

@@ -5,6 +5,7 @@ import { BrainError } from "../../schema/errors.ts";
 import { unreadFiles } from "../../schema/tables/mentions.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
 import { hasRows } from "../core/needs.ts";
 import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
@@ -51,9 +52,10 @@ async function unknownAmong(graph: Graph, uncompared: readonly string[]): Promis
   const rows = await graph.lookup(filesByPath, uncompared);
   const held = new Set(rows.filter(({ module_id }) => module_id !== null).map(({ path }) => path));
   const excluded = hasRows(graph, unreadFiles) ? await graph.column<string>(sql`SELECT path FROM unread_files`) : [];
+  const languages = await languagesIn(graph);
   const isGone = (path: string): boolean =>
     isCode(path) && !excluded.includes(path) && !existsSync(join(graph.root, path));
-  return uncompared.filter((path) => !held.has(path) && !isGone(path) && !isSettings(path));
+  return uncompared.filter((path) => !held.has(path) && !isGone(path) && !isSettings(languages, path));
 }
 
 const commandBlock = (title: string, commands: Selection["commands"] = []): Block =>

@@ -4,6 +4,7 @@ import { selectMentioned } from "../../schema/tables/mentions.ts";
 import { withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
 import type { Host } from "../core/host.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
@@ -127,6 +128,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const altered = existing.flatMap(({ change, after }) => (change === "modified" || change === "moved" ? [after] : []));
   const gonePaths = pairs.flatMap(({ before, after }) => (before && before.path !== after?.path ? [before.path] : []));
   const removed = files.flatMap(({ path, old_path, status }) => (status === "deleted" ? path : (old_path ?? [])));
+  const languages = await languagesIn(graph);
   const compared = new Set(pairs.flatMap(({ before, after }) => (before?.path === after?.path ? [after!.path] : [])));
 
   const [dependents, broken_references, tests, untested, documents, outdated, leftInText, mentions, uncompared] =
@@ -134,7 +136,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
       leftoversOf(graph, gone, gonePaths),
       selectTests(graph, {
-        files: paths.filter((path) => !compared.has(path) || isSettings(path)),
+        files: paths.filter((path) => !compared.has(path) || isSettings(languages, path)),
         // A graph from after the change has no edge to what is gone, but still has the imports of its file.
         parts: [...changes.flatMap(idsOf), ...changedTops, ...gone.map(({ path }) => path)],
         parsed,

@@ -1,6 +1,7 @@
 /** Chooses the test files to run for a change: all that can be affected, the likely ones first. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
 import { clip } from "../core/text.ts";
 import { hasCommits } from "../history/subject.ts";
 import { codePathTest } from "./changed-code.ts";
@@ -63,7 +64,7 @@ async function expand(graph: Graph, { nodes }: Dependencies, files: readonly str
   const add = (paths: readonly string[], cause: string): void => paths.forEach((path) => causes.set(path, cause));
   const gone: string[] = [];
   for (const path of files) {
-    const governed = governedBy(path, codePaths);
+    const governed = governedBy(await languagesIn(graph), path, codePaths);
     if (governed) add(governed, `depends on the settings in ${path}`);
     else if (nodes.indexesOf("id", path).length > 0) continue;
     else if (isCode(path)) gone.push(path);

@@ -86,17 +86,13 @@ function pairOffSimilar(deleted: Set<Placed>, added: Set<Placed>): [Placed, Plac
   });
 }
 
-/** A C++ member that is defined outside its class. Parsing its file does not tell who may use it. */
-export function isOutOfLine({ language, kind, name, signature }: SymbolRow): boolean {
-  if (language !== "cpp" || !["method", "constructor", "field"].includes(kind)) return false;
-  const [, ...afterName] = signature.replace(/\s/g, "").split(`::${name.replace(/\s/g, "")}`);
-  return afterName.some((rest) => /^($|[(=[{])/.test(rest));
-}
-
-/** A symbol also changes with an export list or an access label that stands elsewhere in its file. */
+/**
+ * A symbol also changes with an export list or an access label that stands elsewhere in its file. Of a member that is
+ * defined out of line, parsing its file does not tell who may use it.
+ */
 const differ = (old: Placed, current: Placed): boolean =>
   old.own.join("\n") !== current.own.join("\n") ||
-  (old.symbol.is_exported !== current.symbol.is_exported && !isOutOfLine(current.symbol));
+  (old.symbol.is_exported !== current.symbol.is_exported && !current.symbol.is_out_of_line);
 
 const nameKey = ({ symbol }: Placed): string => `${symbol.kind} ${symbol.qualified_name}`;
 

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
+import { languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
 import type { CoChange } from "./co-change.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { isReached, type Reach } from "./reach.ts";
@@ -35,16 +36,17 @@ export interface RankedFile {
   readonly coChange: CoChange | undefined;
 }
 
-const FILLERS = new Set("test spec unittest index init mod lib src get is the to of".split(" "));
+const FILLERS = new Set("test spec unittest init lib src get is the to of".split(" "));
 
 const wordsOf = (name: string): string[] =>
   (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? [])
     .map((word) => word.toLowerCase().replace(/(?<=...)(?:ing|ed|e?s|e)$/, ""))
     .filter((word) => !FILLERS.has(word));
 
-/** What a file is named for. `index.ts`, `mod.rs` and `__init__.py` are named for their folder. */
-function topicOf(path: string): string {
-  const own = wordsOf(posix.parse(path).name);
+/** What a file is named for. One that stands for its folder is named for that, and so are its tests. */
+function topicOf(languages: Languages, path: string): string {
+  const stems = languageOfPath(languages, path)?.folder_stems.flatMap(wordsOf) ?? [];
+  const own = wordsOf(posix.parse(path).name).filter((word) => !stems.includes(word));
   return (own.length > 0 ? own : wordsOf(posix.basename(posix.dirname(path)))).join(" ");
 }
 
@@ -58,6 +60,7 @@ interface Case {
 /** What ranking knows of the tests whatever has changed, by file and line. Pass it to `graph.memo`. */
 async function describeCases(graph: Graph): Promise<{ path: string; topic: string; cases: Case[] }[]> {
   const { nodes } = await graph.memo(loadDependencies);
+  const languages = await languagesIn(graph);
   const describe = (index: number): Case => {
     const { path, name, qualified_name } = nodes.at(index);
     const text = `${posix.basename(path)} ${qualified_name}`.toLowerCase();
@@ -66,7 +69,7 @@ async function describeCases(graph: Graph): Promise<{ path: string; topic: strin
   const files = groupBy(nodes.indexesOf("test_role", "case"), (index) => nodes.valueAt(index, "path"));
   return [...files].map(([path, own]) => ({
     path,
-    topic: topicOf(path),
+    topic: topicOf(languages, path),
     cases: own.sort((a, b) => nodes.valueAt(a, "line") - nodes.valueAt(b, "line")).map(describe),
   }));
 }
@@ -98,7 +101,8 @@ export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): P
     hints.names,
     files.map(({ cases }) => cases),
   );
-  const topics = new Set(hints.paths.map(topicOf));
+  const languages = await languagesIn(graph);
+  const topics = new Set(hints.paths.map((path) => topicOf(languages, path)));
   const coChanges = new Map(hints.coChanges.map((coChange) => [coChange.path, coChange]));
   const ranked = (test: Case): RankedTest => ({
     index: test.index,

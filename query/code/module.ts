@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import { hasTraitSql } from "../../schema/tables/languages.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { hasTrait, languagesIn } from "../core/languages.ts";
 import { count, namesakePath, shortText } from "../core/shared-inputs.ts";
 import { describeModule, filesOf, matchModules, type Module } from "../core/modules.ts";
-import { sql, type Sql } from "../core/sql.ts";
+import { rawSql, sql, type Sql } from "../core/sql.ts";
 import { brief, summaryOf, symbolRow } from "../core/symbols.ts";
 import { matchSymbols, resolveTarget, type TargetInput } from "../core/target.ts";
 
@@ -47,9 +49,9 @@ const enabledBy = (module: Module, feature: string): Sql => sql`
   WHERE id IN (SELECT target_id FROM gates WHERE is_reexport AND path IN (FROM below))
      OR path IN (FROM below) AND (list_contains(string_split(feature, ','), ${feature}) OR path IN (FROM gated_files))`;
 
-/** Only Rust says whether a submodule `m` may be used from outside. */
+/** Whether a submodule `m` may be used from outside. Only its declaration can say that it may not. */
 const isOffered = (id: string): Sql => sql`
-  m.language <> 'rust' OR coalesce(
+  NOT ${rawSql(hasTraitSql("m.language", "declared_modules"))} OR coalesce(
     (SELECT bool_or(is_reexport) FROM imports JOIN files USING (path) WHERE target_id = m.id AND module_id = ${id}),
     true)`;
 
@@ -77,11 +79,14 @@ const lyingIn = (folder: string): Sql => sql`
 const heldBy = (namespaces: readonly SymbolRow[]): Sql =>
   sql`SELECT *, NULL AS exported_as FROM symbols WHERE parent_id IN (${namespaces.map(({ id }) => id)})`;
 
-/** Where no module has the name: an inline Rust module, or a namespace, which many files may open. */
+/** Where no module has the name: a module that is written inline, or a namespace, which many files may open. */
 async function namespaceParts(graph: Graph, input: TargetInput): Promise<SymbolRow[]> {
   if ((await matchModules(graph, input)).length > 0) return [];
   const parts = (await matchSymbols(graph, input)).filter(({ kind }) => kind === "namespace");
-  const distinct = new Set(parts.map((part) => (part.language === "cpp" ? part.qualified_name : part.id)));
+  const languages = await languagesIn(graph);
+  const distinct = new Set(
+    parts.map((part) => (hasTrait(languages, part.language, "open_namespaces") ? part.qualified_name : part.id)),
+  );
   return distinct.size === 1 ? parts : [];
 }
 

@@ -2,9 +2,11 @@
 import { posix } from "node:path";
 import { preferring } from "../../schema/group.ts";
 import type { FileModuleRow } from "../../schema/tables/code.ts";
+import { hasTraitSql, type LanguageRow } from "../../schema/tables/languages.ts";
 import type { Graph } from "./graph.ts";
+import { languagesIn } from "./languages.ts";
 import { atOrBelow, inScope, matchFiles, tablePath } from "./paths.ts";
-import { sql, stringSet, type Sql } from "./sql.ts";
+import { rawSql, sql, stringSet, type Sql } from "./sql.ts";
 import type { TargetInput } from "./target.ts";
 
 /** A folder that no language knows as a module, such as a Maven project or a workspace, is one without an id. */
@@ -28,16 +30,17 @@ const codeIn = (folder: string): Sql =>
 export const filesOf = ({ id, path }: Module): Sql =>
   id ? sql`SELECT DISTINCT file FROM file_modules WHERE id = ${id}` : sql`SELECT path AS file ${codeIn(path)}`;
 
-/** A Rust module is a file, which users know by the folder of its submodules or of its crate. */
-const rustFilesFor = (folder: string): string[] => [
-  `${folder}.rs`,
-  ...["mod.rs", "lib.rs", "main.rs", "src/lib.rs", "src/main.rs"].map((file) => posix.join(folder, file)),
-];
+/** A declared module is a file, which users know by the folder of its submodules or of its library. */
+const filesKnownBy = (folder: string, { extensions, folder_stems }: LanguageRow): string[] =>
+  [folder, ...folder_stems.flatMap((stem) => [posix.join(folder, stem), posix.join(folder, "src", stem)])].flatMap(
+    (stem) => extensions.map((extension) => `${stem}.${extension}`),
+  );
 
 export async function matchModules(graph: Graph, { target, path }: TargetInput): Promise<Module[]> {
   const asPath = tablePath(graph, target) || ".";
   const asName = target.replace(/^crate::/, "").replace(/::|\//g, ".");
-  const files = await matchFiles(graph, target);
+  const [files, languages] = await Promise.all([matchFiles(graph, target), languagesIn(graph)]);
+  const declared = languages.filter(({ traits }) => traits.includes("declared_modules"));
   const modules = await graph.rows<Module>(sql`
     SELECT id, name, path, language
     FROM modules
@@ -45,7 +48,8 @@ export async function matchModules(graph: Graph, { target, path }: TargetInput):
        OR id IN (SELECT module_id FROM files WHERE path IN (${stringSet(files.map((file) => file.path))}))
        OR ends_with(path, ${`/${asPath}`})
        OR ends_with(regexp_replace('.' || name, '::|/', '.', 'g'), ${`.${asName}`})
-       OR (language = 'rust' AND (name = ${target.replaceAll("-", "_")} OR path IN (${rustFilesFor(asPath)})))
+       OR (name = ${target.replaceAll("-", "_")} AND ${rawSql(hasTraitSql("language", "declared_modules"))})
+       OR path IN (${stringSet(declared.flatMap((language) => filesKnownBy(asPath, language)))})
     ORDER BY path, id`);
   const exact = preferring(inScope(graph, modules, path), (module) => module.name === target || module.path === asPath);
   return preferring(exact, (module) => module.path === asPath);

@@ -59,14 +59,12 @@ const entryPoints = (graph: Graph, scope: string): Promise<{ path: string; line:
     SELECT path, line, reason FROM (
       SELECT path, line, 'main function' AS reason
       FROM symbols SEMI JOIN shown USING (path)
-      WHERE name = 'main' AND kind IN ('function', 'method') AND NOT is_declaration
+      WHERE is_entry_point AND NOT is_declaration
       UNION ALL
-      SELECT path, 1, 'program' FROM shown
-      WHERE regexp_matches(path, '(^|/)(__main__|main|cli|manage)\\.(py|[cm]?[jt]s)$')
+      SELECT path, 1, 'program' FROM shown WHERE role = 'program'
       UNION ALL
-      (SELECT path, 1, 'root of a package' FROM shown
-       WHERE regexp_matches(path, '(^|/)(__init__\\.py|index\\.[cm]?[jt]sx?|lib\\.rs)$')
-       QUALIFY ends_with(path, '.rs') OR ${DEPTH} = min(${DEPTH}) OVER (PARTITION BY ${IS_ASIDE}))
+      (SELECT path, 1, 'root of a package' FROM shown WHERE role IN ('library', 'package', 'index')
+       QUALIFY role = 'library' OR ${DEPTH} = min(${DEPTH}) OVER (PARTITION BY ${IS_ASIDE}))
     )
     QUALIFY row_number() OVER (PARTITION BY path ORDER BY reason, line) = 1
     -- The kinds take turns, or a folder of scripts would hide the root of the library.

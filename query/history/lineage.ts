@@ -1,4 +1,5 @@
 /** Follows a file, or a range of its lines, back along the first-parent line. */
+import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
 import type { CommitRow, FileChangeRow } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
@@ -7,6 +8,7 @@ import { isOneOf, sql, type Sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { carryBack, parseEdits, type LineRange } from "./line-range.ts";
 import { describeSubject, type Subject } from "./subject.ts";
+import { languagesIn, standsForFolder } from "../core/languages.ts";
 
 export type Change = Omit<FileChangeRow, "commit_hash"> & Omit<CommitRow, "body" | "parents">;
 
@@ -128,8 +130,7 @@ export async function lineageOf(graph: Graph, subject: Subject): Promise<Lineage
     return lineageOfLines(graph, path, { start: subject.symbol.start_line, end: subject.symbol.end_line + 1 });
   }
   if (subject.type === "module") {
-    // A package's own file stands for its folder.
-    const folder = path.replace(/(^|\/)(__init__|index|mod|lib)\.\w+$/, "");
+    const folder = standsForFolder(await languagesIn(graph), path) ? posix.dirname(path) : path;
     const isFile = (await graph.lookup(filesByPath, [folder])).length > 0;
     return isFile ? lineageOfFile(graph, path) : lineageOfFolder(graph, folder === "." ? "" : folder);
   }

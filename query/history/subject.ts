@@ -4,6 +4,7 @@ import { checkoutOf } from "../../project/tracked.ts";
 import { BrainError } from "../../schema/errors.ts";
 import type { HistoryMetadata } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
+import { hasTrait, languagesIn } from "../core/languages.ts";
 import { hasData } from "../core/needs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
@@ -48,9 +49,10 @@ async function pathSubject(graph: Graph, written: string): Promise<Subject | und
 export async function resolveSubject(graph: Graph, input: TargetInput): Promise<Subject> {
   try {
     const target = await resolveTarget(graph, input, ["symbol", "file", "module"]);
-    // A crate's folder holds more than its root module does.
-    const isRustModule = target.type === "module" && target.module.language === "rust";
-    return (isRustModule && (await pathSubject(graph, input.target))) || target;
+    // Such a module is one file, and the folder by which it was asked for holds more.
+    const language = target.type === "module" ? target.module.language : undefined;
+    const isDeclared = language && hasTrait(await languagesIn(graph), language, "declared_modules");
+    return (isDeclared && (await pathSubject(graph, input.target))) || target;
   } catch (error) {
     const isUnknown = error instanceof BrainError && error.code === "SYMBOL_NOT_FOUND";
     const subject = isUnknown && (await pathSubject(graph, input.target));

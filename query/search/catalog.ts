@@ -1,6 +1,7 @@
 /** The files and their chunks, numbered so that a search can keep its scores in flat arrays. */
 import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
 import { sql } from "../core/sql.ts";
 
 export interface SearchedFile extends Pick<FileRow, "path" | "kind" | "is_test" | "is_generated" | "bytes" | "lines"> {
@@ -16,6 +17,8 @@ export interface Catalog {
   readonly chunks: number;
   /** The mean size of a file of code outside the tests. */
   readonly typicalBytes: number;
+  /** Those of all languages. */
+  readonly folderStems: ReadonlySet<string>;
 }
 
 /** What words or vectors make of each chunk and of each file as a whole: 1 for the best, 0 if it is not allowed. */
@@ -27,13 +30,14 @@ export interface Matches {
 export const NUMBERED_FILES = sql`SELECT *, row_number() OVER (ORDER BY path) - 1 AS index FROM files`;
 
 export async function readCatalog(graph: Graph): Promise<Catalog> {
-  const [text] = await graph.column<string | null>(sql`
+  const reading = graph.column<string | null>(sql`
     SELECT to_json(list(file ORDER BY index))::VARCHAR
     FROM (
       SELECT path, kind, is_test, is_generated, bytes, lines, index, coalesce(counted, 0) AS chunks,
              (sum(chunks) OVER (ORDER BY index) - chunks)::BIGINT AS first
       FROM (${NUMBERED_FILES}) LEFT JOIN (SELECT path, count(*) AS counted FROM chunks GROUP BY path) USING (path)
     ) file`);
+  const [[text], languages] = await Promise.all([reading, languagesIn(graph)]);
   const files = JSON.parse(text ?? "[]") as SearchedFile[];
   const code = files.filter((file) => file.kind === "code" && !file.is_test && file.chunks > 0);
   const typical = code.length > 0 ? code : files;
@@ -42,6 +46,7 @@ export async function readCatalog(graph: Graph): Promise<Catalog> {
     byPath: new Map(files.map((file) => [file.path, file])),
     chunks: files.reduce((sum, file) => sum + file.chunks, 0),
     typicalBytes: typical.reduce((sum, file) => sum + file.bytes / typical.length, 0) || 1,
+    folderStems: new Set(languages.flatMap(({ folder_stems }) => folder_stems)),
   };
 }
 

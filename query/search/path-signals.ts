@@ -1,30 +1,27 @@
 /** What a file's path says for it. */
 import { EXAMPLE_FOLDER } from "../../schema/folders.ts";
 import { partsOf, termsOf } from "../../search/terms.ts";
+import type { Catalog } from "./catalog.ts";
 import type { Question } from "./question.ts";
 
 const ABBREVIATION = 0.7;
 
-/** Files that are named by their folder. */
-const FOLDER_FILE = /\/(?:mod|index|__init__|lib|main)$/;
 const VERSION_FOLDER = /^(|.*?\/)v(\d+)\//;
 const OUTDATED_FOLDER = /(?:^|\/)_?(?:deprecated|legacy)\//i;
 const TEST_WORD = /^(?:tests?|spec)$/i;
 
-export function namesOf(path: string): { file: string; folder: string } {
-  const [file = "", folder = ""] = path
-    .replace(/(?<=[^/])(?:\.\w+)+$/, "")
-    .replace(FOLDER_FILE, "")
-    .split("/")
-    .reverse();
-  return { file, folder };
+/** A file that stands for its folder takes that name. Any language's stem counts, so that a page's `index` does too. */
+export function namesOf(path: string, { folderStems }: Catalog): { file: string; folder: string } {
+  const parts = path.replace(/(?<=[^/])(?:\.\w+)+$/, "").split("/");
+  if (parts.length > 1 && folderStems.has(parts.at(-1)!)) parts.pop();
+  return { file: parts.at(-1)!, folder: parts.at(-2) ?? "" };
 }
 
 const partsIn = (name: string): string[] => partsOf(name.replace(/[^\p{L}\p{N}]+/gu, "_"));
 
 /** The same for a file and for the tests that are named after it. */
-export const subjectOf = (path: string): string =>
-  partsIn(namesOf(path).file)
+export const subjectOf = (path: string, catalog: Catalog): string =>
+  partsIn(namesOf(path, catalog).file)
     .filter((part) => !TEST_WORD.test(part))
     .join("")
     .toLowerCase();

@@ -48,7 +48,7 @@ function testsBySubject({ catalog, keyword }: Evidence): Map<string, number> {
   const matches = new Map<string, number>();
   keyword?.tests.forEach((match, index) => {
     if (match < LEAST_TEST_MATCH) return;
-    const subject = subjectOf(catalog.files[index]!.path);
+    const subject = subjectOf(catalog.files[index]!.path, catalog);
     matches.set(subject, Math.max(match ** 3, matches.get(subject) ?? 0));
   });
   return matches;
@@ -104,10 +104,10 @@ export function rankFiles(evidence: Evidence, question: Question): RankedFile[] 
     question,
   );
   for (const { file, signals } of candidates) {
-    const names = namesOf(file.path);
+    const names = namesOf(file.path, evidence.catalog);
     signals.name = coverage(names.file, question);
     signals.folder = coverage(names.folder, { ...question, terms: question.titleTerms });
-    signals.tests = file.kind === "code" ? (tests.get(subjectOf(file.path)) ?? 0) : 0;
+    signals.tests = file.kind === "code" ? (tests.get(subjectOf(file.path, evidence.catalog)) ?? 0) : 0;
     signals.depth = file.path.split("/").length;
     signals.aside = Number(aside.has(file.path));
   }

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
 import { textWords } from "../../schema/tables/mentions.ts";
 import type { Graph } from "../core/graph.ts";
+import { knownAs, languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
 import { hasRows } from "../core/needs.ts";
 import { linesOf } from "../core/source.ts";
 import { isOneOf, sql } from "../core/sql.ts";
@@ -23,15 +24,15 @@ interface Spelling {
   readonly words: readonly string[];
 }
 
-/** A file goes by its name, and a Python module also by its package's and its own. */
-function spellingsOf(file: string): Spelling[] {
+/** A file goes by its name, and in some languages also by its folder's and its own, with a dot between. */
+function spellingsOf(languages: Languages, file: string): Spelling[] {
   const spelling = (whole: string, separator: "/" | ".", parts: number): Spelling => {
     const name = whole.split(separator).slice(-parts).join(separator);
     return { file, name, separator, whole, words: wordsOf(name).filter((word) => !/^\d/.test(word)) };
   };
-  const module = file.replace(/(\/__init__)?\.py$/, "").replaceAll("/", ".");
-  const isModule = file.endsWith(".py") && module.includes(".");
-  return [spelling(file, "/", 1), ...(isModule ? [spelling(module, ".", 2)] : [])];
+  const module = knownAs(languages, file);
+  const isModule = languageOfPath(languages, file)?.traits.includes("dotted_paths") && module.includes("/");
+  return [spelling(file, "/", 1), ...(isModule ? [spelling(module.replaceAll("/", "."), ".", 2)] : [])];
 }
 
 /** Each way in which the line writes the name, with the folders before it. Those of another file's are left out. */
@@ -49,7 +50,8 @@ function writtenIn(line: string, { name, separator, whole }: Spelling): string[]
 /** The likely ones first. Imports are left out, since the graph has them. */
 export async function findNamedFiles(graph: Graph, paths: readonly string[]): Promise<Weighed[]> {
   if (paths.length === 0 || paths.length > MOST_FILES || !hasRows(graph, textWords)) return [];
-  const spellings = paths.flatMap(spellingsOf).filter(({ words }) => words.length > 0);
+  const languages = await languagesIn(graph);
+  const spellings = paths.flatMap((path) => spellingsOf(languages, path)).filter(({ words }) => words.length > 0);
   const rows = await graph.lookup(wordsByWord, [...new Set(spellings.flatMap(({ words }) => words))]);
   const places = new Map(
     [...groupBy(rows, ({ word }) => word)].map(([word, own]) => {

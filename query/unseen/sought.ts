@@ -1,7 +1,7 @@
 /** How to tell a symbol's name from the same word with another meaning, in text that no parser understood. */
 import { posix } from "node:path";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { ACCESSOR, isDistinctive } from "../../schema/tables/mentions.ts";
+import { isDistinctive } from "../../schema/tables/mentions.ts";
 import { calledName } from "../code/neighbours.ts";
 import { splitName } from "../core/names.ts";
 
@@ -32,19 +32,17 @@ export function soughtAs(symbols: readonly SymbolRow[]): Sought[] {
     const { dir, name: stem } = posix.parse(symbol.path);
     const owner = wordsOf(splitName(symbol.qualified_name).at(-2) ?? "").find((other) => other !== word);
     const homes = [stem, posix.basename(dir)].flatMap((home) => wordsOf(home).at(-1) ?? []);
-    // Every class has its own `__init__`.
-    const isRare = isDistinctive(word) && !/^__.+__$/.test(word);
+    // Many classes have a method of a protocol's name.
+    const isRare = isDistinctive(word) && !(symbol.is_implicitly_used && word === symbol.name);
     return [{ symbol, word, isDistinctive: isRare, owner, homes: homes.filter((home) => home !== word) }];
   });
 }
 
 const lowerFirst = (word: string): string => word.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 
-/** Templates and the other languages of the JVM write `owner.firstName` for `getFirstName` and `setFirstName`. */
+/** Templates may write `owner.firstName` for `getFirstName` and `setFirstName`. */
 export function asProperty(sought: Sought): Sought[] {
-  const { language, kind, visibility } = sought.symbol;
-  const isAccessor = language === "java" && kind === "method" && visibility !== "private";
-  const word = lowerFirst((isAccessor && ACCESSOR.exec(sought.word)?.[1]) || "");
+  const word = sought.symbol.property_name;
   return word ? [{ ...sought, word, isDistinctive: isDistinctive(word), isProperty: true }] : [];
 }
 

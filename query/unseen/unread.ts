@@ -1,7 +1,7 @@
 /** The excluded and skipped files that may use a symbol. */
 import { unreadFiles, wordDigest, type UnreadFileRow } from "../../schema/tables/mentions.ts";
-import { areKin, isLanguage } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { hasRows } from "../core/needs.ts";
 import { rawSql, sql } from "../core/sql.ts";
@@ -36,11 +36,13 @@ export async function unreadHolders(graph: Graph, sought: readonly Sought[] | un
     FROM unread_files
     WHERE NOT is_searched OR list_has_any(words, ${rawSql(numbers(sought.map(({ word }) => word)))})
     ORDER BY path`);
+  const languages = await languagesIn(graph);
   return files.filter(({ language, is_searched, words }) => {
+    const family = languages.find(({ name }) => name === language)?.family;
     const held = new Set(words);
     return sought.some(
       (one) =>
-        (!isLanguage(language) || areKin(language, one.symbol.language)) &&
+        (family === undefined || family === one.symbol.family) &&
         (!is_searched || isAmongWords(one, (word) => held.has(digests.get(word)!))),
     );
   });

@@ -1,6 +1,7 @@
 import { defineTable, flag, integer, nullable, text, type Row } from "../table.ts";
 import { REF_KINDS, SYMBOL_KINDS } from "../vocabulary.ts";
 import type {
+  FileRole,
   FileStatus,
   LanguageName,
   RefKind,
@@ -33,6 +34,12 @@ export const files = defineTable({
     module_id: nullable(text("The module that the file belongs to.")),
     family: nullable(
       text("For code, its family of languages, which call each other with no declaration between them."),
+    ),
+    role: nullable(
+      text<FileRole>(
+        "By its name: a `program`; the root of a `library`; the `index` of its folder; a `package`, which is loaded " +
+          "before all code below it; or `test_setup`, which is loaded before all tests below it.",
+      ),
     ),
   },
 });
@@ -69,6 +76,16 @@ export const symbols = defineTable({
     ),
     feature: nullable(text("The Cargo features that its `cfg` attributes name, separated by commas.")),
     family: text("As in `files`."),
+    is_accessor: flag("A method that runs when a property is read or written."),
+    is_entry_point: flag("The function with which a program starts."),
+    is_implicitly_used: flag(
+      "Whether the language uses it with no reference: an entry point, an operator, a protocol.",
+    ),
+    is_out_of_line: flag("A member that is defined outside the class that declares who may use it."),
+    property_name: nullable(text("The word by which templates know a method: `firstName` for `getFirstName`.")),
+    registrars: nullable(
+      text("The objects with which decorators may register it, separated by commas: `app` for `@app.get`."),
+    ),
   },
 });
 

@@ -1,5 +1,6 @@
 import { TEST_FOLDER_NAMES } from "../folders.ts";
 import { defineTable, defineView, integer, nullable, text, type Row } from "../table.ts";
+import { hasTraitSql } from "./languages.ts";
 
 export type Topic = "naming" | "formatting" | "linting" | "types" | "testing" | "commits" | "documentation" | "general";
 
@@ -31,7 +32,8 @@ const CASES = [
   `SELECT 'naming' AS topic,
           language || ' ' || CASE WHEN kind IN ('function', 'method') THEN 'functions and methods'
                                   WHEN kind = 'constant' THEN 'constants' ELSE 'types' END
-            || if(language = 'go', if(is_exported, ' that are exported', ' that are not exported'), '')
+            || if(${hasTraitSql("language", "exports_by_case")},
+                  if(is_exported, ' that are exported', ' that are not exported'), '')
             || ' are named in' AS question,
           CASE WHEN regexp_full_match(name, '_*[a-z][a-z0-9]*(_[a-z0-9]+)+_*') THEN 'snake_case'
                WHEN regexp_full_match(name, '_*[A-Z][A-Z0-9]*(_[A-Z0-9]+)+_*') THEN 'UPPER_SNAKE_CASE'
@@ -51,12 +53,10 @@ const CASES = [
   `SELECT 'documentation', 'Exported ' || language || ' functions and types',
           if(doc IS NULL, 'have no documentation comment', 'have a documentation comment'), name, path, line
    FROM own_symbols
-   WHERE is_exported AND NOT is_test AND parent_id IS NULL AND language NOT IN ('c', 'cpp')
+   WHERE is_exported AND NOT is_test AND parent_id IS NULL AND NOT ${hasTraitSql("language", "headers")}
      AND kind IN ('function', 'class', 'interface', 'struct', 'enum', 'trait')`,
-  `SELECT 'testing', language || ' tests use',
-          CASE test_framework WHEN 'go' THEN 'the testing package' WHEN 'cargo' THEN '#[test]' ELSE test_framework END,
-          name, path, line
-   FROM own_symbols WHERE test_role = 'case'`,
+  `SELECT 'testing', language || ' tests use', coalesce(builtin_tests, test_framework), s.name, path, line
+   FROM own_symbols s JOIN languages l ON l.name = language WHERE test_role = 'case'`,
   `SELECT 'testing', language || ' tests lie',
           coalesce('in ' || nullif(regexp_extract(path, '(?:^|/)((?:src/)?(?:${TEST_FOLDER_NAMES}|specs?)/)', 1), ''),
                    if(is_test, 'beside the code', 'in the file that they test')),

@@ -6,6 +6,7 @@ import { documentTables, documentViews } from "./documents.ts";
 import { calls, edges, modules } from "./graph.ts";
 import { historyTables, historyViews } from "./history.ts";
 import { insightViews } from "./insight.ts";
+import { languages, typeLinks } from "./languages.ts";
 import { mentionTables } from "./mentions.ts";
 import { searchTables, searchViews } from "./search.ts";
 
@@ -19,6 +20,8 @@ export const TABLES: readonly Table[] = [
   refs,
   relations,
   ...correctionTables,
+  typeLinks,
+  languages,
   ...mentionTables,
   ...searchTables,
   ...documentTables,

@@ -1,7 +1,6 @@
 /** What the graph keeps of the text that no parser understood, so that an answer can say where it may be wrong. */
 import { hash } from "node:crypto";
 import { defineTable, flag, integer, list, nullable, text, type Row, type Table } from "../table.ts";
-import { familySql } from "../vocabulary.ts";
 
 export type WordOrigin = "source" | "settings" | "string" | "prose";
 
@@ -48,9 +47,6 @@ const IDENTIFIER_SHAPE = String.raw`_[^_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[a-z]{3
 const identifierShape = new RegExp(IDENTIFIER_SHAPE);
 export const isDistinctive = (word: string): boolean => identifierShape.test(word);
 
-/** A Java method of such a name stands for the property in its group. */
-export const ACCESSOR = /^(?:get|set|is)([A-Z]\w*)$/;
-
 /** A SELECT of `id`: the symbols that something unparsed may use, by the loosest reading of the evidence. */
 export const selectMentioned = (where: "anywhere" | "in tests"): string => {
   const isThere = where === "anywhere" ? "true" : "is_test";
@@ -62,16 +58,15 @@ export const selectMentioned = (where: "anywhere" | "in tests"): string => {
       AND (w.path <> s.path OR w.lines[1] < s.start_line OR w.lines[-1] > s.end_line)
     UNION ALL
     SELECT s.id
-    FROM (
-      SELECT id, lower(regexp_extract(name, '${ACCESSOR.source}', 1)) AS property FROM symbols
-      WHERE language = 'java' AND kind = 'method' AND visibility IS DISTINCT FROM 'private'
-    ) s JOIN text_words w ON lower(w.word) = s.property JOIN (SELECT path FROM files WHERE ${isThere}) f ON f.path = w.path
+    FROM symbols s JOIN text_words w ON lower(w.word) = lower(s.property_name)
+    JOIN (SELECT path FROM files WHERE ${isThere}) f ON f.path = w.path
     WHERE w.origin = 'source' AND w.is_use
     UNION ALL
     SELECT s.id
     FROM symbols s JOIN (SELECT DISTINCT language, unnest(words) AS digest FROM unread_files WHERE ${isThere}) u
       ON u.digest = ${wordDigestSql("s.name")}
-    WHERE coalesce(${familySql("u.language")} = ${familySql("s.language")}, true)`;
+    LEFT JOIN languages l ON l.name = u.language
+    WHERE coalesce(l.family = s.family, true)`;
 };
 
 export const mentionTables: readonly Table[] = [textWords, unreadFiles];

@@ -69,10 +69,10 @@ class Session {
     cx.region = region;
     const bodies = decodeBodies(decoded, bytes);
     const { overflows } = this.memo;
-    const { modules, imports, refs, relations } = codeRows(cx, file, bodies);
+    const rows = codeRows(cx, file, bodies);
     const apiLinks = withPublicApi ? apiLinkRows(cx, file, bodies) : [];
     const reads = this.memo.takeReads();
-    return { modules, imports, refs, relations, apiLinks, reads, overflowed: this.memo.overflows > overflows };
+    return { ...rows, apiLinks, reads, overflowed: this.memo.overflows > overflows };
   }
 }
 

@@ -1,5 +1,6 @@
 /** The rows that linking gives for one file. */
 import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
+import type { TypeLinkRow } from "../../schema/tables/languages.ts";
 import type { DecodedBodies } from "../../languages/facts/decode.ts";
 import { moduleIdOf, modulePathOf } from "../../languages/extract.ts";
 import type { Decl, Import, Outline } from "../../languages/facts/model.ts";
@@ -9,6 +10,7 @@ import { foldersAbove } from "../../languages/evaluator/modules.ts";
 import type { Linker } from "../../languages/evaluator/policy.ts";
 import { inheritance } from "../../languages/evaluator/relations.ts";
 import { bind, symbolOf, type Binding } from "../../languages/evaluator/targets.ts";
+import { typeLinksOf } from "../../languages/evaluator/type-links.ts";
 import { isTyped, type Meaning } from "../../languages/evaluator/values.ts";
 
 export interface CodeRows {
@@ -16,6 +18,7 @@ export interface CodeRows {
   readonly imports: ImportRow[];
   readonly refs: RefRow[];
   readonly relations: RelationRow[];
+  readonly typeLinks: TypeLinkRow[];
 }
 
 const moduleOf = (cx: Linker, file: Outline): string =>
@@ -109,10 +112,11 @@ function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): voi
     if (source_id && target_id && source !== target)
       rows.relations.push({ source_id, target_id, kind, path: decl.file.path, line });
   }
+  rows.typeLinks.push(...typeLinksOf(cx, decl, languages[decl.file.language].conventions.inertBases));
 }
 
 export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): CodeRows {
-  const rows: CodeRows = { modules: moduleRows(cx, file), imports: [], refs: [], relations: [] };
+  const rows: CodeRows = { modules: moduleRows(cx, file), imports: [], refs: [], relations: [], typeLinks: [] };
   for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, rows));
   addReferences(cx, file, bodies, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));

@@ -5,8 +5,7 @@ import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
-import type { LanguageName } from "../../schema/vocabulary.ts";
-import { languages } from "../../languages/registry.ts";
+import { languageNamed, roleOf } from "../../languages/registry.ts";
 import type { Job } from "../job.ts";
 import type { StoredFacts } from "../../storage/facts/fact-index.ts";
 import type { ScannedFile } from "../scan/scan.ts";
@@ -50,6 +49,8 @@ export function emptyOutcome(
   const { path, kind } = file;
   const isUnlisted = kind === "settings" || kind === "excluded";
   const language = known.language ?? file.language;
+  // A folder that cannot be entered is code of no language.
+  const parser = kind === "code" && language ? languageNamed(language) : undefined;
   const row: FileRow = {
     path,
     language,
@@ -62,7 +63,8 @@ export function emptyOutcome(
     status: known.status,
     detail: known.detail,
     module_id: known.module_id ?? null,
-    family: kind === "code" && language !== null ? languages[language as LanguageName].family : null,
+    family: parser?.family ?? null,
+    role: parser ? roleOf(path, parser) : null,
   };
   const facts = { path, kind, fingerprint: fingerprintOf(file, known.hash), keys: NO_KEYS };
   return { row, facts, symbols: 0, isUnlisted };

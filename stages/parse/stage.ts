@@ -1,7 +1,8 @@
-import { PRELUDES, languages } from "../../languages/registry.ts";
+import { LANGUAGE_ROWS, PRELUDES, languages } from "../../languages/registry.ts";
 import type { Grammar } from "../../languages/syntax/backend.ts";
 import type { Manifest, StageResult } from "../../schema/generation.ts";
 import { files } from "../../schema/tables/code.ts";
+import { languages as languageTable } from "../../schema/tables/languages.ts";
 import { NO_FACTS, findFile, kindOf, updateIndex, type FactIndex } from "../../storage/facts/fact-index.ts";
 import { clearFacts, factsFolder } from "../../storage/facts/fact-store.ts";
 import type { ScannedFile } from "../scan/scan.ts";
@@ -48,6 +49,8 @@ async function parse(context: StageContext): Promise<StageResult> {
   context.give(usedParser, await parserBackend(grammarsOf(listed), context.warn));
 
   const before = context.earlier(facts) ?? NO_FACTS;
+  // Another version of the program never refreshes a generation, so these rows cannot change.
+  if (!context.previous) context.rows.addAll(languageTable, LANGUAGE_ROWS);
   if (before === NO_FACTS) clearFacts(stateDir);
   for (const path of changed ?? []) {
     const kind = kindOf(before, path);
@@ -82,7 +85,7 @@ async function parse(context: StageContext): Promise<StageResult> {
 export const parseStage: Stage = {
   name: "parse",
   inputs: () => [listing],
-  outputs: [facts, parsedHashes, usedParser, files, ...new Set(Object.values(PARSE_TABLES).flat())],
+  outputs: [facts, parsedHashes, usedParser, languageTable, files, ...new Set(Object.values(PARSE_TABLES).flat())],
   profiles: ["full", "mini"],
   job: parseJob,
   run: parse,

@@ -1,3 +1,4 @@
+import { languages } from "../../schema/tables/languages.ts";
 import { linkStage } from "../link/stage.ts";
 import { parseStage } from "../parse/stage.ts";
 import { tablesAmong, type Stage } from "../stage.ts";
@@ -7,7 +8,7 @@ export const profileStage: Stage = {
   name: "profile",
   inputs: () => [],
   outputs: [],
-  filters: tablesAmong([...parseStage.outputs, ...linkStage.outputs]),
+  filters: tablesAmong([...parseStage.outputs, ...linkStage.outputs]).filter((table) => table !== languages),
   profiles: ["mini"],
   run: async (context) => (await import("./filter.ts")).filter(context),
 };

@@ -4,6 +4,7 @@ import type { Block } from "./block.ts";
 const ADORNMENT = /^([!-/:-@[-`{-~])\1+\s*$/;
 const BULLET = /^\s*(?:[-*+•]|\d{1,3}[.)]|#\.)\s+/;
 const DIRECTIVE = /^\s*\.\.\s+([\w:-]+)::\s*(.*)/;
+// eslint-disable-next-line languages/language-free -- a directive of Sphinx, such as `ipython`
 const CODE_DIRECTIVE = /(code|code-block|doctest|example|run|output|python|math|raw|plot|toctree|graphviz)$/;
 const OPTION = /^\s+:[\w-]+:(\s|$)/;
 
