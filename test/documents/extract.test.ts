@@ -223,8 +223,15 @@ describe("other formats become Markdown", () => {
       "<title>A &amp; B</title><script>hidden()</script><p># one</p><pre># two</pre>" +
       "<table><thead><tr><th>x</th></tr></thead><tbody><tr><td><code>a_b</code>|c</td></tr></tbody></table>";
     const document = await read("a.html", html);
-    expect(document.text).toBe("# A & B\n\n\\# one\n\n    # two\n\n| x |\n| --- |\n| `a_b`\\|c |\n");
-    expect(outline(document)).toEqual(["1-9 A & B"]);
+    expect(document.text).toBe("# A & B\n\n\\# one\n\n```\n# two\n```\n\n| x |\n| --- |\n| `a_b`\\|c |\n");
+    expect(outline(document)).toEqual(["1-11 A & B"]);
+  });
+
+  test("HTML keeps the columns of merged cells, and the lines of code", async () => {
+    const table = "<table><tr><th rowspan=2>a</th><th>b</th></tr><tr><td><p>c</p><p>d</p></td></tr></table>";
+    expect((await read("a.html", `${table}<pre>one<br>two</pre>`)).text).toBe(
+      "| a | b |\n| --- | --- |\n|  | c d |\n\n```\none\ntwo\n```\n",
+    );
   });
 });
 

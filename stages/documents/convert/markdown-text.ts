@@ -6,10 +6,10 @@ export const escapeLines = (text: string): string => text.replace(/^([ \t]*)([#>
 
 export const heading = (level: number, text: string): string => `${"#".repeat(level)} ${oneLine(text)}`;
 
-export const tableRow = (cells: readonly string[]): string =>
+const tableRow = (cells: readonly string[]): string =>
   `| ${cells.map((cell) => oneLine(cell).replaceAll("|", "\\|")).join(" | ")} |`;
 
-export const tableRule = (columns: number): string => `|${" --- |".repeat(columns)}`;
+const tableRule = (columns: number): string => `|${" --- |".repeat(columns)}`;
 
 /** The first row that is not empty is the header. */
 export function table(rows: readonly (readonly string[])[]): string {
