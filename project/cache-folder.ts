@@ -7,7 +7,7 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { entriesOf, entryAt, identityOf } from "../schema/entry.ts";
 import type { Project } from "./root.ts";
-import { PRIVATE_FOLDER, removeIfEmpty, setAside } from "./state-folder.ts";
+import { PRIVATE_FOLDER, setAside } from "./state-folder.ts";
 import { isTracked } from "./tracked.ts";
 import { ownManifest } from "./trust.ts";
 
@@ -16,14 +16,6 @@ const TAG_FILE = "CACHEDIR.TAG";
 const TAG = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 const OWN_FOLDER = /^of-[0-9a-z]+-[0-9a-z]+$/;
-
-/** Beside a generation without a seal, the caches lie in `cache/` itself. */
-const LOOSE_FILES = {
-  ".": /^stamps$/,
-  facts: /^(index|\d+\.pack|unfiltered\.duckdb)$/,
-  embed: /^[0-9a-f]+\.vectors$/,
-  clang: /^[0-9a-f]{16,}\.json$/,
-};
 
 const cacheRoot = (stateDir: string): string => join(stateDir, "cache");
 
@@ -43,20 +35,9 @@ export function cacheFolder(stateDir: string): string {
 /** Takes over the caches of a state folder that was copied or restored, if its generation can be trusted. */
 function adopt(project: Project, folder: string): void {
   const root = dirname(folder);
-  const manifest = ownManifest(project);
-  if (!manifest || isTracked(project.stateDir, [root])) return;
-  if (manifest.seal !== undefined) {
-    const [only, ...more] = entriesOf(root).filter((entry) => entry.isDirectory() && OWN_FOLDER.test(entry.name));
-    if (only && more.length === 0) renameSync(join(root, only.name), folder);
-    return;
-  }
-  for (const [part, names] of Object.entries(LOOSE_FILES)) {
-    mkdirSync(join(folder, part), { recursive: true, mode: PRIVATE_FOLDER });
-    for (const { name } of entriesOf(join(root, part))) {
-      if (names.test(name)) renameSync(join(root, part, name), join(folder, part, name));
-    }
-  }
-  for (const stage of ["facts", "embed", "clang", "documents", "history"]) removeIfEmpty(join(root, stage));
+  if (!ownManifest(project)?.seal || isTracked(project.stateDir, [root])) return;
+  const [only, ...more] = entriesOf(root).filter((entry) => entry.isDirectory() && OWN_FOLDER.test(entry.name));
+  if (only && more.length === 0) renameSync(join(root, only.name), folder);
 }
 
 function setLinksAside(folder: string): void {

@@ -225,10 +225,10 @@ describe("one's own state", () => {
     }
   });
 
-  test("of format 1 answers where it is copied, in a checkout or not; and keeps its vectors", async () => {
+  test("of format 1 answers where it is copied, in a checkout or not", async () => {
     const root = newFolder();
     commit(root, "Start", CODE);
-    const stateDir = writeTree({ "cache/embed/abc.vectors": "vectors" }, copyOf(FIXTURE, join(root, ".brain")));
+    const stateDir = copyOf(FIXTURE, join(root, ".brain"));
     expect(trustedManifest(projectAt(root)).generation).toBe(2);
 
     const bare = dirname(copyOf(FIXTURE, join(newFolder(), ".brain")));
@@ -236,7 +236,6 @@ describe("one's own state", () => {
 
     await refresh(projectAt(root));
     expect(listGenerations(stateDir)).toEqual([2, 3]);
-    expect(fs.readFileSync(join(cacheFolder(stateDir), "embed/abc.vectors"), "utf8")).toBe("vectors");
   });
 });
 
