@@ -5,6 +5,7 @@
  */
 import { renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { checksumOf } from "../project/checksum.ts";
 import type { Project } from "../project/root.ts";
 import { removeIfEmpty } from "../project/state-folder.ts";
 import { isOwnGeneration } from "../project/trust.ts";
@@ -22,7 +23,6 @@ import {
   storedFiles,
   type Manifest,
 } from "../schema/generation.ts";
-import { checksumOf } from "./durable.ts";
 
 export const GRACE_SECONDS = 120;
 

@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { DuckDBInstance } from "@duckdb/node-api";
+import { checksumOf } from "../project/checksum.ts";
 import { PRIVATE_FOLDER } from "../project/state-folder.ts";
 import { execute } from "../schema/database.ts";
 import { messageOf } from "../schema/errors.ts";
@@ -11,7 +12,7 @@ import { sqlString } from "../schema/sql-text.ts";
 import type { Table } from "../schema/table.ts";
 import { TABLES, VIEWS } from "../schema/tables/index.ts";
 import { Damage } from "./damage.ts";
-import { checksumOf, storeFile } from "./durable.ts";
+import { storeFile } from "./durable.ts";
 import { copyToSegment, type RowSource } from "./table-sql.ts";
 
 /** What a stage does to a table. Earlier rows are removed first. */

@@ -1,14 +1,12 @@
 /** Writing files so that they survive a power cut. */
-import { createHash } from "node:crypto";
-import { createReadStream, readFileSync } from "node:fs";
 import { chmod, open, rename, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { checksumOf } from "../project/checksum.ts";
 import { PRIVATE_FILE, setAside } from "../project/state-folder.ts";
 import { entryAt } from "../schema/entry.ts";
 import { storedPath, type StoredFile } from "../schema/generation.ts";
 
-const CHUNK_BYTES = 1 << 18;
 const RENAME_ATTEMPTS = process.platform === "win32" ? 20 : 1;
 
 async function sync(path: string, flags: string): Promise<void> {
@@ -46,16 +44,6 @@ export async function replaceFile(file: string, content: string, scratchDir: str
   await syncFile(temporary);
   await move(temporary, file);
   await syncFolder(dirname(file));
-}
-
-export async function checksumOf(file: string): Promise<string> {
-  const entry = entryAt(file);
-  if (!entry?.isFile()) throw new Error(`${file} is missing, or is not a plain file`);
-  const hash = createHash("sha256");
-  // A refresh writes a dozen small files, and a stream takes longer to start than they do to read.
-  if (entry.size < CHUNK_BYTES) return hash.update(readFileSync(file)).digest("hex");
-  for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES })) hash.update(chunk as Buffer);
-  return hash.digest("hex");
 }
 
 /** Moves a file into `segments/`, named by its content. An intact twin, which readers may have open, is kept. */

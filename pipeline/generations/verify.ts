@@ -1,7 +1,7 @@
+import { checksumOf } from "../../project/checksum.ts";
 import { entryAt } from "../../schema/entry.ts";
 import { messageOf } from "../../schema/errors.ts";
 import { segmentsFolder, storedFiles, storedPath, type Manifest } from "../../schema/generation.ts";
-import { checksumOf } from "../../storage/durable.ts";
 import { withGenerations, type Query } from "./attach.ts";
 
 const NODE_IDS = `

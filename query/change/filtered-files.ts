@@ -2,9 +2,9 @@
  * A content filter, such as Git LFS or git-crypt, stores a file in another form than the working tree has. It is a
  * program that the repository names, so it is never run, and other evidence has to tell whether the file changed.
  */
-import { createHash } from "node:crypto";
-import { createReadStream, lstatSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { checksumOf } from "../../project/checksum.ts";
 import { filterKeys, git, readObjects } from "../../project/git.ts";
 import { gitOnPaths, type Difference } from "./checkout-diff.ts";
 
@@ -21,12 +21,6 @@ async function behindFilters(cwd: string, files: readonly Difference[]): Promise
   return files.filter((_, at) =>
     ["clean", "smudge", "process"].some((key) => keys.has(`filter.${filters[at]}.${key}`)),
   );
-}
-
-async function sha256Of(file: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-  return hash.digest("hex");
 }
 
 /** A verdict on each of the files that is behind a filter. */
@@ -49,7 +43,7 @@ export async function judgeFiltered(cwd: string, files: readonly Difference[]): 
     const stored = (await readObjects(cwd, [oldId!])).get(oldId!)?.toString("latin1", 0, 200);
     const pointedAt = /^version https:\/\/git-lfs\S+\noid sha256:(\w+)/.exec(stored ?? "")?.[1];
     if (pointedAt === undefined) return "unknown";
-    return pointedAt === (await sha256Of(join(cwd, path))) ? "same" : "changed";
+    return pointedAt === (await checksumOf(join(cwd, path))) ? "same" : "changed";
   }
 
   const verdicts = new Map<Difference, Verdict>();
