@@ -20,11 +20,12 @@ export async function startWriter(project: Project, flags: GlobalFlags & { watch
     },
     () => true,
   );
-  let wasHeld = false;
+  // A rollback's hold is announced when it begins and when it ends, not at every edit in between.
+  let lastMode: RunSummary["mode"] | undefined;
   const onRun = (summary: RunSummary): void => {
-    const isHeld = summary.mode === "held";
-    if (isHeld !== wasHeld) note(flags, isHeld ? conclusion(summary) : "The rollback no longer holds the graph.");
-    wasHeld = isHeld;
+    if (summary.mode === "held" && lastMode !== "held") note(flags, conclusion(summary));
+    if (summary.mode !== "held" && lastMode === "held") note(flags, "The rollback no longer holds the graph.");
+    lastMode = summary.mode;
   };
   const watch = flags.watch && isEnabled;
   const refresher = new Refresher({
@@ -36,7 +37,8 @@ export async function startWriter(project: Project, flags: GlobalFlags & { watch
   // A generation that matched the checkout still does for as long as the watcher has seen nothing.
   const matched = new WeakMap<Graph, Checkout>();
   async function checkout(graph: Graph): Promise<Checkout | undefined> {
-    const isQuiet = watch && !wasHeld && refresher.progress()?.state !== "failed" && (await refresher.whenFresh(0));
+    const state = refresher.progress()?.state;
+    const isQuiet = watch && state !== "held" && state !== "failed" && (await refresher.whenFresh(0));
     if (isQuiet && matched.has(graph)) return matched.get(graph);
     const found = await readingHost.checkout(graph);
     const isMatch = found && found.edited.length + found.unreadable.length + found.removed.length === 0;

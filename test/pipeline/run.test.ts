@@ -165,6 +165,8 @@ describe("--changed", () => {
     ["a deleted cache", (stateDir) => rmSync(join(stateDir, "cache"), { recursive: true })],
     ["a damaged index", (stateDir) => inFacts(stateDir, "index").forEach(scramble)],
     ["damaged facts", (stateDir) => inFacts(stateDir, ".pack").forEach(scramble)],
+    ["missing facts", (stateDir) => inFacts(stateDir, ".pack").forEach((file) => rmSync(file))],
+    ["a missing database", (stateDir) => rmSync(join(stateDir, "generations/1/graph.duckdb"))],
     [
       "a lock file that was never finished",
       (stateDir) =>
