@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../project/installation.ts";
 import { FORMAT_VERSION, type Manifest } from "../schema/generation.ts";
+import { selectCorrected } from "../schema/segments.ts";
 import { files } from "../schema/tables/code.ts";
 import { linkFailures } from "../schema/tables/corrections.ts";
 import { linkedFacts } from "../stages/link/stage.ts";
@@ -20,7 +21,7 @@ import { rememberHashes, type Hashes } from "./hashes.ts";
 import type { Writer } from "./lock.ts";
 import type { SkippedFile } from "./run.ts";
 import { runStages } from "./scheduler.ts";
-import { openStageDatabase } from "./stage-database.ts";
+import { queryRows } from "./stage-sql.ts";
 import { STAGES } from "./stages.ts";
 import { filesDigest, programDigest, settingsDigest } from "./survey.ts";
 
@@ -38,12 +39,14 @@ export interface Built {
   readonly skipped: SkippedFile[];
 }
 
-const SKIPPED_SQL = "SELECT path, status, detail FROM files WHERE status IN ('skipped', 'failed') ORDER BY path";
-
 async function skippedFiles(draft: Draft): Promise<SkippedFile[]> {
   await draft.written([files, linkFailures]);
-  const { query, close } = openStageDatabase(draft, [files, linkFailures]);
-  return query<SkippedFile>(SKIPPED_SQL).finally(close);
+  const connection = await draft.instance.connect();
+  return queryRows<SkippedFile>(
+    connection,
+    `SELECT path, status, detail FROM (${selectCorrected(files, [linkFailures], draft.tables)})
+     WHERE status IN ('skipped', 'failed') ORDER BY path`,
+  ).finally(() => connection.closeSync());
 }
 
 function changedPaths({ survey, options }: Run, { previous, index, hashes }: Baseline): Set<string> {

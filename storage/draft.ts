@@ -50,7 +50,8 @@ export class Draft {
   readonly #removed = new Map<Table, readonly string[]>();
   /** Where the database lies until it is sealed. */
   readonly #database: string;
-  readonly #attached: Promise<unknown>;
+  /** The latest statement on that database. */
+  #ready: Promise<unknown>;
   #segmentsWritten = 0;
 
   /** With a `previous` generation, the draft starts as a copy of it. */
@@ -72,7 +73,7 @@ export class Draft {
     const attach = `ATTACH ${sqlString(database)} AS graph (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes);`;
     const views = previous ? [] : [...TABLES.map((table) => this.#viewOf(table)), ...VIEWS];
     const connecting = instance.connect();
-    this.#attached = connecting.then(async (connection) => {
+    this.#ready = connecting.then(async (connection) => {
       try {
         if (earlier) copyFileSync(earlier, database);
         await connection.run(`${attach} USE graph; ${defineViews(views)}`);
@@ -84,7 +85,7 @@ export class Draft {
     });
     this.isOpening = connecting.catch(() => undefined);
     // The failure is reported when the draft is sealed.
-    this.#attached.catch(() => undefined);
+    this.#ready.catch(() => undefined);
   }
 
   /**
@@ -106,6 +107,10 @@ export class Draft {
       this.#edits.set(table, edit);
       begun.push(table);
     }
+    // Done while the next stages run, this does not hold up the publication.
+    this.written(begun)
+      .then(() => this.#updateViews())
+      .catch(() => undefined);
   }
 
   /** The owners whose rows the table's latest edit removes, if it names them. */
@@ -120,14 +125,15 @@ export class Draft {
 
   /** Completes and closes the database file. */
   async seal(): Promise<void> {
-    await Promise.all([this.written(), this.#attached]);
-    const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
-    await execute(this.instance, `USE graph; ${defineViews(views)} USE memory; CHECKPOINT graph; DETACH graph`);
+    await this.written();
+    await this.#updateViews();
+    await execute(this.instance, "CHECKPOINT graph; DETACH graph");
     copyFileSync(this.#database, join(this.folder, DATABASE_FILE));
   }
 
   async discard(): Promise<void> {
-    await Promise.allSettled([this.#attached, ...this.#edits.values()]);
+    await Promise.allSettled(this.#edits.values());
+    await Promise.allSettled([this.#updateViews()]);
     await execute(this.instance, "DETACH DATABASE IF EXISTS graph").catch(() => undefined);
   }
 
@@ -166,5 +172,13 @@ export class Draft {
 
   #viewOf(table: Table): Definition {
     return { name: table.name, sql: selectCorrected(table, TABLES, this.tables) };
+  }
+
+  #updateViews(): Promise<unknown> {
+    const views = Array.from(this.#outdated, (table) => this.#viewOf(table));
+    this.#outdated.clear();
+    if (views.length > 0)
+      this.#ready = this.#ready.then(() => execute(this.instance, `USE graph; ${defineViews(views)}`));
+    return this.#ready;
   }
 }
