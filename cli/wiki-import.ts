@@ -1,10 +1,9 @@
 import { loadConfig } from "../project/config.ts";
 import { requireIndexable, type Project } from "../project/root.ts";
 import { Graph } from "../query/core/graph.ts";
-import type { Host, Task } from "../query/core/host.ts";
+import type { Host, PullAnswer, PullInput, Task } from "../query/core/host.ts";
 import type { Caller } from "../query/core/input.ts";
 import { sql, stringSet } from "../query/core/sql.ts";
-import type { PullAnswer, PullInput } from "../query/wiki/pull-wiki.ts";
 import { messageOf } from "../schema/errors.ts";
 import { cookieFilePath } from "../wiki/credentials.ts";
 import { pullPages, wikiUrl } from "../wiki/pull.ts";

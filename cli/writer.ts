@@ -5,7 +5,7 @@ import type { Project } from "../project/root.ts";
 import type { Graph } from "../query/core/graph.ts";
 import type { Checkout, Host } from "../query/core/host.ts";
 import type { GlobalFlags } from "./command.ts";
-import { conclusion } from "./commands/pipeline-display.ts";
+import { conclusion } from "./pipeline-display.ts";
 import { readingHost } from "./host.ts";
 import { note } from "./output.ts";
 import type { Writer } from "./run-server.ts";

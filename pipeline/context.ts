@@ -14,6 +14,7 @@ import { storeFile } from "../storage/durable.ts";
 import { RowWriter, selectRowFiles, type RowFile } from "../storage/row-files.ts";
 import { selectChanges, type RowSource } from "../storage/table-sql.ts";
 import type { Pool } from "../workers/pool.ts";
+import { startProcess } from "../workers/processes.ts";
 import { checkRead, checkWrite, earlyContext, seenBy, writtenBy, type Artifacts } from "./early-context.ts";
 import type { Flow } from "./flow.ts";
 import type { Progress } from "./progress.ts";
@@ -146,6 +147,7 @@ export async function withContext(
       edits.addFiles(rowFiles, true);
       return outcomes;
     },
+    startProcess,
     store: (file) => storeFile(project.stateDir, file),
     retry: (path) => void build.retry.add(path),
 

@@ -11,15 +11,15 @@ import { file } from "./code/file.ts";
 import { locate } from "./code/locate.ts";
 import { moduleContents } from "./code/module.ts";
 import { refs } from "./code/refs.ts";
-import { symbolInfo } from "./code/symbol.ts";
+import { symbolInfo } from "./context/symbol.ts";
 import { trace } from "./code/trace.ts";
 import type { Tool } from "./core/define.ts";
-import { context } from "./documents/context.ts";
+import { context } from "./context/context.ts";
 import { conventions } from "./documents/conventions.ts";
 import { docLinks } from "./documents/doc-links.ts";
 import { docs } from "./documents/docs.ts";
 import { overview } from "./documents/overview.ts";
-import { capabilities } from "./graph/capabilities.ts";
+import { capabilitiesOf } from "./graph/capabilities.ts";
 import { refreshGraph } from "./graph/refresh.ts";
 import { diff } from "./history/diff.ts";
 import { history } from "./history/history.ts";
@@ -56,7 +56,7 @@ export const TOOLS: readonly Tool[] = [
   impact,
   review,
   runSql,
-  capabilities,
+  capabilitiesOf(() => TOOLS),
   refreshGraph,
   pullWiki,
 ];

@@ -35,6 +35,12 @@ export interface Job<Shared, Item, Outcome> {
   lose(item: Item, reason: string, shared: Shared): Outcome;
 }
 
+/** A process that answers one question at a time. Once closed, it ends by itself after its last answer. */
+export interface WorkerProcess<Question, Answer> {
+  ask(question: Question): Promise<Answer>;
+  close(): void;
+}
+
 /** The reason to give for a file whose work threw. Errors that are not the file's fault are thrown on. */
 export function blameFile(error: unknown, runner: Runner): string {
   if (error instanceof RangeError) runner.outOfStack();

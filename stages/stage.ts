@@ -7,7 +7,7 @@ import type { Manifest, StageResult, StoredFile } from "../schema/generation.ts"
 import type { Table, View } from "../schema/table.ts";
 import type { Edit } from "../storage/draft.ts";
 import type { RowSink } from "../storage/row-files.ts";
-import type { Job } from "./job.ts";
+import type { Job, WorkerProcess } from "./job.ts";
 
 /** What one stage hands to another in memory and not as a table, such as the list of files. Nobody may change it. */
 export interface Artifact<Content = unknown> {
@@ -87,6 +87,8 @@ export interface StageContext extends EarlyContext {
     shared: Shared,
     items: readonly Item[],
   ): Promise<Outcome[]>;
+  /** For work that a library cannot do in a thread. `entry` names a script in `workers/`. */
+  startProcess<Question, Answer>(entry: string, settings: unknown): WorkerProcess<Question, Answer>;
   /** Moves a file from `scratchDir` into the generation. Return what this gives in the result's `files`. */
   store(file: string): Promise<StoredFile>;
   /** Has the next run that a user starts treat the file as edited, since its failure may not recur. */

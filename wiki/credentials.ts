@@ -5,7 +5,7 @@ import { Cookie, CookieJar } from "tough-cookie";
 import { z } from "zod";
 import { readText } from "../project/decode.ts";
 import { wikiFailed } from "./errors.ts";
-import { gatewayOf } from "./sources/confluence-gateway.ts";
+import { gatewayOf } from "./confluence-gateway.ts";
 
 export interface Credentials {
   /** The headers that belong to this address, and no others. Asked anew at every redirect. */

@@ -5,7 +5,7 @@ import { trustedManifest } from "../../project/trust.ts";
 import { GENERATION_OPTION, defineCommand, type Command } from "../command.ts";
 import { generationOf } from "../open-graph.ts";
 import { printResult } from "../output.ts";
-import { describeBytes } from "./pipeline-display.ts";
+import { describeBytes } from "../pipeline-display.ts";
 
 export const commands: readonly Command[] = [
   defineCommand({

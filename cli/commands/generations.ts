@@ -13,7 +13,7 @@ import { GENERATION_OPTION, defineCommand, type Command, type GlobalFlags } from
 import { usageError } from "../failure.ts";
 import { generationOf } from "../open-graph.ts";
 import { note, printResult } from "../output.ts";
-import { describeBytes } from "./pipeline-display.ts";
+import { describeBytes } from "../pipeline-display.ts";
 import { WAIT_OPTION } from "./pipeline-flags.ts";
 
 const MOST_SHOWN = 50;

@@ -3,7 +3,7 @@ import { loadConfig, withPatterns, writeConfigKey } from "../../project/config.t
 import { findProject } from "../../project/root.ts";
 import { defineCommand, type Command } from "../command.ts";
 import { note, printResult } from "../output.ts";
-import { progressDisplay, summaryBlocks } from "./pipeline-display.ts";
+import { progressDisplay, summaryBlocks } from "../pipeline-display.ts";
 import { STAGE_OPTIONS, WAIT_OPTION, repeatable, stageChoices } from "./pipeline-flags.ts";
 
 const run = defineCommand({

@@ -4,11 +4,11 @@ import { loadConfig } from "../../project/config.ts";
 import { findProject, type Project } from "../../project/root.ts";
 import type { Block } from "../../query/core/define.ts";
 import { counted } from "../../query/core/text.ts";
-import type { PullAnswer } from "../../query/wiki/pull-wiki.ts";
+import type { PullAnswer } from "../../query/core/host.ts";
 import { BrainError } from "../../schema/errors.ts";
 import { defineCommand, type Command, type GlobalFlags } from "../command.ts";
 import { note, printResult } from "../output.ts";
-import { progressDisplay } from "./pipeline-display.ts";
+import { progressDisplay } from "../pipeline-display.ts";
 
 const pullWiki = defineCommand({
   command: "pull-wiki [url]",

@@ -4,7 +4,7 @@ import { loadConfig, withPatterns } from "../../project/config.ts";
 import { findProject, prepareStateDir } from "../../project/root.ts";
 import { defineCommand, type Command } from "../command.ts";
 import { note } from "../output.ts";
-import { conclusion } from "./pipeline-display.ts";
+import { conclusion } from "../pipeline-display.ts";
 import { STAGE_OPTIONS, stageChoices } from "./pipeline-flags.ts";
 
 const PARENT_POLL_MS = 500;

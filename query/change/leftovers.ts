@@ -1,7 +1,7 @@
 /** Uses of the symbols and files that a change deleted or renamed. */
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { readSource } from "../code/content-source.ts";
+import { readSource } from "../core/content-source.ts";
 import type { Graph } from "../core/graph.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql, stringSet } from "../core/sql.ts";

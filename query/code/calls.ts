@@ -6,7 +6,8 @@ import { brief, heading, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import type { CallNode } from "./call-walk.ts";
-import { CALLABLE_KINDS, calledName, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
+import { calledName } from "../core/names.ts";
+import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
 interface CallGraph {

@@ -13,7 +13,7 @@ import { isStale } from "../core/stale.ts";
 import { brief, type BriefSymbol } from "../core/symbols.ts";
 import { resolveFile, resolveTarget } from "../core/target.ts";
 import { numbered } from "../core/text.ts";
-import { readSource } from "./content-source.ts";
+import { readSource } from "../core/content-source.ts";
 import { jsonPageEnd, lineBreaksBefore, pageEnd } from "./text-page.ts";
 
 const MOST_BYTES = 2 ** 24;

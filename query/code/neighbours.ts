@@ -68,10 +68,6 @@ export async function programAmong(graph: Graph, dependents: readonly { readonly
   return (await graph.lookup(symbolsById, ids)).filter(({ is_test }) => !is_test);
 }
 
-/** The name that a call of the symbol is written with. */
-export const calledName = (symbol: SymbolRow): string =>
-  (symbol.kind === "constructor" && /(\w+)\W+\w+$/.exec(symbol.qualified_name)?.[1]) || symbol.name;
-
 /** The code that holds the sites, tests last. */
 export async function neighboursAt(
   graph: Graph,

@@ -1,7 +1,6 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Tool } from "./define.ts";
 import type { Graph } from "./graph.ts";
-import type { PullAnswer, PullInput } from "../wiki/pull-wiki.ts";
 
 /** How the working tree differs from a generation, prose aside. */
 export interface Checkout {
@@ -18,6 +17,29 @@ export interface Checkout {
 export interface Task {
   readonly signal?: AbortSignal | undefined;
   readonly progress: (message: string) => void;
+}
+
+/** What the tool `pull_wiki` is asked for. */
+export interface PullInput {
+  url: string;
+  all_docs?: boolean;
+  include_refs?: boolean;
+  include_children?: boolean;
+  output_dir?: string;
+}
+
+export interface PullAnswer {
+  /** Pages that are now on disk as the wiki has them. */
+  downloaded_count: number;
+  /** Those of them that are new or changed, and in the graph. */
+  graph_updated_files: number;
+  /** `idle`: the graph is up to date. `degraded`: it is partial. `error`: the refresh failed. */
+  build_status: "idle" | "degraded" | "error";
+  output_dir: string;
+  files: string[];
+  skipped: { url: string; reason: string }[];
+  /** Why saved pages are missing from the graph. */
+  warning?: string;
 }
 
 /** What the reading side cannot do by itself. The command line supplies it, and loads each part on first use. */

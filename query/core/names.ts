@@ -8,6 +8,10 @@ import { symbolsByName } from "./symbols.ts";
 /** The parts of a qualified name, whichever language's separators it has. */
 export const splitName = (name: string): string[] => name.split(/::|[./]|(?<=\w)#/).filter((part) => part !== "");
 
+/** The name that a call of the symbol is written with. */
+export const calledName = (symbol: SymbolRow): string =>
+  (symbol.kind === "constructor" && /(\w+)\W+\w+$/.exec(symbol.qualified_name)?.[1]) || symbol.name;
+
 const endsWith = (parts: readonly string[], tail: readonly string[]): boolean =>
   tail.length <= parts.length && tail.every((part, index) => part === parts[parts.length - tail.length + index]);
 

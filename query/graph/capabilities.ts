@@ -21,7 +21,8 @@ const LIMITS_OF_MINI = [
   { tool: "run_sql", limit: "refs, the tables of history and the views over them are empty." },
 ];
 
-export const capabilities = defineQuery({
+/** It describes the list of tools, and is on that list itself. */
+export const capabilitiesOf = (allTools: () => readonly Tool[]): Tool => defineQuery({
   command: "capabilities",
   tool: "get_graph_capabilities",
   description:
@@ -30,7 +31,6 @@ export const capabilities = defineQuery({
   input: z.object({}),
   run: async (graph, _, host) => {
     const { manifest } = graph;
-    const { TOOLS } = await import("../list.ts");
     const [node_kinds, edge_kinds, languages] = await Promise.all([
       countsByKind(graph, "symbols"),
       countsByKind(graph, "edges"),
@@ -38,7 +38,7 @@ export const capabilities = defineQuery({
         sql`SELECT language FROM files WHERE kind = 'code' GROUP BY ALL ORDER BY sum(lines) DESC, 1`,
       ),
     ]);
-    const tools = TOOLS.map((tool) => ({ tool: tool.tool, reason: obstacle(tool, manifest, host) }));
+    const tools = allTools().map((tool) => ({ tool: tool.tool, reason: obstacle(tool, manifest, host) }));
     const noVectors = whyUnavailable(manifest, "embed");
     return {
       profile: manifest.profile,

@@ -2,7 +2,7 @@
 import type { ChunkRow } from "../../schema/tables/search.ts";
 import { oneLine } from "../../schema/text.ts";
 import { termsOf, termsOfWord, wordsOf } from "../../search/terms.ts";
-import { readSource } from "../code/content-source.ts";
+import { readSource } from "../core/content-source.ts";
 import type { Graph } from "../core/graph.ts";
 import { linesOf, type Lines } from "../core/source.ts";
 import { isStale } from "../core/stale.ts";

@@ -1,5 +1,5 @@
 import { changesByCommit, changesByPath } from "../change/co-change.ts";
-import { documentsByPath } from "../code/content-source.ts";
+import { documentsByPath } from "../core/content-source.ts";
 import {
   callsFrom,
   callsTo,

@@ -2,8 +2,7 @@
 import { posix } from "node:path";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { isDistinctive } from "../../schema/tables/mentions.ts";
-import { calledName } from "../code/neighbours.ts";
-import { splitName } from "../core/names.ts";
+import { calledName, splitName } from "../core/names.ts";
 
 export interface Sought {
   readonly symbol: SymbolRow;

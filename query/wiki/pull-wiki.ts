@@ -10,22 +10,6 @@ const input = z.object({
   output_dir: shortText.optional().describe("A folder in the project. Default: as configured, or docs/wiki."),
 });
 
-export type PullInput = z.output<typeof input>;
-
-export interface PullAnswer {
-  /** Pages that are now on disk as the wiki has them. */
-  downloaded_count: number;
-  /** Those of them that are new or changed, and in the graph. */
-  graph_updated_files: number;
-  /** `idle`: the graph is up to date. `degraded`: it is partial. `error`: the refresh failed. */
-  build_status: "idle" | "degraded" | "error";
-  output_dir: string;
-  files: string[];
-  skipped: { url: string; reason: string }[];
-  /** Why saved pages are missing from the graph. */
-  warning?: string;
-}
-
 const MOST_LISTED = 20;
 
 export const pullWiki: Action<typeof input> = defineAction({

@@ -12,13 +12,12 @@ import { passagesOf } from "./passages.ts";
 const FILES_PER_BATCH = 200;
 
 export async function passagesEmbedder(context: StageContext, choice: ModelChoice): Promise<Embedder> {
-  const { root, workers, signal } = context;
   const model = await obtainModel(choice, context);
   return {
     model: { ...choice, digest: model.digest, dimensions: model.dimensions },
     async embed(files, isAll, take) {
       const cache = new VectorCache(context.cacheDir, model);
-      const embedders = new Embedders(model, { choice, root, workers, signal });
+      const embedders = new Embedders(model, choice, context);
       const total = chunksIn(files);
       const forecast = forecaster(context.warn);
       let done = 0;

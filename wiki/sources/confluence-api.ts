@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LoginNeeded, Unavailable } from "../errors.ts";
 import type { Client } from "../http.ts";
-import type { Gateway } from "./confluence-gateway.ts";
+import type { Gateway } from "../confluence-gateway.ts";
 
 const CONTAINERS = ["folder", "whiteboard", "database", "embed"];
 

@@ -5,7 +5,7 @@ import { htmlToMarkdown } from "../html.ts";
 import type { OpenSource } from "../source.ts";
 import { type PageAddress, addressOf, contextPath, holderOf } from "./confluence-address.ts";
 import { type ConfluenceApi, connect } from "./confluence-api.ts";
-import { gatewayOf } from "./confluence-gateway.ts";
+import { gatewayOf } from "../confluence-gateway.ts";
 
 /** Confluence, both Cloud and Data Center. */
 export const openConfluence: OpenSource = (start, client, env) => {

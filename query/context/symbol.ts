@@ -12,11 +12,11 @@ import { clip } from "../core/text.ts";
 import { sectionsAbout, type Mentioning } from "../documents/mentioning.ts";
 import { commitRow, commitsOf } from "../history/history.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
-import { symbolMap } from "./call-walk.ts";
-import { relationsOf, type Relation } from "./lookups.ts";
-import { membersOf } from "./members.ts";
-import { neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
-import { neighbourRows, withSiteText } from "./show-neighbours.ts";
+import { symbolMap } from "../code/call-walk.ts";
+import { relationsOf, type Relation } from "../code/lookups.ts";
+import { membersOf } from "../code/members.ts";
+import { neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
+import { neighbourRows, withSiteText } from "../code/show-neighbours.ts";
 
 const MOST_DOC_CHARACTERS = 3000;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { originsOf } from "../change/origins.ts";
 import { findTests, testRow } from "../change/tests.ts";
-import { readSource } from "../code/content-source.ts";
+import { readSource } from "../core/content-source.ts";
 import { possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
 import { sizeOf } from "../core/budget.ts";
 import { defineQuery, type Block } from "../core/define.ts";
@@ -15,9 +15,9 @@ import { numbered } from "../core/text.ts";
 import { commitRow, commitsOf } from "../history/history.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { hasCommits } from "../history/subject.ts";
-import { sectionsAbout } from "./mentioning.ts";
+import { sectionsAbout } from "../documents/mentioning.ts";
 import { callsAround, partsOf, usedBy } from "./surroundings.ts";
-import { bytesFor, fitLists, maxTokens, mostThatFit, ranked, showOmitted, type Ranked } from "./token-budget.ts";
+import { bytesFor, fitLists, maxTokens, mostThatFit, ranked, showOmitted, type Ranked } from "../documents/token-budget.ts";
 
 const SCOPES = ["all", "callers", "callees", "tests", "docs", "history"] as const;
 type Part = Exclude<(typeof SCOPES)[number], "all">;

@@ -4,12 +4,12 @@ import { maskSettings } from "../../project/mask-settings.ts";
 import { maskSecrets } from "../../project/mask.ts";
 import { pathInside } from "../../project/root.ts";
 import type { FileRow } from "../../schema/tables/code.ts";
-import type { Graph } from "../core/graph.ts";
-import type { Lookup } from "../core/lookup.ts";
-import { requireData } from "../core/needs.ts";
-import { storedText } from "../core/source.ts";
-import { sql } from "../core/sql.ts";
-import { isStale } from "../core/stale.ts";
+import type { Graph } from "./graph.ts";
+import type { Lookup } from "./lookup.ts";
+import { requireData } from "./needs.ts";
+import { storedText } from "./source.ts";
+import { sql } from "./sql.ts";
+import { isStale } from "./stale.ts";
 
 export type Source = { source: "graph" | "file"; text: string } | { content_unavailable_reason: string };
 

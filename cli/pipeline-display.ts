@@ -1,9 +1,9 @@
 /** A run, as people see it: progress on stderr, and the closing table. */
-import type { RunEvent, Step, StepReport } from "../../pipeline/progress.ts";
-import type { RunSummary } from "../../pipeline/run.ts";
-import type { Block } from "../../query/core/define.ts";
-import type { GlobalFlags } from "../command.ts";
-import { note } from "../output.ts";
+import type { RunEvent, Step, StepReport } from "../pipeline/progress.ts";
+import type { RunSummary } from "../pipeline/run.ts";
+import type { Block } from "../query/core/define.ts";
+import type { GlobalFlags } from "./command.ts";
+import { note } from "./output.ts";
 
 const BAR_WIDTH = 20;
 const REDRAW_MS = 80;
