@@ -12,7 +12,8 @@ export function startProcess<Question, Answer>(entry: string, settings: unknown)
   return {
     ask: (question) =>
       new Promise((resolve, reject) => {
-        const ended = (cause: unknown): void => reject(new Error(`The ${entry} process ended early (${String(cause)})`));
+        const ended = (cause: unknown): void =>
+          reject(new Error(`The ${entry} process ended early (${String(cause)})`));
         child.once("exit", ended).once("message", (answer) => {
           child.off("exit", ended);
           resolve(answer as Answer);

@@ -17,7 +17,15 @@ import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { hasCommits } from "../history/subject.ts";
 import { sectionsAbout } from "../documents/mentioning.ts";
 import { callsAround, partsOf, usedBy } from "./surroundings.ts";
-import { bytesFor, fitLists, maxTokens, mostThatFit, ranked, showOmitted, type Ranked } from "../documents/token-budget.ts";
+import {
+  bytesFor,
+  fitLists,
+  maxTokens,
+  mostThatFit,
+  ranked,
+  showOmitted,
+  type Ranked,
+} from "../documents/token-budget.ts";
 
 const SCOPES = ["all", "callers", "callees", "tests", "docs", "history"] as const;
 type Part = Exclude<(typeof SCOPES)[number], "all">;

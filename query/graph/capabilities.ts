@@ -22,38 +22,39 @@ const LIMITS_OF_MINI = [
 ];
 
 /** It describes the list of tools, and is on that list itself. */
-export const capabilitiesOf = (allTools: () => readonly Tool[]): Tool => defineQuery({
-  command: "capabilities",
-  tool: "get_graph_capabilities",
-  description:
-    "Says what this graph holds and which tools can answer from it. Use after a tool_unavailable error, or to check " +
-    "that a language, the history or semantic search is covered.",
-  input: z.object({}),
-  run: async (graph, _, host) => {
-    const { manifest } = graph;
-    const [node_kinds, edge_kinds, languages] = await Promise.all([
-      countsByKind(graph, "symbols"),
-      countsByKind(graph, "edges"),
-      graph.column<string>(
-        sql`SELECT language FROM files WHERE kind = 'code' GROUP BY ALL ORDER BY sum(lines) DESC, 1`,
-      ),
-    ]);
-    const tools = allTools().map((tool) => ({ tool: tool.tool, reason: obstacle(tool, manifest, host) }));
-    const noVectors = whyUnavailable(manifest, "embed");
-    return {
-      profile: manifest.profile,
-      languages,
-      node_kinds,
-      edge_kinds,
-      semantic_search: noVectors
-        ? { available: false, reason: noVectors }
-        : { available: true, model: manifest.stages.embed?.metadata?.model },
-      available_tools: tools.filter(({ reason }) => !reason).map(({ tool }) => tool),
-      ...(manifest.profile === "mini" && {
-        public_api: manifest.stages.profile?.metadata?.settings,
-        limited_tools: LIMITS_OF_MINI,
-      }),
-      unavailable_tools: tools.filter(({ reason }) => reason),
-    };
-  },
-});
+export const capabilitiesOf = (allTools: () => readonly Tool[]): Tool =>
+  defineQuery({
+    command: "capabilities",
+    tool: "get_graph_capabilities",
+    description:
+      "Says what this graph holds and which tools can answer from it. Use after a tool_unavailable error, or to check " +
+      "that a language, the history or semantic search is covered.",
+    input: z.object({}),
+    run: async (graph, _, host) => {
+      const { manifest } = graph;
+      const [node_kinds, edge_kinds, languages] = await Promise.all([
+        countsByKind(graph, "symbols"),
+        countsByKind(graph, "edges"),
+        graph.column<string>(
+          sql`SELECT language FROM files WHERE kind = 'code' GROUP BY ALL ORDER BY sum(lines) DESC, 1`,
+        ),
+      ]);
+      const tools = allTools().map((tool) => ({ tool: tool.tool, reason: obstacle(tool, manifest, host) }));
+      const noVectors = whyUnavailable(manifest, "embed");
+      return {
+        profile: manifest.profile,
+        languages,
+        node_kinds,
+        edge_kinds,
+        semantic_search: noVectors
+          ? { available: false, reason: noVectors }
+          : { available: true, model: manifest.stages.embed?.metadata?.model },
+        available_tools: tools.filter(({ reason }) => !reason).map(({ tool }) => tool),
+        ...(manifest.profile === "mini" && {
+          public_api: manifest.stages.profile?.metadata?.settings,
+          limited_tools: LIMITS_OF_MINI,
+        }),
+        unavailable_tools: tools.filter(({ reason }) => reason),
+      };
+    },
+  });

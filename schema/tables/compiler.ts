@@ -17,11 +17,12 @@ export const compilerCalls = defineTable({
   },
   corrects: {
     table: refs,
+    // With a condition on `r` alone in the join, DuckDB would compare every row with every other.
     sql: (rows, settled) => `
       SELECT r.* REPLACE (
         if(c.path IS NULL, r.target_id, c.target_id) AS target_id,
         CASE WHEN c.path IS NULL THEN r.resolution WHEN c.target_id IS NULL THEN 'external' ELSE 'compiler' END AS resolution)
       FROM ${rows} r
-      LEFT JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = r.col AND r.kind IN ('call', 'ffi_call')`,
+      LEFT JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = if(r.kind IN ('call', 'ffi_call'), r.col, NULL)`,
   },
 });

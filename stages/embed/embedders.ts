@@ -29,7 +29,8 @@ export class Embedders {
   async embed(passages: readonly string[], done: (passage: string, vector: Uint8Array) => void): Promise<void> {
     const { root, workers, signal, startProcess } = this.context;
     const wanted = Math.min(workers, MOST_PROCESSES, Math.floor(passages.length / PASSAGES_PER_PROCESS));
-    while (this.#children.length + 1 < wanted) this.#children.push(startProcess("embed", { choice: this.choice, root }));
+    while (this.#children.length + 1 < wanted)
+      this.#children.push(startProcess("embed", { choice: this.choice, root }));
     let next = 0;
     const drain = async (embed: (batch: readonly string[]) => Promise<Uint8Array[]>): Promise<void> => {
       while (next < passages.length) {
