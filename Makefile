@@ -21,6 +21,7 @@ test: build
 lint: node_modules/.package-lock.json
 	npx tsc
 	npx eslint .
+	node scripts/run.mjs scripts/lint/circles.ts
 	npx prettier --check --log-level warn .
 
 format: node_modules/.package-lock.json

@@ -2,6 +2,8 @@ import { defineTable, integer, nullable, text } from "../table.ts";
 import type { Resolution } from "../vocabulary.ts";
 import { refs } from "./code.ts";
 
+const IS_CALL = "r.kind IN ('call', 'ffi_call')";
+
 export const compilerCalls = defineTable({
   name: "compiler_calls",
   doc: "The call sites that Clang settled, beside what the linker had made of them. `refs` holds Clang's answer.",
@@ -17,12 +19,14 @@ export const compilerCalls = defineTable({
   },
   corrects: {
     table: refs,
-    // With a condition on `r` alone in the join, DuckDB would compare every row with every other.
+    // In two halves, so that a look-up by target can filter each before its join. The `if` keeps the first a hash join:
+    // given a condition on `r` alone, DuckDB would compare every row with every other.
     sql: (rows, settled) => `
-      SELECT r.* REPLACE (
-        if(c.path IS NULL, r.target_id, c.target_id) AS target_id,
-        CASE WHEN c.path IS NULL THEN r.resolution WHEN c.target_id IS NULL THEN 'external' ELSE 'compiler' END AS resolution)
-      FROM ${rows} r
-      LEFT JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = if(r.kind IN ('call', 'ffi_call'), r.col, NULL)`,
+      SELECT r.* FROM ${rows} r
+      ANTI JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = if(${IS_CALL}, r.col, NULL)
+      UNION ALL
+      SELECT r.* REPLACE (c.target_id AS target_id, if(c.target_id IS NULL, 'external', 'compiler') AS resolution)
+      FROM ${rows} r JOIN ${settled} c USING (path, line, col)
+      WHERE ${IS_CALL}`,
   },
 });

@@ -5,8 +5,10 @@ import { flowOf } from "../../pipeline/flow.ts";
 import { STAGES } from "../../pipeline/stages.ts";
 import { DEFAULT_CONFIG } from "../../project/config.ts";
 import { readManifest, storedPath } from "../../schema/generation.ts";
+import { typedColumns } from "../../schema/segments.ts";
 import { files, refs, symbols } from "../../schema/tables/code.ts";
 import { compilerCalls } from "../../schema/tables/compiler.ts";
+import { correctionTables } from "../../schema/tables/corrections.ts";
 import { calls } from "../../schema/tables/graph.ts";
 import { TABLES } from "../../schema/tables/index.ts";
 import { clangStage } from "../../stages/clang/stage.ts";
@@ -100,6 +102,18 @@ describe("a stage", () => {
 });
 
 describe("a correction", () => {
+  test("never compares every row with every other", async () => {
+    const project = newProject();
+    await run(project);
+    const many = (table) => `(SELECT ${typedColumns(table, () => "range::VARCHAR")} FROM range(100000))`;
+    for (const table of correctionTables) {
+      const { table: corrected, sql } = table.corrects!;
+      const plan = (await ask(project, `EXPLAIN ${sql(many(corrected), many(table))}`)).join();
+      expect(plan, table.name).toMatch(/HASH_JOIN|UNION/);
+      expect(plan, table.name).not.toMatch(/NL_JOIN|NESTED_LOOP|CROSS_PRODUCT/);
+    }
+  });
+
   test("is gone from the corrected table when its stage fails", async () => {
     const project = newProject();
     const resolutions = async () => (await ask(project, "SELECT resolution FROM refs WHERE name = 'total'")).flat();
