@@ -1,115 +1,85 @@
-// Whatever is edited, in whatever order, a refresh gives the rows of a cold build.
+// Whatever is edited or committed, in whatever order, a refresh gives the rows of a cold build.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { languageOf, languages } from "../../languages/registry.ts";
+import { TABLES } from "../../schema/tables/index.ts";
+import { describeWithModel } from "../support/default-model.ts";
 import { allRows, coldRows, newProject, refresh, run } from "../support/pipeline.ts";
-import { writeTree } from "../support/project.ts";
+import { testWith } from "../support/programs.ts";
+import { commit, git, writeTree } from "../support/project.ts";
+import { OTHER_VERSIONS, VERSIONS_BY_LANGUAGE } from "./file-versions.ts";
 
-const DELETED = null;
+// For a longer search: FUZZ_SEED=7 FUZZ_STEPS=100 npx vitest run refresh --testTimeout 0
+const { FUZZ_SEED = 4, FUZZ_STEPS = 10 } = process.env;
 
-/** The states that each file can be in. They differ in ways that reach other files, which do not change themselves. */
-const VERSIONS: Record<string, (string | null)[]> = {
-  "py/shapes.py": [
-    "class Round:\n    def area(self): pass\nclass Square:\n    def area(self): pass\n",
-    "class Square:\n    def area(self): pass\n\n\nclass Round(Square): pass\n",
-    "from .solids import *\n",
-    "class Round(:\n    def area(self",
-    DELETED,
-  ],
-  "py/solids.py": [DELETED, "class Round:\n    def area(self): pass\n", "from .shapes import Round\n"],
-  "py/shapes/__init__.py": [DELETED, "class Round:\n    def area(self): pass\n"],
-  "py/__init__.py": ["", "from .make import make\n", DELETED],
-  "py/make.py": [
-    "from . import shapes\ndef make():\n    return shapes.Round()\n",
-    "from . import shapes\ndef make():\n    return shapes.Square()\n",
-  ],
-  "app.py": ["import py\nfrom py.make import make\nmake().area()\npy.make().area()\n"],
+const GROUPS = [...Object.keys(languages).map((name) => VERSIONS_BY_LANGUAGE[name] ?? {}), OTHER_VERSIONS];
+const VERSIONS = Object.assign({}, ...GROUPS);
 
-  "tsconfig.json": [
-    '{"compilerOptions":{"paths":{"@/*":["./ts/*"]}}}',
-    '{"compilerOptions":{"paths":{"@/*":["./alt/*"]}}}',
-    DELETED,
-  ],
-  "ts/store.ts": [
-    "export class Store { save() {} }",
-    "export { Store } from '../alt/store';",
-    "class Store {}",
-    DELETED,
-  ],
-  "alt/store.ts": ["export class Store { load() {}\n save() {} }", DELETED],
-  "use.ts": ["import { Store } from '@/store';\nclass Mine extends Store { save() {} }\nnew Store().save();"],
+const editable = (group) => Object.keys(group).filter((path) => group[path].length > 1);
 
-  "go.mod": ["module example.com/m\n", "module example.com/other\n"],
-  "pkg/closer.go": [
-    "package pkg\ntype Closer interface { Close() }\n",
-    "package pkg\ntype Closer interface { Close(); Flush() }\n",
-  ],
-  "pkg/file.go": ["package pkg\ntype File struct{}\nfunc Open() *File { return nil }\n"],
-  "pkg/close.go": ["package pkg\nfunc (f *File) Close() {}\n", "package pkg\n", DELETED],
-  "main.go": ['package main\nimport "example.com/m/pkg"\nfunc main() { pkg.Open().Close() }\n'],
+test.each(Object.keys(languages))("the edits cover %s", (name) => {
+  expect(editable(VERSIONS_BY_LANGUAGE[name] ?? {}).map((path) => languageOf(path))).toContain(name);
+});
 
-  "j/Base.java": [
-    "package j; class Base { void put(Object o) {} }",
-    "package j; class Base { void put(Object o) {} void put(String s) {} }",
-    "package k; class Base {}",
-  ],
-  "j/Box.java": ['package j; class Box extends Base { void fill() { put("a"); } }'],
-
-  "Cargo.toml": ['[package]\nname = "crate"\n', DELETED],
-  "src/lib.rs": ["mod pump;\nfn start() { pump::Pump::new().run(); }\n", "fn start() { pump::Pump::new(); }\n"],
-  "src/pump.rs": [
-    "pub struct Pump;\nimpl Pump { pub fn new() -> Self { Pump } pub fn run(&self) {} }\n",
-    "pub struct Pump;\n",
-    DELETED,
-  ],
-
-  "c/api.h": ["int twice(int);\n", "#define twice(x) (2 * (x))\n", DELETED],
-  "c/api.c": ["int twice(int x) { return 2 * x; }\n", "static int twice(int x) { return 2 * x; }\n", DELETED],
-  "c/main.c": ['#include "api.h"\nint main(void) { return twice(1); }\n'],
-
-  "cpp/safe.h": [
-    "class Safe {\n protected:\n  static int count;\n  void spin(Turns);\n};\n",
-    "class Safe {};\n",
-    "class Safe {\n  static int count;\n public:\n  void spin(int);\n  void spin(long);\n};\n",
-    DELETED,
-  ],
-  "cpp/turns.h": ["typedef int Turns;\n", "typedef long Turns;\n"],
-  "cpp/safe.cc": [
-    '#include "turns.h"\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
-    'class Safe;\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
-  ],
-  "cpp/dial.cc": [
-    '#include "turns.h"\nclass Dial {\n protected:\n  void turn(Turns);\n  void turn(char);\n};\nvoid Dial::turn(int) {}\n',
-  ],
-
-  "README.md": [
-    "# Shapes\n\nSee `Round.area` and `Store`.\n",
-    "# Shapes\n\n## Files\n\nSee [it](py/solids.py).\n",
-    DELETED,
-  ],
-  ".brainignore": [DELETED, "alt/\n", "solids.py\napi.c\n"],
+const GIT_ACTIONS = {
+  nothing() {},
+  commit: (root, n) => commit(root, `Fix the area (#${n})`),
+  amend: (root, n) => commit(root, `Reword ${n}`, {}, "--amend"),
+  "commit and undo": (root, n) => git(root, "reset", "--quiet", `${commit(root, `Try ${n}`)}^`),
 };
 
-const edit = fc.oneof(
-  ...Object.entries(VERSIONS)
-    .filter(([, versions]) => versions.length > 1)
-    .map(([path, versions]) => fc.tuple(fc.constant(path), fc.constantFrom(...versions))),
-);
+/** At most one file of a language changes in a step, so that its other files are linked again only if they must be. */
+const step = fc.record({
+  edits: fc.tuple(
+    ...[...GROUPS, OTHER_VERSIONS].map((group) =>
+      fc.option(fc.tuple(fc.constantFrom(...editable(group)), fc.nat(99)), { freq: 3 }),
+    ),
+  ),
+  action: fc.constantFrom(...Object.keys(GIT_ACTIONS)),
+});
 
-test("a refresh equals a cold build after any edits", async () => {
-  const staysEqual = async (steps: (readonly [string, string | null])[][]) => {
-    const project = newProject(Object.fromEntries(Object.entries(VERSIONS).map(([path, [first]]) => [path, first])));
-    await run(project);
-    for (const edits of steps) {
-      writeTree(Object.fromEntries(edits), project.root);
-      expect((await refresh(project)).mode).not.toBe("full");
-      expect(await allRows(project)).toEqual(await coldRows(project));
-    }
-  };
-  const steps = fc.array(fc.array(edit, { minLength: 3, maxLength: 7 }), { minLength: 6, maxLength: 6 });
-  const { FUZZ_SEED = 4, FUZZ_RUNS = 2 } = process.env;
-  await fc.assert(fc.asyncProperty(steps, staysEqual), {
-    seed: Number(FUZZ_SEED),
-    numRuns: Number(FUZZ_RUNS),
-    endOnFailure: true,
+/** Gives the tables that never had a row, of which the comparison therefore says nothing. */
+async function checkRefreshes(seedOffset, { config = {}, skip = [], compiled = [] }) {
+  const current = Object.fromEntries(Object.keys(VERSIONS).map((path) => [path, 0]));
+  const treeOf = (paths) => Object.fromEntries(paths.map((path) => [path, VERSIONS[path][current[path]]]));
+  const project = newProject({ ...treeOf(Object.keys(VERSIONS)), ".brain/config.yaml": JSON.stringify(config) });
+  const { root } = project;
+  const commands = compiled.map((file) => ({ directory: root, file, arguments: ["cc", "-c", file] }));
+  if (commands.length > 0) writeTree({ "build/compile_commands.json": JSON.stringify(commands) }, root);
+  commit(root, "Start", { ".gitignore": ".brain\nbuild\n" });
+  await run(project, { skip });
+
+  const filled = new Set();
+  const seed = Number(FUZZ_SEED) + seedOffset;
+  for (const [n, { edits, action }] of fc
+    .sample(step, { seed, numRuns: Number(FUZZ_STEPS), unbiased: true })
+    .entries()) {
+    const paths = edits.filter(Boolean).map(([path, choice]) => {
+      const count = VERSIONS[path].length;
+      current[path] = (current[path] + 1 + (choice % (count - 1))) % count;
+      return path;
+    });
+    GIT_ACTIONS[action](writeTree(treeOf(paths), root), n);
+    const where = `step ${n}: ${paths.map((path) => `${path} (${current[path]})`).join(", ")}; ${action}`;
+    expect((await refresh(project, { skip })).mode, where).not.toBe("full");
+    const rows = await allRows(project);
+    expect(rows, where).toEqual(await coldRows(project, { skip }));
+    for (const row of rows) filled.add(row.split(" ", 1)[0]);
+  }
+  return TABLES.map(({ name }) => name).filter((name) => !filled.has(name));
+}
+
+test("a refresh of the structure equals a cold build", async () => {
+  expect(await checkRefreshes(0, { skip: ["embed", "history"] })).not.toContain("refs");
+});
+
+(await describeWithModel("int8"))("a refresh equals a cold build", () => {
+  testWith("clang")("with every stage", async () => {
+    const config = { documents: { stored_content: { include: ["docs/"] } } };
+    expect(await checkRefreshes(1, { config, compiled: ["c/main.c", "cpp/dial.cc"] })).toEqual([]);
   });
-}, 0);
+
+  test("in the mini profile", async () => {
+    expect(await checkRefreshes(2, { config: { graph: { profile: "mini" } } })).not.toContain("symbols");
+  });
+});

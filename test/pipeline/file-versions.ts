@@ -1,0 +1,118 @@
+// The states that each file of a project can be in, the first being the one it starts in. They differ in ways that reach
+// other files, which do not change themselves.
+const DELETED = null;
+
+export const VERSIONS_BY_LANGUAGE = {
+  python: {
+    "py/shapes.py": [
+      "class Round:\n    def area(self): pass\nclass Square:\n    def area(self): pass\n",
+      "class Square:\n    def area(self): pass\n\n\nclass Round(Square): pass\n",
+      "from .solids import *\n",
+      "class Round(:\n    def area(self",
+      DELETED,
+    ],
+    "py/solids.py": [DELETED, "class Round:\n    def area(self): pass\n", "from .shapes import Round\n"],
+    "py/shapes/__init__.py": [DELETED, "class Round:\n    def area(self): pass\n"],
+    "py/__init__.py": ["", "from .make import make\n", DELETED],
+    "py/make.py": [
+      "from . import shapes\ndef make():\n    return shapes.Round()\n",
+      "from . import shapes\ndef make():\n    return shapes.Square()\n",
+    ],
+    "app.py": ["import py\nfrom py.make import make\nmake().area()\npy.make().area()\n"],
+  },
+  typescript: {
+    "tsconfig.json": [
+      '{"compilerOptions":{"paths":{"@/*":["./ts/*"]}}}',
+      '{"compilerOptions":{"paths":{"@/*":["./alt/*"]}}}',
+      DELETED,
+    ],
+    "ts/store.ts": [
+      "export class Store { save() {} }",
+      "export { Store } from '../alt/store';",
+      "class Store {}",
+      DELETED,
+    ],
+    "alt/store.ts": ["export class Store { load() {}\n save() {} }", DELETED],
+    "use.ts": ["import { Store } from '@/store';\nclass Mine extends Store { save() {} }\nnew Store().save();"],
+  },
+  javascript: {
+    "js/pump.js": [
+      "function Pump() {}\nPump.prototype.run = function () {};\nmodule.exports = Pump;\n",
+      "module.exports = class Pump {\n  stop() {}\n  run() {}\n};\n",
+      'module.exports = require("./spare");\n',
+      DELETED,
+    ],
+    "js/spare/package.json": ['{ "main": "old.js" }', '{ "main": "new.js" }', DELETED],
+    "js/spare/old.js": ["module.exports = class { run() {} };\n"],
+    "js/spare/new.js": ["module.exports = class {\n  run() {}\n};\n", DELETED],
+    "js/global.js": ["function prime() {}\n", DELETED],
+    "js/page.js": ["prime();\n"],
+    "js/start.js": ['const Pump = require("./pump");\nnew Pump().run();\nnew (require("./spare"))().run();\n'],
+  },
+  go: {
+    "go.mod": ["module example.com/m\n", "module example.com/other\n"],
+    "pkg/closer.go": [
+      "package pkg\ntype Closer interface { Close() }\n",
+      "package pkg\ntype Closer interface { Close(); Flush() }\n",
+    ],
+    "pkg/file.go": ["package pkg\ntype File struct{}\nfunc Open() *File { return nil }\n"],
+    "pkg/close.go": ["package pkg\nfunc (f *File) Close() {}\n", "package pkg\n", DELETED],
+    "main.go": ['package main\nimport "example.com/m/pkg"\nfunc main() { pkg.Open().Close() }\n'],
+  },
+  java: {
+    "j/Base.java": [
+      "package j; class Base { void put(Object o) {} }",
+      "package j; class Base { void put(Object o) {} void put(String s) {} }",
+      "package k; class Base {}",
+    ],
+    "j/Box.java": ['package j; class Box extends Base { void fill() { put("a"); } }'],
+  },
+  rust: {
+    "Cargo.toml": ['[package]\nname = "crate"\n', DELETED],
+    "src/lib.rs": ["mod pump;\nfn start() { pump::Pump::new().run(); }\n", "fn start() { pump::Pump::new(); }\n"],
+    "src/pump.rs": [
+      "pub struct Pump;\nimpl Pump { pub fn new() -> Self { Pump } pub fn run(&self) {} }\n",
+      "pub struct Pump;\n",
+      DELETED,
+    ],
+  },
+  c: {
+    "c/api.h": ["int twice(int);\n", "#define twice(x) (2 * (x))\n", DELETED],
+    "c/api.c": ["int twice(int x) { return 2 * x; }\n", "static int twice(int x) { return 2 * x; }\n", DELETED],
+    "c/main.c": ['#include "api.h"\nint main(void) { return twice(1); }\n'],
+  },
+  cpp: {
+    "cpp/safe.h": [
+      "class Safe {\n protected:\n  static int count;\n  void spin(Turns);\n};\n",
+      "class Safe {};\n",
+      "class Safe {\n  static int count;\n public:\n  void spin(int);\n  void spin(long);\n};\n",
+      DELETED,
+    ],
+    "cpp/turns.h": ["typedef int Turns;\n", "typedef long Turns;\n"],
+    "cpp/safe.cc": [
+      '#include "turns.h"\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
+      'class Safe;\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
+    ],
+    "cpp/dial.cc": [
+      '#include "turns.h"\nclass Dial {\n protected:\n  void turn(Turns);\n  void turn(char);\n};\nvoid Dial::turn(int) {}\n',
+    ],
+  },
+};
+
+export const OTHER_VERSIONS = {
+  "README.md": [
+    "# Shapes\n\nSee `Round.area` and `Store`.\n",
+    "# Shapes\n\n## Files\n\nSee [it](py/solids.py).\n",
+    DELETED,
+  ],
+  "docs/guide.md": [
+    "# Guide\n\nCallers must call `Open` before `Close`. See [the shapes](../README.md#files).\n",
+    "# Guide\n\n**Pump**: what `start` runs. Never call `twice` from `Box.fill`.\n",
+    DELETED,
+  ],
+  "deploy.yaml": ["entry: py.make.make\n", "entry: Store.save\n", DELETED],
+  CODEOWNERS: ["* @all\n", "py/ @shapes\n", DELETED],
+  ".mailmap": [DELETED, "Tess <tess@example.com> <test@example.com>\n"],
+  "vendor/kept.py": ["def area(): pass\n", DELETED],
+  ".brainignore": [DELETED, "alt/\n", "solids.py\napi.c\n"],
+};
