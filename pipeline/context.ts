@@ -91,7 +91,7 @@ export async function withContext(
   const { config } = options;
   const edits = new Edits(stage);
   const rows = new RowWriter(join(draft.scratchDir, stage.name));
-  const { query, stream, close } = openStageDatabase(draft, seenBy(stage, config));
+  const { query, stream, close } = openStageDatabase(draft, seenBy(stage, config), stage.inputs(config));
   const advance = (done: number, total?: number): void => progress.advance(stage.name, done, total);
 
   /** Evaluates a SELECT of rows for the table. */

@@ -16,12 +16,20 @@ export interface StageDatabase extends Pick<StageContext, "query" | "stream"> {
 
 let schemasMade = 0;
 
-/** The edits of the `visible` tables must have been written. */
-export function openStageDatabase(draft: Draft, visible: readonly Input[]): StageDatabase {
+/**
+ * The edits of the `visible` tables must have been written. Only `inputs` correct a table: a stage that saw its own
+ * earlier corrections applied would find nothing left to correct.
+ */
+export function openStageDatabase(
+  draft: Draft,
+  visible: readonly Input[],
+  inputs: readonly Input[] = visible,
+): StageDatabase {
   const schema = `memory.stage_${schemasMade++}`;
   const tables = tablesAmong(visible).filter(({ name }) => name in draft.tables);
+  const corrections = tables.filter((table) => inputs.includes(table));
   const undefinedViews = new Map<string, () => string>();
-  for (const table of tables) undefinedViews.set(table.name, () => selectCorrected(table, tables, draft.tables));
+  for (const table of tables) undefinedViews.set(table.name, () => selectCorrected(table, corrections, draft.tables));
   for (const view of visible) if ("sql" in view) undefinedViews.set(view.name, () => view.sql);
 
   /** The views that are mentioned and not yet defined, each after those that it reads. */
