@@ -110,6 +110,11 @@ export const OTHER_VERSIONS = {
     "# Guide\n\n**Pump**: what `start` runs. Never call `twice` from `Box.fill`.\n",
     DELETED,
   ],
+  "CONTRIBUTING.md": [
+    "# Style\n\n- You must give every function a docstring.\n",
+    "# Style\n\n- Never use tabs for indentation.\n- Always run the tests before you commit.\n",
+    DELETED,
+  ],
   "deploy.yaml": ["entry: py.make.make\n", "entry: Store.save\n", DELETED],
   CODEOWNERS: ["* @all\n", "py/ @shapes\n", DELETED],
   ".mailmap": [DELETED, "Tess <tess@example.com> <test@example.com>\n"],
