@@ -1,47 +1,42 @@
-import { parseArgs } from "node:util";
-import { GLOBAL_OPTIONS } from "./command.ts";
+import { Parser } from "yargs/helpers";
+import type { Command } from "./command.ts";
 import { COMMAND_GROUPS } from "./commands/list.ts";
 import { reportFailure } from "./failure.ts";
+import type { ReaderFlags } from "./open-graph.ts";
+import { allCommands, createParser } from "./parser.ts";
+import { shielded } from "./words.ts";
 
-// A text that begins with a dash, such as SQL after a comment or a pasted list, is no flag.
-const args = process.argv.slice(2).map((arg) => (/^-[^=]*\s/.test(arg) ? ` ${arg}` : arg));
+const args = process.argv.slice(2);
 
-const { values, positionals } = parseArgs({
-  args,
-  options: { ...GLOBAL_OPTIONS, generation: { type: "string" } },
-  strict: false,
+/** A first look at the global flags and the command's name, so that no other command need be loaded. */
+const early = Parser(shielded(args, false), {
+  string: ["project", "state-dir", "generation"],
+  boolean: ["json", "quiet", "help", "h", "version", "get-yargs-completions"],
+  configuration: { "duplicate-arguments-array": false },
 });
+const [name = "", subcommand] = early._.map(String);
 
 /** DuckDB opens the generation on its own threads while the queries are being loaded. */
-async function tryQuery(name: string): Promise<boolean> {
-  const text = (flag: string): string | undefined => (typeof values[flag] === "string" ? values[flag] : undefined);
-  const flags = {
-    project: text("project"),
-    stateDir: text("state-dir"),
-    generation: text("generation"),
-    json: values.json === true,
-    quiet: values.quiet === true,
-  };
-  const opening = (await import("./open-graph.ts")).openGraph(flags);
+async function queryCommand(): Promise<Command | undefined> {
+  const opening = (await import("./open-graph.ts")).openGraph(early as unknown as ReaderFlags);
   // The query reports this failure, once its arguments have been checked.
   opening.catch(() => undefined);
-  return (await import("./query-command.ts")).runQueryCommand(name, args, flags, opening);
+  const { QUERIES, commandOf } = await import("./query-command.ts");
+  const query = QUERIES.find(({ command }) => command === name);
+  return query && commandOf(query, opening);
 }
 
-/** Left to end by itself, Node would first take DuckDB and the heap apart. */
-const exitWhenWritten = (): void => void process.stdout.write("", () => process.exit());
-
 async function main(): Promise<void> {
-  if (values.version) return console.log((await import("../project/installation.ts")).version);
-  const [name] = positionals;
-  const group = COMMAND_GROUPS.find(({ names }) => names.includes(name ?? ""));
-  const isAboutUsage = ["help", "h", "get-yargs-completions"].some((flag) => flag in values);
-  if (name && !group && !isAboutUsage) {
-    if (await tryQuery(name)) return exitWhenWritten();
+  const group = COMMAND_GROUPS.find(({ names }) => names.includes(name));
+  const isAboutUsage = ["help", "h", "version", "get-yargs-completions"].some((flag) => early[flag]);
+  const query = name && !group && !isAboutUsage ? await queryCommand() : undefined;
+  // Help, completion and "did you mean" need all the commands.
+  const commands = query ? [query] : ((await group?.load())?.commands ?? (await allCommands()));
+  await createParser(commands, (query ?? group) && name).parseAsync(shielded(args, query !== undefined));
+  // Left to end by itself, Node would first take DuckDB and the heap apart.
+  if (query || name === "build" || (name === "pipeline" && subcommand === "run")) {
+    process.stdout.write("", () => process.exit());
   }
-  const { runCommand } = await import("./parser.ts");
-  await runCommand(args, group);
-  if (name === "build" || (name === "pipeline" && positionals[1] === "run")) exitWhenWritten();
 }
 
 // The reader of a pipe, such as `head`, may leave early.
@@ -50,4 +45,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-main().catch((error: unknown) => reportFailure(error, values.json === true));
+main().catch((error: unknown) => reportFailure(error, shielded(args, false).includes("--json")));

@@ -1,14 +1,15 @@
 import yargs, { type Argv } from "yargs";
 import { version } from "../project/installation.ts";
 import { GLOBAL_OPTIONS, type Command, type GlobalFlags } from "./command.ts";
-import { COMMAND_GROUPS, type CommandGroup } from "./commands/list.ts";
+import { COMMAND_GROUPS } from "./commands/list.ts";
 import { usageError } from "./failure.ts";
 
 const HELP_WIDTH = 110;
 
 export async function allCommands(): Promise<Command[]> {
-  const groups = await Promise.all([...COMMAND_GROUPS.map((group) => group.load()), import("./query-help.ts")]);
-  return groups.flatMap((group) => group.commands);
+  const groups = await Promise.all(COMMAND_GROUPS.map((group) => group.load()));
+  const { QUERIES, commandOf } = await import("./query-command.ts");
+  return [...groups.flatMap((group) => group.commands), ...QUERIES.map((query) => commandOf(query))];
 }
 
 export function createParser(commands: readonly Command[], name?: string): Argv<GlobalFlags> {
@@ -33,11 +34,4 @@ export function createParser(commands: readonly Command[], name?: string): Argv<
       if (error && error.name !== "YError") throw error;
       throw usageError((message ?? error!.message).replace(/\s*\n\s*/g, " "), name);
     });
-}
-
-/** Runs a command of the group, or, without one, whatever needs all of them: help, completion, "did you mean". */
-export async function runCommand(args: string[], group: CommandGroup | undefined): Promise<void> {
-  const commands = group ? (await group.load()).commands : await allCommands();
-  const name = args.find((arg) => group?.names.includes(arg));
-  await createParser(commands, name).parseAsync(args);
 }

@@ -1,34 +1,36 @@
 import { answerQuery } from "../query/core/answer.ts";
+import { isQuery, type Query } from "../query/core/define.ts";
 import type { Graph } from "../query/core/graph.ts";
 import { parseInput, withoutAbsent } from "../query/core/input.ts";
-import type { GlobalFlags } from "./command.ts";
+import { TOOLS } from "../query/list.ts";
+import type { Command } from "./command.ts";
 import { readingHost } from "./host.ts";
+import { openGraph } from "./open-graph.ts";
 import { note, printBlocks, printJson } from "./output.ts";
-import { parseQueryArguments } from "./query-arguments.ts";
-import { QUERY_COMMANDS } from "./query-flags.ts";
+import { declareFlags, flagsOf, inputOf, placeholder } from "./query-flags.ts";
 import { blocksOf, remarksOn } from "./show-answer.ts";
 
-/** Runs the query of that name on the graph that is being opened. False if there is no such query. */
-export async function runQueryCommand(
-  name: string,
-  args: string[],
-  flags: GlobalFlags,
-  opening: Promise<Graph>,
-): Promise<boolean> {
-  const query = QUERY_COMMANDS.find(({ command }) => command === name);
-  if (!query) return false;
-  const { input, format = "table" } = parseQueryArguments(query, args);
-  // Wrong usage is reported before a missing graph is.
-  parseInput(query, "command", withoutAbsent(input));
+export const QUERIES: readonly Query[] = TOOLS.filter(isQuery).filter((query) => query.command);
 
-  const whole = !flags.json || query.wholeAsCommand;
-  const answer = await answerQuery(query, await opening, readingHost, input, { caller: "command", whole });
-  if (flags.json) {
-    printJson(answer);
-  } else {
-    const print = query.formats?.[format];
-    await printBlocks(print ? [print(answer)] : blocksOf(query, answer));
-    for (const remark of remarksOn(answer)) note(flags, remark);
-  }
-  return true;
+export function commandOf(query: Query, opening?: Promise<Graph>): Command {
+  const declared = flagsOf(query);
+  return {
+    command: [query.command, ...declared.filter((flag) => flag.isPositional).map(placeholder)].join(" "),
+    describe: query.description.split(/\.(?: |$)/)[0],
+    builder: (parser) => declareFlags(parser, query, declared).epilogue(`As an MCP tool: ${query.tool}`),
+    handler: async (flags) => {
+      const input = inputOf(declared, flags);
+      const print = query.formats?.[String(input.format)];
+      if (query.formats) delete input.format;
+      // Wrong usage is reported before a missing graph is.
+      parseInput(query, "command", withoutAbsent(input));
+
+      const whole = !flags.json || query.wholeAsCommand;
+      const graph = await (opening ?? openGraph(flags));
+      const answer = await answerQuery(query, graph, readingHost, input, { caller: "command", whole });
+      if (flags.json) return printJson(answer);
+      await printBlocks(print ? [print(answer)] : blocksOf(query, answer));
+      for (const remark of remarksOn(answer)) note(flags, remark);
+    },
+  };
 }

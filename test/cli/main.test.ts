@@ -40,7 +40,10 @@ test("a failure goes to stderr, or with --json to stdout, with status 1", () => 
 
 test.each([
   [["locate"], "<name> is missing"],
-  [["locate", "a", "--knid", "x"], "--knid"],
+  [["locate", "a", "--knid", "x"], "knid"],
+  [["locate", "a", "b"], "Unknown argument: b"],
+  [["calls", "a", "--depth"], "depth"],
+  [["calls", "a", "--depth", "deep"], "expected number"],
   [["calls", "a", "--format", "png"], "mermaid"],
   [["locat"], "Did you mean locate? See"],
   [["info", "--wrong"], "wrong"],
@@ -48,6 +51,22 @@ test.each([
 ])("%j is wrong usage, even without a graph", (args, cause) =>
   expect(runBrain(newFolder(), args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) }),
 );
+
+test.each(["help", "completion", "false", "-", "- a list", "007", "1e3", '"x"', "a=b"])(
+  "the word %j reaches a query as it was typed",
+  (word) =>
+    expect(JSON.parse(runBrain(root, ["diff", "--json", word]).stdout).error.message).toContain(`"${word}"`),
+);
+
+test("words need no quotes, may follow --, and the last of a repeated flag counts", () => {
+  const paths = (...args) => JSON.parse(runBrain(root, ["search", "--json", ...args]).stdout).results.map((hit) => hit.path);
+  expect(paths("false", "unknown", "thing")).toContain("a.py");
+  expect(paths("--", "--unknown")).toContain("a.py");
+  expect(paths("unknown", "--scope", "elsewhere/", "--scope", "a.py")).toContain("a.py");
+});
+
+test("the built command lays out its help as yargs does unpatched", () =>
+  expect(readFileSync(join(referenceFolder, "commands.md"), "utf8")).toContain(runBrain(root, ["--help"]).stdout));
 
 test("version and completion", () => {
   expect(runBrain(root, ["--version"]).stdout.trim()).toBe(version);
