@@ -1,5 +1,5 @@
 # Every target does its own set-up.
-.PHONY: build test lint format reference bench bench-scaling bench-calls bench-search graph package try-package
+.PHONY: build test lint format reference bench bench-scaling bench-calls bench-search check-trees graph package try-package
 
 REPO ?= .
 
@@ -41,6 +41,11 @@ bench-calls: build
 
 bench-search: build
 	node scripts/run.mjs bench/questions.ts $(CLONES) $(GOLD) $(BENCH_FLAGS)
+
+# Node is not built with AddressSanitizer, whose library must be the first that a process loads.
+check-trees: build
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0 \
+	  node scripts/run.mjs bench/trees.ts "$(REPO)" $(BENCH_FLAGS)
 
 package: build
 	npm pack

@@ -48,7 +48,8 @@ const optionOf = (flag: Flag): Pick<Options, "describe" | "choices"> & { type: "
 
 export function declareFlags(parser: Argv<GlobalFlags>, query: Query, flags: readonly Flag[]): Argv<GlobalFlags> {
   for (const flag of flags) {
-    if (flag.isPositional) parser.positional(flag.name, optionOf(flag));
+    // Help would show an empty list as the default of words.
+    if (flag.isPositional) parser.positional(flag.name, { ...optionOf(flag), default: undefined });
     else parser.option(flag.name, { ...optionOf(flag), requiresArg: flag.type !== "boolean" });
   }
   return parser.options(GENERATION_OPTION).fail((message: string | null) => {

@@ -9,8 +9,14 @@
 #define ts_realloc arena_realloc
 #define ts_free arena_free
 
+#ifdef __SANITIZE_ADDRESS__
+// AddressSanitizer sees only the bounds of what malloc gives, so every block counts as large.
+enum { SIZE_CLASSES = 1 };
+#else
+enum { SIZE_CLASSES = 64 };
+#endif
 // A few chunks wait for the next file, since fresh memory costs a page fault for every 4 kB.
-enum { GRAIN = 16, SIZE_CLASSES = 64, CHUNK_BYTES = 1 << 20, SPARE_CHUNKS = 8 };
+enum { GRAIN = 16, CHUNK_BYTES = 1 << 20, SPARE_CHUNKS = 8 };
 // A tree that outgrows so many chunks goes on in slabs. They come straight from the system, and so go back to it, while
 // malloc would keep freed chunks for this thread, on top of all that the extractor is about to take.
 enum { MOST_CHUNKS = 32, SLAB_BYTES = 16 << 20 };

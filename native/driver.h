@@ -1,5 +1,6 @@
 // Drives tree-sitter's parser. Its own step keeps several versions of the stack, for ambiguities and errors, and pays for
 // that at every token. Most tokens leave no choice, and are taken here as a plain LR parser would, with the same result.
+// It calls the library's private functions: after a change to it or to the library, run `make check-trees`.
 
 enum { MOST_REDUCTIONS = 32 };
 

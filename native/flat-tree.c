@@ -14,7 +14,6 @@
 #include "lib.c"
 
 #include "driver.h"
-#include "shortcuts.h"
 
 enum { WORDS = 5, HEAD = 0, START = 1, END = 2, SIZE = 3, PARENT = 4 };
 #define MISSING_BIT (1u << 30)
@@ -128,13 +127,12 @@ static napi_value parse(napi_env env, napi_callback_info info) {
   TSInput input = {.payload = &source, .read = read_source, .encoding = TSInputEncodingUTF16LE};
   TSParseOptions options = {&deadline, past_deadline};
   TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
   Subtree root;
   if (max_depth > 0) {
-    take_shortcuts(parser, language);
     root = drive(parser, input, options);
   } else {
     // Without a tree to read, this is the benchmarks' floor, which is tree-sitter's own way.
-    ts_parser_set_language(parser, language);
     TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, options);
     root = tree ? tree->root : NULL_SUBTREE;
   }

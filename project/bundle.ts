@@ -10,14 +10,8 @@ import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 import { readCacheFile, writeCacheFile } from "./cache-file.ts";
 
-export interface Bundle<Exports> {
-  readonly exports: Exports;
-  /** Saves what has been compiled so far, if that is much more than was saved before. */
-  keepCode(): void;
-}
-
-/** scripts/build.mjs wraps each bundle in such a function. */
-type Wrapper = (module: { exports: unknown }, require: NodeJS.Require, url: string) => void;
+/** scripts/build.mjs wraps the bundle in such a function. */
+type Wrapper = (require: NodeJS.Require, url: string) => void;
 
 /** It must have a checksum: V8 trusts the code, and crashes on damage. */
 interface Cache {
@@ -33,17 +27,19 @@ const partsEntered = (): Set<string> =>
 /** Says that this thread is about to run a large part of the program, whose compiled code is worth keeping. */
 export const enterPart = (name: string): void => void partsEntered().add(name);
 
-/** Each `purpose` has a cache of its own, so that a start loads little code that it will not run. */
-export function runBundle<Exports>(filename: string, purpose: string): Bundle<Exports> {
+/**
+ * Each `purpose` has a cache of its own, so that a start loads little code that it will not run. Returns a function that
+ * saves what has been compiled so far, if that is much more than was saved before.
+ */
+export function runBundle(filename: string, purpose: string): () => void {
   const tag = cachedDataVersionTag();
   const cacheFile = `${filename}.${purpose}.${tag}.cache`;
   const cache = readCacheFile<Cache>(cacheFile);
-  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData: cache?.code });
+  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData: cache?.code });
   const require = createRequire(filename);
-  const module = { exports: {} };
-  (script.runInThisContext() as Wrapper)(module, require, pathToFileURL(filename).href);
+  (script.runInThisContext() as Wrapper)(require, pathToFileURL(filename).href);
 
-  function keepCode(): void {
+  return () => {
     // Code that was compiled under other flags is of use to no start.
     if (cachedDataVersionTag() !== tag) return;
     const known = script.cachedDataRejected === false ? cache!.libraries : undefined;
@@ -58,7 +54,5 @@ export function runBundle<Exports>(filename: string, purpose: string): Bundle<Ex
     } catch {
       // The cache only saves time, and the installation may be read-only.
     }
-  }
-
-  return { exports: module.exports as Exports, keepCode };
+  };
 }

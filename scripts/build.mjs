@@ -1,4 +1,4 @@
-// Bundles the command, the jobs of the workers and each entry point into dist/, and fills native/vendor/.
+// Bundles the command and each entry point into dist/, and fills native/vendor/.
 import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
@@ -34,15 +34,6 @@ const packages = Object.keys({
 });
 const workers = readdirSync("workers").filter((file) => file.endsWith(".entry.ts"));
 
-// zod's namespace holds its messages in every language, which bundling cannot tell are unused.
-const englishOnly = {
-  name: "zod-in-english",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    })),
-};
-
 // yargs lays out its help on every run. That is plain ASCII, and string-width takes longer to load than all of yargs.
 const plainHelp = {
   name: "plain-help",
@@ -67,7 +58,7 @@ const common = {
   external: [...packages.filter((name) => !BUNDLED.includes(name)), "*.node"],
   // Its CommonJS form requires its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  plugins: [englishOnly, plainHelp],
+  plugins: [plainHelp],
   // Less text to compile at each start. Names are kept, so that a stack trace can still be read.
   minifyWhitespace: true,
   minifySyntax: true,
@@ -75,32 +66,20 @@ const common = {
   logLevel: "warning",
 };
 
-/** Writes a bundle for project/bundle.ts to run, and gives its file name as a literal. */
-async function buildBundle(entry, name) {
-  const { outputFiles } = await build({
-    ...common,
-    entryPoints: [entry],
-    entryNames: `${name}-[hash]`,
-    define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '(function (module, require, moduleUrl) { "use strict";' },
-    footer: { js: "})" },
-    write: false,
-  });
-  const [{ path, text }] = outputFiles;
-  // esbuild leaves regular expressions as they are. Pure ASCII is read without decoding, twenty times as fast.
-  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escape));
-  return JSON.stringify(basename(path));
-}
-
 vendor();
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-const [PROGRAM_BUNDLE, JOBS_BUNDLE] = await Promise.all([
-  buildBundle("cli/main.ts", "program"),
-  buildBundle("workers/jobs.ts", "jobs"),
-]);
+// project/bundle.ts runs this one. The digest in its name keeps the compiled code of another build from being used.
+await build({
+  ...common,
+  entryPoints: ["cli/main.ts"],
+  entryNames: "program-[hash]",
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '(function (require, moduleUrl) { "use strict";' },
+  footer: { js: "})" },
+});
+const program = readdirSync("dist").find((file) => file.startsWith("program-"));
 await build({
   ...common,
   entryPoints: [
@@ -108,7 +87,7 @@ await build({
     { in: "query/sql/limited.entry.ts", out: "limited.entry" },
     ...workers.map((file) => ({ in: `workers/${file}`, out: basename(file, ".ts") })),
   ],
-  define: { PROGRAM_BUNDLE, JOBS_BUNDLE, "import.meta.url": "moduleUrl" },
+  define: { PROGRAM_BUNDLE: JSON.stringify(program), "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 chmodSync("dist/brain.js", 0o755);

@@ -1,14 +1,24 @@
 /** What piscina loads into each worker. */
-import { join } from "node:path";
-import { runBundle } from "../project/bundle.ts";
-import type * as Jobs from "./jobs.ts";
+import { threadId } from "node:worker_threads";
+import type { Batch, Runner } from "../stages/job.ts";
+import { linkJob } from "../stages/link/job.ts";
+import { parseJob } from "../stages/parse/job.ts";
+import type { Reply, Request } from "./pool.ts";
 
-/** The file name of the bundle of jobs.ts. The build fills it in. */
-declare const JOBS_BUNDLE: string;
+const JOBS = [parseJob, linkJob];
 
-const bundle = runBundle<typeof Jobs>(join(__dirname, JOBS_BUNDLE), "worker");
+/** No stack is deeper than a worker's. */
+const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };
 
-export const { runBatch } = bundle.exports;
-export const { keepCode } = bundle;
+/** An error is returned, not thrown, so that the pool can tell it from the death of the worker. */
+export async function runBatch({ job, batch }: Request): Promise<Reply<unknown>> {
+  try {
+    const run = await JOBS.find(({ name }) => name === job)!.load();
+    return { result: await run(batch as Batch<never, never>, IN_WORKER) };
+  } catch (error) {
+    return { error, fields: { ...(error as object) } };
+  }
+}
+
 /** Answers once the worker has started. */
 export const ping = (): void => undefined;

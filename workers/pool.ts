@@ -44,10 +44,6 @@ const weightOf = <Item>(job: Job<never, Item, unknown>, items: readonly Item[]):
 
 type Threads = Piscina<Request | null, Reply<unknown>>;
 
-/** Calls an export of job.entry.ts that only saves time, in a worker that is free. */
-const call = (threads: Threads, name: "ping" | "keepCode"): Promise<unknown> =>
-  threads.run(null, { name }).catch(() => undefined);
-
 /** Runs jobs in worker threads, which start when the first job needs them. A file that hangs or kills one is lost alone. */
 export class Pool {
   readonly #options: Required<PoolOptions>;
@@ -130,7 +126,6 @@ export class Pool {
     const threads = await starting;
     await this.#tuning;
     setV8Flags("usual");
-    if (this.#batchesStarted > 0) await call(threads, "keepCode");
     await threads.destroy();
   }
 
@@ -149,9 +144,11 @@ export class Pool {
         recordTiming: false,
         resourceLimits: RESOURCE_LIMITS,
       });
-      // Under other flags a worker could not start from compiled code, neither Node's nor ours.
-      const started = Array.from({ length: workers }, () => call(threads, "ping"));
-      this.#tuning = Promise.all(started).then(() => setV8Flags(weight > workers * LONG_RUN_WEIGHT ? "long" : "short"));
+      // Under other flags a worker could not start from Node's own compiled code.
+      const started = Array.from({ length: workers }, () => threads.run(null, { name: "ping" }));
+      this.#tuning = Promise.allSettled(started).then(() =>
+        setV8Flags(weight > workers * LONG_RUN_WEIGHT ? "long" : "short"),
+      );
       // A worker that dies between two batches is replaced, and has cost nothing.
       return threads.on("error", () => undefined);
     }));

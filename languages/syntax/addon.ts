@@ -17,7 +17,7 @@ interface GrammarBinary {
 
 const LIBRARY = join(vendoredFolder("tree-sitter-runtime"), "vendor", "tree-sitter", "lib");
 
-const ADDON: Recipe = {
+export const ADDON: Recipe = {
   name: "flat-tree",
   sources: [join(nativeFolder, "flat-tree.c")],
   flags: ["-O3", `-I${join(LIBRARY, "src")}`, `-I${join(LIBRARY, "include")}`],
@@ -51,23 +51,26 @@ async function loadLanguage(grammar: Grammar, note: Note): Promise<unknown> {
   return loadBinary<GrammarBinary>(await compiled(recipeOf(grammar), note))?.language;
 }
 
-let loadingAddon: Promise<Addon | undefined> | undefined;
+const addons = new Map<Recipe, Promise<Addon | undefined>>();
 
 /** The flat-tree addon; undefined where it cannot be compiled. */
-export const loadAddon = (note: Note): Promise<Addon | undefined> =>
-  (loadingAddon ??= compiled(ADDON, note).then(loadBinary<Addon>));
-
-async function loadNative(grammar: Grammar, note: Note): Promise<LoadedGrammar | undefined> {
-  const addon = await loadAddon(note);
-  const language = addon && (await loadLanguage(grammar, note));
-  if (!addon || !language) return undefined;
-  return { names: addon.describe(language), parse: (...input) => addon.parse(language, ...input) };
+export function loadAddon(note: Note, recipe: Recipe = ADDON): Promise<Addon | undefined> {
+  if (!addons.has(recipe)) addons.set(recipe, compiled(recipe, note).then(loadBinary<Addon>));
+  return addons.get(recipe)!;
 }
 
-const loading = new Map<string, Promise<LoadedGrammar | undefined>>();
+const languages = new Map<string, Promise<unknown>>();
 
 /** Undefined without the addon, or where the grammar has no binary that loads and none can be compiled. */
-export function loadNativeGrammar(grammar: Grammar, note: Note): Promise<LoadedGrammar | undefined> {
-  if (!loading.has(grammar.name)) loading.set(grammar.name, loadNative(grammar, note));
-  return loading.get(grammar.name)!;
+export async function loadNativeGrammar(
+  grammar: Grammar,
+  note: Note,
+  recipe: Recipe = ADDON,
+): Promise<LoadedGrammar | undefined> {
+  const addon = await loadAddon(note, recipe);
+  if (!addon) return undefined;
+  if (!languages.has(grammar.name)) languages.set(grammar.name, loadLanguage(grammar, note));
+  const language = await languages.get(grammar.name);
+  if (!language) return undefined;
+  return { names: addon.describe(language), parse: (...input) => addon.parse(language, ...input) };
 }

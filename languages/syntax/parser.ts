@@ -31,9 +31,15 @@ interface Ready {
 
 const grammars = new Map<string, Promise<Ready>>();
 
+let hasFallenBack = false;
+
+/** Whether this thread has parsed through WASM. A file's text may call for a grammar that its name did not foretell. */
+export const hasUsedWasm = (): boolean => hasFallenBack;
+
 async function load(grammar: Grammar): Promise<Ready> {
   enterPart(grammar.name);
   const native = process.env.BRAIN_PARSER === "wasm" ? undefined : await loadNativeGrammar(grammar, () => undefined);
+  hasFallenBack ||= !native;
   const loaded = native ?? (await (await import("./wasm.ts")).loadWasmGrammar(grammar));
   return { loaded, vocabulary: vocabularyOf(grammar.name, loaded.names) };
 }

@@ -1,5 +1,3 @@
-import { Spellings } from "./spellings.ts";
-
 /**
  * A syntax tree as one typed array, in pre-order. A node is an index; the root is 0. Each node has five words:
  * its head (type id, field id, flags), start, end, the number of nodes in its subtree, and its parent.
@@ -52,10 +50,6 @@ export interface Damage {
   readonly tooDeep: boolean;
 }
 
-/** Equal names are one string, which is hashed once. */
-const names = new Spellings((name) => name);
-const LONGEST_NAME = 40;
-
 /** Its hot methods read the array themselves and call no other, since most of a run is over before V8 would inline them. */
 export class Tree {
   constructor(
@@ -92,10 +86,7 @@ export class Tree {
   text(node: Node | undefined): string {
     if (node === undefined) return "";
     const { words } = this;
-    const start = words[node * WORDS + START]!;
-    const end = words[node * WORDS + END]!;
-    const isName = words[node * WORDS + SIZE] === 1 && end - start <= LONGEST_NAME;
-    return isName ? names.at(this.source, start, end) : this.source.slice(start, end);
+    return this.source.slice(words[node * WORDS + START], words[node * WORDS + END]);
   }
 
   /** The index just past the node's subtree: its descendants are the nodes between it and this. */

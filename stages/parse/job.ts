@@ -37,6 +37,8 @@ export interface ParseOutcome {
   readonly isUnlisted: boolean;
   /** The failure may not recur, so it is not to be remembered. */
   readonly isTransient?: boolean;
+  /** Its thread has parsed through WASM. */
+  readonly usedWasm?: boolean;
 }
 
 const NO_KEYS = new Uint32Array();

@@ -12,6 +12,7 @@ import { Lines } from "../../languages/facts/lines.ts";
 import { blameFile, type Batch, type BatchResult, type Runner } from "../job.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
 import { PRELUDES } from "../../languages/registry.ts";
+import { hasUsedWasm } from "../../languages/syntax/parser.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
 import { manifestProblem } from "./manifest-problem.ts";
 import { PackWriter } from "../../storage/facts/packs.ts";
@@ -157,7 +158,7 @@ export async function parseBatch(
   const output = { ...shared, rows: new RowWriter(rowPrefix), packs, runner };
   try {
     const outcomes: ParseOutcome[] = [];
-    for (const file of items) outcomes.push(await parseFile(file, output));
+    for (const file of items) outcomes.push({ ...(await parseFile(file, output)), usedWasm: hasUsedWasm() });
     return { outcomes, rowFiles: output.rows.finish() };
   } finally {
     packs.close();

@@ -46,7 +46,7 @@ async function parse(context: StageContext): Promise<StageResult> {
   const listed = context.read(listing).files;
   const { parserBackend } = await import("../../languages/syntax/parser.ts");
   // Before the workers parse, or each of them would compile what is missing.
-  context.give(usedParser, await parserBackend(grammarsOf(listed), context.warn));
+  const foreseen = await parserBackend(grammarsOf(listed), context.warn);
 
   const before = context.earlier(facts) ?? NO_FACTS;
   // Another version of the program never refreshes a generation, so these rows cannot change.
@@ -66,6 +66,7 @@ async function parse(context: StageContext): Promise<StageResult> {
     encoding: config.project.encoding,
   };
   const outcomes = await context.runJob(parseJob, shared, [...due, ...preludes]);
+  context.give(usedParser, outcomes.some(({ usedWasm }) => usedWasm) ? "wasm" : foreseen);
   const entries = outcomes.map((outcome) => outcome.facts);
   context.give(facts, updateIndex(before, changed ?? [], entries));
 

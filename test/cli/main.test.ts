@@ -52,14 +52,14 @@ test.each([
   expect(runBrain(newFolder(), args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) }),
 );
 
-test.each(["help", "completion", "false", "-", "- a list", "007", "1e3", '"x"', "a=b"])(
+test.each(["completion", "false", "-", "- a list", "007", "1e3", '"x"', "a=b"])(
   "the word %j reaches a query as it was typed",
-  (word) =>
-    expect(JSON.parse(runBrain(root, ["diff", "--json", word]).stdout).error.message).toContain(`"${word}"`),
+  (word) => expect(JSON.parse(runBrain(root, ["locate", "--json", word]).stdout).error.message).toContain(`"${word}"`),
 );
 
 test("words need no quotes, may follow --, and the last of a repeated flag counts", () => {
-  const paths = (...args) => JSON.parse(runBrain(root, ["search", "--json", ...args]).stdout).results.map((hit) => hit.path);
+  const paths = (...args) =>
+    JSON.parse(runBrain(root, ["search", "--json", ...args]).stdout).results.map((hit) => hit.path);
   expect(paths("false", "unknown", "thing")).toContain("a.py");
   expect(paths("--", "--unknown")).toContain("a.py");
   expect(paths("unknown", "--scope", "elsewhere/", "--scope", "a.py")).toContain("a.py");

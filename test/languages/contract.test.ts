@@ -1,15 +1,15 @@
 // What every language must do.
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { languageOf, languages } from "../../languages/registry.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
-import { parserBackend } from "../../languages/syntax/parser.ts";
+import { loadNativeGrammar } from "../../languages/syntax/addon.ts";
+import { MAX_DEPTH } from "../../languages/syntax/parser.ts";
+import { loadWasmGrammar } from "../../languages/syntax/wasm.ts";
 import { linkFiles, parseFiles } from "../support/memory-graph.ts";
 import { testWith } from "../support/programs.ts";
 import { SAMPLES } from "./samples.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 /** One random edit: a file is removed, or a piece of it is dropped or replaced by a piece of another. */
 const edit = fc.record({
@@ -51,15 +51,18 @@ describe.each(Object.entries(SAMPLES))("%s", (_language, files) => {
     expect([...code.values()].map((file) => file.detail).filter(Boolean)).toEqual([]);
   });
 
-  testWith("cc")("the addon and WASM give the same facts, for broken text too", async () => {
-    const broken = fc.sample(edit, { seed: 1, numRuns: 6 }).map((each) => applied(files, { ...each, how: 9 }));
-    const factsOfAll = () => Promise.all([files, ...broken].map(async (each) => (await parseFiles(each)).code));
-    const grammars = Object.keys(files).flatMap((path) => languages[languageOf(path)]?.grammar(path) ?? []);
-    expect(await parserBackend(grammars)).toBe("addon");
-    const native = await factsOfAll();
-    vi.stubEnv("BRAIN_PARSER", "wasm");
-    expect(await parserBackend(grammars)).toBe("wasm");
-    expect(await factsOfAll()).toEqual(native);
+  testWith("cc")("the addon and WASM give the same trees, for broken text and under a depth limit too", async () => {
+    const broken = fc.sample(edit, { seed: 1, numRuns: 12 }).map((each) => applied(files, { ...each, how: 9 }));
+    for (const path of Object.keys(files).filter((path) => languageOf(path))) {
+      const grammar = languages[languageOf(path)].grammar(path);
+      // Each is loaded by itself, so neither can stand in for the other.
+      const [addon, wasm] = [await loadNativeGrammar(grammar, console.error), await loadWasmGrammar(grammar)];
+      expect(addon.names).toEqual(wasm.names);
+      for (const text of new Set([files, ...broken].map((each) => each[path]))) {
+        for (const depth of [3, MAX_DEPTH])
+          expect(addon.parse(text, 60_000, depth)).toEqual(wasm.parse(text, 60_000, depth));
+      }
+    }
   });
 
   test("ids do not depend on lines", async () => {

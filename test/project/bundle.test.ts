@@ -9,9 +9,10 @@ test("a bundle's compiled code is saved once, and again if it is damaged", () =>
   let starts = 0;
   const start = () => {
     // V8 would not look at the cache for a text that this process has compiled already.
-    writeFileSync(join(folder, "a.js"), `(function (module) { module.exports.answer = () => 42; }) // ${starts++}`);
-    const { exports, keepCode } = runBundle<{ answer(): number }>(join(folder, "a.js"), "test");
-    expect(exports.answer()).toBe(42);
+    writeFileSync(join(folder, "a.js"), `(function () { globalThis.answer = "größe"; }) // ${starts++}`);
+    const keepCode = runBundle(join(folder, "a.js"), "test");
+    expect(globalThis.answer).toBe("größe");
+    delete globalThis.answer;
     keepCode();
     return join(
       folder,

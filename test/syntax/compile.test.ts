@@ -10,7 +10,7 @@ import { newFolder, writeTree } from "../support/project.ts";
 
 function installation({ withAddon }: { withAddon: boolean }) {
   const folder = newFolder();
-  const leftOut = withAddon ? /\.cache|compiled.*javascript\.node$/ : /\.cache|compiled$/;
+  const leftOut = withAddon ? /\.cache|compiled.*(javascript|cpp)\.node$/ : /\.cache|compiled$/;
   for (const name of ["package.json", "dist", "native"]) {
     cpSync(join(packageRoot, name), join(folder, name), {
       recursive: true,
@@ -21,8 +21,8 @@ function installation({ withAddon }: { withAddon: boolean }) {
   return folder;
 }
 
-async function index(installed: string, env: object) {
-  const root = writeTree({ "a.js": "function greet() {}\nconst main = () => `${greet()}`\n" });
+async function index(installed: string, env: object, more = {}) {
+  const root = writeTree({ "a.js": "function greet() {}\nconst main = () => `${greet()}`\n", ...more });
   const brain = (...args: string[]) =>
     promisify(execFile)(process.execPath, [join(installed, "dist", "brain.js"), "--project", root, ...args], {
       env: { ...process.env, BRAIN_PARSER: "", ...env },
@@ -63,6 +63,14 @@ testWith("cc")("a grammar whose binary does not load is compiled; until it can b
   });
   expect((await index(installed, { XDG_CACHE_HOME })).parser).toBe("addon");
   expect(readdirSync(XDG_CACHE_HOME)).toEqual([]);
+});
+
+testWith("cc")("the parser is WASM also if only a file's text called for the grammar that does not load", async () => {
+  const installed = installation({ withAddon: true });
+  writeFileSync(join(installed, "native/vendor/tree-sitter-cpp/tree-sitter-cpp.node"), "another CPU's");
+  const env = { XDG_CACHE_HOME: newFolder(), CC: join(installed, "no-compiler") };
+  expect((await index(installed, env)).parser).toBe("addon");
+  expect((await index(installed, env, { "b.h": "namespace a {\nclass B {};\n}\n" })).parser).toBe("wasm");
 });
 
 test("without a compiler it parses through WASM", async () => {
