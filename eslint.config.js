@@ -75,7 +75,7 @@ export default tseslint.config(
       "languages/**",
       "query/change/runners/**",
       "schema/migrations.ts",
-      "schema/vocabulary.ts",
+
       "stages/clang/**",
       "project/installation.ts",
     ],

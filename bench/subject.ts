@@ -5,7 +5,6 @@ import { findProject } from "../project/root.ts";
 import { Graph } from "../query/core/graph.ts";
 import { sql } from "../query/core/sql.ts";
 import { bareParse } from "../languages/extract.ts";
-import type { LanguageName } from "../schema/vocabulary.ts";
 
 const SAMPLE_SIZE = 100;
 
@@ -29,7 +28,7 @@ export interface Subject {
 }
 
 async function parseBare(graph: Graph): Promise<number> {
-  const code = await graph.rows<{ path: string; language: LanguageName }>(
+  const code = await graph.rows<{ path: string; language: string }>(
     sql`SELECT path, language FROM files WHERE kind = 'code' AND status IN ('clean', 'recovered')`,
   );
   let microseconds = 0;

@@ -56,7 +56,7 @@ const files = folders
   .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
   .flatMap((entry) => {
     const [path, language] = [join(entry.parentPath, entry.name), entry.isFile() && languageOf(entry.name)];
-    return language && !path.includes("node_modules") ? { path, grammar: languages[language].grammar(path) } : [];
+    return language && !path.includes("node_modules") ? { path, grammar: languages[language]!.grammar(path) } : [];
   });
 if (files.length === 0) throw new Error(`There is no code in ${folders.join(", ")}; name a repository with REPO=.`);
 for (const some of groupBy(files, ({ grammar }) => grammar.name).values()) {

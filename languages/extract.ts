@@ -1,6 +1,5 @@
 import { makeId } from "../schema/ids.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
-import type { LanguageName } from "../schema/vocabulary.ts";
 import type { Language } from "./common/language.ts";
 import { languages } from "./registry.ts";
 import { stringsOf, type StringRange } from "./common/strings.ts";
@@ -23,7 +22,7 @@ export interface Facts {
 }
 
 export interface ExtractedCode {
-  readonly language: LanguageName;
+  readonly language: string;
   readonly status: "clean" | "recovered";
   readonly detail: string | null;
   /** How much of the text the grammar could not read. */
@@ -47,11 +46,11 @@ function describeDamage(damage: readonly Damage[], lines: Lines): string | null 
   return `${cause} at line ${lines.lineAt(first.start)}${others}`;
 }
 
-export const languageFor = (path: string, text: string, assumed: LanguageName): Language =>
-  languages[languages[assumed].refine?.(path, text) ?? assumed];
+export const languageFor = (path: string, text: string, assumed: string): Language =>
+  languages[languages[assumed]!.refine?.(path, text) ?? assumed]!;
 
 /** All that parsing learns of one file of code, from its path and text alone. */
-export const extractCode = (path: string, text: string, assumed: LanguageName): Promise<ExtractedCode> =>
+export const extractCode = (path: string, text: string, assumed: string): Promise<ExtractedCode> =>
   extractAs(languageFor(path, text, assumed), path, text);
 
 export async function extractAs(language: Language, path: string, text: string): Promise<ExtractedCode> {
@@ -87,6 +86,6 @@ export async function extractAs(language: Language, path: string, text: string):
 }
 
 /** Runs tree-sitter on a file and reads nothing of the result: the floor that benchmarks compare parsing with. */
-export async function bareParse(path: string, text: string, assumed: LanguageName): Promise<void> {
+export async function bareParse(path: string, text: string, assumed: string): Promise<void> {
   await parseSyntax(languageFor(path, text, assumed).grammar(path), text, 0);
 }

@@ -1,6 +1,6 @@
 import { BrainError } from "../schema/errors.ts";
 import type { LanguageRow } from "../schema/tables/languages.ts";
-import type { FileRole, LanguageName } from "../schema/vocabulary.ts";
+import type { FileRole } from "../schema/vocabulary.ts";
 import { baseNameOf } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
 import { go } from "./go/index.ts";
@@ -10,24 +10,15 @@ import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { javascript, typescript } from "./script/index.ts";
 
-export const languages: Readonly<Record<LanguageName, Language>> = {
-  python,
-  typescript,
-  javascript,
-  rust,
-  c,
-  cpp,
-  go,
-  java,
-};
+const ALL: readonly Language[] = [python, typescript, javascript, rust, c, cpp, go, java];
 
-const ALL = Object.values(languages);
+/** By name. */
+export const languages: Readonly<Record<string, Language>> = Object.fromEntries(ALL.map((each) => [each.name, each]));
+
 const BY_EXTENSION = new Map(ALL.flatMap(({ name, extensions }) => extensions.map((extension) => [extension, name])));
 
-export const languageNamed = (name: string): Language => languages[name as LanguageName];
-
 /** By the extension, in any case; for a file without one, by its `#!` line. */
-export function languageOf(path: string, firstLine?: string): LanguageName | undefined {
+export function languageOf(path: string, firstLine?: string): string | undefined {
   const name = baseNameOf(path);
   const dot = name.lastIndexOf(".");
   if (dot > 0) return BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
@@ -35,7 +26,7 @@ export function languageOf(path: string, firstLine?: string): LanguageName | und
 }
 
 /** The languages that `project.languages` means by its words. None means all. */
-export function languagesNamed(words: readonly string[]): string[] {
+export function chosenLanguages(words: readonly string[]): string[] {
   const names = Object.keys(languages);
   if (words.length === 0) return names;
   return words.map((word) => {
@@ -62,7 +53,7 @@ export const LANGUAGE_ROWS: readonly LanguageRow[] = ALL.map(({ name, family, ex
 export const roleOf = (path: string, { conventions }: Language): FileRole | null =>
   conventions.roles?.find(([, name]) => name.test(baseNameOf(path)))?.[0] ?? null;
 
-export const isTestPath = (path: string, language: LanguageName): boolean => languages[language].isTestPath(path);
+export const isTestPath = (path: string, language: string): boolean => languages[language]!.isTestPath(path);
 
 export function languageOfManifest(path: string): Language | undefined {
   const name = baseNameOf(path);

@@ -4,7 +4,6 @@ import type { Config } from "../project/config.ts";
 import type { Project } from "../project/root.ts";
 import { temporaryPath, withTemporaryFolder } from "../project/temporary.ts";
 import { readManifest } from "../schema/generation.ts";
-import type { LanguageName } from "../schema/vocabulary.ts";
 import { languages } from "../languages/registry.ts";
 import type { LanguageTally } from "../stages/profile/tally.ts";
 import { SKIPPABLE } from "./choices.ts";
@@ -59,7 +58,7 @@ export async function explainProfile({ root }: Project, options: RunOptions): Pr
       ...described,
       languages: tallies.map((tally) => ({
         ...tally,
-        public: languages[tally.language as LanguageName]?.policy.publicApi?.rule,
+        public: languages[tally.language]?.policy.publicApi?.rule,
       })),
       files: await withGenerations(stateDir, { graph: manifest }, (query) => query(KEPT_FILES)),
     };

@@ -1,26 +1,5 @@
 /** The fixed sets of words that the tables use. */
 
-export const LANGUAGES = ["python", "typescript", "javascript", "rust", "c", "cpp", "go", "java"] as const;
-export type LanguageName = (typeof LANGUAGES)[number];
-
-export const isLanguage = (name: string | null): name is LanguageName => LANGUAGES.some((known) => known === name);
-
-/** The languages of a family call each other with no declaration between them. */
-const FAMILIES: Readonly<Record<LanguageName, string>> = {
-  python: "python",
-  typescript: "script",
-  javascript: "script",
-  rust: "rust",
-  c: "c",
-  cpp: "c",
-  go: "go",
-  java: "java",
-};
-
-export const areKin = (a: LanguageName, b: LanguageName): boolean => FAMILIES[a] === FAMILIES[b];
-
-export const kinOf = (language: LanguageName): LanguageName[] => LANGUAGES.filter((other) => areKin(language, other));
-
 export const SYMBOL_KINDS = [
   "function",
   "method",
@@ -68,12 +47,3 @@ export const LANGUAGE_TRAITS = {
 export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;
 
 export type TestRole = "case" | "suite" | "fixture" | "hook";
-
-export type TestFramework =
-  "pytest" | "unittest" | "vitest" | "jest" | "node:test" | "cargo" | "go" | "junit" | "gtest";
-
-/** Null for a language that no parser reads. */
-export const familySql = (language: string): string =>
-  `CASE ${language} ${Object.entries(FAMILIES)
-    .map(([name, family]) => `WHEN '${name}' THEN '${family}'`)
-    .join(" ")} END`;

@@ -18,6 +18,8 @@ export interface Conventions extends SymbolConventions {
   /** How tests are written, where the language has a way of its own. It reads on after "tests use". */
   readonly builtinTests?: string;
   readonly tools: readonly ToolFile[];
+  /** The words with which an import that stays in its own package starts. */
+  readonly ownRoots?: readonly string[];
   /** The qualified names of bases outside the project that call none of their heirs' methods. */
   readonly inertBases?: RegExp;
 }

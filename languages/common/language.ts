@@ -1,5 +1,4 @@
 import { TEST_FOLDER } from "../../schema/folders.ts";
-import type { LanguageName } from "../../schema/vocabulary.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { Grammar } from "../syntax/backend.ts";
@@ -15,7 +14,7 @@ export interface Parsed {
 
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
 export interface Language {
-  readonly name: LanguageName;
+  readonly name: string;
   /** Another name by which the configuration may know it. Its extensions serve too. */
   readonly alias?: string;
   /** Languages of one family call each other freely, and see each other's types. */
@@ -36,7 +35,7 @@ export interface Language {
   /** The file or folder that stands for the module of a file. Default: the file. */
   modulePath?(path: string): string;
   /** The language that a file really is in, where its extension does not tell. */
-  refine?(path: string, text: string): LanguageName;
+  refine?(path: string, text: string): string;
   grammar(path: string): Grammar;
   /**
    * The trees of a file: one, unless it holds several languages. A text may be altered so that a grammar can read it,

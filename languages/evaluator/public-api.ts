@@ -4,17 +4,15 @@ import type { DecodedBodies } from "../facts/decode.ts";
 import type { Decl, Expr, Outline } from "../facts/model.ts";
 import { operandsOf } from "../facts/expr.ts";
 import { computedAs } from "../facts/notes.ts";
+import { ASIDE_FOLDER } from "../../schema/folders.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { lookUp, typeFrom } from "./evaluate.ts";
 import { follow } from "./names.ts";
 import type { Linker, OwnFile, PublicApi } from "./policy.ts";
 import { isTyped, type Meaning } from "./values.ts";
 
-const ASIDE =
-  /(^|\/)(examples?|samples?|demos?|bench|benches|benchmarks?|docs?|scripts|tools|fuzz|fixtures|vendor|third[-_]?party)(\/|$)/i;
-
 /** Whether a folder, by the custom of every language, holds code that comes with a package but is no part of it. */
-export const isAside = (folder: string): boolean => ASIDE.test(folder);
+export const isAside = (folder: string): boolean => ASIDE_FOLDER.test(`${folder}/`);
 
 /** The exported members of a module, type or impl. What is written inside a function or a value is its own affair. */
 export const exportedChildren = (_cx: Linker, scope: Decl, own: OwnFile): Decl[] =>

@@ -17,7 +17,7 @@ import {
 } from "./model.ts";
 import type { Bodies, CallExpr, Decl, DeclKind, Expr, Import, NameExpr, Outline, RecordedUse } from "./model.ts";
 import type { SymbolDraft } from "./symbols.ts";
-import { oneLine } from "./text.ts";
+import { headLine } from "./text.ts";
 
 export interface DeclOptions {
   flags?: number;
@@ -96,7 +96,7 @@ export class Builder {
       nameAt: tree.start(nameNode),
       start: Math.min(tree.start(options.outer ?? node), tree.start(node)),
       end: tree.end(node),
-      signature: options.signature ?? oneLine(this.text.slice(tree.start(node), signatureEnd)),
+      signature: options.signature ?? headLine(this.text.slice(tree.start(node), signatureEnd)),
       doc: options.doc,
       decorators: options.decorators,
       visibility: options.visibility,

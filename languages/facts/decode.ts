@@ -1,5 +1,5 @@
 /** From bytes in the layout of layout.ts to the facts of a file. */
-import { LANGUAGES, REF_KINDS, type LanguageName } from "../../schema/vocabulary.ts";
+import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { unpack } from "./bytes.ts";
 import * as E from "./expr.ts";
 import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS } from "./layout.ts";
@@ -24,7 +24,7 @@ type Code = (typeof ExprCode)[keyof typeof ExprCode];
 class Decoder {
   private readonly numbers: Int32Array;
   private readonly strings: readonly string[];
-  readonly language: LanguageName;
+  readonly language: string;
   private at = 0;
 
   constructor(
@@ -33,7 +33,7 @@ class Decoder {
     readonly exprs: (Expr | undefined)[],
   ) {
     ({ numbers: this.numbers, strings: this.strings } = unpack(bytes));
-    this.language = LANGUAGES[this.number()]!;
+    this.language = this.text();
   }
 
   number(): number {

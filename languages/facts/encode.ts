@@ -1,5 +1,5 @@
 /** From the facts of a file to bytes, in the layout of layout.ts. */
-import { LANGUAGES, REF_KINDS } from "../../schema/vocabulary.ts";
+import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { pack } from "./bytes.ts";
 import { isExpr } from "./expr.ts";
 import { Integers } from "./integers.ts";
@@ -32,7 +32,7 @@ class Encoder {
   private strings = [""];
   private indexes = new Map<string, number>();
 
-  constructor(private readonly language: number) {}
+  constructor(private readonly language: string) {}
 
   text(value: string): number {
     if (value === "") return 0;
@@ -178,7 +178,7 @@ class Encoder {
     exprs.clear();
     write(own);
     while (this.declsWritten < this.decls.length) this.writeDecl(decls, this.decls[this.declsWritten++]!);
-    const head = Int32Array.of(this.language, this.declsWritten - declsBefore, exprs.count);
+    const head = Int32Array.of(this.text(this.language), this.declsWritten - declsBefore, exprs.count);
     const bytes = pack([head, exprs.numbers.view(), decls.view(), own.view()], this.strings);
     this.exprsBefore += exprs.count;
     this.strings = [""];
@@ -228,7 +228,7 @@ export function encodeFacts(
   bodies: Bodies,
   lines: Lines,
 ): { outline: Uint8Array; bodies: Uint8Array } {
-  const encoder = new Encoder(LANGUAGES.indexOf(outline.language));
+  const encoder = new Encoder(outline.language);
   const writeOutline = (out: Integers): void => {
     out.push(encoder.decl(outline.root));
     encoder.writeTable(out, outline.published);

@@ -1,5 +1,5 @@
 /** What parsing records about one file, in terms that belong to no language. docs/languages.md is the guide. */
-import type { LanguageName, RefKind, SymbolKind } from "../../schema/vocabulary.ts";
+import type { RefKind, SymbolKind } from "../../schema/vocabulary.ts";
 import type { Expr } from "./expr-kinds.ts";
 import { membersKey } from "./keys.ts";
 
@@ -123,7 +123,7 @@ export interface Decl extends MemoOwner {
  */
 export interface Outline {
   readonly path: string;
-  readonly language: LanguageName;
+  readonly language: string;
   /** The stubs of a standard library. What they declare is `external`. */
   readonly isPrelude: boolean;
   /** What the linker records when it reads a member. */
@@ -201,7 +201,7 @@ export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Dec
 
 export const PRELUDE_FOLDER = "<std>/";
 
-export function newOutline(path: string, language: LanguageName): Outline {
+export function newOutline(path: string, language: string): Outline {
   const isPrelude = path.startsWith(PRELUDE_FOLDER);
   const outline = { path, language, isPrelude, membersKey: membersKey(path), published: new Map() } as Outline;
   outline.root = newDecl("file", "", outline, undefined);

@@ -1,7 +1,7 @@
 /** Turns the declarations that an extractor marked as symbols into rows, and gives them their ids. */
 import { contentHash, makeId, type IdPrefix } from "../../schema/ids.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import type { SymbolKind, TestFramework, TestRole, Visibility } from "../../schema/vocabulary.ts";
+import type { SymbolKind, TestRole, Visibility } from "../../schema/vocabulary.ts";
 import type { Lines } from "./lines.ts";
 import { Flag, enclosing, has, isClassLike, isFunction, type Decl } from "./model.ts";
 import { implHeader } from "./notes.ts";
@@ -23,7 +23,7 @@ export interface SymbolDraft {
   /** Containers that are written in its name and not around it, as in `Foo.prototype.bar`. */
   qualifier: string | undefined;
   testRole: TestRole | undefined;
-  testFramework: TestFramework | undefined;
+  testFramework: string | undefined;
   feature: string | undefined;
   branches: number;
 }

@@ -5,7 +5,7 @@ const MAX_SIGNATURE = 400;
 const LOOSE = /[^\S ]| [ )\]]|[([] /;
 
 /** A declaration's head on one line, without the punctuation that opens its body. */
-export function oneLine(text: string): string {
+export function headLine(text: string): string {
   let line = text.slice(0, MAX_SIGNATURE * 4);
   if (LOOSE.test(line)) line = line.replace(/\s+/g, " ").replace(/([([]) |,? ([)\]])/g, "$1$2");
   line = line.trimEnd();

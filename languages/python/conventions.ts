@@ -4,6 +4,8 @@ const PYPROJECT = /^pyproject\.toml$/;
 const INI = /^(setup\.cfg|tox\.ini|\.flake8|pytest\.ini|\.?mypy\.ini)$/;
 const SPECIAL_NAME = /^(__.+__|_)$/;
 
+export const INERT_BASES = /^(object|typing(_extensions)?\.\w+|abc\.ABC)$/;
+
 export const conventions: Conventions = {
   settings:
     /^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|(uv|poetry|Pipfile)\.lock)$/,
@@ -31,7 +33,7 @@ export const conventions: Conventions = {
   ],
   protocols: SPECIAL_NAME,
   selfStanding: SPECIAL_NAME,
-  inertBases: /^(object|typing(_extensions)?\.\w+|abc\.ABC)$/,
+  inertBases: INERT_BASES,
   registrars: ({ decorators = [] }) => decorators.flatMap((text) => /^@([^.(]+)\./.exec(text)?.[1] ?? []),
   isAccessor: ({ decorators = [] }) => decorators.some((text) => /\.(setter|deleter)$/.test(text)),
 };

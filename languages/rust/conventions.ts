@@ -5,6 +5,7 @@ export const conventions: Conventions = {
   folderStems: ["mod", "lib", "main"],
   roles: [["library", /^lib\.rs$/]],
   traits: ["declared_modules"],
+  ownRoots: ["crate", "self", "super"],
   builtinTests: "#[test]",
   tools: [
     toolFile("rustfmt", "formatting", /^\.?rustfmt\.toml$/),

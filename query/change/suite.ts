@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import type { TestFramework } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql } from "../core/sql.ts";
 
 export interface TestFile {
   readonly path: string;
   /** Null where neither the file nor any other of its kind shows one. */
-  readonly framework: TestFramework | null;
+  readonly framework: string | null;
   /** The qualified names of its cases. */
   readonly cases: readonly string[];
 }

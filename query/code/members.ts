@@ -16,7 +16,7 @@ export const detachedMembers: Lookup<SymbolRow & { prefix: string }> = {
 async function definedElsewhere(graph: Graph, type: SymbolRow, contained: readonly SymbolRow[]): Promise<SymbolRow[]> {
   const declared = new Set(contained.filter((member) => member.is_declaration).map(({ name }) => name));
   const named = (await graph.lookup(detachedMembers, [`${type.name}.`, `${type.name}::`])).filter(
-    ({ language, name }) => language === type.language && !declared.has(name),
+    ({ family, name }) => family === type.family && !declared.has(name),
   );
   const foreign = new Set(named.filter(({ module_id }) => module_id !== type.module_id).map(({ path }) => path));
   if (foreign.size === 0) return named;

@@ -3,12 +3,10 @@ import { REF_KINDS, SYMBOL_KINDS } from "../vocabulary.ts";
 import type {
   FileRole,
   FileStatus,
-  LanguageName,
   RefKind,
   RelationKind,
   Resolution,
   SymbolKind,
-  TestFramework,
   TestRole,
   Visibility,
 } from "../vocabulary.ts";
@@ -66,14 +64,12 @@ export const symbols = defineTable({
     is_test: flag("Whether it is test code."),
     complexity: integer("Cyclomatic complexity of a function; 0 for other kinds."),
     hash: text("A digest of the symbol's text."),
-    language: text<LanguageName>("The language of the file."),
+    language: text("The language of the file."),
     visibility: text<Visibility>("`public`, `protected`, `internal` (package or crate) or `private`."),
     decorators: nullable(text("Decorators, annotations or attributes as written, one a line.")),
     is_declaration: flag("A prototype, forward declaration or overload signature, whose definition is elsewhere."),
     test_role: nullable(text<TestRole>("`case`, `suite`, `fixture`, or `hook` (runs around each test in its scope).")),
-    test_framework: nullable(
-      text<TestFramework>("The framework of a symbol with a `test_role`, where the file shows it."),
-    ),
+    test_framework: nullable(text("The framework of a symbol with a `test_role`, where the file shows it.")),
     feature: nullable(text("The Cargo features that its `cfg` attributes name, separated by commas.")),
     family: text("As in `files`."),
     is_accessor: flag("A method that runs when a property is read or written."),
@@ -112,7 +108,7 @@ export const fileModules = defineTable({
     id: text("The module's id."),
     name: text("The name that the language knows it by."),
     path: text("Its file, or its folder."),
-    language: text<LanguageName>("The language of the file."),
+    language: text("The language of the file."),
     parent_id: nullable(text("The module above it.")),
   },
 });

@@ -9,7 +9,7 @@
  */
 import { defineView, flag, integer, nullable, text, type Row } from "../table.ts";
 import type { RefKind } from "../vocabulary.ts";
-import { ACCESSORS, IMPLICIT_LOADS, SELF_CALLED_MEMBERS } from "./implicit.ts";
+import { IMPLICIT_LOADS, SELF_CALLED_MEMBERS } from "./implicit.ts";
 
 const MEANINGS = {
   call: "calls it, or uses it as a property",
@@ -52,7 +52,8 @@ export const UNRESOLVED = `
 
 const RESOLVED = `
   SELECT ${DEPENDENT}, target_id AS dependency,
-         if(ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (${ACCESSORS})), 'call', kind) AS link,
+         if(ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (SELECT id FROM symbols WHERE is_accessor)),
+            'call', kind) AS link,
          kind <> 'type' AS is_certain, ${SITE}
   FROM refs
   WHERE target_id IS NOT NULL AND kind <> 'import'`;

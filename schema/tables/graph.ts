@@ -1,15 +1,15 @@
 import { defineView, integer, nullable, text } from "../table.ts";
-import type { LanguageName, RefKind, Resolution } from "../vocabulary.ts";
+import type { RefKind, Resolution } from "../vocabulary.ts";
 import { documentEdges } from "./documents.ts";
 
 export const modules = defineView({
   name: "modules",
-  doc: "Files for Python, TypeScript, JavaScript, Rust, C and C++; packages for Go and Java; and the folders above.",
+  doc: "Files, or packages where a language has them, as Go and Java do; and the folders above.",
   columns: {
     id: text("The module's id."),
     name: text("The name that the language knows it by."),
     path: text("Its file, or its folder."),
-    language: text<LanguageName>("Its language; for a folder of several, that of its first file."),
+    language: text("Its language; for a folder of several, that of its first file."),
     parent_id: nullable(text("The module above it.")),
   },
   // Many files describe one folder. The choice among them must not depend on the order of rows.

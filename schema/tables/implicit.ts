@@ -3,6 +3,7 @@
 /**
  * The members that may run because their type is used, with no reference to them: constructors, the language's
  * protocols, and methods that nothing here calls but that a library may, by way of a base or an interface of its own.
+ * A property's references name its getter alone, so its setter is among them too.
  * A function that a decorator such as `@app.route` registers counts as a member of `app`. Columns: id, kind, owner_id.
  */
 export const SELF_CALLED_MEMBERS = `
@@ -11,6 +12,7 @@ export const SELF_CALLED_MEMBERS = `
     UNION SELECT source_id FROM relations JOIN foreign_heirs ON target_id = id
   ), owned AS (
     SELECT id, name, m.kind, is_implicitly_used AND NOT is_entry_point AS is_protocol,
+           is_accessor AND count(*) OVER (PARTITION BY parent_id, name) > 1 AS has_twin,
            coalesce(type_id, parent_id) AS owner_id
     FROM symbols m LEFT JOIN (FROM type_links WHERE kind = 'member') USING (id)
     WHERE m.kind IN ('constructor', 'method') AND test_role IS NULL
@@ -18,17 +20,11 @@ export const SELF_CALLED_MEMBERS = `
   SELECT id, kind, owner_id FROM owned
   WHERE kind = 'constructor' OR is_protocol OR id IN (FROM foreign_heirs)
      OR (id NOT IN (SELECT target_id FROM refs WHERE target_id IS NOT NULL UNION SELECT source_id FROM relations)
-         AND (owner_id IN (FROM foreign_heirs) OR name IN (SELECT name FROM refs WHERE resolution = 'external')))
+         AND (has_twin OR owner_id IN (FROM foreign_heirs) OR name IN (SELECT name FROM refs WHERE resolution = 'external')))
   UNION ALL
   SELECT s.id, s.kind, r.target_id
   FROM symbols s JOIN refs r ON r.path = s.path AND r.line >= s.start_line AND r.line < s.line
   WHERE s.test_role IS NULL AND r.kind = 'value' AND list_contains(string_split(s.registrars, ','), r.name)`;
-
-/** The symbols that a runtime or a toolchain looks up by name. Column: id. */
-export const ENTRY_SYMBOLS = `SELECT id FROM symbols WHERE is_implicitly_used`;
-
-/** The methods that run when a property is read or written. Column: id. */
-export const ACCESSORS = `SELECT id FROM symbols WHERE is_accessor`;
 
 /** The files that are loaded with a file that does not import them. Columns: path, loaded_path, is_setup. */
 export const IMPLICIT_LOADS = `

@@ -1,7 +1,6 @@
 /** Views that answer common questions about the whole graph. */
 import { defineView, flag, integer, list, real, text, timestamp, type View } from "../table.ts";
 import { symbols } from "./code.ts";
-import { ENTRY_SYMBOLS } from "./implicit.ts";
 import { selectMentioned } from "./mentions.ts";
 
 const { id, qualified_name, kind, path, line, complexity, is_exported } = symbols.columns;
@@ -94,9 +93,8 @@ const unusedSymbols = defineView({
       SELECT dependency FROM steps
       WHERE link = 'implicit' OR (link = 'namesake' AND dependent IN (SELECT dependency FROM steps))
     ) guessed ON guessed.dependency = s.id
-    ANTI JOIN (${ENTRY_SYMBOLS}) entry ON entry.id = s.id
     WHERE s.kind NOT IN ('field', 'namespace', 'constructor') AND s.decorators IS NULL
-      AND NOT (s.is_test OR s.is_declaration OR f.is_generated)`,
+      AND NOT (s.is_test OR s.is_declaration OR s.is_implicitly_used OR f.is_generated)`,
 });
 
 const importCycles = defineView({

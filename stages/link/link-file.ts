@@ -37,11 +37,11 @@ class Session {
   }
 
   private linkerFor(file: Outline): Linker {
-    const { family, policy, prelude } = this.languages[file.language];
+    const { family, policy, prelude } = this.languages[file.language]!;
     const known = this.linkers.get(policy);
     if (known) return known;
     const isForeign = ({ file: { language } }: Decl): boolean =>
-      language !== file.language && this.languages[language].family !== family;
+      language !== file.language && this.languages[language]!.family !== family;
     const cx: Linker = {
       index: this.index,
       memo: this.memo,
@@ -62,7 +62,7 @@ class Session {
     const bytes = this.source.bodies(path);
     if (!decoded || !bytes) throw new Error(`no facts are stored for ${path}`);
     const file = decoded.outline;
-    const isFirst = !this.linkers.has(this.languages[file.language].policy);
+    const isFirst = !this.linkers.has(this.languages[file.language]!.policy);
     const cx = this.linkerFor(file);
     const region = cx.policy.region?.(cx, file) ?? "";
     if (!isFirst && region !== cx.region) return undefined;

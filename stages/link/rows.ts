@@ -23,13 +23,13 @@ export interface CodeRows {
 
 const moduleOf = (cx: Linker, file: Outline): string =>
   cx.memo.cached(file.root, "module id", () =>
-    moduleIdOf(languages[file.language], modulePathOf(languages[file.language], file.path)),
+    moduleIdOf(languages[file.language]!, modulePathOf(languages[file.language]!, file.path)),
   )!;
 
 const ifInProject = (decl: Decl | undefined): Decl | undefined => (decl?.file.isPrelude ? undefined : decl);
 
 function moduleRows(cx: Linker, file: Outline): FileModuleRow[] {
-  const language = languages[file.language];
+  const language = languages[file.language]!;
   const modules = cx.policy.modules?.(cx, file) ?? foldersAbove(modulePathOf(language, file.path));
   return modules.map(({ path, name }, i) => ({
     file: file.path,
@@ -112,7 +112,7 @@ function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): voi
     if (source_id && target_id && source !== target)
       rows.relations.push({ source_id, target_id, kind, path: decl.file.path, line });
   }
-  rows.typeLinks.push(...typeLinksOf(cx, decl, languages[decl.file.language].conventions.inertBases));
+  rows.typeLinks.push(...typeLinksOf(cx, decl, languages[decl.file.language]!.conventions.inertBases));
 }
 
 export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): CodeRows {

@@ -5,7 +5,7 @@ import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
-import { languageNamed, roleOf } from "../../languages/registry.ts";
+import { languages, roleOf } from "../../languages/registry.ts";
 import type { Job } from "../job.ts";
 import type { StoredFacts } from "../../storage/facts/fact-index.ts";
 import type { ScannedFile } from "../scan/scan.ts";
@@ -52,7 +52,7 @@ export function emptyOutcome(
   const isUnlisted = kind === "settings" || kind === "excluded";
   const language = known.language ?? file.language;
   // A folder that cannot be entered is code of no language.
-  const parser = kind === "code" && language ? languageNamed(language) : undefined;
+  const parser = kind === "code" && language ? languages[language] : undefined;
   const row: FileRow = {
     path,
     language,

@@ -5,7 +5,6 @@ import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
-import type { LanguageName } from "../../schema/vocabulary.ts";
 import { isToolConfig, toolConventions } from "../documents/tool-settings.ts";
 import { extractCode } from "../../languages/extract.ts";
 import { Lines } from "../../languages/facts/lines.ts";
@@ -52,7 +51,7 @@ function withFacts(outcome: ParseOutcome, { facts, symbols }: Extracted, packs: 
 
 async function parseCode(
   file: ScannedFile,
-  language: LanguageName,
+  language: string,
   content: Readable,
   output: Output,
 ): Promise<ParseOutcome> {

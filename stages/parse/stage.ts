@@ -22,7 +22,7 @@ export const isPrelude = (path: string): boolean => PRELUDES.has(path);
 /** The preludes of the languages that these files are in, dressed as scanned files. */
 function preludesFor(scanned: readonly ScannedFile[]): ScannedFile[] {
   const families = new Set(
-    scanned.map((file) => file.kind === "code" && file.language && languages[file.language].family),
+    scanned.map((file) => file.kind === "code" && file.language && languages[file.language]!.family),
   );
   const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null };
   return Object.values(languages).flatMap(({ name, family, prelude }): ScannedFile[] =>
@@ -35,7 +35,7 @@ function preludesFor(scanned: readonly ScannedFile[]): ScannedFile[] {
 function grammarsOf(scanned: readonly ScannedFile[]): Set<Grammar> {
   const grammars = new Set<Grammar>();
   for (const file of scanned) {
-    if (file.kind === "code" && file.language) grammars.add(languages[file.language].grammar(file.path));
+    if (file.kind === "code" && file.language) grammars.add(languages[file.language]!.grammar(file.path));
   }
   return grammars;
 }

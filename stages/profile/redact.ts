@@ -75,7 +75,7 @@ function withoutValues(text: string, holdsValue: boolean, names: Names): string 
 /** Some languages give a value without `=`: a macro its replacement, a constant the arguments of its constructor. */
 function withoutBareValue({ kind, name, signature, language }: SymbolRow, names: Names): string {
   const start = signature.search(new RegExp(`(?<![\\w$])${name.replace(/[^\w]/g, "\\$&")}(?![\\w$])`));
-  if (start < 0 || languages[language].policy.publicApi?.hasPayloads) return signature;
+  if (start < 0 || languages[language]!.policy.publicApi?.hasPayloads) return signature;
   const [head, rest] = [signature.slice(0, start + name.length), signature.slice(start + name.length)];
   const isValue = kind === "macro" ? rest.startsWith(" ") : HOLDS_VALUE.includes(kind) && /^ ?\(/.test(rest);
   if (!isValue || isPlain(rest.replace(/^ ?\((.*)\)$/, "$1").match(TOKEN) ?? [], names)) return signature;

@@ -5,7 +5,7 @@ import { isSecretPath } from "../../project/secrets.ts";
 import { FIXTURE_FOLDER } from "../../schema/folders.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
-import { isTestPath, languageOf, languagesNamed } from "../../languages/registry.ts";
+import { isTestPath, languageOf, chosenLanguages } from "../../languages/registry.ts";
 import { inspect, readShebang, type Inspection } from "./inspect.ts";
 import type { Listed } from "./listing.ts";
 import { SETTINGS_FILE, compileExclusion, compileExclusionReason } from "./selection.ts";
@@ -78,7 +78,7 @@ export function describe(path: string, type: Type, found: Inspection, limit: num
 
 export function createExaminer(root: string, config: Config): (listed: Listed) => Examined {
   const { include, max_file_bytes: limit } = config.project;
-  const languages = languagesNamed(config.project.languages);
+  const languages = chosenLanguages(config.project.languages);
   const [excluded, reasonFor] = [compileExclusion(config), compileExclusionReason(config)];
   const included = include.length > 0 ? compilePatterns(include) : () => true;
   // The mini profile keeps a public API, and no parser has told what of these files is public.

@@ -3,7 +3,6 @@ import type { Config } from "../../project/config.ts";
 import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
 import { STATE_FOLDER } from "../../project/root.ts";
 import { isSecretPath } from "../../project/secrets.ts";
-import type { LanguageName } from "../../schema/vocabulary.ts";
 import { documentFormat, type DocumentFormat } from "../documents/formats.ts";
 import { isToolConfig } from "../documents/tool-settings.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
@@ -11,7 +10,7 @@ import { isManifest, languageOf } from "../../languages/registry.ts";
 import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "../../languages/text-files.ts";
 
 export type FileType =
-  | { readonly kind: "code"; readonly language: LanguageName }
+  | { readonly kind: "code"; readonly language: string }
   | { readonly kind: "document"; readonly language: DocumentFormat }
   | { readonly kind: "manifest"; readonly language: string }
   | { readonly kind: "text"; readonly language: string | null }

@@ -108,6 +108,26 @@ test("the linker knows of foreign bases what no signature shows", async () => {
   ]);
 });
 
+test("what runs with no reference is not called unused", async () => {
+  const other = newProject({
+    "a.ts": `const KEY = Symbol();
+export class Box {
+  get size() { return 1; }
+  set size(value) {}
+  get spare() { return 1; }
+  [KEY]() {}
+  poll() {}
+}
+new Box().size = 2;
+`,
+  });
+  await run(other);
+  expect((await ask(other, "SELECT qualified_name FROM unused_symbols ORDER BY 1")).flat()).toEqual([
+    "Box.poll",
+    "Box.spare",
+  ]);
+});
+
 test("a member follows its type to another file in a refresh", async () => {
   writeTree({ "store/store.go": null, "store/types.go": "package store\n\ntype Store struct{}\n" }, project.root);
   await refresh(project);

@@ -2,7 +2,7 @@
 import type { SymbolKind, Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import { Flag, addMember, enclosing, has, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
-import { commentText, oneLine } from "../../facts/text.ts";
+import { commentText, headLine } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import {
   CONDITIONAL,
@@ -74,7 +74,7 @@ export function docAt({ b, masked }: Walk, start: number, end: number): string |
 }
 
 export const signatureOf = (text: string): string =>
-  oneLine(text.includes("/") ? text.slice(0, 4000).replace(COMMENTS, " ") : text);
+  headLine(text.includes("/") ? text.slice(0, 4000).replace(COMMENTS, " ") : text);
 
 /** Lets a declaration be found by its name in a namespace or a class. */
 export function enter({ b, isHeader }: Walk, decl: Decl, scope: Decl, name: string = decl.name): void {

@@ -3,7 +3,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
 import { WILDCARD, addMember, type Decl, type Expr } from "../../facts/model.ts";
-import { oneLine } from "../../facts/text.ts";
+import { headLine } from "../../facts/text.ts";
 import { cAbiKey } from "../../evaluator/foreign.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
@@ -106,7 +106,7 @@ function specSymbol(b: Builder, kind: SymbolKind, name: Node, spec: Node, head: 
   const outer = b.tree.has(parent, "(") ? spec : parent;
   const options = described(b, name, outer, b.scope);
   options.outer = outer;
-  options.signature = oneLine(head);
+  options.signature = headLine(head);
   return b.symbol(kind, name, spec, options);
 }
 

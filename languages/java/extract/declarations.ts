@@ -3,7 +3,7 @@ import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
-import { docBefore, oneLine, type CommentRules } from "../../facts/text.ts";
+import { docBefore, headLine, type CommentRules } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { argumentsOf, expression } from "./expressions.ts";
 import { arrayOf, declaredType, isAnnotation, typeExpr, typeList, typeParameters, withDimensions } from "./types.ts";
@@ -59,7 +59,7 @@ function described(b: Builder, node: Node, end: Node | undefined, spaces: number
   for (const modifier of list === undefined ? [] : tree.tokens(list)) {
     const type = tree.type(modifier);
     if (type === "public" || type === "protected" || type === "private") visibility = type;
-    if (isAnnotation(type)) decorators.push(oneLine(tree.text(modifier)));
+    if (isAnnotation(type)) decorators.push(headLine(tree.text(modifier)));
     else if (!tree.isSignificant(modifier) && !type.endsWith("comment")) words += `${type} `;
   }
   const head = tree.source.slice(
@@ -72,7 +72,7 @@ function described(b: Builder, node: Node, end: Node | undefined, spaces: number
     (tree.has(list, "static") ? Flag.Static : 0);
   return {
     visibility,
-    signature: oneLine(words + head.trim()),
+    signature: headLine(words + head.trim()),
     doc: docBefore(tree, node, JAVADOC),
     decorators,
     flags,

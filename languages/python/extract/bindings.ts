@@ -1,7 +1,7 @@
 /** Everything that gives a name a value: assignments, and the targets of loops and `with`. */
 import * as E from "../../facts/expr.ts";
 import { Flag, enclosing, has, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
-import { oneLine } from "../../facts/text.ts";
+import { headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
 import { docstringAfter, visibilityOf } from "./definitions.ts";
@@ -23,7 +23,7 @@ function variableSymbol(w: Walk, name: Node, statement: Node, owner: Decl): Decl
   const { flags, visibility } = visibilityOf(w, text, owner);
   return b.symbol(kind, name, statement, {
     owner,
-    signature: oneLine(head.split("\n")[0]!),
+    signature: headLine(head.split("\n")[0]!),
     doc: docstringAfter(w, statement),
     flags,
     visibility,

@@ -1,8 +1,8 @@
 /** Functions and classes. */
-import type { TestFramework, TestRole, Visibility } from "../../../schema/vocabulary.ts";
+import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
-import { dedent, oneLine } from "../../facts/text.ts";
+import { dedent, headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
 import { containerOf, expression } from "./expressions.ts";
@@ -117,7 +117,7 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
 const FIXTURE_DECORATOR = /^@(pytest\w*\.)?(yield_)?fixture\b/;
 
 /** The framework whose tests the current scope holds. */
-function frameworkHere({ b }: Walk): TestFramework | undefined {
+function frameworkHere({ b }: Walk): string | undefined {
   if (b.scope.kind === "file") return has(b.root, Flag.Test) ? "pytest" : undefined;
   return b.scope.kind === "class" ? b.symbols.get(b.scope)?.testFramework : undefined;
 }
@@ -148,8 +148,8 @@ function head(w: Walk, node: Node): Head {
   const outer = tree.type(tree.parent(node)) === "decorated_definition" ? tree.parent(node)! : node;
   const decoratorNodes = outer === node ? [] : tree.children(outer).filter((child) => tree.type(child) === "decorator");
   const body = tree.field(node, "body");
-  const signature = oneLine(tree.source.slice(tree.start(node), tree.start(tree.child(node, ":") ?? body ?? node)));
-  const decorators = decoratorNodes.map((decorator) => `@${oneLine(tree.text(tree.first(decorator)))}`);
+  const signature = headLine(tree.source.slice(tree.start(node), tree.start(tree.child(node, ":") ?? body ?? node)));
+  const decorators = decoratorNodes.map((decorator) => `@${headLine(tree.text(tree.first(decorator)))}`);
   return { outer, body, doc: docstring(w, tree.first(body)), signature, decoratorNodes, decorators };
 }
 

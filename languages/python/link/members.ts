@@ -21,15 +21,14 @@ import type { Found, Maybe, Meaning, Typed, Value } from "../../evaluator/values
 import { isStandard } from "../../common/standard.ts";
 import { folderOfPackage, submodule } from "./modules.ts";
 import { SUPER, isEnum } from "./operations.ts";
+import { INERT_BASES } from "../conventions.ts";
 
 /** The name of a library that ctypes or cffi has loaded. */
 export const SHARED_LIBRARY = "<shared library>";
 
 /** The C3 order. */
 export function methodResolutionOrder(cx: Linker, type: Decl): Value[] {
-  const bases = basesOf(cx, type).filter(
-    (base) => base.kind !== "external" || !/^(object|typing(_extensions)?\.\w+|abc\.ABC)$/.test(base.name),
-  );
+  const bases = basesOf(cx, type).filter((base) => base.kind !== "external" || !INERT_BASES.test(base.name));
   if (bases.length === 1) return lineageOf(cx, bases[0]!);
   let lines = [...bases.map((base) => lineageOf(cx, base)), [...bases]];
   const order: Value[] = [];

@@ -3,7 +3,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { implHeader } from "../../facts/notes.ts";
-import { oneLine } from "../../facts/text.ts";
+import { headLine } from "../../facts/text.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, innerAttributes, predicatesIn, valuesOf, type Head } from "./attributes.ts";
 import { featuresIn } from "../source/cfg.ts";
@@ -82,7 +82,7 @@ function impl(w: Walk, node: Node): void {
   const isReference = tree.type(self) === "reference_type";
   const flags = head.flags | traitFlags(tree, trait) | (isReference ? FOR_REFERENCE : 0);
   const decl = enter(w, b.declare("impl", typeName(tree, self), { flags, unnamed: true }), head);
-  implHeader.set(decl, oneLine(`${tree.text(trait)} for ${tree.text(self)}`));
+  implHeader.set(decl, headLine(`${tree.text(trait)} for ${tree.text(self)}`));
   b.relate(decl, node);
   b.within(decl, () => {
     generics(w, node);

@@ -1,5 +1,5 @@
 /** The documentation and the attributes before an item. They come from the lexer, since the grammar does not see them. */
-import { commentText, oneLine } from "../../facts/text.ts";
+import { commentText, headLine } from "../../facts/text.ts";
 import { firstFrom, type Span } from "../source/lexer.ts";
 
 function textOf(comment: string): string {
@@ -9,7 +9,7 @@ function textOf(comment: string): string {
 }
 
 /** An attribute on one line. Most are written so, and need no more than a look. */
-const decoratorOf = (text: string): string => (/\s\s|[\n\t]|[([] | [)\]]|^.{400}/.test(text) ? oneLine(text) : text);
+const decoratorOf = (text: string): string => (/\s\s|[\n\t]|[([] | [)\]]|^.{400}/.test(text) ? headLine(text) : text);
 
 export interface Remarks {
   readonly doc: string;

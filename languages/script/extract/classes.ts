@@ -3,7 +3,7 @@ import type { Visibility } from "../../../schema/vocabulary.ts";
 import type { SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
-import { oneLine } from "../../facts/text.ts";
+import { headLine } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { CALL, CONSTRUCT, CONSTRUCTS, INDEX, SETTER, STATIC_SPACE, op } from "../vocabulary.ts";
 import { decorate } from "./calls.ts";
@@ -43,7 +43,7 @@ export function classExpression(w: Walk, node: Node): Expr {
 function headOf({ b, tree }: Walk, node: Node, body: Node | undefined): string {
   const decorator = tree.fields(node, "decorator").at(-1);
   const start = decorator === undefined ? tree.start(node) : tree.end(decorator);
-  return oneLine(b.text.slice(start, body === undefined ? tree.end(node) : tree.start(body)).trim());
+  return headLine(b.text.slice(start, body === undefined ? tree.end(node) : tree.start(body)).trim());
 }
 
 /** The grammars put decorators in a definition, before it, or in its `export`. */
@@ -61,7 +61,7 @@ function applyDecorators(w: Walk, decl: Decl, node: Node): void {
   const draft = b.symbols.get(decl);
   const decorators = draft ? decoratorsOf(tree, node) : [];
   if (!draft || decorators.length === 0) return;
-  draft.decorators = decorators.map((decorator) => oneLine(tree.text(decorator)));
+  draft.decorators = decorators.map((decorator) => headLine(tree.text(decorator)));
   draft.start = Math.min(draft.start, tree.start(decorators[0]!));
   b.crediting(decl, () => decorate(w, decorators));
 }

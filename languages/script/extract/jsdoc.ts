@@ -1,7 +1,7 @@
 /** The types that JSDoc comments give to JavaScript. */
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
-import { commentText, oneLine } from "../../facts/text.ts";
+import { commentText, headLine } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { exportName, op } from "../vocabulary.ts";
 import { readType } from "./jsdoc-types.ts";
@@ -141,7 +141,7 @@ function declareType(w: Walk, comment: Node, tag: Tag, details: readonly Tag[], 
     name: tag.name,
     spaces: Space.Type,
     flags: Flag.Exported,
-    signature: oneLine(`@${tag.word} ${tag.type === undefined ? "" : `{${tag.type}} `}${tag.name}`),
+    signature: headLine(`@${tag.word} ${tag.type === undefined ? "" : `{${tag.type}} `}${tag.name}`),
     doc: commentText(text),
   });
   b.symbols.get(decl)!.nameAt += offsetOfName(text, tag);

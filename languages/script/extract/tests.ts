@@ -1,22 +1,22 @@
 /** Makes symbols of the callbacks of `describe`, `it`, `test` and their hooks. */
-import type { TestFramework, TestRole } from "../../../schema/vocabulary.ts";
+import type { TestRole } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, has, type Expr } from "../../facts/model.ts";
-import { oneLine } from "../../facts/text.ts";
+import { headLine } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
 import { functionBody } from "./functions.ts";
 import { docOf, isFunctionLiteral, outerOf, type Walk } from "./walk.ts";
 
-export const FRAMEWORK_MODULES: ReadonlyMap<string, TestFramework> = new Map([
+export const FRAMEWORK_MODULES: ReadonlyMap<string, string> = new Map([
   ["vitest", "vitest"],
   ["@jest/globals", "jest"],
   ["node:test", "node:test"],
 ]);
 
 /** Where `describe` and `it` are globals, only the mocking object tells the framework. */
-export function frameworkOfGlobals({ root, text }: Builder): TestFramework | undefined {
+export function frameworkOfGlobals({ root, text }: Builder): string | undefined {
   const mocker = has(root, Flag.Test) ? /\b(vi|jest)\.\w+\(/.exec(text)?.[1] : undefined;
   return mocker === undefined ? undefined : mocker === "vi" ? "vitest" : "jest";
 }
@@ -55,7 +55,7 @@ const ESCAPED: Readonly<Record<string, string>> = { n: " ", t: " ", "\n": "" };
 /** A title as the runner prints it, where it is a string; or else as it is written. */
 function titleOf(tree: Tree, node: Node): string {
   const text = tree.text(node);
-  if (tree.type(node) !== "string" && tree.type(node) !== "template_string") return oneLine(text);
+  if (tree.type(node) !== "string" && tree.type(node) !== "template_string") return headLine(text);
   const title = text.slice(1, -1);
   if (!/[\\\n]/.test(title)) return title;
   return title.replace(/\\([nt\n\\'"`$])/g, (_, letter: string) => ESCAPED[letter] ?? letter).replace(/\n\s*/g, " ");
@@ -84,7 +84,7 @@ export function testCallback(w: Walk, call: Node, arg: Node): Expr | undefined {
     name: titleOf(tree, nameNode) || tree.text(word),
     unnamed: true,
     flags: Flag.Test,
-    signature: `${oneLine(b.text.slice(tree.start(call), tree.end(nameNode)))}${nameNode === word ? "()" : ")"}`,
+    signature: `${headLine(b.text.slice(tree.start(call), tree.end(nameNode)))}${nameNode === word ? "()" : ")"}`,
     doc: docOf(w, outerOf(tree, call)),
     testRole: role,
     testFramework: w.testFramework,

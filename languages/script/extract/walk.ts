@@ -1,4 +1,3 @@
-import type { TestFramework } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, WILDCARD, isModule, type Decl, type Expr, type MemberExpr, type NameExpr } from "../../facts/model.ts";
@@ -29,7 +28,7 @@ export interface Walk {
   receiver: Receiver;
   /** Inside `declare`, where a namespace exports all that it holds. */
   isAmbient: boolean;
-  testFramework: TestFramework | undefined;
+  testFramework: string | undefined;
   /** The function declarations of the blocks that have been entered. */
   readonly hoisted: Map<Node, Decl>;
   /** The place that a variable or field was initialised with. */

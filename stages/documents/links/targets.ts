@@ -1,5 +1,6 @@
 /** What mentions can lead to, as the SQL that reads it. */
 import type { SymbolKind } from "../../../schema/vocabulary.ts";
+import { CONVENTIONS } from "../../../languages/registry.ts";
 
 export interface SymbolTarget {
   readonly id: string;
@@ -49,7 +50,8 @@ export const IMPORTED_NAME = String.raw`coalesce(alias, name, regexp_extract(spe
 export const IS_FUNCTION = "kind IN ('function', 'method', 'constructor')";
 export const IS_BASE = "kind IN ('extends', 'implements')";
 export const IS_REEXPORT = "is_reexport AND target_id IS NOT NULL AND name IS NOT NULL";
-export const IS_FOREIGN = String.raw`target_path IS NULL AND target_id IS NULL AND NOT regexp_matches(specifier, '^(\.|(crate|self|super)\b)')`;
+const OWN_ROOTS = CONVENTIONS.flatMap(({ ownRoots = [] }) => ownRoots).join("|");
+export const IS_FOREIGN = String.raw`target_path IS NULL AND target_id IS NULL AND NOT regexp_matches(specifier, '^(\.|(${OWN_ROOTS})\b)')`;
 
 const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relations WHERE ${IS_BASE})`;
 
