@@ -1,4 +1,7 @@
 /** Chooses the test files to run for a change: all that can be affected, the likely ones first. */
+import { posix } from "node:path";
+import { TEST_FOLDER_NAMES } from "../../schema/folders.ts";
+import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
@@ -10,7 +13,7 @@ import { loadDependencies, type Dependencies } from "./dependencies.ts";
 import { governedBy, importsOfGone, readersOf } from "./outside-code.ts";
 import { reachFrom, wayOf, type Reach } from "./reach.ts";
 import { runCommands, type RunCommand } from "./run-commands.ts";
-import { loadSuite, withParsed } from "./suite.ts";
+import { loadSuite, withParsed, type TestFile } from "./suite.ts";
 import { rankTestFiles, type RankedFile } from "./test-ranking.ts";
 
 /** A file is likely if, with its names and history counted, it is no further away than a few plain calls. */
@@ -31,7 +34,7 @@ export interface Change {
 
 export interface SelectedFile {
   path: string;
-  /** `reachable`: it depends on the change, but only from afar. */
+  /** `reachable`: it depends on the change only from afar, or only lies beside it. */
   likelihood: "likely" | "reachable";
   reason: string;
   /** The likeliest of its tests. */
@@ -96,6 +99,21 @@ const named = (tests: readonly string[]): Pick<SelectedFile, "tests" | "test_cou
   test_count: tests.length,
 });
 
+const OWN_TESTS = new RegExp(`^(.+)/(?:${TEST_FOLDER_NAMES})/[^/]+$`);
+
+/**
+ * The tests in `shop/tests/` are written for the code in `shop/`, and may run it in a way that no reference shows, such
+ * as an HTTP request. A test folder at the root says no such thing.
+ */
+function testsBeside({ nodes }: Dependencies, paths: readonly string[], tests: readonly TestFile[]): SelectedFile[] {
+  const code = paths.filter((path) => nodes.where("id", path).some(({ is_test }) => !is_test));
+  const byFolder = groupBy(code, (path) => posix.dirname(path));
+  return tests.flatMap(({ path, cases }) => {
+    const changed = byFolder.get(OWN_TESTS.exec(path)?.[1] ?? "")?.[0];
+    return changed ? { path, likelihood: "reachable", reason: `lies beside ${changed}`, ...named(cases) } : [];
+  });
+}
+
 export async function selectTests(graph: Graph, { files, parts = [], parsed }: Change): Promise<Selection> {
   const [dependencies, indexed] = await Promise.all([graph.memo(loadDependencies), graph.memo(loadSuite)]);
   const suite = withParsed(indexed, parsed);
@@ -113,9 +131,9 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   );
 
   const reached = new Set(ranked.map(({ path }) => path));
-  const unindexed = [...suite.files.values()].filter(
-    ({ path, cases }) => !reached.has(path) && cases.join() !== indexed.files.get(path)?.cases.join(),
-  );
+  const others = [...suite.files.values()].filter(({ path }) => !reached.has(path));
+  const isIndexed = ({ path, cases }: TestFile): boolean => cases.join() === indexed.files.get(path)?.cases.join();
+  const unindexed = others.filter((file) => !isIndexed(file));
 
   const results = [
     ...unindexed.map(({ path, cases }): SelectedFile => ({
@@ -133,6 +151,7 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
       reason: reasonFor(file, reach, expanded),
       ...named(file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"))),
     })),
+    ...testsBeside(dependencies, paths, others.filter(isIndexed)),
   ];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");
   return {
