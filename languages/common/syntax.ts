@@ -1,9 +1,9 @@
 /** What several languages spell alike, and their extractors read alike. */
+
 import type { Builder } from "../facts/builder.ts";
 import * as E from "../facts/expr.ts";
 import type { Expr } from "../facts/model.ts";
-import type { Node } from "../syntax/tree.ts";
-import { Tree } from "../syntax/tree.ts";
+import type { Node, Tree } from "../syntax/tree.ts";
 
 /** Hands each significant child of a node to an extractor's walk. */
 export function walkChildren(b: Builder, node: Node, walk: (b: Builder, child: Node) => unknown): void {

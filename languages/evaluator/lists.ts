@@ -32,6 +32,17 @@ export interface Sieve<Item> {
   needs(cx: Linker, item: Item): readonly Need[];
 }
 
+/** A word for each of some types, such as those of a function's parameters. One that may be any type has none. */
+type Words = readonly (string | undefined)[];
+
+/** What an item of a sieve needs if it asks for these words, each at its position. */
+export const needsAt = (words: Words): Need[] =>
+  words.flatMap((word, i) => (word === undefined ? [] : [[`${i} ${word}`, `${i}`]]));
+
+/** The offer that meets `needsAt`. */
+export const offerAt = (words: Words): string[] =>
+  words.map((word, i) => (word === undefined ? `${i}` : `${i} ${word}`));
+
 /** Offered by every search, so that it finds the items that need nothing. */
 const ALWAYS = "";
 

@@ -36,6 +36,4 @@ export const packageNameOf = ({ file }: Decl): string => packageClause.of(file.r
 
 export const constraintOf = ({ file }: Decl): string => buildConstraint.of(file.root);
 
-export const isExportedName = (name: string): boolean => /^\p{Lu}/u.test(name);
-
 export const SLICE = "[]";

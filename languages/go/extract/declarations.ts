@@ -1,4 +1,5 @@
 import type { SymbolKind, TestRole } from "../../../schema/vocabulary.ts";
+import { readAll } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
@@ -16,17 +17,15 @@ import {
   packageKey,
   requirementKey,
 } from "../vocabulary.ts";
-import { functionBody, valuesFor } from "./statements.ts";
+import { valuesFor } from "./statements.ts";
 import { described, lastName, members, signature, typeExpr, typeParameters } from "./types.ts";
 
 export function extract(b: Builder): void {
   const { tree } = b;
   const clause = tree.child(ROOT, "package_clause");
-  const constraint = /^\/\/go:build (.*)/m.exec(
-    tree.source.slice(0, clause === undefined ? 0 : tree.start(clause)),
-  )?.[1];
+  const header = clause === undefined ? "" : tree.source.slice(0, tree.start(clause));
   packageClause.set(b.root, tree.text(tree.first(clause)));
-  buildConstraint.set(b.root, constraint?.trim() ?? "");
+  buildConstraint.set(b.root, /^\/\/go:build (.*)/m.exec(header)?.[1]!.trim() ?? "");
   expression(b, ROOT);
   for (const [name, decls] of b.root.members ?? []) {
     if (name === "_" || name === "init") continue;
@@ -42,11 +41,9 @@ export function importSpec(b: Builder, node: Node): void {
   const specifier = tree.text(tree.field(node, "path")).slice(1, -1);
   const alias = tree.text(tree.field(node, "name")) || null;
   const module = E.module(specifier, b.root);
-  b.import(node, alias === "." ? { specifier, module, name: WILDCARD } : { specifier, module, alias });
-  const decl = b.declare("import", alias === "." ? WILDCARD : (alias ?? likelyName(specifier)), {
-    value: module,
-    owner: b.root,
-  });
+  const name = alias === "." ? WILDCARD : (alias ?? likelyName(specifier));
+  b.import(node, name === WILDCARD ? { specifier, module, name } : { specifier, module, alias });
+  const decl = b.declare("import", name, { value: module, owner: b.root });
   if (!alias) addMember(b.root, decl, PLAIN_IMPORTS);
 }
 
@@ -55,10 +52,11 @@ function testRoleOf(b: Builder, name: string): TestRole | undefined {
   return name === "TestMain" ? "hook" : /^(Test|Benchmark|Fuzz|Example)(?!\p{Ll})/u.test(name) ? "case" : undefined;
 }
 
-function functionParts(b: Builder, fn: Decl, node: Node): void {
+/** A body has the scope of the parameters, so `:=` assigns to a parameter or a named result and keeps its type. */
+export function functionParts(b: Builder, fn: Decl, node: Node): void {
   typeParameters(b, fn, node);
   signature(b, fn, node);
-  functionBody(b, fn, node);
+  b.within(fn, () => readAll(b, b.tree.field(node, "body"), expression));
 }
 
 export function functionDeclaration(b: Builder, node: Node): void {
@@ -66,7 +64,6 @@ export function functionDeclaration(b: Builder, node: Node): void {
   const name = tree.field(node, "name");
   if (name === undefined) return;
   const options = described(b, name, node, b.root);
-  options.body = tree.field(node, "body");
   options.testRole = testRoleOf(b, tree.text(name));
   options.testFramework = options.testRole && "go";
   const fn = b.symbol("function", name, node, options);
@@ -90,9 +87,7 @@ export function methodDeclaration(b: Builder, node: Node): void {
   for (const [position, parameter] of impl.typeParams.entries())
     parameter.bases = [op({ name: "bound", type: b.lookUp(impl.name), position })];
 
-  const options = described(b, name, node, impl);
-  options.body = tree.field(node, "body");
-  const method = b.symbol("method", name, node, options);
+  const method = b.symbol("method", name, node, described(b, name, node, impl));
   impl.type = b.within(method, () => typeExpr(b, typeNode));
   b.local(tree.text(tree.field(receiver, "name")), { owner: method, type: impl.type });
   b.publish(methodKey(impl, method.name), method);
@@ -104,10 +99,7 @@ export function methodDeclaration(b: Builder, node: Node): void {
 function specSymbol(b: Builder, kind: SymbolKind, name: Node, spec: Node, head: string): Decl {
   const parent = b.tree.parent(spec)!;
   const outer = b.tree.has(parent, "(") ? spec : parent;
-  const options = described(b, name, outer, b.scope);
-  options.outer = outer;
-  options.signature = headLine(head);
-  return b.symbol(kind, name, spec, options);
+  return b.symbol(kind, name, spec, { ...described(b, name, outer, b.scope), outer, signature: headLine(head) });
 }
 
 export function typeSpec(b: Builder, node: Node): void {

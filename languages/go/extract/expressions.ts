@@ -2,10 +2,11 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { givesBoolean } from "../../common/syntax.ts";
+import { givesBoolean, readAll } from "../../common/syntax.ts";
 import { op } from "../vocabulary.ts";
-import { functionBody, statement } from "./statements.ts";
-import { signature, typeArguments, typeExpr } from "./types.ts";
+import { functionParts } from "./declarations.ts";
+import { statement } from "./statements.ts";
+import { typeArguments, typeExpr } from "./types.ts";
 
 /** Records the references in any node, and returns what is needed to find its type. */
 export function expression(b: Builder, node: Node | undefined): Expr {
@@ -15,11 +16,8 @@ export function expression(b: Builder, node: Node | undefined): Expr {
   switch (type) {
     case "identifier":
       return b.name(node);
-    case "selector_expression": {
-      const object = part(b, node, "operand");
-      const name = tree.field(node, "field");
-      return name === undefined ? E.UNKNOWN : b.member(object, name);
-    }
+    case "selector_expression":
+      return b.member(part(b, node, "operand"), tree.field(node, "field"));
     case "call_expression":
       return call(b, node);
     case "interpreted_string_literal":
@@ -47,7 +45,7 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       return E.element(container);
     }
     case "slice_expression":
-      return tree.children(node).map((child) => expression(b, child))[0]!;
+      return readAll(b, node, expression)[0]!;
     case "type_assertion_expression":
       part(b, node, "operand");
       return E.instance(typeExpr(b, tree.field(node, "type")));
@@ -60,17 +58,13 @@ export function expression(b: Builder, node: Node | undefined): Expr {
         : E.instance(target);
     }
     case "type_instantiation_expression": {
-      const [base, ...args] = tree.children(node).map((child) => typeExpr(b, child));
+      const [base, ...args] = readAll(b, node, typeExpr);
       return E.generic(base!, args);
     }
     case "composite_literal":
       return compositeLiteral(b, node);
-    case "func_literal": {
-      const fn = b.declare("lambda", "");
-      signature(b, fn, node);
-      functionBody(b, fn, node);
-      return E.decl(fn);
-    }
+    case "func_literal":
+      return b.lambda((fn) => functionParts(b, fn, node));
     default:
       if (type === "type_identifier" || type.endsWith("_type")) return typeExpr(b, node);
       statement(b, node, type);
@@ -94,11 +88,7 @@ function call(b: Builder, node: Node): Expr {
   const { tree } = b;
   const list = tree.field(node, "arguments");
   const head = E.generic(callee(b, tree.field(node, "function")), typeArguments(b, node));
-  return b.call(
-    head,
-    tree.children(list).map((arg) => expression(b, arg)),
-    list ?? node,
-  );
+  return b.call(head, readAll(b, list, expression), list ?? node);
 }
 
 function compositeLiteral(b: Builder, node: Node): Expr {
@@ -118,16 +108,9 @@ function elements(b: Builder, literal: Node | undefined, owner: Expr): void {
     const key = isKeyed ? tree.first(tree.first(element)) : undefined;
     const value = tree.first(isKeyed ? tree.children(element).at(-1) : element);
     if (tree.type(key) === "identifier") {
-      const name = tree.text(key);
-      b.refer(
-        "value",
-        op({ name: "key", literal: owner, asField: E.member(owner, name, Space.Value), asVariable: b.lookUp(name) }),
-        name,
-        tree.start(key!),
-      );
-    } else {
-      expression(b, key);
-    }
+      const asField = E.member(owner, tree.text(key), Space.Value);
+      b.use(op({ name: "key", literal: owner, asField, asVariable: b.lookUp(asField.name) }), key!);
+    } else expression(b, key);
     if (tree.type(value) === "literal_value") elements(b, value, E.element(owner));
     else b.passed(expression(b, value));
   }

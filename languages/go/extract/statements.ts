@@ -1,15 +1,21 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import type { Decl, Expr } from "../../facts/model.ts";
+import type { Expr } from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { walkChildren } from "../../common/syntax.ts";
-import { constants, functionDeclaration, importSpec, methodDeclaration, typeSpec, valueSpec } from "./declarations.ts";
+import {
+  constants,
+  functionDeclaration,
+  functionParts,
+  importSpec,
+  methodDeclaration,
+  typeSpec,
+  valueSpec,
+} from "./declarations.ts";
 import { expression } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
-import { signature, typeExpr } from "./types.ts";
-
-const children = (b: Builder, node: Node): void => walkChildren(b, node, expression);
+import { typeExpr } from "./types.ts";
 
 export function statement(b: Builder, node: Node, type: string): void {
   const { tree } = b;
@@ -45,29 +51,21 @@ export function statement(b: Builder, node: Node, type: string): void {
     case "expression_case":
     case "communication_case":
       b.branch();
-      return b.block(() => children(b, node));
+      return b.block(() => walkChildren(b, node, expression));
     case "block":
     case "expression_switch_statement":
     case "default_case":
-      return b.block(() => children(b, node));
+      return b.block(() => walkChildren(b, node, expression));
     default:
-      return children(b, node);
+      return walkChildren(b, node, expression);
   }
-}
-
-/** A body has the scope of the parameters, so `:=` assigns to a parameter or a named result and keeps its type. */
-export function functionBody(b: Builder, fn: Decl, node: Node): void {
-  const body = b.tree.field(node, "body");
-  if (body !== undefined) b.within(fn, () => children(b, body));
 }
 
 /** The value of each of several targets: from a list of as many, or from one call with several results. */
 export function valuesFor(b: Builder, list: Node | undefined, count: number): Expr[] {
   const { tree } = b;
-  const values = (tree.type(list) === "expression_list" ? tree.children(list) : [list]).map((node) =>
-    expression(b, node),
-  );
-  for (const value of values) b.passed(value);
+  const nodes = tree.type(list) === "expression_list" ? tree.children(list) : [list];
+  const values = nodes.map((node) => b.passed(expression(b, node)));
   if (values.length >= count) return values;
   const isMultiple = values.length === 1 && values[0]!.kind === "call";
   return Array.from({ length: count }, (_, i) => (isMultiple ? E.item(values[0]!, i) : (values[i] ?? E.UNKNOWN)));
@@ -85,8 +83,7 @@ function namedClosure(b: Builder, node: Node): boolean {
   const body = tree.field(literal, "body");
   // With `:=`, the name is not in scope inside the function.
   const fn = b.symbol("function", name!, node, { body, unnamed: !declared, doc: docBefore(tree, node) });
-  signature(b, fn, literal!);
-  functionBody(b, fn, literal!);
+  functionParts(b, fn, literal!);
   if (!declared) b.locals.declare(b.scope, fn, fn.name);
   return true;
 }

@@ -1,21 +1,23 @@
 /** Type expressions, signatures, and the members of structs and interfaces. */
+import { isCapitalized, readAll, standardType } from "../../common/syntax.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import { docBefore, type CommentRules } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
-import { SLICE, isExportedName, signatureShape } from "../vocabulary.ts";
+import { SLICE, signatureShape } from "../vocabulary.ts";
 
-const sliceOf = (element: Expr): Expr => E.generic(E.builtin(SLICE), [element]);
+const sliceOf = (element: Expr): Expr => standardType(SLICE, element);
 
 const DOC_RULES: CommentRules = { isDoc: (comment) => !/^\/\/(go:|export |nolint)/.test(comment) };
 
 /** The options that every symbol has: its documentation, and the visibility that its first letter gives it. */
 export function described(b: Builder, name: Node, documented: Node, owner: Decl): SymbolOptions {
-  const isExported = isExportedName(b.tree.text(name));
+  const isExported = isCapitalized(b.tree.text(name));
   return {
     owner,
+    body: b.tree.field(documented, "body"),
     doc: docBefore(b.tree, documented, DOC_RULES),
     flags: Flag.Hoisted | (isExported ? Flag.Exported : 0),
     visibility: isExported ? "public" : "internal",
@@ -39,7 +41,7 @@ export function typeExpr(b: Builder, node: Node | undefined): Expr {
       return typeExpr(b, tree.first(node));
     case "type_elem":
     case "type_constraint":
-      return E.union(tree.children(node).map((option) => typeExpr(b, option)));
+      return E.union(readAll(b, node, typeExpr));
     case "generic_type":
       return E.generic(part(b, node, "type"), typeArguments(b, node));
     case "array_type":
@@ -49,14 +51,11 @@ export function typeExpr(b: Builder, node: Node | undefined): Expr {
     case "implicit_length_array_type":
       return sliceOf(part(b, node, "element"));
     case "map_type":
-      return E.generic(E.builtin("map"), [part(b, node, "key"), part(b, node, "value")]);
+      return standardType("map", part(b, node, "key"), part(b, node, "value"));
     case "channel_type":
-      return E.generic(E.builtin("chan"), [part(b, node, "value")]);
-    case "function_type": {
-      const fn = b.declare("lambda", "");
-      signature(b, fn, node);
-      return E.decl(fn);
-    }
+      return standardType("chan", part(b, node, "value"));
+    case "function_type":
+      return b.lambda((fn) => signature(b, fn, node));
     case "struct_type":
     case "interface_type": {
       const type = b.declare("object", "");
@@ -69,7 +68,7 @@ export function typeExpr(b: Builder, node: Node | undefined): Expr {
 }
 
 export const typeArguments = (b: Builder, node: Node): Expr[] =>
-  b.tree.children(b.tree.field(node, "type_arguments")).map((arg) => typeExpr(b, arg));
+  readAll(b, b.tree.field(node, "type_arguments"), typeExpr);
 
 export function typeParameters(b: Builder, owner: Decl, node: Node): void {
   const { tree } = b;
@@ -95,24 +94,21 @@ function slots(b: Builder, list: Node | undefined): Slot[] {
   if (list === undefined) return [];
   if (tree.type(list) !== "parameter_list")
     return [{ name: "", type: typeExpr(b, list), isRest: false, shape: shapeOf(tree.text(list)) }];
-  const found: Slot[] = [];
-  for (const group of tree.children(list)) {
+  return tree.children(list).flatMap((group) => {
     const typeNode = tree.field(group, "type");
     const isRest = tree.type(group) === "variadic_parameter_declaration";
     // A function type may name its parameters as it likes.
     const shape =
       (isRest ? "..." : "") + (tree.type(typeNode) === "function_type" ? "func" : shapeOf(tree.text(typeNode)));
     const type = typeExpr(b, typeNode);
-    const names = tree.fields(group, "name");
-    if (names.length === 0) found.push({ name: "", type, isRest, shape });
-    for (const name of names) found.push({ name: tree.text(name), type, isRest, shape });
-  }
-  return found;
+    const names = tree.fields(group, "name").map((name) => tree.text(name));
+    return (names.length > 0 ? names : [""]).map((name) => ({ name, type, isRest, shape }));
+  });
 }
 
 const shapesOf = (list: readonly Slot[]): string => list.map(({ shape }) => shape).join(";");
 
-/** Declares a function's parameters and results, and tags it with their shapes, by which method sets are compared. */
+/** Declares a function's parameters and results, and notes their shapes, by which method sets are compared. */
 export function signature(b: Builder, fn: Decl, node: Node): void {
   const { tree } = b;
   const params = b.within(fn, () => slots(b, tree.field(node, "parameters")));

@@ -1,4 +1,11 @@
-/** Build constraints, which decide among declarations of one name in several files of a package. */
+/**
+ * Build constraints, which decide among declarations of one name in several files of a package.
+ *
+ * Every file is indexed, so `lock` may be in both `lock_unix.go` and `lock_windows.go`. A use means the one that is
+ * built together with its own file: a call in `db_windows.go` takes the second. A file that many builds hold is taken
+ * to be in the one nearest to linux/amd64, so a call in `db.go` takes the first.
+ */
+import { baseNameOf } from "../../facts/keys.ts";
 import type { Decl } from "../../facts/model.ts";
 import { constraintOf } from "../vocabulary.ts";
 
@@ -13,11 +20,8 @@ const NOT_UNIX = ["windows", "plan9", "js", "wasip1", "zos"];
 
 /** The `//go:build` line of a declaration's file, joined with what the file's name demands. */
 function conditionOf(decl: Decl): string {
-  const words = /[^/]*$/
-    .exec(decl.file.path)![0]
-    .replace(/(_test)?\.go$/i, "")
-    .split("_")
-    .slice(1);
+  const stem = baseNameOf(decl.file.path).replace(/(_test)?\.go$/i, "");
+  const words = stem.split("_").slice(1);
   const processor = PROCESSORS.includes(words.at(-1)!) ? words.pop() : undefined;
   const system = SYSTEMS.includes(words.at(-1)!) ? words.pop() : undefined;
   return [constraintOf(decl), system, processor].flatMap((part) => (part ? `(${part})` : [])).join("&&");
@@ -49,12 +53,8 @@ function holds(condition: string, tags: readonly string[], release: number = Inf
   return tokens.length === 0 || either();
 }
 
-const platform = (system: string, processor: string): string[] => [
-  system,
-  processor,
-  "gc",
-  ...(NOT_UNIX.includes(system) ? [] : ["unix"]),
-];
+const platform = (system: string, processor: string): string[] =>
+  NOT_UNIX.includes(system) ? [system, processor, "gc"] : [system, processor, "gc", "unix"];
 
 /** The tags of the build nearest to linux/amd64 that includes a declaration's file. */
 function buildWith(decl: Decl): string[] {

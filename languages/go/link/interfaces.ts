@@ -1,11 +1,19 @@
-/** Which interfaces a type implements: those whose methods, embedded ones included, are all in its method set. */
+/**
+ * Which interfaces a type implements: those whose methods, embedded ones included, are all in its method set.
+ *
+ * No type says so itself, and to compare each with every interface would take too long. So an interface is published
+ * under one of its methods, and a type is compared with those that are published under one of its own. A type with
+ * `Read` and `Close` finds `interface { Read }`, and through the name of that, the interfaces that only embed others.
+ */
+import { everyMember } from "../../common/members.ts";
+import { isCapitalized } from "../../common/syntax.ts";
 import { folderOf } from "../../facts/keys.ts";
-import { WILDCARD, type Decl } from "../../facts/model.ts";
+import { WILDCARD, addTo, type Decl } from "../../facts/model.ts";
 import { sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { isTyped } from "../../evaluator/values.ts";
-import { isExportedName, methodKey, packageNameOf, requirementKey, signatureShape } from "../vocabulary.ts";
+import { methodKey, packageNameOf, requirementKey, signatureShape } from "../vocabulary.ts";
 import { buildableWith, outermost } from "./modules.ts";
 
 /** The methods of the standard interfaces that are commonly embedded, beyond those spelt out in names like `io.ReadCloser`. */
@@ -31,7 +39,7 @@ interface MethodSet {
 }
 
 function ownMethods(cx: Linker, type: Decl): Decl[] {
-  if (type.kind === "interface") return [...cx.index.allMembers(type).values()].flat();
+  if (type.kind === "interface") return everyMember(cx, type);
   return cx.index
     .published(methodKey(type, WILDCARD))
     .filter((method) => packageNameOf(method) === packageNameOf(type));
@@ -43,14 +51,14 @@ function methodSetOf(cx: Linker, type: Decl): MethodSet | undefined {
     const methods = new Map<string, Decl[]>();
     for (const owner of [type, ...ancestors.filter(isTyped).map(({ decl }) => decl)]) {
       const own = ownMethods(cx, owner).filter(({ name }) => !methods.has(name));
-      for (const method of own) methods.set(method.name, [...(methods.get(method.name) ?? []), method]);
+      for (const method of own) addTo(methods, method.name, method);
     }
     return { methods, outside: ancestors.flatMap((ancestor) => (ancestor.kind === "external" ? ancestor.name : [])) };
   });
 }
 
 function satisfies(method: Decl, required: Decl): boolean {
-  if (!isExportedName(required.name) && folderOf(method.file.path) !== folderOf(required.file.path)) return false;
+  if (!isCapitalized(required.name) && folderOf(method.file.path) !== folderOf(required.file.path)) return false;
   const isOpen = isGeneric(required) || isGeneric(method);
   const shape = (decl: Decl): string =>
     isOpen ? signatureShape.of(decl).replace(/[^;→]+/g, "_") : signatureShape.of(decl);
@@ -95,8 +103,7 @@ const BY_METHODS: Sieve<Decl> = {
 export function implementations(cx: Linker, type: Decl): Relation[] {
   const offered = methodSetOf(cx, type);
   if (!offered) return [];
-  const relations: Relation[] = [];
-  const stated = new Set<string>();
+  const relations = new Map<string, Relation>();
   // A set's iteration takes in what is added on the way: each interface that fits leads to those that embed it.
   const requirements = new Set(offered.methods.keys());
   const words = (): string[] =>
@@ -105,12 +112,10 @@ export function implementations(cx: Linker, type: Decl): Relation[] {
     const contracts = interfacesRequiring(cx, folderOf(type.file.path), requirement);
     for (const contract of sift(cx, contracts, BY_METHODS, words)) {
       for (const relation of implementation(cx, type, offered, contract)) {
-        const pair = `${relation.source.id} ${relation.target.id}`;
-        if (!stated.has(pair)) relations.push(relation);
-        stated.add(pair);
+        relations.set(`${relation.source.id} ${relation.target.id}`, relation);
         requirements.add(contract.name);
       }
     }
   }
-  return relations;
+  return [...relations.values()];
 }

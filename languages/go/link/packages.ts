@@ -1,7 +1,7 @@
 /** Finds the package that an import path means, and the import path of a package. */
 import { folderOf, inFolder } from "../../facts/keys.ts";
 import type { Decl, Outline } from "../../facts/model.ts";
-import { fromFolder, upward } from "../../evaluator/paths.ts";
+import { below, fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, firstOf, type Maybe } from "../../evaluator/values.ts";
 import { packageNameOf } from "../vocabulary.ts";
@@ -19,20 +19,14 @@ function firstFile(cx: Linker, folder: string): Decl | undefined {
   });
 }
 
-/** The part of a path below one of its folders. */
-const below = (folder: string, path: string): string => (folder === "" ? path : path.slice(folder.length + 1));
-
 function candidateFolders(cx: Linker, from: string, specifier: string): string[] {
   if (specifier.startsWith(".")) return [fromFolder(from, specifier)];
   const prefixes = upward(specifier);
   // Without a module, a path under GOPATH ends with the package's folder.
-  if (modulesByPath(cx).size === 0 && manifestsAbove(cx, from).length === 0)
-    return specifier.includes(".")
-      ? prefixes
-          .slice(1)
-          .reverse()
-          .map((prefix) => below(prefix, specifier))
-      : [];
+  if (modulesByPath(cx).size === 0 && manifestsAbove(cx, from).length === 0) {
+    const endings = prefixes.slice(1).map((prefix) => below(prefix, specifier));
+    return specifier.includes(".") ? endings.reverse() : [];
+  }
   return prefixes.flatMap((prefix) => {
     const folder = moduleFolder(cx, from, prefix);
     return folder === undefined ? [] : inFolder(folder, below(prefix, specifier));

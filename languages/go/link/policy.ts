@@ -7,16 +7,8 @@ import { unify, unifyByShape } from "../../evaluator/inference.ts";
 import { basesOf, envOf, implMembers, isSameType, memberByLineage, memberOf, selfOf } from "../../evaluator/members.ts";
 import { declaredIn, follow } from "../../evaluator/names.ts";
 import type { Linker, Policy, Relation } from "../../evaluator/policy.ts";
-import {
-  external,
-  firstOf,
-  found,
-  isTyped,
-  substitute,
-  type Maybe,
-  type Meaning,
-  type Value,
-} from "../../evaluator/values.ts";
+import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
+import { declOf, external, firstOf, isTyped, one, substitute } from "../../evaluator/values.ts";
 import { builtWith } from "./builds.ts";
 import { implementations } from "./interfaces.ts";
 import { PLAIN_IMPORTS, methodKey, packageKey, packageNameOf, type Op } from "../vocabulary.ts";
@@ -33,8 +25,6 @@ const RETURNS_ITS_ARGUMENT =
 
 const isNamedType = (decl: Decl): boolean => isClassLike(decl) || decl.kind === "type";
 
-const one = (decl: Decl | undefined): Meaning => decl && found([decl]);
-
 /** What the files of `user`'s package publish under a key. Its tests are visible to tests only. */
 function visibleTo(cx: Linker, user: Decl, key: string): Decl[] {
   const decls = cx.index.published(key).filter((decl) => packageNameOf(decl) === packageNameOf(user));
@@ -48,9 +38,8 @@ function global(cx: Linker, file: Outline, name: string): Meaning {
   if (PREDECLARED.test(name)) return external(name);
   return firstOf(cx.index.members(file.root, PLAIN_IMPORTS), (each) => {
     const imported = follow(cx, each, Space.Any);
-    return imported?.kind === "package" && imported.file && packageNameOf(imported.file) === name
-      ? imported
-      : undefined;
+    if (imported?.kind !== "package" || !imported.file) return undefined;
+    return packageNameOf(imported.file) === name ? imported : undefined;
   });
 }
 
@@ -72,11 +61,11 @@ function member(cx: Linker, object: Value, name: string, space: number): Meaning
   if (object.kind === "package") return packageMember(cx, object.file!, name);
   if (object.kind === "external") return external(`${object.name}.${name}`.slice(-200), object.args);
   const own = memberByLineage(cx, object, name, space);
-  if (own || !isTyped(object) || object.decl.kind !== "type") return own;
+  if (own || declOf(object)?.kind !== "type") return own;
   // `type B A` has the fields of A and what they promote, but not A's own methods.
   const base = underlying(cx, object);
-  if (!isTyped(base) || base.decl.kind === "type") return isTyped(base) ? undefined : memberOf(cx, base, name, space);
-  return cx.index.published(methodKey(base.decl, name)).length > 0 ? undefined : memberOf(cx, base, name, space);
+  const isHidden = isTyped(base) && (base.decl.kind === "type" || cx.index.isPublished(methodKey(base.decl, name)));
+  return isHidden ? undefined : memberOf(cx, base, name, space);
 }
 
 /** Embedded types by depth, the shallowest first. */

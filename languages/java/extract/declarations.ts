@@ -1,11 +1,12 @@
 import type { SymbolKind, TestRole, Visibility } from "../../../schema/vocabulary.ts";
+import { readAll, standardType } from "../../common/syntax.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
 import { docBefore, headLine, type CommentRules } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { argumentsOf, expression } from "./expressions.ts";
+import { expression } from "./expressions.ts";
 import { arrayOf, declaredType, isAnnotation, typeExpr, typeList, typeParameters, withDimensions } from "./types.ts";
 import { CONSTRUCTOR, METHODS, exportKey, op, packageName, typeKey } from "../vocabulary.ts";
 
@@ -62,22 +63,14 @@ function described(b: Builder, node: Node, end: Node | undefined, spaces: number
     if (isAnnotation(type)) decorators.push(headLine(tree.text(modifier)));
     else if (!tree.isSignificant(modifier) && !type.endsWith("comment")) words += `${type} `;
   }
-  const head = tree.source.slice(
-    list === undefined ? tree.start(node) : tree.end(list),
-    end === undefined ? tree.end(node) : tree.start(end),
-  );
+  const from = list === undefined ? tree.start(node) : tree.end(list);
+  const head = tree.source.slice(from, end === undefined ? tree.end(node) : tree.start(end));
   const flags =
     (visibility === "public" || visibility === "protected" ? Flag.Exported : 0) |
     (visibility === "private" ? Flag.Private : 0) |
     (tree.has(list, "static") ? Flag.Static : 0);
-  return {
-    visibility,
-    signature: headLine(words + head.trim()),
-    doc: docBefore(tree, node, JAVADOC),
-    decorators,
-    flags,
-    spaces,
-  };
+  const signature = headLine(words + head.trim());
+  return { visibility, signature, doc: docBefore(tree, node, JAVADOC), decorators, flags, spaces };
 }
 
 const annotate = (b: Builder, decl: Decl, node: Node): Expr =>
@@ -91,6 +84,8 @@ export const TYPE_KINDS: Readonly<Record<string, SymbolKind>> = {
   enum_declaration: "enum",
 };
 
+const BASE_CLAUSES = ["superclass", "super_interfaces", "extends_interfaces"];
+
 export function typeDeclaration(b: Builder, node: Node): void {
   const { tree } = b;
   const [name, body] = [tree.field(node, "name"), tree.field(node, "body")];
@@ -101,12 +96,8 @@ export function typeDeclaration(b: Builder, node: Node): void {
   if (b.scope === b.root && !b.outline.isPrelude) b.publish(typeKey(packageName.of(b.root), type.name), type);
   annotate(b, type, node);
   typeParameters(b, type, node);
-  b.header(type, () => {
-    type.bases = ["superclass", "super_interfaces", "extends_interfaces"].flatMap((clause) =>
-      typeList(b, tree.child(node, clause)),
-    );
-    if (type.kind === "enum") type.bases = [E.generic(E.builtin("Enum"), [E.decl(type)]), ...type.bases];
-  });
+  const bases = b.header(type, () => BASE_CLAUSES.flatMap((clause) => typeList(b, tree.child(node, clause))));
+  type.bases = type.kind === "enum" ? [standardType("Enum", E.decl(type)), ...bases] : bases;
   b.within(type, () => {
     typeList(b, tree.child(node, "permits"));
     if (tree.type(node) === "record_declaration") recordComponents(b, node);
@@ -212,13 +203,7 @@ export function enumConstant(b: Builder, node: Node): void {
   constant.type = type;
   annotate(b, constant, node);
   b.within(constant, () => {
-    if (list !== undefined)
-      b.call(
-        b.refer("type", E.decl(constant.parent!), constant.name, tree.start(name)),
-        argumentsOf(b, list),
-        list,
-        true,
-      );
+    if (list !== undefined) b.call(b.use(E.decl(constant.parent!), name), readAll(b, list, expression), list, true);
     if (body !== undefined) anonymousClass(b, type, body);
   });
 }

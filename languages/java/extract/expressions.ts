@@ -1,17 +1,14 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, enclosing, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
+import { Space, enclosing, isTypeBody, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { givesBoolean } from "../../common/syntax.ts";
+import { givesBoolean, readAll, standardType } from "../../common/syntax.ts";
 import { guarded } from "./conditions.ts";
 import { anonymousClass, parameters } from "./declarations.ts";
 import { statement } from "./statements.ts";
 import { switchExpression } from "./switches.ts";
 import { declaredType, typeExpr, typeList, withDimensions } from "./types.ts";
 import { METHODS, METHOD_REFERENCE, op } from "../vocabulary.ts";
-
-const currentClass = (b: Builder): Decl | undefined =>
-  enclosing(b.scope, (scope) => isClassLike(scope) || scope.kind === "object");
 
 /** Records the references in any node, and returns what is needed to find its type. */
 export function expression(b: Builder, node: Node | undefined): Expr {
@@ -35,10 +32,10 @@ export function expression(b: Builder, node: Node | undefined): Expr {
     case "false":
       return E.literal("boolean");
     case "class_literal":
-      return E.instance(E.generic(E.builtin("Class"), [typeExpr(b, tree.first(node))]));
+      return E.instance(standardType("Class", typeExpr(b, tree.first(node))));
     case "this":
     case "super": {
-      const owner = currentClass(b);
+      const owner = enclosing(b.scope, isTypeBody);
       return !owner ? E.UNKNOWN : type === "this" ? E.self(owner) : op({ name: "super", receiver: E.self(owner) });
     }
     case "object_creation_expression":
@@ -110,35 +107,29 @@ function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
 /** What stands before a dot may be a value, a type or a package. */
 function qualifier(b: Builder, node: Node | undefined): Expr {
   const space = Space.Value | Space.Type;
-  const type = b.tree.type(node);
-  return type === "identifier"
-    ? b.name(node!, space)
-    : type === "field_access"
-      ? fieldAccess(b, node!, space)
-      : expression(b, node);
+  if (b.tree.type(node) === "identifier") return b.name(node!, space);
+  return b.tree.type(node) === "field_access" ? fieldAccess(b, node!, space) : expression(b, node);
 }
 
 function fieldAccess(b: Builder, node: Node, space: number): Expr {
   const { tree } = b;
   const object = qualifier(b, tree.field(node, "object"));
   const field = tree.field(node, "field");
-  if (field === undefined) return E.UNKNOWN;
   return tree.type(field) === "this" ? E.instance(object) : b.member(object, field, space);
 }
 
-export const argumentsOf = (b: Builder, list: Node | undefined): Expr[] =>
-  b.tree.children(list).map((arg) => expression(b, arg));
+const argumentsOf = (b: Builder, call: Node): Expr[] => readAll(b, b.tree.field(call, "arguments"), expression);
 
 function invocation(b: Builder, node: Node): Expr {
   const { tree } = b;
   const objectNode = tree.field(node, "object");
   const name = tree.field(node, "name") ?? node;
   let object = objectNode === undefined ? undefined : qualifier(b, objectNode);
-  const isQualifiedSuper = object && tree.type(tree.following(objectNode!)) === "super";
-  if (isQualifiedSuper) object = op({ name: "super", receiver: E.instance(object!), isQualified: true });
+  if (object && tree.type(tree.following(objectNode!)) === "super")
+    object = op({ name: "super", receiver: E.instance(object), isQualified: true });
   const method = object ? b.member(object, name, METHODS) : b.name(name, METHODS);
   const callee = E.generic(method, typeList(b, tree.field(node, "type_arguments")));
-  return b.call(callee, argumentsOf(b, tree.field(node, "arguments")), node);
+  return b.call(callee, argumentsOf(b, node), node);
 }
 
 function creation(b: Builder, node: Node): Expr {
@@ -147,8 +138,8 @@ function creation(b: Builder, node: Node): Expr {
   // In `outer.new Inner()` the class is a member of the first expression's type.
   const outer = tree.type(node + 1) === "new" ? undefined : expression(b, tree.first(node));
   const type =
-    outer && tree.type(written) === "type_identifier" ? b.member(outer, written!, Space.Type) : typeExpr(b, written);
-  const call = b.call(type, argumentsOf(b, tree.field(node, "arguments")), node, true);
+    outer && tree.type(written) === "type_identifier" ? b.member(outer, written, Space.Type) : typeExpr(b, written);
+  const call = b.call(type, argumentsOf(b, node), node, true);
   const body = tree.child(node, "class_body");
   return body === undefined ? call : E.decl(anonymousClass(b, type, body));
 }
@@ -156,24 +147,22 @@ function creation(b: Builder, node: Node): Expr {
 /** `this(…)` or `super(…)`. */
 export function delegation(b: Builder, node: Node): void {
   const { tree } = b;
-  const [owner, keyword] = [currentClass(b), tree.field(node, "constructor")];
+  const [owner, keyword] = [enclosing(b.scope, isTypeBody), tree.field(node, "constructor")];
   expression(b, tree.field(node, "object"));
-  const args = argumentsOf(b, tree.field(node, "arguments"));
+  const args = argumentsOf(b, node);
   if (!owner || keyword === undefined) return;
   const type = tree.type(keyword) === "this" ? E.selfClass(owner) : op({ name: "superclass", receiver: E.self(owner) });
-  b.call(b.refer("type", type, tree.text(keyword), tree.start(keyword)), args, node, true);
+  b.call(b.use(type, keyword), args, node, true);
 }
 
 function lambda(b: Builder, node: Node): Expr {
   const { tree } = b;
-  const fn = b.declare("lambda", "");
   const list = tree.field(node, "parameters");
-  b.within(fn, () => {
+  return b.lambda(() => {
     if (tree.type(list) === "identifier") b.parameter(tree.text(list));
     else parameters(b, list);
     b.returns(expression(b, tree.field(node, "body")));
   });
-  return E.decl(fn);
 }
 
 /** Which overload `Type::method` means depends on where it stands, as a lambda's parameters do. */

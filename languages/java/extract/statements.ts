@@ -16,13 +16,9 @@ import { delegation, expression } from "./expressions.ts";
 import { yieldStatement } from "./switches.ts";
 import { declaredType, typeExpr, typeList, withDimensions } from "./types.ts";
 
-const children = (b: Builder, node: Node): void => walkChildren(b, node, expression);
-
 export function statement(b: Builder, node: Node, type: string): void {
   const { tree } = b;
   switch (type) {
-    case "expression_statement":
-      return children(b, node);
     case "package_declaration":
     case "module_declaration":
     case "break_statement":
@@ -47,7 +43,7 @@ export function statement(b: Builder, node: Node, type: string): void {
       return;
     }
     case "resource":
-      if (tree.field(node, "name") === undefined) return children(b, node);
+      if (tree.field(node, "name") === undefined) return walkChildren(b, node, expression);
       return variable(b, node, declaredType(b, tree.field(node, "type")), expression(b, tree.field(node, "value")));
     case "catch_formal_parameter":
       b.branch();
@@ -55,12 +51,8 @@ export function statement(b: Builder, node: Node, type: string): void {
     case "enhanced_for_statement":
       b.branch();
       return b.block(() => {
-        variable(
-          b,
-          node,
-          declaredType(b, tree.field(node, "type")),
-          E.element(expression(b, tree.field(node, "value"))),
-        );
+        const declared = declaredType(b, tree.field(node, "type"));
+        variable(b, node, declared, E.element(expression(b, tree.field(node, "value"))));
         expression(b, tree.field(node, "body"));
       });
     case "type_pattern":
@@ -89,16 +81,16 @@ export function statement(b: Builder, node: Node, type: string): void {
       return void guarded(b, node, "body");
     case "do_statement":
       b.branch();
-      return children(b, node);
+      return walkChildren(b, node, expression);
     case "for_statement":
       b.branch();
-      return b.block(() => children(b, node));
+      return b.block(() => walkChildren(b, node, expression));
     case "block":
     case "catch_clause":
     case "try_with_resources_statement":
-      return b.block(() => children(b, node));
+      return b.block(() => walkChildren(b, node, expression));
     default:
-      return Object.hasOwn(TYPE_KINDS, type) ? typeDeclaration(b, node) : children(b, node);
+      return Object.hasOwn(TYPE_KINDS, type) ? typeDeclaration(b, node) : walkChildren(b, node, expression);
   }
 }
 

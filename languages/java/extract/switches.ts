@@ -12,13 +12,8 @@ const HOLDS_STATEMENTS =
 function label(b: Builder, node: Node, subject: Expr): Expr {
   const { tree } = b;
   if (tree.type(node) !== "identifier") return expression(b, node);
-  const name = tree.text(node);
-  return b.refer(
-    "value",
-    op({ name: "label", asConstant: E.member(subject, name, Space.Value), asVariable: b.lookUp(name) }),
-    name,
-    tree.start(node),
-  );
+  const asConstant = E.member(subject, tree.text(node), Space.Value);
+  return b.use(op({ name: "label", asConstant, asVariable: b.lookUp(asConstant.name) }), node);
 }
 
 export function switchExpression(b: Builder, node: Node): Expr {
@@ -27,14 +22,11 @@ export function switchExpression(b: Builder, node: Node): Expr {
   const scope = b.declare("block", "");
   if (!HOLDS_STATEMENTS.test(tree.type(tree.parent(node)))) scope.flags |= YIELDS;
   const walkCase = (group: Node): void => {
+    const hasValue = has(scope, YIELDS) && tree.type(group) === "switch_rule";
     for (const item of tree.children(group)) {
       if (tree.type(item) === "switch_label") {
         if (tree.children(item).map((each) => label(b, each, subject)).length > 0) b.branch();
-      } else if (
-        has(scope, YIELDS) &&
-        tree.type(group) === "switch_rule" &&
-        tree.type(item) === "expression_statement"
-      ) {
+      } else if (hasValue && tree.type(item) === "expression_statement") {
         b.assign(scope, expression(b, tree.first(item)));
       } else expression(b, item);
     }

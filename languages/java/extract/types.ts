@@ -1,3 +1,4 @@
+import { readAll, standardType } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Decl, type Expr } from "../../facts/model.ts";
@@ -6,7 +7,7 @@ import { ARRAY } from "../vocabulary.ts";
 
 export const isAnnotation = (type: string): boolean => type === "annotation" || type === "marker_annotation";
 
-export const arrayOf = (element: Expr): Expr => E.generic(E.builtin(ARRAY), [element]);
+export const arrayOf = (element: Expr): Expr => standardType(ARRAY, element);
 
 /** Wraps a type once for each pair of brackets among some nodes. */
 export function withDimensions(b: Builder, element: Expr, dimensions: readonly Node[]): Expr {
@@ -50,7 +51,7 @@ export function typeExpr(b: Builder, node: Node | undefined): Expr {
 }
 
 export const typeList = (b: Builder, list: Node | undefined): Expr[] =>
-  b.tree.children(b.tree.child(list, "type_list") ?? list).map((each) => typeExpr(b, each));
+  readAll(b, b.tree.child(list, "type_list") ?? list, typeExpr);
 
 export function typeParameters(b: Builder, owner: Decl, node: Node): void {
   const { tree } = b;

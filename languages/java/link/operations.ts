@@ -1,21 +1,18 @@
 /** Loops, arithmetic, `super`, labels and method references. */
+import { constructorsNamed } from "../../common/members.ts";
 import { standardInstance } from "../../common/standard.ts";
 import { asCallable, invoke } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll, expectedOf, lookUp, typeOf, valueOf } from "../../evaluator/evaluate.ts";
-import { basesOf, envOf } from "../../evaluator/members.ts";
+import { basesOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import type { Maybe, Meaning } from "../../evaluator/values.ts";
-import { asStatic, external, found, isTyped, substitute, type Typed, type Value } from "../../evaluator/values.ts";
-import type { Decl, Expr } from "../../facts/model.ts";
-import { Flag, has } from "../../facts/model.ts";
+import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
+import { asStatic, declOf, external, found, isTyped, substitute } from "../../evaluator/values.ts";
+import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { NUMBERS, SOMETHING_OUTSIDE, standardName, unboxed } from "./overloads.ts";
 import { onDemand } from "./packages.ts";
 import { ARRAY, CONSTRUCTOR, METHODS, type Op } from "../vocabulary.ts";
 
-export function constructors(cx: Linker, type: Typed): Meaning {
-  const decls = cx.index.members(type.decl, CONSTRUCTOR);
-  return decls.length > 0 ? found(decls, envOf(cx, type), type) : undefined;
-}
+export const constructors = constructorsNamed(CONSTRUCTOR);
 
 /** The overload that a method reference means, if the number of parameters that it must take leaves only one. */
 function referenced(cx: Linker, operand: Expr, fn: Decl): Meaning {
@@ -30,9 +27,9 @@ function referenced(cx: Linker, operand: Expr, fn: Decl): Meaning {
   return fitting.length === 1 ? found(fitting, methods.env, methods.receiver) : undefined;
 }
 
-export const isInterface = (type: Value): boolean => isTyped(type) && type.decl.kind === "interface";
+export const isInterface = (type: Value): boolean => declOf(type)?.kind === "interface";
 
-export const superclassOf = (cx: Linker, type: Decl): Maybe =>
+const superclassOf = (cx: Linker, type: Decl): Maybe =>
   basesOf(cx, type).find((base) => !isInterface(base)) ?? standardInstance(cx, "Object");
 
 /** The type of an arithmetic operation. */

@@ -1,22 +1,22 @@
-/** Chooses among overloads by the types of the arguments, in the compiler's phases: subtyping, boxing, variable arity. */
+/**
+ * Chooses among overloads by the types of the arguments.
+ *
+ * The compiler tries three phases in turn: subtyping alone, then boxing, then variable arity. Here each overload gets
+ * one cost instead, in which a later phase outweighs all of an earlier one. For an `int`, `f(long)` costs 1, `f(Integer)`
+ * costs `BOXING`, and `f(int...)` costs `VARIABLE_ARITY`. An argument of unknown type costs nothing, so overloads that
+ * differ only there tie, and the call has no target.
+ */
 import { standardInstance } from "../../common/standard.ts";
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable, parameterType, type Choice, type Signature } from "../../evaluator/calls.ts";
 import { evaluate, typeOf } from "../../evaluator/evaluate.ts";
-import { sift, type Sieve } from "../../evaluator/lists.ts";
+import { needsAt, offerAt, sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf, basesOf, isSameType, lineageOf } from "../../evaluator/members.ts";
 import { cheapest, fitsArity } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { type OverloadRules } from "../../evaluator/shortlist.ts";
-import {
-  external,
-  isTyped,
-  substitute,
-  type Callable,
-  type Env,
-  type Maybe,
-  type Value,
-} from "../../evaluator/values.ts";
+import type { OverloadRules } from "../../evaluator/shortlist.ts";
+import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
+import { external, isTypeParameter, isTyped, lastName, substitute } from "../../evaluator/values.ts";
 import { ARRAY, METHOD_REFERENCE } from "../vocabulary.ts";
 
 /** A value of some type that is known to be outside the project. */
@@ -43,7 +43,7 @@ const VARIABLE_ARITY = 100_000;
 
 /** The simple name of a type that is not the project's. */
 export function standardName(type: Maybe): string | undefined {
-  if (type?.kind === "external") return type.name.slice(type.name.lastIndexOf(".") + 1);
+  if (type?.kind === "external") return lastName(type.name);
   return isTyped(type) && type.decl.file.isPrelude ? type.decl.name : undefined;
 }
 
@@ -148,44 +148,29 @@ const wordFor = (type: Maybe): string | undefined =>
 
 const BY_PARAMETERS: Sieve<Decl> = {
   name: "parameters",
-  needs: (cx, { params }) =>
-    params.flatMap((param, i) => {
-      const type = typeOf(cx, param);
-      const isOpen = !type || (isTyped(type) && type.decl.kind === "type_parameter");
-      return isOpen ? [] : [[`${i} ${wordFor(type)}`, `${i}`]];
-    }),
+  needs(cx, { params }) {
+    const types = params.map((param) => typeOf(cx, param));
+    return needsAt(types.map((type) => (isTypeParameter(type) ? undefined : wordFor(type))));
+  },
 };
+
+const erasedParameters = (cx: Linker, { params }: Decl, env: Env | undefined): Maybe[] =>
+  params.map((param) => erased(cx, substitute(typeOf(cx, param), env)));
 
 /** Of many methods, those that may take the same types as one, whatever the arguments of their class. */
 export const withParametersLike = (cx: Linker, methods: readonly Decl[], method: Decl, env?: Env): readonly Decl[] =>
-  sift(cx, methods, BY_PARAMETERS, () =>
-    method.params.map((param, i) => {
-      const word = wordFor(erased(cx, substitute(typeOf(cx, param), env)));
-      return word === undefined ? `${i}` : `${i} ${word}`;
-    }),
-  );
+  sift(cx, methods, BY_PARAMETERS, () => offerAt(erasedParameters(cx, method, env).map(wordFor)));
 
-/** Whether two methods take the same types, once the arguments of the second's class are put in. */
-export function sameParameters(
-  cx: Linker,
-  method: Decl,
-  env: Env | undefined,
-  other: Decl,
-  otherEnv: Env | undefined,
-): boolean {
-  const isSame = (a: Maybe, b: Maybe): boolean => {
-    if (!a || !b) return true;
-    if (a.kind === "external" && b.kind === "external")
-      return (
-        standardName(a) === standardName(b) &&
-        (a.name !== ARRAY || isSame(erased(cx, a.args[0]), erased(cx, b.args[0])))
-      );
-    return isSameType(a, b);
-  };
-  const typeAt = (fn: Decl, i: number, args: Env | undefined): Maybe =>
-    erased(cx, substitute(typeOf(cx, fn.params[i]!), args));
-  return (
-    method.params.length === other.params.length &&
-    method.params.every((_, i) => isSame(typeAt(method, i, env), typeAt(other, i, otherEnv)))
-  );
+function haveSameErasure(cx: Linker, a: Maybe, b: Maybe): boolean {
+  if (!a || !b) return true;
+  if (a.kind !== "external" || b.kind !== "external") return isSameType(a, b);
+  if (standardName(a) !== standardName(b)) return false;
+  return a.name !== ARRAY || haveSameErasure(cx, erased(cx, a.args[0]), erased(cx, b.args[0]));
+}
+
+/** Whether two methods take the same types, once the arguments of their classes are put in. */
+export function sameParameters(cx: Linker, a: Decl, b: Decl, envOfA?: Env, envOfB?: Env): boolean {
+  if (a.params.length !== b.params.length) return false;
+  const others = erasedParameters(cx, b, envOfB);
+  return erasedParameters(cx, a, envOfA).every((type, i) => haveSameErasure(cx, type, others[i]));
 }

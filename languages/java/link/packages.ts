@@ -1,10 +1,11 @@
 /** Finds a type by its package and name. */
+import { isCapitalized } from "../../common/syntax.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Space, type Outline } from "../../facts/model.ts";
 import { nearestPaths } from "../../evaluator/foreign.ts";
 import { builtin } from "../../evaluator/names.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
-import { external, found, type External, type Meaning, type Package } from "../../evaluator/values.ts";
+import { external, one, type External, type Meaning, type Package } from "../../evaluator/values.ts";
 import { packageName, typeKey } from "../vocabulary.ts";
 
 /** After the name of a package that a wildcard imports. Such a package answers only with types that it is known to have. */
@@ -24,16 +25,13 @@ export function onDemand(cx: Linker, { name, file }: Package): Package | Externa
   return own ? { kind: "package", name: name + ON_DEMAND, file: own } : external(name);
 }
 
-/** By custom, packages are named in lower case and types are not. */
-export const isTypeName = (name: string): boolean => /^\p{Lu}/u.test(name);
-
 /** A type of the project. Where several modules have one of this name, the nearest to `from`, or else one that is no test. */
 export function typeIn(cx: Linker, packageName: string, name: string, from: string): Meaning {
   const [type] = cx.index.published(typeKey(packageName, name), (paths) => {
     const nearest = nearestPaths(from, paths);
     return nearest.length === 1 ? nearest : nearestPaths(from, paths.filter(isMain)).slice(0, 1);
   });
-  return type && found([type]);
+  return one(type);
 }
 
 export function packageMember(cx: Linker, container: Package, name: string, space: number): Meaning {
@@ -43,7 +41,8 @@ export function packageMember(cx: Linker, container: Package, name: string, spac
   const type = typeIn(cx, packageName, name, container.file?.file.path ?? "");
   if (type || isOnDemand) return type;
   const qualified = packageName === "" ? name : `${packageName}.${name}`;
-  if (!isTypeName(name)) return { kind: "package", name: qualified, file: container.file };
+  // By custom, packages are named in lower case and types are not.
+  if (!isCapitalized(name)) return { kind: "package", name: qualified, file: container.file };
   return (packageName.startsWith("java.") ? builtin(cx, name, Space.Type) : undefined) ?? external(qualified);
 }
 

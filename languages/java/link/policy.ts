@@ -1,4 +1,6 @@
+import { everyMember } from "../../common/members.ts";
 import { standardInstance } from "../../common/standard.ts";
+import { isCapitalized } from "../../common/syntax.ts";
 import { Flag, Space, has, isClassLike, type Decl, type Outline } from "../../facts/model.ts";
 import { resultBySignature, type Call } from "../../evaluator/calls.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
@@ -14,11 +16,11 @@ import {
 } from "../../evaluator/members.ts";
 import { builtin, declaredIn } from "../../evaluator/names.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
-import { callable, chain, external, firstOf, found, isTyped } from "../../evaluator/values.ts";
 import type { Callable, Env, Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
+import { callable, chain, external, firstDecl, firstOf, found, isTyped } from "../../evaluator/values.ts";
 import { constructors, element, isInterface, operate } from "./operations.ts";
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
-import { isTypeName, packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
+import { packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
 import { ARRAY, METHODS, packageName, type Op } from "../vocabulary.ts";
 
@@ -34,7 +36,7 @@ function methodsOf(cx: Linker, type: Decl, name: string): Meaning {
       const env = envOf(cx, ancestor, selfOf(cx, type));
       const isOverridden = (decl: Decl): boolean =>
         layers.some((layer) =>
-          withParametersLike(cx, layer.decls, decl, env).some((seen) => sameParameters(cx, seen, layer.env, decl, env)),
+          withParametersLike(cx, layer.decls, decl, env).some((seen) => sameParameters(cx, seen, decl, layer.env, env)),
         );
       const inherited = declared(ancestor.decl).filter((decl) => !isOverridden(decl));
       if (inherited.length === 0) continue;
@@ -61,7 +63,7 @@ const objectMethod = (cx: Linker, name: string): Meaning =>
 function global(cx: Linker, file: Outline, name: string, space: number): Meaning {
   if (space === METHODS) return objectMethod(cx, name);
   if ((space & Space.Type) === 0) return undefined;
-  if (!isTypeName(name)) return packageNamed(name, file);
+  if (!isCapitalized(name)) return packageNamed(name, file);
   const mayBeConstant = space & Space.Value && name === name.toUpperCase();
   return builtin(cx, name, Space.Type) ?? (mayBeConstant ? undefined : external(name));
 }
@@ -74,9 +76,8 @@ function member(cx: Linker, object: Value, name: string, space: number): Meaning
   if (space === METHODS)
     return objectMethod(cx, name) ?? (meaning && external(meaning.name, "args" in object ? object.args : []));
   // Of a field outside the project the type is not known; a nested type is itself.
-  return (
-    meaning && (space & Space.Type && isTypeName(name) && name !== name.toUpperCase() ? meaning : SOMETHING_OUTSIDE)
-  );
+  const isType = space & Space.Type && isCapitalized(name) && name !== name.toUpperCase();
+  return meaning && (isType ? meaning : SOMETHING_OUTSIDE);
 }
 
 /** The one abstract method of a functional interface. */
@@ -86,7 +87,7 @@ function functionalMethod(cx: Linker, type: Typed): Callable | undefined {
     decl.kind === "method" && has(decl, Flag.Abstract) && !objectMethod(cx, decl.name);
   const method = cx.memo.cached(type.decl, "functional method", () =>
     firstOf([type, ...ancestorsOf(cx, type.decl).filter(isTyped)], ({ decl }) =>
-      [...cx.index.allMembers(decl).values()].flat().find(isAbstract),
+      everyMember(cx, decl).find(isAbstract),
     ),
   );
   const owner = method && asAncestor(cx, type, method.parent!);
@@ -99,17 +100,15 @@ const isAllOutside = (value: Maybe): boolean =>
 
 function result(cx: Linker, call: Call): Maybe {
   const { callee, named, choice } = call;
-  if (named?.kind === "found" && named.decls[0]!.kind === "field") return callee;
+  if (firstDecl(named)?.kind === "field") return callee;
   if (callee?.kind === "external" && !call.expr.isConstruction) {
-    return isAllOutside(callee) && call.args.every((arg) => isAllOutside(evaluate(cx, arg)))
-      ? SOMETHING_OUTSIDE
-      : undefined;
+    const isToldNothing = isAllOutside(callee) && call.args.every((arg) => isAllOutside(evaluate(cx, arg)));
+    return isToldNothing ? SOMETHING_OUTSIDE : undefined;
   }
   const type = resultBySignature(cx, call);
   // A type variable that only the target of the call would fix.
-  return isTyped(type) && choice?.signature.decl.typeParams.includes(type.decl) && type.decl.bases.length === 0
-    ? undefined
-    : type;
+  const isOpen = isTyped(type) && choice?.signature.decl.typeParams.includes(type.decl) && type.decl.bases.length === 0;
+  return isOpen ? undefined : type;
 }
 
 export const policy: Policy<Op> = {
@@ -134,10 +133,9 @@ export const policy: Policy<Op> = {
   mayBeOverridden: (cx, method, namesakes) => withParametersLike(cx, namesakes, method),
   overrides(cx, method, inherited) {
     if (has(method, Flag.Static) || has(inherited, Flag.Static | Flag.Private)) return false;
-    const owner = isClassLike(inherited.parent!)
-      ? asAncestor(cx, selfOf(cx, method.parent!), inherited.parent!)
-      : undefined;
-    return sameParameters(cx, method, undefined, inherited, owner && envOf(cx, owner));
+    const base = inherited.parent!;
+    const owner = isClassLike(base) ? asAncestor(cx, selfOf(cx, method.parent!), base) : undefined;
+    return sameParameters(cx, method, inherited, undefined, owner && envOf(cx, owner));
   },
   publicApi,
 };
