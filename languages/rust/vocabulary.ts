@@ -117,6 +117,3 @@ export function moduleFiles(declaration: Decl, inCrateRoot: boolean): string[] {
   const names = written ? [written] : [`${declaration.name}.rs`, `${declaration.name}/mod.rs`];
   return folders.flatMap((folder) => names.map((name) => fromFolder(folder, [...inline, name].join("/"))));
 }
-
-/** By custom, types, variants and constants are; variables, functions and modules are not. */
-export const isCapitalized = (name: string): boolean => /^\p{Lu}/u.test(name);

@@ -11,6 +11,7 @@ import { macroFunction } from "./macro-functions.ts";
 import { ownerOf, templateHead, writtenName } from "./owners.ts";
 import { isRecord, record, typedefNameOf } from "./records.ts";
 import { statement, statements } from "./statements.ts";
+import type { Declarator } from "./types.ts";
 import {
   declaratorOf,
   declaredType,
@@ -20,7 +21,6 @@ import {
   typeFlags,
   typeSpecifier,
   valueAfter,
-  type Declarator,
 } from "./types.ts";
 import { define, enter, hasSpecifier, isInternal, type Templates, type Walk } from "./walk.ts";
 
@@ -41,7 +41,7 @@ export function declaration(w: Walk, node: Node, templates: Templates, value?: E
     if (name === undefined) continue;
     if (tree.text(name) === STAND_IN) {
       if (tree.type(node) === "function_definition") macroFunction(w, node, typeNode ?? name);
-      else initializer(w, declarator.initializer, undefined);
+      else initializer(w, declarator.initializer);
     } else if (isTypedef) {
       if (name !== typeName) alias(w, node, name, templates, () => declaredType(w, baseType(), declarator));
     } else if (typeNode === undefined && w.b.scope.kind === "block") {
@@ -54,13 +54,7 @@ export function declaration(w: Walk, node: Node, templates: Templates, value?: E
   }
 }
 
-function variableSymbol(
-  w: Walk,
-  node: Node,
-  declarator: Declarator,
-  templates: Templates,
-  body: Node | undefined,
-): Decl {
+function variableSymbol(w: Walk, node: Node, declarator: Declarator, templates: Templates, body?: Node): Decl {
   const { tree } = w;
   const written = writtenName(tree, declarator.name!);
   const { scope, qualifier, ownList } = ownerOf(w, written, templates);
@@ -79,15 +73,8 @@ function variableSymbol(
     ? isStatic && !isConstant && !hasSpecifier(tree, node, "inline")
     : hasSpecifier(tree, node, "extern");
   if (isElsewhere && body === undefined) flags |= Flag.Declaration;
-  const { outer } = templates;
-  const decl = define(w, kind, written.name, node, {
-    owner: scope,
-    qualifier,
-    flags,
-    body,
-    outer,
-    spaces: Space.Value,
-  });
+  const options = { owner: scope, qualifier, flags, body, outer: templates.outer, spaces: Space.Value };
+  const decl = define(w, kind, written.name, node, options);
   templateHead(w, decl, ownList, written);
   if (qualifier === undefined) enter(w, decl, scope);
   publishDefinition(w, decl, scope);
@@ -106,7 +93,7 @@ function variable(
   const name = declarator.name!;
   const source = declarator.initializer ?? valueAfter(tree, declarator.node);
   if (tree.type(name) === "structured_binding_declarator") {
-    const whole = given ?? initializer(w, source, undefined);
+    const whole = given ?? initializer(w, source);
     tree.children(name).forEach((each, i) => b.local(tree.text(each), { value: E.item(whole, i) }));
     return;
   }
@@ -115,10 +102,9 @@ function variable(
     const kind = tree.type(source);
     const isObject = w.isCpp && type && declarator.layers.length === 0 && type.kind !== "builtin";
     const isDefault = source === undefined && !given && decl.kind !== "field" && !(decl.flags & Flag.Declaration);
-    if (
-      isObject &&
-      (isDefault || kind === "argument_list" || (kind === "initializer_list" && !tree.has(source, "initializer_pair")))
-    )
+    const hasArguments =
+      kind === "argument_list" || (kind === "initializer_list" && !tree.has(source, "initializer_pair"));
+    if (isObject && (isDefault || hasArguments))
       construction(w, type, argumentsOf(w, source), tree.field(node, "type")!);
     else b.assign(decl, given ?? initializer(w, source, type));
   };

@@ -80,15 +80,14 @@ function macro(w: Walk, directive: Token): void {
   const body = parts.slice(bodyFrom);
   const end = endOf(parts.at(-1)!);
   const isShort = !hasParameters && end - directive.start < 120;
+  const head = b.text.slice(directive.start, isShort ? end : endOf(parts[bodyFrom - 1]!));
   const decl = b.symbol("macro", ROOT, ROOT, {
     name: name.text,
     owner: b.root,
     unnamed: true,
     spaces: Space.Macro,
     flags: conditionFlags(w, directive.start) | (hasParameters ? FUNCTION_LIKE : 0) | (w.isHeader ? Flag.Exported : 0),
-    signature: signatureOf(
-      b.text.slice(directive.start, isShort ? end : endOf(parts[bodyFrom - 1]!)).replace(/\\\n/g, " "),
-    ),
+    signature: signatureOf(head.replace(/\\\n/g, " ")),
     doc: docAt(w, directive.start, end),
   });
   Object.assign(b.symbols.get(decl)!, { nameAt: name.start, start: directive.start, end });
@@ -137,17 +136,11 @@ function namesIn(w: Walk, tokens: readonly Token[], parameters: ReadonlySet<stri
       return;
     }
     if (before === "." || before === "->") previous = E.member(previous, text, Space.Value);
-    else if (before === "::")
-      previous = E.member(
-        isName(textAt(tokens, i - 2))
-          ? previous
-          : textAt(tokens, i - 2) === ">"
-            ? E.UNKNOWN
-            : op({ name: "::", file: b.root }),
-        text,
-        ANY_NAME,
-      );
-    else previous = b.lookUp(text, isTag ? Space.Other : text === self ? Space.Value : ANY_NAME);
+    else if (before === "::") {
+      const owner = textAt(tokens, i - 2);
+      if (!isName(owner)) previous = owner === ">" ? E.UNKNOWN : op({ name: "::", file: b.root });
+      previous = E.member(previous, text, ANY_NAME);
+    } else previous = b.lookUp(text, isTag ? Space.Other : text === self ? Space.Value : ANY_NAME);
     const named = b.refer("value", previous, text, start);
     if (next !== "(") return;
     previous = b.call(named, unknownArguments(tokens, i + 1), ROOT);

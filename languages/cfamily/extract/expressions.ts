@@ -1,15 +1,14 @@
+import { givesBoolean, readAll, standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, enclosing, isClassLike, type Expr } from "../../facts/model.ts";
+import { Space, enclosing, isTypeBody, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { ELSEWHERE, ZERO, op } from "../vocabulary.ts";
+import { ELSEWHERE, POINTER, ZERO, op } from "../vocabulary.ts";
 import { lambda } from "./functions.ts";
 import { writtenName } from "./owners.ts";
 import { statement, statements } from "./statements.ts";
 import {
   ANY_NAME,
-  builtin,
   declaratorOf,
-  pointerTo,
   typeFlags,
   reference,
   templateArguments,
@@ -20,10 +19,9 @@ import { conditionFlags, type Walk } from "./walk.ts";
 
 const CASTS = /^(static|dynamic|const|reinterpret)_cast$/;
 const MAKERS = /^make_(unique|shared|optional)$/;
-const COMPARISONS = /^([=!<>]=|[<>]|&&|\|\||and|or)$/;
 
 /** Only C++ chooses functions by the types of literals. */
-const literal = (w: Walk, type: string): Expr => (w.isCpp ? builtin(w, type) : E.UNKNOWN);
+const literal = (w: Walk, type: string): Expr => (w.isCpp ? E.builtin(type) : E.UNKNOWN);
 
 function numberType(text: string): string {
   if (text === "0") return ZERO;
@@ -42,14 +40,11 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "template_function":
       return reference(w, node, ANY_NAME);
     case "this": {
-      const owner = enclosing(
-        b.scope,
-        (scope) => isClassLike(scope) || scope.kind === "impl" || scope.kind === "object",
-      );
+      const owner = enclosing(b.scope, isTypeBody);
       return owner ? operation("&", E.self(owner)) : E.UNKNOWN;
     }
     case "number_literal":
-      return w.isCpp ? builtin(w, numberType(tree.text(node))) : E.UNKNOWN;
+      return w.isCpp ? E.builtin(numberType(tree.text(node))) : E.UNKNOWN;
     case "char_literal":
       return literal(w, "char");
     case "true":
@@ -60,7 +55,9 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "string_literal":
     case "raw_string_literal":
     case "concatenated_string":
-      return w.isCpp ? pointerTo(w, builtin(w, tree.text(node).startsWith("L") ? "wchar_t" : "char")) : E.UNKNOWN;
+      return w.isCpp
+        ? standardType(POINTER, E.builtin(tree.text(node).startsWith("L") ? "wchar_t" : "char"))
+        : E.UNKNOWN;
     case "call_expression":
       return call(w, node);
     case "field_expression": {
@@ -85,7 +82,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       return binary(w, node);
     case "assignment_expression": {
       const target = expression(w, tree.field(node, "left"));
-      const value = initializer(w, tree.field(node, "right"), undefined);
+      const value = initializer(w, tree.field(node, "right"));
       const sign = tree.field(node, "operator");
       if (w.isCpp && sign !== undefined) operator(w, tree.type(sign), target, value, sign);
       return target;
@@ -98,14 +95,14 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "conditional_expression": {
       b.branch();
       expression(w, tree.field(node, "condition"));
-      const options = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field), undefined));
+      const options = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field)));
       return op({ name: "either", branches: options });
     }
     case "parenthesized_expression":
     case "comma_expression":
     case "parameter_pack_expansion":
     case "extension_expression":
-      return tree.children(node).reduce((_, child) => expression(w, child), E.UNKNOWN);
+      return readAll(w, node, expression).at(-1) ?? E.UNKNOWN;
     case "cast_expression": {
       const type = typeDescriptor(w, tree.field(node, "type"));
       b.passed(expression(w, tree.field(node, "value")));
@@ -120,7 +117,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "new_expression":
       return creation(w, node);
     case "initializer_list":
-      return initializer(w, node, undefined);
+      return initializer(w, node);
     case "lambda_expression":
       return lambda(w, node);
     case "compound_statement":
@@ -152,11 +149,10 @@ function binary(w: Walk, node: Node): Expr {
   const isLogical = sign === "&&" || sign === "||" || sign === "and" || sign === "or";
   if (isLogical) b.branch();
   const result = isLogical ? E.UNKNOWN : operator(w, sign, left, right, at);
-  return COMPARISONS.test(sign) ? literal(w, "bool") : result;
+  return isLogical || givesBoolean(sign) ? literal(w, "bool") : result;
 }
 
-export const argumentsOf = (w: Walk, list: Node | undefined): Expr[] =>
-  w.tree.children(list).map((each) => initializer(w, each, undefined));
+export const argumentsOf = (w: Walk, list: Node | undefined): Expr[] => readAll(w, list, initializer);
 
 /** The first template argument of a name. */
 const firstTypeArgument = (tree: Tree, name: Node): Node | undefined =>
@@ -214,19 +210,15 @@ export function construction({ b, tree }: Walk, type: Expr, args: readonly Expr[
 }
 
 /** A value that is stored or passed on. A list's designators name the fields of `type`. */
-export function initializer(w: Walk, node: Node | undefined, type: Expr | undefined): Expr {
+export function initializer(w: Walk, node: Node | undefined, type?: Expr): Expr {
   const { b, tree } = w;
   const kind = tree.type(node);
   if (kind === "argument_list") return argumentsOf(w, node)[0] ?? E.UNKNOWN;
-  if (kind !== "initializer_list" && kind !== "initializer_pair") {
-    const value = expression(w, node);
-    b.passed(value);
-    return value;
-  }
   if (kind === "initializer_list") {
     const items = tree.children(node).map((each) => initializer(w, each, type));
     return w.isCpp && items.length <= MAX_ITEMS ? E.tuple(items) : E.UNKNOWN;
   }
+  if (kind !== "initializer_pair") return b.passed(expression(w, node));
   let part = type && E.instance(type);
   for (const designator of tree.fields(node, "designator")) {
     if (tree.type(designator) === "field_designator") part &&= reference(w, tree.first(designator), Space.Value, part);

@@ -1,7 +1,7 @@
 /** Functions, methods and lambdas. */
 import type { SymbolKind } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, enclosing, has, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, enclosing, has, isModule, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
 import { cAbiKey } from "../../evaluator/foreign.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import {
@@ -20,6 +20,7 @@ import {
 import { argumentsOf, construction, expression } from "./expressions.ts";
 import { ownerName, ownerOf, templateHead, writtenName } from "./owners.ts";
 import { statement } from "./statements.ts";
+import type { Declarator } from "./types.ts";
 import {
   ANY_NAME,
   declaratorOf,
@@ -33,7 +34,6 @@ import {
   typeFlags,
   typeSpecifier,
   valueAfter,
-  type Declarator,
 } from "./types.ts";
 import { define, enter, hasSpecifier, isInternal, noteSwitch, type Templates, type Walk } from "./walk.ts";
 
@@ -71,8 +71,7 @@ export function functionDeclaration(w: Walk, node: Node, declarator: Declarator,
   const { scope, qualifier, ownList } = ownerOf(w, written, templates);
   const isFriend = tree.type(tree.parent(node)) === "friend_declaration";
   const home = isFriend && qualifier === undefined ? enclosing(scope, isModule)! : scope;
-  const isMember =
-    home.kind === "impl" ? !w.namespaces.has(lastOfPath(home.name)) : isClassLike(home) || home.kind === "object";
+  const isMember = home.kind === "impl" ? !w.namespaces.has(lastOfPath(home.name)) : isTypeBody(home);
   const name = spelling(tree, written.name);
   const kind: SymbolKind = !isMember ? "function" : name === lastOfPath(home.name) ? "constructor" : "method";
   const flags =

@@ -1,8 +1,8 @@
 /** Functions whose head is a macro, such as GoogleTest's `TEST_F(Fixture, Name) { … }`. */
+import * as E from "../../facts/expr.ts";
 import { Flag, Space } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { statement } from "./statements.ts";
-import { builtin } from "./types.ts";
 import { define, noteNamePart, type Walk } from "./walk.ts";
 
 const GOOGLE_TEST = /^(GTEST_)?(TEST(_[FP])?|TYPED_TEST(_P)?)$/;
@@ -30,7 +30,7 @@ export function macroFunction(w: Walk, node: Node, at: Node): void {
     owner,
     qualifier: suite,
     body,
-    type: builtin(w, "void"),
+    type: E.builtin("void"),
     flags: isTest ? Flag.Test : 0,
     testRole: isTest ? "case" : undefined,
     testFramework: isGoogleTest ? "gtest" : undefined,

@@ -6,7 +6,7 @@ import { SPECIALIZATION, namespaceOf } from "../vocabulary.ts";
 import { reference, templateArguments, templateParameters } from "./types.ts";
 import type { Templates, Walk } from "./walk.ts";
 
-export interface WrittenName {
+interface WrittenName {
   readonly qualifiers: readonly Node[];
   readonly name: Node;
   /** The node that gives the name template arguments, as a specialisation does. */
@@ -16,19 +16,16 @@ export interface WrittenName {
 export function writtenName(tree: Tree, whole: Node): WrittenName {
   const qualifiers: Node[] = [];
   let node = whole;
-  for (
-    let inner;
-    tree.type(node) === "qualified_identifier" && (inner = tree.field(node, "name")) !== undefined;
-    node = inner
-  ) {
+  while (tree.type(node) === "qualified_identifier" && tree.field(node, "name") !== undefined) {
     const scope = tree.field(node, "scope");
     if (scope !== undefined) qualifiers.push(scope);
+    node = tree.field(node, "name")!;
   }
   const inner = tree.type(node).startsWith("template_") ? tree.field(node, "name") : undefined;
   return { qualifiers, name: inner ?? node, specialized: inner === undefined ? undefined : node };
 }
 
-export interface Owner {
+interface Owner {
   /** The scope to declare the name in: the current one, or an impl of what the qualifiers name. */
   readonly scope: Decl;
   readonly qualifier: string | undefined;

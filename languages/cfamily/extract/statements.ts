@@ -20,7 +20,6 @@ export function extract(b: Builder, masked: Masked): void {
     masked,
     isCpp: b.outline.language === "cpp",
     isHeader: isHeader(b.outline.path) && !b.outline.isPrelude,
-    builtins: new Map(),
     namespaces: new Set(),
     nameParts: new Set(),
     hiddenRead: 0,
@@ -90,11 +89,8 @@ export function statement(w: Walk, node: Node | undefined, templates: Templates 
       return;
     case "field_initializer_list":
       return memberInitializers(w, node);
-    case "return_statement": {
-      const value = expression(w, tree.first(node));
-      b.passed(value);
-      return b.returns(value);
-    }
+    case "return_statement":
+      return b.returns(b.passed(expression(w, tree.first(node))));
     case "for_range_loop":
       b.branch();
       return b.block(() => {

@@ -1,4 +1,5 @@
 /** Names, types and declarators. */
+import { readAll, standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
@@ -12,14 +13,6 @@ import { NO_TEMPLATES, hasSpecifier, type Walk } from "./walk.ts";
 export const ANY_NAME = Space.Value | Space.Type | Space.Macro;
 export const TYPE_NAME = Space.Type | Space.Macro;
 
-export function builtin({ builtins }: Walk, name: string): Expr {
-  let type = builtins.get(name);
-  if (!type) builtins.set(name, (type = E.builtin(name)));
-  return type;
-}
-
-export const pointerTo = (w: Walk, type: Expr): Expr => E.generic(builtin(w, POINTER), [type]);
-
 /** One spelling for each of the types that keywords make. */
 function primitiveName(text: string): string {
   if (!/\s|signed/.test(text)) return text;
@@ -30,17 +23,10 @@ function primitiveName(text: string): string {
 /** The name that a node spells, with one spelling for each operator and destructor. */
 export function spelling(tree: Tree, node: Node): string {
   const type = tree.type(node);
-  if (type === "operator_cast")
-    return `operator ${tree
-      .text(node)
-      .slice(8)
-      .replace(/\([^]*/, "")
-      .trim()}`;
-  if (type !== "operator_name" && type !== "destructor_name") return tree.text(node);
-  return tree
-    .text(node)
-    .replace(/\s+/g, "")
-    .replace(/^operator(?=\w)/, "operator ");
+  const text = tree.text(node);
+  if (type === "operator_cast") return `operator ${text.replace(/^operator|\([^]*/g, "").trim()}`;
+  if (type !== "operator_name" && type !== "destructor_name") return text;
+  return text.replace(/\s+/g, "").replace(/^operator(?=\w)/, "operator ");
 }
 
 /** A use of a name that may be qualified or have template arguments; with `owner`, of a member of that. */
@@ -83,11 +69,11 @@ function templateArgument(w: Walk, node: Node): Expr {
   const type = expression(w, node);
   if (kind === "identifier" || kind === "qualified_identifier") return type;
   const value = kind === "true" ? 1 : kind === "false" ? 0 : numberOf(w.tree.text(node));
-  return value === undefined ? E.UNKNOWN : E.generic(type, [builtin(w, `=${value}`)]);
+  return value === undefined ? E.UNKNOWN : E.generic(type, [E.builtin(`=${value}`)]);
 }
 
 export const templateArguments = (w: Walk, node: Node): Expr[] =>
-  w.tree.children(w.tree.field(node, "arguments")).map((each) => templateArgument(w, each));
+  readAll(w, w.tree.field(node, "arguments"), templateArgument);
 
 /** The type that a declaration begins with; `undefined` for `auto`. */
 export function typeSpecifier(w: Walk, node: Node | undefined, space: number = TYPE_NAME): Expr | undefined {
@@ -99,11 +85,11 @@ export function typeSpecifier(w: Walk, node: Node | undefined, space: number = T
     case "primitive_type": {
       // In a cast such as `long(x)` the grammar was shown `int`.
       const start = tree.start(node!);
-      if (w.b.text[start] === tree.source[start]) return builtin(w, tree.text(node));
-      return builtin(w, primitiveName(/^\w*/.exec(w.b.text.slice(start, start + 9))![0]));
+      if (w.b.text[start] === tree.source[start]) return E.builtin(tree.text(node));
+      return E.builtin(primitiveName(/^\w*/.exec(w.b.text.slice(start, start + 9))![0]));
     }
     case "sized_type_specifier":
-      return builtin(w, primitiveName(tree.text(node)));
+      return E.builtin(primitiveName(tree.text(node)));
     case "struct_specifier":
     case "union_specifier":
     case "class_specifier":
@@ -159,15 +145,9 @@ export function declaratorOf(tree: Tree, start: Node | undefined, mayBeFunction:
     else if (layer !== "wrapper") layers.push(node!);
     node = layer === "wrapper" || layer === "reference" ? tree.children(node).at(-1) : tree.field(node, "declarator");
   }
-  const isFunction = mayBeFunction && LAYERS.get(tree.type(layers.at(-1))) === "function";
+  const signature = mayBeFunction && LAYERS.get(tree.type(layers.at(-1))) === "function" ? layers.pop() : undefined;
   const isMissing = node !== undefined && tree.start(node) === tree.end(node);
-  return {
-    node: start,
-    name: isMissing ? undefined : node,
-    signature: isFunction ? layers.pop() : undefined,
-    layers,
-    initializer,
-  };
+  return { node: start, name: isMissing ? undefined : node, signature, layers, initializer };
 }
 
 /** The type that a declarator makes of the type before it. A pointer to a function is that function. */
@@ -183,7 +163,7 @@ export function declaredType(w: Walk, base: Expr | undefined, { layers }: Declar
     } else if (kind !== "reference") {
       const isArray = kind === "array";
       if (isArray) expression(w, tree.field(layer, "size"));
-      if (type && (isArray || type.kind !== "decl" || type.decl.kind !== "lambda")) type = pointerTo(w, type);
+      if (type && (isArray || type.kind !== "decl" || type.decl.kind !== "lambda")) type = standardType(POINTER, type);
     }
   }
   return type;

@@ -1,7 +1,7 @@
 /** The state of one file's extraction, and the one way to make a symbol in it. */
 import type { SymbolKind, Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
-import { Flag, addMember, enclosing, has, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, addMember, enclosing, has, isClassLike, isModule, type Decl } from "../../facts/model.ts";
 import { commentText, headLine } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import {
@@ -27,8 +27,6 @@ export interface Walk {
   readonly masked: Masked;
   readonly isCpp: boolean;
   readonly isHeader: boolean;
-  /** The standard types, each made once, which keeps the outline small. */
-  readonly builtins: Map<string, Expr>;
   /** The names that this file shows to be namespaces. Any other qualifier of a definition is taken for a class. */
   readonly namespaces: Set<string>;
   /** The words that `noteNamePart` has noted. */
@@ -131,11 +129,8 @@ export function hasSpecifier(tree: Tree, node: Node, keyword: string): boolean {
     const type = tree.type(child);
     // Only declarators follow a comma. Reading on would make a long list of them cost quadratic time.
     if (type === ",") break;
-    if (
-      type === keyword ||
-      (child + 1 < end && tree.type(child + 1) === keyword && /_(specifier|qualifier)$/.test(type))
-    )
-      return true;
+    if (type === keyword) return true;
+    if (child + 1 < end && tree.type(child + 1) === keyword && /_(specifier|qualifier)$/.test(type)) return true;
   }
   return false;
 }

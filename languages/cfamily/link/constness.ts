@@ -3,7 +3,7 @@ import { has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
 import { evaluate, lookUp, typeOf } from "../../evaluator/evaluate.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { isTyped, type Maybe } from "../../evaluator/values.ts";
+import { declOf, firstDecl, isTyped, type Maybe } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { CONST, CONST_METHOD, MUTABLE, REFERENCE, RVALUE, opOf } from "../vocabulary.ts";
 import { isPointer } from "./conversions.ts";
@@ -13,8 +13,8 @@ import { parametersKey, withSignatureLike } from "./signatures.ts";
 function originOf(cx: Linker, expr: Expr): Decl | undefined {
   if (expr.kind === "call") return resolveCall(cx, expr)?.choice?.signature.decl;
   const op = opOf(expr);
-  const meaning = op?.name === "result" ? lookUp(cx, op.operator) : op ? undefined : lookUp(cx, expr);
-  return meaning?.kind === "found" ? meaning.decls[0] : undefined;
+  if (op && op.name !== "result") return undefined;
+  return firstDecl(lookUp(cx, op?.operator ?? expr));
 }
 
 /** The object of a call or an operator, unless it is the implicit `this`. */
@@ -25,21 +25,14 @@ function receiverOf(expr: Expr): Expr | undefined {
   return named.kind === "member" ? named.object : undefined;
 }
 
-function returnsFirstArgument(cx: Linker, fn: Decl): boolean {
-  const type = typeOf(cx, fn);
-  return isTyped(type) && type.decl === fn.typeParams[0];
-}
-
 const MAX_ALIASES = 4;
 
 /** Whether a declaration's type is `const` as it is written, or by an alias such as `const_iterator`. */
 export function isDeclaredConst(cx: Linker, decl: Decl, depth: number = 0): boolean {
   if (has(decl, CONST)) return true;
   const isNamed = decl.type?.kind === "name" || decl.type?.kind === "member";
-  const meaning = isNamed && depth < MAX_ALIASES ? lookUp(cx, decl.type!) : undefined;
-  return (
-    meaning?.kind === "found" && meaning.decls[0]!.kind === "type" && isDeclaredConst(cx, meaning.decls[0]!, depth + 1)
-  );
+  const alias = isNamed && depth < MAX_ALIASES ? firstDecl(lookUp(cx, decl.type!)) : undefined;
+  return alias?.kind === "type" && isDeclaredConst(cx, alias, depth + 1);
 }
 
 /** Whether an object, or what a pointer leads to, is `const`. `source` is the function that uses it. */
@@ -54,22 +47,18 @@ export function isConst(cx: Linker, expr: Expr | undefined, source: Decl | undef
   if (!origin) return expr.kind === "generic";
   // A function such as `implicit_cast<const char*>` returns the type that it is given.
   const given = expr.kind === "call" && expr.callee.kind === "generic" ? expr.callee.args[0] : undefined;
-  if (given?.kind === "generic" && given.flags === CONST && returnsFirstArgument(cx, origin)) return true;
+  const isGivenConst = given?.kind === "generic" && given.flags === CONST && origin.typeParams.length > 0;
+  if (isGivenConst && declOf(typeOf(cx, origin)) === origin.typeParams[0]) return true;
   if (origin.kind === "method") {
     const ofContainer = origin.file.isPrelude && /^(operator\[]|at|front|back|begin|find)$/.test(origin.name);
     if (ofContainer) return isConst(cx, receiverOf(expr), source) && !isHandle(evaluate(cx, expr));
     return isDeclaredConst(cx, constTwin(cx, origin, expr, source));
   }
   if (isDeclaredConst(cx, origin)) return true;
-  if (
-    origin.kind === "local" &&
-    !origin.type &&
-    origin.values[0] &&
-    (has(origin, REFERENCE | RVALUE) || isPointer(typeOf(cx, origin)))
-  )
-    return (
-      !(origin.values[0].kind === "decl" && origin.values[0].decl === origin) && isConst(cx, origin.values[0], source)
-    );
+  // `auto&` and `auto*` take their `const` from the value.
+  const value = origin.kind === "local" && !origin.type ? origin.values[0] : undefined;
+  if (value && (has(origin, REFERENCE | RVALUE) || isPointer(typeOf(cx, origin))))
+    return !(value.kind === "decl" && value.decl === origin) && isConst(cx, value, source);
   if (origin.kind !== "field" || has(origin, REFERENCE | MUTABLE) || isHandle(typeOf(cx, origin))) return false;
   return isConst(cx, expr.kind === "member" ? expr.object : undefined, source);
 }
@@ -80,11 +69,9 @@ const isHandle = (type: Maybe): boolean => isPointer(type) || (isTyped(type) && 
 export function isTemporary(cx: Linker, expr: Expr): boolean {
   if (expr.kind === "instance") return (expr.flags & REFERENCE) === 0;
   const origin = originOf(cx, expr);
-  if (origin)
-    return isFunction(origin)
-      ? expr.kind !== "name" && !has(origin, REFERENCE)
-      : origin.kind === "constant" && !has(origin, CONST);
-  return opOf(expr)?.name !== "*" && opOf(expr)?.name !== "result";
+  if (!origin) return opOf(expr)?.name !== "*" && opOf(expr)?.name !== "result";
+  if (isFunction(origin)) return expr.kind !== "name" && !has(origin, REFERENCE);
+  return origin.kind === "constant" && !has(origin, CONST);
 }
 
 /** Whether an expression is the result of a project's function that returns by value. */

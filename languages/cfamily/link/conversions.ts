@@ -1,9 +1,16 @@
-/** How well a value converts to a type, ranked as C++ ranks it. */
+/**
+ * How well a value converts to a type, ranked as C++ ranks it.
+ *
+ * The compiler compares overloads argument by argument, and knows every type. Here each rank is a cost, the costs of a
+ * call's arguments are added up, and fractions break the ties within a rank. For a `char`, `f(int)` is a `Promotion`
+ * and wins over `f(long)`, which is a `Conversion`. What cannot be judged is `Doubtful`, and loses to both.
+ */
 import { Flag, has, type Decl } from "../../facts/model.ts";
 import { typeOf } from "../../evaluator/evaluate.ts";
 import { ancestorsOf, envOf, lineageOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { isTyped, substitute, type Maybe, type Typed, type Value } from "../../evaluator/values.ts";
+import type { Maybe, Typed, Value } from "../../evaluator/values.ts";
+import { declOf, isTypeParameter, isTyped, lastName, substitute } from "../../evaluator/values.ts";
 import { CONSTRAINED, CONSTRUCTORS, CONVERSIONS, EXPLICIT, POINTER, SCOPED_ENUM, ZERO } from "../vocabulary.ts";
 import { arithmeticType } from "./standard.ts";
 
@@ -30,26 +37,20 @@ export const isPointer = (value: Maybe): value is Value & { kind: "external" } =
 export const arithmeticOf = (value: Maybe): string | undefined =>
   value?.kind === "external" ? arithmeticType(value.name) : undefined;
 
-export const isTemplateParameter = (value: Maybe): boolean => isTyped(value) && value.decl.kind === "type_parameter";
-
-const isNamed = (value: Maybe, name: string): boolean => value?.kind === "external" && value.name === name;
+export const isNamed = (value: Maybe, name: string): boolean => value?.kind === "external" && value.name === name;
 
 /** One name for a type from outside the project, however it is qualified or aliased. */
-export const externalName = (name: string): string => arithmeticType(name) ?? name.slice(name.lastIndexOf(".") + 1);
+export const externalName = (name: string): string => arithmeticType(name) ?? lastName(name);
 
 /** Whether two types are known to be the same. */
 export function isSameType(a: Maybe, b: Maybe): boolean {
   if (a?.kind === "function") return b?.kind === "function";
   const hasSameArguments = (x: readonly Maybe[], y: readonly Maybe[]): boolean =>
     x.every((arg, i) => i >= y.length || isSameType(arg, y[i]) || (!arg && !y[i]));
-  if (a?.kind === "external")
-    return (
-      b?.kind === "external" &&
-      (a.name === b.name || externalName(a.name) === externalName(b.name)) &&
-      hasSameArguments(a.args, b.args)
-    );
+  if (a?.kind === "external" && b?.kind === "external")
+    return (a.name === b.name || externalName(a.name) === externalName(b.name)) && hasSameArguments(a.args, b.args);
   if (!isTyped(a) || !isTyped(b)) return false;
-  if (isTemplateParameter(a)) return isTemplateParameter(b) && a.decl.name === b.decl.name;
+  if (isTypeParameter(a)) return isTypeParameter(b) && a.decl.name === b.decl.name;
   const isForward = has(a.decl, Flag.Declaration) || has(b.decl, Flag.Declaration);
   return (a.decl === b.decl || (isForward && a.decl.name === b.decl.name)) && hasSameArguments(a.args, b.args);
 }
@@ -57,19 +58,18 @@ export function isSameType(a: Maybe, b: Maybe): boolean {
 /** The cost of taking a value as it is, or as one of its bases. Template parameters in `wanted` match anything. */
 function matchCost(cx: Linker, wanted: Maybe, actual: Maybe): number {
   if (isSameType(wanted, actual)) return Cost.Exact;
-  if (isTemplateParameter(wanted)) return Cost.Deduced;
-  if (!wanted || !actual || isTemplateParameter(actual)) return Cost.Doubtful;
+  if (isTypeParameter(wanted)) return Cost.Deduced;
+  if (!wanted || !actual || isTypeParameter(actual)) return Cost.Doubtful;
   const ofArguments = (a: readonly Maybe[], b: readonly Maybe[]): number =>
     Math.max(0, ...a.map((arg, i) => (i < b.length ? matchCost(cx, arg, b[i]) : 0))) * 0.9;
   if (wanted.kind === "external" && actual.kind === "external" && wanted.name === actual.name)
     return ofArguments(wanted.args, actual.args);
   if (!isTyped(wanted) || !isTyped(actual)) return Cost.Impossible;
   const lineage = lineageOf(cx, actual);
-  const distance = lineage.findIndex((each) => isTyped(each) && each.decl === wanted.decl);
+  const distance = lineage.findIndex((each) => declOf(each) === wanted.decl);
   if (distance < 0) return Cost.Impossible;
-  return (
-    (distance > 0 ? Cost.Conversion + distance / 10 : 0) + ofArguments(wanted.args, (lineage[distance] as Typed).args)
-  );
+  const ofBase = distance > 0 ? Cost.Conversion + distance / 10 : 0;
+  return ofBase + ofArguments(wanted.args, (lineage[distance] as Typed).args);
 }
 
 const isPlainEnum = (value: Value): boolean =>
@@ -126,7 +126,7 @@ function userCost(cx: Linker, wanted: Value, actual: Value): number {
       const type = has(each, EXPLICIT) ? undefined : substitute(typeOf(cx, each), envOf(cx, owner));
       if (!type) return Cost.Impossible;
       // What it takes to go on from the operator's result breaks a tie.
-      return own(each) + (isTemplateParameter(type) ? 0 : standardCost(cx, wanted, type) / 100);
+      return own(each) + (isTypeParameter(type) ? 0 : standardCost(cx, wanted, type) / 100);
     }),
   );
   return Math.min(...constructors.map(own), ...byOperators);
@@ -136,20 +136,14 @@ export function conversionCost(cx: Linker, wanted: Maybe, actual: Value): number
   if (!wanted) return Cost.Doubtful;
   if (actual.kind === "tuple") {
     if (isTyped(wanted) && wanted.decl.name === "initializer_list") return Cost.Exact;
-    return isTemplateParameter(wanted)
-      ? Cost.Impossible
-      : isTyped(wanted) || isOpaque(wanted)
-        ? Cost.UserDefined
-        : Cost.Ellipsis;
+    if (isTypeParameter(wanted)) return Cost.Impossible;
+    return isTyped(wanted) || isOpaque(wanted) ? Cost.UserDefined : Cost.Ellipsis;
   }
   const cost = standardCost(cx, wanted, actual);
   if (cost !== Cost.Impossible) return cost;
   const converted = userCost(cx, wanted, actual);
   if (converted !== Cost.Impossible) return converted;
   const mayDerive = isTyped(actual) && ancestorsOf(cx, actual.decl).some(isOpaque);
-  return isOpaque(actual) || (isOpaque(wanted) && mayDerive)
-    ? Cost.Doubtful
-    : isOpaque(wanted)
-      ? Cost.UserDefined + 1
-      : Cost.Impossible;
+  if (isOpaque(actual) || (isOpaque(wanted) && mayDerive)) return Cost.Doubtful;
+  return isOpaque(wanted) ? Cost.UserDefined + 1 : Cost.Impossible;
 }

@@ -1,4 +1,10 @@
-/** Leads from a prototype or a forward declaration to its definition, as the compiler and the link step would. */
+/**
+ * Leads from a prototype or a forward declaration to its definition, as the compiler and the link step would.
+ *
+ * No build file is read, so nothing says which files make up a program. `definitionsOf` therefore gathers all that may
+ * be meant, and `preferredDefinition` ranks them by paths and conditions. If `unix/poll.c` and `win/poll.c` both define
+ * `poll_start`, a call in `win/core.c` takes the second, and one in `core.c` the first. A tie leaves the prototype.
+ */
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Flag, NONE, has, isClassLike, isFunction, type Decl, type Outline } from "../../facts/model.ts";
 import { cAbiKey, sharedFolders } from "../../evaluator/foreign.ts";
@@ -71,21 +77,16 @@ export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
     const isFree = decl.kind === "function" && (owner === "" || has(decl, EXTERN_C));
     const isOwnFileOnly = has(decl, INTERNAL) || (isClassLike(decl.parent!) && !isHeader(decl.file.path));
     const near = namesakesOf(cx, decl);
-    const all = fromList(
-      cx,
-      near,
-      `definitions ${decl.file.path} ${owner} ${decl.name} ${isFree} ${isOwnFileOnly}`,
-      () => {
-        const linked = publishedInReach(cx, decl.file, definitionKey(owner, decl.name))
-          .filter((each) => ownerPathOf(cx, each) === owner)
-          .concat(isFree ? publishedInReach(cx, decl.file, cAbiKey(decl.name)) : NONE)
-          .filter(({ file }) => !isOwnFileOnly || file === decl.file || sees(cx, file, decl.file));
-        return [...new Set(near.concat(linked))].filter(isDefinition);
-      },
-    );
-    const same = (near.length > SHORT_LIST ? withSignatureLike(cx, all, decl) : all).filter((each) =>
-      isSameEntity(cx, decl, each),
-    );
+    const key = `definitions ${decl.file.path} ${owner} ${decl.name} ${isFree} ${isOwnFileOnly}`;
+    const all = fromList(cx, near, key, () => {
+      const linked = publishedInReach(cx, decl.file, definitionKey(owner, decl.name))
+        .filter((each) => ownerPathOf(cx, each) === owner)
+        .concat(isFree ? publishedInReach(cx, decl.file, cAbiKey(decl.name)) : NONE)
+        .filter(({ file }) => !isOwnFileOnly || file === decl.file || sees(cx, file, decl.file));
+      return [...new Set(near.concat(linked))].filter(isDefinition);
+    });
+    const likely = near.length > SHORT_LIST ? withSignatureLike(cx, all, decl) : all;
+    const same = likely.filter((each) => isSameEntity(cx, decl, each));
     if (same.length > 0 || !isFunction(decl)) return same;
     // Where a type is spelled in two ways that cannot be compared, the one definition with as many parameters is meant.
     const isLone = (each: Decl): boolean =>
@@ -125,17 +126,15 @@ export function preferredDefinition(
   wanted: number = Remote.No,
 ): Decl | undefined {
   if (candidates.length < 2) return candidates[0];
-  const isRemote = viewOf(cx, from).isForOtherPlatform;
+  const isRemote = viewOf(cx, from).isForOtherPlatform || wanted === Remote.Elsewhere;
   const includesDeclaration = (each: Decl): boolean =>
     declared !== undefined && !cx.isForeign(each) && sees(cx, each.file, declared.file);
   const best = bestOf(candidates, [
-    (each) => remoteness(each) !== Remote.Elsewhere || isRemote || wanted === Remote.Elsewhere,
+    (each) => remoteness(each) !== Remote.Elsewhere || isRemote,
     ({ file }) => file === from,
     ({ file }) => sees(cx, from, file),
     ({ file }) => !isProgram(cx, file),
-    (each) =>
-      (remoteness(each) === Remote.Elsewhere || isForOtherPlatform(each.file.path)) ===
-      (isRemote || wanted === Remote.Elsewhere),
+    (each) => (remoteness(each) === Remote.Elsewhere || isForOtherPlatform(each.file.path)) === isRemote,
     (each) => (wanted === Remote.No ? verdictOfHeaders(cx, each) : 0),
     (each) => remoteness(each) === wanted,
     ({ file }) => has(from.root, Flag.Test) || !has(file.root, Flag.Test),

@@ -33,12 +33,8 @@ function withoutRepeats(decls: readonly Decl[]): Decl[] {
   return decls.filter((decl) => {
     const key = `${decl.file.path} ${decl.kind} ${decl.flags} ${spellNotes(decl)} ${decl.typeParams.length}`;
     const isAlternative = isFunction(decl) && has(decl, UNLIKELY) && !has(decl, Flag.Declaration);
-    return (
-      decl.kind === "import" ||
-      isAlternative ||
-      has(decl, SPECIALIZATION | CONSTRAINED) ||
-      (!seen.has(key) && seen.add(key))
-    );
+    if (decl.kind === "import" || isAlternative || has(decl, SPECIALIZATION | CONSTRAINED)) return true;
+    return !seen.has(key) && seen.add(key);
   });
 }
 

@@ -1,26 +1,18 @@
 /** Pointers, operators and constructions that are not written as calls. */
+import { constructorsNamed, everyMember } from "../../common/members.ts";
 import { Flag, Space, has, isFunction, type Expr, type Outline } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
-import { envOf, memberOf } from "../../evaluator/members.ts";
+import { memberOf } from "../../evaluator/members.ts";
 import { lookUpName } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { shortlist } from "../../evaluator/shortlist.ts";
-import {
-  external,
-  firstOf,
-  found,
-  isTyped,
-  substitute,
-  type Found,
-  type Maybe,
-  type Meaning,
-  type Typed,
-} from "../../evaluator/values.ts";
+import type { Found, Maybe, Meaning } from "../../evaluator/values.ts";
+import { external, firstDecl, found, isTypeParameter, isTyped, substitute } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { CONSTRUCTORS, POINTER, opOf, type Op, type Operator } from "../vocabulary.ts";
 import { withArgumentLookUp } from "./associated.ts";
-import { arithmeticOf, isPointer, isTemplateParameter } from "./conversions.ts";
+import { arithmeticOf, isNamed, isPointer } from "./conversions.ts";
 import { definitionFor } from "./definitions.ts";
 import { viewOf } from "./view.ts";
 import { namespaceIn } from "./namespaces.ts";
@@ -28,10 +20,7 @@ import { bestOverload } from "./overloads.ts";
 import { returnSameType } from "./signatures.ts";
 import { retyped } from "./templates.ts";
 
-export function constructors(cx: Linker, type: Typed): Meaning {
-  const decls = cx.index.members(type.decl, CONSTRUCTORS);
-  return decls.length > 0 ? found(decls, envOf(cx, type)) : undefined;
-}
+export const constructors = constructorsNamed(CONSTRUCTORS);
 
 /** What a template from outside the project holds, if it is used as a pointer or a container: its one argument. */
 const heldBy = (value: Maybe): Maybe =>
@@ -53,10 +42,10 @@ function arrow(cx: Linker, pointer: Maybe, file: Outline): Maybe {
   return retyped(object, definitionFor(cx, object.decl, file), object.args);
 }
 
-const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTemplateParameter(value);
+const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTypeParameter(value);
 
 const involvesProject = (value: Maybe): boolean =>
-  isTyped(value) && (value.decl.file.isPrelude ? value.args.some(involvesProject) : !isTemplateParameter(value));
+  isTyped(value) && (value.decl.file.isPrelude ? value.args.some(involvesProject) : !isTypeParameter(value));
 
 /** The function that a binary operator runs: a method of its left operand, or else a function of both. */
 function overloadedOperator(cx: Linker, { function: name, left, right, scope }: Operator): Found | undefined {
@@ -66,18 +55,15 @@ function overloadedOperator(cx: Linker, { function: name, left, right, scope }: 
   const best = (meaning: Meaning, args: readonly Expr[]): Found | undefined => {
     if (meaning?.kind !== "found" || !isFunction(meaning.decls[0]!)) return undefined;
     const { decls, env, receiver } = meaning;
-    const choice = bestOverload(
-      cx,
-      shortlist(cx, decls, args).map((decl) => ({ decl, params: decl.params, env })),
-      args,
-    );
+    const overloads = shortlist(cx, decls, args).map((decl) => ({ decl, params: decl.params, env }));
+    const choice = bestOverload(cx, overloads, args);
     return choice && !choice.isAmbiguous ? found([choice.signature.decl], env, receiver) : undefined;
   };
   const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), [right]) : undefined;
   const mayBeFree = name !== "operator[]" && name !== "operator=" && !values.includes(undefined);
   if (method || !mayBeFree || !values.some(involvesProject)) return method;
   const named = lookUpName(cx, scope, name, Space.Value);
-  const free = named?.kind === "found" && named.decls[0]!.kind === "function" ? named : undefined;
+  const free = firstDecl(named)?.kind === "function" ? named : undefined;
   return best(withArgumentLookUp(cx, viewOf(cx, scope.file), name, free, values), operands);
 }
 
@@ -88,11 +74,8 @@ function operatorResult(cx: Linker, expr: Expr): Maybe {
   const overloaded = lookUp(cx, expr);
   if (overloaded?.kind === "found") {
     const decl = overloaded.decls[0]!;
-    return returnedBy(
-      cx,
-      { decl, params: decl.params, env: overloaded.env },
-      [op.left, op.right].slice(-decl.params.length),
-    );
+    const args = [op.left, op.right].slice(-decl.params.length);
+    return returnedBy(cx, { decl, params: decl.params, env: overloaded.env }, args);
   }
   const [left, right] = evaluateAll(cx, [op.left, op.right]);
   const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, op.function, Space.Value)) : undefined;
@@ -118,7 +101,7 @@ function constructed(cx: Linker, made: Maybe, args: readonly Expr[]): Meaning {
 export function part(cx: Linker, whole: Maybe, index: number): Maybe {
   if (!isTyped(whole)) return undefined;
   if (whole.decl.file.isPrelude) return whole.args[index];
-  const fields = [...cx.index.allMembers(whole.decl).values()].flat().filter(({ kind }) => kind === "field");
+  const fields = everyMember(cx, whole.decl).filter(({ kind }) => kind === "field");
   return fields[index] && valueOf(cx, memberOf(cx, whole, fields[index].name, Space.Value));
 }
 
@@ -142,14 +125,11 @@ export function operate(cx: Linker, op: Op): Meaning {
     case "either": {
       const options = evaluateAll(cx, op.branches);
       if (options.some((option) => option?.kind === "function")) return undefined;
-      return (
-        options.find(isOfClass) ??
-        firstOf(options, (option) => (option?.kind === "external" && option.name === "nullptr_t" ? undefined : option))
-      );
+      return options.find(isOfClass) ?? options.find((option) => option && !isNamed(option, "nullptr_t"));
     }
     case "callee": {
       const named = lookUp(cx, op.callee);
-      const first = named?.kind === "found" ? named.decls[0]! : undefined;
+      const first = firstDecl(named);
       if (first ? !isFunction(first) || first.kind === "method" : named && named.kind !== "external") return named;
       return withArgumentLookUp(cx, viewOf(cx, op.file.file), E.nameOf(op.callee), named, evaluateAll(cx, op.args));
     }

@@ -1,12 +1,13 @@
 /** Chooses among overloads by the types of the arguments. */
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { parameterType, type Choice, type Signature } from "../../evaluator/calls.ts";
-import { evaluate, typeOf } from "../../evaluator/evaluate.ts";
+import { evaluateAll, typeOf } from "../../evaluator/evaluate.ts";
 import { envOf } from "../../evaluator/members.ts";
 import { cheapest, fitsArity, parameterFor } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { type OverloadRules } from "../../evaluator/shortlist.ts";
-import { isTyped, substitute, type Env, type Maybe, type Value } from "../../evaluator/values.ts";
+import type { OverloadRules } from "../../evaluator/shortlist.ts";
+import type { Env, Maybe, Value } from "../../evaluator/values.ts";
+import { declOf, isTypeParameter, isTyped, substitute } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { CONSTRAINED, REFERENCE, RVALUE, SPECIALIZATION, TAKES_VALUE } from "../vocabulary.ts";
 import { isConst, isDeclaredConst, isTemporary } from "./constness.ts";
@@ -18,7 +19,6 @@ import {
   isOpaque,
   isPointer,
   isSameType,
-  isTemplateParameter,
 } from "./conversions.ts";
 import { remoteness } from "./view.ts";
 import { parametersKey } from "./signatures.ts";
@@ -26,10 +26,10 @@ import { parametersKey } from "./signatures.ts";
 /** What binding a reference or a pointer adds. Where it is allowed, that is just enough to break a tie. */
 function bindingCost(cx: Linker, param: Decl, type: Maybe, arg: Expr, isConverted: boolean): number {
   if (!has(param, REFERENCE | RVALUE) && !isPointer(type)) return 0;
-  if (has(param, RVALUE)) return isTemplateParameter(type) || isConverted || isTemporary(cx, arg) ? 0 : Cost.Impossible;
+  if (has(param, RVALUE)) return isTypeParameter(type) || isConverted || isTemporary(cx, arg) ? 0 : Cost.Impossible;
   if (isDeclaredConst(cx, param)) return isConst(cx, arg, undefined) ? 0.01 : 0.1;
   const bindsTemporary = has(param, REFERENCE) && (isConverted || isTemporary(cx, arg));
-  return bindsTemporary || (isConst(cx, arg, undefined) && !isTemplateParameter(type)) ? Cost.Ellipsis : 0.05;
+  return bindsTemporary || (isConst(cx, arg, undefined) && !isTypeParameter(type)) ? Cost.Ellipsis : 0.05;
 }
 
 /** Whether two types differ, as far as that shows without their arguments. */
@@ -60,7 +60,7 @@ function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals
     // Its type has no name that tells what converts to it, but nothing does.
     if (E.nameOf(param.type) === "va_list" && !(actual?.kind === "external" && actual.name.endsWith("va_list")))
       return Cost.Impossible;
-    if (!actual || isTemplateParameter(actual)) continue;
+    if (!actual || isTypeParameter(actual)) continue;
     if (!param.type) {
       sum += has(param, Flag.Rest) ? Cost.Ellipsis : Cost.Deduced;
       continue;
@@ -81,14 +81,14 @@ function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals
 }
 
 /**
- * One signature for each function. A prototype and a definition are one function, with the defaults of the first.
- * So are the `const` and the plain form of a method, until `constTwin` has seen the receiver.
+ * One signature for each function that takes so many arguments. A prototype and a definition are one function, with the
+ * defaults of the first. So are the `const` and the plain form of a method, until `constTwin` has seen the receiver.
  */
-function distinct(cx: Linker, overloads: readonly Signature[]): Signature[] {
+function distinct(cx: Linker, overloads: readonly Signature[], args: readonly Expr[]): Signature[] {
   const kept = new Map<string, Signature>();
   const defaults = ({ params }: Signature): number => params.filter((param) => has(param, Flag.Optional)).length;
   for (const each of overloads) {
-    if (has(each.decl, SPECIALIZATION)) continue;
+    if (has(each.decl, SPECIALIZATION) || !fitsArity(each, args)) continue;
     // Templates that differ only in their constraints are different functions.
     const key =
       parametersKey(cx, each.decl) +
@@ -100,21 +100,17 @@ function distinct(cx: Linker, overloads: readonly Signature[]): Signature[] {
 
 /** The overload that takes the arguments best, unless what is known of them rules it out. */
 export function bestOverload(cx: Linker, overloads: readonly Signature[], args: readonly Expr[]): Choice | undefined {
-  const actuals = args.map((arg) => evaluate(cx, arg));
+  const actuals = evaluateAll(cx, args);
   // Overloads that take known types equally well cannot be in one build.
-  const perRemoteness = actuals.every((each) => each && !isOpaque(each) && !isTemplateParameter(each)) ? 0.001 : 0;
+  const perRemoteness = actuals.every((each) => each && !isOpaque(each) && !isTypeParameter(each)) ? 0.001 : 0;
   const cost = (signature: Signature): number =>
     costOf(cx, signature, args, actuals) + perRemoteness * remoteness(signature.decl);
-  const fitting = distinct(
-    cx,
-    overloads.filter((each) => fitsArity(each, args)),
-  );
+  const fitting = distinct(cx, overloads, args);
   const choice = cheapest(fitting, args, cost);
   if (!choice) return undefined;
   const { decl } = choice.signature;
   // A class's copy constructor need not be written.
-  const isCopy =
-    decl.kind === "constructor" && args.length === 1 && isTyped(actuals[0]) && actuals[0].decl === decl.parent;
+  const isCopy = decl.kind === "constructor" && args.length === 1 && declOf(actuals[0]) === decl.parent;
   if (cost(choice.signature) >= (isCopy ? Cost.Deduced : Cost.Impossible)) return undefined;
   const hasRival =
     has(decl, CONSTRAINED) && fitting.some((each) => each !== choice.signature && cost(each) < Cost.Impossible);
@@ -140,7 +136,7 @@ export function choose(cx: Linker, overloads: readonly Signature[], args: readon
   if (first.decl.kind === "constructor") return bestOverload(cx, overloads, args);
   if (overloads.length === 1) return { signature: first, isAmbiguous: false };
   const fitting = overloads.filter((each) => fitsArity(each, args));
-  const functions = fitting.length > 1 ? distinct(cx, fitting) : fitting;
+  const functions = fitting.length > 1 ? distinct(cx, fitting, args) : fitting;
   if (functions.length === 1) return { signature: functions[0]!, isAmbiguous: false };
   const best = functions.length > 1 ? bestOverload(cx, functions, args) : undefined;
   const cannotOverload = overloads.every(({ decl }) => decl.file.language !== "cpp");

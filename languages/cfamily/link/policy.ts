@@ -4,7 +4,8 @@ import { valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
 import { inheritedMember } from "../../evaluator/members.ts";
 import { foldersAbove } from "../../evaluator/modules.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
-import { external, instanceOf, staticOf, substitute, type Found, type Maybe } from "../../evaluator/values.ts";
+import type { Found, Maybe } from "../../evaluator/values.ts";
+import { external, firstDecl, instanceOf, staticOf, substitute } from "../../evaluator/values.ts";
 import type { Op } from "../vocabulary.ts";
 import { publicApi } from "./public-api.ts";
 import { constTwin } from "./constness.ts";
@@ -29,18 +30,14 @@ function value(cx: Linker, what: Found): Maybe {
   if (!isClassLike(decl)) return valueOfFirst(cx, what);
   const defined = isDefinition(decl) ? decl : cx.memo.cached(decl, "defined", () => definitionFor(cx, decl, decl.file));
   const inherited = decl.typeParams.length > 0 ? NONE : typeParameters(cx, decl);
-  return staticOf(
-    defined ?? decl,
-    inherited.map((each) => substitute(instanceOf(each), what.env)),
-    what.env,
-  );
+  const args = inherited.map((each) => substitute(instanceOf(each), what.env));
+  return staticOf(defined ?? decl, args, what.env);
 }
 
 function result(cx: Linker, call: Call): Maybe {
   const { choice, callee, constructed, expr } = call;
   // `Alias(x)` is a cast.
-  if (call.named?.kind === "found" && call.named.decls[0]!.kind === "type" && callee?.kind === "external")
-    return callee;
+  if (firstDecl(call.named)?.kind === "type" && callee?.kind === "external") return callee;
   if (!choice || constructed || callee?.kind !== "function") return resultBySignature(cx, call);
   const { decl } = choice.signature;
   if (choice.isAmbiguous && !returnSameType(cx, callee.decls)) return undefined;

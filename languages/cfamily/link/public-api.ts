@@ -1,4 +1,5 @@
 /** The public API of a C or C++ library. */
+import { upward } from "../../evaluator/paths.ts";
 import { folderOf } from "../../facts/keys.ts";
 import { Flag, has, isClassLike, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, OwnFile, PublicApi } from "../../evaluator/policy.ts";
@@ -13,11 +14,7 @@ const INCLUDE_GUARD = /_(H|HH|HPP|HXX|INCLUDED)_*$/;
 function isEntry(cx: Linker, { path }: Outline): boolean {
   const library = libraryOf(path);
   if (!isHeader(path) || PRIVATE_PATH.test(path) || isAside(library ?? folderOf(path))) return false;
-  for (let folder = path; library === undefined && folder !== "";) {
-    folder = folderOf(folder);
-    if (cx.index.isPublished(includeFolderKey(folder))) return false;
-  }
-  return true;
+  return library !== undefined || !upward(folderOf(path)).some((each) => cx.index.isPublished(includeFolderKey(each)));
 }
 
 function isHidden({ kind, name }: Decl): boolean {

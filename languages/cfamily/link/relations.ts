@@ -1,5 +1,5 @@
 /** The edges that a definition states: bases, overrides, specialisations, and from a prototype to its definition. */
-import { Flag, Space, has, isClassLike, isFunction, type Decl } from "../../facts/model.ts";
+import { Space, has, isClassLike, isFunction, type Decl } from "../../facts/model.ts";
 import { ancestorsOf, envOf, ownMemberOnce, selfOf } from "../../evaluator/members.ts";
 import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { inheritance, overridden } from "../../evaluator/relations.ts";
@@ -12,14 +12,11 @@ import { primaryOf } from "./templates.ts";
 /** A method is virtual if it says so, or if one that it overrides does. */
 export function overrides(cx: Linker, method: Decl, inherited: Decl, ancestor: Typed): boolean {
   if (!hasSameSignature(cx, method, inherited, envOf(cx, ancestor))) return false;
-  return (
-    has(inherited, VIRTUAL) ||
-    ancestorsOf(cx, ancestor.decl).some((above) => {
-      const namesakes = isTyped(above) ? cx.index.members(above.decl, method.name) : [];
-      return withSignatureLike(cx, namesakes, inherited).some(
-        (each) => has(each, VIRTUAL) && hasSameSignature(cx, inherited, each),
-      );
-    })
+  if (has(inherited, VIRTUAL)) return true;
+  const isVirtualTwin = (each: Decl): boolean => has(each, VIRTUAL) && hasSameSignature(cx, inherited, each);
+  const above = ancestorsOf(cx, ancestor.decl).filter(isTyped);
+  return above.some(({ decl }) =>
+    withSignatureLike(cx, cx.index.members(decl, method.name), inherited).some(isVirtualTwin),
   );
 }
 
@@ -50,14 +47,11 @@ export const crossesLanguages = (cx: Linker, declared: Decl, definition: Decl): 
     has(declared.file.language === "cpp" ? declared : definition, EXTERN_C));
 
 function declareEdges(cx: Linker, decl: Decl): Relation[] {
-  const preferred = definitionFor(cx, decl, decl.file);
+  const all = definitionsOf(cx, decl);
   // A function may have a definition for each platform or program, and its prototype declares them all.
-  const targets =
-    isClassLike(decl) || definitionsOf(cx, decl).some(({ file }) => file === decl.file)
-      ? [preferred]
-      : definitionsOf(cx, decl);
+  const hasOne = isClassLike(decl) || all.some(({ file }) => file === decl.file);
   const edges: Relation[] = [];
-  for (const target of targets) {
+  for (const target of hasOne ? [definitionFor(cx, decl, decl.file)] : all) {
     if (!cx.isForeign(target)) edges.push({ kind: "declare", source: decl, target });
     if (isFunction(decl) && crossesLanguages(cx, decl, target)) edges.push({ kind: "ffi_bind", source: decl, target });
   }
@@ -65,7 +59,7 @@ function declareEdges(cx: Linker, decl: Decl): Relation[] {
 }
 
 export function relations(cx: Linker, decl: Decl): Relation[] {
-  const edges = has(decl, Flag.Declaration | Flag.Abstract) ? declareEdges(cx, decl) : [];
+  const edges = isDefinition(decl) ? [] : declareEdges(cx, decl);
   const primary = has(decl, SPECIALIZATION) ? primaryOf(cx, decl) : undefined;
   if (primary) edges.push({ kind: "template_specialization", source: decl, target: primary });
   return edges.concat(decl.kind === "method" ? overrideEdges(cx, decl) : inheritance(cx, decl));

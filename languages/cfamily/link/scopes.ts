@@ -1,17 +1,9 @@
 /** Looks a name up from a scope outward, and a member in a class or a namespace. */
-import { Flag, Space, has, isClassLike, isModule, type Decl } from "../../facts/model.ts";
+import { Flag, Space, has, isModule, isTypeBody, type Decl } from "../../facts/model.ts";
 import { ancestorsOf, basesOf, inheritedMember, memberByLineage, memberOf, selfOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import {
-  external,
-  found,
-  isTyped,
-  staticOf,
-  type Maybe,
-  type Meaning,
-  type Typed,
-  type Value,
-} from "../../evaluator/values.ts";
+import type { Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
+import { external, firstOf, found, isTyped, staticOf } from "../../evaluator/values.ts";
 import { POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../vocabulary.ts";
 import { remoteness, viewOf, type View } from "./view.ts";
 import { declaredInView, isSureMacro, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
@@ -21,6 +13,7 @@ import { namedBy, withBrought } from "./usings.ts";
 
 /** Where the names of a scope come from, in the order of look-up. */
 interface Surroundings {
+  readonly view: View;
   readonly classes: Typed[];
   /** Using-directives and namespace aliases inside functions. */
   readonly usings: Decl[];
@@ -29,12 +22,12 @@ interface Surroundings {
   hasUnknownClass: boolean;
 }
 
-function surroundingsOf(cx: Linker, start: Decl): Surroundings {
-  const around: Surroundings = { classes: [], usings: [], namespace: "", hasUnknownClass: false };
+function surroundingsOf(cx: Linker, view: View, start: Decl): Surroundings {
+  const around: Surroundings = { view, classes: [], usings: [], namespace: "", hasUnknownClass: false };
   let scope: Decl | undefined = start;
   for (; scope && !isModule(scope); scope = scope.parent) {
     if (!has(scope, Flag.Lexical)) continue;
-    if (scope.kind !== "impl" && scope.kind !== "object" && !isClassLike(scope)) {
+    if (!isTypeBody(scope)) {
       around.usings.push(...cx.index.members(scope, USINGS));
       continue;
     }
@@ -65,18 +58,11 @@ function classMember(cx: Linker, self: Typed, name: string, space: number): Mean
   return isTyped(base) ? staticOf(base.decl, base.args, base.env) : undefined;
 }
 
-function inNamespaces(
-  cx: Linker,
-  view: View,
-  around: Surroundings,
-  name: string,
-  space: number,
-  beyondView: boolean,
-): Meaning {
+function inNamespaces(cx: Linker, around: Surroundings, name: string, space: number, beyondView: boolean): Meaning {
+  const { view } = around;
   const { namespaces } = view;
   let opened = withBrought(namespaces, around.namespace);
-  for (let i = 0; i < around.usings.length; i++) {
-    const using = around.usings[i]!;
+  for (const using of around.usings) {
     if (using.name === name) return namespaceIn(view, namedBy(namespaces, using));
     if (using.name === "") opened.push(...withBrought(namespaces, namedBy(namespaces, using)));
   }
@@ -92,18 +78,13 @@ export function nameFrom(cx: Linker, scope: Decl, name: string, space: number): 
     const macro = declaredInView(cx, view, name).find(isSureMacro);
     if (macro) return found([macro]);
   }
-  const around = surroundingsOf(cx, scope);
-  for (let i = 0; i < around.classes.length; i++) {
-    const member = classMember(cx, around.classes[i]!, name, space);
-    if (member) return member;
-  }
-  const declared = inNamespaces(cx, view, around, name, space, false);
+  const around = surroundingsOf(cx, view, scope);
+  const member = firstOf(around.classes, (self) => classMember(cx, self, name, space));
+  const declared = member ?? inNamespaces(cx, around, name, space, false);
   if (declared) return declared;
   const hasUnknownBase = ({ decl }: Typed): boolean => basesOf(cx, decl).length < decl.bases.length;
   if (around.hasUnknownClass || around.classes.some(hasUnknownBase)) return undefined;
-  return (
-    (view.isOpen ? inNamespaces(cx, view, around, name, space, true) : undefined) ?? undeclared(cx, view, name, space)
-  );
+  return (view.isOpen ? inNamespaces(cx, around, name, space, true) : undefined) ?? undeclared(cx, view, name, space);
 }
 
 export function member(cx: Linker, object: Value, name: string, space: number): Meaning {
@@ -122,16 +103,12 @@ export function member(cx: Linker, object: Value, name: string, space: number): 
   const specialized = specializationFor(cx, object);
   if (!specialized) return undefined;
   const type = withDefaultArguments(cx, specialized);
-  return (
-    memberByLineage(cx, type, name, space & ~Space.Macro) ?? memberOfGivenBase(cx, type, name, space & ~Space.Macro)
-  );
+  const wanted = space & ~Space.Macro;
+  return memberByLineage(cx, type, name, wanted) ?? memberOfGivenBase(cx, type, name, wanted);
 }
 
 export function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {
   const members = cx.index.members(scope, name);
-  return meaningAmong(
-    cx,
-    members.length > 1 ? members.toSorted((a, b) => remoteness(a) - remoteness(b)) : members,
-    space,
-  );
+  const surestFirst = members.length > 1 ? members.toSorted((a, b) => remoteness(a) - remoteness(b)) : members;
+  return meaningAmong(cx, surestFirst, space);
 }

@@ -44,10 +44,8 @@ export function hasSameSignature(cx: Linker, a: Decl, b: Decl, env?: Env): boole
   if (spelledSignature.of(a) === spelledSignature.of(b)) return a.typeParams.length === b.typeParams.length;
   if (a.params.length !== b.params.length) return false;
   const [qualifiersA, qualifiersB] = [a, b].map(spelledSignature.of).map((text) => text.slice(text.lastIndexOf(")")));
-  return (
-    qualifiersA === qualifiersB &&
-    parametersKey(cx, a) === (env ? describeParameters(cx, b, env) : parametersKey(cx, b))
-  );
+  if (qualifiersA !== qualifiersB) return false;
+  return parametersKey(cx, a) === (env ? describeParameters(cx, b, env) : parametersKey(cx, b));
 }
 
 /** Names a parameter of a class template in a `parametersKey`. */
@@ -63,17 +61,11 @@ const BY_SIGNATURE: Sieve<Decl> = {
 };
 
 /** Of many namesakes, those that may have the signature of a function; if inherited, once their class has its arguments. */
-export const withSignatureLike = (
-  cx: Linker,
-  namesakes: readonly Decl[],
-  fn: Decl,
-  areInherited: boolean = false,
-): readonly Decl[] =>
-  sift(cx, namesakes, BY_SIGNATURE, () =>
-    isFunction(fn)
-      ? [parametersKey(cx, fn), spelledSignature.of(fn), ...(areInherited ? ["inherited"] : [])]
-      : undefined,
-  );
+export function withSignatureLike(cx: Linker, decls: readonly Decl[], fn: Decl, ofBase?: boolean): readonly Decl[] {
+  if (!isFunction(fn)) return decls;
+  const offer = (): string[] => [parametersKey(cx, fn), spelledSignature.of(fn), ...(ofBase ? ["inherited"] : [])];
+  return sift(cx, decls, BY_SIGNATURE, offer);
+}
 
 /** Whether overloads agree on their result, so that it is known even where the choice among them is not. */
 export const returnSameType = (cx: Linker, overloads: readonly Decl[]): boolean =>

@@ -1,12 +1,12 @@
 /** Leads from the declaration that a name finds to the symbol that the compiled program would use. */
-import { Flag, has, isFunction, type Decl, type Expr, type Outline, type Reference } from "../../facts/model.ts";
+import { has, isFunction, type Decl, type Expr, type Outline, type Reference } from "../../facts/model.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
-import { evaluate } from "../../evaluator/evaluate.ts";
+import { evaluateAll } from "../../evaluator/evaluate.ts";
 import type { Linker, Target } from "../../evaluator/policy.ts";
-import { isTyped } from "../../evaluator/values.ts";
+import { declOf } from "../../evaluator/values.ts";
 import { CONDITIONAL, ELSEWHERE, SPECIALIZATION, opOf } from "../vocabulary.ts";
 import { constTwin, isFresh } from "./constness.ts";
-import { definitionFor, definitionsOf, verdictOfHeaders } from "./definitions.ts";
+import { definitionFor, definitionsOf, isDefinition, verdictOfHeaders } from "./definitions.ts";
 import { Remote, remoteness, remotenessIn, viewOf } from "./view.ts";
 import { crossesLanguages } from "./relations.ts";
 import { isDependent, specializedFunction } from "./templates.ts";
@@ -26,18 +26,17 @@ const isUnwrittenCall = (expr: Expr): boolean => opOf(expr)?.name === "construct
 function classInstead(cx: Linker, expr: Expr): Decl | undefined {
   const call = expr.kind === "call" ? resolveCall(cx, expr) : undefined;
   if (!call?.constructed) return undefined;
-  const types = [call.constructed, ...call.args.map((arg) => evaluate(cx, arg))];
-  const [, given] = types;
-  const isElided =
-    types.length === 2 && isTyped(given) && given.decl === call.constructed.decl && isFresh(cx, call.args[0]!);
-  return isElided || types.some(isDependent) ? call.constructed.decl : undefined;
+  const { constructed, args } = call;
+  const given = evaluateAll(cx, args);
+  const isElided = given.length === 1 && declOf(given[0]) === constructed.decl && isFresh(cx, args[0]!);
+  return isElided || isDependent(constructed) || given.some(isDependent) ? constructed.decl : undefined;
 }
 
 function defined(cx: Linker, decl: Decl, reference: Reference, from: Outline): Decl {
   const here = remotenessOfUse(reference);
   const hasAlternatives =
     isFunction(decl) && !has(decl, SPECIALIZATION) && (here !== Remote.No || has(decl, CONDITIONAL));
-  return hasAlternatives || has(decl, Flag.Declaration | Flag.Abstract) ? definitionFor(cx, decl, from, here) : decl;
+  return hasAlternatives || !isDefinition(decl) ? definitionFor(cx, decl, from, here) : decl;
 }
 
 /** Whether a definition is one of several in its file, each under a condition that only the build can decide. */

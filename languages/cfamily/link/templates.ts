@@ -1,34 +1,31 @@
-/** Specialisations of templates. */
-import {
-  NONE,
-  has,
-  isClassLike,
-  isFunction,
-  type CallExpr,
-  type Decl,
-  type Expr,
-  type Outline,
-} from "../../facts/model.ts";
+/**
+ * Specialisations of templates.
+ *
+ * A name finds the primary template, but its arguments may select a specialisation with other members. `Box<int>::get` is
+ * in `template <> struct Box<int>` if there is one. Inside another template, `Box<T>::get` may be in either, and a wrong
+ * edge is worse than none. So where an argument is not settled and a specialisation may fit, the member is not known.
+ */
+import type { CallExpr, Decl, Expr, Outline } from "../../facts/model.ts";
+import { NONE, has, isClassLike, isFunction } from "../../facts/model.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
-import { fromList, sift, type Sieve } from "../../evaluator/lists.ts";
+import { fromList, needsAt, offerAt, sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf, envOf, inheritedMember, selfOf } from "../../evaluator/members.ts";
 import { typeFrom, typeOf, typesFrom } from "../../evaluator/evaluate.ts";
 import { inferArguments } from "../../evaluator/inference.ts";
 import type { Linker } from "../../evaluator/policy.ts";
+import type { Maybe, Meaning, Typed } from "../../evaluator/values.ts";
 import {
   external,
   firstOf,
   instanceOf,
+  isTypeParameter,
   isTyped,
   staticOf,
   substitute,
-  type Maybe,
-  type Meaning,
-  type Typed,
 } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
 import { INTERNAL, SPECIALIZATION, TAKES_VALUE, definitionKey, lastOfPath } from "../vocabulary.ts";
-import { externalName, isSameType, isTemplateParameter } from "./conversions.ts";
+import { externalName, isSameType } from "./conversions.ts";
 import { isDefinition, namesakesOf, ownerPathOf } from "./definitions.ts";
 import { sees } from "./view.ts";
 import { publishedInReach } from "./reach.ts";
@@ -46,7 +43,7 @@ export function typeParameters(cx: Linker, decl: Decl): readonly Decl[] {
 
 /** Whether a type is, or has as an argument, a template parameter or something that is not known. */
 export const isDependent = (type: Maybe): boolean =>
-  isTemplateParameter(type) ||
+  isTypeParameter(type) ||
   ((isTyped(type) || type?.kind === "external") &&
     type.args.some((arg) => isDependent(arg) || (!arg && isTyped(type))));
 
@@ -64,11 +61,8 @@ export function primaryOf(cx: Linker, decl: Decl): Decl | undefined {
 function specializationsOf(cx: Linker, primary: Decl): readonly Decl[] {
   const all = cx.memo.cached(primary, "specializations", () => {
     const owner = ownerPathOf(cx, primary) ?? "";
-    const written = [
-      ...namesakesOf(cx, primary),
-      ...publishedInReach(cx, primary.file, definitionKey(owner, primary.name)),
-    ];
-    return [...new Set(written)].filter(
+    const published = publishedInReach(cx, primary.file, definitionKey(owner, primary.name));
+    return [...new Set([...namesakesOf(cx, primary), ...published])].filter(
       (each) =>
         has(each, SPECIALIZATION) &&
         isDefinition(each) &&
@@ -80,14 +74,14 @@ function specializationsOf(cx: Linker, primary: Decl): readonly Decl[] {
 }
 
 /** Types that are the same have the same word. All but classes and enums share one. */
-const wordFor = (type: Maybe): string => (isTyped(type) && !isTemplateParameter(type) ? type.decl.name : "?");
+const wordFor = (type: Maybe): string => (isTyped(type) && !isTypeParameter(type) ? type.decl.name : "?");
 
 const firstArgument = (type: Maybe): Maybe => (isTyped(type) ? type.args[0] : undefined);
 
-/** A call selects a specialisation by the arguments of its class, by those that it writes, or by those that it passes. */
 /** The template arguments that a specialisation is for. */
 const patternsOf = ({ context }: Decl): readonly Expr[] => (context?.kind === "tuple" ? context.items : NONE);
 
+/** A call selects a specialisation by the arguments of its class, by those that it writes, or by those that it passes. */
 const BY_SELECTION: Sieve<Decl> = {
   name: "selection",
   needs(cx, decl) {
@@ -122,9 +116,7 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: CallExpr, from: 
       return named?.kind === "found" && isSameType(selfOf(cx, each.parent!), named.receiver);
     const patterns = patternsOf(each);
     if (written.length > 0 && patterns.length > 0) return written.every((arg, i) => isSame(arg, patterns[i]));
-    return (
-      args.length > 0 && args.every((arg, i) => isSame(i < fn.params.length ? each.params[i]!.type : undefined, arg))
-    );
+    return args.length > 0 && args.every((arg, i) => isSame(each.params[i]?.type, arg));
   });
   return matches.find(({ file }) => sees(cx, from, file)) ?? matches.find((each) => !has(each, INTERNAL));
 }
@@ -133,13 +125,13 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: CallExpr, from: 
 const comparable = ({ typeParams }: Decl, args: readonly Maybe[]): Maybe[] =>
   args.map((arg, i) => {
     const param = typeParams[i] ?? typeParams.at(-1);
-    if (!param || !has(param, TAKES_VALUE) || isTemplateParameter(arg)) return arg;
+    if (!param || !has(param, TAKES_VALUE) || isTypeParameter(arg)) return arg;
     return (isTyped(arg) || arg?.kind === "external") && arg.args.length === 1 ? external("int", arg.args) : undefined;
   });
 
 /** Whether two types may turn out the same, once all that is open or unknown in them is settled. */
 function mayBeSame(a: Maybe, b: Maybe): boolean {
-  if (!a || !b || isTemplateParameter(a) || isTemplateParameter(b)) return true;
+  if (!a || !b || isTypeParameter(a) || isTypeParameter(b)) return true;
   if (isTyped(a) && isTyped(b)) return a.decl === b.decl && mayAllBeSame(a.args, b.args);
   if (a.kind !== "external" || b.kind !== "external") return false;
   return externalName(a.name) === externalName(b.name) && mayAllBeSame(a.args, b.args);
@@ -153,7 +145,7 @@ const isUnsettled = (arg: Maybe): boolean => !arg || isDependent(arg);
 function isOwnInstance({ decl, args }: Typed): boolean {
   const isOwn = (arg: Maybe): boolean => {
     if (!isTyped(arg) && arg?.kind !== "external") return false;
-    if (!isTyped(arg) || !isTemplateParameter(arg)) return arg.args.some(isOwn);
+    if (!isTyped(arg) || !isTypeParameter(arg)) return arg.args.some(isOwn);
     const owner = arg.decl.parent!;
     return owner === decl || (owner.kind === "impl" && lastOfPath(owner.name) === decl.name);
   };
@@ -161,25 +153,17 @@ function isOwnInstance({ decl, args }: Typed): boolean {
 }
 
 /** The arguments for a specialisation's own parameters, if its patterns fit these arguments of its template. */
-function matchSpecialization(
-  cx: Linker,
-  decl: Decl,
-  patterns: readonly Maybe[],
-  args: readonly Maybe[],
-): Maybe[] | undefined {
+function matchPatterns(cx: Linker, decl: Decl, patterns: Maybe[], args: Maybe[]): Maybe[] | undefined {
   const params = decl.typeParams;
-  const inferred = inferArguments(
-    cx,
-    params,
-    patterns.map((pattern, i) => [pattern, args[i]] as const),
-  );
+  const pairs = patterns.map((pattern, i) => [pattern, args[i]] as const);
+  const inferred = inferArguments(cx, params, pairs);
   const fits = patterns.every((pattern, i) => isSameType(substitute(pattern, { params, args: inferred }), args[i]));
   return fits && patterns.length > 0 ? inferred : undefined;
 }
 
 /** A comparable argument, as far as it is known to differ from those with another word. */
 function argumentWord(arg: Maybe): string | undefined {
-  if (isTyped(arg)) return isTemplateParameter(arg) ? undefined : arg.decl.name;
+  if (isTyped(arg)) return isTypeParameter(arg) ? undefined : arg.decl.name;
   const value = arg?.kind === "external" && arg.name === "int" ? arg.args[0] : undefined;
   return value?.kind === "external" ? `=${externalName(value.name)}` : undefined;
 }
@@ -190,14 +174,9 @@ function specializationsLike(cx: Linker, primary: Decl, given: readonly Maybe[])
     primary.typeParams.map((_, i) => argumentWord(args[i]));
   const sieve: Sieve<Decl> = {
     name: "arguments",
-    needs: (_cx, decl) =>
-      wordsOf(comparable(primary, typesFrom(cx, patternsOf(decl)))).flatMap((word, i) =>
-        word === undefined ? [] : [[`${i} ${word}`, `${i}`]],
-      ),
+    needs: (_cx, decl) => needsAt(wordsOf(comparable(primary, typesFrom(cx, patternsOf(decl))))),
   };
-  return sift(cx, specializationsOf(cx, primary), sieve, () =>
-    wordsOf(given).map((word, i) => (word === undefined ? `${i}` : `${i} ${word}`)),
-  );
+  return sift(cx, specializationsOf(cx, primary), sieve, () => offerAt(wordsOf(given)));
 }
 
 /** A template with arguments, as the specialisation that they select, if any; `undefined` if there is no telling. */
@@ -207,11 +186,8 @@ export function specializationFor(cx: Linker, type: Typed): Typed | undefined {
   const matches: Typed[] = [];
   let isInDoubt = false;
   for (const decl of specializationsLike(cx, type.decl, given)) {
-    const written = patternsOf(decl)
-      .slice(0, given.length)
-      .map((each) => typeFrom(cx, each));
-    const patterns = comparable(type.decl, written);
-    const args = matchSpecialization(cx, decl, patterns, given);
+    const patterns = comparable(type.decl, typesFrom(cx, patternsOf(decl).slice(0, given.length)));
+    const args = matchPatterns(cx, decl, patterns, given);
     if (args) matches.push(retyped(type, decl, args));
     else isInDoubt ||= mayAllBeSame(patterns, given) && (given.some(isUnsettled) || patterns.includes(undefined));
   }
@@ -236,7 +212,7 @@ export function withDefaultArguments(cx: Linker, type: Typed): Typed {
 
 /** A member of a base that is a template parameter, once that has its argument. */
 export function memberOfGivenBase(cx: Linker, type: Typed, name: string, space: number): Meaning {
-  return firstOf(ancestorsOf(cx, type.decl).filter(isTemplateParameter), (parameter) => {
+  return firstOf(ancestorsOf(cx, type.decl).filter(isTypeParameter), (parameter) => {
     const base = substitute(parameter, envOf(cx, type));
     return isTyped(base) ? inheritedMember(cx, base, name, space) : undefined;
   });

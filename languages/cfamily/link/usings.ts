@@ -1,4 +1,5 @@
 /** The namespaces that a file sees, and what its using-directives and namespace aliases say of them. */
+import { firstOf } from "../../evaluator/values.ts";
 import { NONE, addTo, type Decl } from "../../facts/model.ts";
 import { joinPath, namespaceOf, namespacePath, outerPath } from "../vocabulary.ts";
 
@@ -26,9 +27,7 @@ export function withBrought({ brought }: Namespaces, path: string): string[] {
 /** The namespace that a directive names. It reads the text, since a look-up of names would need the directives. */
 export function namedBy(namespaces: Namespaces, using: Decl): string {
   const inner = (outer: string, name: string): string | undefined =>
-    withBrought(namespaces, outer)
-      .map((each) => namespaceAt(namespaces, joinPath(each, name)))
-      .find((path) => path !== undefined);
+    firstOf(withBrought(namespaces, outer), (each) => namespaceAt(namespaces, joinPath(each, name)));
   const [first = "", ...rest] = namespacePath.of(using).split("::");
   let start = first === "" ? "" : undefined;
   for (let outer = namespaceOf(using); start === undefined; outer = outerPath(outer))

@@ -1,4 +1,10 @@
-/** What a file sees through its includes, and how surely. */
+/**
+ * What a file sees through its includes, and how surely.
+ *
+ * A header is parsed once, by itself, and publishes what it declares. Nothing is pasted in. Instead a file has a view:
+ * the set of files that its includes lead to, and a name means what the files in that set publish under it. An include
+ * under `#ifdef _WIN32` counts too, as a remote one, so its declarations serve only where no surer file has the name.
+ */
 import { has, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import {

@@ -2,6 +2,7 @@
  * Decides which branches of each `#if` the grammar sees. Where every branch is whole, it sees them all, one after the
  * other. Where they split a statement or a bracket, it sees the one that a plain build takes.
  */
+import { bisect } from "../../../schema/bisect.ts";
 import { Truth, numberOf, truthOf, type Defined } from "./conditions.ts";
 import { hide, isDirective, partsOf, textAt, type Token } from "./tokens.ts";
 
@@ -50,15 +51,9 @@ const MAX_FRAGMENT_TOKENS = 80;
 /** Hiding a branch visits all that is nested in it, so the deepest are left as they are. */
 const MAX_NESTING = 64;
 
-const newBranch = (truth: number, from: number, needs?: Switch): Branch => ({
-  truth,
-  needs,
-  from,
-  to: from,
-  depth: 0,
-  lowest: 0,
-  lastText: "",
-});
+function newBranch(truth: number, from: number, needs?: Switch): Branch {
+  return { truth, needs, from, to: from, depth: 0, lowest: 0, lastText: "" };
+}
 
 /** `before` is the token before the `#if`. */
 function branchesToShow(branches: readonly Branch[], before: string): Branch[] {
@@ -136,7 +131,7 @@ export function chooseBranches(text: string, tokens: readonly Token[], isCpp: bo
     const truth = directive(partsOf(text, token), i, before.truth);
     const { needs } = current();
     if (truth !== before.truth || needs !== before.needs) stretches.push({ start: token.start, truth, needs });
-    hide(tokens, i, i + 1);
+    hide(tokens, i);
   }
 
   for (let i = 0; i < tokens.length; i++) {
@@ -153,12 +148,5 @@ function isGuard(parts: readonly Token[], next: string): boolean {
   return name !== undefined && [`ifndef ${name}`, `if ! defined ${name}`].includes(words.join(" "));
 }
 
-export function stretchAt(stretches: readonly Stretch[], offset: number): Stretch {
-  let low = 0;
-  for (let high = stretches.length - 1; low < high;) {
-    const middle = (low + high + 1) >> 1;
-    if (stretches[middle]!.start <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return stretches[low]!;
-}
+export const stretchAt = (stretches: readonly Stretch[], offset: number): Stretch =>
+  stretches[bisect(stretches.length, (at) => stretches[at]!.start <= offset) - 1]!;

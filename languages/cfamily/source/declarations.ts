@@ -1,7 +1,7 @@
 /** Walks the tokens of a file, a namespace or a class, and takes out the macros that the grammar would trip over. */
 import type { Damage } from "../../syntax/tree.ts";
-import { holdsDeclarator, keepOnly, newHead, readHead, readTerm, trimHead, typeByKeyword } from "./heads.ts";
 import type { Head, Term } from "./heads.ts";
+import { holdsDeclarator, keepOnly, newHead, readHead, readTerm, trimHead, typeByKeyword } from "./heads.ts";
 import { hideList, repairCode } from "./statements.ts";
 import { after, afterAngles, drop, hide, textAt, type Token } from "./tokens.ts";
 import { ACCESS, Macro, STAND_IN, TAGS, isName, isString, isWord, macroLikeness } from "./words.ts";
@@ -18,13 +18,9 @@ export interface Place {
 
 const MAX_DEPTH = 100;
 
-export const deeper = (place: Place, className: string = place.className): Place => ({
-  tokens: place.tokens,
-  isCpp: place.isCpp,
-  className,
-  depth: place.depth + 1,
-  lost: place.lost,
-});
+export function deeper({ tokens, isCpp, className, depth, lost }: Place, inClass: string = className): Place {
+  return { tokens, isCpp, className: inClass, depth: depth + 1, lost };
+}
 
 export function repairDeclarations(place: Place, from: number, to: number): void {
   if (place.depth > MAX_DEPTH) return;
@@ -78,7 +74,7 @@ export function repairDeclaration(place: Place, from: number): number {
     drop(tokens, first.to - 1);
     return repairTail(place, first.to);
   }
-  if (first && standsAlone(place, first)) return hidden(tokens, from, first.to);
+  if (first && standsAlone(place, first)) return hide(tokens, from, first.to);
   const head = newHead(from);
   for (readHead(tokens, head, className); !head.isFunction; readHead(tokens, head, className)) {
     const text = textAt(tokens, head.end);
@@ -105,13 +101,13 @@ function repairMacroHead(place: Place, head: Head, from: number): number | undef
   const { tokens } = place;
   const end = textAt(tokens, head.end);
   const last = head.names.at(-1);
-  if (last && (end === "}" || end === "")) return hidden(tokens, from, head.end);
+  if (last && (end === "}" || end === "")) return hide(tokens, from, head.end);
   const isMacro = last && head.names.every((term) => term === last || term.likeness === Macro.Attribute);
   if (!isMacro || (last.group < 0 && head.names.length > 1)) return undefined;
-  if (end === ";") return hidden(tokens, from, head.end + 1);
+  if (end === ";") return hide(tokens, from, head.end + 1);
   // A label of a framework's own, such as `signals:`.
   if (end === ":" && last.group < 0 && !/^\d/.test(textAt(tokens, head.end + 1)))
-    return hidden(tokens, from, head.end + 1);
+    return hide(tokens, from, head.end + 1);
   const word = textAt(tokens, last.from);
   if (last.group !== last.from + 1 || word.length < 3 || word === "main" || (end !== "{" && end !== "="))
     return undefined;
@@ -130,11 +126,6 @@ function repairTemplateParameters(tokens: readonly Token[], open: number): numbe
     if (textAt(tokens, i) === "(" && macroLikeness(textAt(tokens, i - 1)) > Macro.No) drop(tokens, i, after(tokens, i));
   }
   return end;
-}
-
-function hidden(tokens: readonly Token[], from: number, to: number): number {
-  hide(tokens, from, to);
-  return to;
 }
 
 /** A namespace, an access label, `using` or `static_assert`. What stands before it is macros. */
@@ -255,12 +246,10 @@ export function repairSuffix(place: Place, at: number): number {
   const next = textAt(tokens, end);
   const followsDeclarator = /^([)\]]|const|override|final|noexcept)$/.test(before) || tokens[at - 1]?.shown === "";
   const isLast = ";{=,:)".includes(next) || next === "override" || macroLikeness(next) >= Macro.Likely;
-  if (
-    followsDeclarator
-      ? isLast || macroLikeness(text) === Macro.Attribute
-      : isName(before) && macroLikeness(text) >= Macro.Likely
-  )
-    drop(tokens, at, end);
+  const isMacro = followsDeclarator
+    ? isLast || macroLikeness(text) === Macro.Attribute
+    : isName(before) && macroLikeness(text) >= Macro.Likely;
+  if (isMacro) drop(tokens, at, end);
   return end;
 }
 

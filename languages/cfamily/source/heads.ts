@@ -27,13 +27,9 @@ export interface Head {
   end: number;
 }
 
-export const newHead = (at: number): Head => ({
-  types: undefined,
-  names: [],
-  hasType: false,
-  isFunction: false,
-  end: at,
-});
+export function newHead(at: number): Head {
+  return { types: undefined, names: [], hasType: false, isFunction: false, end: at };
+}
 
 export const isPointer = (text: string): boolean => text === "*" || text === "&" || text === "&&";
 

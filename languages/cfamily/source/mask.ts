@@ -1,6 +1,10 @@
 /**
  * Makes a text that the grammar can read without a preprocessor. Every offset and line stays as it is: directives, some
  * branches of `#if` and the macros that decorate declarations become spaces.
+ *
+ * Macros are not expanded, since their definitions lie in other files. They are told by their spelling and their place:
+ * `API int open(void) NOEXCEPT;` is shown as `int open(void);`. A token is dropped if it only decorates, and hidden if it
+ * is code, whose calls `extract/directives.ts` then reads from the tokens.
  */
 import type { Damage } from "../../syntax/tree.ts";
 import { chooseBranches, type Stretch } from "./branches.ts";

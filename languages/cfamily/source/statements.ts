@@ -39,11 +39,11 @@ function repairWord(place: Place, i: number, inList: boolean): number {
   const before = textAt(tokens, i - 1);
   const isFirst = before === ";" || before === "{" || before === "}" || (i > 0 && tokens[i - 1]!.shown === "");
   if (textAt(tokens, i + 1) === "(" && isName(text)) repairInvocation(tokens, i, inList, isFirst);
-  else if (isSurplus(tokens, i)) hide(tokens, i, i + 1);
+  else if (isSurplus(tokens, i)) hide(tokens, i);
   else if (before === "(" && textAt(tokens, i - 2) === "for") repairLocal(place, i);
   else if (!isFirst || inList || CONTROL.has(text)) return i;
   else if (definesRecord(tokens, i)) return Math.max(i, repairLocalRecord(place, i) - 1);
-  else if (isBareMacro(tokens, i)) hide(tokens, i, i + 1);
+  else if (isBareMacro(tokens, i)) hide(tokens, i);
   else repairLocal(place, i);
   return i;
 }
@@ -67,11 +67,9 @@ function isResultType(tokens: readonly Token[], last: number): boolean {
 /** A name beside a string is a macro for more of that string. */
 function hideMacrosAround(tokens: readonly Token[], at: number): void {
   if (textAt(tokens, at - 1) === "extern") return;
-  for (let i = at - 1; isName(textAt(tokens, i)) && tokens[i]!.shown === undefined; i--) hide(tokens, i, i + 1);
-  for (let i = at + 1, end; isName(textAt(tokens, i)); i = end) {
-    end = textAt(tokens, i + 1) === "(" ? after(tokens, i + 1) : i + 1;
-    hide(tokens, i, end);
-  }
+  for (let i = at - 1; isName(textAt(tokens, i)) && tokens[i]!.shown === undefined; i--) hide(tokens, i);
+  for (let i = at + 1; isName(textAt(tokens, i));)
+    i = hide(tokens, i, textAt(tokens, i + 1) === "(" ? after(tokens, i + 1) : i + 1);
 }
 
 /** For a list where the grammar takes none: as a macro's argument in C, or as a parameter's default in C++. */
@@ -119,14 +117,8 @@ function repairLocal(place: Place, at: number): void {
   const name = trimHead(tokens, head);
   for (let i = head.end; name && !";={}".includes(textAt(tokens, i));) i = repairSuffix(place, i);
   // The grammar takes `Lock lock(mutex);` for a prototype. With braces it is plainly a variable.
-  if (
-    !isCpp ||
-    !name ||
-    name.group < 0 ||
-    name.to === name.group + 2 ||
-    /^(extern|void|typedef)$/.test(textAt(tokens, at))
-  )
-    return;
+  const hasArguments = name !== undefined && name.group >= 0 && name.to !== name.group + 2;
+  if (!isCpp || !hasArguments || /^(extern|void|typedef)$/.test(textAt(tokens, at))) return;
   tokens[name.group]!.shown = "{";
   tokens[name.to - 1]!.shown = "}";
   for (let i = name.to; textAt(tokens, i) === "," && textAt(tokens, i + 2) === "(";) {
@@ -141,7 +133,7 @@ function repairInvocation(tokens: readonly Token[], at: number, inList: boolean,
   const before = textAt(tokens, at - 1);
   const next = textAt(tokens, end);
   const isFollowed = isWord(next) || next === "{" || isString(next);
-  if (isString(next) || (inList && isFollowed)) return hide(tokens, at, end);
+  if (isString(next) || (inList && isFollowed)) return void hide(tokens, at, end);
   const beginsStatement = isFirst || before === ")" || before === "else" || before === ":";
   const isCondition = beginsStatement && next === "{" && textAt(tokens, after(tokens, end)) === "else";
   if (isCondition) tokens[at]!.shown = "if";
@@ -158,14 +150,11 @@ function repairInvocation(tokens: readonly Token[], at: number, inList: boolean,
 /** A macro's argument may be a type, an operator or nothing. The grammar is shown one word of it. */
 function repairArgument(tokens: readonly Token[], from: number, to: number): void {
   const first = textAt(tokens, from);
+  const sign = to === from + 2 ? first + textAt(tokens, from + 1) : first;
   if (to === from) {
     if (first === ",") drop(tokens, from);
     else if (textAt(tokens, from - 1) === ",") drop(tokens, from - 1);
-  } else if (
-    to <= from + 2 &&
-    !isWord(first) &&
-    /^(==|!=|<=?|>=?|[-+*/])$/.test(to === from + 1 ? first : first + textAt(tokens, from + 1))
-  ) {
+  } else if (to <= from + 2 && !isWord(first) && /^(==|!=|<=?|>=?|[-+*/])$/.test(sign)) {
     drop(tokens, from, to);
     tokens[from]!.shown = "0";
   } else if (isWord(first) && !CONTROL.has(first)) {

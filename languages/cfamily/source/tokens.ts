@@ -38,13 +38,8 @@ export const COMMENTS = new RegExp(COMMENT, "g");
 const [SINGLE, LETTER, DIGIT] = [1, 2, 3];
 const CLASS_OF = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
-  return /[()[\]{};,.*+>?~^%]/.test(character)
-    ? SINGLE
-    : /\d/.test(character)
-      ? DIGIT
-      : /\w/.test(character)
-        ? LETTER
-        : 0;
+  if (/[()[\]{};,.*+>?~^%]/.test(character)) return SINGLE;
+  return /\d/.test(character) ? DIGIT : /\w/.test(character) ? LETTER : 0;
 });
 
 /** Nine tokens in ten are plain words and signs, which need no regular expression. */
@@ -147,8 +142,9 @@ export function drop(tokens: readonly Token[], from: number, to: number = from +
   for (let i = from; i < to && i < tokens.length; i++) tokens[i]!.shown = "";
 }
 
-/** Keeps tokens from the grammar, but not from the search for calls. */
-export function hide(tokens: readonly Token[], from: number, to: number): void {
+/** Keeps tokens from the grammar, but not from the search for calls. Returns the index after them. */
+export function hide(tokens: readonly Token[], from: number, to: number = from + 1): number {
   drop(tokens, from, to);
   for (let i = from; i < to && i < tokens.length; i++) tokens[i]!.isHidden = true;
+  return to;
 }

@@ -8,7 +8,8 @@ import { HAS_NAMESAKES, RESTRICTED, wrappingMacros } from "../vocabulary.ts";
 import { remarksBetween, type Remarks } from "./remarks.ts";
 import type { Walk } from "./walk.ts";
 
-export interface Head extends Remarks {
+export interface Head {
+  readonly remarks: Remarks;
   /** Each attribute without its brackets, and without `unsafe(…)` around it. */
   readonly attributes: readonly string[];
   /** The macros that the item was lifted out of. */
@@ -57,13 +58,8 @@ export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherit
   const from = list === ROOT ? 0 : tree.start(list);
   let above = tree.previous(item);
   while (tree.type(above) === "block_comment") above = tree.previous(above!);
-  const { doc, decorators, start } = remarksBetween(
-    b.text,
-    omitted.remarks,
-    above === undefined ? from : tree.end(above),
-    at,
-  );
-  const attributes = decorators.map(attributeOf);
+  const remarks = remarksBetween(b.text, omitted.remarks, above === undefined ? from : tree.end(above), at);
+  const attributes = remarks.decorators.map(attributeOf);
   const predicates = predicatesIn(attributes);
   const macros: string[] = [];
   for (const region of regionsAround(omitted.regions, at)) {
@@ -76,9 +72,7 @@ export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherit
   const testRole = attributes.some(isTestCase) ? "case" : attributes.includes("fixture") ? "fixture" : undefined;
   const isTest = testRole !== undefined || attributes.includes("bench");
   return {
-    start,
-    doc,
-    decorators,
+    remarks,
     attributes,
     macros,
     visibility,
@@ -90,12 +84,10 @@ export function headOf({ b, tree, omitted, features }: Walk, item: Node, inherit
 
 /** The strings of an attribute such as `path = "a.rs"`, also where `cfg_attr` holds it. */
 export function valuesOf({ attributes }: Head, key: string): { value: string; predicate: string }[] {
-  const values: { value: string; predicate: string }[] = [];
-  for (const attribute of attributes) {
+  return attributes.flatMap((attribute) => {
     const match = attribute.includes(key) && /^(?:cfg_attr\((.*), ?)?(\w+) ?= ?r?#*"([^"]*)"/.exec(attribute);
-    if (match && match[2] === key) values.push({ value: match[3]!, predicate: match[1] ?? "" });
-  }
-  return values;
+    return match && match[2] === key ? { value: match[3]!, predicate: match[1] ?? "" } : [];
+  });
 }
 
 /** Makes an item a member of the current scope. Unlike a variable, one in a block is visible in all of it. */

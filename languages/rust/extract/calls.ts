@@ -1,24 +1,21 @@
 /** Call sites: of functions, methods and macros, and struct literals. */
+import { readAll, standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { all, expression, teach } from "./expressions.ts";
+import { expression, teach } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
 import { fieldOf, pattern } from "./patterns.ts";
 import { MATCHING, QUOTING } from "../source/rewrites.ts";
 import { tokenValues } from "./token-trees.ts";
-import { path, scopedMember, standard, typeArguments } from "./types.ts";
+import { path, scopedMember, typeArguments } from "./types.ts";
 import { nameOf, wasMacro, type Walk } from "./walk.ts";
 
 export const methodCallee = ({ b }: Walk, receiver: Expr, name: string): Expr =>
   op({ name: "method", callee: E.member(receiver, name, Space.Value), scope: b.scope });
 
-export const associatedCallee = (
-  { b }: Walk,
-  callee: Expr,
-  first: Expr = E.UNKNOWN,
-  expected: Expr = E.UNKNOWN,
-): Expr => (callee.kind === "member" ? op({ name: "associated", callee, first, expected, scope: b.scope }) : callee);
+export const associatedCallee = (w: Walk, callee: Expr, first: Expr = E.UNKNOWN, expected: Expr = E.UNKNOWN): Expr =>
+  callee.kind === "member" ? op({ name: "associated", callee, first, expected, scope: w.b.scope }) : callee;
 
 /** The methods whose arguments show what a collection that began empty holds. */
 const FILLS = /^(push(_back|_front)?|insert|entry|send)$/;
@@ -31,13 +28,13 @@ function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | und
       const last = tree.field(node, "field") ?? node;
       const name = nameOf(tree, last);
       if (FILLS.test(name)) teach(w, object, tree.next(node), op({ name: "holding", items: args }));
-      return b.refer("value", methodCallee(w, expression(w, object), name), name, tree.start(last));
+      return b.use(methodCallee(w, expression(w, object), name), last, Space.Value, name);
     }
     case "scoped_identifier": {
       if (tree.field(node, "path") === undefined) return path(w, node, Space.Value);
       const last = tree.field(node, "name") ?? node;
       const associated = associatedCallee(w, scopedMember(w, node, Space.Value), args[0], expected);
-      return b.refer("value", associated, nameOf(tree, last), tree.start(last));
+      return b.use(associated, last, Space.Value, nameOf(tree, last));
     }
     case "generic_function":
       return E.generic(callee(w, tree.first(node)!, args, expected), typeArguments(w, node));
@@ -48,13 +45,13 @@ function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | und
 
 /** `Self` is no reference by itself, but it is where it constructs. */
 const constructorOrValue = ({ b, tree }: Walk, node: Node, named: Expr): Expr =>
-  tree.text(node) === "Self" ? b.refer("value", named, "Self", tree.start(node)) : named;
+  tree.text(node) === "Self" ? b.use(named, node) : named;
 
 export function call(w: Walk, node: Node, expected: Expr | undefined): Expr {
   const head = w.tree.first(node)!;
   const list = w.tree.field(node, "arguments");
   if (wasMacro(w, head)) return macroCall(w, head, w.tree.children(list));
-  const args = list === undefined ? [] : all(w, list);
+  const args = readAll(w, list, expression);
   return w.b.call(callee(w, head, args, expected), args, node);
 }
 
@@ -64,13 +61,12 @@ export function structLiteral(w: Walk, node: Node): Expr {
   const shape = constructorOrValue(w, name, path(w, name, Space.Type));
   const args = tree.children(tree.field(node, "body")).flatMap((initializer) => {
     const parts = tree.children(initializer);
-    const isNamed = /^(shorthand_)?field_initializer$/.test(tree.type(initializer));
-    if (!isNamed) {
+    if (!/^(shorthand_)?field_initializer$/.test(tree.type(initializer))) {
       expression(w, parts[0], shape);
       return [];
     }
     const key = tree.field(initializer, "field") ?? parts.at(-1)!;
-    const field = b.refer("value", fieldOf(shape, nameOf(tree, key), E.UNKNOWN), nameOf(tree, key), tree.start(key));
+    const field = b.use(fieldOf(shape, nameOf(tree, key), E.UNKNOWN), key, Space.Value, nameOf(tree, key));
     const value = expression(w, parts.at(-1), field);
     E.expect(value, field);
     return [E.named(nameOf(tree, key), value)];
@@ -102,14 +98,14 @@ export function macroResult(macro: Expr, name: string, args: readonly Expr[]): E
   const first = args[0] ?? E.UNKNOWN;
   switch (name) {
     case "vec":
-      return E.instance(standard("Vec", first));
+      return E.instance(standardType("Vec", first));
     case "format":
       return E.literal("String");
     case "write":
     case "writeln":
       return E.literal("FormatResult");
     case "pin":
-      return E.instance(standard("Pin", first));
+      return E.instance(standardType("Pin", first));
     case "dbg":
       return first;
     case "ready":
@@ -118,7 +114,7 @@ export function macroResult(macro: Expr, name: string, args: readonly Expr[]): E
     case "join":
       return E.tuple(args.map(awaited));
     case "try_join":
-      return E.instance(standard("Result", E.tuple(args.map((arg) => op({ name: "try", operand: awaited(arg) })))));
+      return E.instance(standardType("Result", E.tuple(args.map((arg) => op({ name: "try", operand: awaited(arg) })))));
     default:
       return op({ name: "macro", macro, argument: first });
   }

@@ -36,7 +36,7 @@ export function define(
   const name = nameOf(tree, nameNode);
   if (name === "" || name === "_") return void expression(w, tree.field(node, "value"));
   const head = headOf(w, node, inheritedVisibility(w));
-  const { doc, decorators, visibility, testRole } = head;
+  const { remarks, visibility, testRole } = head;
   const decl = b.symbol(kind, nameNode!, node, {
     name,
     unnamed: true,
@@ -44,14 +44,14 @@ export function define(
     flags: flags | head.flags,
     body,
     signature,
-    doc,
-    decorators,
+    doc: remarks.doc,
+    decorators: remarks.decorators,
     visibility,
     feature: head.features.join() || undefined,
     testRole,
     testFramework: testRole && "cargo",
   });
-  b.symbols.get(decl)!.start = head.start;
+  b.symbols.get(decl)!.start = remarks.start;
   enter(w, decl, head);
   b.within(decl, () => walk(withFeatures(w, head.features), decl, head));
 }

@@ -2,12 +2,12 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { givesBoolean } from "../../common/syntax.ts";
+import { givesBoolean, readAll, standardType } from "../../common/syntax.ts";
 import { call, macroCall, macroInvocation, structLiteral } from "./calls.ts";
 import { items } from "./items.ts";
 import { FIELD, INTEGER, op, type Unary } from "../vocabulary.ts";
 import { parameter, pattern } from "./patterns.ts";
-import { optionalType, path, standard, type, typeArguments, visibleLocal } from "./types.ts";
+import { optionalType, path, type, typeArguments, visibleLocal } from "./types.ts";
 import { nameOf, wasMacro, type Walk } from "./walk.ts";
 
 /** The value of whichever branch is taken. Each may know a part of the type, as `None` and `Some(x)` do. */
@@ -31,15 +31,13 @@ function letBinding(w: Walk, node: Node): void {
 
 function closure(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  const lambda = b.declare("lambda", "");
-  b.within(lambda, () => {
+  return b.lambda((lambda) => {
     for (const each of tree.tokens(tree.field(node, "parameters") ?? node)) {
       if (tree.isSignificant(each) || tree.type(each) === "_") parameter(w, each);
     }
     lambda.type = optionalType(w, tree.field(node, "return_type"));
     b.assign(lambda, expression(w, tree.field(node, "body"), lambda.type));
   });
-  return E.decl(lambda);
 }
 
 function match(w: Walk, node: Node, expected: Expr | undefined): Expr {
@@ -84,9 +82,7 @@ function assignment(w: Walk, node: Node): void {
   const { b, tree } = w;
   const left = tree.field(node, "left");
   const right = tree.field(node, "right");
-  const value = expression(w, right, expression(w, left));
-  b.passed(value);
-  teach(w, left, right, value);
+  teach(w, left, right, b.passed(expression(w, right, expression(w, left))));
 }
 
 /** `*self` only undoes a reference, and on a variable `*` mostly does; elsewhere it goes through `Deref`. */
@@ -101,15 +97,6 @@ function rangeType(tree: Tree, node: Node): string {
   const hasEnd = tree.children(node).length > Number(hasStart);
   const bounds = hasStart ? (hasEnd ? "" : "From") : hasEnd ? "To" : "Full";
   return `Range${bounds}${tree.has(node, "..=") ? "Inclusive" : ""}`;
-}
-
-/** The values of the children of a node. */
-export function all(w: Walk, node: Node): Expr[] {
-  const { tree } = w;
-  const values: Expr[] = [];
-  for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child))
-    if (tree.isSignificant(child)) values.push(expression(w, child));
-  return values;
 }
 
 /** Records the references in an expression, and returns its value. `expected` is the type that its place asks for. */
@@ -128,7 +115,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     case "field_expression": {
       const name = tree.field(node, "field") ?? node;
       const field = E.member(expression(w, tree.first(node)), nameOf(tree, name), FIELD);
-      return b.refer("value", field, field.name, tree.start(name));
+      return b.use(field, name, FIELD, field.name);
     }
     case "struct_expression":
       return structLiteral(w, node);
@@ -159,7 +146,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     case "else_clause":
       return expression(w, tree.children(node).at(-1), expected);
     case "async_block":
-      return E.instance(standard("Async", expression(w, tree.first(node))));
+      return E.instance(standardType("Async", expression(w, tree.first(node))));
     case "await_expression":
       return unary("await", expression(w, tree.first(node)));
     case "try_expression":
@@ -173,21 +160,18 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
       expression(w, tree.first(node));
       return E.instance(type(w, tree.field(node, "type")));
     case "index_expression": {
-      const [container = E.UNKNOWN] = all(w, node);
-      return tree.type(tree.children(node)[1]) === "range_expression"
-        ? unary("slice", container)
-        : unary("index", container);
+      const [container = E.UNKNOWN] = readAll(w, node, expression);
+      return unary(tree.type(tree.children(node)[1]) === "range_expression" ? "slice" : "index", container);
     }
     case "tuple_expression":
     case "unit_expression":
-      return E.tuple(all(w, node));
+      return E.tuple(readAll(w, node, expression));
     case "array_expression": {
-      const elements = all(w, node);
-      for (const element of elements) b.passed(element);
-      return E.instance(standard("Slice", elements[0] ?? E.UNKNOWN));
+      const [first = E.UNKNOWN] = readAll(w, node, expression).map((element) => b.passed(element));
+      return E.instance(standardType("Slice", first));
     }
     case "range_expression":
-      return E.instance(standard(rangeType(tree, node), either(all(w, node))));
+      return E.instance(standardType(rangeType(tree, node), either(readAll(w, node, expression))));
     case "if_expression": {
       b.branch();
       const then = b.block(() => {
@@ -207,7 +191,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
       return E.UNKNOWN;
     case "while_expression":
       b.branch();
-      b.block(() => all(w, node));
+      b.block(() => readAll(w, node, expression));
       return E.UNKNOWN;
     case "loop_expression": {
       b.branch();
@@ -216,7 +200,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
       return either(w.breaks.splice(outerBreaks));
     }
     case "break_expression":
-      w.breaks.push(all(w, node).at(-1) ?? E.UNKNOWN);
+      w.breaks.push(readAll(w, node, expression).at(-1) ?? E.UNKNOWN);
       return E.UNKNOWN;
     case "return_expression": {
       const fn = enclosing(b.scope, isFunction);
@@ -226,7 +210,9 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     }
     case "string_literal":
     case "raw_string_literal":
-      return tree.source[tree.start(node)] === "b" ? E.instance(standard("Slice", E.builtin("u8"))) : E.literal("str");
+      return tree.source[tree.start(node)] === "b"
+        ? E.instance(standardType("Slice", E.builtin("u8")))
+        : E.literal("str");
     case "char_literal":
       return E.literal(tree.source[tree.start(node)] === "b" ? "u8" : "char");
     case "integer_literal":
@@ -239,7 +225,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     case "lifetime":
       return E.UNKNOWN;
     default:
-      all(w, node);
+      readAll(w, node, expression);
       return E.UNKNOWN;
   }
 }

@@ -1,4 +1,5 @@
 /** Functions, constants and statics, and their linkage with C. */
+import { standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl } from "../../facts/model.ts";
 import { cAbiKey } from "../../evaluator/foreign.ts";
@@ -8,7 +9,7 @@ import { define } from "./define.ts";
 import { expression } from "./expressions.ts";
 import { DELEGATES, WRAPPED, linkName, traitMethodKey } from "../vocabulary.ts";
 import { parameter } from "./patterns.ts";
-import { generics, optionalType, standard, type } from "./types.ts";
+import { generics, optionalType, type } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
 /** A declaration in an `extern` block notes its link name; a definition that has one is published under it. */
@@ -51,17 +52,18 @@ export function functionItem(outer: Walk, node: Node): void {
       else if (tree.type(each) === "parameter") parameter(w, each);
     }
     const result = optionalType(w, tree.field(node, "return_type"));
-    fn.type = isAsync ? standard("Async", result ?? E.tuple([])) : result;
+    fn.type = isAsync ? standardType("Async", result ?? E.tuple([])) : result;
     expression(w, body, result);
   });
 }
 
-export function variable(outer: Walk, kind: "constant" | "variable", node: Node): void {
+export function variable(outer: Walk, node: Node): void {
   const { tree } = outer;
+  const kind = tree.type(node) === "const_item" ? "constant" : "variable";
   const value = tree.field(node, "value");
   define(outer, kind, node, { spaces: Space.Value, body: value }, (w, decl, head) => {
     const declared = type(w, tree.field(node, "type"));
-    decl.type = /(thread|task)_local$/.test(head.macros.at(-1) ?? "") ? standard("LocalKey", declared) : declared;
+    decl.type = /(thread|task)_local$/.test(head.macros.at(-1) ?? "") ? standardType("LocalKey", declared) : declared;
     linkWithC(w, node, decl, head);
     w.b.block(() => w.b.passed(expression(w, value, declared)));
   });

@@ -51,8 +51,9 @@ function derived({ b }: Walk, { attributes, macros }: Head): Expr[] {
   return isPinned ? [...traits, E.builtin("PinProject")] : traits;
 }
 
-function dataType(outer: Walk, kind: "struct" | "enum", node: Node): void {
+function dataType(outer: Walk, node: Node): void {
   const { tree } = outer;
+  const kind = tree.type(node) === "enum_item" ? "enum" : "struct";
   const body = tree.field(node, "body");
   const isValueToo = body === undefined || tree.type(body) === "ordered_field_declaration_list";
   const options = isValueToo ? { spaces: Space.Type | Space.Value } : { spaces: Space.Type, body };
@@ -133,66 +134,36 @@ function module(outer: Walk, node: Node): void {
   });
 }
 
-/** Walks a node if it is an item, and tells whether it was one. */
-function item(w: Walk, node: Node): boolean {
-  const { tree } = w;
-  switch (tree.type(node)) {
-    case "expression_statement":
-    case "let_declaration":
-      return false;
-    case "function_item":
-    case "function_signature_item":
-      functionItem(w, node);
-      break;
-    case "struct_item":
-    case "union_item":
-      dataType(w, "struct", node);
-      break;
-    case "enum_item":
-      dataType(w, "enum", node);
-      break;
-    case "trait_item":
-      define(w, "trait", node, { spaces: Space.Type, body: tree.field(node, "body") }, (inner, trait) => {
-        trait.bases = boundsOf(inner, node);
-        generics(inner, node);
-        items(inner, tree.field(node, "body"));
-      });
-      break;
-    case "impl_item":
-      impl(w, node);
-      break;
-    case "const_item":
-      variable(w, "constant", node);
-      break;
-    case "static_item":
-      variable(w, "variable", node);
-      break;
-    case "type_item":
-    case "associated_type":
-      typeAlias(w, node);
-      break;
-    case "macro_definition":
-      macroRules(w, node);
-      break;
-    case "mod_item":
-      module(w, node);
-      break;
-    case "foreign_mod_item":
-      items(withFeatures(w, headOf(w, node).features), tree.field(node, "body"));
-      break;
-    case "use_declaration":
-      useDeclaration(w, node);
-      break;
-    case "extern_crate_declaration":
-      externCrate(w, node);
-      break;
-    case "inner_attribute_item":
-      break;
-    default:
-      return false;
-  }
-  return true;
+function traitItem(outer: Walk, node: Node): void {
+  const body = outer.tree.field(node, "body");
+  define(outer, "trait", node, { spaces: Space.Type, body }, (w, decl) => {
+    decl.bases = boundsOf(w, node);
+    generics(w, node);
+    items(w, body);
+  });
 }
+
+/** How each type of item is read. Any other node is a statement or an expression. */
+const ITEMS: Readonly<Record<string, (w: Walk, node: Node) => void>> = {
+  function_item: functionItem,
+  function_signature_item: functionItem,
+  struct_item: dataType,
+  union_item: dataType,
+  enum_item: dataType,
+  trait_item: traitItem,
+  impl_item: impl,
+  const_item: variable,
+  static_item: variable,
+  type_item: typeAlias,
+  associated_type: typeAlias,
+  macro_definition: macroRules,
+  mod_item: module,
+  foreign_mod_item: (w, node) => items(withFeatures(w, headOf(w, node).features), w.tree.field(node, "body")),
+  use_declaration: useDeclaration,
+  extern_crate_declaration: externCrate,
+  // It has been read with its module.
+  inner_attribute_item: () => undefined,
+};
 
 /** Walks the children of a node, and returns the value of the last. */
 export function items(w: Walk, list: Node | undefined, expected?: Expr): Expr {
@@ -200,8 +171,10 @@ export function items(w: Walk, list: Node | undefined, expected?: Expr): Expr {
   let value = E.UNKNOWN;
   for (let i = 0; i < children.length; i++) {
     const child = children[i]!;
-    if (!item(w, child)) value = expression(w, child, i === children.length - 1 ? expected : undefined);
-    else if (isModuleHead(w, child)) i++;
+    const item = ITEMS[w.tree.type(child)];
+    if (item) item(w, child);
+    else value = expression(w, child, i === children.length - 1 ? expected : undefined);
+    if (isModuleHead(w, child)) i++;
   }
   return value;
 }

@@ -19,7 +19,7 @@ function exportsItsItems({ b }: Walk, name: string): boolean {
   return definition !== undefined && GIVEN_EXPORT.test(b.text.slice(definition.start, definition.end));
 }
 
-/** A macro's tag is the set of builds that its `cfg` allows to the items that it is given. */
+/** A macro notes the builds that its `cfg` allows to the items that it is given. */
 export function macroRules(outer: Walk, node: Node): void {
   const { b, tree } = outer;
   const signature = `macro_rules! ${tree.text(tree.field(node, "name"))}`;

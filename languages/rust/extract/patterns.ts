@@ -1,8 +1,9 @@
 /** Binds the variables of a pattern to the parts of a value. A pattern inside a macro was parsed as an expression. */
+import { isCapitalized } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { FIELD, isCapitalized, op } from "../vocabulary.ts";
+import { FIELD, op } from "../vocabulary.ts";
 import { optionalType, path } from "./types.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
@@ -23,7 +24,7 @@ function namedFields(w: Walk, shape: Expr, fields: readonly Node[], value: Expr)
   for (const field of fields) {
     const name = tree.field(field, "name") ?? tree.field(field, "field") ?? tree.first(field);
     if (name === undefined) continue;
-    const part = b.refer("value", fieldOf(shape, nameOf(tree, name), value), nameOf(tree, name), tree.start(name));
+    const part = b.use(fieldOf(shape, nameOf(tree, name), value), name, Space.Value, nameOf(tree, name));
     const inner = tree.field(field, "pattern") ?? tree.field(field, "value");
     if (inner === undefined) b.local(nameOf(tree, name), { value: part });
     else pattern(w, inner, part);

@@ -29,6 +29,9 @@ const depthOf = (tree: Tree, node: Node | undefined): number =>
 /** A token's text; a group's opening bracket. */
 const wordOf = (tree: Tree, node: Node | undefined): string => nameOf(tree, isGroup(tree, node) ? node! + 1 : node);
 
+const isUse = (type: string, word: string, before: string): boolean =>
+  (NAME.test(type) || word === "$crate") && !KEYWORD.test(word) && !BEFORE_NO_USE.test(before);
+
 /** What the name at `i` means, after the chain so far. */
 function link(w: Walk, tokens: readonly Node[], words: readonly string[], i: number, chain: Expr): Expr {
   const { b, tree } = w;
@@ -71,11 +74,7 @@ function chainOf(w: Walk, tokens: readonly Node[], argument: string | undefined)
       chain = op({ name: "try", operand: chain });
     } else if (word === argument) {
       chain = op({ name: "macro argument" });
-    } else if (
-      (NAME.test(tree.type(token)) || word === "$crate") &&
-      !KEYWORD.test(word) &&
-      !BEFORE_NO_USE.test(before)
-    ) {
+    } else if (isUse(tree.type(token), word, before)) {
       chain = link(w, tokens, words, (nameAt = i), chain);
     } else if (!/^(\.|::)$/.test(word) && !(word === "!" && nameAt === i - 1)) {
       isWhole &&= i <= 1 && /^(&|mut|unsafe)$/.test(word);

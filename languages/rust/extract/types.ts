@@ -1,21 +1,16 @@
 /** Types, paths, and the type parameters of items. */
+import { standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, addMember, enclosing, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
+import { Space, addMember, enclosing, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { BINDING, HOLE, TUPLE, op } from "../vocabulary.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
-export const standard = (name: string, ...args: Expr[]): Expr => E.generic(E.builtin(name), args);
-
 /** `Self`, as a type. */
 function selfType({ b }: Walk): Expr {
-  const owner = enclosing(b.scope, (scope) => scope.kind === "impl" || isClassLike(scope));
+  const owner = enclosing(b.scope, isTypeBody);
   return owner ? E.selfClass(owner) : E.UNKNOWN;
 }
-
-/** Records a reference to a name or a member, at the node that spells it. */
-const referTo = ({ b, tree }: Walk, named: Expr, name: string, node: Node, space: number): Expr =>
-  b.refer(space === Space.Type ? "type" : "value", named, name, tree.start(node));
 
 /** What `a::b` names, before a reference to it is recorded. */
 export function scopedMember(w: Walk, node: Node, space: number): Expr {
@@ -25,9 +20,8 @@ export function scopedMember(w: Walk, node: Node, space: number): Expr {
   if (qualifier === undefined) return E.module(name, b.root);
   const member = E.member(path(w, qualifier, Space.Type), name, space);
   const { object } = member;
-  return object.kind === "self" && space === Space.Type
-    ? op({ name: "own type", member, owner: object.owner })
-    : member;
+  if (object.kind !== "self" || space !== Space.Type) return member;
+  return op({ name: "own type", member, owner: object.owner });
 }
 
 /** A path whose last segment is in the given space. */
@@ -38,7 +32,7 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
     case "type_identifier": {
       const name = nameOf(tree, node);
       if (name === "Self") return selfType(w);
-      return name === HOLE ? E.builtin(HOLE) : referTo(w, b.lookUp(name, space), name, node!, space);
+      return name === HOLE ? E.builtin(HOLE) : b.use(b.lookUp(name, space), node!, space, name);
     }
     case "self":
     case "crate":
@@ -47,7 +41,7 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
     case "scoped_identifier":
     case "scoped_type_identifier": {
       const last = tree.field(node, "name") ?? node!;
-      return referTo(w, scopedMember(w, node!, space), nameOf(tree, last), last, space);
+      return b.use(scopedMember(w, node!, space), last, space, nameOf(tree, last));
     }
     case "generic_type":
     case "generic_type_with_turbofish":
@@ -60,9 +54,8 @@ export function path(w: Walk, node: Node | undefined, space: number): Expr {
 const NO_TYPES = new Set(["lifetime", "use_bounds", "removed_trait_bound"]);
 
 function types(w: Walk, list: Node | undefined): Expr[] {
-  const found: Expr[] = [];
-  for (const child of w.tree.children(list)) if (!NO_TYPES.has(w.tree.type(child))) found.push(type(w, child));
-  return found;
+  const nodes = w.tree.children(list).filter((child) => !NO_TYPES.has(w.tree.type(child)));
+  return nodes.map((node) => type(w, node));
 }
 
 export const typeArguments = (w: Walk, node: Node): Expr[] => types(w, w.tree.field(node, "type_arguments"));
@@ -72,14 +65,11 @@ export const boundsOf = (w: Walk, node: Node): Expr[] => types(w, w.tree.field(n
 /** `fn(A) -> B`, and `Fn(A) -> B` too. */
 function functionType(w: Walk, node: Node): Expr {
   const { b, tree } = w;
-  const fn = b.declare("lambda", "");
-  for (const parameter of tree.children(tree.field(node, "parameters")))
-    b.parameter("", {
-      owner: fn,
-      type: type(w, tree.type(parameter) === "parameter" ? tree.field(parameter, "type") : parameter),
-    });
-  fn.type = optionalType(w, tree.field(node, "return_type"));
-  return E.decl(fn);
+  return b.lambda((fn) => {
+    for (const each of tree.children(tree.field(node, "parameters")))
+      b.parameter("", { type: type(w, tree.type(each) === "parameter" ? tree.field(each, "type") : each) });
+    fn.type = optionalType(w, tree.field(node, "return_type"));
+  });
 }
 
 export const optionalType = (w: Walk, node: Node | undefined): Expr | undefined =>
@@ -102,9 +92,9 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "qualified_type":
       return op({ name: "as", type: type(w, tree.field(node, "type")), trait: type(w, tree.field(node, "alias")) });
     case "pointer_type":
-      return standard("Pointer", type(w, tree.field(node, "type")));
+      return standardType("Pointer", type(w, tree.field(node, "type")));
     case "array_type":
-      return standard("Slice", type(w, tree.field(node, "element")));
+      return standardType("Slice", type(w, tree.field(node, "element")));
     case "abstract_type":
     case "dynamic_type":
       return type(w, tree.field(node, "trait"));
@@ -119,7 +109,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "function_type":
       return functionType(w, node);
     case "type_binding":
-      return standard(BINDING + tree.text(tree.field(node, "name")), type(w, tree.field(node, "type")));
+      return standardType(BINDING + tree.text(tree.field(node, "name")), type(w, tree.field(node, "type")));
     default:
       return E.UNKNOWN;
   }

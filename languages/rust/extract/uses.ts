@@ -1,5 +1,6 @@
 /** `use`, `extern crate` and `mod name;`: each is a row of `imports` and declares an `import`. */
-import { Flag, Space, WILDCARD, addMember, has, type Decl, type Import } from "../../facts/model.ts";
+import type { ImportOptions } from "../../facts/builder.ts";
+import { Flag, Space, WILDCARD, addMember, has, type Decl } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { conditionFlags, enter, headOf, valuesOf, type Head } from "./attributes.ts";
 import {
@@ -23,20 +24,14 @@ function declareImport(w: Walk, head: Head, name: string, path: string, spaces: 
   return enter(w, decl, head);
 }
 
+type Written = Pick<ImportOptions, "specifier" | "name" | "alias">;
+
 /** Records a row of `imports`. */
-function record(
-  w: Walk,
-  head: Head,
-  node: Node,
-  decl: Decl,
-  written: Pick<Import, "specifier" | "name" | "alias">,
-): void {
+function record(w: Walk, head: Head, node: Node, decl: Decl, written: Written): void {
   const imported = decl.values[0]!;
-  const isMember = written.name !== null && written.name !== WILDCARD;
+  const isMember = typeof written.name === "string" && written.name !== WILDCARD;
   w.b.import(node, {
-    specifier: written.specifier,
-    name: written.name,
-    alias: written.alias,
+    ...written,
     isReexport: has(decl, Flag.Exported | RESTRICTED),
     feature: head.features.join() || null,
     module: isMember ? op({ name: "import source", alias: decl }) : imported,
@@ -51,13 +46,8 @@ function importPath(w: Walk, head: Head, node: Node, written: string, alias: str
   const at = path.lastIndexOf("::");
   const from = at < 0 ? "" : path.slice(0, at);
   const name = at < 0 ? path : path.slice(at + 2);
-  const decl = declareImport(
-    w,
-    head,
-    alias ?? name,
-    name === WILDCARD ? from : path,
-    isModuleItself ? Space.Type : Space.Any,
-  );
+  const spaces = isModuleItself ? Space.Type : Space.Any;
+  const decl = declareImport(w, head, alias ?? name, name === WILDCARD ? from : path, spaces);
   if (alias && alias !== RENAMED) {
     addMember(b.scope, decl, RENAMED);
     b.publish(implKey(name), decl);
@@ -79,14 +69,10 @@ function useTree(w: Walk, head: Head, node: Node | undefined, prefix: string): v
       return;
     case "scoped_use_list":
       return useTree(w, head, tree.field(node, "list"), below(tree.field(node, "path")));
-    case "use_as_clause":
-      return importPath(
-        w,
-        head,
-        node,
-        prefix + pathText(tree, tree.field(node, "path")),
-        nameOf(tree, tree.field(node, "alias")),
-      );
+    case "use_as_clause": {
+      const alias = nameOf(tree, tree.field(node, "alias"));
+      return importPath(w, head, node, prefix + pathText(tree, tree.field(node, "path")), alias);
+    }
     case "use_wildcard":
       return importPath(w, head, node, below(tree.first(node)) + WILDCARD);
     case "ERROR":
@@ -108,7 +94,7 @@ export function externCrate(w: Walk, node: Node): void {
   const decl = declareImport(w, head, alias || name, path, Space.Type);
   if (head.attributes.some((attribute) => attribute.startsWith("macro_use")))
     declareImport(w, head, WILDCARD, path, Space.Macro);
-  record(w, head, node, decl, { specifier: name, name: null, alias: alias || null });
+  record(w, head, node, decl, { specifier: name, alias: alias || null });
 }
 
 /** With `cfg_attr`, one declaration may stand for several files. */
@@ -116,18 +102,15 @@ export function moduleFile(w: Walk, node: Node, head: Head): void {
   const { b, tree } = w;
   const name = nameOf(tree, tree.field(node, "name"));
   const paths = valuesOf(head, "path");
-  const otherwise = {
-    value: "",
-    predicate: paths.length ? `not(any(${paths.map((path) => path.predicate).join()}))` : "",
-  };
-  const choices = paths.some(({ predicate }) => predicate === "") ? paths : [...paths, otherwise];
+  const predicates = paths.map((path) => path.predicate);
+  const otherwise = { value: "", predicate: paths.length > 0 ? `not(any(${predicates.join()}))` : "" };
+  const choices = predicates.includes("") ? paths : [...paths, otherwise];
   for (const choice of choices) {
     const flags = MODULE_FILE | conditionFlags(choice.predicate);
     const decl = declareImport(w, head, name, choice.value.replaceAll(/\\+/g, "/"), Space.Type, flags);
     for (const key of new Set(moduleFiles(decl, false).map(moduleKey))) b.publish(key, decl);
     if (pathAttribute.of(decl).includes("../")) b.publish(UPWARD_MODULES, decl);
-    if (choice !== otherwise || paths.length === 0)
-      record(w, head, node, decl, { specifier: name, name: null, alias: null });
+    if (choice !== otherwise || paths.length === 0) record(w, head, node, decl, { specifier: name });
   }
 }
 

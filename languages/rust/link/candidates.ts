@@ -1,12 +1,18 @@
-/** Finds a function or a constant of a type, in its impls and its bounds. */
+/**
+ * Finds a function or a constant of a type, in its impls and its bounds.
+ *
+ * The compiler proves which impl applies. Here a type is often known only in part, and impls that macros make are out of
+ * sight, so an impl is kept unless the type rules it out, and `best` ranks those that are left. For `Wrap<_>`, both
+ * `impl Show for Wrap<u8>` and `impl Wrap<u16>` may have the `show` that is meant; the inherent one comes first.
+ */
 import { isOpen } from "../../facts/locals.ts";
 import { NONE, Space, enclosing, has, type Decl } from "../../facts/model.ts";
 import { SHORT_LIST, fromList, sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf, distinctTypes, envOf, selfOf } from "../../evaluator/members.ts";
 import { lookUpName } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { chain, firstOf, found, isTyped, substitute } from "../../evaluator/values.ts";
 import type { Env, Found, Maybe, Value } from "../../evaluator/values.ts";
+import { chain, declOf, firstOf, found, isTyped, substitute } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
 import { buildsOf } from "./builds.ts";
 import { firstBuild } from "../source/cfg.ts";
@@ -30,19 +36,12 @@ import { applied, asTrait, boundsOf, implsOf, implsOfTrait, itemsNamed, mayApply
 export interface Query {
   readonly name: string;
   /** Where the call stands, if the traits in scope matter. */
-  readonly scope: Decl | undefined;
+  readonly scope?: Decl;
   /** Only this trait's items are meant. */
-  readonly trait: Value | undefined;
+  readonly trait?: Value;
   /** A flag that the first parameter must have. */
-  readonly receiverFlag: number | undefined;
+  readonly receiverFlag?: number;
 }
-
-export const queryFor = (name: string, scope?: Decl, receiverFlag?: number, trait?: Value): Query => ({
-  name,
-  scope,
-  trait,
-  receiverFlag,
-});
 
 interface Candidate {
   readonly item: Decl;
@@ -58,18 +57,15 @@ export const fits = ({ receiverFlag }: Query, { params }: Decl): boolean =>
 /** An impl's own item of a name, or else the one that its trait provides. */
 function itemsOf(cx: Linker, impl: Decl, name: string): Candidate[] {
   const own = valuesIn(cx, impl, name);
-  const trait = own.length === 0 ? traitOf(cx, impl) : undefined;
-  return (isTyped(trait) ? valuesIn(cx, trait.decl, name) : own).map((item) => ({ item, impl }));
+  const trait = own.length === 0 ? declOf(traitOf(cx, impl)) : undefined;
+  return (trait ? valuesIn(cx, trait, name) : own).map((item) => ({ item, impl }));
 }
 
 const BY_ITEM: Sieve<Decl> = {
   name: "item",
   needs(cx, impl) {
-    const trait = traitOf(cx, impl);
-    const names = [impl, ...(isTyped(trait) ? [trait.decl] : [])].flatMap((each) => [
-      ...cx.index.allMembers(each).keys(),
-    ]);
-    return [names];
+    const trait = declOf(traitOf(cx, impl));
+    return [[...cx.index.allMembers(impl).keys(), ...(trait ? cx.index.allMembers(trait).keys() : [])]];
   },
 };
 

@@ -1,13 +1,13 @@
 /** Reads `Cargo.toml`: which files are the roots of a package's crates, and what its dependencies' names mean. */
 import { parse } from "smol-toml";
 import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
-import { fromFolder, upward } from "../../evaluator/paths.ts";
+import { below, fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { firstOf } from "../../evaluator/values.ts";
 
 type Table = Readonly<Record<string, unknown>>;
 
-export interface Crate {
+interface Crate {
   readonly name: string;
   /** The path of its root file. */
   readonly root: string;
@@ -88,7 +88,7 @@ export const listedCrate = (cx: Linker, path: string): Crate | undefined =>
 /** The crate of which a file is the root, unless a `mod` claims it. */
 export function crateAt(cx: Linker, path: string): Crate | undefined {
   const owner = packageOf(cx, path);
-  const match = owner && DISCOVERED.exec(owner.folder === "" ? path : path.slice(owner.folder.length + 1));
+  const match = owner && DISCOVERED.exec(below(owner.folder, path));
   const name = match && identifier(match[1] ?? match[2] ?? owner.library.name);
   return listedCrate(cx, path) ?? (name ? { name, root: path } : undefined);
 }

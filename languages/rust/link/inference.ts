@@ -1,29 +1,22 @@
 /** What a call gives, which of several impls it means, and what a variable holds. */
 import { has, type Decl, type Expr } from "../../facts/model.ts";
-import { isContextual, parameterType, type Call, type Choice, type Signature } from "../../evaluator/calls.ts";
+import type { Call, Choice, Signature } from "../../evaluator/calls.ts";
+import { isContextual, learnFromArguments, parameterType } from "../../evaluator/calls.ts";
 import { declaredOrInferred, evaluate, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import { isOpen, newInference, unify, unifyByShape, type Inference } from "../../evaluator/inference.ts";
 import { selfOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { type OverloadRules } from "../../evaluator/shortlist.ts";
-import {
-  external,
-  instanceOf,
-  isTyped,
-  substitute,
-  type Env,
-  type External,
-  type Maybe,
-  type Value,
-} from "../../evaluator/values.ts";
+import type { OverloadRules } from "../../evaluator/shortlist.ts";
+import type { Env, External, Maybe, Value } from "../../evaluator/values.ts";
+import { external, firstDecl, instanceOf, isTyped, substitute } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
-import { FIELD, OVERLOADABLE, isCapitalized, opOf } from "../vocabulary.ts";
+import { isCapitalized } from "../../common/syntax.ts";
+import { FIELD, OVERLOADABLE, opOf } from "../vocabulary.ts";
 import {
   OPAQUE,
   UNINFERRED,
   argumentsOf,
   boundName,
-  firstDecl,
   haveSameHead,
   isAbstract,
   isComplete,
@@ -74,14 +67,8 @@ export function commonType(cx: Linker, exprs: readonly Expr[]): Maybe {
     const op = opOf(expr);
     if (op?.name === "holding") {
       const items = isTyped(type) && type.decl.file.isPrelude ? op.items.slice(-type.decl.typeParams.length) : [];
-      if (items.length > 0)
-        type = merged(
-          type,
-          withArguments(
-            type!,
-            items.map((item) => settled(cx, evaluate(cx, item))),
-          ),
-        );
+      const held = items.map((item) => settled(cx, evaluate(cx, item)));
+      if (held.length > 0) type = merged(type, withArguments(type!, held));
     } else {
       const next = settled(cx, evaluate(cx, expr));
       type = type && isStandard(next, "Collected") ? collected(cx, type, argumentsOf(next)[1]) : merged(type, next);
@@ -100,27 +87,16 @@ export function typeOfDecl(cx: Linker, decl: Decl): Maybe {
   return normalized(cx, mayLearn ? commonType(cx, decl.values) : first);
 }
 
-/** Closures come last, since their parameters may depend on the other arguments. */
-function inferred(cx: Linker, inference: Inference, args: readonly Expr[], patternAt: (i: number) => Maybe): Maybe[] {
-  const learnFrom = (i: number): void => {
-    const pattern = patternAt(i);
-    if (isOpen(pattern, inference)) unify(cx, pattern, evaluate(cx, args[i]), inference);
-  };
-  for (let i = 0; i < args.length; i++) if (!isContextual(args[i]!)) learnFrom(i);
-  for (let i = 0; i < args.length; i++) if (isContextual(args[i]!)) learnFrom(i);
-  return inference.args;
-}
-
 /** A struct or a variant, whose fields tell the type's arguments. */
 function constructed(cx: Linker, shape: Decl, type: Maybe, args: readonly Expr[]): Maybe {
   if (!isTyped(type) || isComplete(type)) return type;
   const fieldType = (i: number): Maybe => {
     const arg = args[i]!;
-    const field =
-      arg.kind === "spread" ? undefined : fieldNamed(cx, shape, arg.kind === "named" ? arg.name : String(i));
+    const field = fieldNamed(cx, shape, arg.kind === "named" ? arg.name : String(i));
     return field && typeOf(cx, field);
   };
-  return merged(type, instanceOf(type.decl, inferred(cx, newInference(type.decl.typeParams), args, fieldType)));
+  const inferred = learnFromArguments(cx, newInference(type.decl.typeParams), args, fieldType);
+  return merged(type, instanceOf(type.decl, inferred));
 }
 
 const CONSTRUCTOR = /^(new|default|from|with_\w+)$/;
@@ -133,10 +109,8 @@ function outsideResult(cx: Linker, callee: External, { args, expr }: Call): Mayb
   const name = nameOfType(callee);
   if (expr.isConstruction || isCapitalized(name)) return callee;
   const wrapper = expr.callee.kind === "generic" ? RETURNS_ANYTHING.exec(name)?.groups : undefined;
-  if (wrapper)
-    return wrapper.bare
-      ? callee.args.at(-1)
-      : standardInstance(cx, wrapper.option ? "Option" : "Result", [callee.args.at(-1)]);
+  if (wrapper?.bare) return callee.args.at(-1);
+  if (wrapper) return standardInstance(cx, wrapper.option ? "Option" : "Result", [callee.args.at(-1)]);
   const isPlain = (arg: Expr): boolean => !isContextual(arg) && isWhollyOutside(settled(cx, evaluate(cx, arg)));
   if ((callee.args.length === 0 && RETURNS_ANYTHING.test(name)) || !callee.args.every(isWhollyOutside))
     return undefined;
@@ -168,7 +142,7 @@ export function resultOfCall(cx: Linker, call: Call): Maybe {
   const params = decl.typeParams.concat(decl.parent!.typeParams).filter((param) => isOpenIn(env, param));
   const inference = newInference(params);
   if (!isOpen(result, inference)) return normalized(cx, result);
-  const known = inferred(cx, inference, args, (i) => parameterType(cx, choice.signature, args, i));
+  const known = learnFromArguments(cx, inference, args, (i) => parameterType(cx, choice.signature, args, i));
   return normalized(cx, substitute(result, { params, args: known.map((arg) => arg ?? UNINFERRED) }));
 }
 

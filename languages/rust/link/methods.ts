@@ -1,24 +1,16 @@
 /** Finds the function that `value.name()` or `Type::name()` calls, in the compiler's order. */
+import { isCapitalized } from "../../common/syntax.ts";
 import { Flag, NONE, Space, isModule, type Decl } from "../../facts/model.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
 import { memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import {
-  external,
-  firstOf,
-  found,
-  isTyped,
-  staticOf,
-  type External,
-  type Maybe,
-  type Meaning,
-  type Value,
-} from "../../evaluator/values.ts";
-import { fits, inBlanketImpls, onType, queryFor, traitItems, traitsOffering, type Query } from "./candidates.ts";
-import { WRAPPED, isCapitalized, opOf, traitImplKey, type Op } from "../vocabulary.ts";
+import type { External, Maybe, Meaning, Value } from "../../evaluator/values.ts";
+import { external, firstDecl, firstOf, found, isTyped, staticOf } from "../../evaluator/values.ts";
+import { fits, inBlanketImpls, onType, traitItems, traitsOffering, type Query } from "./candidates.ts";
+import { WRAPPED, opOf, traitImplKey, type Op } from "../vocabulary.ts";
 import { outsideMember } from "./names.ts";
 import { isPublishedInRegion } from "./region.ts";
-import { firstDecl, memoOwner, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
+import { memoOwner, isAbstract, isOutsideType, nameOfType } from "./shapes.ts";
 import { STANDARD_METHOD } from "./standard.ts";
 import { boundsOf, implsOf, settled, throughDerefs, traitOf } from "./traits.ts";
 
@@ -35,9 +27,8 @@ function reachesOutside(cx: Linker, type: Value): boolean {
 /** What the prelude gives to every type. */
 function onEverything(cx: Linker, type: Value, query: Query): Meaning {
   const item = traitItems(cx, query.name).find((each) => each.file.isPrelude && each.parent!.name === "Everything");
-  return item && fits(query, item)
-    ? found([item], { params: NONE, args: NONE, owner: item.parent!, self: type }, type)
-    : undefined;
+  if (!item || !fits(query, item)) return undefined;
+  return found([item], { params: NONE, args: NONE, owner: item.parent!, self: type }, type);
 }
 
 /** After the types' own functions: blanket impls, then what every type has, then whatever lies outside. */
@@ -56,12 +47,12 @@ function lastResort(cx: Linker, known: readonly Value[], isLastUnknown: boolean,
 /** A method with `self: Pin<&mut Self>` takes the wrapper as it is, so it comes before the wrapper's own. */
 function onWrapped(cx: Linker, type: Value, { name, scope }: Query): Meaning {
   const inner = isTyped(type) && WRAPPERS.has(type.decl.name) ? settled(cx, type.args[0]) : undefined;
-  return inner && onType(cx, inner, queryFor(name, scope, WRAPPED));
+  return inner && onType(cx, inner, { name, scope, receiverFlag: WRAPPED });
 }
 
 export function methodOf(cx: Linker, receiver: Maybe, name: string, scope: Decl): Meaning {
   if (!receiver) return undefined;
-  const query = queryFor(name, scope, Flag.Receiver);
+  const query = { name, scope, receiverFlag: Flag.Receiver };
   const known: Value[] = [];
   let isLastUnknown = false;
   const method = throughDerefs(cx, receiver, (type) => {
@@ -80,11 +71,9 @@ function outsideItem(cx: Linker, owner: External, query: Query): Meaning {
 
 /** `Type::name`: a function or a constant. No receiver is bound to it. */
 export function associatedItem(cx: Linker, type: Value, query: Query): Meaning {
+  const isPath = type.kind === "external" && !isAbstract(type);
   const meaning =
-    onType(cx, type, query) ??
-    (type.kind === "external" && !isAbstract(type)
-      ? outsideItem(cx, type, query)
-      : lastResort(cx, [type], false, query));
+    onType(cx, type, query) ?? (isPath ? outsideItem(cx, type, query) : lastResort(cx, [type], false, query));
   return meaning?.kind === "found" ? found(meaning.decls, meaning.env, staticOf(meaning.decls[0]!.parent!)) : meaning;
 }
 
@@ -111,14 +100,14 @@ export function associatedCallee(cx: Linker, op: Extract<Op, { name: "associated
   if ((isTyped(owner) && isModule(owner.decl)) || isCapitalized(name))
     return memberOf(cx, self ? evaluate(cx, self) : owner, name, callee.spaces);
   const type = settled(cx, owner);
-  const declared = type && associatedItem(cx, type, queryFor(name, scope));
+  const declared = type && associatedItem(cx, type, { name, scope });
   if (!type || !isTrait(cx, type)) return declared;
 
   const item = firstDecl(declared);
-  const asMethod = queryFor(name, undefined, Flag.Receiver, type);
+  const asMethod = { name, trait: type, receiverFlag: Flag.Receiver };
   const implemented =
     self || (item && !fits(asMethod, item))
-      ? inImplOf(cx, settled(cx, evaluate(cx, self ?? expected)), queryFor(name, undefined, undefined, type))
+      ? inImplOf(cx, settled(cx, evaluate(cx, self ?? expected)), { name, trait: type })
       : throughDerefs(cx, evaluate(cx, first), (receiver) => inImplOf(cx, receiver, asMethod));
   return implemented ?? declared;
 }

@@ -3,16 +3,17 @@
  * error: a glob's own path is looked up in the scope that holds the glob. So only the first import of a chain is memoised,
  * and the rest is walked with a trail.
  */
+import { isCapitalized } from "../../common/syntax.ts";
 import { isOpen } from "../../facts/locals.ts";
 import { Flag, Space, WILDCARD, enclosing, has, isModule, type Decl } from "../../facts/model.ts";
 import { Table, builtin, declaredIn } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { external, firstOf, found, type External, type Meaning } from "../../evaluator/values.ts";
+import { external, firstDecl, firstOf, found, one, type External, type Meaning } from "../../evaluator/values.ts";
 import { byBuild, macrosInCrate } from "./builds.ts";
 import { cratesVisibleTo, packageOf } from "./cargo.ts";
-import { MODULE_FILE, RENAMED, RESTRICTED, isCapitalized, usedPath } from "../vocabulary.ts";
+import { MODULE_FILE, RENAMED, RESTRICTED, usedPath } from "../vocabulary.ts";
 import { ancestry, crateRootOf, fileOf, moduleAround, undeclaredModule } from "./modules.ts";
-import { firstDecl, memoOwner } from "./shapes.ts";
+import { memoOwner } from "./shapes.ts";
 import { STANDARD_CRATES, STANDARD_NAME, standardName } from "./standard.ts";
 
 interface Trail {
@@ -22,8 +23,6 @@ interface Trail {
 
 const MAX_STEPS = 1000;
 const MAX_PATH = 200;
-
-const one = (decl: Decl | undefined): Meaning => decl && found([decl]);
 
 /** What the prelude has for an item of another crate, or else the bare path. */
 export function outsideMember(cx: Linker, outer: External, name: string, space: number): Meaning {
@@ -56,13 +55,7 @@ export function imported(cx: Linker, alias: Decl, space: number, trail?: Trail):
   if (!trail) return cx.memo.cached(alias, Table.Name | space, () => importedFirst(cx, alias, space));
   if (trail.imports.includes(alias) || trail.steps++ > MAX_STEPS) return undefined;
   trail.imports.push(alias);
-  const meaning = resolvePath(
-    cx,
-    alias.parent!,
-    usedPath.of(alias),
-    alias.name === WILDCARD ? Space.Type : space,
-    trail,
-  );
+  const meaning = resolvePath(cx, alias.parent!, usedPath.of(alias), lastSpace(alias, space), trail);
   trail.imports.pop();
   return meaning;
 }
@@ -70,13 +63,11 @@ export function imported(cx: Linker, alias: Decl, space: number, trail?: Trail):
 function importedFirst(cx: Linker, alias: Decl, space: number): Meaning {
   const at = usedPath.of(alias).lastIndexOf("::");
   if (at <= 0) return imported(cx, alias, space, newTrail());
-  return segment(
-    cx,
-    importSource(cx, alias),
-    usedPath.of(alias).slice(at + 2),
-    alias.name === WILDCARD ? Space.Type : space,
-  );
+  return segment(cx, importSource(cx, alias), usedPath.of(alias).slice(at + 2), lastSpace(alias, space));
 }
+
+/** The path of a glob ends in a module or an enum, whatever is looked for in that. */
+const lastSpace = (alias: Decl, space: number): number => (alias.name === WILDCARD ? Space.Type : space);
 
 /** The module, or the enum, that an import takes its item from. */
 export function importSource(cx: Linker, alias: Decl): Meaning {
@@ -128,13 +119,9 @@ function isVisible(cx: Linker, decl: Decl, viewer: Decl): boolean {
 function ownName(cx: Linker, scope: Decl, name: string, space: number, trail?: Trail, viewer?: Decl): Meaning {
   const namesakes = cx.index.members(scope, name);
   if (namesakes.length === 0) return undefined;
-  const candidates = byBuild(
-    cx,
-    namesakes.filter((decl) => decl.spaces & space && (!viewer || isVisible(cx, decl, viewer))),
-  );
+  const visible = namesakes.filter((decl) => decl.spaces & space && (!viewer || isVisible(cx, decl, viewer)));
   let outside: Meaning;
-  for (let i = 0; i < candidates.length; i++) {
-    const decl = candidates[i]!;
+  for (const decl of byBuild(cx, visible)) {
     const meaning = decl.kind === "import" ? imported(cx, decl, space, trail) : found([decl]);
     if (meaning && (meaning.kind !== "external" || isCapitalized(name))) return meaning;
     outside ??= meaning;

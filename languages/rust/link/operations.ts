@@ -4,23 +4,13 @@ import { evaluate, lookUp, valueOf } from "../../evaluator/evaluate.ts";
 import { envOf } from "../../evaluator/members.ts";
 import { declaredIn } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { found, instanceOf, isTyped, type Maybe, type Meaning } from "../../evaluator/values.ts";
+import { firstDecl, found, instanceOf, isTyped, one, type Maybe, type Meaning } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { commonType, fieldNamed, isVariant } from "./inference.ts";
-import type { Op, Unary } from "../vocabulary.ts";
-import { opOf } from "../vocabulary.ts";
+import { opOf, type Op, type Unary } from "../vocabulary.ts";
 import { associatedCallee, methodOf } from "./methods.ts";
 import { importSource, imported } from "./names.ts";
-import {
-  OPAQUE,
-  UNINFERRED,
-  argumentsOf,
-  firstDecl,
-  haveSameHead,
-  isAbstract,
-  isWhollyOutside,
-  nameOfType,
-} from "./shapes.ts";
+import { OPAQUE, UNINFERRED, argumentsOf, haveSameHead, isAbstract, isWhollyOutside, nameOfType } from "./shapes.ts";
 import { associatedType, projected, settled, throughDerefs } from "./traits.ts";
 
 /** The prelude's pointers, which `*` goes through. Of any other type it may just undo a reference. */
@@ -34,7 +24,7 @@ function fieldOf(cx: Linker, shape: Expr, name: string, subject: () => Maybe): M
   if (!isTyped(type)) return type?.kind === "external" && isWhollyOutside(subject()) ? OPAQUE : undefined;
   const { decl } = type;
   const field = fieldNamed(cx, isVariant(variant) ? variant! : decl, name);
-  if (!field || decl.typeParams.length === 0) return field && found([field]);
+  if (!field || decl.typeParams.length === 0) return one(field);
   const whole = settled(cx, subject());
   if (whole === OPAQUE && decl.file.isPrelude) return OPAQUE;
   const value = throughDerefs(cx, whole, (each) => (isTyped(each) && each.decl === decl ? each : undefined)) ?? type;
@@ -48,9 +38,8 @@ function tried(cx: Linker, value: Maybe): Maybe {
   const inner = settled(cx, argumentsOf(value)[0]);
   if (!isStandard(value, "Poll")) return /(Result|Option)$/.test(nameOfType(value)) ? inner : undefined;
   const item = tried(cx, inner);
-  return standardInstance(cx, "Poll", [
-    isStandard(inner, "Option") ? standardInstance(cx, "Option", [tried(cx, item)]) : item,
-  ]);
+  const polled = isStandard(inner, "Option") ? standardInstance(cx, "Option", [tried(cx, item)]) : item;
+  return standardInstance(cx, "Poll", [polled]);
 }
 
 export const projectedThroughDerefs = (cx: Linker, value: Maybe, name: string): Maybe =>

@@ -6,7 +6,6 @@ import type { Linker, Policy, Relation, Target } from "../../evaluator/policy.ts
 import { inheritance } from "../../evaluator/relations.ts";
 import { asInstance, found, isTyped, type Maybe, type Meaning, type Value } from "../../evaluator/values.ts";
 import { builtWith, byBuild } from "./builds.ts";
-import { queryFor } from "./candidates.ts";
 import { chooseImpl, fieldNamed, overloadRules, resultOfCall, typeOfDecl, unifyTypes } from "./inference.ts";
 import { FIELD, HAS_NAMESAKES, linkName, type Op } from "../vocabulary.ts";
 import { associatedItem } from "./methods.ts";
@@ -34,7 +33,7 @@ function member(cx: Linker, object: Value, name: string, space: number): Meaning
   // Looking at the bounds here would make a cycle of `T: Iterator + Sum<T::Item>`.
   if (space === Space.Type) return projection(object.kind === "static" ? asInstance(object)! : object, name);
   const type = settled(cx, object);
-  return type && associatedItem(cx, type, queryFor(name));
+  return type && associatedItem(cx, type, { name });
 }
 
 /** What a declaration in an `extern` block stands for. */

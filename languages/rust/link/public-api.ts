@@ -1,4 +1,5 @@
 /** The public API of a Rust library. */
+import { everyMember } from "../../common/members.ts";
 import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, has, isClassLike, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, OwnFile, PublicApi } from "../../evaluator/policy.ts";
@@ -77,7 +78,7 @@ function isPrivateImpl(cx: Linker, impl: Decl): boolean {
 function offers(cx: Linker, scope: Decl, own: OwnFile): readonly Decl[] {
   if (isModule(scope)) return exportsOf(cx, scope, [], new Set());
   // A variant's fields are as public as the variant.
-  if (scope.kind === "constant") return [...cx.index.allMembers(scope).values()].flat();
+  if (scope.kind === "constant") return everyMember(cx, scope);
   return scope.kind === "impl" && isPrivateImpl(cx, scope) ? [] : exportedChildren(cx, scope, own);
 }
 

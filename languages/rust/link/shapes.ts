@@ -1,17 +1,14 @@
 /** Questions about a type that need no look-up. */
-import { NONE, type Decl, type MemoOwner } from "../../facts/model.ts";
-import { type Need } from "../../evaluator/lists.ts";
+import { NONE, type MemoOwner } from "../../facts/model.ts";
+import type { Need } from "../../evaluator/lists.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { external, instanceOf, isTyped, type Maybe, type Meaning, type Value } from "../../evaluator/values.ts";
+import { external, instanceOf, isTyped, lastName, type Maybe, type Value } from "../../evaluator/values.ts";
 import { BINDING, HOLE, INTEGER, PROJECTION, TUPLE } from "../vocabulary.ts";
 
 export const UNINFERRED: Value = external(HOLE);
 
 /** Some type from outside the project, which holds none of the project's. */
 export const OPAQUE: Value = external("{outside}");
-
-export const firstDecl = (meaning: Meaning): Decl | undefined =>
-  meaning?.kind === "found" ? meaning.decls[0] : undefined;
 
 /** Holds the memoised results for a type whatever its arguments. A type from outside has no declaration to do so. */
 export function memoOwner(cx: Linker, type: Value): MemoOwner {
@@ -24,23 +21,17 @@ const newOwner = (): MemoOwner => ({ memo: undefined });
 export const argumentsOf = (type: Maybe): readonly Maybe[] =>
   type?.kind === "tuple" ? type.items : isTyped(type) || type?.kind === "external" ? type.args : NONE;
 
-export const withArguments = (type: Value, args: readonly Maybe[]): Value =>
-  type.kind === "tuple"
-    ? { kind: "tuple", items: args }
-    : isTyped(type)
-      ? instanceOf(type.decl, args)
-      : type.kind === "external"
-        ? external(type.name, args)
-        : type;
+export function withArguments(type: Value, args: readonly Maybe[]): Value {
+  if (type.kind === "tuple") return { kind: "tuple", items: args };
+  if (type.kind === "external") return external(type.name, args);
+  return isTyped(type) ? instanceOf(type.decl, args) : type;
+}
 
 /** The last name of a type's path. */
 export function nameOfType(type: Value): string {
   if (isTyped(type)) return type.decl.name;
-  return type.kind === "external"
-    ? type.name.slice(type.name.lastIndexOf(".") + 1)
-    : type.kind === "tuple"
-      ? TUPLE
-      : "fn";
+  if (type.kind === "external") return lastName(type.name);
+  return type.kind === "tuple" ? TUPLE : "fn";
 }
 
 const suffixAfter = (prefix: string, type: Maybe): string | undefined =>
@@ -145,8 +136,6 @@ export function merged(first: Maybe, second: Maybe): Maybe {
   if (!second || !haveSameHead(first!, second)) return first;
   const [own, others] = [argumentsOf(first), argumentsOf(second)];
   const length = Math.max(own.length, others.length);
-  return withArguments(
-    first!,
-    Array.from({ length }, (_, i) => merged(own[i], others[i])),
-  );
+  const args = Array.from({ length }, (_, i) => merged(own[i], others[i]));
+  return withArguments(first!, args);
 }

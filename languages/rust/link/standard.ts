@@ -1,5 +1,6 @@
 /** What is known of the standard library, and of crates that resemble it, by name alone. */
-import { isCapitalized } from "../vocabulary.ts";
+import { isCapitalized } from "../../common/syntax.ts";
+import { lastName } from "../../evaluator/values.ts";
 
 export const STANDARD_CRATES = new Set(["std", "core", "alloc", "proc_macro"]);
 
@@ -33,5 +34,5 @@ export function standardName(outer: string, name: string): string | undefined {
   const standIn = STAND_INS.find(([pattern]) => pattern.test(path))?.[1];
   if (standIn || !outer.startsWith("std")) return standIn;
   // The prelude is flat: `mem::take` is its `mem_take`.
-  return isCapitalized(name) ? name : `${outer.slice(outer.lastIndexOf(".") + 1)}_${name}`;
+  return isCapitalized(name) ? name : `${lastName(outer)}_${name}`;
 }

@@ -1,20 +1,17 @@
-/** What impls and bounds say of a type: the traits that it has, its associated types, and what it dereferences to. */
+/**
+ * What impls and bounds say of a type: the traits that it has, its associated types, and what it dereferences to.
+ *
+ * An associated type cannot be looked up where it is written, since `I::Item` depends on what `I` turns out to be. It is
+ * kept as a projection: a stand-in named `::Item`, whose one argument is `I`. Substitution fills that in like any other
+ * argument, and `settled` then asks the impls. So once `I` is `Iter<Door>`, the projection becomes `Door`.
+ */
 import { NONE, has, type Decl } from "../../facts/model.ts";
 import { typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import { sift, type Sieve } from "../../evaluator/lists.ts";
 import { basesOf, envOf, lineageOf, selfOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import {
-  asInstance,
-  external,
-  firstOf,
-  isTyped,
-  substitute,
-  type Callable,
-  type Env,
-  type Maybe,
-  type Value,
-} from "../../evaluator/values.ts";
+import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
+import { asInstance, declOf, external, firstOf, isTyped, substitute } from "../../evaluator/values.ts";
 import { byBuild } from "./builds.ts";
 import { DEREF, FOR_REFERENCE, INTEGER, PROJECTION, blanketKey, implKey, itemKey } from "../vocabulary.ts";
 import { publishedInRegion } from "./region.ts";
@@ -72,14 +69,10 @@ function findImpls(cx: Linker, type: Value): Decl[] {
  */
 export function itemsNamed(cx: Linker, type: Value, name: string): readonly Decl[] {
   if (type === OPAQUE) return NONE;
-  const compute = (): readonly Decl[] => {
-    const namesakes = publishedInRegion(cx, itemKey(publishedName(type), name));
-    return byBuild(
-      cx,
-      namesakes.filter((item) => isFor(selfOf(cx, item.parent!), type)),
-    );
-  };
-  return cx.memo.cachedIn(memoOwner(cx, type), "items", name, compute) ?? NONE;
+  const isOwn = (item: Decl): boolean => isFor(selfOf(cx, item.parent!), type);
+  const find = (): readonly Decl[] =>
+    byBuild(cx, publishedInRegion(cx, itemKey(publishedName(type), name)).filter(isOwn));
+  return cx.memo.cachedIn(memoOwner(cx, type), "items", name, find) ?? NONE;
 }
 
 /** The impls for a type, whatever its arguments: inherent ones first. */
@@ -95,7 +88,7 @@ function coversAll(cx: Linker, impl: Decl): Decl | undefined {
   return cx.memo.cached(impl, "covers", () => {
     const self = selfOf(cx, impl);
     if (!isTyped(self) || self.args.length !== impl.typeParams.length) return undefined;
-    return self.args.every((arg, i) => isTyped(arg) && arg.decl === impl.typeParams[i]) ? self.decl : undefined;
+    return self.args.every((arg, i) => declOf(arg) === impl.typeParams[i]) ? self.decl : undefined;
   });
 }
 
@@ -147,13 +140,11 @@ export function associatedType(cx: Linker, written: Maybe, name: string, depth: 
     isAbstract(type) &&
     firstOf(boundsOf(cx, type), (bound) => argumentsOf(bound).find((arg) => boundName(arg) === name));
   if (binding) return settled(cx, argumentsOf(binding)[0], depth + 1);
-  return firstOf(
-    sift(cx, itemsNamed(cx, type, name), BY_OWNER, () => typeWords(type)),
-    (alias) => {
-      const env = alias.kind === "type" ? applied(cx, alias.parent!, type, depth) : undefined;
-      return env && settled(cx, substitute(typeOf(cx, alias), env), depth + 1);
-    },
-  );
+  const aliases = sift(cx, itemsNamed(cx, type, name), BY_OWNER, () => typeWords(type));
+  return firstOf(aliases, (alias) => {
+    const env = alias.kind === "type" ? applied(cx, alias.parent!, type, depth) : undefined;
+    return env && settled(cx, substitute(typeOf(cx, alias), env), depth + 1);
+  });
 }
 
 /** A value as an instance, with a projection replaced by what it stands for. */
@@ -209,25 +200,19 @@ const BY_TRAIT: Sieve<Decl> = { name: "trait", needs: (cx, impl) => [basesOf(cx,
 /** A type as an instance of a trait that it is bound by, or has an impl of. */
 export function asTrait(cx: Linker, type: Value, trait: Value): Maybe {
   const isWanted = (each: Maybe): boolean => each !== undefined && haveSameHead(trait, each);
-  return (
-    boundsOf(cx, type).find(isWanted) ??
-    firstOf(
-      sift(cx, implsOf(cx, type), BY_TRAIT, () => [headWord(trait)]),
-      (impl) => {
-        const env = isWanted(traitOf(cx, impl)) ? applied(cx, impl, type) : undefined;
-        return env && substitute(traitOf(cx, impl), env);
-      },
-    )
-  );
+  const bound = boundsOf(cx, type).find(isWanted);
+  if (bound) return bound;
+  const impls = sift(cx, implsOf(cx, type), BY_TRAIT, () => [headWord(trait)]);
+  return firstOf(impls, (impl) => {
+    const env = isWanted(traitOf(cx, impl)) ? applied(cx, impl, type) : undefined;
+    return env && substitute(traitOf(cx, impl), env);
+  });
 }
 
 /** The impls of a trait among those that have a key. */
 export const implsOfTrait = (cx: Linker, trait: Decl, keyOf: (name: string) => string): readonly Decl[] =>
   cx.memo.cached(trait, keyOf(trait.name), () =>
-    publishedInRegion(cx, keyOf(trait.name)).filter((impl) => {
-      const own = traitOf(cx, impl);
-      return isTyped(own) && own.decl === trait;
-    }),
+    publishedInRegion(cx, keyOf(trait.name)).filter((impl) => declOf(traitOf(cx, impl)) === trait),
   ) ?? NONE;
 
 /** Whether an impl can be for a type, and the type's arguments may be within the impl's bounds. */

@@ -45,14 +45,11 @@ function regionsOf(sites: readonly Site[]): NestedRegion[] {
   return regions;
 }
 
-function sitesOf(lexed: Lexed): Site[] {
-  const sites: Site[] = [];
-  for (const invocation of lexed.invocations) {
+const sitesOf = (lexed: Lexed): Site[] =>
+  lexed.invocations.flatMap((invocation) => {
     const end = lexed.ends[invocation.open];
-    if (end) sites.push({ start: invocation.start, end, rewrite: rewriteOf(lexed, invocation, end - 1) });
-  }
-  return sites;
-}
+    return end ? { start: invocation.start, end, rewrite: rewriteOf(lexed, invocation, end - 1) } : [];
+  });
 
 /** The sites that are rewritten, and that lie in no site that is left as tokens. */
 function inEffect(sites: readonly Site[]): Site[] {

@@ -64,7 +64,10 @@ function endOfBlockComment(text: string, from: number): number {
   return text.length;
 }
 
-function endOfRawString(text: string, opener: string, from: number): number {
+/** Where a character, a string or a raw string ends, whose opener ends at `from`. */
+function endOfLiteral(text: string, opener: string, from: number): number {
+  if (opener[0] === "'") return from;
+  if (opener === '"') return endOfString(text, from);
   const closer = `"${opener.replace(/[^#]/g, "")}`;
   const at = text.indexOf(closer, from);
   return at < 0 ? text.length : at + closer.length;
@@ -110,11 +113,6 @@ function noteComment({ text, remarks, hidden }: Lexed, start: number): number {
   if (endOfDoc) remarks.push({ start, end });
   hidden.push({ start, end });
   return end;
-}
-
-function endOfLiteral(text: string, opener: string, from: number): number {
-  if (opener === '"') return endOfString(text, from);
-  return opener[0] === "'" ? from : endOfRawString(text, opener, from);
 }
 
 export function lex(text: string): Lexed {
