@@ -13,6 +13,9 @@ export function hashFile(root: string, file: ScannedFile): string | null {
   }
 }
 
-/** Equal when the file would give the same rows. One that is too large to hash still gives its words. */
+/**
+ * Equal when the file would give the same rows. Its kind may change while its bytes do not, as when git starts to track
+ * it. One that is too large to hash still gives its words.
+ */
 export const fingerprintOf = (file: ScannedFile, hash: string | null): string =>
-  hash ?? `${file.bytes} ${file.skipped} ${isOversized(file) ? file.mtimeMs : ""}`;
+  file.kind + (hash ?? `${file.bytes} ${file.skipped} ${isOversized(file) ? file.mtimeMs : ""}`);

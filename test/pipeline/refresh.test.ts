@@ -73,6 +73,18 @@ test("a refresh of the structure equals a cold build", async () => {
   expect(await checkRefreshes(0, { skip: ["embed", "history"] })).not.toContain("refs");
 });
 
+test("a refresh follows a file into git's index and out of it", async () => {
+  const project = newProject();
+  commit(project.root, "Start");
+  await run(project);
+  writeTree({ CODEOWNERS: "* @all\n", "notes.yaml": "run: main\n" }, project.root);
+  for (const command of [["status"], ["add"], ["rm", "--cached"]]) {
+    git(project.root, ...command, "CODEOWNERS", "notes.yaml");
+    await refresh(project);
+    expect(await allRows(project), command[0]).toEqual(await coldRows(project));
+  }
+});
+
 (await describeWithModel("int8"))("a refresh equals a cold build", () => {
   testWith("clang")("with every stage", async () => {
     const config = { documents: { stored_content: { include: ["docs/"] } } };
