@@ -76,7 +76,8 @@ const RULES: readonly Rule[] = [
     ["namesake"],
     // A constructor is called by the name of its class.
     `SELECT s.family || ' ' || coalesce(class.name, s.name), s.id, 'namesake'
-     FROM symbols s LEFT JOIN symbols class ON class.id = if(s.kind = 'constructor', s.parent_id, NULL)
+     FROM symbols s LEFT JOIN (SELECT id, name FROM symbols WHERE starts_with(id, 'cls_')) class
+       ON class.id = if(s.kind = 'constructor', s.parent_id, NULL)
      WHERE s.test_role IS NULL`,
   ),
   declared(

@@ -24,7 +24,8 @@ export const SELF_CALLED_MEMBERS = `
   UNION ALL
   SELECT s.id, s.kind, r.target_id
   FROM symbols s JOIN refs r ON r.path = s.path AND r.line >= s.start_line AND r.line < s.line
-  WHERE s.test_role IS NULL AND r.kind = 'value' AND list_contains(string_split(s.registrars, ','), r.name)`;
+  WHERE s.test_role IS NULL AND s.registrars IS NOT NULL
+    AND r.kind = 'value' AND list_contains(string_split(s.registrars, ','), r.name)`;
 
 /** The files that are loaded with a file that does not import them. Columns: path, loaded_path, is_setup. */
 export const IMPLICIT_LOADS = `
