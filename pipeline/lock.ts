@@ -1,7 +1,7 @@
 /**
  * The writer's lock is the one that DuckDB takes on a database file. The operating system holds it (fcntl, or a
  * sharing mode on Windows) and drops it when the process dies, so there is no stale lock to detect and no process id
- * to trust.
+ * to trust. `fs-native-extensions` offers the same lock, but has no build for Alpine, where DuckDB has one.
  */
 import { mkdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";

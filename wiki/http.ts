@@ -92,6 +92,7 @@ async function follow(
   throw new Unavailable("it redirects without end");
 }
 
+/** An attempt includes reading the body, which a library such as `ky` would not try again. */
 async function sendWithRetries(url: URL, request: Request, options: ClientOptions): Promise<Answer> {
   for (let attempt = 1; ; attempt++) {
     let problem: string;

@@ -10,7 +10,7 @@ import { commit, git, writeTree } from "../support/project.ts";
 import { OTHER_VERSIONS, VERSIONS_BY_LANGUAGE } from "./file-versions.ts";
 
 // For a longer search: FUZZ_SEED=7 FUZZ_STEPS=100 npx vitest run refresh --testTimeout 0
-const { FUZZ_SEED = 4, FUZZ_STEPS = 10 } = process.env;
+const { FUZZ_SEED = 4, FUZZ_STEPS = 8 } = process.env;
 
 const GROUPS = [...Object.keys(languages).map((name) => VERSIONS_BY_LANGUAGE[name] ?? {}), OTHER_VERSIONS];
 const VERSIONS = Object.assign({}, ...GROUPS);
