@@ -23,7 +23,7 @@ let schemasMade = 0;
 export function openStageDatabase(
   draft: Draft,
   visible: readonly Input[],
-  inputs: readonly Input[] = visible,
+  inputs: readonly Input[],
 ): StageDatabase {
   const schema = `memory.stage_${schemasMade++}`;
   const tables = tablesAmong(visible).filter(({ name }) => name in draft.tables);

@@ -2,6 +2,7 @@
  * Runs a bundle from V8's compiled code, which it keeps in a file beside the bundle. Compiling took longer than a query
  * does, and Node 20 has no such cache of its own.
  */
+import { channel } from "node:diagnostics_channel";
 import { accessSync, constants, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname } from "node:path";
@@ -20,12 +21,11 @@ interface Cache {
   readonly code: Uint8Array;
 }
 
-/** The launcher and the bundle each have a copy of this module. */
-const partsEntered = (): Set<string> =>
-  ((globalThis as Record<symbol, Set<string> | undefined>)[Symbol.for("brain.parts")] ??= new Set());
+/** The launcher and the bundle each have a copy of this module, so they talk over one of Node's named channels. */
+const PARTS = channel("brain.parts");
 
 /** Says that this thread is about to run a large part of the program, whose compiled code is worth keeping. */
-export const enterPart = (name: string): void => void partsEntered().add(name);
+export const enterPart = (name: string): void => PARTS.publish(name);
 
 /**
  * Each `purpose` has a cache of its own, so that a start loads little code that it will not run. Returns a function that
@@ -37,6 +37,8 @@ export function runBundle(filename: string, purpose: string): () => void {
   const cache = readCacheFile<Cache>(cacheFile);
   const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData: cache?.code });
   const require = createRequire(filename);
+  const partsEntered = new Set<string>();
+  PARTS.subscribe((name) => partsEntered.add(name as string));
   (script.runInThisContext() as Wrapper)(require, pathToFileURL(filename).href);
 
   return () => {
@@ -45,7 +47,7 @@ export function runBundle(filename: string, purpose: string): () => void {
     const known = script.cachedDataRejected === false ? cache!.libraries : undefined;
     // V8 does not tell what it has compiled. A run that loads a new library, or enters a new part, has run new code.
     const binaries = Object.keys(require.cache).flatMap((file) => (file.endsWith(".node") ? [basename(file)] : []));
-    const loaded = [...binaries, ...partsEntered()];
+    const loaded = [...binaries, ...partsEntered];
     if (known && loaded.every((library) => known.includes(library))) return;
     try {
       accessSync(dirname(filename), constants.W_OK);

@@ -63,6 +63,7 @@ testWith("clang")("Clang settles calls, follows a change in a header, and gives 
   writeTree({ "inc dir/pick.hpp": SOURCES["inc dir/pick.hpp"].replace("Choice<true>", "Choice<false>") }, root);
   build(root, ["--changed"]);
   expect(calls(root)).toContain("pick compiler pick.cpp:2");
+  expect(sql(root, "FROM compiler_calls WHERE linked_resolution = 'compiler'")).toEqual([]);
 
   // With no time for Clang, only the cache can answer.
   expect(build(root, [], { BRAIN_CLANG_TIMEOUT_MS: "1" }).stderr).not.toContain("clang failed");

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readManifest } from "../../schema/generation.ts";
-import { indexTree, sql } from "../support/project.ts";
+import { brain, indexTree, sql, writeTree } from "../support/project.ts";
 
 const header = (access) => `class Safe {\n public:\n  void open();\n ${access}:\n  void spin();\n};\n`;
+const refresh = (root, edit) => brain(writeTree(edit, root), "build", "--changed", "--skip", "embed,history");
 const definitions = (root) =>
   sql(root, "SELECT name, visibility, is_exported FROM symbols WHERE path = 'safe.cc' ORDER BY line");
 
@@ -16,7 +17,10 @@ test("a C++ method that is defined outside its class has the access of its decla
   expect(definitions(root)).toEqual([open, { name: "spin", visibility: "private", is_exported: false }]);
   expect(readManifest(join(root, ".brain")).tables.symbols.delta).toBeUndefined();
 
-  indexTree({ "safe.h": header("protected") }, undefined, root);
+  expect(refresh(root, { "other.cc": "" }).mode).toBe("changed");
+  expect(definitions(root)).toEqual([open, { name: "spin", visibility: "private", is_exported: false }]);
+
+  refresh(root, { "safe.h": header("protected") });
   expect(definitions(root)).toEqual([open, { name: "spin", visibility: "protected", is_exported: true }]);
 });
 
@@ -35,7 +39,7 @@ test("a definition loses the access of a declaration that is gone, as in a cold 
   expect(access(root).map(({ visibility }) => visibility)).toEqual(["protected", "protected", "protected"]);
 
   const edit = { "safe.h": "class Safe {};\ntypedef long Turns;\n" };
-  indexTree(edit, undefined, root);
+  refresh(root, edit);
   expect(access(root).map(({ visibility }) => visibility)).toEqual(["public", "private", "private"]);
   expect(access(root)).toEqual(access(indexTree({ ...files, ...edit })));
 });
