@@ -2,7 +2,6 @@ import { setTimeout as delay } from "node:timers/promises";
 import { findProject, type Project } from "../project/root.ts";
 import type { Freshness } from "../query/serving/outcome.ts";
 import { FollowedGraph } from "../query/serving/followed-graph.ts";
-import { growHeapSlowly } from "../query/serving/memory.ts";
 import { serversFor, type Servers } from "../mcp/server.ts";
 import { listenOnStdio, type Listening } from "../mcp/stdio.ts";
 import { tokenFor } from "../mcp/token.ts";
@@ -52,7 +51,6 @@ const signalled = (): Promise<unknown> =>
 export async function runServer(flags: ReaderFlags, options: ServerOptions): Promise<never> {
   // Nothing but protocol may reach stdout, whatever a library logs.
   globalThis.console = new console.Console(process.stderr);
-  growHeapSlowly();
   const project = findProject(flags);
   const graph = new FollowedGraph(project, generationOf(flags));
   const writer = await options.startWriter?.(project);

@@ -13,9 +13,6 @@ import { plainValues } from "./values.ts";
 
 const MOST_RECENT_KEYS = 1000;
 
-/** DuckDB would hold on to what a preload has freed, which adds over 100 MB to the peak of a server on a large graph. */
-const SETTINGS = { allocator_flush_threshold: "1MB", allocator_bulk_deallocation_flush_threshold: "8MB" };
-
 /** One open generation. Any number of queries may run on it at once. */
 export class Graph {
   readonly root: string;
@@ -46,7 +43,7 @@ export class Graph {
   /** Opens the given generation, or the published one. */
   static async open(project: Project, generation?: number): Promise<Graph> {
     const manifest = trustedManifest(project, generation);
-    return new Graph(project, manifest, await openGeneration(project.stateDir, manifest, { settings: SETTINGS }));
+    return new Graph(project, manifest, await openGeneration(project.stateDir, manifest));
   }
 
   async #connected<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

@@ -1,6 +1,5 @@
 /** Keeps a server small. V8 and DuckDB's allocator both hold on to what they have freed, in case more work comes. */
 import { Session } from "node:inspector/promises";
-import { setFlagsFromString } from "node:v8";
 import { loadDuckDB } from "../../schema/database.ts";
 
 /** An agent asks in bursts, and thinks in between. */
@@ -8,15 +7,6 @@ const QUIET_MS = 1000;
 
 /** Giving memory back takes a tenth of a second, which less growth than this is not worth. */
 const LEAST_GROWTH_BYTES = 8 << 20;
-
-/** By default the heap may grow fourfold between collections. */
-const HEAP_GROWTH_PERCENT = 30;
-
-export function growHeapSlowly(): void {
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
-  // Compiled code is kept for the next start only under the flags that it began with.
-  process.prependOnceListener("exit", () => setFlagsFromString("--heap-growing-percent=0"));
-}
 
 async function giveBack(): Promise<void> {
   // This session is within the process and opens no port. Unlike `gc()`, it also shrinks the heap.
