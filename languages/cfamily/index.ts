@@ -10,15 +10,15 @@ import { prelude } from "./prelude.ts";
 import { isCppHeader } from "./source/dialect.ts";
 import { mask } from "./source/mask.ts";
 
-/** An error that is longer than this has swallowed the declarations after its cause. */
-const MAX_ERROR_CHARS = 1500;
+const MOST_ERROR_CHARACTERS = 1500;
+
+/** A long error has swallowed the declarations after its cause. */
+const isSwallowing = ({ start, end, tooDeep }: Damage): boolean => !tooDeep && end - start > MOST_ERROR_CHARACTERS;
 
 async function parseMasked(grammar: Grammar, text: string, lost?: readonly Damage[]): Promise<Parsed[]> {
   const masked = mask(text, grammar.name === "cpp", lost);
   const tree = await parseSyntax(grammar, masked.text);
-  const errors = lost
-    ? []
-    : tree.damage().filter(({ start, end, tooDeep }) => !tooDeep && end - start > MAX_ERROR_CHARS);
+  const errors = lost ? [] : tree.damage().filter(isSwallowing);
   return errors.length > 0 ? parseMasked(grammar, text, errors) : [{ tree, extract: (b) => extract(b, masked) }];
 }
 

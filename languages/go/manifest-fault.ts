@@ -11,6 +11,9 @@ const ARGUMENTS: ReadonlyMap<string, RegExp> = new Map([
 
 const CONFLICT_MARKER = /^[<=>|]{7}/;
 
+const takes = (verb: string, rest: string): boolean =>
+  /^\(\s*\)$/.test(rest) || (ARGUMENTS.get(verb)?.test(rest) ?? true);
+
 export function manifestFault(name: string, text: string): ManifestFault | undefined {
   const stated = new Set<string>();
   let block: { readonly verb: string; readonly line: number } | undefined;
@@ -28,11 +31,7 @@ export function manifestFault(name: string, text: string): ManifestFault | undef
     const [, verb = "", rest = ""] = block ? [line, block.verb, line] : (/^([a-z]+)\b\s*(.+)$/.exec(line) ?? []);
     stated.add(verb);
     if (!block && rest === "(") block = { verb, line: i + 1 };
-    else if (
-      verb === "" ||
-      CONFLICT_MARKER.test(line) ||
-      !(/^\(\s*\)$/.test(rest) || (ARGUMENTS.get(verb)?.test(rest) ?? true))
-    )
+    else if (verb === "" || CONFLICT_MARKER.test(line) || !takes(verb, rest))
       return { line: i + 1, cause: "not a valid directive" };
   }
   if (block) return { line: block.line, cause: `no end to the \`${block.verb}\` block that begins` };

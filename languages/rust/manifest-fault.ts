@@ -10,6 +10,8 @@ const dependenciesAt = (path: string): [string, Kind][] => [
   [`${path}.*.package`, STRING],
 ];
 
+const DEPENDENCY_LISTS = DEPENDENCY_KINDS.flatMap((kind) => [kind, `target.*.${kind}`]);
+
 const SHAPE: Shape = {
   package: TABLE,
   "package.name": STRING,
@@ -18,11 +20,7 @@ const SHAPE: Shape = {
   "lib.path": STRING,
   workspace: TABLE,
   ...Object.fromEntries(TARGET_KINDS.map((kind) => [kind, TABLES])),
-  ...Object.fromEntries(
-    [...DEPENDENCY_KINDS.flatMap((kind) => [kind, `target.*.${kind}`]), "workspace.dependencies"].flatMap(
-      dependenciesAt,
-    ),
-  ),
+  ...Object.fromEntries([...DEPENDENCY_LISTS, "workspace.dependencies"].flatMap(dependenciesAt)),
 };
 
 export const manifestFault = (_name: string, text: string): ManifestFault | undefined =>

@@ -55,9 +55,8 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "string_literal":
     case "raw_string_literal":
     case "concatenated_string":
-      return w.isCpp
-        ? standardType(POINTER, E.builtin(tree.text(node).startsWith("L") ? "wchar_t" : "char"))
-        : E.UNKNOWN;
+      if (!w.isCpp) return E.UNKNOWN;
+      return standardType(POINTER, E.builtin(tree.text(node).startsWith("L") ? "wchar_t" : "char"));
     case "call_expression":
       return call(w, node);
     case "field_expression": {
@@ -70,8 +69,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     }
     case "pointer_expression": {
       const operand = expression(w, tree.field(node, "argument"));
-      if (tree.has(node, "&")) b.passed(operand);
-      return operation(tree.has(node, "&") ? "&" : "*", operand);
+      return tree.has(node, "&") ? operation("&", b.passed(operand)) : operation("*", operand);
     }
     case "subscript_expression": {
       const object = expression(w, tree.field(node, "argument"));
@@ -95,8 +93,8 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "conditional_expression": {
       b.branch();
       expression(w, tree.field(node, "condition"));
-      const options = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field)));
-      return op({ name: "either", branches: options });
+      const branches = ["consequence", "alternative"].map((field) => initializer(w, tree.field(node, field)));
+      return op({ name: "either", branches });
     }
     case "parenthesized_expression":
     case "comma_expression":
@@ -216,7 +214,7 @@ export function initializer(w: Walk, node: Node | undefined, type?: Expr): Expr 
   if (kind === "argument_list") return argumentsOf(w, node)[0] ?? E.UNKNOWN;
   if (kind === "initializer_list") {
     const items = tree.children(node).map((each) => initializer(w, each, type));
-    return w.isCpp && items.length <= MAX_ITEMS ? E.tuple(items) : E.UNKNOWN;
+    return w.isCpp && items.length <= MOST_ITEMS ? E.tuple(items) : E.UNKNOWN;
   }
   if (kind !== "initializer_pair") return b.passed(expression(w, node));
   let part = type && E.instance(type);
@@ -229,4 +227,4 @@ export function initializer(w: Walk, node: Node | undefined, type?: Expr): Expr 
 }
 
 /** A longer list is data, and not the arguments of a constructor. */
-const MAX_ITEMS = 8;
+const MOST_ITEMS = 8;

@@ -146,11 +146,11 @@ export function memberInitializers(w: Walk, list: Node | undefined): void {
 export function lambda(w: Walk, node: Node): Expr {
   const { b, tree } = w;
   const fn = b.declare("lambda", "");
-  const captures = tree
-    .children(tree.field(node, "captures"))
-    .filter((each) => tree.field(each, "right") !== undefined);
-  for (const capture of captures)
-    b.local(tree.text(tree.field(capture, "left")), { owner: fn, value: expression(w, tree.field(capture, "right")) });
+  for (const capture of tree.children(tree.field(node, "captures"))) {
+    const value = tree.field(capture, "right");
+    if (value !== undefined)
+      b.local(tree.text(tree.field(capture, "left")), { owner: fn, value: expression(w, value) });
+  }
   templateParameters(w, fn, tree.field(node, "template_parameters"));
   b.within(fn, () => {
     const signature = tree.field(node, "declarator");

@@ -12,7 +12,9 @@ import { define, enter, isInternal, type Templates, type Walk } from "./walk.ts"
 
 const KINDS: Readonly<Record<string, SymbolKind>> = { class_specifier: "class", enum_specifier: "enum" };
 
-export const isRecord = (type: string): boolean => /^(struct|union|class|enum)_specifier$/.test(type);
+const RECORDS = new Set(["struct_specifier", "union_specifier", "class_specifier", "enum_specifier"]);
+
+export const isRecord = (type: string): boolean => RECORDS.has(type);
 
 /** The name that `typedef struct { … } Name;` gives to a type that has none of its own. */
 export function typedefNameOf({ tree }: Walk, node: Node | undefined): Node | undefined {

@@ -9,7 +9,7 @@ import { aliasDeclaration, declaration, namespaceDefinition, useNamespace, using
 import { includes, readHidden } from "./directives.ts";
 import { expression } from "./expressions.ts";
 import { memberInitializers } from "./functions.ts";
-import { record } from "./records.ts";
+import { isRecord, record } from "./records.ts";
 import { reference, TYPE_NAME } from "./types.ts";
 import { NO_TEMPLATES, type Templates, type Walk } from "./walk.ts";
 
@@ -54,11 +54,6 @@ export function statement(w: Walk, node: Node | undefined, templates: Templates 
     case "parameter_declaration":
     case "type_definition":
       return declaration(w, node, templates);
-    case "struct_specifier":
-    case "union_specifier":
-    case "class_specifier":
-    case "enum_specifier":
-      return void record(w, node, templates, tree.type(tree.next(node)) === ";");
     case "template_declaration": {
       const list = tree.field(node, "parameters");
       const lists = list === undefined ? templates.lists : [...templates.lists, list];
@@ -127,6 +122,7 @@ export function statement(w: Walk, node: Node | undefined, templates: Templates 
     case "try_statement":
       return statements(w, node);
     default:
-      expression(w, node);
+      if (isRecord(tree.type(node))) record(w, node, templates, tree.type(tree.next(node)) === ";");
+      else expression(w, node);
   }
 }

@@ -6,7 +6,7 @@ import type { Node, Tree } from "../../syntax/tree.ts";
 import { CONST, POINTER, REFERENCE, RVALUE, TAKES_VALUE, TEMPLATE_NAME, op } from "../vocabulary.ts";
 import { numberOf } from "../source/conditions.ts";
 import { expression } from "./expressions.ts";
-import { record } from "./records.ts";
+import { isRecord, record } from "./records.ts";
 import { NO_TEMPLATES, hasSpecifier, type Walk } from "./walk.ts";
 
 /** The grammars take some types for values and some values for types, so a name that may be either asks for both. */
@@ -90,17 +90,12 @@ export function typeSpecifier(w: Walk, node: Node | undefined, space: number = T
     }
     case "sized_type_specifier":
       return E.builtin(primitiveName(tree.text(node)));
-    case "struct_specifier":
-    case "union_specifier":
-    case "class_specifier":
-    case "enum_specifier":
-      return record(w, node!, NO_TEMPLATES);
     case "dependent_type":
       return typeSpecifier(w, tree.first(node));
     case "macro_type_specifier":
       return typeDescriptor(w, tree.field(node, "type"));
     default:
-      return reference(w, node, space);
+      return isRecord(tree.type(node)) ? record(w, node!, NO_TEMPLATES) : reference(w, node, space);
   }
 }
 

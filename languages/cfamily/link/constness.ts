@@ -25,13 +25,13 @@ function receiverOf(expr: Expr): Expr | undefined {
   return named.kind === "member" ? named.object : undefined;
 }
 
-const MAX_ALIASES = 4;
+const MOST_ALIASES = 4;
 
 /** Whether a declaration's type is `const` as it is written, or by an alias such as `const_iterator`. */
 export function isDeclaredConst(cx: Linker, decl: Decl, depth: number = 0): boolean {
   if (has(decl, CONST)) return true;
   const isNamed = decl.type?.kind === "name" || decl.type?.kind === "member";
-  const alias = isNamed && depth < MAX_ALIASES ? firstDecl(lookUp(cx, decl.type!)) : undefined;
+  const alias = isNamed && depth < MOST_ALIASES ? firstDecl(lookUp(cx, decl.type!)) : undefined;
   return alias?.kind === "type" && isDeclaredConst(cx, alias, depth + 1);
 }
 

@@ -97,39 +97,40 @@ function standardCost(cx: Linker, wanted: Value, actual: Value): number {
   return Cost.Impossible;
 }
 
+/** A constructor or an operator that converts, with the type at its other end: the one that it takes, or gives. */
+type Converter = { readonly decl: Decl; readonly type: Maybe };
+
 /** The constructors that may turn one value into a type unasked. */
-export const convertingConstructors = (cx: Linker, { decl }: Typed): Decl[] =>
-  cx.index.members(decl, CONSTRUCTORS).filter((each) => {
-    const [first, second] = each.params;
-    return first && !has(each, EXPLICIT) && (!second || has(second, Flag.Optional | Flag.Rest));
+export function convertingConstructors(cx: Linker, made: Value): Converter[] {
+  if (!isTyped(made)) return [];
+  return cx.index.members(made.decl, CONSTRUCTORS).flatMap((decl) => {
+    const [first, second] = decl.params;
+    if (!first || has(decl, EXPLICIT) || (second && !has(second, Flag.Optional | Flag.Rest))) return [];
+    return { decl, type: substitute(typeOf(cx, first), envOf(cx, made)) };
   });
+}
 
-/** A type and its ancestors, whose conversion operators it has. */
-const ownersOf = (cx: Linker, type: Value): Typed[] =>
-  isTyped(type) ? [type, ...ancestorsOf(cx, type.decl)].filter(isTyped) : [];
-
-/** The types that a value's conversion operators give. */
-export const convertedTypes = (cx: Linker, value: Value): Maybe[] =>
-  ownersOf(cx, value).flatMap((owner) =>
-    cx.index.members(owner.decl, CONVERSIONS).map((each) => substitute(typeOf(cx, each), envOf(cx, owner))),
-  );
+/** The conversion operators of a value's type and of its ancestors. */
+export function conversionOperators(cx: Linker, value: Value): Converter[] {
+  const owners = isTyped(value) ? [value, ...ancestorsOf(cx, value.decl)].filter(isTyped) : [];
+  return owners.flatMap((owner) => {
+    const operators = cx.index.members(owner.decl, CONVERSIONS);
+    return operators.map((decl) => ({ decl, type: substitute(typeOf(cx, decl), envOf(cx, owner)) }));
+  });
+}
 
 /** The cost of making one type from another by a constructor of `wanted` or a conversion operator of `actual`. */
 function userCost(cx: Linker, wanted: Value, actual: Value): number {
-  const constructors = (isTyped(wanted) ? convertingConstructors(cx, wanted) : []).filter((each) => {
-    const type = substitute(typeOf(cx, each.params[0]!), envOf(cx, wanted as Typed));
-    return !type || standardCost(cx, type, actual) !== Cost.Impossible;
-  });
   const own = (decl: Decl): number => (has(decl, CONSTRAINED) ? Cost.Constrained : Cost.UserDefined);
-  const byOperators = ownersOf(cx, actual).flatMap((owner) =>
-    cx.index.members(owner.decl, CONVERSIONS).map((each) => {
-      const type = has(each, EXPLICIT) ? undefined : substitute(typeOf(cx, each), envOf(cx, owner));
-      if (!type) return Cost.Impossible;
-      // What it takes to go on from the operator's result breaks a tie.
-      return own(each) + (isTypeParameter(type) ? 0 : standardCost(cx, wanted, type) / 100);
-    }),
+  const byConstructors = convertingConstructors(cx, wanted).map(({ decl, type }) =>
+    type && standardCost(cx, type, actual) === Cost.Impossible ? Cost.Impossible : own(decl),
   );
-  return Math.min(...constructors.map(own), ...byOperators);
+  const byOperators = conversionOperators(cx, actual).map(({ decl, type }) => {
+    if (!type || has(decl, EXPLICIT)) return Cost.Impossible;
+    // What it takes to go on from the operator's result breaks a tie.
+    return own(decl) + (isTypeParameter(type) ? 0 : standardCost(cx, wanted, type) / 100);
+  });
+  return Math.min(...byConstructors, ...byOperators);
 }
 
 export function conversionCost(cx: Linker, wanted: Maybe, actual: Value): number {

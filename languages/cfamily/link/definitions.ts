@@ -93,9 +93,8 @@ export function definitionsOf(cx: Linker, decl: Decl): readonly Decl[] {
       isFunction(each) &&
       each.params.length === decl.params.length &&
       has(each, SPECIALIZATION) === has(decl, SPECIALIZATION);
-    return near.some((each) => isLone(each) && spelledSignature.of(each) !== spelledSignature.of(decl))
-      ? NONE
-      : all.filter(isLone);
+    const isOverloaded = near.some((each) => isLone(each) && spelledSignature.of(each) !== spelledSignature.of(decl));
+    return isOverloaded ? NONE : all.filter(isLone);
   });
   return definitions ?? [];
 }

@@ -11,7 +11,7 @@ import { isForOtherPlatform } from "./preference.ts";
 import { isStandardHeader } from "./standard.ts";
 
 /** Of more headers than this that an include may equally mean, none is taken. */
-const MAX_ALTERNATIVES = 8;
+const MOST_ALTERNATIVES = 8;
 
 /**
  * The files that an include may mean: the one beside the includer, or else the nearest whose paths end that way.
@@ -31,7 +31,7 @@ function findIncluded(cx: Linker, from: string, specifier: string): readonly Dec
     (path) => sharedFolders(from, path.slice(0, -tail.length + 1)),
     (path) => /(^|\/)(inc|include|src)$|^$/.test(path.slice(0, -tail.length)),
   ]);
-  return best.length > MAX_ALTERNATIVES ? undefined : best.map((path) => cx.index.file(path)!);
+  return best.length > MOST_ALTERNATIVES ? undefined : best.map((path) => cx.index.file(path)!);
 }
 
 export const includedFiles = (cx: Linker, from: Outline, specifier: string): readonly Decl[] | undefined =>

@@ -4,11 +4,12 @@
  */
 import { Flag, NONE, Space, has, isFunction, type Decl } from "../../facts/model.ts";
 import { sharedFolders } from "../../evaluator/foreign.ts";
-import { fromList } from "../../evaluator/lists.ts";
+import { fromList, joined } from "../../evaluator/lists.ts";
 import { follow } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { found, type Meaning, type Package } from "../../evaluator/values.ts";
+import { found, isTyped, type Maybe, type Meaning, type Package } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
+import { ancestorsOf } from "../../evaluator/members.ts";
 import { spellNotes } from "../../facts/notes.ts";
 import {
   CONDITIONAL,
@@ -18,12 +19,13 @@ import {
   UNLIKELY,
   headerKey,
   joinPath,
+  namespaceOf,
 } from "../vocabulary.ts";
 import { Remote, remoteness, remotenessIn, type View } from "./view.ts";
 import { isForOtherPlatform } from "./preference.ts";
 import { publishedInReach } from "./reach.ts";
 import { isStandardFunction } from "./standard.ts";
-import { namespaceAt } from "./usings.ts";
+import { namespaceAt, withBrought } from "./usings.ts";
 
 export const namespaceIn = (view: View, path: string): Package => ({ kind: "package", name: path, file: view.root });
 
@@ -123,4 +125,36 @@ export function namespaceMember(
     if (more.length > 0) namesakes = namesakes.length === 0 ? more : namesakes.concat(more);
   }
   return meaningAmong(cx, namesakes, space);
+}
+
+/** The namespaces of a value's type, its bases and its template arguments. */
+function associatedNamespaces(cx: Linker, value: Maybe, into: Set<string>): void {
+  if (value?.kind !== "instance" && value?.kind !== "external") return;
+  for (const arg of value.args) associatedNamespaces(cx, arg, into);
+  if (value.kind === "external" || value.decl.kind === "type_parameter") return;
+  into.add(namespaceOf(value.decl));
+  for (const each of ancestorsOf(cx, value.decl)) if (isTyped(each)) into.add(namespaceOf(each.decl));
+}
+
+/**
+ * What a bare name finds, together with the functions of that name in the namespaces of the arguments. So `swap(a, b)`
+ * finds `geo::swap` with no `using`, if `a` is of a type in `geo`.
+ */
+export function withArgumentLookUp(
+  cx: Linker,
+  view: View,
+  name: string,
+  named: Meaning,
+  args: readonly Maybe[],
+): Meaning {
+  const namespaces = new Set<string>();
+  for (let i = 0; i < args.length; i++) associatedNamespaces(cx, args[i], namespaces);
+  if (namespaces.size === 0) return named;
+  const paths = [...namespaces];
+  const others = cx.memo.cachedIn(view.root, `#associated ${paths.join()}`, name, () => {
+    const opened = paths.flatMap((path) => withBrought(view.namespaces, path));
+    return namespaceMember(cx, view, opened, name, Space.Value);
+  });
+  if (others?.kind !== "found" || !isFunction(others.decls[0]!)) return named;
+  return named?.kind === "found" ? found(joined(cx, named.decls, others.decls)) : others;
 }

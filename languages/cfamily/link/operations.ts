@@ -11,11 +11,10 @@ import type { Found, Maybe, Meaning } from "../../evaluator/values.ts";
 import { external, firstDecl, found, isTypeParameter, isTyped, substitute } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { CONSTRUCTORS, POINTER, opOf, type Op, type Operator } from "../vocabulary.ts";
-import { withArgumentLookUp } from "./associated.ts";
 import { arithmeticOf, isNamed, isPointer } from "./conversions.ts";
 import { definitionFor } from "./definitions.ts";
 import { viewOf } from "./view.ts";
-import { namespaceIn } from "./namespaces.ts";
+import { namespaceIn, withArgumentLookUp } from "./namespaces.ts";
 import { bestOverload } from "./overloads.ts";
 import { returnSameType } from "./signatures.ts";
 import { retyped } from "./templates.ts";
@@ -31,12 +30,12 @@ function dereference(cx: Linker, value: Maybe): Maybe {
   return isTyped(value) ? invoke(cx, value, "operator*") : heldBy(value);
 }
 
-const MAX_ARROWS = 4;
+const MOST_ARROWS = 4;
 
 /** The object of `value->member`. A type that is only declared where the pointer is may be defined where it is used. */
 function arrow(cx: Linker, pointer: Maybe, file: Outline): Maybe {
   let value = pointer;
-  for (let i = 0; isTyped(value) && i < MAX_ARROWS; i++) value = invoke(cx, value, "operator->");
+  for (let i = 0; isTyped(value) && i < MOST_ARROWS; i++) value = invoke(cx, value, "operator->");
   const object = heldBy(value) ?? (value?.kind === "external" && !isPointer(value) ? value : undefined);
   if (!isTyped(object) || !has(object.decl, Flag.Declaration)) return object;
   return retyped(object, definitionFor(cx, object.decl, file), object.args);

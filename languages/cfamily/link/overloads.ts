@@ -1,20 +1,18 @@
 /** Chooses among overloads by the types of the arguments. */
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { parameterType, type Choice, type Signature } from "../../evaluator/calls.ts";
-import { evaluateAll, typeOf } from "../../evaluator/evaluate.ts";
-import { envOf } from "../../evaluator/members.ts";
+import { evaluateAll } from "../../evaluator/evaluate.ts";
 import { cheapest, fitsArity, parameterFor } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { OverloadRules } from "../../evaluator/shortlist.ts";
-import type { Env, Maybe, Value } from "../../evaluator/values.ts";
-import { declOf, isTypeParameter, isTyped, substitute } from "../../evaluator/values.ts";
+import { declOf, isTypeParameter, isTyped, type Env, type Maybe, type Value } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { CONSTRAINED, REFERENCE, RVALUE, SPECIALIZATION, TAKES_VALUE } from "../vocabulary.ts";
 import { isConst, isDeclaredConst, isTemporary } from "./constness.ts";
 import {
   Cost,
   conversionCost,
-  convertedTypes,
+  conversionOperators,
   convertingConstructors,
   isOpaque,
   isPointer,
@@ -121,13 +119,12 @@ export const overloadRules: OverloadRules = {
   isSpecial: (type) => !isOpaque(type),
   traitsOf(cx, type) {
     if (!isTyped(type)) return "";
-    const constraints = convertingConstructors(cx, type).map((each) => has(each, CONSTRAINED));
+    const constraints = convertingConstructors(cx, type).map(({ decl }) => has(decl, CONSTRAINED));
     return `${type.decl.name === "initializer_list"} ${constraints.join()}`;
   },
   traitsOfParameter: (cx, param) => `${isDeclaredConst(cx, param)} ${E.nameOf(param.type) === "va_list"}`,
-  sourcesOf: (cx, type) =>
-    convertingConstructors(cx, type).map(({ params }) => substitute(typeOf(cx, params[0]!), envOf(cx, type))),
-  targetsOf: convertedTypes,
+  sourcesOf: (cx, made) => convertingConstructors(cx, made).map(({ type }) => type),
+  targetsOf: (cx, value) => conversionOperators(cx, value).map(({ type }) => type),
 };
 
 /** Where there is one function to call, the code is trusted to compile. */

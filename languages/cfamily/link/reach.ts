@@ -9,7 +9,7 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { isForOtherPlatform } from "./preference.ts";
 
 /** Among more files than this, all equally near, there is no telling which is meant. */
-const MAX_PUBLISHERS = 64;
+const MOST_PUBLISHERS = 64;
 
 /** How many folders down a file's own part of the tree begins: the largest that holds no other file of its name. */
 function depthOfHome(cx: Linker, { root, path }: Outline): number {
@@ -29,7 +29,7 @@ function inReach(cx: Linker, from: Outline, paths: readonly string[]): readonly 
   const nearest = depths.reduce((a, b) => Math.max(a, b));
   for (let depth = Math.min(nearest, depthOfHome(cx, from)); depth <= nearest; depth++) {
     const near = paths.filter((_, i) => depths[i]! >= depth);
-    if (near.length <= MAX_PUBLISHERS) return near;
+    if (near.length <= MOST_PUBLISHERS) return near;
   }
   return paths.filter((path) => path === from.path);
 }

@@ -40,13 +40,13 @@ function surroundingsOf(cx: Linker, view: View, start: Decl): Surroundings {
     if (isTyped(self)) around.classes.push(self);
     else around.hasUnknownClass = true;
     // A member that is defined outside its class sees what surrounds the class.
-    if (isTyped(self) && around.classes.length < MAX_CLASSES) scope = self.decl;
+    if (isTyped(self) && around.classes.length < MOST_CLASSES) scope = self.decl;
   }
   around.namespace = namespaceOf(scope);
   return around;
 }
 
-const MAX_CLASSES = 32;
+const MOST_CLASSES = 32;
 
 /** Inside a class its own name, and those of its bases, stand for them with their template arguments. */
 function classMember(cx: Linker, self: Typed, name: string, space: number): Meaning {

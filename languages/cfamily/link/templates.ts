@@ -59,18 +59,14 @@ export function primaryOf(cx: Linker, decl: Decl): Decl | undefined {
 }
 
 function specializationsOf(cx: Linker, primary: Decl): readonly Decl[] {
-  const all = cx.memo.cached(primary, "specializations", () => {
+  const find = (): Decl[] => {
     const owner = ownerPathOf(cx, primary) ?? "";
     const published = publishedInReach(cx, primary.file, definitionKey(owner, primary.name));
-    return [...new Set([...namesakesOf(cx, primary), ...published])].filter(
-      (each) =>
-        has(each, SPECIALIZATION) &&
-        isDefinition(each) &&
-        isFunction(each) === isFunction(primary) &&
-        ownerPathOf(cx, each) === owner,
-    );
-  });
-  return all ?? [];
+    return [...new Set([...namesakesOf(cx, primary), ...published])]
+      .filter((each) => has(each, SPECIALIZATION) && isDefinition(each))
+      .filter((each) => isFunction(each) === isFunction(primary) && ownerPathOf(cx, each) === owner);
+  };
+  return cx.memo.cached(primary, "specializations", find) ?? NONE;
 }
 
 /** Types that are the same have the same word. All but classes and enums share one. */

@@ -47,9 +47,9 @@ interface Group {
 }
 
 /** A longer branch holds definitions, which are worth the risk of a syntax error. */
-const MAX_FRAGMENT_TOKENS = 80;
+const MOST_FRAGMENT_TOKENS = 80;
 /** Hiding a branch visits all that is nested in it, so the deepest are left as they are. */
-const MAX_NESTING = 64;
+const MOST_NESTING = 64;
 
 function newBranch(truth: number, from: number, needs?: Switch): Branch {
   return { truth, needs, from, to: from, depth: 0, lowest: 0, lastText: "" };
@@ -58,7 +58,7 @@ function newBranch(truth: number, from: number, needs?: Switch): Branch {
 /** `before` is the token before the `#if`. */
 function branchesToShow(branches: readonly Branch[], before: string): Branch[] {
   const live = branches.filter(({ truth, lastText }) => truth !== Truth.Never && lastText !== "");
-  const isLong = ({ from, to }: Branch): boolean => to - from > MAX_FRAGMENT_TOKENS;
+  const isLong = ({ from, to }: Branch): boolean => to - from > MOST_FRAGMENT_TOKENS;
   const isClosed = (branch: Branch): boolean => branch.depth === 0 && (branch.lowest === 0 || live.length === 1);
   const isWhole = (branch: Branch, i: number): boolean =>
     isClosed(branch) &&
@@ -91,7 +91,7 @@ export function chooseBranches(text: string, tokens: readonly Token[], isCpp: bo
   function close(): number {
     const { branches, outer } = groups.pop()!;
     const around = current();
-    const shown = new Set(groups.length < MAX_NESTING ? branchesToShow(branches, around.lastText) : branches);
+    const shown = new Set(groups.length < MOST_NESTING ? branchesToShow(branches, around.lastText) : branches);
     for (const branch of branches) {
       if (shown.has(branch)) {
         around.lowest = Math.min(around.lowest, around.depth + branch.lowest);

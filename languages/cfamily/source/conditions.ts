@@ -42,7 +42,7 @@ function truthOfComparison(words: readonly string[], defined: Defined): number |
   return Math.min(known!.truth, Truth.Here) * (holds ? 1 : -1);
 }
 
-const MAX_NESTING = 32;
+const MOST_NESTING = 32;
 
 /** The truth of a conditional directive, given as its parts. */
 export function truthOf(parts: readonly Token[], defined: Defined): number {
@@ -54,7 +54,7 @@ export function truthOf(parts: readonly Token[], defined: Defined): number {
   /** A test of one macro. Where it is compared, the macro counts as large if it is set and as 0 if it is not. */
   function test(from: number, to: number, depth: number): number {
     const text = textAt(parts, from);
-    if (depth > MAX_NESTING) return Truth.Likely;
+    if (depth > MOST_NESTING) return Truth.Likely;
     if (text === "!") return -test(from + 1, to, depth + 1);
     if (text === "(" && after(parts, from) === to) return either(from + 1, to - 1, depth + 1);
     if (to === from + 1 && /^(\d|true$|false$)/.test(text))

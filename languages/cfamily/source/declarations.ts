@@ -16,14 +16,14 @@ export interface Place {
   readonly lost: readonly Damage[];
 }
 
-const MAX_DEPTH = 100;
+const MOST_DEPTH = 100;
 
 export function deeper({ tokens, isCpp, className, depth, lost }: Place, inClass: string = className): Place {
   return { tokens, isCpp, className: inClass, depth: depth + 1, lost };
 }
 
 export function repairDeclarations(place: Place, from: number, to: number): void {
-  if (place.depth > MAX_DEPTH) return;
+  if (place.depth > MOST_DEPTH) return;
   for (let i = from; i < to;) i = Math.max(i + 1, repairDeclaration(place, i));
 }
 
@@ -222,7 +222,7 @@ export function readPlainHead(place: Place, from: number): Head {
 
 function repairParameters(place: Place, open: number): void {
   const { tokens } = place;
-  if (place.depth > MAX_DEPTH) return;
+  if (place.depth > MOST_DEPTH) return;
   for (let i = open + 1, end = tokens[open]!.partner; i < end; i++) {
     const head = readPlainHead(place, i);
     trimHead(tokens, head);

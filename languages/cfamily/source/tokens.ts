@@ -124,11 +124,11 @@ export const textAt = (tokens: readonly Token[], i: number): string =>
 export const after = (tokens: readonly Token[], i: number): number =>
   (i < tokens.length && tokens[i]!.partner > i ? tokens[i]!.partner : i) + 1;
 
-const MAX_TEMPLATE_TOKENS = 400;
+const MOST_TEMPLATE_TOKENS = 400;
 
 /** The index after the template arguments that open at `from`; `from` itself if that `<` is never closed. */
 export function afterAngles(tokens: readonly Token[], from: number): number {
-  for (let i = from, depth = 0, steps = 0; steps < MAX_TEMPLATE_TOKENS; i = after(tokens, i), steps++) {
+  for (let i = from, depth = 0, steps = 0; steps < MOST_TEMPLATE_TOKENS; i = after(tokens, i), steps++) {
     const text = textAt(tokens, i);
     if (text === "<") depth++;
     else if (text === ">" && --depth === 0) return i + 1;

@@ -123,7 +123,7 @@ export function typeSpec(b: Builder, node: Node): void {
   if (requirement) b.publish(requirementKey(requirement), type);
 }
 
-const MAX_VALUE_IN_SIGNATURE = 120;
+const MOST_VALUE_CHARACTERS = 120;
 
 /** What a specification gives to its names. */
 interface Initialiser {
@@ -142,7 +142,7 @@ export function valueSpec(b: Builder, node: Node, repeated?: Initialiser): Initi
   const { tree } = b;
   const isConstant = tree.type(node) === "const_spec";
   const names = tree.fields(node, "name");
-  const head = `${isConstant ? "const" : "var"} ${tree.text(node).slice(0, MAX_VALUE_IN_SIGNATURE).split("\n")[0]}`;
+  const head = `${isConstant ? "const" : "var"} ${tree.text(node).slice(0, MOST_VALUE_CHARACTERS).split("\n")[0]}`;
   const symbols = names.map((name) =>
     b.scope === b.root && tree.text(name) !== "_"
       ? specSymbol(b, isConstant ? "constant" : "variable", name, node, head)

@@ -9,13 +9,12 @@ import { baseNameOf } from "../../facts/keys.ts";
 import type { Decl } from "../../facts/model.ts";
 import { constraintOf } from "../vocabulary.ts";
 
-const SYSTEMS =
-  "linux windows darwin freebsd openbsd netbsd dragonfly solaris illumos aix android ios plan9 js wasip1 zos".split(
-    " ",
-  );
-const PROCESSORS = "amd64 arm64 386 arm wasm riscv64 ppc64 ppc64le s390x mips mipsle mips64 mips64le loong64".split(
-  " ",
+const wordsIn = (text: string): string[] => text.match(/[\w.]+/g) ?? [];
+
+const SYSTEMS = wordsIn(
+  "linux windows darwin freebsd openbsd netbsd dragonfly solaris illumos aix android ios plan9 js wasip1 zos",
 );
+const PROCESSORS = wordsIn("amd64 arm64 386 arm wasm riscv64 ppc64 ppc64le s390x mips mipsle mips64 mips64le loong64");
 const NOT_UNIX = ["windows", "plan9", "js", "wasip1", "zos"];
 
 /** The `//go:build` line of a declaration's file, joined with what the file's name demands. */
@@ -59,7 +58,7 @@ const platform = (system: string, processor: string): string[] =>
 /** The tags of the build nearest to linux/amd64 that includes a declaration's file. */
 function buildWith(decl: Decl): string[] {
   const condition = conditionOf(decl);
-  const words = [...new Set(condition.match(/[\w.]+/g))];
+  const words = [...new Set(wordsIn(condition))];
   const custom = words.filter((word) => !SYSTEMS.includes(word) && !PROCESSORS.includes(word) && word !== "unix");
   const mentioned = (all: string[]): string[] => all.filter((word, i) => i < 3 || words.includes(word));
   for (const extra of [["cgo"], [], ...custom.map((word) => [word, "cgo"]), custom]) {

@@ -49,11 +49,10 @@ function methodsOf(cx: Linker, type: Decl, name: string): Meaning {
 }
 
 function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {
-  if (scope.kind !== "file") return space === METHODS ? methodsOf(cx, scope, name) : declaredIn(cx, scope, name, space);
-  return (
-    declaredIn(cx, scope, name, space) ??
-    (space & Space.Type ? typeIn(cx, packageName.of(scope), name, scope.file.path) : undefined)
-  );
+  if (scope.kind !== "file" && space === METHODS) return methodsOf(cx, scope, name);
+  const declared = declaredIn(cx, scope, name, space);
+  if (declared || scope.kind !== "file" || !(space & Space.Type)) return declared;
+  return typeIn(cx, packageName.of(scope), name, scope.file.path);
 }
 
 const objectMethod = (cx: Linker, name: string): Meaning =>

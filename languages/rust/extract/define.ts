@@ -1,26 +1,20 @@
 /** Makes a symbol of an item. */
 import type { SymbolKind, Visibility } from "../../../schema/vocabulary.ts";
+import type { SymbolOptions } from "../../facts/builder.ts";
 import type { Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { enter, headOf, type Head } from "./attributes.ts";
 import { expression } from "./expressions.ts";
 import { nameOf, withFeatures, type Walk } from "./walk.ts";
 
-interface Shape {
-  readonly spaces: number;
-  readonly flags?: number;
-  /** Where the signature ends, unless it is given. */
-  readonly body?: Node | undefined;
-  readonly signature?: string;
-}
+type Shape = Pick<SymbolOptions, "spaces" | "flags" | "body" | "signature">;
 
 /** The members of a trait, of an impl of one, and of an enum have no visibility of their own. */
 function inheritedVisibility({ b }: Walk): Visibility | undefined {
   const { scope } = b;
   if (scope.kind === "impl") return scope.bases.length > 0 ? "public" : undefined;
-  return scope.kind === "trait" || scope.kind === "enum" || scope.kind === "constant"
-    ? b.symbols.get(scope)?.visibility
-    : undefined;
+  const lendsItsOwn = scope.kind === "trait" || scope.kind === "enum" || scope.kind === "constant";
+  return lendsItsOwn ? b.symbols.get(scope)?.visibility : undefined;
 }
 
 /** Declares a named item, then walks the rest of it in its scope. */

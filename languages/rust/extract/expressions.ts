@@ -13,10 +13,10 @@ import { nameOf, wasMacro, type Walk } from "./walk.ts";
 /** The value of whichever branch is taken. Each may know a part of the type, as `None` and `Some(x)` do. */
 function either(branches: readonly Expr[]): Expr {
   const known = branches.filter((branch) => branch !== E.UNKNOWN);
-  return known.length > 1 ? op({ name: "either", branches: known.slice(0, MAX_BRANCHES) }) : (known[0] ?? E.UNKNOWN);
+  return known.length > 1 ? op({ name: "either", branches: known.slice(0, MOST_BRANCHES) }) : (known[0] ?? E.UNKNOWN);
 }
 
-const MAX_BRANCHES = 6;
+const MOST_BRANCHES = 6;
 
 const unary = (name: Unary, operand: Expr): Expr => (operand === E.UNKNOWN ? operand : op({ name, operand }));
 
@@ -210,9 +210,8 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     }
     case "string_literal":
     case "raw_string_literal":
-      return tree.source[tree.start(node)] === "b"
-        ? E.instance(standardType("Slice", E.builtin("u8")))
-        : E.literal("str");
+      if (tree.source[tree.start(node)] !== "b") return E.literal("str");
+      return E.instance(standardType("Slice", E.builtin("u8")));
     case "char_literal":
       return E.literal(tree.source[tree.start(node)] === "b" ? "u8" : "char");
     case "integer_literal":

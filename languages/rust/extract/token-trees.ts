@@ -21,7 +21,7 @@ const ENUM_OF: Readonly<Record<string, string>> = { Ok: "Result", Err: "Result",
 const isGroup = (tree: Tree, node: Node | undefined): boolean =>
   tree.type(node) === "token_tree" || tree.type(node) === "token_repetition";
 
-const MAX_NESTING = 100;
+const MOST_NESTING = 100;
 
 const depthOf = (tree: Tree, node: Node | undefined): number =>
   isGroup(tree, node) ? 1 + depthOf(tree, tree.parent(node!)) : 0;
@@ -116,7 +116,7 @@ function statement(w: Walk, tokens: readonly Node[], argument: string | undefine
 
 /** The value of each part of a group between commas or semicolons. `argument` is a macro's first metavariable. */
 export function tokenValues(w: Walk, group: Node | undefined, argument?: string): Expr[] {
-  if (group === undefined || depthOf(w.tree, group) > MAX_NESTING) return [];
+  if (group === undefined || depthOf(w.tree, group) > MOST_NESTING) return [];
   const { b, tree } = w;
   const parts: Node[][] = [[]];
   for (const token of tree.tokens(group).slice(1, -1)) {

@@ -74,11 +74,6 @@ function packageAround(cx: Linker, folder: string): CargoPackage | undefined {
   });
 }
 
-function packageIn(cx: Linker, folder: string): CargoPackage | undefined {
-  const nearest = packageAround(cx, folder);
-  return nearest?.folder === folder ? nearest : undefined;
-}
-
 export const packageOf = (cx: Linker, path: string): CargoPackage | undefined => packageAround(cx, folderOf(path));
 
 /** The crate of which the manifest, or the library's customary place, makes a file the root. */
@@ -103,7 +98,9 @@ function dependencyOf(cx: Linker, user: CargoPackage, key: string, own: Table): 
   );
   const path = text(entry.path) ?? patch;
   const base = entry === own && entry.path ? user.folder : workspace;
-  const library = path === undefined ? undefined : packageIn(cx, fromFolder(base, path))?.library;
+  const folder = path === undefined ? undefined : fromFolder(base, path);
+  const nearest = folder === undefined ? undefined : packageAround(cx, folder);
+  const library = nearest?.folder === folder ? nearest?.library : undefined;
   return [entry.package || !library ? identifier(key) : library.name, library];
 }
 

@@ -8,7 +8,7 @@ import { selfOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { OverloadRules } from "../../evaluator/shortlist.ts";
 import type { Env, External, Maybe, Value } from "../../evaluator/values.ts";
-import { external, firstDecl, instanceOf, isTyped, substitute } from "../../evaluator/values.ts";
+import { declOf, external, firstDecl, instanceOf, isTyped, substitute } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { isCapitalized } from "../../common/syntax.ts";
 import { FIELD, OVERLOADABLE, opOf } from "../vocabulary.ts";
@@ -36,7 +36,7 @@ export const isVariant = (decl: Decl | undefined): boolean => decl?.kind === "co
 export const fieldNamed = (cx: Linker, shape: Decl, name: string): Decl | undefined =>
   cx.index.members(shape, name).find((member) => member.spaces === FIELD);
 
-const MAX_TYPE_DEPTH = 7;
+const MOST_TYPE_DEPTH = 7;
 
 /** The collection that `target` describes, when it is made of such items. */
 function collected(cx: Linker, target: Maybe, item: Maybe): Maybe {
@@ -45,15 +45,13 @@ function collected(cx: Linker, target: Maybe, item: Maybe): Maybe {
     const [inner, ...rest] = argumentsOf(target);
     return withArguments(target, [collected(cx, inner, argumentsOf(item)[0]), ...rest]);
   }
-  const isMap = nameOfType(target).endsWith("Map");
-  return isTyped(target) && target.decl.file.isPrelude
-    ? merged(target, withArguments(target, isMap ? argumentsOf(item) : [item]))
-    : target;
+  if (!declOf(target)?.file.isPrelude) return target;
+  return merged(target, withArguments(target, nameOfType(target).endsWith("Map") ? argumentsOf(item) : [item]));
 }
 
 /** A type with its projections replaced at every level, and cut at a depth, so that no chain of calls can make it grow. */
 function normalized(cx: Linker, value: Maybe, depth: number = 0): Maybe {
-  const type = depth < MAX_TYPE_DEPTH ? settled(cx, value) : undefined;
+  const type = depth < MOST_TYPE_DEPTH ? settled(cx, value) : undefined;
   if (!type || argumentsOf(type).length === 0) return type;
   const args = argumentsOf(type).map((arg) => normalized(cx, arg, depth + 1));
   if (isStandard(type, "Collected") && args[0]) return collected(cx, args[0], args[1]);
@@ -197,8 +195,6 @@ export function chooseImpl(cx: Linker, signatures: readonly Signature[], args: r
   );
   const least = Math.min(...costs);
   const isUnproven = isOutsideType(selfOf(cx, impl)) && actuals.some((actual) => !actual || actual === OPAQUE);
-  return {
-    signature: signatures[costs.indexOf(least)]!,
-    isAmbiguous: least >= MISMATCH || isUnproven || costs.indexOf(least) !== costs.lastIndexOf(least),
-  };
+  const isAmbiguous = least >= MISMATCH || isUnproven || costs.indexOf(least) !== costs.lastIndexOf(least);
+  return { signature: signatures[costs.indexOf(least)]!, isAmbiguous };
 }

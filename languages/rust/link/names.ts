@@ -21,8 +21,8 @@ interface Trail {
   steps: number;
 }
 
-const MAX_STEPS = 1000;
-const MAX_PATH = 200;
+const MOST_STEPS = 1000;
+const MOST_PATH_CHARACTERS = 200;
 
 /** What the prelude has for an item of another crate, or else the bare path. */
 export function outsideMember(cx: Linker, outer: External, name: string, space: number): Meaning {
@@ -31,7 +31,7 @@ export function outsideMember(cx: Linker, outer: External, name: string, space: 
     if (space === Space.Value && isCapitalized(name) && /\.\p{Lu}\w*$/u.test(outer.name)) return undefined;
     const standIn = standardName(outer.name, name);
     const described = standIn === undefined ? undefined : builtin(cx, standIn, space);
-    return described ?? external(`${outer.name}.${name}`.slice(-MAX_PATH));
+    return described ?? external(`${outer.name}.${name}`.slice(-MOST_PATH_CHARACTERS));
   });
   return member ?? outer;
 }
@@ -53,7 +53,7 @@ const newTrail = (): Trail => ({ imports: [], steps: 0 });
 export function imported(cx: Linker, alias: Decl, space: number, trail?: Trail): Meaning {
   if (has(alias, MODULE_FILE)) return one(fileOf(cx, alias));
   if (!trail) return cx.memo.cached(alias, Table.Name | space, () => importedFirst(cx, alias, space));
-  if (trail.imports.includes(alias) || trail.steps++ > MAX_STEPS) return undefined;
+  if (trail.imports.includes(alias) || trail.steps++ > MOST_STEPS) return undefined;
   trail.imports.push(alias);
   const meaning = resolvePath(cx, alias.parent!, usedPath.of(alias), lastSpace(alias, space), trail);
   trail.imports.pop();
@@ -109,10 +109,8 @@ function resolvePath(cx: Linker, scope: Decl, path: string, space: number, trail
 /** Whether code in a module can see an item or an import. */
 function isVisible(cx: Linker, decl: Decl, viewer: Decl): boolean {
   if (has(decl, Flag.Exported)) return true;
-  const modules = ancestry(cx, viewer);
-  return has(decl, RESTRICTED)
-    ? crateRootOf(cx, decl) === modules.at(-1)
-    : modules.includes(moduleAround(decl.parent!));
+  if (has(decl, RESTRICTED)) return crateRootOf(cx, decl) === ancestry(cx, viewer).at(-1);
+  return ancestry(cx, viewer).includes(moduleAround(decl.parent!));
 }
 
 /** What a scope declares or imports by name. A lower-case item from outside may be in another space, so it comes last. */
@@ -185,10 +183,8 @@ function macroByText(cx: Linker, module: Decl, name: string, trail?: Trail): Mea
   const above = ancestry(cx, module);
   const macros = byBuild(cx, macrosInCrate(cx, module, name));
   const nearest = macros[0] && firstOf(above, (each) => macros.find((macro) => macro.parent === each));
-  return (
-    one(nearest ?? macros.find((macro) => isModule(macro.parent!))) ??
-    globbedName(cx, above.at(-1)!, name, Space.Macro, trail)
-  );
+  const macro = nearest ?? macros.find((each) => isModule(each.parent!));
+  return one(macro) ?? globbedName(cx, above.at(-1)!, name, Space.Macro, trail);
 }
 
 /** An `extern crate` at the root names that crate everywhere. */

@@ -14,7 +14,7 @@ import { OPAQUE, UNINFERRED, argumentsOf, haveSameHead, isAbstract, isWhollyOuts
 import { associatedType, projected, settled, throughDerefs } from "./traits.ts";
 
 /** The prelude's pointers, which `*` goes through. Of any other type it may just undo a reference. */
-const POINTER = /^(Box|Rc|Arc|Pin|Pointer|Guard|Lazy)$/;
+const POINTERS = ["Box", "Rc", "Arc", "Pin", "Pointer", "Guard", "Lazy"];
 
 /** A field of a struct or a variant, with the type arguments of the value that is taken apart. */
 function fieldOf(cx: Linker, shape: Expr, name: string, subject: () => Maybe): Meaning {
@@ -65,19 +65,16 @@ function applyTo(cx: Linker, operation: Unary, value: Maybe): Maybe {
     case "slice":
       return lastTarget(cx, value);
     case "arithmetic":
-      return isTyped(value) && !value.decl.file.isPrelude
-        ? (associatedType(cx, value, "Output") ?? (isAbstract(value) ? value : undefined))
-        : value;
+      if (!isTyped(value) || value.decl.file.isPrelude) return value;
+      return associatedType(cx, value, "Output") ?? (isAbstract(value) ? value : undefined);
     case "unwrap pointer":
-      return isTyped(value) && value.decl.file.isPrelude && POINTER.test(value.decl.name)
-        ? associatedType(cx, value, "Target")
-        : value;
+      return POINTERS.some((name) => isStandard(value, name)) ? associatedType(cx, value, "Target") : value;
     case "deref":
       return associatedType(cx, value, "Target") ?? value;
   }
 }
 
-const MAX_EXPANSIONS = 4;
+const MOST_EXPANSIONS = 4;
 
 /** The value of an expression in a macro's rule, for some first argument. */
 function expanded(cx: Linker, expr: Expr, argument: () => Maybe, depth: number): Maybe {
@@ -91,7 +88,7 @@ function expanded(cx: Linker, expr: Expr, argument: () => Maybe, depth: number):
 
 /** A macro has a value if its rules agree. */
 function valueOfMacro(cx: Linker, macro: Expr, argument: () => Maybe, depth: number): Maybe {
-  const rules = depth < MAX_EXPANSIONS ? (firstDecl(lookUp(cx, macro))?.values ?? []) : [];
+  const rules = depth < MOST_EXPANSIONS ? (firstDecl(lookUp(cx, macro))?.values ?? []) : [];
   const results = rules.flatMap((rule) => settled(cx, expanded(cx, rule, argument, depth + 1)) ?? []);
   return results.every((result) => haveSameHead(result, results[0]!)) ? results[0] : undefined;
 }

@@ -106,11 +106,11 @@ export function headWord(type: Value): string {
 }
 
 /** The words for a type go so deep into its arguments, and take so many of them at each level. */
-const [MAX_WORD_DEPTH, MOST_ARGUMENTS] = [3, 4];
+const [MOST_WORD_DEPTH, MOST_ARGUMENTS] = [3, 4];
 
 /** What a type needs for `mayMatch` to accept it: each head in the pattern at its place, or a gap on the way there. */
 export function patternNeeds(pattern: Maybe, places: readonly string[] = ["."]): Need[] {
-  if (isUnknown(pattern) || isAbstract(pattern) || places.length > MAX_WORD_DEPTH) return [];
+  if (isUnknown(pattern) || isAbstract(pattern) || places.length > MOST_WORD_DEPTH) return [];
   const word = places.at(-1)! + headWord(pattern!);
   const inner = argumentsOf(pattern)
     .slice(0, MOST_ARGUMENTS)
@@ -122,7 +122,7 @@ export function patternNeeds(pattern: Maybe, places: readonly string[] = ["."]):
 export function typeWords(type: Maybe, place: string = ".", depth: number = 1): string[] {
   if (isUnknown(type) || projectedName(type) || type === OPAQUE) return [place];
   const word = place + headWord(type!);
-  if (depth === MAX_WORD_DEPTH) return [word];
+  if (depth === MOST_WORD_DEPTH) return [word];
   // Arguments that are left out are gaps too.
   const inner = Array.from({ length: MOST_ARGUMENTS }, (_, i) =>
     typeWords(argumentsOf(type)[i], `${word} ${i}.`, depth + 1),

@@ -32,7 +32,7 @@ import {
   typeWords,
 } from "./shapes.ts";
 
-const MAX_DEPTH = 8;
+const MOST_DEPTH = 8;
 
 /** An integer literal that nothing constrains is an `i32`. */
 const publishedName = (type: Value): string => nameOfType(type).replace(INTEGER, "i32");
@@ -44,7 +44,7 @@ function implsNamed(cx: Linker, name: string): Decl[] {
   for (const each of names) {
     for (const decl of publishedInRegion(cx, implKey(each))) {
       if (decl.kind === "impl") impls.push(decl);
-      else if (names.size < MAX_DEPTH * 4) names.add(decl.name);
+      else if (names.size < MOST_DEPTH * 4) names.add(decl.name);
     }
   }
   return impls;
@@ -121,7 +121,7 @@ export function boundsOf(cx: Linker, type: Maybe, depth: number = 0): Value[] {
   if (isTyped(type)) return lineageOf(cx, type).slice(type.decl.kind === "trait" ? 0 : 1);
   const name = projectedName(type);
   const owner = argumentsOf(type)[0];
-  if (!name || !owner || depth > MAX_DEPTH) return [];
+  if (!name || !owner || depth > MOST_DEPTH) return [];
   return [owner, ...boundsOf(cx, owner, depth + 1)].filter(isTyped).flatMap((holder) =>
     cx.index
       .members(holder.decl, name)
@@ -135,7 +135,7 @@ const BY_OWNER: Sieve<Decl> = { name: "owner", needs: (cx, item) => patternNeeds
 /** `<type as _>::name`, as far as an impl or a bound tells it. */
 export function associatedType(cx: Linker, written: Maybe, name: string, depth: number = 0): Maybe {
   const type = settled(cx, written, depth + 1);
-  if (!type || depth > MAX_DEPTH) return undefined;
+  if (!type || depth > MOST_DEPTH) return undefined;
   const binding =
     isAbstract(type) &&
     firstOf(boundsOf(cx, type), (bound) => argumentsOf(bound).find((arg) => boundName(arg) === name));
@@ -149,7 +149,7 @@ export function associatedType(cx: Linker, written: Maybe, name: string, depth: 
 
 /** A value as an instance, with a projection replaced by what it stands for. */
 export function settled(cx: Linker, value: Maybe, depth: number = 0): Maybe {
-  if (depth > MAX_DEPTH * 2) return undefined;
+  if (depth > MOST_DEPTH * 2) return undefined;
   if (value?.kind === "instance" && value.decl.kind !== "type_parameter") return value;
   if (isUnknown(value)) return undefined;
   const name = projectedName(value);
@@ -174,7 +174,7 @@ export function throughDerefs<Result>(
   look: (type: Maybe) => Result | undefined,
 ): Result | undefined {
   let type = settled(cx, value);
-  for (let steps = 0; steps < MAX_DEPTH; steps++) {
+  for (let steps = 0; steps < MOST_DEPTH; steps++) {
     const result = look(type);
     if (result !== undefined || !type || !hasTarget(cx, type)) return result;
     type = associatedType(cx, type, "Target");

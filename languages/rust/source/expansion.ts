@@ -7,7 +7,7 @@ import { rewriteOf, type Region, type Rewrite } from "./rewrites.ts";
 
 export const GRAMMAR: Grammar = { name: "rust", package: "tree-sitter-rust" };
 
-const MAX_RETRIES = 3;
+const MOST_RETRIES = 3;
 
 /** Items are worth keeping in spite of this share of unreadable text. */
 const TOLERATED_DAMAGE = 0.1;
@@ -40,8 +40,7 @@ export function regionsAround(regions: readonly NestedRegion[], offset: number):
 function regionsOf(sites: readonly Site[]): NestedRegion[] {
   const written = sites.flatMap((site) => site.rewrite!.regions).sort((a, b) => a.start - b.start);
   const regions: NestedRegion[] = [];
-  for (const { start, end, macro, condition } of written)
-    regions.push({ start, end, macro, condition, outer: regionsAround(regions, start).at(-1) });
+  for (const region of written) regions.push({ ...region, outer: regionsAround(regions, region.start).at(-1) });
   return regions;
 }
 
@@ -108,7 +107,7 @@ export async function parseWithMacros(text: string): Promise<{ tree: Tree; omitt
   const lexed = lex(text);
   const sites = sitesOf(lexed);
   for (let retries = 0; ; retries++) {
-    const active = retries > MAX_RETRIES ? [] : inEffect(sites);
+    const active = retries > MOST_RETRIES ? [] : inEffect(sites);
     const tree = await parseSyntax(GRAMMAR, edited(lexed, active));
     const failed = culprits(tree, active);
     for (const site of failed) site.rewrite = undefined;

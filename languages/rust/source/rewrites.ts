@@ -83,10 +83,8 @@ function asItems(lexed: Lexed, site: Invocation, close: number, tokens: readonly
       ? [replace({ start: token.start, end: tokens[i + 2]!.end }, ";")]
       : [],
   );
-  return {
-    edits: [...unwrap(lexed, site, close), ...flagSets],
-    regions: [{ start: site.open, end: close, macro: site.name, condition: conditionBefore(lexed.text, site.start) }],
-  };
+  const region = { start: site.open, end: close, macro: site.name, condition: conditionBefore(lexed.text, site.start) };
+  return { edits: [...unwrap(lexed, site, close), ...flagSets], regions: [region] };
 }
 
 const startsOperand = (before: string): boolean => /^([,;=]|=>|move)$/.test(before);
