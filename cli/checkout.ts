@@ -2,17 +2,15 @@
 import { compareWithGeneration, type Comparison, type Indexed } from "../pipeline/changes.ts";
 import type { Graph } from "../query/core/graph.ts";
 import type { Checkout } from "../query/core/host.ts";
-import { hasRows } from "../query/core/needs.ts";
 import { sql } from "../query/core/sql.ts";
 import { hasCheckout } from "../query/core/stale.ts";
-import { unreadFiles } from "../schema/tables/mentions.ts";
 import { isLinkProblem } from "../stages/scan/inspect.ts";
 import { isHarmless } from "../stages/scan/selection.ts";
 
 async function indexedFiles(graph: Graph): Promise<Indexed[]> {
-  const unread = hasRows(graph, unreadFiles) ? sql`UNION SELECT path, hash, bytes FROM unread_files` : sql``;
   const [json] = await graph.column<string | null>(sql`
-    SELECT to_json(list(file))::VARCHAR FROM (SELECT path, hash, bytes FROM files ${unread}) file`);
+    SELECT to_json(list(file))::VARCHAR
+    FROM (SELECT path, hash, bytes FROM files UNION SELECT path, hash, bytes FROM unread_files) file`);
   return JSON.parse(json ?? "[]") as Indexed[];
 }
 

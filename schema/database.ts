@@ -18,10 +18,11 @@ import { literalGlob, sqlString } from "./sql-text.ts";
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- the one lazy import that is synchronous and bundled
 export const loadDuckDB = (): typeof DuckDB => require("@duckdb/node-api") as typeof DuckDB;
 
-/** Settings of every database: no extension is ever downloaded. */
+/** Settings of every database: no extension is ever downloaded, and nothing spills to disk unless it is asked to. */
 const BASE_SETTINGS: Readonly<Record<string, string>> = {
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
+  temp_directory: "",
 };
 
 /**
@@ -59,11 +60,7 @@ export async function openInMemory(
   stateDir: string,
   settings: Readonly<Record<string, string>> = {},
 ): Promise<DuckDB.DuckDBInstance> {
-  const instance = await loadDuckDB().DuckDBInstance.create(":memory:", {
-    ...BASE_SETTINGS,
-    temp_directory: "",
-    ...settings,
-  });
+  const instance = await loadDuckDB().DuckDBInstance.create(":memory:", { ...BASE_SETTINGS, ...settings });
   await execute(instance, locateSegments(stateDir));
   return instance;
 }
@@ -85,23 +82,17 @@ export async function openGeneration(
 ): Promise<DuckDB.DuckDBInstance> {
   checkStoredFiles(stateDir, manifest);
   const confinement = confine(stateDir, [manifest], options.allowedPaths);
+  const settings = { ...READER_SETTINGS, ...options.settings };
   if (manifest.format < FORMAT_VERSION) {
-    const migrated = await openInMemory(stateDir, { ...READER_SETTINGS, ...options.settings });
+    const migrated = await openInMemory(stateDir, settings);
     await execute(migrated, confinement + (await migrationOf(manifest))).catch((error: unknown) => {
       throw damaged(`Generation ${manifest.generation} cannot be read (${messageOf(error)})`);
     });
     return migrated;
   }
   const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
-  const settings = {
-    ...BASE_SETTINGS,
-    ...READER_SETTINGS,
-    access_mode: "READ_ONLY",
-    temp_directory: "",
-    ...options.settings,
-  };
   const instance = await loadDuckDB()
-    .DuckDBInstance.create(file, settings)
+    .DuckDBInstance.create(file, { ...BASE_SETTINGS, ...settings, access_mode: "READ_ONLY" })
     .catch((error: unknown) => {
       throw damaged(`${file} cannot be opened (${messageOf(error)})`);
     });

@@ -6,7 +6,8 @@ import { trustedManifest } from "../../project/trust.ts";
 import { commonFields } from "../../query/core/common.ts";
 import type { Common } from "../../query/core/define.ts";
 import { isEarlierResult } from "../../query/sql/earlier-result.ts";
-import { FORMATS, selectInto, selectRows, type Format, type Selection } from "../../query/sql/formats.ts";
+import { FORMATS, selectInto, type Format } from "../../query/sql/formats.ts";
+import { selectRows, type UserQuery } from "../../query/sql/select.ts";
 import { readsAllClear, withBlindSpots } from "../../query/unseen/blind-spots.ts";
 import { messageOf } from "../../schema/errors.ts";
 import { defineCommand, GENERATION_OPTION, type Command, type GlobalFlags } from "../command.ts";
@@ -47,7 +48,7 @@ async function blindSpotsOfSql(flags: ReaderFlags, query: string): Promise<Unsee
   return withBlindSpots(graph, readingHost, {}).finally(() => graph.close());
 }
 
-async function formatRows(selection: Selection, format: "table" | "json", unseen: Unseen): Promise<string> {
+async function formatRows(selection: UserQuery, format: "table" | "json", unseen: Unseen): Promise<string> {
   const { columns, rows } = await selectRows(selection);
   if (format === "table") return `${await formatTable(rows, columns)}\n`;
   return `${formatJson({ columns, rows, ...unseen, ...commonFields(selection.manifest) })}\n`;

@@ -11,6 +11,7 @@ import { groupBy } from "../../schema/group.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
+import { idsIn, pathsIn } from "../core/items.ts";
 import { sql } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { filesByPath, symbolsByPath } from "../core/symbols.ts";
@@ -30,7 +31,7 @@ export async function codePathTest(graph: Graph): Promise<(path: string) => bool
 /** The files that the graph lacks, or has in another version. */
 export async function outdatedAmong(graph: Graph, paths: readonly string[]): Promise<string[]> {
   const current = (await graph.lookup(filesByPath, paths)).filter((file) => !isStale(graph, file));
-  const known = new Set(current.map(({ path }) => path));
+  const known = new Set(pathsIn(current));
   return paths.filter((path) => !known.has(path));
 }
 
@@ -39,8 +40,7 @@ async function readBlobs(root: string, files: readonly ChangedFile[]): Promise<M
   const blobs = files.flatMap(({ blob }) => (blob?.isReadable ? [blob] : []));
   const contents = new Map<string, Buffer>();
   for (const [folder, own] of groupBy(blobs, ({ folder }) => folder)) {
-    const ids = own.map(({ id }) => id);
-    for (const [id, content] of await readObjects(join(root, folder), ids)) contents.set(id, content);
+    for (const [id, content] of await readObjects(join(root, folder), idsIn(own))) contents.set(id, content);
   }
   return contents;
 }
@@ -59,11 +59,8 @@ export async function parseChanges(graph: Graph, host: Host, files: readonly Cha
     const text = maskSecrets(decodeText(bytes, { path, encoding: graph.manifest.encoding }));
     const [indexed] = await graph.lookup(filesByPath, [path]);
     const isIndexed = indexed?.hash === contentHash(bytes);
-    return {
-      path,
-      text,
-      symbols: await (isIndexed ? graph.lookup(symbolsByPath, [path]) : host.parseSymbols(path, text)),
-    };
+    const symbols = await (isIndexed ? graph.lookup(symbolsByPath, [path]) : host.parseSymbols(path, text));
+    return { path, text, symbols };
   }
 
   async function readPair({ path, old_path = path, status, blob }: ChangedFile): Promise<VersionPair | undefined> {
@@ -93,8 +90,7 @@ export async function uncomparedAmong(
   pairs: readonly VersionPair[],
 ): Promise<string[]> {
   const documents = (await graph.lookup(filesByPath, paths)).filter((file) => file.kind === "document");
-  const read = new Set(
-    [...documents, ...pairs.flatMap(({ before, after }) => [before, after])].map((file) => file?.path),
-  );
+  const versions = pairs.flatMap(({ before, after }) => [before, after]);
+  const read = new Set([...documents, ...versions].map((file) => file?.path));
   return paths.filter((path) => !read.has(path));
 }

@@ -3,6 +3,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { git, missingObjects, tryGit } from "../../project/git.ts";
 import { statusOf, type ChangeStatus } from "../../schema/tables/history.ts";
+import { pathsIn } from "../core/items.ts";
 
 export interface Difference {
   readonly path: string;
@@ -38,8 +39,7 @@ export async function gitOnPaths(cwd: string, args: readonly string[], paths: re
 /** Those of the files whose content is still their old blob. */
 async function identicalAmong(cwd: string, files: readonly Difference[]): Promise<Set<Difference>> {
   const plain = files.filter(({ path }) => lstatSync(join(cwd, path), { throwIfNoEntry: false })?.isFile());
-  const paths = plain.map(({ path }) => path);
-  const ids = (await gitOnPaths(cwd, ["hash-object"], paths)).split("\n");
+  const ids = (await gitOnPaths(cwd, ["hash-object"], pathsIn(plain))).split("\n");
   return new Set(plain.filter(({ oldId }, at) => oldId === ids[at]));
 }
 
@@ -89,7 +89,7 @@ export async function diffCheckout(cwd: string, commit: string): Promise<Checkou
     else if (counts.has(path)) files.push({ path, status, oldId });
   }
   // Git does not look at a file that is marked assume-unchanged (`h`) or skip-worktree (`S`, absent if sparse).
-  const listed = new Set([...files, ...doubtful].map(({ path }) => path));
+  const listed = new Set(pathsIn([...files, ...doubtful]));
   for (const [, mark, oldId, path = ""] of listing.matchAll(/(?:^|\0)([hsS]) 100\d+ (\w+) 0\t([^\0]+)/g)) {
     if (listed.has(path)) continue;
     if (existsSync(join(cwd, path))) doubtful.push({ path, status: "modified", oldId });

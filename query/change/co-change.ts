@@ -1,17 +1,18 @@
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
+import { byPath } from "../core/items.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { sql } from "../core/sql.ts";
 
 /** A sweeping commit says nothing about which files belong together. */
 const MOST_FILES_IN_COMMIT = 30;
 
-export interface CoChange {
+export type CoChange = {
   path: string;
   commits: number;
   /** The part of the commits in question that also changed this file. */
   share: number;
-}
+};
 
 /** The unit is a commit of the first-parent line, since a branch often brings a change and its test separately. */
 const FOCUSED_CHANGES = sql`
@@ -37,7 +38,7 @@ export async function filesChangedIn(
   const others = changes.filter(({ path, is_present }) => is_present && !own.has(path));
   return [...groupBy(others, ({ path }) => path)]
     .map(([path, { length }]) => ({ path, commits: length, share: Math.round((length / total) * 100) / 100 }))
-    .sort((a, b) => b.commits - a.commits || (a.path < b.path ? -1 : 1));
+    .sort((a, b) => b.commits - a.commits || byPath(a, b));
 }
 
 /** The other files that changed together with any of these. */

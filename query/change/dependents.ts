@@ -4,6 +4,7 @@ import type { Link } from "../../schema/tables/dependencies.ts";
 import { relationsOf, type Site } from "../code/lookups.ts";
 import { neighboursAt, neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn, pathsIn, testsLast } from "../core/items.ts";
 import { isOneOf, sql, stringSet } from "../core/sql.ts";
 import { brief, citedSymbolsById, place, type BriefSymbol } from "../core/symbols.ts";
 import { loadDependencies } from "./dependencies.ts";
@@ -36,7 +37,7 @@ const USES: readonly Link[] = ["type", "value", "callback"];
 /** The walk in memory finds the files, so that only their rows of `refs` are read. */
 async function usersOf(graph: Graph, own: ReadonlySet<string>): Promise<{ users: Neighbour[]; isCut: boolean }> {
   const nodes = dependentsBy(await graph.memo(loadDependencies), own, USES).filter(({ id }) => !own.has(id));
-  const paths = [...new Set(nodes.sort((a, b) => Number(a.is_test) - Number(b.is_test)).map(({ path }) => path))];
+  const paths = pathsIn(nodes.sort(testsLast));
   if (paths.length === 0) return { users: [], isCut: false };
   const sites = await graph.rows<Site>(sql`
     SELECT path, line, col, source_id
@@ -65,13 +66,13 @@ async function relativesOf(graph: Graph, own: ReadonlySet<string>): Promise<Rela
     }
   }
   return (await graph.lookup(citedSymbolsById, found.keys()))
-    .sort((a, b) => Number(a.is_test) - Number(b.is_test))
+    .sort(testsLast)
     .map((symbol) => ({ ...brief(symbol), relation: found.get(symbol.id)! }));
 }
 
 /** Dependents among the symbols themselves are left out. */
 export async function dependentsOf(graph: Graph, symbols: readonly SymbolRow[], depth: number): Promise<Dependents> {
-  const own = new Set(symbols.map(({ id }) => id));
+  const own = new Set(idsIn(symbols));
   const [{ users, isCut }, { neighbours, truncated }, possible, overrides] = await Promise.all([
     usersOf(graph, own),
     neighboursOf(graph, symbols, "callers", depth, MOST_CALLERS + own.size),

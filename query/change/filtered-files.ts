@@ -6,6 +6,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { checksumOf } from "../../project/checksum.ts";
 import { filterKeys, git, readObjects } from "../../project/git.ts";
+import { pathsIn } from "../core/items.ts";
 import { gitOnPaths, type Difference } from "./checkout-diff.ts";
 
 export type Verdict = "same" | "changed" | "unknown";
@@ -25,13 +26,10 @@ async function behindFilters(cwd: string, files: readonly Difference[]): Promise
 
 /** A verdict on each of the files that is behind a filter. */
 export async function judgeFiltered(cwd: string, files: readonly Difference[]): Promise<Map<Difference, Verdict>> {
-  const filtered = await behindFilters(
-    cwd,
-    files.filter(({ oldId }) => oldId !== undefined),
-  );
-  const paths = filtered.map(({ path }) => path);
+  const known = files.filter(({ oldId }) => oldId !== undefined);
+  const filtered = await behindFilters(cwd, known);
   // The index remembers how large each file was in the working tree when it last matched its blob.
-  const index = await gitOnPaths(cwd, ["ls-files", "-z", "--stage", "--debug"], paths);
+  const index = await gitOnPaths(cwd, ["ls-files", "-z", "--stage", "--debug"], pathsIn(filtered));
   const entries = index.matchAll(/^\d+ (\w+) \d\t([^\0]+)\0[^\0]*?size: (\d+)/gm);
   const staged = new Map([...entries].map(([, id, path, size]) => [path, { id, size: Number(size) }]));
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { type Neighbour } from "../code/neighbours.ts";
 import { neighbourRows, withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
-import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
+import { nodeOf } from "../core/diagram.ts";
 import type { Graph } from "../core/graph.ts";
 import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place } from "../core/symbols.ts";
@@ -10,11 +9,11 @@ import { describeTarget, resolveTarget } from "../core/target.ts";
 import { counted } from "../core/text.ts";
 import { sectionsAbout } from "../documents/mentioning.ts";
 import { hasCommits } from "../history/subject.ts";
-import { findMentions, listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
-import { findNamedFiles, mergeMentions } from "../unseen/named-files.ts";
+import { listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
+import { findAllMentions } from "../unseen/named-files.ts";
 import { isPublic } from "./api-changes.ts";
 import { filesChangedWith, type CoChange } from "./co-change.ts";
-import { dependentsOf, relativeRow, type Relative } from "./dependents.ts";
+import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { blindSpotsOfRisk, churnFinding, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
@@ -24,14 +23,10 @@ import { findTests, type FoundTests } from "./tests.ts";
 const CENTRAL_TESTS = 100;
 const CO_CHANGE = { leastCommits: 2, leastShare: 0.05 };
 
-function publicFinding({ target, symbols }: Origins): Finding | false {
+function publicFinding({ target, symbols }: Origins): Finding | undefined {
   const exposed = target.type === "symbol" ? [target.symbol] : symbols;
-  return (
-    exposed.some(isPublic) && {
-      points: 1,
-      reason: "Public API: it is exported, so code outside the project may use it.",
-    }
-  );
+  if (!exposed.some(isPublic)) return undefined;
+  return { points: 1, reason: "Public API: it is exported, so code outside the project may use it." };
 }
 
 function testFinding({ tests, total }: FoundTests, isBlind: boolean): Finding {
@@ -50,27 +45,6 @@ function testFinding({ tests, total }: FoundTests, isBlind: boolean): Finding {
 async function companionsOf(graph: Graph, { target, paths, coChanges }: Origins): Promise<CoChange[]> {
   const all = target.type === "symbol" ? await filesChangedWith(graph, paths) : coChanges;
   return all.filter(({ commits, share }) => commits >= CO_CHANGE.leastCommits && share >= CO_CHANGE.leastShare);
-}
-
-interface Drawn {
-  target: ReturnType<typeof describeTarget>;
-  callers: Neighbour[];
-  overrides: Relative[];
-  uses: Neighbour[];
-}
-
-function diagram({ target, callers, overrides, uses }: Drawn): [DiagramEdge[], DiagramNode[]] {
-  const root = { id: target.id ?? target.path, label: target.name };
-  const nodeOf = ({ id, qualified_name }: Neighbour | Relative): DiagramNode => ({ id, label: qualified_name });
-  const nodes = new Map(callers.map((caller) => [caller.id, nodeOf(caller)]));
-  const edges = [
-    ...callers.flatMap((caller) =>
-      (caller.through?.flatMap((id) => nodes.get(id) ?? []) ?? [root]).map((to) => ({ from: nodeOf(caller), to })),
-    ),
-    ...overrides.map((relative) => ({ from: nodeOf(relative), to: root, label: relative.relation })),
-    ...uses.map((user) => ({ from: nodeOf(user), to: root, label: "uses" })),
-  ];
-  return [edges, [root]];
 }
 
 export const impact = defineQuery({
@@ -102,16 +76,14 @@ export const impact = defineQuery({
   run: async (graph, { depth, target: name, path }, host) => {
     const target = await resolveTarget(graph, { target: name, path }, ["symbol", "file", "module"]);
     const origins = await originsOf(graph, target);
-    const [dependents, found, sections, changes_with, churn, ofSymbols, ofFiles] = await Promise.all([
+    const [dependents, found, sections, changes_with, churn, mentions] = await Promise.all([
       dependentsOf(graph, origins.symbols, depth),
       findTests(graph, origins),
       sectionsAbout(graph, target),
       hasCommits(graph) ? companionsOf(graph, origins) : undefined,
       churnFinding(graph, origins.revisions),
-      findMentions(graph, origins.symbols),
-      findNamedFiles(graph, origins.wholeFiles),
+      findAllMentions(graph, origins.symbols, origins.wholeFiles),
     ]);
-    const mentions = mergeMentions(ofFiles, ofSymbols);
     const { callers, overrides, uses } = dependents;
     const [blindSpots, reach, importers] = await Promise.all([
       blindSpotsOfRisk(graph, host, { symbols: origins.symbols, paths: origins.wholeFiles, mentions }, dependents),
@@ -133,11 +105,7 @@ export const impact = defineQuery({
       changes_with,
     };
   },
-  finish: async (graph, page) => {
-    const { callers, possible_callers, uses } = page;
-    const mentions = await withMentionText(graph, page.mentions);
-    return { ...page, ...(await withSiteText(graph, { callers, possible_callers, uses })), mentions };
-  },
+  finish: async (graph, page) => withMentionText(graph, await withSiteText(graph, page)),
   show: (answer) => [
     [
       `Risk of changing ${answer.target.qualified_name ?? answer.target.name}: ${answer.risk.level}`,
@@ -155,7 +123,18 @@ export const impact = defineQuery({
       rows: answer.tests.map((test) => ({ test: test.name, relation: test.relation, at: place(test) })),
     },
     { title: "Documents", rows: answer.documents.map((section) => ({ section: section.heading, at: place(section) })) },
-    { title: "Files that change with it", rows: (answer.changes_with ?? []).map((file) => ({ ...file })) },
+    { title: "Files that change with it", rows: answer.changes_with ?? [] },
   ],
-  formats: { mermaid: (answer) => mermaid(...diagram(answer)), dot: (answer) => dot(...diagram(answer)) },
+  diagram: ({ target, callers, overrides, uses }) => {
+    const root = { id: target.id ?? target.path, label: target.name };
+    const nodes = new Map(callers.map((caller) => [caller.id, nodeOf(caller)]));
+    const edges = [
+      ...callers.flatMap((caller) =>
+        (caller.through?.flatMap((id) => nodes.get(id) ?? []) ?? [root]).map((to) => ({ from: nodeOf(caller), to })),
+      ),
+      ...overrides.map((relative) => ({ from: nodeOf(relative), to: root, label: relative.relation })),
+      ...uses.map((user) => ({ from: nodeOf(user), to: root, label: "uses" })),
+    ];
+    return [edges, [root]];
+  },
 });

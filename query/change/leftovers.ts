@@ -1,30 +1,18 @@
 /** Uses of the symbols and files that a change deleted or renamed. */
 import { groupBy } from "../../schema/group.ts";
-import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import { readSource } from "../core/content-source.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { filesByPath } from "../core/symbols.ts";
-import { excerptAround, findMentions, firstOnEachLine, type Weighed } from "../unseen/mentions.ts";
-import { findNamedFiles, mergeMentions } from "../unseen/named-files.ts";
-import { importsOfGone } from "./outside-code.ts";
+import { excerptAround, firstOnEachLine, type Weighed } from "../unseen/mentions.ts";
+import { findAllMentions } from "../unseen/named-files.ts";
+import { importsOfGone, type Use } from "./outside-code.ts";
 
-export interface Leftover {
-  /** A qualified name, or a file's path. */
-  symbol: string;
-  path: string;
-  line: number;
-  text: string;
-  /** False where only the name matches. */
-  is_certain: boolean;
-}
-
-interface Use extends Omit<Leftover, "text"> {
-  /** What the line held, if it is still a use. */
-  written: string;
-}
+export type Leftover = Omit<Use, "written"> & { text: string };
 
 /** A graph from before the change binds the uses to the old symbol; one from after it leaves them unbound. */
 async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<Use[]> {
@@ -32,8 +20,8 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
   const byId = new Map(gone.map((symbol) => [symbol.id, symbol]));
   const byName = new Map(gone.map((symbol) => [symbol.name, symbol]));
   const [ids, names] = [stringSet(byId.keys()), stringSet(byName.keys())];
-  const families = [...new Set(gone.map(({ family }) => family))];
-  const uses = await graph.rows<{ name: string; target_id: string | null; path: string; line: number }>(sql`
+  const families = distinct(gone.map(({ family }) => family));
+  const uses = await graph.rows<Pick<RefRow, "name" | "target_id" | "path" | "line">>(sql`
     SELECT name, target_id, path, line FROM refs
     WHERE target_id IN (${ids}) AND source_id NOT IN (${ids})
     UNION
@@ -50,14 +38,6 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
     const symbol = (byId.get(target_id ?? "") ?? byName.get(name)!).qualified_name;
     return { symbol, path, line, written: name, is_certain: target_id !== null };
   });
-}
-
-async function usesOfFiles(graph: Graph, gone: readonly string[]): Promise<Use[]> {
-  return (await importsOfGone(graph, gone)).map(({ gone: symbol, specifier, ...site }) => ({
-    ...site,
-    symbol,
-    written: specifier,
-  }));
 }
 
 function holds(line: string | undefined, written: string): boolean {
@@ -90,7 +70,7 @@ export async function leftoversOf(
   symbols: readonly SymbolRow[],
   paths: readonly string[],
 ): Promise<Leftover[]> {
-  const uses = (await Promise.all([usesOfSymbols(graph, symbols), usesOfFiles(graph, paths)])).flat();
+  const uses = (await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths)])).flat();
   const found = new Map<string, Leftover>();
   for (const [path, own] of groupBy(uses, (use) => use.path)) {
     const lines = await linesNow(graph, path);
@@ -112,12 +92,9 @@ export async function mentionsLeft(
 ): Promise<Weighed[]> {
   // The lines that a symbol had are now another's, so nothing in them is its own any more.
   const symbols = gone.map((symbol) => ({ ...symbol, start_line: 0, end_line: 0 }));
-  const found = mergeMentions(...(await Promise.all([findNamedFiles(graph, paths), findMentions(graph, symbols)])));
-  const files = await graph.lookup(
-    filesByPath,
-    found.map(({ path }) => path),
-  );
-  const edited = files.filter((file) => isStale(graph, file)).map(({ path }) => path);
+  const found = await findAllMentions(graph, symbols, paths);
+  const files = await graph.lookup(filesByPath, pathsIn(found));
+  const edited = pathsIn(files.filter((file) => isStale(graph, file)));
   const before = await linesOf(graph, edited);
   const now = new Map(await Promise.all(edited.map(async (path) => [path, await linesNow(graph, path)] as const)));
   const left = found.flatMap((mention): Weighed[] => {
@@ -125,13 +102,9 @@ export async function mentionsLeft(
     const lines = now.get(path);
     if (!lines) return [mention];
     // In code, the nearest line with the name may be no string at all, so it must be the very line that was known.
-    const written =
-      mention.origin === "string" || mention.origin === "prose"
-        ? before
-            .get(path)
-            ?.at(mention.line - 1)
-            ?.trim()
-        : name;
+    const isInCode = mention.origin === "string" || mention.origin === "prose";
+    const known = before.get(path)?.at(mention.line - 1);
+    const written = isInCode ? known?.trim() : name;
     const line = written ? nearestLine(lines, mention.line, written) : undefined;
     return line === undefined ? [] : [{ ...mention, line, text: excerptAround(lines[line - 1], name) }];
   });

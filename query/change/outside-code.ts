@@ -4,7 +4,7 @@ import { TEST_DATA_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
 import { knownAs, languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
 import { jsonRows, sql } from "../core/sql.ts";
-import { foldersAbove, isBelow, type Suite } from "./suite.ts";
+import { foldersAround, isBelow, type Suite } from "./suite.ts";
 
 const governedLanguages = (languages: Languages, path: string): Languages =>
   languages.filter(({ settings }) => new RegExp(settings).test(posix.basename(path)));
@@ -28,30 +28,30 @@ export async function readersOf(graph: Graph, path: string, suite: Suite): Promi
     WHERE path IN (SELECT path FROM files WHERE kind = 'code') AND (contains(text, ${name}) OR parse_filename(path) = ${name})`);
   if (naming.length > 0 || !isTestData) return naming;
   const below = (folder: string): string[] => [...suite.files.keys()].filter((test) => isBelow(test, folder));
-  return (
-    foldersAbove(path)
-      .map(below)
-      .find((tests) => tests.length > 0) ?? []
-  );
+  const nearest = foldersAround(path).find((folder) => below(folder).length > 0);
+  return nearest ? below(nearest) : [];
 }
 
-interface DanglingImport {
-  gone: string;
+/** A use of something that is gone. */
+export interface Use {
+  /** A qualified name, or a file's path. */
+  symbol: string;
   path: string;
   line: number;
-  specifier: string;
-  /** Whether the graph is from before the deletion, and so bound the import to the file. */
+  /** What the line held, if it is still a use. */
+  written: string;
+  /** False where only the name matches, as in a graph from after the deletion. */
   is_certain: boolean;
 }
 
 /** The imports of code files that no longer exist. Once the graph lacks a file, only its name is left to go by. */
-export async function importsOfGone(graph: Graph, paths: readonly string[]): Promise<DanglingImport[]> {
+export async function importsOfGone(graph: Graph, paths: readonly string[]): Promise<Use[]> {
   if (paths.length === 0) return [];
   const languages = await languagesIn(graph);
   const gone = paths.map((path) => ({ gone: path, stem: posix.basename(knownAs(languages, path)) }));
-  return graph.rows<DanglingImport>(sql`
+  return graph.rows<Use>(sql`
     WITH gone AS (${jsonRows(gone, { gone: "VARCHAR", stem: "VARCHAR" })})
-    SELECT gone, path, line, specifier, true AS is_certain FROM imports JOIN gone ON target_path = gone
+    SELECT gone AS symbol, path, line, specifier AS written, true AS is_certain FROM imports JOIN gone ON target_path = gone
     UNION
     SELECT gone, path, line, specifier, false
     FROM (
@@ -61,5 +61,5 @@ export async function importsOfGone(graph: Graph, paths: readonly string[]): Pro
       WHERE parse_filename(target_path, true) <> name AND starts_with(coalesce(target_id, 'mod_'), 'mod_')
     ) JOIN gone USING (stem)
     WHERE gone NOT IN (SELECT path FROM files)
-    ORDER BY path, line, gone`);
+    ORDER BY path, line, symbol`);
 }

@@ -20,7 +20,7 @@ export interface Reach {
   readonly label: Uint8Array;
 }
 
-export interface Walk {
+export interface Bounds {
   /** Whether loading a file counts as running it. */
   readonly followImports?: boolean;
   /** Ends the walk at the first node that passes. */
@@ -28,7 +28,7 @@ export interface Walk {
 }
 
 /** Dijkstra's algorithm, with a bucket for each cost. Ids that the graph lacks are passed over. */
-export function reachFrom(dependencies: Dependencies, origins: Iterable<string>, walk: Walk = {}): Reach {
+export function reachFrom(dependencies: Dependencies, origins: Iterable<string>, bounds: Bounds = {}): Reach {
   const { nodes, firstEdge, dependent } = dependencies;
   const cost = new Int32Array(2 * nodes.length).fill(UNREACHED);
   const next = new Int32Array(2 * nodes.length).fill(-1);
@@ -41,13 +41,13 @@ export function reachFrom(dependencies: Dependencies, origins: Iterable<string>,
     for (const place of buckets[reached] ?? []) {
       if (cost[place] !== reached) continue;
       const node = place % nodes.length;
-      if (walk.until?.(node)) return { ...reach, hasStopped: true };
+      if (bounds.until?.(node)) return { ...reach, hasStopped: true };
       for (let edge = firstEdge[node]!; edge < firstEdge[node + 1]!; edge++) {
         const own = dependencies.label[edge]!;
         const link = linkOf(own);
         const from = dependent[edge]! + (link === "dispatch" ? nodes.length : 0);
         const total = reached + dependencies.cost[edge]!;
-        if (total >= cost[from]! || (link === "import" && !walk.followImports)) continue;
+        if (total >= cost[from]! || (link === "import" && !bounds.followImports)) continue;
         if (place !== node && !dispatches(own)) continue;
         cost[from] = total;
         next[from] = place;

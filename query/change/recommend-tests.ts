@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
-import { unreadFiles } from "../../schema/tables/mentions.ts";
+import { waysTo } from "../code/neighbours.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct } from "../core/items.ts";
 import { languagesIn } from "../core/languages.ts";
-import { hasRows } from "../core/needs.ts";
 import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
@@ -15,8 +15,8 @@ import { resolveFile } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { codePathTest, outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { isSettings } from "./outside-code.ts";
-import { selectionSummary, selectTests, type Selection } from "./selection.ts";
-import { pathsTouched, workingDiff, type WorkingDiff } from "./working-diff.ts";
+import { selectedRow, selectionSummary, selectTests, type Selection } from "./selection.ts";
+import { pathsTouched, workingDiff } from "./working-diff.ts";
 
 const MOST_FILES = 10_000;
 
@@ -27,23 +27,9 @@ async function filesNamed(graph: Graph, given: string): Promise<string[]> {
   if (indexed.length > 0) return indexed;
   const isKnown =
     (!path.startsWith("../") && existsSync(join(graph.root, path))) ||
-    (hasRows(graph, unreadFiles) && (await graph.row(sql`SELECT path FROM unread_files WHERE path = ${path}`))) ||
+    (await graph.row(sql`SELECT path FROM unread_files WHERE path = ${path}`)) ||
     (await graph.row(sql`SELECT path FROM file_changes WHERE ${path} IN (path, old_path) LIMIT 1`));
   return [isKnown ? path : (await resolveFile(graph, given)).path];
-}
-
-async function changedFiles(
-  graph: Graph,
-  given: readonly string[],
-  base: string | undefined,
-): Promise<{ files: string[]; unseen: WorkingDiff["unseen"] }> {
-  if (given.length === 0 && base === undefined) {
-    throw new BrainError("INVALID_ARGUMENT", "No files were given; list the changed files, or use --base HEAD.");
-  }
-  const paths: string[] = [];
-  for (const path of given) paths.push(...(await filesNamed(graph, path)));
-  const { files, unseen } = base === undefined ? { files: [], unseen: [] } : await workingDiff(graph, base);
-  return { files: [...new Set([...paths, ...pathsTouched(files)])], unseen };
 }
 
 /** No comparison is needed of code that the graph holds or that is gone, nor of settings, which select tests by a rule. */
@@ -51,7 +37,7 @@ async function unknownAmong(graph: Graph, uncompared: readonly string[]): Promis
   const isCode = await graph.memo(codePathTest);
   const rows = await graph.lookup(filesByPath, uncompared);
   const held = new Set(rows.filter(({ module_id }) => module_id !== null).map(({ path }) => path));
-  const excluded = hasRows(graph, unreadFiles) ? await graph.column<string>(sql`SELECT path FROM unread_files`) : [];
+  const excluded = await graph.column<string>(sql`SELECT path FROM unread_files`);
   const languages = await languagesIn(graph);
   const isGone = (path: string): boolean =>
     isCode(path) && !excluded.includes(path) && !existsSync(join(graph.root, path));
@@ -78,7 +64,13 @@ export const recommendTests = defineQuery({
   detail: ["tests"],
   wholeAsCommand: true,
   run: async (graph, { files: given, base }, host) => {
-    const { files, unseen } = await changedFiles(graph, given, base);
+    if (given.length === 0 && base === undefined) {
+      throw new BrainError("INVALID_ARGUMENT", "No files were given; list the changed files, or use --base HEAD.");
+    }
+    const paths: string[] = [];
+    for (const path of given) paths.push(...(await filesNamed(graph, path)));
+    const diff = base === undefined ? undefined : await workingDiff(graph, base);
+    const files = distinct([...paths, ...pathsTouched(diff?.files ?? [])]);
     const outdated = (await outdatedAmong(graph, files)).map((path) => ({ path, status: "added" as const }));
     const pairs = await parseChanges(graph, host, outdated);
     const [selection, symbols, uncompared] = await Promise.all([
@@ -86,13 +78,15 @@ export const recommendTests = defineQuery({
       graph.lookup(symbolsByPath, files),
       uncomparedAmong(graph, files, pairs).then((paths) => unknownAmong(graph, paths)),
     ]);
-    const question = { symbols: symbols.filter(({ is_test }) => !is_test), known: files, uncompared, unseen };
+    const code = symbols.filter(({ is_test }) => !is_test);
+    const through = selection.selected_files > 0 ? [] : await waysTo(graph, code);
+    const question = { symbols: code, through, known: files, uncompared, unseen: diff?.unseen };
     return { ...selection, ...(await withBlindSpots(graph, host, question)) };
   },
   show: (answer) => [
     {
       title: `${selectionSummary(answer)}.`,
-      rows: answer.results.map(({ path, likelihood, reason }) => ({ file: path, likelihood, reason })),
+      rows: answer.results.map(selectedRow),
       empty: `None of the ${answer.suite_files} test files ${answer.blind_spots ? "is known to depend" : "depends"} on these files.`,
     },
     commandBlock("The likely ones:", answer.likely_commands),

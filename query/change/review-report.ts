@@ -3,19 +3,19 @@ import type { Neighbour } from "../code/neighbours.ts";
 import type { Block } from "../core/define.ts";
 import { place, type BriefSymbol } from "../core/symbols.ts";
 import { counted } from "../core/text.ts";
-import { mentionRow, type Mention } from "../unseen/mentions.ts";
+import { mentionRow, type Mention, type Mentions } from "../unseen/mentions.ts";
 import type { ApiChange } from "./api-changes.ts";
 import { relativeRow, type Relative } from "./dependents.ts";
 import type { Leftover } from "./leftovers.ts";
 import { riskLines, type Risk } from "./risk.ts";
-import { selectionSummary, type SelectedFile, type Selection } from "./selection.ts";
+import { selectedRow, selectionSummary, type ChosenFile, type Selection } from "./selection.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
 import type { ChangedFile } from "./working-diff.ts";
 
 /** Hosts refuse a comment of more than about 65,000 characters, and nobody reads that far. */
 const MOST_COMMENT_ROWS = 20;
 
-export interface Review extends Omit<Selection, "results"> {
+export interface Review extends Omit<Selection, "results">, Mentions {
   base: string;
   risk: Risk;
   files: Omit<ChangedFile, "blob">[];
@@ -24,10 +24,9 @@ export interface Review extends Omit<Selection, "results"> {
   broken_references: Leftover[];
   /** `is_gone`: the change took the name away, and this is left of it. */
   mentions: (Mention & { is_gone: boolean })[];
-  mention_count?: number;
   callers: Neighbour[];
   overrides: Relative[];
-  tests: Pick<SelectedFile, "path" | "likelihood" | "reason">[];
+  tests: ChosenFile[];
   untested: BriefSymbol[];
   documents: { path: string; line: number; mention: string }[];
   /** From CODEOWNERS. Absent, like `reviewers`, without the history stage. */
@@ -91,10 +90,7 @@ const sectionsOf = (review: Review): Section[] => [
     title: "Documents to check",
     rows: review.documents.map((mention) => ({ at: place(mention), mentions: mention.mention })),
   },
-  {
-    title: "Tests to run",
-    rows: review.tests.map(({ path, likelihood, reason }) => ({ file: path, likelihood, reason })),
-  },
+  { title: "Tests to run", rows: review.tests.map(selectedRow) },
 ];
 
 const headline = ({ files, changed_symbols, base, risk }: Review): string =>

@@ -6,6 +6,7 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
 import type { Host } from "../core/host.ts";
+import { distinct } from "../core/items.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
@@ -97,10 +98,7 @@ async function documentsToUpdate(
 }
 
 /** What is left of a gone name must be mended, so it comes first. Of a name that stays, only the likely ones are news. */
-function reviewedMentions(
-  left: readonly Weighed[],
-  others: readonly Weighed[],
-): Pick<Review, "mentions" | "mention_count"> {
+function reviewedMentions(left: Weighed[], others: Weighed[]): Pick<Review, "mentions" | "mention_count"> {
   const likely = others.filter(({ is_likely }) => is_likely);
   const [ofGone, ofAltered] = [listMentions(left, "the likely"), listMentions(likely)];
   const mentions = [
@@ -126,6 +124,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const parsed = pairs.flatMap(({ after }) => after?.symbols ?? []);
   const gone = goneAmong(changes, parsed);
   const altered = existing.flatMap(({ change, after }) => (change === "modified" || change === "moved" ? [after] : []));
+  const present = pairs.flatMap(({ after }) => after?.path ?? []);
   const gonePaths = pairs.flatMap(({ before, after }) => (before && before.path !== after?.path ? [before.path] : []));
   const removed = files.flatMap(({ path, old_path, status }) => (status === "deleted" ? path : (old_path ?? [])));
   const languages = await languagesIn(graph);
@@ -143,10 +142,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       }),
       untestedAmong(graph, inCode, pairs),
       documentsToUpdate(graph, existing, gone),
-      outdatedAmong(
-        graph,
-        pairs.flatMap(({ after }) => after?.path ?? []),
-      ),
+      outdatedAmong(graph, present),
       mentionsLeft(graph, gone, removed),
       findMentions(graph, altered),
       uncomparedAmong(graph, paths, pairs),
@@ -188,7 +184,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     ...selection,
     untested: untested.map(brief),
     documents: documents.filter(({ path }) => !paths.includes(path)),
-    owners: owners && [...new Set(owners.flatMap((rule) => rule.owners))],
+    owners: owners && distinct(owners.flatMap((rule) => rule.owners)),
     reviewers: authors?.slice(0, MOST_REVIEWERS).map(({ name }) => name),
     truncated: dependents.truncated || dependents.callers.length > MOST_CALLERS,
   };
@@ -220,11 +216,7 @@ export const review = defineQuery({
   ],
   detail: ["through", "signature"],
   run: (graph, { base, depth }, host): Promise<Review> => reviewOf(graph, host, base, depth),
-  finish: async (graph, page) => ({
-    ...page,
-    ...(await withSiteText(graph, { callers: page.callers })),
-    mentions: await withMentionText(graph, page.mentions),
-  }),
+  finish: async (graph, page) => withMentionText(graph, await withSiteText(graph, page)),
   show: (answer) => reviewBlocks(answer),
   formats: { markdown: (answer) => reviewMarkdown(answer) },
 });

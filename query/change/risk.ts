@@ -2,6 +2,7 @@
 import { programAmong } from "../code/neighbours.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
+import { idsIn, pathsIn } from "../core/items.ts";
 import { whyUnavailable } from "../core/needs.ts";
 import { sql } from "../core/sql.ts";
 import { counted } from "../core/text.ts";
@@ -34,9 +35,9 @@ export async function reachFinding(
   { callers, overrides, uses, truncated }: Dependents,
 ): Promise<Finding> {
   const { nodes } = await graph.memo(loadDependencies);
-  const ids = new Set([...callers, ...overrides, ...uses].map(({ id }) => id));
-  const dependents = [...ids].flatMap((id) => nodes.where("id", id)).filter(({ is_test }) => !is_test);
-  const [symbols, files] = [dependents.length, new Set(dependents.map(({ path }) => path)).size];
+  const ids = idsIn([...callers, ...overrides, ...uses]);
+  const dependents = ids.flatMap((id) => nodes.where("id", id)).filter(({ is_test }) => !is_test);
+  const [symbols, files] = [dependents.length, pathsIn(dependents).length];
   return {
     points: symbols >= REACH.wide ? 3 : symbols >= REACH.some ? 2 : 0,
     reason: `Reach: ${truncated ? "over " : ""}${counted(symbols, "dependent symbol")} in ${counted(files, "file")}, tests aside.`,

@@ -1,5 +1,6 @@
 /** The commands that run chosen test files. */
 import { groupBy } from "../../schema/group.ts";
+import { pathsIn } from "../core/items.ts";
 import { cargo } from "./runners/cargo.ts";
 import { ctest } from "./runners/ctest.ts";
 import { go } from "./runners/go.ts";
@@ -12,7 +13,6 @@ import { npm } from "./runners/npm.ts";
 import { pytest } from "./runners/pytest.ts";
 import { unittest } from "./runners/unittest.ts";
 import { vitest } from "./runners/vitest.ts";
-import { unique } from "./runners/runner.ts";
 import type { Suite } from "./suite.ts";
 
 /** A file goes to the first that runs it. */
@@ -24,7 +24,7 @@ export interface RunCommand {
 }
 
 export function runCommands(suite: Suite, chosen: readonly { path: string }[]): RunCommand[] {
-  const files = unique(chosen.map(({ path }) => path)).flatMap((path) => suite.files.get(path) ?? []);
+  const files = pathsIn(chosen).flatMap((path) => suite.files.get(path) ?? []);
   return [...groupBy(files, (file) => RUNNERS.find((runner) => runner.runs(file, suite)))].flatMap(([runner, own]) =>
     runner ? { runner: runner.name, command: runner.commands(own, suite).join(" && ") } : [],
   );

@@ -4,6 +4,7 @@ import { TEST_FOLDER_NAMES } from "../../schema/folders.ts";
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { languagesIn } from "../core/languages.ts";
 import { clip } from "../core/text.ts";
 import { hasCommits } from "../history/subject.ts";
@@ -32,15 +33,15 @@ export interface Change {
   readonly parsed: readonly SymbolRow[];
 }
 
-export interface SelectedFile {
+export interface ChosenFile {
   path: string;
   /** `reachable`: it depends on the change only from afar, or only lies beside it. */
   likelihood: "likely" | "reachable";
   reason: string;
-  /** The likeliest of its tests. */
-  tests: string[];
-  test_count: number;
 }
+
+/** With the likeliest of its tests. */
+type SelectedFile = ChosenFile & { tests: string[]; test_count: number };
 
 export interface Selection {
   results: SelectedFile[];
@@ -73,7 +74,7 @@ async function expand(graph: Graph, { nodes }: Dependencies, files: readonly str
     else if (isCode(path)) gone.push(path);
     else add(await readersOf(graph, path, await graph.memo(loadSuite)), `may read ${path}`);
   }
-  for (const dangling of await importsOfGone(graph, gone)) add([dangling.path], `may import ${dangling.gone}`);
+  for (const dangling of await importsOfGone(graph, gone)) add([dangling.path], `may import ${dangling.symbol}`);
   for (const path of files) causes.delete(path);
   const whole = new Set([...files, ...causes.keys()]);
   const held = [...whole].flatMap((path) => nodes.indexesOf("path", path)).sort((a, b) => a - b);
@@ -94,10 +95,10 @@ function reasonFor({ path, tests, isNamedAfter, coChange }: RankedFile, reach: R
     .join("; ");
 }
 
-const named = (tests: readonly string[]): Pick<SelectedFile, "tests" | "test_count"> => ({
-  tests: tests.slice(0, NAMED_TESTS).map((name) => clip(name, TITLE_CHARACTERS)),
-  test_count: tests.length,
-});
+function selected(file: ChosenFile, names: readonly string[]): SelectedFile {
+  const tests = names.slice(0, NAMED_TESTS).map((name) => clip(name, TITLE_CHARACTERS));
+  return { ...file, tests, test_count: names.length };
+}
 
 const OWN_TESTS = new RegExp(`^(.+)/(?:${TEST_FOLDER_NAMES})/[^/]+$`);
 
@@ -110,7 +111,7 @@ function testsBeside({ nodes }: Dependencies, paths: readonly string[], tests: r
   const byFolder = groupBy(code, (path) => posix.dirname(path));
   return tests.flatMap(({ path, cases }) => {
     const changed = byFolder.get(OWN_TESTS.exec(path)?.[1] ?? "")?.[0];
-    return changed ? { path, likelihood: "reachable", reason: `lies beside ${changed}`, ...named(cases) } : [];
+    return changed ? selected({ path, likelihood: "reachable", reason: `lies beside ${changed}` }, cases) : [];
   });
 }
 
@@ -118,7 +119,7 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const [dependencies, indexed] = await Promise.all([graph.memo(loadDependencies), graph.memo(loadSuite)]);
   const suite = withParsed(indexed, parsed);
   const changedParts = parts.flatMap((id) => dependencies.nodes.where("id", id));
-  const paths = [...new Set([...files, ...changedParts.map(({ path }) => path)])];
+  const paths = distinct([...files, ...pathsIn(changedParts)]);
   const [expanded, coChanges] = await Promise.all([
     expand(graph, dependencies, files),
     hasCommits(graph) ? filesChangedWith(graph, paths) : [],
@@ -126,31 +127,22 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const reach = reachFrom(dependencies, [...expanded.ids, ...parts], { followImports: true });
   const names = changedParts.filter(({ kind }) => kind !== "file").map((node) => node.qualified_name);
   const isChanged = ({ path }: RankedFile): number => Number(paths.includes(path));
-  const ranked = (await rankTestFiles(graph, reach, { paths, names, coChanges })).sort(
-    (a, b) => isChanged(b) - isChanged(a),
-  );
+  const ranked = await rankTestFiles(graph, reach, { paths, names, coChanges });
+  ranked.sort((a, b) => isChanged(b) - isChanged(a));
 
-  const reached = new Set(ranked.map(({ path }) => path));
+  const reached = new Set(pathsIn(ranked));
   const others = [...suite.files.values()].filter(({ path }) => !reached.has(path));
   const isIndexed = ({ path, cases }: TestFile): boolean => cases.join() === indexed.files.get(path)?.cases.join();
   const unindexed = others.filter((file) => !isIndexed(file));
 
   const results = [
-    ...unindexed.map(({ path, cases }): SelectedFile => ({
-      path,
-      likelihood: "likely",
-      reason: "has new tests",
-      ...named(cases),
-    })),
-    ...ranked.map((file, rank): SelectedFile => ({
-      path: file.path,
-      likelihood:
-        rank === 0 || isChanged(file) || (file.cost <= LIKELY_COST && rank < MOST_LIKELY_FILES)
-          ? "likely"
-          : "reachable",
-      reason: reasonFor(file, reach, expanded),
-      ...named(file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"))),
-    })),
+    ...unindexed.map(({ path, cases }) => selected({ path, likelihood: "likely", reason: "has new tests" }, cases)),
+    ...ranked.map((file, rank) => {
+      const isLikely = rank === 0 || isChanged(file) || (file.cost <= LIKELY_COST && rank < MOST_LIKELY_FILES);
+      const reason = reasonFor(file, reach, expanded);
+      const tests = file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"));
+      return selected({ path: file.path, likelihood: isLikely ? "likely" : "reachable", reason }, tests);
+    }),
     ...testsBeside(dependencies, paths, others.filter(isIndexed)),
   ];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");
@@ -166,3 +158,7 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
 
 export const selectionSummary = ({ likely_files, selected_files, suite_files }: Omit<Selection, "results">): string =>
   `${selected_files} of ${suite_files} test files can be affected, ${likely_files} of them likely`;
+
+export function selectedRow({ path, likelihood, reason }: ChosenFile): Record<string, string> {
+  return { file: path, likelihood, reason };
+}

@@ -48,10 +48,7 @@ export async function loadSuite(graph: Graph): Promise<Suite> {
       ORDER BY path`),
     graph.column<string>(sql`SELECT path FROM files WHERE kind = 'manifest'`),
   ]);
-  return {
-    files: new Map(files.map((file) => [file.path, file])),
-    manifests: new Set(manifests),
-  };
+  return { files: new Map(files.map((file) => [file.path, file])), manifests: new Set(manifests) };
 }
 
 /** The suite with the test files among these symbols as they are now. */
@@ -65,10 +62,10 @@ export function withParsed({ files, manifests }: Suite, parsed: readonly SymbolR
   return { files: new Map([...files, ...fresh]), manifests };
 }
 
-/** The folders above a path, nearest first, down to `.`. */
-export function foldersAbove(path: string): string[] {
+/** The folders that hold a path, nearest first, down to `.`. */
+export function foldersAround(path: string): string[] {
   const folder = posix.dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
+  return folder === path ? [] : [folder, ...foldersAround(folder)];
 }
 
 export const isBelow = (path: string, folder: string): boolean => folder === "." || path.startsWith(`${folder}/`);

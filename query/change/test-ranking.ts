@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
+import { byPath } from "../core/items.ts";
 import { languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
 import type { CoChange } from "./co-change.ts";
 import { loadDependencies } from "./dependencies.ts";
@@ -75,15 +76,14 @@ async function describeCases(graph: Graph): Promise<{ path: string; topic: strin
 }
 
 /** For the tests that hold any: the part of the names' words that each holds. A word counts by how rare it is. */
-function matchNames(names: readonly string[], files: readonly (readonly Case[])[]): Map<Case, number> {
+function matchNames(names: readonly string[], cases: readonly Case[]): Map<Case, number> {
   const wanted = names.map((name) => [...new Set(wordsOf(name))]).filter((words) => words.length > 0);
-  const total = files.reduce((sum, cases) => sum + cases.length, 0);
   const held = new Map<Case, string[]>();
   const rarity = new Map<string, number>();
   for (const word of new Set(wanted.flat())) {
-    const holders = files.flatMap((cases) => cases.filter((test) => test.text.includes(word)));
+    const holders = cases.filter((test) => test.text.includes(word));
     for (const test of holders) held.set(test, [...(held.get(test) ?? []), word]);
-    rarity.set(word, Math.log(1 + total / (1 + holders.length)));
+    rarity.set(word, Math.log(1 + cases.length / (1 + holders.length)));
   }
   const weigh = (words: readonly string[]): number => words.reduce((sum, word) => sum + rarity.get(word)!, 0);
   const shareOf = (found: readonly string[]): number =>
@@ -97,10 +97,8 @@ export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): P
   const files = (await graph.memo(describeCases))
     .map(({ path, topic, cases }) => ({ path, topic, cases: cases.filter((test) => isReached(reach, test.index)) }))
     .filter(({ cases }) => cases.length > 0);
-  const matches = matchNames(
-    hints.names,
-    files.map(({ cases }) => cases),
-  );
+  const reached = files.flatMap(({ cases }) => cases);
+  const matches = matchNames(hints.names, reached);
   const languages = await languagesIn(graph);
   const topics = new Set(hints.paths.map((path) => topicOf(languages, path)));
   const coChanges = new Map(hints.coChanges.map((coChange) => [coChange.path, coChange]));
@@ -121,5 +119,5 @@ export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): P
         BONUS.manyTests * Math.log2(tests.filter(({ cost }) => cost <= best + 4).length);
       return { path, tests, cost: best - bonus, isNamedAfter, coChange };
     })
-    .sort((a, b) => byCost(a, b) || (a.path < b.path ? -1 : 1));
+    .sort((a, b) => byCost(a, b) || byPath(a, b));
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { neighboursOf, programAmong } from "../code/neighbours.ts";
+import { waysTo } from "../code/neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn } from "../core/items.ts";
 import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place, type BriefSymbol } from "../core/symbols.ts";
-import { describeTarget, resolveTarget, type Target } from "../core/target.ts";
+import { describeTarget, resolveTarget } from "../core/target.ts";
 import { counted } from "../core/text.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { loadDependencies } from "./dependencies.ts";
@@ -19,7 +20,6 @@ const MOST_TESTS = 300;
 /** So many of a file's tests come before those of the next file, so that one page shows several files. */
 const LEADING_TESTS = 3;
 const COMMAND_TESTS = 20;
-const MOST_WAYS = 400;
 
 export type RelatedTest = BriefSymbol<string> & Way;
 
@@ -32,10 +32,7 @@ export interface FoundTests {
 
 export async function findTests(graph: Graph, { target, paths, symbols, coChanges }: Origins): Promise<FoundTests> {
   const dependencies = await graph.memo(loadDependencies);
-  const reach = reachFrom(
-    dependencies,
-    symbols.map(({ id }) => id),
-  );
+  const reach = reachFrom(dependencies, idsIn(symbols));
   const names = target.type === "symbol" ? [target.symbol.qualified_name] : [];
   const files = await rankTestFiles(graph, reach, { paths, names, coChanges });
 
@@ -52,9 +49,6 @@ export async function findTests(graph: Graph, { target, paths, symbols, coChange
   });
   return { tests, total: files.reduce((sum, file) => sum + file.tests.length, 0), files };
 }
-
-export const relatedTests = async (graph: Graph, target: Target): Promise<RelatedTest[]> =>
-  (await findTests(graph, await originsOf(graph, target))).tests;
 
 export const testRow = (test: RelatedTest): Record<string, unknown> => ({
   at: place(test),
@@ -78,9 +72,7 @@ export const tests = defineQuery({
     const origins = await originsOf(graph, target);
     const { tests: results, total, files } = await findTests(graph, origins);
     const { symbols } = origins;
-    // Only an answer of "none" is worth the walk to the callers, by way of which an unseen test could come.
-    const callers = total > 0 ? [] : (await neighboursOf(graph, symbols, "callers", Infinity, MOST_WAYS)).neighbours;
-    const through = await programAmong(graph, callers);
+    const through = total > 0 ? [] : await waysTo(graph, symbols);
     return {
       target: describeTarget(target),
       results,

@@ -3,8 +3,8 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { findRepository, git, tryGit } from "../../project/git.ts";
 import { BrainError } from "../../schema/errors.ts";
-import type { ChangeStatus } from "../../schema/tables/history.ts";
 import type { Graph } from "../core/graph.ts";
+import { byPath } from "../core/items.ts";
 import { sql } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { filesByPath } from "../core/symbols.ts";
@@ -13,10 +13,7 @@ import { diffCheckout, type Difference } from "./checkout-diff.ts";
 import { judgeFiltered, type Verdict } from "./filtered-files.ts";
 import { forkPoint } from "./fork-point.ts";
 
-export interface ChangedFile {
-  readonly path: string;
-  readonly old_path?: string;
-  readonly status: ChangeStatus;
+export interface ChangedFile extends Omit<Difference, "oldId"> {
   /** The file's content at the base, in the repository at `folder`; absent for a new file. */
   readonly blob?: { readonly id: string; readonly folder: string; readonly isReadable: boolean };
 }
@@ -97,7 +94,6 @@ export async function workingDiff(graph: Graph, base: string): Promise<WorkingDi
     const message = `This clone lacks the list of files in ${short}; if it is a partial clone, \`git diff --stat ${short}\` fetches it.`;
     throw new BrainError("tool_unavailable", message);
   }
-  const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);
   return { commit, files: files.sort(byPath), unseen: unseen.sort(byPath) };
 }
 

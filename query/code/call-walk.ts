@@ -1,5 +1,6 @@
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn } from "../core/items.ts";
 import { citedSymbolsById, type BriefSymbol, type CitedSymbol } from "../core/symbols.ts";
 import { callsFrom, callsTo, type Call, type Site } from "./lookups.ts";
 import { runBy, standIns, withConstructors, type Direction, type Origin, type Route } from "./routes.ts";
@@ -70,10 +71,8 @@ async function stepFrom(
   depth: number,
 ): Promise<Step[]> {
   const all = await arcsOf(graph, origins, direction);
-  const symbols = await symbolMap(
-    graph,
-    all.flatMap(({ site, callee }) => [site.source_id, site.dependency, callee]),
-  );
+  const ends = all.flatMap(({ site, callee }) => [site.source_id, site.dependency, callee]);
+  const symbols = await symbolMap(graph, ends);
   const isBeside = ({ site, callee }: Arc): boolean => site.dependency !== callee;
   const arcs = all.filter(
     (arc) => direction === "callers" || !(isBeside(arc) && symbols.get(arc.callee)?.is_declaration),
@@ -91,7 +90,7 @@ async function stepFrom(
   });
 }
 
-export interface Walk {
+export interface CallWalk {
   /** Nearest first. A node that is reached in several ways has a step for each. */
   readonly steps: Step[];
   /** Whether the walk stopped short of the depth because it had found too much. */
@@ -106,8 +105,8 @@ export async function walkCalls(
   depth: number,
   isGoal?: (node: CallNode) => boolean,
   mostNodes = MOST_NODES,
-): Promise<Walk> {
-  const seen = new Set(roots.map((root) => root.id));
+): Promise<CallWalk> {
+  const seen = new Set(idsIn(roots));
   const levels: Step[][] = [];
   let frontier = roots;
   while (levels.length < depth && frontier.length > 0) {

@@ -1,23 +1,13 @@
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
-import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
+import { nodeOf, type DiagramEdge } from "../core/diagram.ts";
 import { count, namesakePath, target } from "../core/shared-inputs.ts";
-import { brief, heading, type BriefSymbol } from "../core/symbols.ts";
+import { brief, heading } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
-import type { CallNode } from "./call-walk.ts";
 import { calledName } from "../core/names.ts";
 import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
-
-interface CallGraph {
-  symbol: BriefSymbol;
-  callers: Neighbour[];
-  callees: Neighbour[];
-  possible_callers: Neighbour[];
-  note?: string;
-  truncated?: boolean;
-}
 
 function noCallers(name: string, possible: readonly Neighbour[], isBlind: boolean): string {
   if (possible.length > 0) {
@@ -26,17 +16,6 @@ function noCallers(name: string, possible: readonly Neighbour[], isBlind: boolea
   return isBlind
     ? "No call is known to reach it, but the graph cannot see all that may: see blind_spots."
     : `No call reaches it, and there is no unresolved call of "${name}".`;
-}
-
-function diagram({ symbol, callers, callees }: CallGraph): [DiagramEdge[], DiagramNode[]] {
-  const asNode = (node: CallNode): DiagramNode => ({ id: node.id, label: node.qualified_name });
-  const nodes = new Map([symbol, ...callers, ...callees].map((node) => [node.id, asNode(node)]));
-  const edgesOf = (entry: Neighbour): DiagramEdge[] =>
-    (entry.through ?? [symbol.id])
-      .filter((id) => nodes.has(id))
-      .map((id) => ({ from: nodes.get(id)!, to: asNode(entry), label: entry.via && `via ${entry.via}` }));
-  const inward = callers.flatMap(edgesOf).map((edge) => ({ ...edge, from: edge.to, to: edge.from }));
-  return [[...inward, ...callees.flatMap(edgesOf)], [asNode(symbol)]];
 }
 
 export const calls = defineQuery({
@@ -55,7 +34,7 @@ export const calls = defineQuery({
   needs: ["bodies"],
   lists: ["callers", "callees", "possible_callers"],
   detail: ["text"],
-  run: async (graph, { direction, depth, ...named }, host): Promise<CallGraph> => {
+  run: async (graph, { direction, depth, ...named }, host) => {
     const symbol = await resolveSymbol(graph, { ...named, prefer: CALLABLE_KINDS });
     const walking = direction === "callees" ? undefined : neighboursOf(graph, [symbol], "callers", depth);
     const isOpenEnded = walking?.then(({ neighbours }) => neighbours.length > 0).catch(() => true);
@@ -76,15 +55,20 @@ export const calls = defineQuery({
       truncated: up?.truncated || down?.truncated,
     };
   },
-  finish: async (graph, { callers, callees, possible_callers, ...rest }) => ({
-    ...rest,
-    ...(await withSiteText(graph, { callers, callees, possible_callers })),
-  }),
+  finish: (graph, page) => withSiteText(graph, page),
   show: ({ symbol, note, callers, callees, possible_callers }) => [
     heading(symbol),
     { title: `Callers (${callers.length})`, rows: neighbourRows(callers), empty: note },
     { title: `Possible callers (${possible_callers.length})`, rows: neighbourRows(possible_callers) },
     { title: `Callees (${callees.length})`, rows: neighbourRows(callees) },
   ],
-  formats: { mermaid: (answer) => mermaid(...diagram(answer)), dot: (answer) => dot(...diagram(answer)) },
+  diagram: ({ symbol, callers, callees }) => {
+    const nodes = new Map([symbol, ...callers, ...callees].map((node) => [node.id, nodeOf(node)]));
+    const edgesOf = (entry: Neighbour): DiagramEdge[] =>
+      (entry.through ?? [symbol.id])
+        .filter((id) => nodes.has(id))
+        .map((id) => ({ from: nodes.get(id)!, to: nodeOf(entry), label: entry.via && `via ${entry.via}` }));
+    const inward = callers.flatMap(edgesOf).map((edge) => ({ ...edge, from: edge.to, to: edge.from }));
+    return [[...inward, ...callees.flatMap(edgesOf)], [nodeOf(symbol)]];
+  },
 });

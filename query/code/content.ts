@@ -35,6 +35,7 @@ const input = z.object({
 
 type Input = z.output<typeof input>;
 type Lines = Pick<SymbolRow, "start_line" | "end_line">;
+type Span = Lines & { path: string };
 
 interface Subject {
   file: FileRow;
@@ -53,31 +54,27 @@ interface Content extends Partial<Lines> {
   next_cursor?: string;
 }
 
-async function findSubject(graph: Graph, { target, kind, path }: Input): Promise<Subject> {
+/** The lines that a target names by themselves: a range, a document or a section, or a piece of a text file. */
+async function spanOf(graph: Graph, target: string): Promise<Span | undefined> {
   if (/^doc_[0-9a-f]{16}$/.test(target)) {
-    const part = await graph.row<Lines & { path: string }>(sql`
+    return graph.row(sql`
       SELECT path, line AS start_line, end_line FROM sections WHERE id = ${target}
       UNION ALL SELECT path, 1, ${MOST_LINES} FROM documents WHERE id = ${target}`);
-    if (part) return { file: await resolveFile(graph, part.path), lines: part };
   }
-  const range = /^(.+):(\d+)-(\d+)$/.exec(target);
-  if (range) {
-    const lines = { start_line: Math.max(1, Number(range[2])), end_line: Number(range[3]) };
-    return { file: await resolveFile(graph, range[1]!), lines };
-  }
-  const position = /^(.+):(\d+)$/.exec(target);
-  const section =
-    position &&
-    (await graph.row<Lines & { path: string }>(sql`
-      SELECT path, line AS start_line, end_line FROM sections
-      WHERE path = ${position[1]} AND ${Number(position[2])} BETWEEN line AND end_line`));
-  if (section) return { file: await resolveFile(graph, section.path), lines: section };
-  const piece =
-    position &&
-    (await graph.row<Lines & { path: string }>(sql`
-      SELECT path, start_line, end_line FROM chunks SEMI JOIN (FROM files WHERE kind IN ('text', 'manifest')) USING (path)
-      WHERE path = ${tablePath(graph, position[1]!)} AND ${Number(position[2])} BETWEEN start_line AND end_line`));
-  if (piece) return { file: await resolveFile(graph, piece.path), lines: piece };
+  const [, path, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(target) ?? [];
+  if (path === undefined) return undefined;
+  const line = Number(first);
+  if (last) return { path, start_line: Math.max(1, line), end_line: Number(last) };
+  return graph.row(sql`
+    SELECT path, line AS start_line, end_line FROM sections WHERE path = ${path} AND ${line} BETWEEN line AND end_line
+    UNION ALL
+    SELECT path, start_line, end_line FROM chunks SEMI JOIN (FROM files WHERE kind IN ('text', 'manifest')) USING (path)
+    WHERE path = ${tablePath(graph, path)} AND ${line} BETWEEN start_line AND end_line`);
+}
+
+async function findSubject(graph: Graph, { target, kind, path }: Input): Promise<Subject> {
+  const span = await spanOf(graph, target);
+  if (span) return { file: await resolveFile(graph, span.path), lines: span };
 
   const types =
     kind === "auto" ? (["file", "symbol", "module"] as const) : kind === "symbol" ? [kind] : (["file"] as const);
@@ -104,10 +101,8 @@ function chosenLines({ start_line, end_line }: Input, own: Lines | undefined, to
   if (last < first)
     throw new BrainError("INVALID_ARGUMENT", `The last line, ${last}, is before the first, ${first}; swap them.`);
   if (first > Math.max(total, 1)) {
-    throw new BrainError(
-      "INVALID_ARGUMENT",
-      `The file has ${total} lines, so it has no line ${first}; ask for an earlier one.`,
-    );
+    const message = `The file has ${total} lines, so it has no line ${first}; ask for an earlier one.`;
+    throw new BrainError("INVALID_ARGUMENT", message);
   }
   return { start_line: first, end_line: last };
 }
@@ -147,10 +142,8 @@ export const content = defineQuery({
     const hasMoved = symbol && found.source === "file" && isStale(graph, file);
     const own = hasMoved ? await linesNow(host, symbol, found.text) : lines;
     if (hasMoved && !own) {
-      return {
-        ...head,
-        content_unavailable_reason: "The file no longer defines it; use source=graph for the indexed text.",
-      };
+      const reason = "The file no longer defines it; use source=graph for the indexed text.";
+      return { ...head, content_unavailable_reason: reason };
     }
     return page({ ...head, source: found.source }, found.text, own, asked);
   },

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
-import { dot, mermaid, type DiagramEdge, type DiagramNode } from "../core/diagram.ts";
+import type { DiagramNode } from "../core/diagram.ts";
+import { byPath } from "../core/items.ts";
 import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { filesOf, type Module } from "../core/modules.ts";
 import { sql } from "../core/sql.ts";
@@ -16,24 +17,6 @@ interface Dependency extends NamedModule {
 }
 
 const MOST_NAMED_IN_CYCLE = 25;
-
-interface Dependencies {
-  module: Module;
-  dependents: Dependency[];
-  dependencies: Dependency[];
-  external: { name: string; count: number }[];
-  /** The modules that both import it and are imported by it, however indirectly. */
-  cycles: { size: number; modules: string[] }[];
-}
-
-function diagram({ module, dependents, dependencies }: Dependencies): [DiagramEdge[], DiagramNode[]] {
-  const node = ({ id, name }: Module): DiagramNode => ({ id: id ?? name, label: name });
-  const edges = [
-    ...dependents.map((other) => ({ from: node(other), to: node(module), label: String(other.count) })),
-    ...dependencies.map((other) => ({ from: node(module), to: node(other), label: String(other.count) })),
-  ];
-  return [edges, [node(module)]];
-}
 
 const rowsOf = (modules: readonly Dependency[]): Record<string, unknown>[] =>
   modules.map(({ name, path, count, in_cycle }) => ({ module: name, path, imports: count, cycle: in_cycle && "yes" }));
@@ -54,14 +37,15 @@ export const deps = defineQuery({
   }),
   needs: ["imports"],
   lists: ["dependents", "dependencies", "external"],
-  run: async (graph, { direction, ...named }, host): Promise<Dependencies> => {
-    const target = await resolveTarget(graph, named, ["module", "symbol"]);
-    const own: Module =
-      target.type === "module" ? target.module : (await graph.memo(moduleGraph)).modules.get(target.symbol.module_id)!;
+  run: async (graph, { direction, ...named }, host) => {
+    const [target, all] = await Promise.all([
+      resolveTarget(graph, named, ["module", "symbol"]),
+      graph.memo(moduleGraph),
+    ]);
+    const own: Module = target.type === "module" ? target.module : all.modules.get(target.symbol.module_id)!;
     const { id, name, path } = own;
     const ownFiles = filesOf(own);
-    const [all, inside, external] = await Promise.all([
-      graph.memo(moduleGraph),
+    const [inside, external] = await Promise.all([
       graph.column<string>(sql`SELECT module_id FROM files WHERE path IN (${ownFiles})`),
       graph.rows<{ name: string; count: number }>(sql`
         SELECT specifier AS name, count(DISTINCT path) AS count
@@ -81,7 +65,7 @@ export const deps = defineQuery({
           count,
           ...(cycle.has(other) && { in_cycle: true }),
         }))
-        .sort((a, b) => b.count - a.count || (a.path < b.path ? -1 : 1));
+        .sort((a, b) => b.count - a.count || byPath(a, b));
     const names = [name, ...[...cycle].map((member) => modules.get(member)!.name)].slice(0, MOST_NAMED_IN_CYCLE);
     const dependents = direction === "down" ? [] : across(importers);
     const isUnused = direction !== "down" && dependents.length === 0;
@@ -96,6 +80,7 @@ export const deps = defineQuery({
       dependents,
       dependencies: direction === "up" ? [] : across(imports),
       external: direction === "up" ? [] : external,
+      // The modules that both import it and are imported by it, however indirectly.
       cycles: cycle.size > 0 ? [{ size: cycle.size + 1, modules: names }] : [],
     };
   },
@@ -109,5 +94,12 @@ export const deps = defineQuery({
         `In a cycle of ${size} modules: ${modules.join(", ")}${size > modules.length ? ", …" : ""}`,
     ),
   ],
-  formats: { mermaid: (answer) => mermaid(...diagram(answer)), dot: (answer) => dot(...diagram(answer)) },
+  diagram: ({ module, dependents, dependencies }) => {
+    const node = ({ id, name }: Module): DiagramNode => ({ id: id ?? name, label: name });
+    const edges = [
+      ...dependents.map((other) => ({ from: node(other), to: node(module), label: String(other.count) })),
+      ...dependencies.map((other) => ({ from: node(module), to: node(other), label: String(other.count) })),
+    ];
+    return [edges, [node(module)]];
+  },
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
+import { testsLast } from "../core/items.ts";
 import { namesakePath, target } from "../core/shared-inputs.ts";
 import { matchModules, type Module } from "../core/modules.ts";
 import { notFound } from "../core/near-names.ts";
@@ -39,7 +40,7 @@ export const locate = defineQuery({
     const input = { target: name, path };
     const symbols = (kind === "module" ? [] : await matchSymbols(graph, input))
       .filter((symbol) => kind === undefined || symbol.kind === kind)
-      .sort((a, b) => Number(a.is_declaration) - Number(b.is_declaration) || Number(a.is_test) - Number(b.is_test))
+      .sort((a, b) => Number(a.is_declaration) - Number(b.is_declaration) || testsLast(a, b))
       .map((symbol): Found => ({
         ...brief(symbol),
         end_line: symbol.end_line,

@@ -27,7 +27,7 @@ export const possibleCallsTo: Lookup<PossibleCall> = {
 };
 
 /** The name by which an unresolved reference may mean a symbol. */
-export const namesOf: Lookup<{ id: string; name: string }> = {
+export const callNamesOf: Lookup<{ id: string; name: string }> = {
   rows: rawSql(`SELECT dependency AS id, dependent AS name FROM ${dependenciesBy("namesake")}`),
   key: "id",
   order: "name",

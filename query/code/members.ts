@@ -1,5 +1,6 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { byPlace, pathsIn } from "../core/items.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { isOneOf, sql } from "../core/sql.ts";
 import { isTypeId, symbolsByPath } from "../core/symbols.ts";
@@ -18,12 +19,12 @@ async function definedElsewhere(graph: Graph, type: SymbolRow, contained: readon
   const named = (await graph.lookup(detachedMembers, [`${type.name}.`, `${type.name}::`])).filter(
     ({ family, name }) => family === type.family && !declared.has(name),
   );
-  const foreign = new Set(named.filter(({ module_id }) => module_id !== type.module_id).map(({ path }) => path));
-  if (foreign.size === 0) return named;
+  const foreign = pathsIn(named.filter(({ module_id }) => module_id !== type.module_id));
+  if (foreign.length === 0) return named;
   const referring = await graph.column<string>(
-    sql`SELECT DISTINCT path FROM refs WHERE target_id = ${type.id} AND ${isOneOf("path", [...foreign])}`,
+    sql`SELECT DISTINCT path FROM refs WHERE target_id = ${type.id} AND ${isOneOf("path", foreign)}`,
   );
-  return named.filter(({ path }) => !foreign.has(path) || referring.includes(path));
+  return named.filter(({ path }) => !foreign.includes(path) || referring.includes(path));
 }
 
 /**
@@ -33,8 +34,6 @@ async function definedElsewhere(graph: Graph, type: SymbolRow, contained: readon
 export async function membersOf(graph: Graph, owner: SymbolRow): Promise<SymbolRow[]> {
   const contained = (await graph.lookup(symbolsByPath, [owner.path])).filter(({ parent_id }) => parent_id === owner.id);
   const elsewhere = isTypeId(owner.id) ? await definedElsewhere(graph, owner, contained) : [];
-  const fileOf = ({ path }: SymbolRow): string => (path === owner.path ? "" : path);
-  return [...contained, ...elsewhere].sort((a, b) =>
-    a.path === b.path ? a.line - b.line : fileOf(a) < fileOf(b) ? -1 : 1,
-  );
+  const isAway = ({ path }: SymbolRow): number => Number(path !== owner.path);
+  return [...contained, ...elsewhere].sort((a, b) => isAway(a) - isAway(b) || byPlace(a, b));
 }

@@ -5,7 +5,7 @@ import { sql } from "../core/sql.ts";
 
 export type NamedModule = Pick<FileModuleRow, "id" | "name" | "path">;
 
-interface Link {
+interface ModuleLink {
   readonly from: string;
   readonly to: string;
   /** The number of imported names. */
@@ -13,7 +13,7 @@ interface Link {
 }
 
 /** The links that leave each module. */
-export type Links = ReadonlyMap<string, readonly Link[]>;
+export type Links = ReadonlyMap<string, readonly ModuleLink[]>;
 
 export interface ModuleGraph {
   readonly modules: ReadonlyMap<string, NamedModule>;
@@ -24,7 +24,7 @@ export interface ModuleGraph {
 export async function moduleGraph(graph: Graph): Promise<ModuleGraph> {
   const [modules, links] = await Promise.all([
     graph.rows<NamedModule>(sql`SELECT id, name, path FROM modules`),
-    graph.rows<Link>(sql`
+    graph.rows<ModuleLink>(sql`
       SELECT importer.module_id AS "from", coalesce(imported.module_id, i.target_id) AS "to", count(*) AS count
       FROM imports i
       JOIN files importer USING (path)

@@ -1,9 +1,10 @@
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn, testsLast } from "../core/items.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
-import { namesOf, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
+import { callNamesOf, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
 import type { Direction } from "./routes.ts";
 
 /** A caller or callee, as answers cite it. */
@@ -24,6 +25,7 @@ export interface Neighbour extends CallNode {
 export const CALLABLE_KINDS = ["function", "method", "constructor", "class", "struct", "macro"] as const;
 
 const MOST_SITES = 10;
+const MOST_WAYS = 400;
 
 /** A much-used symbol has thousands of neighbours, and spreading objects took most of the time that they cost. */
 function neighbour(node: CallNode, allSites: readonly Site[], more: Partial<Neighbour>): Neighbour {
@@ -34,8 +36,6 @@ function neighbour(node: CallNode, allSites: readonly Site[], more: Partial<Neig
   const counted = allSites.length > sites.length ? { sites, site_count: allSites.length } : { sites };
   return Object.assign(brief(node), more, counted);
 }
-
-const testsLast = (a: CallNode, b: CallNode): number => Number(a.is_test ?? false) - Number(b.is_test ?? false);
 
 /** Nearest first; then certain calls before dispatched ones, and tests last. */
 function merge(steps: readonly Step[]): Neighbour[] {
@@ -64,9 +64,12 @@ export async function neighboursOf(
 
 /** Those that are symbols and no tests: the ways by which a caller that the graph lacks could come. */
 export async function programAmong(graph: Graph, dependents: readonly { readonly id: string }[]): Promise<SymbolRow[]> {
-  const ids = dependents.map(({ id }) => id);
-  return (await graph.lookup(symbolsById, ids)).filter(({ is_test }) => !is_test);
+  return (await graph.lookup(symbolsById, idsIn(dependents))).filter(({ is_test }) => !is_test);
 }
+
+/** All callers, however far, by way of which an unseen test could come. Only an answer of "no test" is worth the walk. */
+export const waysTo = async (graph: Graph, symbols: readonly SymbolRow[]): Promise<SymbolRow[]> =>
+  programAmong(graph, (await neighboursOf(graph, symbols, "callers", Infinity, MOST_WAYS)).neighbours);
 
 /** The code that holds the sites, tests last. */
 export async function neighboursAt(
@@ -74,10 +77,8 @@ export async function neighboursAt(
   sites: readonly Site[],
   more: Partial<Neighbour> = {},
 ): Promise<Neighbour[]> {
-  const symbols = await symbolMap(
-    graph,
-    sites.map((site) => site.source_id),
-  );
+  const sources = sites.map((site) => site.source_id);
+  const symbols = await symbolMap(graph, sources);
   return [...groupBy(sites, (site) => `${site.source_id} ${site.path}`).values()]
     .map((group) => ({ node: symbols.get(group[0]!.source_id) ?? topOfFile(group[0]!), group }))
     .sort((a, b) => testsLast(a.node, b.node))
@@ -86,8 +87,8 @@ export async function neighboursAt(
 
 /** The symbols' rows of `possible_callers`, by the code that holds them. Uses as a value come first. */
 export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRow[]): Promise<Neighbour[]> {
-  const ids = symbols.map(({ id }) => id);
-  const names = (await graph.lookup(namesOf, ids)).map(({ name }) => name);
+  const ids = idsIn(symbols);
+  const names = (await graph.lookup(callNamesOf, ids)).map(({ name }) => name);
   const byReason = groupBy(await graph.lookup(possibleCallsTo, [...ids, ...names]), (site) => site.reason);
   return (await Promise.all([...byReason].map(([reason, sites]) => neighboursAt(graph, sites, { reason })))).flat();
 }

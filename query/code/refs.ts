@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UNRESOLVED } from "../../schema/tables/dependencies.ts";
 import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
+import { idsIn, pathsIn } from "../core/items.ts";
 import { namesakePath, target } from "../core/shared-inputs.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { isOneOf, rawSql, sql } from "../core/sql.ts";
@@ -9,7 +10,7 @@ import { brief, heading, place } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { findMentions, listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
-import { namesOf } from "./lookups.ts";
+import { callNamesOf } from "./lookups.ts";
 import { standIns, withConstructors } from "./routes.ts";
 
 interface Reference {
@@ -23,12 +24,7 @@ interface Reference {
 }
 
 const referenceRows = (references: readonly Reference[]): Record<string, unknown>[] =>
-  references.map((reference) => ({
-    at: place(reference),
-    kind: reference.kind,
-    within: reference.within,
-    text: reference.context,
-  }));
+  references.map(({ kind, within, context, ...at }) => ({ at: place(at), kind, within, text: context }));
 
 export const refs = defineQuery({
   command: "refs",
@@ -50,14 +46,13 @@ export const refs = defineQuery({
     const symbol = await resolveSymbol(graph, { target: name, path });
     const [routes, names] = await Promise.all([
       withConstructors(graph, [symbol]).then((own) => standIns(graph, own, "callers")),
-      graph.lookup(namesOf, [symbol.id]),
+      graph.lookup(callNamesOf, [symbol.id]),
     ]);
-    const ids = routes.map((route) => route.id);
-    const certain = routes.filter((route) => !route.isDynamic).map((route) => route.id);
+    const certain = idsIn(routes.filter((route) => !route.isDynamic));
     const found = await graph.rows<Reference & { is_possible: boolean }>(sql`
       WITH uses AS (
         SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible
-        FROM refs WHERE ${isOneOf("target_id", ids)}
+        FROM refs WHERE ${isOneOf("target_id", idsIn(routes))}
         UNION ALL
         SELECT path, line, col, kind, source_id, true
         FROM (${rawSql(UNRESOLVED)}) WHERE dependency IN (${names.map(({ name }) => name)})
@@ -85,20 +80,17 @@ export const refs = defineQuery({
       ...(await withBlindSpots(graph, host, { symbols: [symbol], mentions })),
     };
   },
-  finish: async (graph, { results, possible_references, mentions, ...rest }) => {
-    const lines = await linesOf(
-      graph,
-      [...results, ...possible_references].map(({ path }) => path),
-    );
+  finish: async (graph, page) => {
+    const { results, possible_references } = page;
+    const lines = await linesOf(graph, pathsIn([...results, ...possible_references]));
     const withContext = ({ col, ...reference }: Reference): Reference => ({
       ...reference,
       context: excerpt(lines.get(reference.path)?.at(reference.line - 1), col),
     });
     return {
-      ...rest,
+      ...(await withMentionText(graph, page)),
       results: results.map(withContext),
       possible_references: possible_references.map(withContext),
-      mentions: await withMentionText(graph, mentions),
     };
   },
   show: ({ symbol, results, possible_references, ...answer }) => [

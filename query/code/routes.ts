@@ -73,10 +73,7 @@ export async function standIns(graph: Graph, start: readonly Route[], direction:
 }
 
 /** Each symbol, and the overrides and definitions that a call of it may run. */
-export const runBy = (graph: Graph, ids: readonly string[]): Promise<Route[]> =>
-  extend(
-    graph,
-    ids.map((id) => routeFrom(id)),
-    "dependency",
-    ["declaration", "dispatch"],
-  );
+export function runBy(graph: Graph, ids: readonly string[]): Promise<Route[]> {
+  const start = ids.map((id) => routeFrom(id));
+  return extend(graph, start, "dependency", ["declaration", "dispatch"]);
+}

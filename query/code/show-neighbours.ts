@@ -4,16 +4,18 @@ import { excerpt, linesOf } from "../core/source.ts";
 import { place } from "../core/symbols.ts";
 import type { Neighbour } from "./neighbours.ts";
 
-/** Gives each site the text of its line. */
-export async function withSiteText<Lists extends Partial<Record<string, Neighbour[]>>>(
+const NEIGHBOUR_LISTS = ["callers", "possible_callers", "callees", "uses"] as const;
+
+/** Gives each site in an answer's lists of neighbours the text of its line. */
+export async function withSiteText<Page extends Partial<Record<(typeof NEIGHBOUR_LISTS)[number], Neighbour[]>>>(
   graph: Graph,
-  lists: Lists,
-): Promise<Lists> {
-  const all = Object.values(lists).flatMap((list) => list ?? []);
-  const lines = await linesOf(
-    graph,
-    all.flatMap((entry) => entry.sites.map((site) => site.path ?? entry.path)),
-  );
+  page: Page,
+): Promise<Page> {
+  const lists = NEIGHBOUR_LISTS.filter((name) => page[name]);
+  const paths = lists
+    .flatMap((name) => page[name]!)
+    .flatMap(({ path, sites }) => sites.map((site) => site.path ?? path));
+  const lines = await linesOf(graph, paths);
   const withText = (entry: Neighbour): Neighbour => ({
     ...entry,
     sites: entry.sites.map(({ col, ...site }) => ({
@@ -21,9 +23,7 @@ export async function withSiteText<Lists extends Partial<Record<string, Neighbou
       text: excerpt(lines.get(site.path ?? entry.path)?.at(site.line - 1), col),
     })),
   });
-  return Object.fromEntries(
-    Object.entries(lists).flatMap(([name, list]) => (list ? [[name, list.map(withText)]] : [])),
-  ) as Lists;
+  return { ...page, ...Object.fromEntries(lists.map((name) => [name, page[name]!.map(withText)])) };
 }
 
 /** A test's qualified name is a run of titles, and can fill the screen. */

@@ -3,6 +3,7 @@ import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct, idsIn } from "../core/items.ts";
 import { count, namesakePath, shortText, target } from "../core/shared-inputs.ts";
 import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
@@ -44,14 +45,13 @@ function firstChains(...sources: Iterable<Chain>[]): Chain[] {
 }
 
 async function chainsBetween(graph: Graph, root: SymbolRow, goal: SymbolRow, depth: number): Promise<Chain[]> {
-  const goals = new Set((await withConstructors(graph, [goal])).map(({ id }) => id));
+  const goals = new Set(idsIn(await withConstructors(graph, [goal])));
   const { steps } = await walkCalls(graph, [root], "callees", depth, (node) => goals.has(node.id));
   const arrivals = groupBy(steps, (step) => step.node.id);
   const dispatches = (chain: Chain): number => chain.filter((step) => step.via).length;
   const lasts = steps.filter((step) => goals.has(step.node.id));
-  return firstChains(...lasts.map((last) => chainsEndingIn(last, arrivals))).sort(
-    (a, b) => dispatches(a) - dispatches(b),
-  );
+  const chains = firstChains(...lasts.map((last) => chainsEndingIn(last, arrivals)));
+  return chains.sort((a, b) => dispatches(a) - dispatches(b));
 }
 
 function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
@@ -62,12 +62,9 @@ function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
 async function noCalls(graph: Graph, root: SymbolRow): Promise<string> {
   const inner = (await membersOf(graph, root)).filter(({ kind }) => kind === "function" || kind === "method");
   const routes = (await runBy(graph, [root.id])).filter((route) => route.isDynamic);
-  const overrides = await graph.lookup(
-    symbolsById,
-    routes.map((route) => route.id),
-  );
+  const overrides = await graph.lookup(symbolsById, idsIn(routes));
   const [what, others] = overrides.length > 0 ? ["overrides it", overrides] : ["it defines", inner];
-  const names = [...new Set(others.map((other) => other.qualified_name))].slice(0, MOST_SUGGESTIONS);
+  const names = distinct(others.map((other) => other.qualified_name)).slice(0, MOST_SUGGESTIONS);
   return `It makes no resolved call within the project${names.length > 0 ? `; trace what ${what}: ${names.join(", ")}` : ""}.`;
 }
 
@@ -102,13 +99,8 @@ export const trace = defineQuery({
       const { steps: all, truncated } = await walkCalls(graph, [root], "callees", depth);
       // The doubles that tests put in are no part of the program's flow.
       const steps = all.filter(({ via, node }) => root.is_test || !(via && node.is_test));
-      const chains = firstChains(
-        chainsFrom(
-          root.id,
-          groupBy(steps, (step) => step.from),
-          depth,
-        ),
-      );
+      const onward = groupBy(steps, (step) => step.from);
+      const chains = firstChains(chainsFrom(root.id, onward, depth));
       return {
         symbol: brief(root),
         call_chain: spell(root, chains),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { originsOf } from "../change/origins.ts";
 import { findTests, testRow } from "../change/tests.ts";
 import { readSource } from "../core/content-source.ts";
-import { possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
+import { possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
 import { sizeOf } from "../core/budget.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
@@ -15,17 +15,10 @@ import { numbered } from "../core/text.ts";
 import { commitRow, commitsOf } from "../history/history.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { hasCommits } from "../history/subject.ts";
-import { sectionsAbout } from "../documents/mentioning.ts";
+import { sectionRow, sectionsAbout } from "../documents/mentioning.ts";
 import { callsAround, partsOf, usedBy } from "./surroundings.ts";
-import {
-  bytesFor,
-  fitLists,
-  maxTokens,
-  mostThatFit,
-  ranked,
-  showOmitted,
-  type Ranked,
-} from "../documents/token-budget.ts";
+import { bytesFor, fitLists, maxTokens, mostThatFit, ranked, showOmitted } from "../documents/token-budget.ts";
+import type { Ranked } from "../documents/token-budget.ts";
 
 const SCOPES = ["all", "callers", "callees", "tests", "docs", "history"] as const;
 type Part = Exclude<(typeof SCOPES)[number], "all">;
@@ -115,32 +108,26 @@ export const context = defineQuery({
       wants("docs") ? sectionsAbout(graph, target) : undefined,
       wants("history") ? commitsOf(graph, target) : undefined,
     ]);
+    const uncalled = uses.filter(({ id }) => !callees?.some((callee) => callee.id === id));
+    const unproven = possible.map(({ sites, ...caller }) => caller);
     const lists = {
       callers: callers && symbols(callers, 4),
       callees: callees && symbols(callees, 3),
-      uses: ifAny(
-        symbols(
-          uses.filter(({ id }) => !callees?.some((callee) => callee.id === id)),
-          1.5,
-        ),
-      ),
+      uses: ifAny(symbols(uncalled, 1.5)),
       tests: tests && { ...symbols(tests.tests, 2), total: tests.total },
       docs: docs && ranked(docs, 1.5, place),
       history: history && ranked(history, 1.5, ({ hash }) => hash.slice(0, 10)),
-      possible_callers: ifAny(
-        symbols(
-          possible.map(({ sites, ...caller }) => caller),
-          0.4,
-        ),
-      ),
+      possible_callers: ifAny(symbols(unproven, 0.4)),
     };
 
     const isUnused = callers?.length === 0 || tests?.total === 0;
     const origins = isUnused && (await originsOf(graph, target));
+    const through = origins && tests?.total === 0 ? await waysTo(graph, origins.symbols) : [];
+    const question = origins && { symbols: origins.symbols, paths: origins.wholeFiles, through };
     const bytes = bytesFor(input.max_tokens);
     const head = {
       target: { ...describeTarget(target), ...(symbol && { signature: excerpt(symbol.signature) }) },
-      ...(origins && (await withBlindSpots(graph, host, { symbols: origins.symbols, paths: origins.wholeFiles }))),
+      ...(question && (await withBlindSpots(graph, host, question))),
       ...(scope === "all" && unavailable.length > 0 && { unavailable }),
     };
     // The code has half of the room, and whatever the lists leave. Of a long type or file, its members say more.
@@ -163,7 +150,7 @@ export const context = defineQuery({
     { title: "Callees", rows: callRows(answer.callees) },
     { title: "Uses", rows: callRows(answer.uses) },
     { title: "Tests", rows: (answer.tests ?? []).map(testRow) },
-    { title: "Documents", rows: (answer.docs ?? []).map((doc) => ({ at: place(doc), section: doc.heading })) },
+    { title: "Documents", rows: (answer.docs ?? []).map(sectionRow) },
     { title: "History", rows: (answer.history ?? []).map(commitRow) },
     answer.unavailable && `This graph has no data on: ${answer.unavailable.join(", ")}.`,
     showOmitted(answer.omitted),

@@ -5,8 +5,9 @@ import { membersOf } from "../code/members.ts";
 import { neighboursOf, type Neighbour } from "../code/neighbours.ts";
 import { withSiteText } from "../code/show-neighbours.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn } from "../core/items.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
-import { briefColumns, type BriefSymbol } from "../core/symbols.ts";
+import { briefColumns, symbolsByPath, type BriefSymbol } from "../core/symbols.ts";
 import { pathsOf, type Target } from "../core/target.ts";
 
 const MOST_SITES = 2;
@@ -20,7 +21,7 @@ const USAGE = sql`
 /** Nearer first, tests last, and otherwise the most used first. */
 async function byUsage<Item extends { id: string; depth?: number }>(graph: Graph, items: Item[]): Promise<Item[]> {
   if (items.length < 2) return items;
-  const ids = stringSet(items.map(({ id }) => id));
+  const ids = stringSet(idsIn(items));
   const rows = await graph.rows<{ id: string; score: number }>(sql`
     SELECT id, if(is_test, -1, coalesce(users, 0)) AS score
     FROM symbols LEFT JOIN (SELECT * FROM (${USAGE}) WHERE id IN (${ids})) USING (id)
@@ -35,10 +36,7 @@ export async function partsOf(graph: Graph, target: Target): Promise<SymbolRow[]
   const parts =
     target.type === "symbol"
       ? await membersOf(graph, target.symbol)
-      : await graph.rows<SymbolRow>(sql`
-          SELECT * FROM symbols
-          WHERE path IN (${stringSet(await pathsOf(graph, target))}) AND parent_id IS NULL
-          ORDER BY path, line, id`);
+      : (await graph.lookup(symbolsByPath, await pathsOf(graph, target))).filter(({ parent_id }) => parent_id === null);
   const tierOf = ({ is_exported, kind }: SymbolRow): number => (is_exported ? 0 : 2) + Number(kind === "field");
   return (await byUsage(graph, parts)).sort((a, b) => tierOf(a) - tierOf(b));
 }

@@ -1,22 +1,24 @@
 import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { relatedTests, testRow } from "../change/tests.ts";
+import { originsOf } from "../change/origins.ts";
+import { findTests, testRow, type RelatedTest } from "../change/tests.ts";
 import { defineQuery, type Block, type Need } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { namesakePath, shortText, target } from "../core/shared-inputs.ts";
 import { whyUnavailable } from "../core/needs.ts";
-import { brief, heading, place, summaryOf, symbolRow, symbolsById, type BriefSymbol } from "../core/symbols.ts";
+import { brief, heading, summaryOf, symbolRow, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { clip } from "../core/text.ts";
-import { sectionsAbout, type Mentioning } from "../documents/mentioning.ts";
-import { commitRow, commitsOf } from "../history/history.ts";
+import { sectionRow, sectionsAbout, type Mentioning } from "../documents/mentioning.ts";
+import { commitRow, commitsOf, type CommitEntry } from "../history/history.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { symbolMap } from "../code/call-walk.ts";
 import { relationsOf, type Relation } from "../code/lookups.ts";
 import { membersOf } from "../code/members.ts";
-import { neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
+import { neighboursOf, possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
 import { neighbourRows, withSiteText } from "../code/show-neighbours.ts";
+import { byPlace, idsIn, testsLast } from "../core/items.ts";
 
 const MOST_DOC_CHARACTERS = 3000;
 
@@ -26,9 +28,9 @@ interface Parts {
   callers?: Neighbour[];
   possible_callers?: Neighbour[];
   callees?: Neighbour[];
-  tests?: Awaited<ReturnType<typeof relatedTests>>;
+  tests?: RelatedTest[];
   docs?: Mentioning[];
-  history?: Awaited<ReturnType<typeof commitsOf>>;
+  history?: CommitEntry[];
 }
 
 interface Part {
@@ -50,7 +52,9 @@ const PARTS: Readonly<Record<string, Part>> = {
   },
   tests: {
     needs: "bodies",
-    find: async (graph, symbol) => ({ tests: await relatedTests(graph, { type: "symbol", symbol }) }),
+    find: async (graph, symbol) => ({
+      tests: (await findTests(graph, await originsOf(graph, { type: "symbol", symbol }))).tests,
+    }),
   },
   docs: { find: async (graph, symbol) => ({ docs: await sectionsAbout(graph, { type: "symbol", symbol }) }) },
   history: {
@@ -60,16 +64,11 @@ const PARTS: Readonly<Record<string, Part>> = {
 };
 
 function partsOf(include: string | undefined = ""): string[] {
-  const names = include
-    .toLowerCase()
-    .split(/[,/\s]+/)
-    .filter(Boolean);
+  const names: string[] = include.toLowerCase().match(/[^,/\s]+/g) ?? [];
   const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
   if (unknown) {
-    throw new BrainError(
-      "INVALID_ARGUMENT",
-      `There is no part "${unknown}" to include; use ${Object.keys(PARTS).join(", ")}.`,
-    );
+    const known = Object.keys(PARTS).join(", ");
+    throw new BrainError("INVALID_ARGUMENT", `There is no part "${unknown}" to include; use ${known}.`);
   }
   return names;
 }
@@ -85,12 +84,9 @@ async function relatives(
   const those = (test: (relation: Relation) => boolean): Related[] =>
     relations
       .filter((relation) => test(relation) && symbols.has(other(relation)))
-      .map((relation) => ({ symbol: symbols.get(other(relation))!, relation: relation.kind }))
-      .sort(
-        ({ symbol: a }, { symbol: b }) =>
-          Number(a.is_test) - Number(b.is_test) || (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1),
-      )
-      .map(({ symbol, relation }) => ({ ...brief(symbol), relation }));
+      .map((relation) => ({ ...symbols.get(other(relation))!, relation: relation.kind }))
+      .sort((a, b) => testsLast(a, b) || byPlace(a, b))
+      .map((symbol) => ({ ...brief(symbol), relation: symbol.relation }));
   return {
     bases: those((relation) => !isDeclaration(relation) && relation.source_id === id),
     implementations: those((relation) => !isDeclaration(relation) && relation.target_id === id),
@@ -100,10 +96,7 @@ async function relatives(
 
 /** A function is often documented where a header declares it. */
 async function declaredDoc(graph: Graph, declarations: readonly Related[]): Promise<string | null> {
-  const symbols = await graph.lookup(
-    symbolsById,
-    declarations.map(({ id }) => id),
-  );
+  const symbols = await graph.lookup(symbolsById, idsIn(declarations));
   return symbols.find(({ doc }) => doc)?.doc ?? null;
 }
 
@@ -167,19 +160,17 @@ export const symbolInfo = defineQuery({
     const found = Object.assign({}, ...parts) as Parts;
     const users = [found.callers, found.tests].filter((list) => list !== undefined);
     const isOpenEnded = users.every((list) => list.length > 0);
+    const through = found.tests?.length === 0 ? await waysTo(graph, [symbol]) : [];
     return {
       symbol: described({ ...symbol, doc: symbol.doc ?? (await declaredDoc(graph, related.declarations)) }),
       members: members.map((member) => ({ ...brief(member), ...summaryOf(member) })),
       ...related,
       ...found,
-      ...(users.length > 0 && (await withBlindSpots(graph, host, { symbols: [symbol], isOpenEnded }))),
+      ...(users.length > 0 && (await withBlindSpots(graph, host, { symbols: [symbol], through, isOpenEnded }))),
       ...(unavailable.length > 0 && { unavailable }),
     };
   },
-  finish: async (graph, page) => {
-    const { callers, possible_callers, callees } = page;
-    return { ...page, ...(await withSiteText(graph, { callers, possible_callers, callees })) };
-  },
+  finish: (graph, page) => withSiteText(graph, page),
   show: (answer) => [
     [heading(answer.symbol), answer.symbol.decorators, answer.symbol.signature].filter(Boolean).join("\n"),
     answer.symbol.doc ?? undefined,
@@ -191,11 +182,7 @@ export const symbolInfo = defineQuery({
     { title: "Possible callers", rows: neighbourRows(answer.possible_callers ?? []) },
     answer.callees && { title: "Callees", rows: neighbourRows(answer.callees), empty: "No callees in the project." },
     answer.tests && { title: "Tests", rows: answer.tests.map(testRow), empty: "No test is known to reach it." },
-    answer.docs && {
-      title: "Documents",
-      rows: answer.docs.map((section) => ({ at: place(section), section: section.heading })),
-      empty: "No document mentions it.",
-    },
+    answer.docs && { title: "Documents", rows: answer.docs.map(sectionRow), empty: "No document mentions it." },
     answer.history && { title: "History", rows: answer.history.map(commitRow), empty: "No commit has changed it." },
     ...(answer.unavailable ?? []).map(({ part, message }) => `No ${part}: ${message}`),
   ],

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { dot, mermaid, type Diagram } from "./diagram.ts";
 import type { Graph } from "./graph.ts";
 import type { Host, Task } from "./host.ts";
 
@@ -56,6 +57,8 @@ export interface Query<
   finish?(graph: Graph, page: NoInfer<Body>): Promise<object>;
   /** The answer for people. Without it, each list is a table and each other field a line. */
   show?(answer: Answer<NoInfer<Body>>): Block[];
+  /** The answer as a picture, which gives the command the formats `mermaid` and `dot`. */
+  diagram?(answer: NoInfer<Body>): Diagram;
   /** Further values of the command's `--format`. */
   readonly formats?: Readonly<Record<string, Format<NoInfer<Body>>>>;
 }
@@ -74,9 +77,13 @@ export type Tool = Query | Action;
 /** A stage of the pipeline, or what the mini profile may lack. `bodies` stands for private symbols, calls and tests too. */
 export type Need = "history" | "embed" | "bodies" | "imports";
 
-export const defineQuery = <Input extends Inputs, Body extends object, Flags extends Inputs = Input>(
+export function defineQuery<Input extends Inputs, Body extends object, Flags extends Inputs = Input>(
   query: Query<Input, Body, Flags>,
-): Query<Input, Body, Flags> => query;
+): Query<Input, Body, Flags> {
+  const { diagram } = query;
+  if (!diagram) return query;
+  return { ...query, formats: { mermaid: (body) => mermaid(...diagram(body)), dot: (body) => dot(...diagram(body)) } };
+}
 
 export const defineAction = <Input extends Inputs>(action: Action<Input>): Action<Input> => action;
 

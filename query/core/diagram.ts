@@ -9,6 +9,14 @@ export interface DiagramEdge {
   readonly label?: string | undefined;
 }
 
+/** The edges, and the nodes that are drawn even if no edge touches them. */
+export type Diagram = [edges: DiagramEdge[], nodes: DiagramNode[]];
+
+export const nodeOf = (symbol: { id: string; qualified_name: string }): DiagramNode => ({
+  id: symbol.id,
+  label: symbol.qualified_name,
+});
+
 interface Syntax {
   node(name: string, label: string): string;
   edge(from: string, to: string, label: string | undefined): string;
@@ -36,7 +44,6 @@ const mermaidText = (text: string): string =>
 const dotText = (text: string): string =>
   `"${text.replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;").replace(/\s/g, " ")}"`;
 
-/** `nodes` are drawn even if no edge touches them. */
 export const mermaid = (edges: readonly DiagramEdge[], nodes: readonly DiagramNode[] = []): string =>
   `flowchart LR\n${statements(edges, nodes, {
     node: (name, label) => `${name}[${mermaidText(label)}]`,

@@ -4,24 +4,19 @@ import { preferring } from "../../schema/group.ts";
 import type { FileModuleRow } from "../../schema/tables/code.ts";
 import { hasTraitSql, type LanguageRow } from "../../schema/tables/languages.ts";
 import type { Graph } from "./graph.ts";
+import { pathsIn } from "./items.ts";
 import { languagesIn } from "./languages.ts";
 import { atOrBelow, inScope, matchFiles, tablePath } from "./paths.ts";
 import { rawSql, sql, stringSet, type Sql } from "./sql.ts";
+import type { CitedTarget } from "./symbols.ts";
 import type { TargetInput } from "./target.ts";
 
 /** A folder that no language knows as a module, such as a Maven project or a workspace, is one without an id. */
 export type Module = Pick<FileModuleRow, "name" | "path"> & Partial<Pick<FileModuleRow, "id" | "language">>;
 
-export const describeModule = ({
-  id,
-  name,
-  path,
-}: Module): { id?: string; name: string; kind: string; path: string } => ({
-  id,
-  name,
-  kind: id ? "module" : "folder",
-  path,
-});
+export function describeModule({ id, name, path }: Module): CitedTarget {
+  return { id, name, kind: id ? "module" : "folder", path };
+}
 
 const codeIn = (folder: string): Sql =>
   sql`FROM files WHERE kind = 'code' AND ${atOrBelow(folder === "." ? "" : folder)}`;
@@ -45,7 +40,7 @@ export async function matchModules(graph: Graph, { target, path }: TargetInput):
     SELECT id, name, path, language
     FROM modules
     WHERE ${target} IN (id, name) OR path = ${asPath}
-       OR id IN (SELECT module_id FROM files WHERE path IN (${stringSet(files.map((file) => file.path))}))
+       OR id IN (SELECT module_id FROM files WHERE path IN (${stringSet(pathsIn(files))}))
        OR ends_with(path, ${`/${asPath}`})
        OR ends_with(regexp_replace('.' || name, '::|/', '.', 'g'), ${`.${asName}`})
        OR (name = ${target.replaceAll("-", "_")} AND ${rawSql(hasTraitSql("language", "declared_modules"))})

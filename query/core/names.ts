@@ -12,6 +12,8 @@ export const splitName = (name: string): string[] => name.split(/::|[./]|(?<=\w)
 export const calledName = (symbol: SymbolRow): string =>
   (symbol.kind === "constructor" && /(\w+)\W+\w+$/.exec(symbol.qualified_name)?.[1]) || symbol.name;
 
+const partsOf = (written: string): string[] => splitName(written.replace(/^crate::/, ""));
+
 const endsWith = (parts: readonly string[], tail: readonly string[]): boolean =>
   tail.length <= parts.length && tail.every((part, index) => part === parts[parts.length - tail.length + index]);
 
@@ -23,12 +25,8 @@ function occursIn(whole: readonly string[], parts: readonly string[]): boolean {
   return parts.every((part) => (from = whole.indexOf(part, from) + 1) > 0);
 }
 
-async function qualifiedByModule(
-  graph: Graph,
-  symbols: SymbolRow[],
-  whole: string,
-  parts: string[],
-): Promise<SymbolRow[]> {
+async function qualifiedByModule(graph: Graph, symbols: SymbolRow[], whole: string): Promise<SymbolRow[]> {
+  const parts = partsOf(whole);
   const possible = symbols.filter((symbol) => endsWith(parts, splitName(symbol.qualified_name)));
   if (possible.length === 0) return [];
   const modules = await graph.rows<{ id: string; name: string }>(
@@ -46,12 +44,12 @@ async function qualifiedByModule(
 
 /** The symbols with this name, or whose qualified name, with or without their module's, ends in it. */
 async function symbolsCalled(graph: Graph, name: string): Promise<SymbolRow[]> {
-  const parts = splitName(name.replace(/^crate::/, ""));
+  const parts = partsOf(name);
   const namesakes = await graph.lookup(symbolsByName, [name, parts.at(-1) ?? name]);
   const matches = namesakes.filter(
     (symbol) => symbol.name === name || endsWith(splitName(symbol.qualified_name), parts),
   );
-  return matches.length > 0 ? matches : qualifiedByModule(graph, namesakes, name, parts);
+  return matches.length > 0 ? matches : qualifiedByModule(graph, namesakes, name);
 }
 
 /** The name is first taken as it is, since an operator or a test's title may have brackets of its own. */

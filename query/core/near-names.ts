@@ -1,9 +1,7 @@
 import { posix } from "node:path";
 import { BrainError } from "../../schema/errors.ts";
-import { textWords } from "../../schema/tables/mentions.ts";
 import type { Graph } from "./graph.ts";
 import { splitName } from "./names.ts";
-import { hasRows } from "./needs.ts";
 import { sql, type Sql } from "./sql.ts";
 import { briefColumns } from "./symbols.ts";
 import type { Target, TargetInput } from "./target.ts";
@@ -60,15 +58,13 @@ export function wrongType({ target }: TargetInput, type: "file" | "module", want
 }
 
 /** The name may be defined where no parser reads. */
-async function placesInText(graph: Graph, target: string): Promise<string[]> {
-  if (!hasRows(graph, textWords)) return [];
-  return graph.column<string>(sql`
+const placesInText = (graph: Graph, target: string): Promise<string[]> =>
+  graph.column<string>(sql`
     SELECT path || ':' || min(lines[1]) FROM text_words
     WHERE word = ${splitName(target).at(-1) ?? target} AND origin = 'source'
     GROUP BY path
     ORDER BY parse_filename(path, true) NOT IN (${splitName(target)}), path
     LIMIT ${MOST_CANDIDATES}`);
-}
 
 export async function notFound(
   graph: Graph,
@@ -83,11 +79,6 @@ export async function notFound(
   const where = path === undefined ? "" : ` in ${path}`;
   const read = places.length > 0 && `read ${namesOf(places)}, where the name stands in text that no parser reads`;
   const next = read || (candidates.length > 0 ? "try one of the candidates" : "check the spelling, use search");
-  return new BrainError(
-    "SYMBOL_NOT_FOUND",
-    `No indexed ${wanted} matches "${target}"${where}; ${next}, or refresh the graph if it is new.`,
-    {
-      candidates,
-    },
-  );
+  const message = `No indexed ${wanted} matches "${target}"${where}; ${next}, or refresh the graph if it is new.`;
+  return new BrainError("SYMBOL_NOT_FOUND", message, { candidates });
 }

@@ -1,7 +1,6 @@
 import type { Config } from "../../project/config.ts";
 import { BrainError } from "../../schema/errors.ts";
-import { hasStage, segmentsOf, type Manifest } from "../../schema/generation.ts";
-import type { Table } from "../../schema/table.ts";
+import { hasStage, type Manifest } from "../../schema/generation.ts";
 import type { Need } from "./define.ts";
 import type { Graph } from "./graph.ts";
 
@@ -27,12 +26,6 @@ export function whyUnavailable(manifest: Manifest, need: Need): string | undefin
 }
 
 export const hasData = (graph: Graph, need: Need): boolean => whyUnavailable(graph.manifest, need) === undefined;
-
-/** A generation of an earlier release may lack the table altogether. */
-export function hasRows({ manifest }: Graph, { name }: Table): boolean {
-  const segments = manifest.tables[name];
-  return segments !== undefined && segmentsOf(segments).length > 0;
-}
 
 export function requireData(graph: Graph, need: Need): void {
   const reason = whyUnavailable(graph.manifest, need);

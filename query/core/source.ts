@@ -46,13 +46,8 @@ export async function linesOf(graph: Graph, paths: Iterable<string>): Promise<Ma
 }
 
 export async function storedText(graph: Graph, path: string): Promise<string | undefined> {
-  const pages = await graph.lookup(pagesByPath, [path]);
-  return pages.length > 0
-    ? pages
-        .map(({ text }) => text)
-        .join("")
-        .slice(0, -1)
-    : undefined;
+  const texts = (await graph.lookup(pagesByPath, [path])).map(({ text }) => text);
+  return texts.length > 0 ? texts.join("").slice(0, -1) : undefined;
 }
 
 /** A line without its indentation; of a long one, the part around the column. */

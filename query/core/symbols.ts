@@ -1,4 +1,5 @@
 import type { FileRow, SymbolRow } from "../../schema/tables/code.ts";
+import type { Graph } from "./graph.ts";
 import type { Lookup } from "./lookup.ts";
 import { rawSql, sql, type Sql } from "./sql.ts";
 import { clip } from "./text.ts";
@@ -12,6 +13,9 @@ export type BriefSymbol<Kind extends string = SymbolRow["kind"]> = Pick<
   SymbolRow,
   Exclude<(typeof BRIEF_COLUMNS)[number], "kind">
 > & { kind: Kind };
+
+/** A symbol, a file, a module or a folder as answers cite it. */
+export type CitedTarget = Pick<BriefSymbol<string>, "kind" | "path" | "name"> & Partial<BriefSymbol<string>>;
 
 export function brief<Kind extends string>(symbol: BriefSymbol<Kind>): BriefSymbol<Kind> {
   const { id, name, qualified_name, kind, path, line, signature } = symbol;
@@ -54,6 +58,9 @@ export const citedSymbolsById: Lookup<CitedSymbol> = {
 };
 
 export const filesByPath: Lookup<FileRow> = { rows: sql`SELECT * FROM files`, key: "path", order: "path" };
+
+export const testFilesAmong = async (graph: Graph, paths: readonly string[]): Promise<Set<string>> =>
+  new Set((await graph.lookup(filesByPath, paths)).filter(({ is_test }) => is_test).map(({ path }) => path));
 
 /** The line that heads an answer about a symbol, for people. */
 export const heading = (symbol: BriefSymbol<string>): string =>

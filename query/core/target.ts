@@ -9,7 +9,7 @@ import { notFound, wrongType } from "./near-names.ts";
 import { splitName, symbolsNamed } from "./names.ts";
 import { inScope, passesThrough, matchFiles, tablePath } from "./paths.ts";
 import { sql } from "./sql.ts";
-import { brief, symbolsById, symbolsByPath, type BriefSymbol } from "./symbols.ts";
+import { brief, symbolsById, symbolsByPath, type CitedTarget } from "./symbols.ts";
 
 export type Target =
   { type: "symbol"; symbol: SymbolRow } | { type: "file"; file: FileRow } | { type: "module"; module: Module };
@@ -70,10 +70,7 @@ const MATCHERS: Record<Target["type"], (graph: Graph, input: TargetInput) => Pro
   module: async (graph, input) => (await modulesMeant(graph, input)).map((module) => ({ type: "module", module })),
 };
 
-/** A target as answers cite it. */
-export function describeTarget(
-  target: Target,
-): Pick<BriefSymbol<string>, "kind" | "path" | "name"> & Partial<BriefSymbol<string>> {
+export function describeTarget(target: Target): CitedTarget {
   switch (target.type) {
     case "symbol":
       return brief(target.symbol);
@@ -90,12 +87,9 @@ function ambiguous(target: string, matches: Target[]): BrainError {
   const { type } = matches[0]!;
   const choice =
     type === "symbol" ? "a qualified name, a path, name(parameter types), path:line or an id" : "the whole path";
-  return new BrainError("AMBIGUOUS_EDGE", `"${target}" matches ${matches.length} ${type}s; choose one by ${choice}.`, {
-    candidates: matches
-      .toSorted((a, b) => rank(a) - rank(b))
-      .slice(0, MOST_CANDIDATES)
-      .map(describeTarget),
-  });
+  const message = `"${target}" matches ${matches.length} ${type}s; choose one by ${choice}.`;
+  const nearest = matches.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_CANDIDATES);
+  return new BrainError("AMBIGUOUS_EDGE", message, { candidates: nearest.map(describeTarget) });
 }
 
 /** A stack frame from another machine shares only the end of its path. That may be chance, so it gives candidates. */

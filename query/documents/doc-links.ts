@@ -3,25 +3,19 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { namesakePath, shortText } from "../core/shared-inputs.ts";
 import { sql, type Sql } from "../core/sql.ts";
-import { place } from "../core/symbols.ts";
+import { place, type BriefSymbol, type CitedTarget } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
-import { sectionsAbout, type Mentioning } from "./mentioning.ts";
+import { sectionRow, sectionsAbout, type Mentioning } from "./mentioning.ts";
 
 /** A symbol, module or file that a document mentions. */
-interface Mentioned {
+interface Mentioned extends Omit<BriefSymbol<string>, "id"> {
   id: string | null;
-  name: string;
-  qualified_name: string;
-  kind: string;
-  path: string;
-  line: number;
-  signature: string;
   /** The lines of the document. */
   mentioned_at: number[];
 }
 
 interface Links {
-  target: ReturnType<typeof describeTarget>;
+  target: CitedTarget;
   direction: "mentions" | "mentioned_in";
   results: (Mentioned | Mentioning)[];
   /** Of a document: the sections of others that link to it. */
@@ -41,14 +35,14 @@ const mentionedIn = (graph: Graph, condition: Sql): Promise<Mentioned[]> =>
     ORDER BY mentioned_at[1], qualified_name, path`);
 
 /** The document or section with this id, if it is the id of one. */
-const documentPart = (graph: Graph, id: string): Promise<Links["target"] | undefined> =>
+const documentPart = (graph: Graph, id: string): Promise<CitedTarget | undefined> =>
   graph.row(sql`
     SELECT id, title AS name, 'document' AS kind, path FROM documents WHERE id = ${id}
     UNION ALL SELECT id, trail, 'section', path FROM sections WHERE id = ${id}`);
 
 const linkRow = (link: Mentioned | Mentioning): Record<string, unknown> =>
   "heading" in link
-    ? { at: place(link), section: link.heading, mention: link.mention }
+    ? { ...sectionRow(link), mention: link.mention }
     : { lines: link.mentioned_at.join(", "), mentions: link.qualified_name, kind: link.kind, at: place(link) };
 
 export const docLinks = defineQuery({

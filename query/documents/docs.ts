@@ -1,16 +1,12 @@
 import { z } from "zod";
+import type { DocumentRow } from "../../schema/tables/documents.ts";
 import { defineQuery } from "../core/define.ts";
 import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
 import { resolveScope, scopeInput } from "./scope.ts";
 
-interface Listed {
-  id: string;
-  path: string;
-  title: string;
-  summary: string;
-  format: string;
+interface Listed extends Pick<DocumentRow, "id" | "path" | "title" | "summary" | "format"> {
   lines: number;
   stored: boolean;
   topics: string[];

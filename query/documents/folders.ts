@@ -1,13 +1,8 @@
 import { groupBy } from "../../schema/group.ts";
+import type { FileRow } from "../../schema/tables/code.ts";
 
-export interface Sized {
-  readonly path: string;
-  readonly lines: number;
-}
-
-export interface Folder extends Sized {
-  readonly files: number;
-}
+export type Sized = Pick<FileRow, "path" | "lines">;
+export type Folder = Sized & { files: number };
 
 /** A folder with more than this share of the code is shown as its parts. */
 const LARGEST_SHARE = 0.3;

@@ -1,19 +1,17 @@
-import type { MentionKind } from "../../schema/tables/documents.ts";
+import type { MentionKind, SectionRow } from "../../schema/tables/documents.ts";
 import type { Graph } from "../core/graph.ts";
 import { filesOf } from "../core/modules.ts";
 import { sql, stringSet, type Sql } from "../core/sql.ts";
+import { place } from "../core/symbols.ts";
 import { describeTarget, type Target } from "../core/target.ts";
 
 /** A section, at the line where it first mentions something. */
-export interface Mentioning {
-  id: string;
-  path: string;
-  line: number;
-  heading: string;
+export interface Mentioning extends Pick<SectionRow, "id" | "path" | "line" | "heading" | "summary"> {
   mention: string;
   via: MentionKind;
-  summary: string;
 }
+
+export const sectionRow = (at: Mentioning): Record<string, string> => ({ at: place(at), section: at.heading });
 
 /** A section that is about the target comes first, and release notes, which describe the past, come last. */
 const sectionsWhere = (graph: Graph, condition: Sql): Promise<Mentioning[]> =>

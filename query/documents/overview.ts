@@ -120,7 +120,7 @@ export const overview = defineQuery({
   },
   show: ({ languages = [], folders = [], entry_points = [], modules = [], symbols = [], documents = [], omitted }) => [
     { rows: languages, empty: "No code." },
-    { title: "Folders", rows: folders.map((folder) => ({ ...folder })) },
+    { title: "Folders", rows: folders },
     { title: "Entry points", rows: entry_points.map((entry) => ({ at: place(entry), reason: entry.reason })) },
     { title: "Most used modules", rows: modules },
     {

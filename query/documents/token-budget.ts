@@ -80,10 +80,8 @@ export function fitLists<Head extends object, L extends Lists>(
   // Names of what is left out may take a fifth of the room.
   const bare = sizeOf(answer(0, 0));
   const named = mostThatFit(MOST_NAMED, (most) => sizeOf(answer(0, most)) - bare <= (bytes - bare) / 5);
-  return answer(
-    mostThatFit(turns.length, (count) => sizeOf(answer(count, named)) <= bytes),
-    named,
-  );
+  const kept = mostThatFit(turns.length, (count) => sizeOf(answer(count, named)) <= bytes);
+  return answer(kept, named);
 }
 
 export function showOmitted(omitted: Omitted): string | undefined {

@@ -1,6 +1,4 @@
-import { unreadFiles } from "../../schema/tables/mentions.ts";
 import type { Graph } from "../core/graph.ts";
-import { hasRows } from "../core/needs.ts";
 import { sql } from "../core/sql.ts";
 
 export interface LanguageSummary {
@@ -69,13 +67,11 @@ export async function summarise(graph: Graph): Promise<Summary> {
       FROM files WHERE kind = 'text'
       GROUP BY ALL
       ORDER BY lines DESC, format`),
-      hasRows(graph, unreadFiles)
-        ? graph.rows<Summary["excluded_files"][number]>(sql`
-          SELECT reason, count(*) AS files, min(path, ${MOST_NAMED_FILES}) AS paths
-          FROM unread_files WHERE is_excluded
-          GROUP BY ALL
-          ORDER BY files DESC, reason`)
-        : [],
+      graph.rows<Summary["excluded_files"][number]>(sql`
+      SELECT reason, count(*) AS files, min(path, ${MOST_NAMED_FILES}) AS paths
+      FROM unread_files WHERE is_excluded
+      GROUP BY ALL
+      ORDER BY files DESC, reason`),
     ]);
   return { files_by_kind, symbols_by_kind, languages, calls: calls!, skipped_files, text_files, excluded_files };
 }

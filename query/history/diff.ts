@@ -10,7 +10,7 @@ import { shortText } from "../core/shared-inputs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql, type Sql } from "../core/sql.ts";
 import { clip } from "../core/text.ts";
-import { pairOf, splitHunk, unifiedPatch, type ChangedFile, type Hunk, type Pair } from "./patch-text.ts";
+import { pairOf, splitHunk, unifiedPatch, type PatchedFile, type Hunk, type Pair } from "./patch-text.ts";
 import { historyMetadata, limitOfHistory } from "./subject.ts";
 
 const MOST_BYTES = 8 * 1024 * 1024;
@@ -52,13 +52,13 @@ async function findCommit(graph: Graph, name: string): Promise<CommitRow> {
 
 /** The unit of paging: a hunk, or a file that has none. */
 interface Piece {
-  readonly file: ChangedFile;
+  readonly file: PatchedFile;
   readonly hunk?: Hunk;
 }
 
 async function piecesOf(graph: Graph, hash: string, scope: string, bytes: number): Promise<Piece[]> {
   const [files, hunks] = await Promise.all([
-    graph.rows<ChangedFile>(sql`
+    graph.rows<PatchedFile>(sql`
       SELECT * EXCLUDE (commit_hash, edits) FROM file_changes
       WHERE commit_hash = ${hash} AND (${atOrBelow(scope)} OR old_path = ${scope})
       ORDER BY path`),
@@ -71,7 +71,7 @@ async function piecesOf(graph: Graph, hash: string, scope: string, bytes: number
   });
 }
 
-function render(pieces: readonly Piece[], format: string): { files: ChangedFile[]; patch?: string; pairs?: Pair[] } {
+function render(pieces: readonly Piece[], format: string): { files: PatchedFile[]; patch?: string; pairs?: Pair[] } {
   const hunksOf = (some: readonly Piece[]): Hunk[] => some.flatMap(({ hunk }) => hunk ?? []);
   const byFile = groupBy(pieces, (piece) => piece.file);
   const files = [...byFile.keys()];
@@ -80,7 +80,7 @@ function render(pieces: readonly Piece[], format: string): { files: ChangedFile[
   return { files, patch: stored.map(([file, own]) => unifiedPatch(file, hunksOf(own))).join("") };
 }
 
-function noteOn(graph: Graph, commit: CommitRow, files: readonly ChangedFile[]): string | undefined {
+function noteOn(graph: Graph, commit: CommitRow, files: readonly PatchedFile[]): string | undefined {
   if (commit.is_merge && commit.landed_in !== commit.hash) {
     return `The patch of a merge into a side branch is not stored; ${commit.landed_in.slice(0, 12)} brought that branch in.`;
   }

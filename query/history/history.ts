@@ -1,6 +1,8 @@
 import { z } from "zod";
+import type { CommitRow } from "../../schema/tables/history.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct } from "../core/items.ts";
 import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { clip } from "../core/text.ts";
 import { lineageOf, type Revision } from "./lineage.ts";
@@ -9,16 +11,11 @@ import { describeSubject, limitOfSubject, resolveSubject, type Subject } from ".
 const MOST_MERGED = 3;
 const SUBJECT_CHARACTERS = 200;
 
-export interface CommitEntry {
-  hash: string;
+export interface CommitEntry extends Pick<CommitRow, "hash" | "date" | "subject" | "pull_request" | "is_fix"> {
   /** For a merge, the first of `authors`. */
   author: string;
   /** Where a merge brought in the work of several people. */
   authors?: string[];
-  date: string;
-  subject: string;
-  pull_request: number | null;
-  is_fix: boolean;
   /** Null if git could give no patch; for a symbol, the commit then changed its file, and perhaps the symbol. */
   lines_changed: number | null;
   renamed_from?: string;
@@ -26,8 +23,10 @@ export interface CommitEntry {
 }
 
 function entryOf({ change, lines, merged }: Revision): CommitEntry {
-  const authors = [...new Set(merged.map(({ author }) => author))];
-  const cited = merged.slice(0, MOST_MERGED);
+  const authors = distinct(merged.map(({ author }) => author));
+  const cited = merged
+    .slice(0, MOST_MERGED)
+    .map(({ hash, subject }) => ({ hash: hash.slice(0, 12), subject: clip(subject, SUBJECT_CHARACTERS) }));
   return {
     hash: change.hash,
     author: authors[0] ?? change.author,
@@ -38,12 +37,7 @@ function entryOf({ change, lines, merged }: Revision): CommitEntry {
     is_fix: change.is_fix,
     lines_changed: lines,
     ...(change.old_path !== null && { renamed_from: change.old_path }),
-    ...(cited.length > 0 && {
-      merged: cited.map(({ hash, subject }) => ({
-        hash: hash.slice(0, 12),
-        subject: clip(subject, SUBJECT_CHARACTERS),
-      })),
-    }),
+    ...(cited.length > 0 && { merged: cited }),
   };
 }
 

@@ -29,10 +29,10 @@ export interface Lineage {
   readonly hasUncommittedChanges: boolean;
 }
 
-const changesWhere = (graph: Graph, condition: Sql): Promise<Change[]> =>
+const changesWhere = (graph: Graph, condition: Sql, changes = sql`file_changes`): Promise<Change[]> =>
   graph.rows<Change>(sql`
     SELECT change.* EXCLUDE (commit_hash), c.* EXCLUDE (body, parents)
-    FROM file_changes change JOIN commits c ON c.hash = change.commit_hash
+    FROM ${changes} change JOIN commits c ON c.hash = change.commit_hash
     WHERE ${condition}`);
 
 const linesOf = ({ edits, additions, deletions }: Change): number | null =>
@@ -106,22 +106,16 @@ export async function revisionsOfFiles(graph: Graph, paths: readonly string[]): 
 }
 
 async function lineageOfFolder(graph: Graph, folder: string): Promise<Lineage> {
+  const totals = sql`(
+    SELECT commit_hash, ${folder} AS path, NULL AS old_path, 'modified' AS status, '' AS edits,
+           sum(additions) AS additions, sum(deletions) AS deletions, NULL AS patch_omitted
+    FROM file_changes WHERE ${atOrBelow(folder)}
+    GROUP BY commit_hash)`;
   const [changes, uncommitted] = await Promise.all([
-    graph.rows<Change>(sql`
-      SELECT change.* EXCLUDE (commit_hash), c.* EXCLUDE (body, parents)
-      FROM (
-        SELECT commit_hash, ${folder} AS path, NULL AS old_path, 'modified' AS status, '' AS edits,
-               sum(additions) AS additions, sum(deletions) AS deletions, NULL AS patch_omitted
-        FROM file_changes
-        WHERE ${atOrBelow(folder)}
-        GROUP BY commit_hash
-      ) change JOIN commits c ON c.hash = change.commit_hash
-      WHERE NOT c.is_merge
-      ORDER BY c.position`),
+    changesWhere(graph, sql`NOT c.is_merge ORDER BY c.position`, totals),
     graph.row(sql`SELECT path FROM uncommitted_changes WHERE ${atOrBelow(folder)} LIMIT 1`),
   ]);
-  const revisions = changes.map(unmerged);
-  return { revisions, hasUncommittedChanges: uncommitted !== undefined };
+  return { revisions: changes.map(unmerged), hasUncommittedChanges: uncommitted !== undefined };
 }
 
 export async function lineageOf(graph: Graph, subject: Subject): Promise<Lineage> {

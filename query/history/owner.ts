@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { groupBy } from "../../schema/group.ts";
-import type { CodeOwnerRow } from "../../schema/tables/history.ts";
+import { decidingRules, type CodeOwnerRow } from "../../schema/tables/history.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { atOrBelow } from "../core/paths.ts";
-import { sql, stringSet } from "../core/sql.ts";
+import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { pathsOf } from "../core/target.ts";
 import { lineageOf, type Change, type Revision } from "./lineage.ts";
 import { describeSubject, limitOfSubject, resolveSubject, type Subject } from "./subject.ts";
@@ -25,12 +25,9 @@ export interface Author {
 /** The rules that decide for any of the files, those that cover the most first. The files need not be indexed. */
 export async function ownerRulesOf(graph: Graph, paths: readonly string[]): Promise<OwnerRule[]> {
   const rules = await graph.rows<Required<OwnerRule>>(sql`
+    WITH asked(path) AS (${stringSet(paths)})
     SELECT owners, pattern, source, line, section
-    FROM (
-      SELECT rule.*
-      FROM (${stringSet(paths)}) file JOIN code_owners rule ON regexp_matches(rule.prefix || file.value, rule.regex)
-      QUALIFY row_number() OVER (PARTITION BY file.value, rule.section ORDER BY rule.pattern LIKE '!%' DESC, rule.line DESC) = 1
-    )
+    FROM (${rawSql(decidingRules("asked"))})
     GROUP BY ALL
     ORDER BY count(*) DESC, line`);
   return rules.map(({ section, ...rule }) => (section === "" ? rule : { ...rule, section }));

@@ -4,30 +4,16 @@ import { sizeOf } from "../core/budget.ts";
 import { clip } from "../core/text.ts";
 
 export type Hunk = Omit<HunkRow, "commit_hash">;
-export type ChangedFile = Omit<FileChangeRow, "commit_hash" | "edits">;
+export type PatchedFile = Omit<FileChangeRow, "commit_hash" | "edits">;
 
-export interface Pair {
-  path: string;
-  heading: string;
-  old_start: number;
-  new_start: number;
-  before: string;
-  after: string;
-}
+export type Pair = Pick<Hunk, "path" | "heading" | "old_start" | "new_start"> & { before: string; after: string };
 
 const side = (lines: readonly string[], mark: "-" | "+"): string[] =>
   lines.filter((line) => line[0] === " " || line[0] === mark).map((line) => line.slice(1).replace(/\r$/, ""));
 
 export function pairOf({ path, heading, old_start, new_start, text }: Hunk): Pair {
-  const lines = text.split("\n");
-  return {
-    path,
-    heading,
-    old_start,
-    new_start,
-    before: side(lines, "-").join("\n"),
-    after: side(lines, "+").join("\n"),
-  };
+  const textOf = (mark: "-" | "+"): string => side(text.split("\n"), mark).join("\n");
+  return { path, heading, old_start, new_start, before: textOf("-"), after: textOf("+") };
 }
 
 /** Cuts a hunk into consecutive hunks of at most about `bytes` each. A longer line is clipped. */
@@ -59,7 +45,7 @@ export function splitHunk(hunk: Hunk, bytes: number): Hunk[] {
 const quoted = (path: string): string => (/["\\\t\n\r]/.test(path) ? JSON.stringify(path) : path);
 
 /** In the form that `git apply` reads, but without file modes, which are not stored. */
-export function unifiedPatch({ path, old_path, status }: ChangedFile, hunks: readonly Hunk[]): string {
+export function unifiedPatch({ path, old_path, status }: PatchedFile, hunks: readonly Hunk[]): string {
   const [before, after] = [quoted(`a/${old_path ?? path}`), quoted(`b/${path}`)];
   const lines = [`diff --git ${before} ${after}`];
   if (old_path !== null) lines.push(`rename from ${quoted(old_path)}`, `rename to ${quoted(path)}`);

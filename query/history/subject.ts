@@ -8,6 +8,7 @@ import { hasTrait, languagesIn } from "../core/languages.ts";
 import { hasData } from "../core/needs.ts";
 import { atOrBelow, tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
+import type { CitedTarget } from "../core/symbols.ts";
 import { describeTarget, resolveTarget, type Target, type TargetInput } from "../core/target.ts";
 
 /** History also knows folders, and files that are deleted or not indexed. */
@@ -61,7 +62,7 @@ export async function resolveSubject(graph: Graph, input: TargetInput): Promise<
   }
 }
 
-export const describeSubject = (subject: Subject): ReturnType<typeof describeTarget> =>
+export const describeSubject = (subject: Subject): CitedTarget =>
   subject.type === "path"
     ? { name: subject.path || ".", kind: subject.isFolder ? "folder" : "file", path: subject.path }
     : describeTarget(subject);

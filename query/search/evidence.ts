@@ -8,7 +8,7 @@ import { keywordMatches, type KeywordMatches } from "./keyword.ts";
 import { pointersOf, type Pointers } from "./places.ts";
 import { precedentsOf } from "./precedents.ts";
 import type { Question } from "./question.ts";
-import type { Meaning } from "./semantic.ts";
+import type { SemanticMatches } from "./semantic.ts";
 
 export type Strategy = Config["search"]["strategy"];
 
@@ -23,7 +23,7 @@ export interface Evidence extends ByWords {
   readonly strategy: Strategy;
   /** What a reader should know before trusting the results. */
   readonly note?: string;
-  readonly meaning?: Meaning;
+  readonly meaning?: SemanticMatches;
 }
 
 const NO_POINTERS: Pointers = { places: [], cited: new Map(), mentioned: new Map() };
@@ -49,9 +49,9 @@ export async function gatherEvidence(
 ): Promise<Evidence> {
   const catalog = await graph.memo(readCatalog);
   const askWords = (): Promise<ByWords> => byWords(graph, catalog, question, filter);
-  const askMeaning = async (): Promise<Meaning | string> =>
+  const askMeaning = async (): Promise<SemanticMatches | string> =>
     whyUnavailable(graph.manifest, "embed") ??
-    (await import("./semantic.ts")).meaningOf(graph, catalog, question, filter);
+    (await import("./semantic.ts")).semanticMatches(graph, catalog, question, filter);
 
   if (strategy === "keyword") return { catalog, strategy, ...(await askWords()) };
   const [words, meaning] = await Promise.all([strategy === "hybrid" ? askWords() : undefined, askMeaning()]);

@@ -1,7 +1,8 @@
 /** One search: gather the evidence, rank the files, and show the best chunks of the best. */
-import type { ChunkKind } from "../../schema/tables/search.ts";
+import type { ChunkRow } from "../../schema/tables/search.ts";
 import { embeddingOf } from "../../search/embedding.ts";
 import type { Graph } from "../core/graph.ts";
+import { pathsIn } from "../core/items.ts";
 import { tablePath } from "../core/paths.ts";
 import { sql } from "../core/sql.ts";
 import { gatherEvidence, type Strategy } from "./evidence.ts";
@@ -10,7 +11,7 @@ import { previewLines, previewOf } from "./preview.ts";
 import { readQuestion } from "./question.ts";
 import { rankFiles } from "./rank.ts";
 import { bestChunks } from "./results.ts";
-import type { Meaning } from "./semantic.ts";
+import type { SemanticMatches } from "./semantic.ts";
 
 export interface SearchInput {
   readonly query: string;
@@ -20,24 +21,19 @@ export interface SearchInput {
   readonly strategy?: Strategy;
 }
 
-export interface SearchResult {
-  path: string;
-  line: number;
+export interface SearchResult extends Pick<ChunkRow, "path" | "line" | "kind" | "start_line" | "end_line"> {
   score: number;
   preview: string;
   /** Of the symbol or section around the line. */
   id: string | null;
   qualified_name: string | null;
-  kind: ChunkKind;
-  start_line: number;
-  end_line: number;
 }
 
 export interface SearchAnswer {
   results: SearchResult[];
   strategy: Strategy;
   /** How the nearest vectors were found. */
-  vector_index?: Meaning["index"];
+  vector_index?: SemanticMatches["index"];
   note?: string;
 }
 
@@ -62,24 +58,12 @@ export async function find(graph: Graph, input: SearchInput): Promise<SearchAnsw
   const asked = input.strategy ?? embeddingOf(graph.manifest.stages.embed)?.strategy ?? "hybrid";
   const evidence = await gatherEvidence(graph, question, filter, asked);
   const best = await bestChunks(graph, rankFiles(evidence, question), evidence, filter, top_k);
-  const lines = await previewLines(
-    graph,
-    best.map(({ chunk }) => chunk.path),
-  );
+  const lines = await previewLines(graph, pathsIn(best.map(({ chunk }) => chunk)));
   const results = best.map((found): SearchResult => {
     const { path, source_id: id, title: qualified_name, kind, start_line, end_line } = found.chunk;
     const { line, preview } = previewOf(found, lines.get(path), question);
-    return {
-      path,
-      line,
-      score: Number(found.score.toFixed(3)),
-      preview,
-      id,
-      qualified_name,
-      kind,
-      start_line,
-      end_line,
-    };
+    const score = Number(found.score.toFixed(3));
+    return { path, line, score, preview, id, qualified_name, kind, start_line, end_line };
   });
   const note = (results.length === 0 && (await whyEmpty(graph, filter))) || evidence.note;
   return { results, strategy: evidence.strategy, note, vector_index: evidence.meaning?.index };

@@ -11,7 +11,7 @@ const OUTDATED_FOLDER = /(?:^|\/)_?(?:deprecated|legacy)\//i;
 const TEST_WORD = /^(?:tests?|spec)$/i;
 
 /** A file that stands for its folder takes that name. Any language's stem counts, so that a page's `index` does too. */
-export function namesOf(path: string, { folderStems }: Catalog): { file: string; folder: string } {
+export function namesInPath(path: string, { folderStems }: Catalog): { file: string; folder: string } {
   const parts = path.replace(/(?<=[^/])(?:\.\w+)+$/, "").split("/");
   if (parts.length > 1 && folderStems.has(parts.at(-1)!)) parts.pop();
   return { file: parts.at(-1)!, folder: parts.at(-2) ?? "" };
@@ -21,7 +21,7 @@ const partsIn = (name: string): string[] => partsOf(name.replace(/[^\p{L}\p{N}]+
 
 /** The same for a file and for the tests that are named after it. */
 export const subjectOf = (path: string, catalog: Catalog): string =>
-  partsIn(namesOf(path, catalog).file)
+  partsIn(namesInPath(path, catalog).file)
     .filter((part) => !TEST_WORD.test(part))
     .join("")
     .toLowerCase();

@@ -42,11 +42,8 @@ const readPassedOn = async (graph: Graph): Promise<Map<string, Place[]>> =>
 
 /** For each name, in turn. A name is given by its segments. */
 async function definitions(graph: Graph, names: readonly (readonly string[])[]): Promise<Place[][]> {
-  const found = await graph.lookup(
-    symbolsByName,
-    names.map((name) => name.at(-1)!),
-  );
-  const byName = groupBy(found, ({ name }) => name);
+  const simpleNames = names.map((name) => name.at(-1)!);
+  const byName = groupBy(await graph.lookup(symbolsByName, simpleNames), ({ name }) => name);
   return Promise.all(
     names.map(async (name) => {
       const fits = ({ path, qualified_name }: SymbolRow): boolean => {
@@ -92,10 +89,8 @@ export async function pointersOf(graph: Graph, catalog: Catalog, question: Quest
 
   const names = identifiers.map((word) => [word]);
   for (const places of await definitions(graph, names)) {
-    const byPath = groupBy(
-      places.filter((place) => !place.is_test),
-      (place) => place.path,
-    );
+    const inCode = places.filter((place) => !place.is_test);
+    const byPath = groupBy(inCode, (place) => place.path);
     for (const [path, own] of byPath) {
       mention(path, own.reduce((most, { strength }) => Math.max(most, strength), 0) / byPath.size);
     }

@@ -46,7 +46,7 @@ function around(text: string, hit: number): string {
 export async function previewLines(graph: Graph, paths: readonly string[]): Promise<Map<string, Lines>> {
   const lines = await linesOf(graph, paths);
   const unstored = paths.filter((path) => !lines.has(path));
-  for (const file of await graph.lookup(filesByPath, new Set(unstored))) {
+  for (const file of await graph.lookup(filesByPath, unstored)) {
     if (file.kind !== "document" || isStale(graph, file)) continue;
     const source = await readSource(graph, file, "file");
     if ("text" in source) lines.set(file.path, source.text.split("\n"));

@@ -1,7 +1,8 @@
 /** Orders the files by a weighted sum of signals. docs/search.md tells how the weights were chosen. */
+import { pathsIn } from "../core/items.ts";
 import type { SearchedFile } from "./catalog.ts";
 import { matchOf, type Evidence } from "./evidence.ts";
-import { asidePaths, coverage, namesOf, subjectOf } from "./path-signals.ts";
+import { asidePaths, coverage, namesInPath, subjectOf } from "./path-signals.ts";
 import { blend, type Question } from "./question.ts";
 
 /** For a question, and for a report. A sum that is greater by 1 makes a file about e times as likely to be wanted. */
@@ -38,7 +39,7 @@ const TYPICAL_LINES = 300;
 /** Tests that match less than this share of the best say nothing. */
 const LEAST_TEST_MATCH = 0.5;
 
-export interface RankedFile {
+export interface ScoredFile {
   readonly file: SearchedFile;
   readonly signals: Signals;
   readonly score: number;
@@ -55,7 +56,7 @@ function testsBySubject({ catalog, keyword }: Evidence): Map<string, number> {
 }
 
 /** Each file with a match or a place, and the signals that take no reading of its path. */
-function matchedFiles(evidence: Evidence): Omit<RankedFile, "score">[] {
+function matchedFiles(evidence: Evidence): Omit<ScoredFile, "score">[] {
   const { catalog, keyword, meaning, places, cited, mentioned, precedents } = evidence;
   const strengths = new Map<string, number>();
   for (const { path, strength } of places) strengths.set(path, Math.max(strength, strengths.get(path) ?? 0));
@@ -88,23 +89,20 @@ function matchedFiles(evidence: Evidence): Omit<RankedFile, "score">[] {
 }
 
 /** Best first. */
-export function rankFiles(evidence: Evidence, question: Question): RankedFile[] {
+export function rankFiles(evidence: Evidence, question: Question): ScoredFile[] {
   const weights = SIGNALS.map((signal) => blend(WEIGHTS[signal], question));
-  const ranked = (files: readonly Omit<RankedFile, "score">[]): RankedFile[] =>
+  const scoreOf = (signals: Signals): number =>
+    SIGNALS.reduce((sum, signal, i) => sum + weights[i]! * signals[signal], 0);
+  const ranked = (files: readonly Omit<ScoredFile, "score">[]): ScoredFile[] =>
     files
-      .map(({ file, signals }) => {
-        return { file, signals, score: SIGNALS.reduce((sum, signal, i) => sum + weights[i]! * signals[signal], 0) };
-      })
+      .map(({ file, signals }) => ({ file, signals, score: scoreOf(signals) }))
       .sort((a, b) => b.score - a.score || a.file.index - b.file.index);
 
   const candidates = ranked(matchedFiles(evidence)).slice(0, CANDIDATES);
   const tests = testsBySubject(evidence);
-  const aside = asidePaths(
-    candidates.map(({ file }) => file.path),
-    question,
-  );
+  const aside = asidePaths(pathsIn(candidates.map(({ file }) => file)), question);
   for (const { file, signals } of candidates) {
-    const names = namesOf(file.path, evidence.catalog);
+    const names = namesInPath(file.path, evidence.catalog);
     signals.name = coverage(names.file, question);
     signals.folder = coverage(names.folder, { ...question, terms: question.titleTerms });
     signals.tests = file.kind === "code" ? (tests.get(subjectOf(file.path, evidence.catalog)) ?? 0) : 0;

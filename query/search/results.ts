@@ -2,11 +2,12 @@
 import { groupBy } from "../../schema/group.ts";
 import type { ChunkRow } from "../../schema/tables/search.ts";
 import type { Graph } from "../core/graph.ts";
+import { pathsIn } from "../core/items.ts";
 import { readChunks } from "./chunks.ts";
 import { matchOf, type Evidence } from "./evidence.ts";
 import { allows, type Filter } from "./filter.ts";
 import type { Place } from "./places.ts";
-import type { RankedFile } from "./rank.ts";
+import type { ScoredFile } from "./rank.ts";
 
 export interface Found {
   readonly chunk: ChunkRow;
@@ -24,7 +25,7 @@ const SCORE_SCALE = 5;
 
 /** One chunk for each name: not each piece of a long symbol, nor each overload. */
 function chunksOf(
-  { file, score }: RankedFile,
+  { file, score }: ScoredFile,
   rows: readonly ChunkRow[],
   places: readonly Place[],
   evidence: Evidence,
@@ -52,20 +53,15 @@ function chunksOf(
 /** Best first. */
 export async function bestChunks(
   graph: Graph,
-  ranked: readonly RankedFile[],
+  ranked: readonly ScoredFile[],
   evidence: Evidence,
   filter: Filter,
   most: number,
 ): Promise<Found[]> {
   const files = ranked.slice(0, most);
-  const rows = await readChunks(
-    graph,
-    files.map(({ file }) => file.path),
-  );
-  const places = groupBy(
-    evidence.places.toSorted((a, b) => b.strength - a.strength),
-    (place) => place.path,
-  );
+  const rows = await readChunks(graph, pathsIn(files.map(({ file }) => file)));
+  const strongestFirst = evidence.places.toSorted((a, b) => b.strength - a.strength);
+  const places = groupBy(strongestFirst, (place) => place.path);
   const found = files
     .flatMap((one) => {
       const { path, is_test } = one.file;

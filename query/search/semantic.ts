@@ -12,7 +12,7 @@ import { allowedBy, type Filter } from "./filter.ts";
 import { vectorOf } from "./query-vector.ts";
 import type { Question } from "./question.ts";
 
-export interface Meaning extends Matches {
+export interface SemanticMatches extends Matches {
   readonly index: "faiss" | "exact";
 }
 
@@ -107,12 +107,12 @@ async function askIndex(
 }
 
 /** Returns a sentence instead if the graph's model cannot be used here. */
-export async function meaningOf(
+export async function semanticMatches(
   graph: Graph,
   catalog: Catalog,
   question: Question,
   filter: Filter,
-): Promise<Meaning | string> {
+): Promise<SemanticMatches | string> {
   let query: Int8Array | undefined;
   try {
     query = await vectorOf(graph, question);

@@ -93,8 +93,7 @@ export class FollowedGraph {
       const graph = await opened.graph;
       const refs = segmentsOf(graph.manifest.tables.refs ?? { replaced: [] }).reduce((sum, { rows }) => sum + rows, 0);
       for (const lookup of refs > MOST_PRELOADED_REFS ? [] : HOT_LOOKUPS) {
-        // A generation of an earlier release may lack a table.
-        if (this.#current === opened) await graph.preload(lookup).catch(() => undefined);
+        if (this.#current === opened) await graph.preload(lookup);
       }
     } catch {
       // Whatever is wrong with the generation, the next query reports it.

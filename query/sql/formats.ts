@@ -1,39 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { openGeneration } from "../../schema/database.ts";
-import type { Manifest } from "../../schema/generation.ts";
 import { sqlString } from "../../schema/sql-text.ts";
 import { selectForCsv } from "./csv.ts";
-import { queryFailed, requireSelect, rowsOf, startSelect } from "./select.ts";
+import { queryFailed, requireSelect, startSelect, type UserQuery } from "./select.ts";
 
 export const FORMATS = ["table", "json", "csv", "parquet", "arrow"] as const;
 export type Format = (typeof FORMATS)[number];
 
-export interface Selection {
-  readonly stateDir: string;
-  readonly manifest: Manifest;
-  readonly query: string;
-}
-
-export async function selectRows({
-  stateDir,
-  manifest,
-  query,
-}: Selection): Promise<{ columns: string[]; rows: Record<string, unknown>[] }> {
-  const connection = await (await openGeneration(stateDir, manifest)).connect();
-  try {
-    const result = await startSelect(connection, query);
-    const rows = [];
-    for await (const row of rowsOf(result)) rows.push(row);
-    return { columns: result.deduplicatedColumnNames(), rows };
-  } catch (error) {
-    throw queryFailed(error);
-  }
-}
-
 /** The query may read `file` too, so that must be a new one. */
 export async function selectInto(
   file: string,
-  { stateDir, manifest, query }: Selection,
+  { stateDir, manifest, query }: UserQuery,
   format: Exclude<Format, "table" | "json">,
 ): Promise<void> {
   const connection = await (await openGeneration(stateDir, manifest, { allowedPaths: [file] })).connect();

@@ -1,35 +1,20 @@
 import { fork } from "node:child_process";
 import { workerScript } from "../../project/installation.ts";
 import { BrainError } from "../../schema/errors.ts";
-import type { Manifest } from "../../schema/generation.ts";
 import type { Failure } from "../core/failure.ts";
+import type { RowLimits, Rows, UserQuery } from "./select.ts";
 
 export const MOST_MEMORY_MB = 1024;
 const MOST_SECONDS = 10;
 const MOST_RUNNING = 2;
+const NEXT_STEP = "narrow it, or run it with `brain sql`";
 
-export interface LimitedRequest {
-  readonly stateDir: string;
-  readonly manifest: Manifest;
-  readonly query: string;
-  readonly mostRows: number;
-  readonly mostBytes: number;
-}
+export type LimitedRequest = UserQuery & RowLimits;
+export type LimitedReply = Rows | Failure;
 
-export interface LimitedRows {
-  columns: string[];
-  rows: Record<string, unknown>[];
-  truncated: boolean;
-}
-
-export type LimitedReply = LimitedRows | Failure;
-
-function runInChild(request: LimitedRequest, seconds: number): Promise<LimitedRows> {
+function runInChild(request: LimitedRequest, seconds: number): Promise<Rows> {
   const stopped = (limit: string): BrainError =>
-    new BrainError(
-      "QUERY_FAILED",
-      `The query was stopped at its limit of ${limit}; narrow it, or run it with \`brain sql\`.`,
-    );
+    new BrainError("QUERY_FAILED", `The query was stopped at its limit of ${limit}; ${NEXT_STEP}.`);
   return new Promise((resolve, reject) => {
     const child = fork(workerScript("limited"), {
       execArgv: [],
@@ -50,7 +35,7 @@ let running = 0;
 const waiting: (() => void)[] = [];
 
 /** Runs a user's query in a process of its own, a few at a time, so that no query can hang or exhaust the server. */
-export async function runLimited(request: LimitedRequest, seconds = MOST_SECONDS): Promise<LimitedRows> {
+export async function runLimited(request: LimitedRequest, seconds = MOST_SECONDS): Promise<Rows> {
   if (running < MOST_RUNNING) running++;
   else await new Promise<void>((resolve) => waiting.push(resolve));
   try {

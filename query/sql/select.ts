@@ -1,5 +1,8 @@
 import type { DuckDBConnection, DuckDBResult } from "@duckdb/node-api";
+import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
+import type { Manifest } from "../../schema/generation.ts";
+import { sizeOf } from "../core/budget.ts";
 import { plainValues } from "../core/values.ts";
 
 /** Functions that a SELECT may call, but that write, change the session, or run SQL that has not been checked. */
@@ -7,16 +10,14 @@ const WITH_EFFECTS = /^(enable_|disable_|truncate_|write_|(force_)?checkpoint$|q
 
 const SCHEMA_HINT = "`brain sql --schema` or DESCRIBE lists the tables and columns";
 
-export const queryFailed = (error: unknown): BrainError =>
-  error instanceof BrainError
-    ? error
-    : new BrainError(
-        "QUERY_FAILED",
-        `${messageOf(error)
-          .split(/\n+LINE \d+:/)[0]!
-          .replace(/\s*\n\s*/g, " ")
-          .replace(/[.!]$/, "")}; ${SCHEMA_HINT}.`,
-      );
+export function queryFailed(error: unknown): BrainError {
+  if (error instanceof BrainError) return error;
+  const [cause = ""] = messageOf(error).split(/\n+LINE \d+:/);
+  return new BrainError("QUERY_FAILED", `${cause.replace(/\s*\n\s*/g, " ").replace(/[.!]$/, "")}; ${SCHEMA_HINT}.`);
+}
+
+const readOnly = (refusal: string): BrainError =>
+  new BrainError("QUERY_FAILED", `The graph is read-only, and ${refusal}.`);
 
 /** Has DuckDB parse the text, without binding or running it, and refuses all but one SELECT that only reads. */
 export async function requireSelect(connection: DuckDBConnection, query: string): Promise<void> {
@@ -27,15 +28,9 @@ export async function requireSelect(connection: DuckDBConnection, query: string)
     return value;
   }) as { error_type?: string; error_message?: string; statements?: unknown[] };
   if (tree.error_type === "parser") throw queryFailed(tree.error_message);
-  if (tree.statements?.length !== 1) {
-    throw new BrainError(
-      "QUERY_FAILED",
-      "The graph is read-only, and takes one SELECT statement at a time; give just that.",
-    );
-  }
+  if (tree.statements?.length !== 1) throw readOnly("takes one SELECT statement at a time; give just that");
   const refused = functions.find((name) => WITH_EFFECTS.test(name));
-  if (refused)
-    throw new BrainError("QUERY_FAILED", `The graph is read-only, and ${refused}() does more than read; leave it out.`);
+  if (refused) throw readOnly(`${refused}() does more than read; leave it out`);
 }
 
 /** Starts a user's query. Its rows are computed as they are read. */
@@ -50,12 +45,48 @@ function asJson(value: unknown): unknown {
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }
 
-export async function* rowsOf(result: DuckDBResult): AsyncGenerator<Record<string, unknown>> {
-  const names = result.deduplicatedColumnNames();
-  const convert = plainValues();
-  for await (const chunk of result) {
-    for (const values of chunk.convertRows(convert)) {
-      yield Object.fromEntries(names.map((name, index) => [name, asJson(values[index])]));
+export interface UserQuery {
+  readonly stateDir: string;
+  readonly manifest: Manifest;
+  readonly query: string;
+}
+
+export interface RowLimits {
+  readonly mostRows: number;
+  readonly mostBytes: number;
+}
+
+export interface Rows {
+  columns: string[];
+  rows: Record<string, unknown>[];
+  truncated: boolean;
+}
+
+/** The rows as JSON has them. `settings` are DuckDB's. */
+export async function selectRows(
+  { stateDir, manifest, query }: UserQuery,
+  limits?: RowLimits,
+  settings?: Record<string, string>,
+): Promise<Rows> {
+  const connection = await (await openGeneration(stateDir, manifest, { settings })).connect();
+  try {
+    const result = await startSelect(connection, query);
+    const columns = result.deduplicatedColumnNames();
+    const convert = plainValues();
+    const rows: Rows["rows"] = [];
+    let bytes = sizeOf(columns);
+    for await (const chunk of result) {
+      for (const values of chunk.convertRows(convert)) {
+        const row = Object.fromEntries(columns.map((name, index) => [name, asJson(values[index])]));
+        if (limits) {
+          bytes += sizeOf(row) + 1;
+          if (rows.length === limits.mostRows || bytes > limits.mostBytes) return { columns, rows, truncated: true };
+        }
+        rows.push(row);
+      }
     }
+    return { columns, rows, truncated: false };
+  } catch (error) {
+    throw queryFailed(error);
   }
 }

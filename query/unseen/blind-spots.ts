@@ -8,6 +8,7 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import { textWords } from "../../schema/tables/mentions.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
@@ -42,8 +43,6 @@ type Spot = string | false;
 const MOST_REASONS = 3;
 const REFRESH = "`brain pipeline run --changed`";
 
-const pathsOf = (items: readonly { readonly path: string }[]): string[] => [...new Set(items.map(({ path }) => path))];
-
 /** Says something of the files, if there are any. */
 const about = (paths: readonly string[], say: (files: string) => string): Spot =>
   paths.length > 0 && say(`${counted(paths.length, "file")} (${namesOf(paths)})`);
@@ -74,16 +73,16 @@ async function ofText(graph: Graph, { symbols = [], paths = [], mentions, throug
   ]);
   const unparsed = files.filter(({ kind, module_id }) => kind !== "document" && module_id === null);
   const likely = own.filter(({ is_likely }) => is_likely);
-  const inText = pathsOf(likely.filter(({ origin }) => origin !== "string"));
+  const inText = pathsIn(likely.filter(({ origin }) => origin !== "string"));
   // A test that names what it patches or checks is no way by which the program runs it.
-  const inStrings = pathsOf(likely.filter(({ origin, isTest }) => origin === "string" && !isTest));
+  const inStrings = pathsIn(likely.filter(({ origin, isTest }) => origin === "string" && !isTest));
   const indirect = further.filter(({ isUse, hasOwner, isDistinctive }) => isUse && (hasOwner || isDistinctive));
   return [
-    about(pathsOf(unparsed), (files) => `No parser reads ${files}, so neither its uses nor its users are known.`),
+    about(pathsIn(unparsed), (files) => `No parser reads ${files}, so neither its uses nor its users are known.`),
     about(inText, (files) => `The name is used in ${files} that no parser reads.`),
     about(inStrings, (files) => `The name stands in a string in ${files}, and may be looked up by it.`),
     about(
-      pathsOf(indirect).filter((path) => !inText.includes(path)),
+      pathsIn(indirect).filter((path) => !inText.includes(path)),
       (files) => `Code that depends on it is used in ${files} that no parser reads.`,
     ),
   ];
@@ -95,31 +94,29 @@ async function ofUnread(
   own: readonly Sought[],
   further: readonly Sought[],
 ): Promise<Spot[]> {
-  const holders = await unreadHolders(
-    graph,
-    symbols && [...own, ...further.filter(({ isDistinctive }) => isDistinctive)],
-  );
+  const sought = [...own, ...further.filter(({ isDistinctive }) => isDistinctive)];
+  const holders = await unreadHolders(graph, symbols && sought);
   const searched = holders.filter(({ is_searched }) => is_searched);
   const subject = further.length > 0 ? "Its name, or that of code that depends on it," : "The name";
   const those = (excluded: boolean): string[] =>
-    pathsOf(searched.filter(({ is_excluded }) => is_excluded === excluded));
+    pathsIn(searched.filter(({ is_excluded }) => is_excluded === excluded));
   return [
     about(those(true), (files) => `${subject} occurs in excluded code, in ${files}; \`brain info\` names the rule.`),
     about(those(false), (files) => `${subject} occurs in skipped code, in ${files}; \`brain info\` says why.`),
     about(
-      pathsOf(holders.filter(({ is_searched }) => !is_searched)),
+      pathsIn(holders.filter(({ is_searched }) => !is_searched)),
       (files) => `Nothing is known of ${files} that could not be opened; \`brain info\` says why.`,
     ),
   ];
 }
 
 async function ofChange(host: Host, { uncompared = [], unseen = [] }: Question): Promise<Spot[]> {
-  const explained = new Set(pathsOf(unseen));
+  const explained = new Set(pathsIn(unseen));
   const unread = await host.withoutHarmless(uncompared.filter((path) => !explained.has(path)));
   return [
     about(unread, (files) => `What changed in ${files} is not read, so what it breaks is unknown.`),
     ...unseen.slice(0, MOST_REASONS).map(({ path, reason }) => `${path} ${reason}.`),
-    about(pathsOf(unseen.slice(MOST_REASONS)), (files) => `Nor could git compare ${files}.`),
+    about(pathsIn(unseen.slice(MOST_REASONS)), (files) => `Nor could git compare ${files}.`),
   ];
 }
 
@@ -132,7 +129,7 @@ async function ofCheckout(
 ): Promise<Spot[]> {
   const behind = (paths: readonly string[]): Spot =>
     about(
-      [...new Set([...outdated, ...paths])],
+      distinct([...outdated, ...paths]),
       (files) => `The graph is older than ${files}, so it lacks their new calls; ${REFRESH} adds them.`,
     );
   try {

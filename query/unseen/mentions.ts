@@ -1,23 +1,21 @@
 /** Where a symbol's name stands in text files and strings. A mention proves nothing, so it is ranked and kept apart. */
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { textWords, type TextWordRow, type WordOrigin } from "../../schema/tables/mentions.ts";
+import type { TextWordRow, WordOrigin } from "../../schema/tables/mentions.ts";
 import type { Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { byPlace, idsIn, pathsIn } from "../core/items.ts";
 import type { Lookup } from "../core/lookup.ts";
-import { hasRows } from "../core/needs.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { isOneOf, sql } from "../core/sql.ts";
-import { filesByPath, place } from "../core/symbols.ts";
+import { place, testFilesAmong } from "../core/symbols.ts";
 import { previewLines } from "../search/preview.ts";
 import { anyWord, asProperty, contextOf, receiversOf, soughtAs, type Sought } from "./sought.ts";
 
-export interface Mention {
+export interface Mention extends Pick<TextWordRow, "path" | "origin"> {
   /** The word that was found. */
   name: string;
-  path: string;
   line: number;
-  origin: WordOrigin;
   /** False where it may as well be the same word with another meaning. */
   is_likely: boolean;
   text?: string;
@@ -67,13 +65,10 @@ function isLikely(sought: Sought, { origin, is_use }: TextWordRow, hasContext: b
 async function provenLines(graph: Graph, found: readonly Found[]): Promise<Set<string>> {
   const strings = found.filter(({ origin, isUse }) => origin === "string" && isUse);
   if (strings.length === 0) return new Set();
-  const [paths, ids] = [
-    new Set(strings.map(({ path }) => path)),
-    new Set(strings.map(({ sought }) => sought.symbol.id)),
-  ];
+  const symbols = strings.map(({ sought }) => sought.symbol);
   const lines = await graph.column<string>(sql`
     SELECT concat_ws(':', path, line, target_id) FROM refs
-    WHERE ${isOneOf("path", [...paths])} AND ${isOneOf("target_id", [...ids])}`);
+    WHERE ${isOneOf("path", pathsIn(strings))} AND ${isOneOf("target_id", idsIn(symbols))}`);
   return new Set(lines);
 }
 
@@ -83,10 +78,9 @@ async function occurrences(graph: Graph, sought: readonly Sought[], origins: rea
   const own = await rowsOf(sought.map(({ word }) => word));
   const byWord = groupBy(own, ({ word }) => word);
   const mentioned = sought.filter(({ word }) => byWord.has(word));
-  const paths = own.map(({ path }) => path);
-  const [around, files] = await Promise.all([
+  const [around, tests] = await Promise.all([
     rowsOf(mentioned.flatMap((one) => [...contextOf(one), ...receiversOf(one)])),
-    graph.lookup(filesByPath, paths),
+    testFilesAmong(graph, pathsIn(own)),
   ]);
   const nearby = groupBy(around, ({ word, path }) => `${word} ${path}`);
   const beside = (words: readonly string[], path: string): TextWordRow[] =>
@@ -97,11 +91,8 @@ async function occurrences(graph: Graph, sought: readonly Sought[], origins: rea
     const receiving = new Set(is_use ? beside(receiversOf(one), path).flatMap((row) => row.lines) : []);
     return !one.isDistinctive && lines.some((line) => receiving.has(line));
   };
-  const texts = await linesOf(
-    graph,
-    mentioned.flatMap((one) => rowsFor(one).flatMap((row) => (mayBeQualified(one, row) ? [row.path] : []))),
-  );
-  const tests = new Set(files.filter(({ is_test }) => is_test).map(({ path }) => path));
+  const qualifiable = mentioned.flatMap((one) => rowsFor(one).filter((row) => mayBeQualified(one, row)));
+  const texts = await linesOf(graph, pathsIn(qualifiable));
 
   return mentioned.flatMap((one) =>
     rowsFor(one).flatMap((row) => {
@@ -144,12 +135,8 @@ export async function findMentions(
   symbols: readonly SymbolRow[],
   origins: readonly WordOrigin[] = ORIGINS,
 ): Promise<Found[]> {
-  if (!hasRows(graph, textWords)) return [];
-  const found = await occurrences(
-    graph,
-    soughtAs(symbols).flatMap((one) => [one, ...asProperty(one)]),
-    origins,
-  );
+  const spellings = soughtAs(symbols).flatMap((one) => [one, ...asProperty(one)]);
+  const found = await occurrences(graph, spellings, origins);
   const proven = await provenLines(graph, found);
   const ranked = found
     .filter(({ path, line, sought }) => !proven.has(`${path}:${line}:${sought.symbol.id}`))
@@ -158,7 +145,7 @@ export async function findMentions(
         weightOf(b) - weightOf(a) ||
         ORIGINS.indexOf(a.origin) - ORIGINS.indexOf(b.origin) ||
         Number(a.isTest) - Number(b.isTest) ||
-        (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1),
+        byPlace(a, b),
     );
   return firstOnEachLine(ranked);
 }
@@ -187,13 +174,13 @@ export function listMentions(
 export const excerptAround = (line: string | undefined = "", word: string): string =>
   excerpt(line, 1 + (/\W/.test(word) ? line.indexOf(word) : line.search(anyWord([word]))));
 
-export async function withMentionText<Item extends Mention>(graph: Graph, mentions: readonly Item[]): Promise<Item[]> {
-  const unquoted = mentions.filter(({ text }) => text === undefined).map(({ path }) => path);
-  const lines = await previewLines(graph, unquoted);
-  return mentions.map((mention) => ({
+export async function withMentionText<Page extends Mentions>(graph: Graph, page: Page): Promise<Page> {
+  const lines = await previewLines(graph, pathsIn(page.mentions.filter(({ text }) => text === undefined)));
+  const mentions = page.mentions.map((mention) => ({
     ...mention,
     text: mention.text ?? excerptAround(lines.get(mention.path)?.at(mention.line - 1), mention.name),
   }));
+  return { ...page, mentions };
 }
 
 export const mentionRow = (mention: Mention): Record<string, string | undefined> => ({

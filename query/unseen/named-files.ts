@@ -1,14 +1,14 @@
 /** Where text files and strings name a file: a script that a job runs, a template that a view renders, a build's source. */
 import { posix } from "node:path";
 import { groupBy } from "../../schema/group.ts";
-import { textWords } from "../../schema/tables/mentions.ts";
+import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { knownAs, languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
-import { hasRows } from "../core/needs.ts";
 import { linesOf } from "../core/source.ts";
 import { isOneOf, sql } from "../core/sql.ts";
-import { filesByPath, place } from "../core/symbols.ts";
-import { wordsByWord, type Weighed } from "./mentions.ts";
+import { place, testFilesAmong } from "../core/symbols.ts";
+import { findMentions, wordsByWord, type Weighed } from "./mentions.ts";
 import { wordsOf } from "./sought.ts";
 
 /** A larger folder or change is told by the mentions of its symbols alone. */
@@ -47,12 +47,14 @@ function writtenIn(line: string, { name, separator, whole }: Spelling): string[]
   });
 }
 
+const likelyFirst = (a: Weighed, b: Weighed): number => Number(b.is_likely) - Number(a.is_likely);
+
 /** The likely ones first. Imports are left out, since the graph has them. */
 export async function findNamedFiles(graph: Graph, paths: readonly string[]): Promise<Weighed[]> {
-  if (paths.length === 0 || paths.length > MOST_FILES || !hasRows(graph, textWords)) return [];
+  if (paths.length === 0 || paths.length > MOST_FILES) return [];
   const languages = await languagesIn(graph);
   const spellings = paths.flatMap((path) => spellingsOf(languages, path)).filter(({ words }) => words.length > 0);
-  const rows = await graph.lookup(wordsByWord, [...new Set(spellings.flatMap(({ words }) => words))]);
+  const rows = await graph.lookup(wordsByWord, distinct(spellings.flatMap(({ words }) => words)));
   const places = new Map(
     [...groupBy(rows, ({ word }) => word)].map(([word, own]) => {
       const sites = own.flatMap(({ path, origin, lines }) => lines.map((line) => ({ path, origin, line })));
@@ -69,15 +71,14 @@ export async function findNamedFiles(graph: Graph, paths: readonly string[]): Pr
   });
   if (candidates.length === 0) return [];
 
-  const holders = [...new Set(candidates.map(({ path }) => path))];
-  const names = [...new Set(candidates.map(({ spelling }) => spelling.name))];
-  const [lines, files, imports, namesakes] = await Promise.all([
+  const holders = pathsIn(candidates);
+  const names = distinct(candidates.map(({ spelling }) => spelling.name));
+  const [lines, tests, imports, namesakes] = await Promise.all([
     linesOf(graph, holders),
-    graph.lookup(filesByPath, holders),
+    testFilesAmong(graph, holders),
     graph.column<string>(sql`SELECT concat_ws(':', path, line) FROM imports WHERE ${isOneOf("path", holders)}`),
     graph.column<string>(sql`SELECT path FROM files WHERE ${isOneOf("parse_filename(path)", names)}`),
   ]);
-  const tests = new Set(files.filter(({ is_test }) => is_test).map(({ path }) => path));
   const [imported, asked] = [new Set(imports), new Set(paths)];
   const others = namesakes.filter((path) => !asked.has(path));
   const found = candidates.flatMap(({ spelling, ...site }): Weighed[] => {
@@ -92,13 +93,16 @@ export async function findNamedFiles(graph: Graph, paths: readonly string[]): Pr
       ? [{ name, ...site, is_likely, isTest: tests.has(site.path), isDistinctive: is_likely }]
       : [];
   });
-  return found.sort((a, b) => Number(b.is_likely) - Number(a.is_likely));
+  return found.sort(likelyFirst);
 }
 
-/** Of files and of their symbols, the likely ones first. A line that names both counts for the symbol. */
-export function mergeMentions(ofFiles: readonly Weighed[], ofSymbols: readonly Weighed[]): Weighed[] {
+/** The mentions of files and of symbols, the likely ones first. A line that names both counts for the symbol. */
+export async function findAllMentions(
+  graph: Graph,
+  symbols: readonly SymbolRow[],
+  paths: readonly string[],
+): Promise<Weighed[]> {
+  const [ofFiles, ofSymbols] = await Promise.all([findNamedFiles(graph, paths), findMentions(graph, symbols)]);
   const known = new Set(ofSymbols.filter(({ is_likely }) => is_likely).map(place));
-  return [...ofFiles.filter((mention) => !known.has(place(mention))), ...ofSymbols].sort(
-    (a, b) => Number(b.is_likely) - Number(a.is_likely),
-  );
+  return [...ofFiles.filter((mention) => !known.has(place(mention))), ...ofSymbols].sort(likelyFirst);
 }

@@ -1,9 +1,8 @@
 /** The excluded and skipped files that may use a symbol. */
-import { unreadFiles, wordDigest, type UnreadFileRow } from "../../schema/tables/mentions.ts";
+import { wordDigest, type UnreadFileRow } from "../../schema/tables/mentions.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
 import type { Lookup } from "../core/lookup.ts";
-import { hasRows } from "../core/needs.ts";
 import { rawSql, sql } from "../core/sql.ts";
 import { contextOf, isAmongWords, type Sought } from "./sought.ts";
 
@@ -23,7 +22,7 @@ export const unreadDigests: Lookup<{ digest: string }> = {
 
 /** Those that hold a name, and those that could not be opened to tell. Without names, only the latter. */
 export async function unreadHolders(graph: Graph, sought: readonly Sought[] | undefined): Promise<Unread[]> {
-  if (sought?.length === 0 || !hasRows(graph, unreadFiles)) return [];
+  if (sought?.length === 0) return [];
   if (!sought) return graph.rows<Unread>(sql`SELECT * FROM unread_files WHERE NOT is_searched ORDER BY path`);
   const digests = new Map(
     sought.flatMap((one) => [one.word, ...contextOf(one)]).map((word) => [word, wordDigest(word)]),

@@ -1,5 +1,4 @@
-import { defineTable, flag, integer, nullable, text, type Row, type Table, type View } from "../table.ts";
-import { conventions, statedConventions } from "./conventions.ts";
+import { defineTable, flag, integer, nullable, text, type Row } from "../table.ts";
 
 export const documents = defineTable({
   name: "documents",
@@ -86,21 +85,6 @@ export const docLinks = defineTable({
     target_path: text("The file or folder of the target."),
   },
 });
-
-export const documentTables: readonly Table[] = [
-  documents,
-  sections,
-  concepts,
-  docMentions,
-  docLinks,
-  statedConventions,
-];
-export const documentViews: readonly View[] = [conventions];
-
-/** The rows that documents add to `edges`, as SELECTs of source_id, target_id, kind, path and line. */
-export const documentEdges: readonly string[] = [
-  `SELECT section_id, target_id, 'doc_link', path, line FROM doc_links WHERE target_id IS NOT NULL`,
-];
 
 export type DocumentRow = Row<typeof documents>;
 export type SectionRow = Row<typeof sections>;

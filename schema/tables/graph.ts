@@ -1,6 +1,5 @@
 import { defineView, integer, nullable, text } from "../table.ts";
 import type { RefKind, Resolution } from "../vocabulary.ts";
-import { documentEdges } from "./documents.ts";
 
 export const modules = defineView({
   name: "modules",
@@ -22,7 +21,7 @@ export const modules = defineView({
     )`,
 });
 
-const CODE_EDGES = [
+const EDGES = [
   `SELECT coalesce(parent_id, module_id) AS source_id, id AS target_id, 'contains' AS kind, path, line FROM symbols`,
   `SELECT parent_id, id, 'contains', path, NULL FROM modules WHERE parent_id IS NOT NULL`,
   `SELECT f.module_id, i.target_id, 'import', i.path, i.line
@@ -36,6 +35,7 @@ const CODE_EDGES = [
    FROM refs r JOIN symbols test ON test.id = r.source_id JOIN symbols tested ON tested.id = r.target_id
    WHERE r.kind IN ('call', 'ffi_call') AND test.test_role = 'case' AND NOT tested.is_test
    GROUP BY r.source_id, r.target_id, r.path`,
+  `SELECT section_id, target_id, 'doc_link', path, line FROM doc_links WHERE target_id IS NOT NULL`,
 ];
 
 export const edges = defineView({
@@ -50,7 +50,7 @@ export const edges = defineView({
     path: text("The file that gives the evidence."),
     line: nullable(integer("Its line; null between modules.")),
   },
-  sql: [...CODE_EDGES, ...documentEdges].join("\nUNION ALL\n"),
+  sql: EDGES.join("\nUNION ALL\n"),
 });
 
 export const calls = defineView({

@@ -1,5 +1,5 @@
 import { defineTable, defineView, flag, integer, list, nullable, text, timestamp } from "../table.ts";
-import type { Row, Table, View } from "../table.ts";
+import type { Row, Table } from "../table.ts";
 
 export type ChangeStatus = "added" | "modified" | "deleted" | "renamed";
 
@@ -106,18 +106,20 @@ export const codeOwners = defineTable({
 
 const { source, line, section, pattern, owners } = codeOwners.columns;
 
-const fileOwners = defineView({
+/** The rows of `file_owners` for the paths in a table. */
+export const decidingRules = (files: string): string => `
+  SELECT f.path, rule.owners, rule.section, rule.pattern, rule.source, rule.line
+  FROM ${files} f JOIN code_owners rule ON regexp_matches(rule.prefix || f.path, rule.regex)
+  QUALIFY row_number() OVER (PARTITION BY f.path, rule.section ORDER BY rule.pattern LIKE '!%' DESC, rule.line DESC) = 1`;
+
+export const fileOwners = defineView({
   name: "file_owners",
   doc: "For each file, the rule of CODEOWNERS that decides: in each section, a matching exclusion, else the last that matches.",
   columns: { path: text("The file."), owners, section, pattern, source, line },
-  sql: `
-    SELECT f.path, rule.owners, rule.section, rule.pattern, rule.source, rule.line
-    FROM files f JOIN code_owners rule ON regexp_matches(rule.prefix || f.path, rule.regex)
-    QUALIFY row_number() OVER (PARTITION BY f.path, rule.section ORDER BY rule.pattern LIKE '!%' DESC, rule.line DESC) = 1`,
+  sql: decidingRules("files"),
 });
 
 export const historyTables: readonly Table[] = [commits, fileChanges, hunks, uncommittedChanges, codeOwners];
-export const historyViews: readonly View[] = [fileOwners];
 
 /** The history stage's `metadata` in the manifest. */
 export type HistoryMetadata = {

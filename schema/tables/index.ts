@@ -1,14 +1,15 @@
 import type { Table, View } from "../table.ts";
 import { contents, fileModules, files, imports, refs, relations, symbols } from "./code.ts";
+import { conventions, statedConventions } from "./conventions.ts";
 import { correctionTables } from "./corrections.ts";
 import { dependencies, possibleCallers } from "./dependencies.ts";
-import { documentTables, documentViews } from "./documents.ts";
+import { concepts, docLinks, docMentions, documents, sections } from "./documents.ts";
 import { calls, edges, modules } from "./graph.ts";
-import { historyTables, historyViews } from "./history.ts";
+import { fileOwners, historyTables } from "./history.ts";
 import { insightViews } from "./insight.ts";
 import { languages, typeLinks } from "./languages.ts";
-import { mentionTables } from "./mentions.ts";
-import { searchTables, searchViews } from "./search.ts";
+import { textWords, unreadFiles } from "./mentions.ts";
+import { chunks, fileVectors, postings, vectors } from "./search.ts";
 
 /** Every generation has all of these; those of a skipped stage are empty. */
 export const TABLES: readonly Table[] = [
@@ -22,9 +23,18 @@ export const TABLES: readonly Table[] = [
   ...correctionTables,
   typeLinks,
   languages,
-  ...mentionTables,
-  ...searchTables,
-  ...documentTables,
+  textWords,
+  unreadFiles,
+  chunks,
+  postings,
+  vectors,
+  fileVectors,
+  documents,
+  sections,
+  concepts,
+  docMentions,
+  docLinks,
+  statedConventions,
   ...historyTables,
 ];
 
@@ -35,8 +45,7 @@ export const VIEWS: readonly View[] = [
   calls,
   dependencies,
   possibleCallers,
-  ...searchViews,
-  ...documentViews,
-  ...historyViews,
+  conventions,
+  fileOwners,
   ...insightViews,
 ];

@@ -1,6 +1,6 @@
 /** What the graph keeps of the text that no parser understood, so that an answer can say where it may be wrong. */
 import { hash } from "node:crypto";
-import { defineTable, flag, integer, list, nullable, text, type Row, type Table } from "../table.ts";
+import { defineTable, flag, integer, list, nullable, text, type Row } from "../table.ts";
 
 export type WordOrigin = "source" | "settings" | "string" | "prose";
 
@@ -68,8 +68,6 @@ export const selectMentioned = (where: "anywhere" | "in tests"): string => {
     LEFT JOIN languages l ON l.name = u.language
     WHERE coalesce(l.family = s.family, true)`;
 };
-
-export const mentionTables: readonly Table[] = [textWords, unreadFiles];
 
 export type TextWordRow = Row<typeof textWords>;
 export type UnreadFileRow = Row<typeof unreadFiles>;

@@ -1,4 +1,4 @@
-import { blob, defineTable, flag, integer, list, nullable, text, type Row, type Table, type View } from "../table.ts";
+import { blob, defineTable, flag, integer, list, nullable, text, type Row } from "../table.ts";
 import type { SymbolKind } from "../vocabulary.ts";
 
 export type ChunkKind = SymbolKind | "section" | "file";
@@ -59,9 +59,6 @@ export const fileVectors = defineTable({
 
 /** The multiplier of a chunk's number in `postings.hits`. */
 export const HIT_BASE = 100;
-
-export const searchTables: readonly Table[] = [chunks, postings, vectors, fileVectors];
-export const searchViews: readonly View[] = [];
 
 export type ChunkRow = Row<typeof chunks>;
 export type PostingRow = Row<typeof postings>;

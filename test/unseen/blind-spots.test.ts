@@ -116,6 +116,23 @@ test("a use of a caller counts too, and a test that no parser reads", async () =
   expect(await select(project, "SELECT qualified_name FROM untested_symbols")).toEqual([["_spare"]]);
 });
 
+test("every answer of no test names a test that no parser reads and that uses a caller", async () => {
+  const { ask } = await indexed({
+    ...TESTED,
+    "pkg/tax.py": "def _tax():\n    return 1\n",
+    "pkg/total.py": "from pkg.tax import _tax\ndef net_total():\n    return _tax()\n",
+    "tests/TotalTest.kt": "val a = net_total()\n",
+  });
+  for (const [tool, input] of [
+    ["tests", { target: "_tax" }],
+    ["context", { target: "_tax" }],
+    ["symbol", { target: "_tax", include: "tests" }],
+    ["recommend-tests", { files: ["pkg/tax.py"] }],
+  ] as const) {
+    expect((await ask(tool, input)).blind_spots, tool).toEqual([expect.stringMatching(/depends on it.*TotalTest\.kt/)]);
+  }
+});
+
 test("code that .brainignore hides is counted, and not named", async () => {
   const { ask } = await indexed({ ...TESTED, "private/tool.py": CALLER, ".brainignore": "private/\n" });
   expect((await ask("impact", { target: "_rate" })).risk.blind_spots).toEqual([

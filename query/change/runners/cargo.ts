@@ -1,5 +1,6 @@
+import { distinct } from "../../core/items.ts";
 import { isBelow } from "../suite.ts";
-import { fits, perPackage, unique, type Runner } from "./runner.ts";
+import { fits, perPackage, type Runner } from "./runner.ts";
 
 /**
  * Cargo knows tests by name, since each manifest decides which file becomes which target. Beside the code, macros and
@@ -9,7 +10,7 @@ export const cargo: Runner = {
   name: "cargo",
   runs: ({ framework }) => framework === "cargo",
   commands: perPackage(["Cargo.toml"], (files) => {
-    const names = unique(files.flatMap(({ cases }) => cases.map((name) => name.split("::").at(-1)!)));
+    const names = distinct(files.flatMap(({ cases }) => cases.map((name) => name.split("::").at(-1)!)));
     const canFilter = fits(names) && files.every(({ path }) => isBelow(path, "tests"));
     return ["cargo", "test", ...(canFilter ? ["--", ...names] : [])];
   }),

@@ -1,7 +1,8 @@
 /** What a test runner is, and the pieces from which runners build commands for a POSIX shell in the project's folder. */
 import { posix } from "node:path";
 import { groupBy } from "../../../schema/group.ts";
-import { foldersAbove, isBelow, type Suite, type TestFile } from "../suite.ts";
+import { distinct, pathsIn } from "../../core/items.ts";
+import { foldersAround, isBelow, type Suite, type TestFile } from "../suite.ts";
 
 export interface Runner {
   /** As answers give it. */
@@ -16,9 +17,7 @@ const MOST_CHARACTERS = 1500;
 
 export const fits = (words: readonly string[]): boolean => words.join(" ").length <= MOST_CHARACTERS;
 
-export const pathsFit = (files: readonly TestFile[]): boolean => fits(files.map(({ path }) => path));
-
-export const unique = (words: readonly string[]): string[] => [...new Set(words)];
+export const pathsFit = (files: readonly TestFile[]): boolean => fits(pathsIn(files));
 
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -30,9 +29,9 @@ export const commandIn = (folder: string, words: readonly string[]): string => {
 
 /** The files, or if they are too many, the fewest levels up at which their folders fit. */
 export function pathArguments(files: readonly TestFile[]): string[] {
-  let paths = files.map(({ path }) => path);
+  let paths = pathsIn(files);
   for (let depth = Math.max(...paths.map((path) => path.split("/").length)) - 1; !fits(paths); depth--) {
-    paths = unique(paths.map((path) => path.split("/").slice(0, depth).join("/") || "."));
+    paths = distinct(paths.map((path) => path.split("/").slice(0, depth).join("/") || "."));
   }
   const outermost = paths.filter((path) => !paths.some((other) => other !== path && isBelow(path, other)));
   return outermost.map((path) => (path.startsWith("-") ? `./${path}` : path));
@@ -40,7 +39,7 @@ export function pathArguments(files: readonly TestFile[]): string[] {
 
 /** The folders above a file that have one of these manifests, nearest first. */
 export const packagesOf = ({ path }: TestFile, { manifests }: Suite, names: readonly string[]): string[] =>
-  foldersAbove(path).filter((folder) => names.some((name) => manifests.has(posix.join(folder, name))));
+  foldersAround(path).filter((folder) => names.some((name) => manifests.has(posix.join(folder, name))));
 
 /** One command in each package, with paths relative to it. Files in no package make one in the project's folder. */
 export const perPackage =
