@@ -3,19 +3,18 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import { entryAt } from "../schema/entry.ts";
+import { unlessThrown } from "./failures.ts";
 
 const CHECKSUM_BYTES = 4;
 
 /** Undefined if the file is missing or damaged. */
 export function readCacheFile<Value>(file: string): Value | undefined {
-  try {
+  return unlessThrown(() => {
     if (!entryAt(file)?.isFile()) return undefined;
     const bytes = readFileSync(file);
     const content = bytes.subarray(0, -CHECKSUM_BYTES);
     return bytes.readUInt32LE(content.length) === crc32(content) ? (deserialize(content) as Value) : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** Typed arrays and long texts are copied whole, so a value of such columns is read and written at the speed of the disk. */

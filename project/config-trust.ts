@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_MODEL } from "./config-defaults.ts";
 import type { Config } from "./config-schema.ts";
+import { unlessThrown } from "./failures.ts";
 import { realPathInside } from "./ownership.ts";
 
 type Key = { [Section in keyof Config]: readonly [Section, keyof Config[Section] & string] }[keyof Config];
@@ -18,11 +19,7 @@ function isStaticModelInside(root: string, model: string): boolean {
       return isPlain(path) && statSync(path, { throwIfNoEntry: false })?.isFile();
     });
   const folder = resolve(root, model);
-  try {
-    return !model.startsWith("~") && isPlain(folder) && holdsPlainFiles(folder);
-  } catch {
-    return false;
-  }
+  return !model.startsWith("~") && unlessThrown(() => isPlain(folder) && holdsPlainFiles(folder)) === true;
 }
 
 /** A hidden folder may be one that other programs obey, such as `.github`. */

@@ -26,7 +26,7 @@ const chardet = (): typeof Chardet => createRequire(import.meta.url)("chardet") 
 let iconvModule: typeof Iconv | undefined;
 const iconv = (): typeof Iconv => (iconvModule ??= createRequire(import.meta.url)("iconv-lite") as typeof Iconv);
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 const namesUtf8 = (encoding: string): boolean => /^utf[-_]?8([-_]sig)?$/i.test(encoding);
 
 /** Whether the name is that of an encoding that a file without a byte order mark can be in: one that extends ASCII. */

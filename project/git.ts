@@ -129,10 +129,7 @@ function alsoReading(objects: string): NodeJS.ProcessEnv {
 }
 
 /** The keys that define content filters, such as `filter.lfs.clean`. */
-export async function filterKeys(cwd: string): Promise<string[]> {
-  const keys = await tryGit(cwd, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  return keys?.split("\0").filter(Boolean) ?? [];
-}
+export const filterKeys = async (cwd: string): Promise<readonly string[]> => (await readSettings(cwd)).filters;
 
 /** Git has no switch for all filters, so each is emptied by name; `--config-env` takes names that hold `=`. */
 const withoutFilters = (keys: readonly string[]): string[] =>
@@ -210,13 +207,11 @@ export const git = async (cwd: string, args: readonly string[], options?: GitOpt
   (await gitBytes(cwd, args, options)).toString();
 
 /**
- * The fields of output that `-z` ended with zero bytes. Pieces of one string would keep all of it alive, take two bytes
- * a character if any piece does, and be slow as keys.
+ * The fields of output that `-z` ended with zero bytes, each to be decoded by itself. Pieces of one string would keep all
+ * of it alive, take two bytes a character if any piece does, and be slow as keys.
  */
-export function fieldsOf(output: Buffer): string[] {
-  const fields: string[] = [];
-  for (let at = 0, end; (end = output.indexOf(0, at)) >= 0; at = end + 1) fields.push(output.toString("utf8", at, end));
-  return fields;
+export function forEachField(output: Buffer, visit: (start: number, end: number) => void): void {
+  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) visit(start, end);
 }
 
 /** For questions to which "no repository", "no such revision" and "no git" are all ordinary answers. */

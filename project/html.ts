@@ -1,6 +1,7 @@
 /** HTML as Markdown, for wiki pages and documents alike: Turndown, with the code blocks and tables that it lacks. */
 import Turndown from "turndown";
 import { oneLine } from "../schema/text.ts";
+import { markdownTable } from "./markdown-table.ts";
 
 /** The part of the DOM that the rules use. */
 interface Element {
@@ -70,9 +71,7 @@ function table(element: Element, content: string, { escape, cellBreak }: Style):
   if (rows.length === 0 || element.querySelector("pre, table")) return content;
   const grid = gridOf(rows, cellBreak);
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 1);
-  const line = (cells: string[]): string =>
-    `| ${Array.from({ length: width }, (_, column) => cells[column] ?? "").join(" | ")} |`;
-  const lines = [grid[0]!, Array<string>(width).fill("---"), ...grid.slice(1)].map(line).join("\n");
+  const lines = markdownTable(grid.map((cells) => Array.from({ length: width }, (_, column) => cells[column] ?? "")));
   const caption = element.querySelector("caption");
   return caption ? `${escape(oneLine(caption.textContent))}\n\n${lines}` : lines;
 }
@@ -90,7 +89,7 @@ function gridOf(rows: Element[], cellBreak: string): string[][] {
       for (const covered of grid.slice(top, top + span(cell, "rowspan"))) {
         for (let column = left; column < left + span(cell, "colspan"); column++) covered[column] = "";
       }
-      grid[top]![left] = (cellContents.get(cell) ?? "").replaceAll("|", "\\|").replace(/ *\n+/g, cellBreak);
+      grid[top]![left] = (cellContents.get(cell) ?? "").replace(/ *\n+/g, cellBreak);
     }
   });
   return grid;

@@ -3,8 +3,6 @@ import { hide, type Span } from "./mask.ts";
 
 const SETTINGS_FILE = /\.(ya?ml|json[c5]?|toml|ini|cfg|conf|config|properties|xml|tf|hcl)$/i;
 
-export const isSettingsFile = (path: string): boolean => SETTINGS_FILE.test(path);
-
 const KEY = String.raw`(?:passw(?:or)?d|passphrase|[_.-]pass|pwd|secret|token|(?:api|access|secret|private)[_.-]?key(?:_base)?)`;
 /** A collection or a block, or YAML's tag, alias or anchor. */
 const STRUCTURE = String.raw`[{[(|]|(?<=:[ \t]{1,9})[!*&]`;
@@ -50,7 +48,7 @@ function dataSpans(text: string, isHunk: boolean): Span[] {
 
 /** `text` is that of the file, or of one of its hunks, whose `heading` is the last line before it that is not indented. */
 export function maskSettings(path: string, text: string, heading?: string): string {
-  if (!isSettingsFile(path)) return text;
+  if (!SETTINGS_FILE.test(path)) return text;
   const whole = `${heading ?? ""}\n${text}`;
   const spans = [...(ANY_KEY.test(whole) ? valueSpans(whole) : []), ...dataSpans(whole, heading !== undefined)];
   return spans.length === 0 ? text : hide(whole, spans).slice(whole.length - text.length);

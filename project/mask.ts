@@ -195,10 +195,6 @@ export const maskHeadings = (headings: readonly string[]): string[] =>
   maskPatches(headings).map((masked, at) => {
     const heading = headings[at]!;
     const mayBeCut = Buffer.byteLength(heading) >= 76;
-    return mayBeCut
-      ? hide(
-          masked,
-          longRuns(heading).filter(([, end]) => end === heading.length),
-        )
-      : masked;
+    const runsAtEnd = mayBeCut ? longRuns(heading).filter(([, end]) => end === heading.length) : [];
+    return hide(masked, runsAtEnd);
   });

@@ -7,6 +7,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { gitLists } from "./git.ts";
 import { realPlace } from "./real-place.ts";
 import { pathInside } from "./root.ts";
+import { stepsTo } from "./tracked.ts";
 
 /** The project path that `path` leads to; undefined if that is outside the project, or among git's own files. */
 export function realPathInside(root: string, path: string): string | undefined {
@@ -19,11 +20,8 @@ const isCheckout = (root: string): boolean => existsSync(join(root, ".git")) || 
 
 /** Whether an existing file is provably the user's: it lies outside the project, or git tracks no step to it. */
 export function isUsersOwn(root: string, file: string): boolean {
-  const parts = pathInside(root, file)?.split("/");
-  if (!parts) return true;
-  const link = parts
-    .map((_, at) => join(root, ...parts.slice(0, at + 1)))
-    .find((step) => lstatSync(step).isSymbolicLink());
+  if (pathInside(root, file) === undefined) return true;
+  const link = stepsTo(root, file).find((step) => lstatSync(step).isSymbolicLink());
   // Asked at the root: a folder below could be a submodule, or be committed in the shape of a repository of its own.
   if (!isCheckout(root) || !gitLists(root, "--others", relative(root, link ?? file))) return false;
   // Each link is followed by itself, so that a committed one cannot hide behind one of the user's.

@@ -21,10 +21,12 @@ export function isTracked(folder: string, paths: readonly string[]): boolean | u
   return listed === undefined ? undefined : listed !== "";
 }
 
-/** The first link between the project's root and `path` that may have come with the project. */
-export function committedLinkOn(root: string, path: string): string | undefined {
+/** The folders that lead from the root down to `path`, and `path` itself. None if it lies outside. */
+export function stepsTo(root: string, path: string): string[] {
   const parts = relative(root, path).split(sep);
-  if (parts[0] === "..") return undefined;
-  const steps = parts.map((_, index) => join(root, ...parts.slice(0, index + 1)));
-  return steps.find((step) => entryAt(step)?.isSymbolicLink() && isTracked(dirname(step), [step]) !== false);
+  return parts[0] === ".." ? [] : parts.map((_, index) => join(root, ...parts.slice(0, index + 1)));
 }
+
+/** The first link between the project's root and `path` that may have come with the project. */
+export const committedLinkOn = (root: string, path: string): string | undefined =>
+  stepsTo(root, path).find((step) => entryAt(step)?.isSymbolicLink() && isTracked(dirname(step), [step]) !== false);

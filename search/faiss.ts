@@ -1,5 +1,6 @@
 /** An approximate index over the vectors of a large graph, where the optional package faiss-node is installed. */
 import { createRequire } from "node:module";
+import { unlessThrown } from "../project/failures.ts";
 import { lengthOf } from "./vectors.ts";
 
 export interface FaissIndex {
@@ -23,13 +24,8 @@ export type IndexedFiles = readonly (readonly [path: string, chunks: number])[];
  */
 export const INDEX_LAYOUT = "LSHt,Refine(SQ8)";
 
-export function loadFaiss(): Faiss | undefined {
-  try {
-    return createRequire(import.meta.url)("faiss-node") as Faiss;
-  } catch {
-    return undefined;
-  }
-}
+export const loadFaiss = (): Faiss | undefined =>
+  unlessThrown(() => createRequire(import.meta.url)("faiss-node") as Faiss);
 
 /** At length 1, the order by Euclidean distance is the order by cosine. faiss-node takes only plain arrays. */
 export function unitValues(vectors: readonly Int8Array[]): number[] {

@@ -1,8 +1,8 @@
 /** The text that a model is given. Models are trained on prose, so identifiers become words and punctuation goes. */
 import { partsOf, termsOf, wordsOf } from "./terms.ts";
 
-const MAX_PROSE_CHARS = 400;
-const MAX_PASSAGE_CHARS = 600;
+const MOST_PROSE_CHARS = 400;
+const MOST_PASSAGE_CHARS = 600;
 
 export interface PassageSource {
   readonly path: string;
@@ -15,19 +15,14 @@ export interface PassageSource {
 const spoken = (words: readonly string[]): string => words.flatMap(partsOf).join(" ");
 
 export function passageOf({ path, title, prose, code }: PassageSource): string {
-  const place = wordsOf(
-    path
-      .replace(/\.\w+$/, "")
-      .split("/")
-      .slice(-2)
-      .join(" "),
-  );
+  const folderAndFile = path.split("/").slice(-2).join(" ");
+  const place = wordsOf(folderAndFile.replace(/\.\w+$/, ""));
   const name = wordsOf(title ?? "");
-  const sentences = wordsOf((prose ?? "").slice(0, code ? MAX_PROSE_CHARS : 2 * MAX_PASSAGE_CHARS));
+  const sentences = wordsOf((prose ?? "").slice(0, code ? MOST_PROSE_CHARS : 2 * MOST_PASSAGE_CHARS));
   // Code repeats its identifiers, and the model reads only the first hundred words or so.
   const said = new Set([...name, ...sentences]);
-  const rest = [...new Set(wordsOf(code.slice(0, 8 * MAX_PASSAGE_CHARS)))].filter((word) => !said.has(word));
-  return [place, name, sentences, rest].map(spoken).filter(Boolean).join(". ").slice(0, MAX_PASSAGE_CHARS);
+  const rest = [...new Set(wordsOf(code.slice(0, 8 * MOST_PASSAGE_CHARS)))].filter((word) => !said.has(word));
+  return [place, name, sentences, rest].map(spoken).filter(Boolean).join(". ").slice(0, MOST_PASSAGE_CHARS);
 }
 
 /** Empty for a query that says nothing. */

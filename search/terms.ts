@@ -21,8 +21,8 @@ const ASCII_WORD = /^\w+$/;
 const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(ASCII_WORD.test(String.fromCharCode(code))));
 
 /** Anything longer is data, such as a digest or base64. */
-const MAX_IDENTIFIER = 80;
-const MAX_REMEMBERED = 50_000;
+const MOST_IDENTIFIER = 80;
+const MOST_REMEMBERED = 50_000;
 const MOST_RECENT_WORDS = 20_000;
 
 const STOP_WORDS = new Set(
@@ -51,21 +51,23 @@ export function wordsOf(text: string): string[] {
 export const partsOf = (identifier: string): string[] =>
   identifier.match(ASCII_WORD.test(identifier) ? ASCII_PART : anyPart()) ?? [];
 
-const stems = new Map<string, string>();
-
-/** Porter's stem, which is taken further for doers: code has a `Logger` where a question has "logging". */
-function stem(word: string): string {
-  let root = stems.get(word);
-  if (root !== undefined) return root;
-  root = stemmer(word);
-  if (/....[eo]r$/.test(root)) root = stemmer(`${root.slice(0, -2)}ing`);
-  if (stems.size >= MAX_REMEMBERED) stems.clear();
-  stems.set(word, root);
-  return root;
+/** Works out the value once for each word, and starts afresh when it holds `most`. */
+function remembering<Value>(most: number, compute: (word: string) => Value): (word: string) => Value {
+  const values = new Map<string, Value>();
+  return (word) => {
+    if (values.size >= most) values.clear();
+    return values.get(word) ?? values.set(word, compute(word)).get(word)!;
+  };
 }
 
+/** Porter's stem, which is taken further for doers: code has a `Logger` where a question has "logging". */
+const stem = remembering(MOST_REMEMBERED, (word) => {
+  const root = stemmer(word);
+  return /....[eo]r$/.test(root) ? stemmer(`${root.slice(0, -2)}ing`) : root;
+});
+
 function identifierTerms(identifier: string): string[] {
-  if (identifier.length > MAX_IDENTIFIER) return [];
+  if (identifier.length > MOST_IDENTIFIER) return [];
   // Numbers of three to ten characters are status and error codes; the others are arithmetic.
   if (/^\d/.test(identifier)) return /^\w{3,10}$/.test(identifier) ? [identifier.toLowerCase()] : [];
   const parts = partsOf(identifier);
@@ -97,17 +99,10 @@ export function termsOfWord(word: string): readonly string[] {
   );
 }
 
-const recentWords = new Map<string, readonly string[]>();
+const termsOfRecentWord = remembering(MOST_RECENT_WORDS, termsOfWord);
 
 export function termsOf(text: string): string[] {
   const all: string[] = [];
-  for (const word of wordsOf(text)) {
-    let terms = recentWords.get(word);
-    if (!terms) {
-      if (recentWords.size >= MOST_RECENT_WORDS) recentWords.clear();
-      recentWords.set(word, (terms = termsOfWord(word)));
-    }
-    for (const term of terms) all.push(term);
-  }
+  for (const word of wordsOf(text)) for (const term of termsOfRecentWord(word)) all.push(term);
   return all;
 }

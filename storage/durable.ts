@@ -38,7 +38,7 @@ export async function move(from: string, to: string): Promise<void> {
 }
 
 /** Readers see the old content or the new, never a part. */
-export async function replaceFile(file: string, content: string, scratchDir: string): Promise<void> {
+export async function replaceDurably(file: string, content: string, scratchDir: string): Promise<void> {
   const temporary = join(scratchDir, basename(file));
   await writeFile(temporary, content);
   await syncFile(temporary);

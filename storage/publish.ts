@@ -16,12 +16,12 @@ import {
   type Manifest,
 } from "../schema/generation.ts";
 import type { Draft } from "./draft.ts";
-import { move, replaceFile, syncFile, syncFolder } from "./durable.ts";
+import { move, replaceDurably, syncFile, syncFolder } from "./durable.ts";
 
 export type Description = Omit<Manifest, "generation" | "generated_at" | "seal" | "tables">;
 
 const pointAt = (stateDir: string, generation: number, scratchDir: string): Promise<void> =>
-  replaceFile(currentFile(stateDir), `${generation}\n`, scratchDir);
+  replaceDurably(currentFile(stateDir), `${generation}\n`, scratchDir);
 
 /** All that the generation consists of is on disk before its folder appears, and that before `CURRENT` names it. */
 export async function publish(stateDir: string, draft: Draft, description: Description): Promise<Manifest> {
@@ -46,7 +46,7 @@ export async function publish(stateDir: string, draft: Draft, description: Descr
 
 export async function rollBackTo(stateDir: string, generation: number, scratchDir: string): Promise<void> {
   if (textAt(holdFile(stateDir)) !== HOLD) setAside(holdFile(stateDir));
-  await replaceFile(holdFile(stateDir), HOLD, scratchDir);
+  await replaceDurably(holdFile(stateDir), HOLD, scratchDir);
   await pointAt(stateDir, generation, scratchDir);
 }
 

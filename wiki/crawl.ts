@@ -5,7 +5,7 @@ import { linksIn } from "./links.ts";
 import type { Attachment, Page, WikiSource } from "./source.ts";
 
 /** A pull is held in memory until it is whole. */
-const MAX_ATTACHMENTS_MIB = 512;
+const MOST_ATTACHMENTS_MIB = 512;
 
 export interface CrawledPage extends Page {
   parent?: CrawledPage;
@@ -86,11 +86,11 @@ async function readAttachments(
     .filter((url) => url.protocol === "data:" || source.target(url)?.kind === "attachment");
   const marked = pages.flatMap((page) => page.attachments ?? []);
   const urls = [...new Set([...links, ...marked].map(({ href }) => href))];
-  let room = MAX_ATTACHMENTS_MIB * 2 ** 20;
+  let room = MOST_ATTACHMENTS_MIB * 2 ** 20;
   for (const [done, url] of urls.entries()) {
     progress(`Reading attachment ${done + 1} of ${urls.length}`);
     try {
-      if (room <= 0) throw new Unavailable(`this pull already has ${MAX_ATTACHMENTS_MIB} MiB of attachments`);
+      if (room <= 0) throw new Unavailable(`this pull already has ${MOST_ATTACHMENTS_MIB} MiB of attachments`);
       const attachment = url.startsWith("data:") ? pastedImage(url) : await source.attachment(new URL(url));
       room -= attachment.bytes.length;
       attachments.set(url, attachment);

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Cookie, CookieJar } from "tough-cookie";
 import { z } from "zod";
 import { readText } from "../project/decode.ts";
+import { putFile } from "../project/replace-file.ts";
 import { wikiFailed } from "./errors.ts";
 import { gatewayOf } from "./confluence-gateway.ts";
 
@@ -49,10 +50,8 @@ export function readCookies(file: string): SavedCookie[] {
 
 /** Replaces the file in one step, readable by its owner alone. */
 export function writeCookies(file: string, cookies: readonly SavedCookie[]): void {
-  const draft = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, JSON.stringify({ saved_at: Date.now() / 1000, cookies }, null, 2), { mode: 0o600 });
-  renameSync(draft, file);
+  putFile(file, JSON.stringify({ saved_at: Date.now() / 1000, cookies }, null, 2), 0o600);
 }
 
 export function credentialsFrom(cookies: readonly SavedCookie[], env: NodeJS.ProcessEnv): Credentials {

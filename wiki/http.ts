@@ -7,8 +7,8 @@ const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 120_000;
 const TIMEOUT_MS = 60_000;
-const MAX_REDIRECTS = 10;
-const MAX_ANSWER_MIB = 32;
+const MOST_REDIRECTS = 10;
+const MOST_ANSWER_MIB = 32;
 
 interface Request {
   headers?: Record<string, string>;
@@ -76,7 +76,7 @@ async function follow(
   onRedirect?: (next: URL) => void,
 ): Promise<Answer> {
   let url = start;
-  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
     if (!options.mayContact(url)) throw new Unavailable(`${url.host} is not in wiki.hosts`);
     const answer = await sendWithRetries(url, request, options);
     const location = answer.status >= 300 && answer.status < 400 ? answer.headers.get("location") : null;
@@ -135,7 +135,7 @@ async function send(url: URL, { headers, body }: Request, { credentials, signal 
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > MAX_ANSWER_MIB * 2 ** 20) throw new Unavailable(`it is larger than ${MAX_ANSWER_MIB} MiB`);
+    if (size > MOST_ANSWER_MIB * 2 ** 20) throw new Unavailable(`it is larger than ${MOST_ANSWER_MIB} MiB`);
     chunks.push(chunk);
   }
   // This also keeps the timeout alive, which `AbortSignal.any` alone does not in every version of Node.

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { z } from "zod";
 import { readUtf8 } from "../project/decode.ts";
+import { unlessThrown } from "../project/failures.ts";
 import { pathInside } from "../project/root.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
 import { wikiFailed } from "./errors.ts";
@@ -36,14 +37,8 @@ export function outputFolder(projectRoot: string, output: string): string {
   return folder;
 }
 
-function nearestExisting(path: string): string {
-  try {
-    fs.lstatSync(path);
-    return path;
-  } catch {
-    return path === dirname(path) ? path : nearestExisting(dirname(path));
-  }
-}
+const nearestExisting = (path: string): string =>
+  path === dirname(path) || unlessThrown(() => fs.lstatSync(path)) ? path : nearestExisting(dirname(path));
 
 export function readRecord(folder: string): PullRecord {
   const file = join(folder, RECORD_FILE);

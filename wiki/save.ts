@@ -10,8 +10,8 @@ import type { Attachment, WikiSource } from "./source.ts";
 /** Hidden, so that an attached script is not taken for the project's code. */
 const ASSETS = ".assets";
 /** At four bytes a character, a name with its additions still fits the 255 bytes of a file system. */
-const MAX_NAME = 56;
-const MAX_DEPTH = 8;
+const MOST_NAME = 56;
+const MOST_DEPTH = 8;
 /** How `render` begins a page. */
 const PAGE_HEAD = /^\ufeff?# [^\r\n]*(\r?\n){2}Source: <https?:/;
 
@@ -73,7 +73,7 @@ function placePages(pages: readonly CrawledPage[], record: PullRecord, folder: s
   const taken = new Set(Object.values(record.pages).flatMap((path) => [path, stemOf(path)].map(folded)));
 
   function freePath({ title, parent }: CrawledPage): string {
-    const above = parent ? stemOf(record.pages[parent.keys[0]]!).split("/").slice(0, MAX_DEPTH).join("/") : "";
+    const above = parent ? stemOf(record.pages[parent.keys[0]]!).split("/").slice(0, MOST_DEPTH).join("/") : "";
     const within = inspect(folder, posix.join(above, ASSETS)) === "blocked" ? "" : above;
     for (let number = 1; ; number++) {
       const stem = posix.join(within, fileName(title) + (number > 1 ? ` ${number}` : ""));
@@ -94,7 +94,7 @@ const stemOf = (path: string): string => path.replace(/\.md$/, "");
 
 /** A name that is valid and not hidden on Linux, macOS and Windows. */
 function fileName(title: string): string {
-  const short = [...title.normalize().replace(/\s+/g, " ")].slice(0, MAX_NAME).join("");
+  const short = [...title.normalize().replace(/\s+/g, " ")].slice(0, MOST_NAME).join("");
   // The round trip replaces half of a surrogate pair as the file system would.
   const safe = filenamify(Buffer.from(short).toString(), { replacement: "-", maxLength: Infinity });
   return safe.replace(/^[.\s-]+|[.\s]+$/g, "") || "Untitled";

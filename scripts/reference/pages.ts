@@ -3,6 +3,7 @@ import { format } from "prettier";
 import { allCommands, createParser } from "../../cli/parser.ts";
 import { CORE_TOOLS } from "../../mcp/tools.ts";
 import { packageRoot } from "../../project/installation.ts";
+import { markdownTable } from "../../project/markdown-table.ts";
 import { isQuery, type Tool } from "../../query/core/define.ts";
 import { schemaOf } from "../../query/core/input.ts";
 import { TOOLS } from "../../query/list.ts";
@@ -13,11 +14,6 @@ export const referenceFolder = join(packageRoot, "docs", "reference");
 const HELP_WIDTH = 110;
 
 const code = (text: unknown): string => `\`${text}\``;
-
-const table = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => "-"), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-    .join("\n");
 
 async function helpOf(words: string[]): Promise<string> {
   let help = "";
@@ -54,7 +50,7 @@ function toolSections(tool: Tool): string[] {
   return [
     `## ${code(tool.tool)}`,
     [tool.description, ...facts.filter(Boolean)].join(" "),
-    inputs.length > 0 ? table(["Input", "Type", "Default", "Meaning"], inputs) : "",
+    inputs.length > 0 ? markdownTable([["Input", "Type", "Default", "Meaning"], ...inputs]) : "",
   ];
 }
 
@@ -62,10 +58,10 @@ const tableSections = (): string[] =>
   describeSchema().flatMap(({ name, kind, description, columns }) => [
     `## ${code(name)}${kind === "view" ? " (view)" : ""}`,
     description,
-    table(
+    markdownTable([
       ["Column", "Type", "Meaning"],
-      columns.map((column) => [code(column.name), column.type, column.description]),
-    ),
+      ...columns.map((column) => [code(column.name), column.type, column.description]),
+    ]),
   ]);
 
 const page = (title: string, sections: string[]): Promise<string> =>

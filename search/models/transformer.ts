@@ -10,7 +10,7 @@ export type Pooling = "cls" | "mean";
 export type Transformer = (texts: readonly (readonly number[])[]) => Promise<Float32Array[]>;
 
 /** Time grows faster than length, and a passage has its path, name and documentation first. */
-const MAX_TOKENS = 128;
+const MOST_TOKENS = 128;
 
 export async function openTransformer(weights: Uint8Array, pooling: Pooling): Promise<Transformer> {
   const { InferenceSession, Tensor } = createRequire(import.meta.url)("onnxruntime-node") as typeof Onnx;
@@ -46,7 +46,7 @@ export async function loadTransformer(
   // would depend on its neighbours, and a refresh would differ from a cold build.
   async function encode(text: string): Promise<Float32Array> {
     const { ids } = tokenizer.encode(text, { add_special_tokens: true });
-    if (ids.length > MAX_TOKENS) ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
+    if (ids.length > MOST_TOKENS) ids.splice(MOST_TOKENS - 1, ids.length - MOST_TOKENS);
     return (await run([ids]))[0]!;
   }
   return { dimensions: (await encode("")).length, encode };

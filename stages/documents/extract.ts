@@ -1,5 +1,5 @@
 import { countLines } from "../../project/decode.ts";
-import { documentFormat } from "./formats.ts";
+import { documentFormat, isConverted, type DocumentFormat } from "./formats.ts";
 import { messageOf } from "../../schema/errors.ts";
 import type { StatedConventionRow } from "../../schema/tables/conventions.ts";
 import type { ConceptRow, DocumentRow, MentionRow, SectionRow } from "../../schema/tables/documents.ts";
@@ -10,10 +10,10 @@ import { Unreadable } from "./convert/unreadable.ts";
 import { mentionsOf } from "./mentions.ts";
 import { documentId, MOST_SECTIONS, sectionsOf, summaryOf, titleOf } from "./outline.ts";
 import type { Block } from "./read/block.ts";
-import { readBlocks } from "./read/blocks.ts";
 import { shorten } from "./read/plain-text.ts";
+import { readRst } from "./read/rst.ts";
 import { statedRules } from "./stated-rules.ts";
-import { documentText, isConverted } from "./text.ts";
+import { documentText } from "./text.ts";
 
 export interface ExtractedDocument {
   readonly status: FileStatus;
@@ -29,6 +29,13 @@ export interface ExtractedDocument {
     readonly doc_mentions: MentionRow[];
     readonly stated_conventions: StatedConventionRow[];
   };
+}
+
+/** For a converted format, the text is Markdown. */
+async function readBlocks(format: DocumentFormat, text: string): Promise<Block[]> {
+  if (format === "rst" || format === "text") return readRst(text);
+  if (format === "asciidoc") return (await import("./read/asciidoc.ts")).readAsciidoc(text);
+  return (await import("./read/markdown.ts")).readMarkdown(text);
 }
 
 function describe(path: string, text: string | null, blocks: readonly Block[]): ExtractedDocument {

@@ -35,3 +35,5 @@ export function documentFormat(path: string): DocumentFormat | undefined {
 
 /** Whether files of this format need a converter, not a text decoder. */
 export const isBinaryFormat = (format: string): boolean => ["pdf", "docx", "pptx", "xlsx"].includes(format);
+
+export const isConverted = (format: string): boolean => format === "html" || isBinaryFormat(format);

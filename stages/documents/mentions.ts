@@ -27,7 +27,7 @@ const INLINE = new RegExp(
 );
 
 /** Sphinx's roles and directives for code, by the role that they stand for. */
-const ROLES: Readonly<Record<string, string>> = Object.fromEntries(
+const ROLES = new Map<string, string>(
   Object.entries({
     class: "class exc exception struct type",
     func: "func function decorator deco macro",
@@ -36,9 +36,8 @@ const ROLES: Readonly<Record<string, string>> = Object.fromEntries(
     data: "data const var",
     mod: "mod module",
     obj: "obj any",
-  }).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])),
+  }).flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)),
 );
-const roleOf = (name: string): string | undefined => (Object.hasOwn(ROLES, name) ? ROLES[name] : undefined);
 
 /** What an example in the document declares is the example's own, though the project may have a namesake. */
 const DECLARATION = /\b(?:def|class|function|fn|func|struct|const|let|var) ([A-Za-z_]\w*)|^[ \t]*([A-Za-z_]\w*) :?= /gm;
@@ -69,7 +68,7 @@ function referenced(name: string, content: string): Found | undefined {
   const target = /<([^<>]+)>$/.exec(content)?.[1] ?? content;
   if (name === "doc" || name === "download") return linked(target);
   if (name === "file") return named("code", target);
-  const role = roleOf(name);
+  const role = ROLES.get(name);
   // Sphinx makes no link of a reference that starts with `!`, and `named` accepts none.
   return role ? named("reference", target.replace(/^~?\.?/, ""), role) : undefined;
 }
@@ -88,7 +87,7 @@ function inlineMention(groups: Record<string, string | undefined>): Found | unde
 function* blockMentions(block: Block): Generator<[Found | undefined, number]> {
   if (block.kind === "directive") {
     const name = block.name.replace(/^\w+:|^auto/, "");
-    const role = roleOf(name);
+    const role = ROLES.get(name);
     if (role) yield [named("reference", block.text.replace(/\(.*/, ""), role), block.line];
     if (name.endsWith("include")) yield [linked(block.text.trim()), block.line];
   } else if (block.kind !== "code") {

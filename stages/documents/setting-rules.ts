@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { StatedConventionRow } from "../../schema/tables/conventions.ts";
 import type { ToolFile } from "../../languages/common/conventions.ts";
 import { languageOf } from "../../languages/registry.ts";
+import { oneLine } from "../../schema/text.ts";
 import { shorten } from "./read/plain-text.ts";
 import { scopeOf } from "./stated-rules.ts";
 
@@ -20,10 +21,7 @@ function parseIni(text: string): Settings {
     Object.fromEntries(
       Array.from(body.matchAll(/^([\w.-]+)[ \t]*[=:](.*(?:\n[ \t]+\S.*)*)/gm), ([, key, value]) => [
         key,
-        value!
-          .replace(/\s[#;].*/g, "")
-          .replace(/\s+/g, " ")
-          .trim(),
+        oneLine(value!.replace(/\s[#;].*/g, "")),
       ]),
     );
   return Object.fromEntries(sections.flatMap((name, at) => (at % 2 ? [[name, settingsIn(sections[at + 1]!)]] : [])));
@@ -46,13 +44,11 @@ function flatten(settings: Settings, prefix = ""): string[] {
   );
 }
 
-/** The rules in one tool's settings, each with a text by which its line can be found. */
-function rulesOf({ tool, key, only }: ToolFile, settings: Settings, text: string): { rule: string; mark: string }[] {
-  const state = (
-    subject: string,
-    parts: readonly string[],
-    mark = key?.join(".") ?? "",
-  ): { rule: string; mark: string } => ({
+/** `mark` is a text by which the rule's line can be found. */
+type Marked = { rule: string; mark: string };
+
+function rulesOf({ tool, key, only }: ToolFile, settings: Settings, text: string): Marked[] {
+  const state = (subject: string, parts: readonly string[], mark = key?.join(".") ?? ""): Marked => ({
     rule: parts.length > 0 ? `${subject}: ${parts.join("; ")}` : `${subject} is in use`,
     mark,
   });

@@ -78,13 +78,8 @@ function* rulesIn(blocks: readonly Block[], itemsAreRules: boolean): Generator<{
 /** The line of the block on which the sentence starts. */
 function lineOf(sentence: string, { line, text }: Block): number {
   const start = sentence.trim().slice(0, 12);
-  return (
-    line +
-    Math.max(
-      0,
-      text.split("\n", 50).findIndex((part) => plainText(part).includes(start)),
-    )
-  );
+  const offset = text.split("\n", 50).findIndex((part) => plainText(part).includes(start));
+  return line + Math.max(0, offset);
 }
 
 export function statedRules(path: string, sections: readonly Section[]): StatedConventionRow[] {

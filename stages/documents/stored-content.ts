@@ -1,13 +1,10 @@
 /** Keeps the documents under `documents.stored_content` whole. */
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Config } from "../../project/config.ts";
 import { compilePatterns } from "../../project/patterns.ts";
 import { BrainError } from "../../schema/errors.ts";
-import { contentHash } from "../../schema/ids.ts";
 import { storedDocuments } from "../../schema/tables/corrections.ts";
 import type { StageContext } from "../stage.ts";
-import { documentText } from "./text.ts";
+import { rereadDocument } from "./text.ts";
 
 type Settings = Config["documents"]["stored_content"];
 
@@ -73,25 +70,15 @@ export async function storeContent(context: StageContext): Promise<Choice<Sized>
     }
   }
   const choice = chooseStored(settings, documents);
-  const kept = choice.stored.filter(({ is_stored }) => is_stored).map(({ path }) => path);
-  const dropped = await context.query<{ path: string }>(
-    "SELECT path FROM stored_documents WHERE path NOT IN (SELECT unnest($1))",
-    [kept],
-  );
-  context.remove(
-    storedDocuments,
-    dropped.map(({ path }) => path),
-  );
+  const kept = new Set(choice.stored.filter(({ is_stored }) => is_stored).map(({ path }) => path));
+  const earlier = await context.query<{ path: string }>("SELECT path FROM stored_documents");
+  const dropped = earlier.map(({ path }) => path).filter((path) => !kept.has(path));
+  context.remove(storedDocuments, dropped);
   for (const { path, hash } of choice.stored.filter(({ is_stored }) => !is_stored)) {
-    const bytes = await readFile(join(context.root, path)).catch(() => undefined);
+    const text = await rereadDocument(context, { path, hash });
     // A file saved during the run is stored by the next one, together with its new sections.
-    if (bytes && contentHash(bytes) === hash)
-      context.rows.add(storedDocuments, {
-        path,
-        hash,
-        text: await documentText(path, bytes, context.config.project.encoding),
-      });
-    else choice.omitted.set(path, "it changed during the run");
+    if (text === undefined) choice.omitted.set(path, "it changed during the run");
+    else context.rows.add(storedDocuments, { path, hash, text });
   }
   return { ...choice, stored: choice.stored.filter(({ path }) => !choice.omitted.has(path)) };
 }

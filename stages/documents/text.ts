@@ -1,12 +1,15 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { decodeText, isBinary, type Origin } from "../../project/decode.ts";
 import { maskSecrets } from "../../project/mask.ts";
-import { documentFormat, isBinaryFormat, type DocumentFormat } from "./formats.ts";
+import { contentHash } from "../../schema/ids.ts";
+import type { FileRow } from "../../schema/tables/code.ts";
+import type { EarlyContext } from "../stage.ts";
+import { documentFormat, type DocumentFormat } from "./formats.ts";
 import { Unreadable } from "./convert/unreadable.ts";
 
 /** Whatever `project.max_file_bytes` allows, a larger document keeps only its metadata. */
 const MOST_MIB = 16;
-
-export const isConverted = (format: DocumentFormat): boolean => format === "html" || isBinaryFormat(format);
 
 async function convert(format: DocumentFormat, bytes: Uint8Array, origin: Origin): Promise<string> {
   switch (format) {
@@ -30,4 +33,13 @@ async function convert(format: DocumentFormat, bytes: Uint8Array, origin: Origin
 export async function documentText(path: string, bytes: Uint8Array, encoding: string | undefined): Promise<string> {
   if (bytes.length > MOST_MIB * 2 ** 20) throw new Unreadable(`larger than ${MOST_MIB} MiB; split it to index it`);
   return maskSecrets(await convert(documentFormat(path) ?? "text", bytes, { path, encoding }));
+}
+
+/** The text of a document that has been parsed. Undefined if the file has changed since. */
+export async function rereadDocument(
+  { root, config }: EarlyContext,
+  { path, hash }: Pick<FileRow, "path" | "hash">,
+): Promise<string | undefined> {
+  const bytes = await readFile(join(root, path)).catch(() => undefined);
+  return bytes && contentHash(bytes) === hash ? documentText(path, bytes, config.project.encoding) : undefined;
 }

@@ -56,10 +56,8 @@ export async function distil(files: ModelFiles, { signal, progress }: Download, 
   for (const [row, [rank]] of [...forms.values()].entries()) {
     if (row % BATCH === 0) await setImmediate(undefined, { signal });
     const vector = scale(toUnit(times(whitening, terms[row]!)), BYTE_SCALE * weightOf(rank!, tokens.length));
-    rows.set(
-      vector.map((value) => Math.max(-127, Math.min(127, Math.round(value)))),
-      row * DIMENSIONS,
-    );
+    const clipped = vector.map((value) => Math.max(-127, Math.min(127, Math.round(value))));
+    rows.set(clipped, row * DIMENSIONS);
   }
   return encodeTable([...forms.keys()], rows);
 }

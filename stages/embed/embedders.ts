@@ -1,4 +1,5 @@
 /** Spreads embedding over the cores. onnxruntime crashes when several threads use it, so these are processes. */
+import { allEnded } from "../../project/failures.ts";
 import type { Model, ModelChoice } from "../../search/models/load.ts";
 import { asUnsigned } from "../../search/vectors.ts";
 import type { WorkerProcess } from "../job.ts";
@@ -39,12 +40,7 @@ export class Embedders {
         (await embed(batch)).forEach((vector, i) => done(batch[i]!, vector));
       }
     };
-    // All must have stopped before a failure is passed on, because the caller then closes what `done` writes to.
-    const outcomes = await Promise.allSettled([
-      drain((batch) => embedAll(this.model, batch)),
-      ...this.#children.map((child) => drain(child.ask)),
-    ]);
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    await allEnded([drain((batch) => embedAll(this.model, batch)), ...this.#children.map((child) => drain(child.ask))]);
   }
 
   close(): void {

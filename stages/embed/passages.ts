@@ -1,9 +1,7 @@
 /** The passages of a batch of files, from the tables. */
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { contentHash } from "../../schema/ids.ts";
 import type { ChunkRow } from "../../schema/tables/search.ts";
 import { passageOf } from "../../search/passage.ts";
+import { rereadDocument } from "../documents/text.ts";
 import type { StageContext } from "../stage.ts";
 import { batchOf, IN_BATCH, type ChunkedFile } from "./embedder.ts";
 
@@ -30,7 +28,8 @@ export async function passagesOf(context: StageContext, files: readonly ChunkedF
     for (const { path, text } of stored) lines.set(path, text.split("\n"));
     for (const file of files) {
       if (file.kind !== "document" || lines.has(file.path)) continue;
-      lines.set(file.path, (await documentText(context, file))?.split("\n"));
+      // No table holds the text of a document that is not stored.
+      lines.set(file.path, (await rereadDocument(context, file))?.split("\n"));
     }
   }
   const fileAt = new Map(files.map((file) => [file.path, file]));
@@ -44,12 +43,4 @@ export async function passagesOf(context: StageContext, files: readonly ChunkedF
       file.kind === "document" ? { prose: body ?? excerpt, code: "" } : { prose: doc, code: body ?? signature ?? "" };
     return { path, chunk, is_test: is_test || file.is_test, text: passageOf({ path, title, ...parts }) };
   });
-}
-
-/** No table holds the text of a document that is not stored. Undefined if the file has changed since it was parsed. */
-async function documentText({ root, config }: StageContext, { path, hash }: ChunkedFile): Promise<string | undefined> {
-  const bytes = await readFile(join(root, path)).catch(() => undefined);
-  if (!bytes || contentHash(bytes) !== hash) return undefined;
-  const { extractDocument } = await import("../documents/extract.ts");
-  return (await extractDocument(path, bytes, config.project.encoding)).text ?? undefined;
 }

@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { gitStream } from "../../project/git.ts";
+import { memoise } from "../../schema/group.ts";
 import type { HistorySource } from "./changes.ts";
 import { parsedPatch, parsePatches, PATCH, type ParsedPatch } from "./patch-parser.ts";
 
@@ -36,9 +37,6 @@ function writeObject(folder: string, algorithm: string, type: "blob" | "tree", c
   writeFileSync(join(folder, id.slice(0, 2), id.slice(2)), deflateSync(object, { level: 0 }));
   return id;
 }
-
-const treeOf = (heads: readonly string[], ids: readonly string[]): Buffer =>
-  Buffer.from(heads.map((head, at) => head + ids[at]!).join(""), "hex");
 
 async function* paced(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const batch: Buffer[] = [];
@@ -65,14 +63,11 @@ export async function* comparePairs(
   const algorithm = pairs[0]!.blobs.find(Boolean)!.length === SHA1_DIGITS ? "sha1" : "sha256";
   const objects = mkdtempSync(join(scratchDir, "objects-"));
   const empty = writeObject(objects, algorithm, "blob", Buffer.alloc(0));
-  const heads: string[] = [];
-  pairs.forEach(({ path }, at) =>
-    heads.push(
-      path === pairs[at - 1]?.path ? heads[at - 1]! : Buffer.from(`100644 ${prefix}${path}\0`).toString("hex"),
-    ),
-  );
+  const headOf = memoise((path: string) => Buffer.from(`100644 ${prefix}${path}\0`).toString("hex"));
   const [before, after] = [pairs.map(({ blobs }) => blobs[0] ?? empty), pairs.map(({ blobs }) => blobs[1] ?? empty)];
-  const trees = [before, after].map((ids) => writeObject(objects, algorithm, "tree", treeOf(heads, ids)));
+  const treeOf = (ids: string[]): Buffer =>
+    Buffer.from(pairs.map(({ path }, at) => headOf(path) + ids[at]).join(""), "hex");
+  const trees = [before, after].map((ids) => writeObject(objects, algorithm, "tree", treeOf(ids)));
 
   let next = 0;
   // Git says nothing of a pair whose sides are alike, such as no file and an empty one.

@@ -10,7 +10,6 @@ export interface HistorySource {
   /** The project's place in the repository. */
   readonly prefix: string;
   readonly scratchDir: string;
-  readonly isWanted: (path: string) => boolean;
   readonly signal: AbortSignal;
 }
 
@@ -77,11 +76,8 @@ async function withTopTrees({ root, signal }: HistorySource, commits: readonly C
   const args = ["rev-list", "--no-walk", "--ignore-missing", "--format=%T", "--stdin"];
   const listed = await git(root, args, { input: `${hashes.join("\n")}\n`, signal });
   const trees = [...listed.matchAll(/^commit (\w+)\n(\w+)$/gm)];
-  const missing = await missingObjects(
-    root,
-    trees.map(([, hash]) => hash!),
-    signal,
-  );
+  const present = trees.map(([, hash]) => hash!);
+  const missing = await missingObjects(root, present, signal);
   const whole = new Set(trees.filter(([, , tree]) => !missing.has(tree!)).map(([, hash]) => hash));
   return commits.filter((commit) => withFirstParents([commit]).every((hash) => whole.has(hash)));
 }
@@ -103,7 +99,7 @@ export async function listChanges(source: HistorySource, commits: readonly Commi
  * Leaves out the unwanted files, and the text that a rename shares with one: that of the rename itself, and all that the
  * file held under its earlier names. `listed` has the newest commit first.
  */
-export function storableChanges(listed: Changes, isWanted: HistorySource["isWanted"]): Changes {
+export function storableChanges(listed: Changes, isWanted: (path: string) => boolean): Changes {
   const earlierNames = new Set<string>();
   const isWithheld = (path: string): boolean => !isWanted(path) || earlierNames.has(path);
 

@@ -1,8 +1,10 @@
 /** The rows of `commits`. They are cheap, so all are read again whenever the head moves. */
-import { fieldsOf, gitBytes, type Repository } from "../../project/git.ts";
+import { forEachField, gitBytes, type Repository } from "../../project/git.ts";
 import { maskSecrets } from "../../project/mask.ts";
 import type { CommitRow, HistoryMetadata } from "../../schema/tables/history.ts";
+import type { StageContext } from "../stage.ts";
 import { isBot, isFix, pullRequestOf } from "./commit-marks.ts";
+import { IGNORED_REVISIONS, textIn } from "./rule-files.ts";
 
 const FIELDS = ["%H", "%P", "%aN", "%aE", "%at", "%ct", "%s", "%b"];
 const MOST_BODY_CHARACTERS = 8000;
@@ -16,7 +18,9 @@ const isoTime = (seconds: string): string =>
 
 async function readLog(root: string, head: string, count: number, signal: AbortSignal): Promise<Logged[]> {
   const args = ["log", "-z", "--no-notes", `--max-count=${count}`, `--format=${FIELDS.join("%x00")}`, head, "--"];
-  const fields = fieldsOf(await gitBytes(root, args, { signal }));
+  const output = await gitBytes(root, args, { signal });
+  const fields: string[] = [];
+  forEachField(output, (start, end) => fields.push(output.toString("utf8", start, end)));
   const logged: Logged[] = [];
   for (let at = 0; at + FIELDS.length <= fields.length; at += FIELDS.length) {
     const field = (index: number): string => fields[at + index]!;
@@ -55,11 +59,12 @@ function groupByLanding(logged: readonly Logged[]): Logged[][] {
 }
 
 export async function readCommits(
-  root: string,
-  { head, shallow }: Repository & { head: string },
-  { maxCommits, ignoredRevisions, signal }: { maxCommits: number; ignoredRevisions: string; signal: AbortSignal },
+  { root, config, signal }: StageContext,
+  { head, shallow, topLevel }: Repository & { head: string },
 ): Promise<{ rows: CommitRow[]; cutBy: HistoryMetadata["cut_by"] }> {
+  const maxCommits = config.history.max_commits;
   const logged = await readLog(root, head, maxCommits + 1, signal);
+  const ignoredRevisions = textIn(topLevel, IGNORED_REVISIONS);
   const ignored = new Set(ignoredRevisions.toLowerCase().match(/(?<=^\s*)[0-9a-f]{40,64}/gm));
   const rows: CommitRow[] = [];
   for (const group of groupByLanding(logged.slice(0, maxCommits))) {

@@ -2,10 +2,11 @@
  * Reads the output of `git diff-tree` and `git diff-index` as it arrives, holding one file at a time. Each file has
  * an encoding of its own, so the text and heading of a hunk are left as one character a byte.
  */
+import { asBuffer } from "../../project/decode.ts";
 import type { ChangeStatus, HunkRow, Omission } from "../../schema/tables/history.ts";
 
 /** Past this size the text of a patch is left out; its line numbers are always kept. */
-export const MAX_FILE_PATCH_BYTES = 128 * 1024;
+const MOST_FILE_PATCH_BYTES = 128 * 1024;
 
 /** `git log -L` does not use the indent heuristic either, and line ranges should travel as they do there. */
 export const PATCH = ["--patch", "--no-indent-heuristic"];
@@ -147,7 +148,7 @@ class PatchReader {
         open.newLine++;
       } else if (mark !== "\\") break;
     }
-    if ((this.file!.bytes += at - start) <= MAX_FILE_PATCH_BYTES) open.text += lines.slice(start, at);
+    if ((this.file!.bytes += at - start) <= MOST_FILE_PATCH_BYTES) open.text += lines.slice(start, at);
     return at;
   }
 
@@ -174,7 +175,7 @@ class PatchReader {
     this.closeHunk();
     const { file } = this;
     this.file = undefined;
-    if (file) this.finished.push(file.bytes > MAX_FILE_PATCH_BYTES ? withoutText(file) : file);
+    if (file) this.finished.push(file.bytes > MOST_FILE_PATCH_BYTES ? withoutText(file) : file);
   }
 }
 
@@ -185,7 +186,7 @@ export async function* parsePatches(
   const reader = new PatchReader();
   let unfinishedLine = "";
   for await (const chunk of chunks) {
-    const text = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1");
+    const text = asBuffer(chunk).toString("latin1");
     const [start, end] = [text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1];
     // Joining the whole chunk to the unfinished line would copy it.
     if (end > 0) reader.read(unfinishedLine + text.slice(0, start));

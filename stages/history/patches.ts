@@ -1,11 +1,12 @@
 /** The patches of the changes that may be stored. Each is made once, however many commits share it. */
+import { allEnded } from "../../project/failures.ts";
 import { GitError, missingObjects } from "../../project/git.ts";
 import { comparePairs, type BlobPair } from "./blob-pairs.ts";
 import { withFirstParents, type Changes, type Commit, type HistorySource } from "./changes.ts";
 import { withoutText, type FilePatch } from "./patch-parser.ts";
 
 /** A commit's files are taken in the order of their paths, and one that would pass this loses its text. */
-const MAX_COMMIT_PATCH_BYTES = 1024 * 1024;
+const MOST_COMMIT_PATCH_BYTES = 1024 * 1024;
 /** Fewer changes are not worth a git process of their own. */
 const FEWEST_CHANGES = 500;
 
@@ -82,7 +83,7 @@ export async function readPatches(
         clean(patches);
         for (const patch of patches) {
           for (const { commit, file } of pairs[next++]!.uses) {
-            const lines = commit.bytes + patch.bytes <= MAX_COMMIT_PATCH_BYTES ? patch : withoutText(patch);
+            const lines = commit.bytes + patch.bytes <= MOST_COMMIT_PATCH_BYTES ? patch : withoutText(patch);
             commit.bytes += lines.bytes;
             store(commit.hash, file, lines);
           }
@@ -110,7 +111,5 @@ export async function readPatches(
     }
   }
 
-  // No share may still be storing rows when the stage has failed.
-  for (const outcome of await Promise.allSettled(shares.map(readShare)))
-    if (outcome.status === "rejected") throw outcome.reason;
+  await allEnded(shares.map(readShare));
 }

@@ -1,12 +1,13 @@
 /** Which paths of the past may be stored: those that the scan would not leave out today. */
 import type { Config } from "../../project/config.ts";
 import { git, type Repository } from "../../project/git.ts";
-import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
+import { folderPrefixOf } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
+import { memoise } from "../../schema/group.ts";
 import { contentHash } from "../../schema/ids.ts";
 import { isManifest } from "../../languages/registry.ts";
 import { createIgnoreFiles } from "../scan/ignore-files.ts";
-import { compileExclusion, fileTypeOf, isHidden, staysOutIfIgnored } from "../scan/selection.ts";
+import { compileExclusion, compileInclusion, fileTypeOf, isHidden, staysOutIfIgnored } from "../scan/selection.ts";
 import { gitIgnoreRules, textIn } from "./rule-files.ts";
 
 export interface PathFilter {
@@ -25,11 +26,10 @@ export async function createPathFilter(root: string, config: Config, repository:
   const forcedList = await git(root, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
   const forced = new Set(forcedList.split("\0"));
   const excluded = compileExclusion(config);
-  const included = config.project.include.length > 0 ? compilePatterns(config.project.include) : () => true;
+  const included = compileInclusion(config);
   const gitignores = createIgnoreFiles(topLevel, /^(true|yes|on|1)$/i.test(settings["core.ignorecase"] ?? ""));
   const brainignores = createIgnoreFiles(root);
   const visited = new Set<string>();
-  const verdicts = new Map<string, boolean>();
 
   function visit(folder: string): void {
     if (visited.has(folder)) return;
@@ -41,7 +41,7 @@ export async function createPathFilter(root: string, config: Config, repository:
     if (ownRules) brainignores.addRules(folder.slice(prefix.length), ownRules);
   }
 
-  function decide(path: string, isTracked = false): boolean {
+  function decide(path: string, isTracked: boolean): boolean {
     if (isHidden(path) && fileTypeOf(path)?.kind !== "text") return false;
     if (excluded(path) || isSecretPath(path) || !(included(path) || isManifest(path))) return false;
     visit(folderPrefixOf(prefix + path));
@@ -51,10 +51,7 @@ export async function createPathFilter(root: string, config: Config, repository:
 
   visit(prefix);
   return {
-    isWanted(path) {
-      if (!verdicts.has(path)) verdicts.set(path, decide(path));
-      return verdicts.get(path)!;
-    },
+    isWanted: memoise((path) => decide(path, false)),
     isWantedTracked: (path) => decide(path, true),
     folders: () => [...visited],
     forcedDigest: contentHash(forcedList),

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Config } from "../../project/config.ts";
 import { decodeText } from "../../project/decode.ts";
+import { unlessThrown } from "../../project/failures.ts";
 import type { Repository } from "../../project/git.ts";
 import { mayRead } from "../../project/ownership.ts";
 import { contentHash } from "../../schema/ids.ts";
@@ -11,14 +12,11 @@ import { contentHash } from "../../schema/ids.ts";
 export const IGNORED_REVISIONS = ".git-blame-ignore-revs";
 
 /** Undefined unless it is a readable file, as git passes over any other. */
-function bytesOf(file: string, folder?: string): Buffer | undefined {
-  try {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return folder && !mayRead(folder, file) ? undefined : readFileSync(file);
-  } catch {
-    return undefined;
-  }
-}
+const bytesOf = (file: string, folder?: string): Buffer | undefined =>
+  unlessThrown(() => {
+    const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
+    return isFile && (!folder || mayRead(folder, file)) ? readFileSync(file) : undefined;
+  });
 
 /** A file of the checkout. One that links out of it counts as absent, unless the link is the user's own. */
 export function bytesIn(folder: string, path: string): Buffer | undefined {

@@ -7,22 +7,14 @@ import {
   historyTables,
   hunks,
   uncommittedChanges,
+  type HistoryMetadata,
 } from "../../schema/tables/history.ts";
-import type { HistoryMetadata } from "../../schema/tables/history.ts";
 import { gitRepository } from "../scan/stage.ts";
 import type { Stage, StageContext } from "../stage.ts";
 import { CODEOWNERS_PLACES, parseCodeOwners } from "./codeowners.ts";
 import { readCommits } from "./commits.ts";
 import { createPathFilter } from "./path-filter.ts";
-import {
-  bytesIn,
-  commitsDigest,
-  digestOf,
-  ignoreDigest,
-  IGNORED_REVISIONS,
-  patchesDigest,
-  textIn,
-} from "./rule-files.ts";
+import { bytesIn, commitsDigest, digestOf, ignoreDigest, patchesDigest, textIn } from "./rule-files.ts";
 import { editsOf, storePatches } from "./store-patches.ts";
 import { readUncommitted, storableEdits } from "./uncommitted.ts";
 
@@ -45,28 +37,21 @@ function storeCodeOwners(
   const digest = rules.length > 0 ? digestOf(rules) : undefined;
   if (digest && digest === context.previous?.metadata?.owners_digest) return digest;
   context.remove(codeOwners, "all");
-  for (const rule of rules) context.rows.add(codeOwners, rule);
+  context.rows.addAll(codeOwners, rules);
   return digest;
 }
 
 async function storeHistory(context: StageContext, repository: Committed): Promise<StageResult> {
-  const { root, config, signal } = context;
-  const { head } = repository;
+  const { root, config } = context;
   const before: HistoryMetadata = context.previous?.metadata ?? {};
   const commits_digest = commitsDigest(repository, config);
   const [filter, uncommitted, log] = await Promise.all([
     createPathFilter(root, config, repository),
     readUncommitted(root, repository),
-    commits_digest === before.commits_digest
-      ? undefined
-      : readCommits(root, repository, {
-          maxCommits: config.history.max_commits,
-          ignoredRevisions: textIn(repository.topLevel, IGNORED_REVISIONS),
-          signal,
-        }),
+    commits_digest === before.commits_digest ? undefined : readCommits(context, repository),
   ]);
   if (log) context.remove(commits, "all");
-  for (const row of log?.rows ?? []) context.rows.add(commits, row);
+  context.rows.addAll(commits, log?.rows ?? []);
   const patches = await storePatches(context, repository, filter, log?.rows);
 
   context.remove(uncommittedChanges, "all");
@@ -76,7 +61,7 @@ async function storeHistory(context: StageContext, repository: Committed): Promi
   }
 
   const cut_by = log ? log.cutBy : before.cut_by;
-  const metadata: HistoryMetadata = { ...patches.metadata, head, cut_by, commits_digest };
+  const metadata: HistoryMetadata = { ...patches.metadata, head: repository.head, cut_by, commits_digest };
   const detail = metadata.lacks_trees ? TREELESS : cut_by && CUT_DETAILS[cut_by];
   return { status: "complete", detail, ...(patches.read > 0 && { counts: { commits: patches.read } }), metadata };
 }

@@ -1,9 +1,9 @@
 /** Brings `file_changes` and `hunks` in line with a list of commits and today's ignore rules, reading as little as it can. */
 import { patchDecoder } from "../../project/decode.ts";
 import type { Repository } from "../../project/git.ts";
-import { isSettingsFile, maskSettings } from "../../project/mask-settings.ts";
+import { maskSettings } from "../../project/mask-settings.ts";
 import { maskHeadings, maskPatches } from "../../project/mask.ts";
-import { groupBy } from "../../schema/group.ts";
+import { groupBy, memoise } from "../../schema/group.ts";
 import { fileChanges, hunks } from "../../schema/tables/history.ts";
 import type { CommitRow, FileChangeRow, HistoryMetadata, Omission } from "../../schema/tables/history.ts";
 import type { StageContext } from "../stage.ts";
@@ -61,14 +61,26 @@ async function conformity(context: StageContext, storable: Changes): Promise<(co
   };
 }
 
-/** Turns the bytes of a hunk, held as one character each, into text, by the encoding that its file has today. */
-function hunkDecoder({ root, config }: StageContext): (path: string, bytes: string) => string {
-  const decoders = new Map<string, ReturnType<typeof patchDecoder>>();
-  return (path, bytes) => {
-    if (Buffer.byteLength(bytes) === bytes.length) return bytes;
-    if (!decoders.has(path))
-      decoders.set(path, patchDecoder(bytesIn(root, path), { path, encoding: config.project.encoding }));
-    return decoders.get(path)!(Buffer.from(bytes, "latin1"));
+/** Gives the function that turns the bytes of hunks, held as one character each, into text without secrets. */
+function hunkCleaner({ root, config }: StageContext): (patches: readonly FilePatch[]) => void {
+  // By the encoding that the file has today.
+  const { encoding } = config.project;
+  const decoderOf = memoise((path: string) => patchDecoder(bytesIn(root, path), { path, encoding }));
+  const decode = (path: string, bytes: string): string =>
+    Buffer.byteLength(bytes) === bytes.length ? bytes : decoderOf(path)(Buffer.from(bytes, "latin1"));
+  return (patches) => {
+    const [headings, texts]: [string[], string[]] = [[], []];
+    for (const { path, hunks } of patches) {
+      for (const { heading, text } of hunks) {
+        headings.push(maskSettings(path, decode(path, heading)));
+        texts.push(maskSettings(path, decode(path, text), heading));
+      }
+    }
+    const [maskedHeadings, maskedTexts] = [maskHeadings(headings), maskPatches(texts)];
+    for (const [at, hunk] of patches.flatMap((patch) => patch.hunks).entries()) {
+      hunk.heading = maskedHeadings[at]!;
+      hunk.text = maskedTexts[at]!;
+    }
   };
 }
 
@@ -78,39 +90,14 @@ async function addRows(
   commits: readonly Commit[],
   storable: Changes,
 ): Promise<void> {
-  const decode = hunkDecoder(context);
   await readPatches(source, commits, storable, {
     // The parse workers need the cores too.
     processes: Math.ceil(context.workers / 2),
-    clean(patches) {
-      const all = patches.flatMap((patch) => patch.hunks);
-      const [rawHeadings, rawTexts]: [string[], string[]] = [[], []];
-      for (const { path, hunks } of patches) {
-        const isSettings = isSettingsFile(path);
-        for (const { heading, text } of hunks) {
-          rawHeadings.push(isSettings ? maskSettings(path, decode(path, heading)) : decode(path, heading));
-          rawTexts.push(isSettings ? maskSettings(path, decode(path, text), heading) : decode(path, text));
-        }
-      }
-      const [headings, texts] = [maskHeadings(rawHeadings), maskPatches(rawTexts)];
-      all.forEach((hunk, at) => {
-        hunk.heading = headings[at]!;
-        hunk.text = texts[at]!;
-      });
-    },
+    clean: hunkCleaner(context),
     store(commit_hash, { path, oldPath: old_path, status }, lines) {
       const { additions, deletions, omitted: patch_omitted } = lines;
-      const edits = editsOf(lines);
-      context.rows.add(fileChanges, {
-        commit_hash,
-        path,
-        old_path,
-        status,
-        additions,
-        deletions,
-        edits,
-        patch_omitted,
-      });
+      const row = { commit_hash, path, old_path, status, additions, deletions, edits: editsOf(lines), patch_omitted };
+      context.rows.add(fileChanges, row);
       for (const { old_start, old_lines, new_start, new_lines, heading, text } of lines.hunks)
         context.rows.add(hunks, { commit_hash, path, old_start, old_lines, new_start, new_lines, heading, text });
     },
@@ -150,7 +137,7 @@ export async function storePatches(
   rows: readonly Diffed[] | undefined,
 ): Promise<{ read: number; metadata: HistoryMetadata }> {
   const { root, scratchDir, signal } = context;
-  const source = { root, prefix: repository.prefix, scratchDir, signal, isWanted: filter.isWanted };
+  const source = { root, prefix: repository.prefix, scratchDir, signal };
   const before: HistoryMetadata = context.previous?.metadata ?? {};
   const known = before.folders ?? [];
   const reuse = before.patches_digest === patchesDigest(repository, known);

@@ -1,17 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unlessThrown } from "../../project/failures.ts";
 import { contentHash } from "../../schema/ids.ts";
 import { isOversized } from "../scan/examine.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 
 /** Null for a file that is skipped or cannot be read. */
-export function hashFile(root: string, file: ScannedFile): string | null {
-  try {
-    return file.skipped ? null : contentHash(readFileSync(join(root, file.path)));
-  } catch {
-    return null;
-  }
-}
+export const hashFile = (root: string, file: ScannedFile): string | null =>
+  file.skipped ? null : (unlessThrown(() => contentHash(readFileSync(join(root, file.path)))) ?? null);
 
 /**
  * Equal when the file would give the same rows. Its kind may change while its bytes do not, as when git starts to track

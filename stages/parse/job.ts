@@ -6,6 +6,7 @@ import { concepts, docMentions, documents, sections } from "../../schema/tables/
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
 import { languages, roleOf } from "../../languages/registry.ts";
+import { isConverted } from "../documents/formats.ts";
 import type { Job } from "../job.ts";
 import type { StoredFacts } from "../../storage/facts/fact-index.ts";
 import type { ScannedFile } from "../scan/scan.ts";
@@ -72,14 +73,12 @@ export function emptyOutcome(
   return { row, facts, symbols: 0, isUnlisted };
 }
 
-/** These are read by converters, which have no time limit of their own. */
-const CONVERTED_FORMATS: readonly (string | null)[] = ["html", "pdf", "docx", "pptx", "xlsx"];
-
 export const parseJob: Job<ParseShared, ScannedFile, ParseOutcome> = {
   name: "parse",
   load: async () => (await import("./parse-batch.ts")).parseBatch,
   weigh: (file) => (file.skipped ? 0 : file.bytes),
-  mayHang: (file) => CONVERTED_FORMATS.includes(file.language),
+  // Converters have no time limit of their own.
+  mayHang: (file) => isConverted(file.language ?? ""),
   lose: (file, detail, { root }) => ({
     ...emptyOutcome(file, { status: "failed", detail, hash: hashFile(root, file) }),
     isTransient: true,

@@ -4,7 +4,6 @@ import { contents, symbols } from "../../schema/tables/code.ts";
 import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
-import { chunks, postings } from "../../schema/tables/search.ts";
 import { isToolConfig, toolConventions } from "../documents/tool-settings.ts";
 import { extractCode } from "../../languages/extract.ts";
 import { Lines } from "../../languages/facts/lines.ts";
@@ -13,6 +12,7 @@ import { inTestFolder } from "../../languages/common/language.ts";
 import { PRELUDES } from "../../languages/registry.ts";
 import { hasUsedWasm } from "../../languages/syntax/parser.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { manifestProblem } from "./manifest-problem.ts";
 import { PackWriter } from "../../storage/facts/packs.ts";
 import { wordRows } from "./words.ts";
@@ -20,7 +20,7 @@ import { RowWriter } from "../../storage/row-files.ts";
 import { readScanned, type FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 import { isSourceFormat, isTemplate } from "../../languages/text-files.ts";
-import { indexCode, indexDocument, type FileIndex } from "./terms/index-file.ts";
+import { addTerms, indexCode, indexDocument } from "./terms/index-file.ts";
 import { PARSE_TABLES, emptyOutcome, type ParseOutcome, type ParseShared } from "./job.ts";
 import { addText, addUnread, wordsOfMdx } from "./unparsed.ts";
 
@@ -34,11 +34,6 @@ type Readable = Extract<FileContent, { ok: true }>;
 
 const described = ({ hash, bytes, lines, isGenerated }: Readable) =>
   ({ status: "clean", detail: null, hash, bytes, lines, is_generated: isGenerated }) as const;
-
-function addTerms(rows: RowWriter, index: FileIndex): void {
-  rows.addAll(chunks, index.chunks);
-  rows.addAll(postings, index.postings);
-}
 
 type Extracted = Awaited<ReturnType<typeof extractCode>>;
 
@@ -56,7 +51,7 @@ async function parseCode(
   output: Output,
 ): Promise<ParseOutcome> {
   const { path } = file;
-  const { text, hash, bytes, lines, isGenerated: is_generated } = content;
+  const { text, hash } = content;
   const extracted = await extractCode(path, text, language);
   // No row is written until nothing can throw any more.
   const terms = indexCode(path, text, extracted.symbols, output);
@@ -66,7 +61,7 @@ async function parseCode(
   output.rows.add(contents, { hash, text, path });
   addTerms(output.rows, terms);
   const { status, detail, moduleId: module_id } = extracted;
-  const known = { language: extracted.language, status, detail, hash, bytes, lines, is_generated, module_id };
+  const known = { ...described(content), language: extracted.language, status, detail, module_id };
   return withFacts(emptyOutcome(file, known), extracted, output.packs);
 }
 
@@ -108,11 +103,10 @@ async function parseFile(file: ScannedFile, output: Output): Promise<ParseOutcom
   }
   const content = readScanned(output.root, file, output.encoding);
   const outcome = await parseContent(file, content, output);
-  if (!content.ok || !content.doubt) return outcome;
-  return {
-    ...outcome,
-    row: { ...outcome.row, detail: [outcome.row.detail, content.doubt].filter(Boolean).join("; ") },
-  };
+  const detail = content.ok && content.doubt && [outcome.row.detail, content.doubt].filter(Boolean).join("; ");
+  // A refresh compares the fingerprint with the scan's, which takes a template for a document.
+  const facts = { ...outcome.facts, fingerprint: fingerprintOf(file, content.hash) };
+  return { ...outcome, facts, row: detail ? { ...outcome.row, detail } : outcome.row };
 }
 
 /** A page that turns out to be a template is a part of the program. */

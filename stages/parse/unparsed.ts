@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, isBinary } from "../../project/decode.ts";
+import { unlessThrown } from "../../project/failures.ts";
 import { contents } from "../../schema/tables/code.ts";
 import { textWords, unreadFiles, type TextWordRow, type WordOrigin } from "../../schema/tables/mentions.ts";
-import { chunks, postings } from "../../schema/tables/search.ts";
 import { Lines } from "../../languages/facts/lines.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { wordDigests, wordRows } from "./words.ts";
@@ -14,7 +14,7 @@ import { isLinkProblem } from "../scan/inspect.ts";
 import type { FileContent } from "../scan/read.ts";
 import type { ScannedFile } from "../scan/scan.ts";
 import { isProse, isSettingsFormat, textFormatOf } from "../../languages/text-files.ts";
-import { indexCode } from "./terms/index-file.ts";
+import { addTerms, indexCode } from "./terms/index-file.ts";
 import type { ParseShared } from "./job.ts";
 
 type Output = ParseShared & { readonly rows: RowWriter };
@@ -37,8 +37,7 @@ export function addText(
   const terms = indexCode(path, text, [], output);
   output.rows.add(contents, { hash, text, path });
   output.rows.addAll(textWords, words);
-  output.rows.addAll(chunks, terms.chunks);
-  output.rows.addAll(postings, terms.postings);
+  addTerms(output.rows, terms);
 }
 
 const FENCED_OR_CODE = /^```[^]*?^```|^(import\b[^"']{0,2000}["'].*|export\b.*|[ \t]*<[A-Z].*)/gm;
@@ -60,12 +59,10 @@ function textToSearch(file: ScannedFile, content: FileContent, { root, encoding 
   if (content.ok) return content.text;
   if (file.skipped && isLinkProblem(file.skipped)) return "";
   if ((file.skipped && !isOversized(file)) || file.bytes > MOST_SEARCHED_BYTES) return undefined;
-  try {
+  return unlessThrown(() => {
     const bytes = readFileSync(join(root, file.path));
     return isBinary(bytes) ? "" : decodeText(bytes, { path: file.path, encoding });
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 export function addUnread(file: ScannedFile, content: FileContent, reason: string, output: Output): void {

@@ -1,6 +1,6 @@
 /** What a listed file's own path and entry on disk say of it, before the ignore files are known. */
 import type { Config } from "../../project/config.ts";
-import { compilePatterns, folderPrefixOf } from "../../project/patterns.ts";
+import { folderPrefixOf } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
 import { FIXTURE_FOLDER } from "../../schema/folders.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
@@ -8,7 +8,7 @@ import { inTestFolder } from "../../languages/common/language.ts";
 import { isTestPath, languageOf, chosenLanguages } from "../../languages/registry.ts";
 import { inspect, readShebang, type Inspection } from "./inspect.ts";
 import type { Listed } from "./listing.ts";
-import { SETTINGS_FILE, compileExclusion, compileExclusionReason } from "./selection.ts";
+import { SETTINGS_FILE, compileExclusion, compileExclusionReason, compileInclusion } from "./selection.ts";
 import { fileTypeOf, isHidden, isSettings, isSource, type FileType } from "./selection.ts";
 import { isDataDump, isSourceFormat, mayWireCode } from "../../languages/text-files.ts";
 
@@ -77,10 +77,10 @@ export function describe(path: string, type: Type, found: Inspection, limit: num
 }
 
 export function createExaminer(root: string, config: Config): (listed: Listed) => Examined {
-  const { include, max_file_bytes: limit } = config.project;
+  const limit = config.project.max_file_bytes;
   const languages = chosenLanguages(config.project.languages);
   const [excluded, reasonFor] = [compileExclusion(config), compileExclusionReason(config)];
-  const included = include.length > 0 ? compilePatterns(include) : () => true;
+  const included = compileInclusion(config);
   // The mini profile keeps a public API, and no parser has told what of these files is public.
   const keepsUnparsed = config.graph.profile === "full";
 

@@ -2,6 +2,7 @@ import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { readText } from "../../project/decode.ts";
+import { unlessThrown } from "../../project/failures.ts";
 import { mayRead } from "../../project/ownership.ts";
 import { folderPrefixOf, withContents } from "../../project/patterns.ts";
 import { BrainError } from "../../schema/errors.ts";
@@ -13,14 +14,6 @@ export interface IgnoreFiles {
   addRules(folder: string, rules: string): void;
   /** A folder's path ends in `/`. */
   ignores(path: string): boolean;
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Files in the syntax of `.gitignore`. The one nearest to a path has the last word. */
@@ -39,12 +32,12 @@ export function createIgnoreFiles(root: string, ignorecase = false): IgnoreFiles
     add(path) {
       const file = join(root, path);
       // Git follows no link to its rules, and reading a pipe or a device would never end.
-      if (!attempt(() => (path.endsWith(".gitignore") ? lstatSync : statSync)(file).isFile())) return;
+      if (!unlessThrown(() => (path.endsWith(".gitignore") ? lstatSync : statSync)(file).isFile())) return;
       if (!mayRead(root, file)) {
         const cause = `${path} is a link that came with the project and leads out of it, so it is not read`;
         throw new BrainError("CONFIG_INVALID", `${cause}: put a copy in its place.`);
       }
-      const rules = attempt(() => readText(file));
+      const rules = unlessThrown(() => readText(file));
       // Git passes over rules that it cannot read. To pass over brain's own would publish what they hide.
       if (rules === undefined && !path.endsWith(".gitignore")) {
         const cause = `${path} cannot be read, so the files that it hides are not known`;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync, type Dirent } from "node:fs";
 import { join } from "node:path";
-import { gitBytes, unlessGitFails } from "../../project/git.ts";
+import { unlessThrown } from "../../project/failures.ts";
+import { forEachField, gitBytes, unlessGitFails } from "../../project/git.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 
 /** All that `.gitignore` leaves in, sorted by project path. */
@@ -31,13 +32,8 @@ const [PLAIN_FILE, SUBMODULE, TAB] = [0x30, 0x36, 0x09];
 export const byPath = (a: { readonly path: string }, b: { readonly path: string }): number =>
   a.path < b.path ? -1 : Number(a.path > b.path);
 
-function isLinkedWorktree(folder: string): boolean {
-  try {
-    return /[\\/]worktrees[\\/][^\\/]+$/.test(readFileSync(join(folder, ".git"), "utf8"));
-  } catch {
-    return false;
-  }
-}
+const isLinkedWorktree = (folder: string): boolean =>
+  /[\\/]worktrees[\\/][^\\/]+$/.test(unlessThrown(() => readFileSync(join(folder, ".git"), "utf8")) ?? "");
 
 /** Undefined where git cannot answer. */
 const listFiles = (
@@ -45,11 +41,6 @@ const listFiles = (
   flags: readonly string[],
   onWarnings?: (text: string) => void,
 ): Promise<Buffer | undefined> => unlessGitFails(gitBytes(folder, ["ls-files", "-z", ...flags], { onWarnings }));
-
-/** Decoded as a whole, a single name outside ASCII would make all of them two-byte strings, which are slower to use. */
-function forEachEntry(output: Buffer, visit: (start: number, end: number) => void): void {
-  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) visit(start, end);
-}
 
 /** Asks git where it can, since git knows every source of ignore rules and which ignored files are tracked. */
 export async function listProject<Entry extends { readonly path: string }>(
@@ -80,14 +71,14 @@ export async function listProject<Entry extends { readonly path: string }>(
     const staged = await staging;
     if (staged) {
       const pathAt = staged.indexOf(TAB) + 1;
-      forEachEntry(staged, (start, end) =>
+      forEachField(staged, (start, end) =>
         add(folder + staged.toString("utf8", start + pathAt, end), staged[start + 1]),
       );
     }
     const untracked = await searching;
     // No output also means that an enclosing repository ignores this whole folder.
     if (!staged || !untracked || staged.length + untracked.length === 0) return false;
-    forEachEntry(untracked, (start, end) => add(folder + untracked.toString("utf8", start, end)));
+    forEachField(untracked, (start, end) => add(folder + untracked.toString("utf8", start, end)));
     // Git names the folder itself if it is a submodule without a repository.
     if (repositories.has(`${folder}./`)) return false;
     for (const entry of found) files.push(entry);

@@ -1,13 +1,14 @@
 import type { Config } from "../../project/config.ts";
-import { compilePatterns, withContents } from "../../project/patterns.ts";
+import { withContents } from "../../project/patterns.ts";
 import { requireIndexable, type Project } from "../../project/root.ts";
 import { bisect } from "../../schema/bisect.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
+import { groupBy } from "../../schema/group.ts";
 import { SKIPPED_FOLDER, createExaminer, describe, type Examined, type Omission, type ScannedFile } from "./examine.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
 import { PERMISSION_DENIED, type Inspection } from "./inspect.ts";
 import { byPath, listProject } from "./listing.ts";
-import { compileExclusion, isHidden, isSource, staysOutIfIgnored } from "./selection.ts";
+import { compileExclusion, compileInclusion, isHidden, isSource, staysOutIfIgnored } from "./selection.ts";
 
 export type { ScannedFile };
 
@@ -34,9 +35,8 @@ function linkProblem(link: ScannedFile, path: string, target: Examined | undefin
 }
 
 function explainEmpty(root: string, omissions: readonly Omission[]): string {
-  const counts = new Map<Omission, number>();
-  for (const omission of omissions) counts.set(omission, (counts.get(omission) ?? 0) + 1);
-  const causes = [...counts].map(([why, count]) => `${count} ${count === 1 ? "file is" : "files are"} ${why}`);
+  const groups = [...groupBy(omissions, (why) => why)];
+  const causes = groups.map(([why, { length }]) => `${length} ${length === 1 ? "file is" : "files are"} ${why}`);
   const cause = causes.join(", ") || "it has no code or documents outside hidden, excluded and git-ignored places";
   return `Nothing to index in ${root}: ${cause}; check --project, the patterns and the ignore files.`;
 }
@@ -44,9 +44,9 @@ function explainEmpty(root: string, omissions: readonly Omission[]): string {
 /** Selects the project's files. It opens only ignore files and possible scripts, since every refresh pays for it. */
 export async function scan({ root }: Project, config: Config): Promise<Scan> {
   requireIndexable(root);
-  const { include, exclude, max_file_bytes: limit } = config.project;
+  const { exclude, max_file_bytes: limit } = config.project;
   const excluded = compileExclusion(config);
-  const included = include.length > 0 ? compilePatterns(include) : () => true;
+  const included = compileInclusion(config);
   const names = exclude.filter((pattern) => /^[\w-]+$/.test(pattern));
   const listing = await listProject(root, { skipsFolder: excluded, names, examine: createExaminer(root, config) });
 

@@ -68,6 +68,9 @@ export function compileExclusion(config: Config): (path: string) => boolean {
     (isHidden(path) && isHiddenFolder(path.endsWith("/") ? path : folderPrefixOf(path))) || excluded(path);
 }
 
+export const compileInclusion = ({ project: { include } }: Config): ((path: string) => boolean) =>
+  include.length > 0 ? compilePatterns(include) : () => true;
+
 /** Names the rule that excludes a path. */
 export function compileExclusionReason(config: Config): (path: string) => string {
   const rules = [...config.project.exclude, ...NEVER_INDEXED].map((pattern) => ({

@@ -96,3 +96,11 @@ test("a refresh follows a file into git's index and out of it", async () => {
     expect(await checkRefreshes(2, { config: { graph: { profile: "mini" } } })).not.toContain("symbols");
   });
 });
+
+test("a refresh does not read a template again that has not changed", async () => {
+  const project = newProject({ "app.py": "", "templates/row.html": "<td>{{ row.name }}</td>\n" });
+  await run(project);
+  writeTree({ "app.py": "def main(): pass\n" }, project.root);
+  const { stages } = await refresh(project);
+  expect(stages.find(({ stage }) => stage === "parse").counts.files).toBe(1);
+});

@@ -43,8 +43,8 @@ export async function connect(client: Client, base: string, gateway: Gateway | u
     (await client.json(new URL(`${origin}/_edge/tenant_info`), tenant)).cloudId;
   if (gateway && "cloudId" in gateway.site) {
     // Another site's page of the same id would be saved under this one's address.
-    const isNamed = gateway.site.cloudId === (await orNothing(cloudId()));
-    if (isNamed) return cloud(client, `${gateway.prefix}${gateway.site.cloudId}/wiki`);
+    const id = await cloudId().catch((error: unknown) => (isRefusal(error) ? undefined : Promise.reject(error)));
+    if (id === gateway.site.cloudId) return cloud(client, `${gateway.prefix}${id}/wiki`);
   }
   try {
     await client.json(new URL(`${base}/api/v2/spaces?limit=1`), batch);
@@ -59,12 +59,6 @@ export async function connect(client: Client, base: string, gateway: Gateway | u
 }
 
 const isRefusal = (error: unknown): boolean => error instanceof Unavailable || error instanceof LoginNeeded;
-
-const orNothing = <T>(asking: Promise<T>): Promise<T | undefined> =>
-  asking.catch((error: unknown) => {
-    if (!isRefusal(error)) throw error;
-    return undefined;
-  });
 
 function dataCenter(client: Client, base: string): ConfluenceApi {
   const api = `${base}/rest/api`;

@@ -1,4 +1,5 @@
 import { unzipSync, zipSync, type Unzipped } from "fflate";
+import { asBuffer } from "../../../project/decode.ts";
 import { ENCRYPTED, Unreadable } from "./unreadable.ts";
 
 const MOST_EXPANDED_MIB = 32;
@@ -6,7 +7,7 @@ const MOST_PARTS = 10_000;
 
 /** Office keeps an encrypted document, as it kept those of before 2007, in a compound file instead of a ZIP archive. */
 function refuseCompoundFile(bytes: Uint8Array): void {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const buffer = asBuffer(bytes);
   if (buffer.toString("hex", 0, 4) !== "d0cf11e0") return;
   const isEncrypted = buffer.includes("EncryptedPackage", 0, "utf16le");
   throw new Unreadable(isEncrypted ? ENCRYPTED : "in the format of Office 97-2003; save it in the current format");

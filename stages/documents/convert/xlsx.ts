@@ -14,10 +14,8 @@ const MOST_CHARACTERS = 32_000_000;
 function cellsSpanned(xml: string): number {
   let [columns, rows] = [0, 0];
   for (const [, letters, row] of xml.matchAll(/\sr=["']([A-Z]+)(\d+)["'][^<>]*(?<!\/)>/g)) {
-    columns = Math.max(
-      columns,
-      [...letters!].reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0),
-    );
+    const column = [...letters!].reduce((before, letter) => before * 26 + letter.charCodeAt(0) - 64, 0);
+    columns = Math.max(columns, column);
     rows = Math.max(rows, Number(row));
   }
   return columns * rows;

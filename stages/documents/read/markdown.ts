@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from "markdown-it";
 import type { Block } from "./block.ts";
 import { readRst } from "./rst.ts";
 
-// Inline markup is read by inline.ts, for all formats alike. A table is left as a paragraph, which keeps its lines.
+// Inline markup is read by mentions.ts, for all formats alike. A table is left as a paragraph, which keeps its lines.
 const parser = new MarkdownIt({ html: true }).disable(["table", "inline", "reference"]);
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=\w[\w-]*\s*[:=]|#)[^]{0,20000}?\n\1[ \t]*(?=\n|$)/;

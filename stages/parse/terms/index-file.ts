@@ -1,9 +1,11 @@
 /** From one file to its rows of `chunks` and `postings`. Runs in the parse workers. */
 import type { SymbolRow } from "../../../schema/tables/code.ts";
-import type { ChunkKind, ChunkRow, PostingRow } from "../../../schema/tables/search.ts";
+import type { SectionRow } from "../../../schema/tables/documents.ts";
+import { chunks, postings, type ChunkKind, type ChunkRow, type PostingRow } from "../../../schema/tables/search.ts";
 import { oneLine } from "../../../schema/text.ts";
 import { isValueKind } from "../../../schema/vocabulary.ts";
 import { Lines } from "../../../languages/facts/lines.ts";
+import type { RowSink } from "../../../storage/row-files.ts";
 import { cutIntoPieces, type LineRange } from "./pieces.ts";
 import { FilePostings } from "./postings.ts";
 
@@ -17,13 +19,9 @@ export interface FileIndex {
   readonly postings: PostingRow[];
 }
 
-export interface Section {
-  readonly id: string;
-  readonly heading: string | null;
-  readonly trail: string | null;
-  readonly summary: string | null;
-  readonly line: number;
-  readonly end_line: number;
+export function addTerms(rows: RowSink, index: FileIndex): void {
+  rows.addAll(chunks, index.chunks);
+  rows.addAll(postings, index.postings);
 }
 
 /** What a symbol and a section have in common. */
@@ -66,7 +64,7 @@ export function indexCode(path: string, text: string, symbols: readonly SymbolRo
 export function indexDocument(
   path: string,
   text: string,
-  sections: readonly Section[],
+  sections: readonly SectionRow[],
   options: IndexOptions,
 ): FileIndex {
   const units = sections.map(({ id, heading, trail, summary, line, end_line }): Unit => ({
@@ -75,9 +73,9 @@ export function indexDocument(
     line,
     start_line: line,
     end_line,
-    name: heading ?? "",
+    name: heading,
     title: trail,
-    summary: summary ?? "",
+    summary,
     is_test: false,
   }));
   return indexUnits(path, new Lines(text), units, options, "document");
@@ -95,22 +93,22 @@ function indexUnits(
   { indexBody }: IndexOptions,
   genre: keyof typeof TARGET_CHARS,
 ): FileIndex {
-  const chunks: ChunkRow[] = [];
-  const postings = new FilePostings(path);
+  const rows: ChunkRow[] = [];
+  const terms = new FilePostings(path);
   for (const { unit, start_line, end_line } of cutIntoPieces(lines, units, TARGET_CHARS[genre])) {
     const start = lines.startOf(start_line);
     const end = lines.endOf(end_line);
     const hasName = unit !== undefined && start_line <= unit.line && unit.line <= end_line;
-    if (indexBody) postings.count(lines.text, 1, start, end);
-    else if (hasName) postings.count(unit.summary, 1);
-    if (hasName) postings.count(unit.name, NAME_WEIGHT);
-    if (chunks.length === 0) postings.count(path, NAME_WEIGHT);
-    if (postings.length === 0) continue;
-    postings.count(unit?.title ?? "", 1);
-    postings.closeChunk(chunks.length, unit?.is_test ?? false);
-    chunks.push({
+    if (indexBody) terms.count(lines.text, 1, start, end);
+    else if (hasName) terms.count(unit.summary, 1);
+    if (hasName) terms.count(unit.name, NAME_WEIGHT);
+    if (rows.length === 0) terms.count(path, NAME_WEIGHT);
+    if (terms.length === 0) continue;
+    terms.count(unit?.title ?? "", 1);
+    terms.closeChunk(rows.length, unit?.is_test ?? false);
+    rows.push({
       path,
-      chunk: chunks.length,
+      chunk: rows.length,
       line: hasName ? unit.line : start_line,
       start_line,
       end_line,
@@ -121,5 +119,5 @@ function indexUnits(
       excerpt: genre === "document" ? excerptOf(lines.text.slice(start, end)) : null,
     });
   }
-  return { chunks, postings: postings.rows };
+  return { chunks: rows, postings: terms.rows };
 }
