@@ -1,5 +1,6 @@
 /** The results as Markdown tables. Every figure is a median. */
 import { availableParallelism, cpus } from "node:os";
+import { markdownTable } from "../project/markdown-table.ts";
 import { median, typical } from "./measure.ts";
 import { TASKS, summaryOf, type RepositoryResult, type ToolResult } from "./repository.ts";
 
@@ -7,9 +8,7 @@ import { TASKS, summaryOf, type RepositoryResult, type ToolResult } from "./repo
 const POOL_STAGES = ["parse", "link"];
 
 export const table = (header: readonly string[], rows: readonly (readonly string[])[]): string =>
-  [header, header.map((_, column) => (column === 0 ? "---" : "---:")), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-    .join("\n");
+  markdownTable([header, ...rows], ["---", ...header.slice(1).fill("---:")]);
 
 export const seconds = (value: number): string => `${value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0)} s`;
 export const megabytes = (value: number): string => `${Math.round(value)} MB`;

@@ -46,12 +46,13 @@ export async function measureRepository(
   async function takeTurns(
     task: Task,
     argsOf: (tool: Tool) => readonly string[],
-    before?: (root: string, tool: Tool) => void,
+    edit?: (root: string, subject: Subject) => void,
   ): Promise<void> {
     for (let run = 1; run <= runs; run++) {
       for (const { tool, root, samples } of results) {
         process.stderr.write(`${name}, ${task} ${run}/${runs}: ${tool.name}\n`);
-        before?.(root, tool);
+        if (task === "cold") rmSync(join(root, tool.stateFolder), { recursive: true, force: true });
+        edit?.(root, subject);
         samples[task].push(
           await measure({ command: [...tool.program, ...argsOf(tool)], cwd: root, scratch, env: tool.env }),
         );
@@ -59,26 +60,14 @@ export async function measureRepository(
     }
   }
 
-  await takeTurns(
-    "cold",
-    (tool) => tool.index,
-    (root, tool) => rmSync(join(root, tool.stateFolder), { recursive: true, force: true }),
-  );
+  await takeTurns("cold", (tool) => tool.index);
   for (const result of results) result.indexMb = folderMb(join(result.root, result.tool.stateFolder));
   const { root } = results[0]!;
   const subject = await studySubject(root);
   await takeTurns("query", (tool) => tool.callers(subject.typical.name, subject.typical.path));
   await takeTurns("no change", (tool) => tool.refresh);
-  await takeTurns(
-    "body edit",
-    (tool) => tool.refresh,
-    (checkout) => editBody(checkout, subject),
-  );
-  await takeTurns(
-    "outline edit",
-    (tool) => tool.refresh,
-    (checkout) => editOutline(checkout, subject),
-  );
+  await takeTurns("body edit", (tool) => tool.refresh, editBody);
+  await takeTurns("outline edit", (tool) => tool.refresh, editOutline);
   const allStages = results.find(({ tool }) => tool === ALL_STAGES)?.root;
   const warm = await measureWarm({ structure: root, allStages }, subject, scratch);
   for (const result of results) rmSync(result.root, { recursive: true });

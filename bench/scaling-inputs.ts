@@ -9,204 +9,144 @@ export interface ScalingInput {
   files(count: number): Files;
 }
 
-const times = (count: number, part: (i: number) => string, separator: string = "\n"): string =>
-  Array.from({ length: count }, (_, i) => part(i)).join(separator);
+type Repeated = (i: number) => string;
+/** A line that stands once; one that is repeated, with its number; or a list of repeated items within one line. */
+type Part = string | Repeated | { before: string; each: Repeated; between: string; after: string };
 
-const rust = (text: string): Files => ({ "Cargo.toml": '[package]\nname = "x"\n', "src/lib.rs": `${text}\n` });
-const go = (text: string): Files => ({ "go.mod": "module x\n", "a.go": `package x\n${text}\n` });
-const file = (path: string, ...parts: string[]): Files => ({ [path]: `${parts.join("\n")}\n` });
+function textOf(part: Part, count: number): string {
+  if (typeof part === "string") return part;
+  if (typeof part === "function") return textOf({ before: "", each: part, between: "\n", after: "" }, count);
+  return part.before + Array.from({ length: count }, (_, i) => part.each(i)).join(part.between) + part.after;
+}
+
+/** Inputs by their names, each as the parts of its files. */
+const inputs = (count: number, programs: Record<string, Record<string, Part[]>>): ScalingInput[] =>
+  Object.entries(programs).map(([name, program]) => {
+    const fileOf = (parts: Part[], size: number): string => parts.map((part) => `${textOf(part, size)}\n`).join("");
+    const files = (size: number): Files =>
+      Object.fromEntries(Object.entries(program).map(([path, parts]) => [path, fileOf(parts, size)]));
+    return { name, count, files };
+  });
+
+const rust = (...parts: Part[]): Record<string, Part[]> => ({
+  "Cargo.toml": ["[package]", 'name = "x"'],
+  "src/lib.rs": parts,
+});
+const go = (...parts: Part[]): Record<string, Part[]> => ({ "go.mod": ["module x"], "a.go": ["package x", ...parts] });
 
 /** Each `use` calls the namesake that takes, or belongs to, the type `S` of its own number. */
-export const NAMESAKES: readonly ScalingInput[] = [
-  {
-    name: "Rust: impls of From",
-    count: 1000,
-    files: (n) =>
-      rust(
-        `pub struct E;\n${times(n, (i) => `struct S${i}; impl From<S${i}> for E { fn from(s: S${i}) -> E { E } } fn use${i}(s: S${i}) { E::from(s); }`)}`,
-      ),
+export const NAMESAKES = inputs(1000, {
+  "Rust: impls of From": rust(
+    "pub struct E;",
+    (i) => `struct S${i}; impl From<S${i}> for E { fn from(s: S${i}) -> E { E } } fn use${i}(s: S${i}) { E::from(s); }`,
+  ),
+  "Rust: impls of a generic trait": rust(
+    "struct E; trait Take<T> { fn take(&self, t: T); }",
+    (i) =>
+      `struct S${i}; impl Take<Vec<S${i}>> for E { fn take(&self, s: Vec<S${i}>) {} } fn use${i}(e: E, s: Vec<S${i}>) { e.take(s); }`,
+  ),
+  "Rust: impls for one generic type": rust(
+    "struct W<T>(T); trait Run { fn run(&self); }",
+    (i) => `struct S${i}; impl Run for W<S${i}> { fn run(&self) {} } fn use${i}(w: W<S${i}>) { w.run(); }`,
+  ),
+  "Java: overloads that override": {
+    "A.java": [
+      "interface Visitor {",
+      (i) => `void visit(S${i} s);`,
+      "}",
+      (i) => `class S${i} {}`,
+      "class A implements Visitor {",
+      (i) => `public void visit(S${i} s) {} void use${i}(S${i} s) { visit(s); }`,
+      "}",
+    ],
   },
-  {
-    name: "Rust: impls of a generic trait",
-    count: 1000,
-    files: (n) =>
-      rust(
-        `struct E; trait Take<T> { fn take(&self, t: T); }\n${times(n, (i) => `struct S${i}; impl Take<Vec<S${i}>> for E { fn take(&self, s: Vec<S${i}>) {} } fn use${i}(e: E, s: Vec<S${i}>) { e.take(s); }`)}`,
-      ),
+  "C++: overloads with prototypes": {
+    "a.h": [(i) => `struct S${i} {}; void put(const S${i}& s);`],
+    "a.cc": ['#include "a.h"', (i) => `void put(const S${i}& s) {} void use${i}(S${i} s) { put(s); }`],
   },
-  {
-    name: "Rust: impls for one generic type",
-    count: 1000,
-    files: (n) =>
-      rust(
-        `struct W<T>(T); trait Run { fn run(&self); }\n${times(n, (i) => `struct S${i}; impl Run for W<S${i}> { fn run(&self) {} } fn use${i}(w: W<S${i}>) { w.run(); }`)}`,
-      ),
+  "C++: virtual overloads": {
+    "a.cc": [
+      (i) => `struct S${i} {};`,
+      "struct Visitor {",
+      (i) => `virtual void visit(S${i}* s) = 0;`,
+      "};",
+      "struct A : Visitor {",
+      (i) => `void visit(S${i}* s) override;`,
+      "};",
+      (i) => `void A::visit(S${i}* s) {} void use${i}(A& a, S${i}* s) { a.visit(s); }`,
+    ],
   },
-  {
-    name: "Java: overloads that override",
-    count: 1000,
-    files: (n) =>
-      file(
-        "A.java",
-        `interface Visitor {\n${times(n, (i) => `void visit(S${i} s);`)}\n}`,
-        times(n, (i) => `class S${i} {}`),
-        `class A implements Visitor {\n${times(n, (i) => `public void visit(S${i} s) {} void use${i}(S${i} s) { visit(s); }`)}\n}`,
-      ),
+  "C++: specialisations": {
+    "a.cc": [
+      "template <class T> struct W { void run() {} };",
+      (i) => `struct S${i} {}; template <> struct W<S${i}> { void run() {} }; void use${i}(W<S${i}> w) { w.run(); }`,
+    ],
   },
-  {
-    name: "C++: overloads with prototypes",
-    count: 1000,
-    files: (n) => ({
-      ...file(
-        "a.h",
-        times(n, (i) => `struct S${i} {}; void put(const S${i}& s);`),
-      ),
-      ...file(
-        "a.cc",
-        '#include "a.h"',
-        times(n, (i) => `void put(const S${i}& s) {} void use${i}(S${i} s) { put(s); }`),
-      ),
-    }),
+  "Go: implementers of one interface": go(
+    "type Runner interface{ Run() }",
+    (i) => `type S${i} struct{}; func (s S${i}) Run() {}; func use${i}(s S${i}) { s.Run() }`,
+  ),
+  "Go: interfaces with one method name": go(
+    (i) =>
+      `type I${i} interface{ Run(S${i}) }\ntype S${i} struct{}; func (s S${i}) Run(t S${i}) {}; func use${i}(s S${i}) { s.Run(s) }`,
+  ),
+  "TypeScript: overloads": {
+    "a.ts": [
+      (i) => `declare function on(name: "e${i}", listener: (s: S${i}) => void): S${i};`,
+      (i) => `class S${i} { run() {} } function use${i}() { on("e${i}", () => {}).run(); }`,
+    ],
   },
-  {
-    name: "C++: virtual overloads",
-    count: 1000,
-    files: (n) =>
-      file(
-        "a.cc",
-        times(n, (i) => `struct S${i} {};`),
-        `struct Visitor {\n${times(n, (i) => `virtual void visit(S${i}* s) = 0;`)}\n};`,
-        `struct A : Visitor {\n${times(n, (i) => `void visit(S${i}* s) override;`)}\n};`,
-        times(n, (i) => `void A::visit(S${i}* s) {} void use${i}(A& a, S${i}* s) { a.visit(s); }`),
-      ),
+  "Python: overloads": {
+    "a.py": [
+      "from typing import overload",
+      (i) => `class S${i}:\n    def run(self): pass\n@overload\ndef same(s: S${i}) -> S${i}: ...`,
+      "def same(s): return s",
+      (i) => `def use${i}(s: S${i}): same(s).run()`,
+    ],
   },
-  {
-    name: "C++: specialisations",
-    count: 1000,
-    files: (n) =>
-      file(
-        "a.cc",
-        "template <class T> struct W { void run() {} };",
-        times(
-          n,
-          (i) =>
-            `struct S${i} {}; template <> struct W<S${i}> { void run() {} }; void use${i}(W<S${i}> w) { w.run(); }`,
-        ),
-      ),
-  },
-  {
-    name: "Go: implementers of one interface",
-    count: 1000,
-    files: (n) =>
-      go(
-        `type Runner interface{ Run() }\n${times(n, (i) => `type S${i} struct{}; func (s S${i}) Run() {}; func use${i}(s S${i}) { s.Run() }`)}`,
-      ),
-  },
-  {
-    name: "Go: interfaces with one method name",
-    count: 1000,
-    files: (n) =>
-      go(
-        times(
-          n,
-          (i) =>
-            `type I${i} interface{ Run(S${i}) }\ntype S${i} struct{}; func (s S${i}) Run(t S${i}) {}; func use${i}(s S${i}) { s.Run(s) }`,
-        ),
-      ),
-  },
-  {
-    name: "TypeScript: overloads",
-    count: 1000,
-    files: (n) =>
-      file(
-        "a.ts",
-        times(n, (i) => `declare function on(name: "e${i}", listener: (s: S${i}) => void): S${i};`),
-        times(n, (i) => `class S${i} { run() {} } function use${i}() { on("e${i}", () => {}).run(); }`),
-      ),
-  },
-  {
-    name: "Python: overloads",
-    count: 1000,
-    files: (n) =>
-      file(
-        "a.py",
-        "from typing import overload",
-        times(n, (i) => `class S${i}:\n    def run(self): pass\n@overload\ndef same(s: S${i}) -> S${i}: ...`),
-        "def same(s): return s",
-        times(n, (i) => `def use${i}(s: S${i}): same(s).run()`),
-      ),
-  },
-];
+});
 
 /** Each declares the symbols `a0`, `a1` and so on. */
-export const LISTS: readonly ScalingInput[] = [
-  {
-    name: "C: variables in one declaration",
-    count: 3000,
-    files: (n) => file("a.c", `int ${times(n, (i) => `a${i} = ${i}`, ",\n")};`),
-  },
-  {
-    name: "C: prototypes in one declaration",
-    count: 3000,
-    files: (n) => file("a.c", `int ${times(n, (i) => `a${i}(void)`, ", ")};`),
-  },
-  {
-    name: "Java: comments on one line",
-    count: 3000,
+export const LISTS = [
+  ...inputs(3000, {
+    "C: variables in one declaration": {
+      "a.c": [{ before: "int ", each: (i) => `a${i} = ${i}`, between: ",\n", after: ";" }],
+    },
+    "C: prototypes in one declaration": {
+      "a.c": [{ before: "int ", each: (i) => `a${i}(void)`, between: ", ", after: ";" }],
+    },
     // Without the short lines the file would be skipped as minified.
-    files: (n) =>
-      file(
-        "A.java",
-        times(n, () => "// Note."),
+    "Java: comments on one line": {
+      "A.java": [
+        () => "// Note.",
         "",
-        `class A { ${times(n, (i) => `/** Note. */ void a${i}() {}`, " ")} }`,
-      ),
-  },
-  {
-    name: "TypeScript: cases that narrow",
-    count: 1000,
-    files: (n) =>
-      file(
-        "a.ts",
-        times(n, (i) => `class a${i} {}`),
+        { before: "class A { ", each: (i) => `/** Note. */ void a${i}() {}`, between: " ", after: " }" },
+      ],
+    },
+  }),
+  ...inputs(1000, {
+    "TypeScript: cases that narrow": {
+      "a.ts": [
+        (i) => `class a${i} {}`,
         "function pick(x: unknown, key: number) { switch (key) {",
-        times(n, (i) => `case ${i}: if (!(x instanceof a${i})) break; return x;`),
+        (i) => `case ${i}: if (!(x instanceof a${i})) break; return x;`,
         "} }",
-      ),
-  },
+      ],
+    },
+  }),
 ];
 
 /** At ten times their count, these are near the limit of a file's size. */
-export const LARGE_FILES: readonly ScalingInput[] = [
-  {
-    name: "Python: 15 MB of functions",
-    count: 28_000,
-    files: (n) =>
-      file(
-        "a.py",
-        times(n, (i) => `def f${i}(x, y):\n    return f${i >> 1}(x + ${i}, y)`),
-      ),
-  },
-  {
-    name: "Python: 15 MB in one table",
-    count: 30_000,
-    files: (n) =>
-      file(
-        "a.py",
-        "TABLE = {",
-        times(n, (i) => `    "key${i}": (${i}, "value ${i}", [1, 2]),`),
-        "}",
-      ),
-  },
-  {
-    name: "Python: 15 MB in one function",
-    count: 42_000,
-    files: (n) =>
-      file(
-        "a.py",
-        "def step(x, y): return x",
-        "def run(v0):",
-        times(n, (i) => `    v${i + 1} = step(v${i}, ${i})`),
-      ),
-  },
+export const LARGE_FILES = [
+  ...inputs(28_000, {
+    "Python: 15 MB of functions": { "a.py": [(i) => `def f${i}(x, y):\n    return f${i >> 1}(x + ${i}, y)`] },
+  }),
+  ...inputs(30_000, {
+    "Python: 15 MB in one table": { "a.py": ["TABLE = {", (i) => `    "key${i}": (${i}, "value ${i}", [1, 2]),`, "}"] },
+  }),
+  ...inputs(42_000, {
+    "Python: 15 MB in one function": {
+      "a.py": ["def step(x, y): return x", "def run(v0):", (i) => `    v${i + 1} = step(v${i}, ${i})`],
+    },
+  }),
 ];

@@ -15,7 +15,6 @@ export interface Place {
 }
 
 export interface Subject {
-  readonly files: number;
   readonly lines: number;
   /** The CPU time of tree-sitter's parse of all the code, with nothing read from the trees. */
   readonly floorSeconds: number;
@@ -59,8 +58,8 @@ export async function studySubject(root: string): Promise<Subject> {
   const sample = await graph.rows<Place>(
     sql`SELECT name, path, line FROM (${functions}) WHERE name <> ${popular.name} ORDER BY md5(name) LIMIT ${SAMPLE_SIZE}`,
   );
-  const size = await graph.row<Pick<Subject, "files" | "lines">>(
-    sql`SELECT count(*) AS files, sum(lines)::BIGINT AS lines FROM files WHERE kind = 'code'`,
+  const size = await graph.row<Pick<Subject, "lines">>(
+    sql`SELECT sum(lines)::BIGINT AS lines FROM files WHERE kind = 'code'`,
   );
   const floorSeconds = await parseBare(graph);
   graph.close();

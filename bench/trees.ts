@@ -34,11 +34,11 @@ const mutationsOf = (text: string): string[] =>
     }, text),
   );
 
-async function compare(grammar: Grammar, paths: readonly string[]): Promise<void> {
+async function compare(grammar: Grammar, files: readonly { path: string }[]): Promise<void> {
   const [addon, wasm] = [await loadNativeGrammar(grammar, console.error, SANITIZED), await loadWasmGrammar(grammar)];
   if (!addon) throw new Error(`The addon cannot parse ${grammar.name}; run this through make, with gcc on Linux.`);
   let [trees, differing] = [0, 0];
-  for (const path of paths) {
+  for (const { path } of files) {
     const original = readFileSync(path, "utf8");
     for (const [mutation, text] of [original, ...mutationsOf(original)].entries()) {
       const [ours, theirs] = [addon, wasm].map((loaded) => loaded.parse(text, TIMEOUT_MS, MAX_DEPTH));
@@ -59,9 +59,4 @@ const files = folders
     return language && !path.includes("node_modules") ? { path, grammar: languages[language]!.grammar(path) } : [];
   });
 if (files.length === 0) throw new Error(`There is no code in ${folders.join(", ")}; name a repository with REPO=.`);
-for (const some of groupBy(files, ({ grammar }) => grammar.name).values()) {
-  await compare(
-    some[0]!.grammar,
-    some.map(({ path }) => path),
-  );
-}
+for (const some of groupBy(files, ({ grammar }) => grammar.name).values()) await compare(some[0]!.grammar, some);
