@@ -21,7 +21,7 @@ import { rememberHashes, type Hashes } from "./hashes.ts";
 import type { Writer } from "./lock.ts";
 import type { SkippedFile } from "./run.ts";
 import { runStages } from "./scheduler.ts";
-import { queryRows } from "./stage-sql.ts";
+import { queryOnce } from "./stage-sql.ts";
 import { STAGES } from "./stages.ts";
 import { filesDigest, programDigest, settingsDigest } from "./survey.ts";
 
@@ -41,12 +41,11 @@ export interface Built {
 
 async function skippedFiles(draft: Draft): Promise<SkippedFile[]> {
   await draft.written([files, linkFailures]);
-  const connection = await draft.instance.connect();
-  return queryRows<SkippedFile>(
-    connection,
+  return queryOnce<SkippedFile>(
+    draft.instance,
     `SELECT path, status, detail FROM (${selectCorrected(files, [linkFailures], draft.tables)})
      WHERE status IN ('skipped', 'failed') ORDER BY path`,
-  ).finally(() => connection.closeSync());
+  );
 }
 
 function changedPaths({ survey, options }: Run, { previous, index, hashes }: Baseline): Set<string> {

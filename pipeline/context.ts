@@ -6,9 +6,9 @@ import type { Project } from "../project/root.ts";
 import type { Manifest, StageResult } from "../schema/generation.ts";
 import { groupBy } from "../schema/group.ts";
 import { typedColumns } from "../schema/segments.ts";
-import { sqlName } from "../schema/sql-text.ts";
+import { isAmong, sqlName } from "../schema/sql-text.ts";
 import type { Table } from "../schema/table.ts";
-import { tablesAmong, type Artifact, type SqlValue, type Stage, type StageContext } from "../stages/stage.ts";
+import { tablesAmong, type Artifact, type Stage, type StageContext } from "../stages/stage.ts";
 import type { Draft, Edit } from "../storage/draft.ts";
 import { storeFile } from "../storage/durable.ts";
 import { RowWriter, selectRowFiles, type RowFile } from "../storage/row-files.ts";
@@ -91,14 +91,14 @@ export async function withContext(
   const { config } = options;
   const edits = new Edits(stage);
   const rows = new RowWriter(join(draft.scratchDir, stage.name));
-  const { query, stream, close } = openStageDatabase(draft, seenBy(stage, config), stage.inputs(config));
+  const query = openStageDatabase(draft, seenBy(stage, config), stage.inputs(config));
   const advance = (done: number, total?: number): void => progress.advance(stage.name, done, total);
 
   /** Evaluates a SELECT of rows for the table. */
-  async function evaluate(table: Table, sql: string, parameters?: readonly SqlValue[]): Promise<RowSource> {
+  async function evaluate(table: Table, sql: string): Promise<RowSource> {
     const name = `memory.main.rows_${tablesMade++}`;
     const statement = `CREATE TABLE ${name} AS SELECT ${typedColumns(table)} FROM (${sql})`;
-    const [created] = await query<{ Count: number }>(statement, parameters);
+    const [created] = await query<{ Count: number }>(statement);
     return { sql: `SELECT * FROM ${name}`, rows: created!.Count };
   }
 
@@ -118,7 +118,6 @@ export async function withContext(
     earlier: <Content>(artifact: Artifact<Content>) =>
       build.earlier.get(checkRead(stage, config, artifact)) as Content | undefined,
     query,
-    stream,
     changesOf(table) {
       const { name } = checkRead(stage, config, table);
       return selectChanges(table, build.previous?.tables[name] ?? { replaced: [] }, draft.tables[name]!);
@@ -127,7 +126,7 @@ export async function withContext(
     isAwaited: (table) => flow.wanted.some((other) => other !== stage && seenBy(other, config).includes(table)),
 
     rows,
-    insert: async (table, sql, parameters) => void edits.of(table).added.push(await evaluate(table, sql, parameters)),
+    insert: async (table, sql) => void edits.of(table).added.push(await evaluate(table, sql)),
     remove: (table, owners) => edits.remove(table, owners),
     async replace(table, sql) {
       const wanted = await evaluate(table, sql);
@@ -138,8 +137,7 @@ export async function withContext(
       );
       const owners = differing.map((row) => row.owner);
       edits.remove(table, owners);
-      if (owners.length > 0)
-        await context.insert(table, `${wanted.sql} WHERE ${owner} IN (SELECT unnest($1))`, [owners]);
+      if (owners.length > 0) await context.insert(table, `${wanted.sql} WHERE ${isAmong(owner, owners)}`);
       return wanted.rows;
     },
     async runJob(job, shared, items) {
@@ -154,7 +152,7 @@ export async function withContext(
     progress: advance,
     warn: (message) => progress.note(message),
   };
-  const result = await stage.run(context).finally(close);
+  const result = await stage.run(context);
   edits.addFiles(rows.finish(), false);
   return { result, edits: edits.byTable };
 }

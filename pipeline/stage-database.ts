@@ -3,16 +3,11 @@
  * Reading any other is DuckDB's own error, where it would else be a race with that table's writer. A view takes about a
  * millisecond to define, which a small refresh feels, so each is defined only once a statement mentions its name.
  */
-import type { DuckDBConnection } from "@duckdb/node-api";
 import { execute } from "../schema/database.ts";
 import { defineViews, selectCorrected, type Definition } from "../schema/segments.ts";
-import { tablesAmong, type Input, type SqlValue, type StageContext } from "../stages/stage.ts";
+import { tablesAmong, type Input, type StageContext } from "../stages/stage.ts";
 import type { Draft } from "../storage/draft.ts";
-import { bindings, queryRows, rowsOf } from "./stage-sql.ts";
-
-export interface StageDatabase extends Pick<StageContext, "query" | "stream"> {
-  close(): Promise<void>;
-}
+import { queryOnce } from "./stage-sql.ts";
 
 let schemasMade = 0;
 
@@ -24,7 +19,7 @@ export function openStageDatabase(
   draft: Draft,
   visible: readonly Input[],
   inputs: readonly Input[],
-): StageDatabase {
+): StageContext["query"] {
   const schema = `memory.stage_${schemasMade++}`;
   const tables = tablesAmong(visible).filter(({ name }) => name in draft.tables);
   const corrections = tables.filter((table) => inputs.includes(table));
@@ -48,28 +43,8 @@ export function openStageDatabase(
     return (defined = Promise.resolve(defined).then(() => execute(draft.instance, statements)));
   }
 
-  async function connect(): Promise<DuckDBConnection> {
-    const connection = await draft.instance.connect();
-    await connection.run(`USE ${schema}`);
-    return connection;
-  }
-
-  let shared: Promise<DuckDBConnection> | undefined;
-  return {
-    async query(sql, parameters) {
-      await prepare(sql);
-      return queryRows(await (shared ??= connect()), sql, parameters);
-    },
-    async *stream<R>(sql: string, parameters: readonly SqlValue[] = []) {
-      await prepare(sql);
-      // Any other statement on its connection would end the stream.
-      const own = await connect();
-      try {
-        yield* rowsOf<R>(await own.stream(sql, ...bindings(parameters)));
-      } finally {
-        own.closeSync();
-      }
-    },
-    close: async () => (await shared)?.closeSync(),
+  return async (sql, parameters) => {
+    await prepare(sql);
+    return queryOnce(draft.instance, `USE ${schema}; ${sql}`, parameters);
   };
 }

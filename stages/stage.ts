@@ -25,7 +25,7 @@ export type Input = Output | View;
 
 export const tablesAmong = (inputs: readonly Input[]): Table[] => inputs.filter((input) => "owner" in input);
 
-export type SqlValue = string | number | boolean | null | Uint8Array | readonly string[];
+export type SqlValue = string | readonly string[];
 
 /** What there is before the lock is taken and DuckDB is loaded. It is enough to scan, and to tell whether a stage is due. */
 export interface EarlyContext {
@@ -58,11 +58,10 @@ export interface StageContext extends EarlyContext {
   /**
    * Reads the stage's inputs, and the earlier rows of its outputs, by their plain names. A table is corrected by those of
    * its corrections that are inputs too. Parameters are `$1`, `$2`, …; a list of strings is a VARCHAR[]. Integers come
-   * back as numbers, blobs as Uint8Array. Tables that it creates are the stage's own.
+   * back as numbers, blobs as Uint8Array. Tables that it creates are the stage's own. Each call has a connection of its
+   * own, so several may run at once, and no temporary table or transaction outlasts one.
    */
   query<R>(sql: string, parameters?: readonly SqlValue[]): Promise<R[]>;
-  /** As `query`, a few thousand rows at a time. Temporary tables are not visible to it. */
-  stream<R>(sql: string, parameters?: readonly SqlValue[]): AsyncIterable<R[]>;
   /**
    * A SELECT of how a table, without its corrections, differs from the generation being refreshed: lost rows with `times`
    * -1, and gained ones with 1. A row that has stayed may come as both.
@@ -76,7 +75,7 @@ export interface StageContext extends EarlyContext {
   /** New rows. Like all edits, they take effect when the stage returns, and not at all if it throws. */
   readonly rows: RowSink;
   /** Adds the rows of a SELECT whose columns are named as the table's. It is evaluated at once. */
-  insert(table: Table, sql: string, parameters?: readonly SqlValue[]): Promise<void>;
+  insert(table: Table, sql: string): Promise<void>;
   /** Drops the earlier rows of these owners, or all earlier rows. Without it, new rows are added to the old. */
   remove(table: Table, owners: readonly string[] | "all"): void;
   /** Makes the rows of a SELECT all that the table has, and counts them. Only the owners whose rows differ are written. */

@@ -11,13 +11,10 @@ export interface RowFile {
   longestRow: number;
 }
 
-/** Takes rows in any order and streams them to disk. Synchronous, and the same in a worker. */
-export interface RowSink {
-  add<T extends Table>(table: T, row: Row<T>): void;
-  addAll<T extends Table>(table: T, rows: readonly Row<T>[]): void;
-}
+export type RowSink = Pick<RowWriter, "add" | "addAll">;
 
-export class RowWriter implements RowSink {
+/** Takes rows in any order and streams them to disk. Synchronous, and the same in a worker. */
+export class RowWriter {
   readonly #open = new Map<Table, { readonly file: RowFile; readonly csv: CsvFile }>();
 
   /** Each table's rows go to `<prefix>.<table>.csv`. */

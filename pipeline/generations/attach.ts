@@ -14,13 +14,13 @@ export type Query = <R>(sql: string) => Promise<R[]>;
 
 /**
  * Runs `read` on a database in which each generation is attached, read-only, under its name here.
- * `output` is a new database, attached as `output`. A generation's views can reach no other file.
+ * `attachOther` is a statement that attaches one more. A generation's views can reach no other file.
  */
 export async function withGenerations<T>(
   stateDir: string,
   generations: Readonly<Record<string, Manifest>>,
   read: (query: Query) => Promise<T>,
-  output?: string,
+  attachOther?: string,
 ): Promise<T> {
   const instance = await openInMemory(stateDir, READER_SETTINGS);
   const connection = await instance.connect();
@@ -34,7 +34,7 @@ export async function withGenerations<T>(
           : `ATTACH ${sqlString(file)} AS ${name} (READ_ONLY)`,
       );
     }
-    if (output) await connection.run(`ATTACH ${sqlString(output)} AS output (TYPE duckdb)`);
+    if (attachOther) await connection.run(attachOther);
     await connection.run(confine(stateDir, Object.values(generations)));
     return await read((sql) => queryRows(connection, sql));
   } finally {

@@ -2,12 +2,10 @@ import { statSync } from "node:fs";
 import { writeOutput } from "../../project/output-file.ts";
 import type { Project } from "../../project/root.ts";
 import { withWritableDatabase } from "../../project/writable-database.ts";
-import { openInMemory } from "../../schema/database.ts";
 import type { Manifest } from "../../schema/generation.ts";
 import { defineViews } from "../../schema/segments.ts";
 import { sqlName, sqlString } from "../../schema/sql-text.ts";
 import { TABLES, VIEWS } from "../../schema/tables/index.ts";
-import { queryRows } from "../stage-sql.ts";
 import { withGenerations, type Query } from "./attach.ts";
 
 /** DuckDB stores a view as a syntax tree, and its releases disagree on the tree of a `WITH` clause. */
@@ -27,32 +25,22 @@ async function copyTables(manifest: Manifest, query: Query): Promise<void> {
 
 /** A database to which the user has added a table or a view is theirs. */
 async function isExport(stateDir: string, file: string): Promise<boolean> {
-  const instance = await openInMemory(stateDir);
-  const connection = await instance.connect();
-  try {
-    await connection.run(`ATTACH ${sqlString(file)} AS earlier (TYPE duckdb, READ_ONLY)`);
-    const found = await queryRows<{ name: string }>(
-      connection,
-      "SELECT table_name AS name FROM information_schema.tables WHERE table_catalog = 'earlier'",
-    );
-    const names = found.map(({ name }) => name);
-    const known = ["generation", ...[...TABLES, ...VIEWS].map(({ name }) => name)];
-    return names.includes("generation") && names.includes("symbols") && names.every((name) => known.includes(name));
-  } catch {
-    return false;
-  } finally {
-    connection.closeSync();
-    instance.closeSync();
-  }
+  const select = "SELECT table_name AS name FROM information_schema.tables WHERE table_catalog = 'earlier'";
+  const attach = `ATTACH ${sqlString(file)} AS earlier (TYPE duckdb, READ_ONLY)`;
+  const found = await withGenerations(stateDir, {}, (query) => query<{ name: string }>(select), attach).catch(() => []);
+  const names = found.map(({ name }) => name);
+  const known = ["generation", ...[...TABLES, ...VIEWS].map(({ name }) => name)];
+  return names.includes("generation") && names.includes("symbols") && names.every((name) => known.includes(name));
 }
 
 /** Writes the generation as one DuckDB file that needs nothing else. Returns its size. */
 export async function exportGeneration(project: Project, manifest: Manifest, output: string): Promise<number> {
+  const copyTo = (file: string): Promise<void> => {
+    const attach = `ATTACH ${sqlString(file)} AS output (TYPE duckdb)`;
+    return withGenerations(project.stateDir, { graph: manifest }, (query) => copyTables(manifest, query), attach);
+  };
   await writeOutput(project, output, {
-    write: (draft) =>
-      withWritableDatabase(draft, (file) =>
-        withGenerations(project.stateDir, { graph: manifest }, (query) => copyTables(manifest, query), file),
-      ),
+    write: (draft) => withWritableDatabase(draft, copyTo),
     isEarlier: (existing) => isExport(project.stateDir, existing),
   });
   return statSync(output).size;

@@ -1,4 +1,5 @@
 /** Listing, rolling back and collecting generations. */
+import { unlessThrown } from "../../project/failures.ts";
 import type { Project } from "../../project/root.ts";
 import { claimStateFolder, requireUnused } from "../../project/state-folder.ts";
 import { trustedManifest } from "../../project/trust.ts";
@@ -27,13 +28,7 @@ export interface GenerationEntry {
 }
 
 /** A damaged pointer must not stand in the way of the commands that mend it. */
-function pointer(stateDir: string): number | undefined {
-  try {
-    return currentGeneration(stateDir);
-  } catch {
-    return undefined;
-  }
-}
+const pointer = (stateDir: string): number | undefined => unlessThrown(() => currentGeneration(stateDir));
 
 function requireGenerations(stateDir: string): number[] {
   const generations = listGenerations(stateDir);

@@ -1,6 +1,6 @@
 /** Runs Clang on one translation unit, or takes its calls from the cache while nothing that it read has changed. */
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { execa } from "execa";
 import { contentHash } from "../../schema/ids.ts";
 import { CallCollector, type CompilerCall } from "./ast.ts";
@@ -19,12 +19,10 @@ export interface Compiler {
   /** Whether a cached failure stands. A full run tries again, since a missing header may have been installed. */
   readonly keepsFailures: boolean;
   pathOf(file: string): string | undefined;
-  /** The indexed headers that have this base name. A new one may come earlier on the include path. */
-  namesakes(name: string): readonly string[];
   /** A digest of all indexed headers. */
   readonly headersDigest: string;
-  /** Remembers each file's stamp for the length of a run. */
-  readonly stamps: Map<string, string>;
+  /** Changes when Clang might read something else under the file's name. It is taken once a run. */
+  stampOf(file: string): string;
 }
 
 interface Cached {
@@ -41,22 +39,11 @@ export async function clangVersion(cwd: string): Promise<string | undefined> {
   return failed ? undefined : stdout;
 }
 
-/** The project's files by content, since a fresh checkout has new times; the system's by size and time. */
-function stampOf(compiler: Compiler, file: string): string {
-  if (!compiler.stamps.has(file)) {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    const isOwn = stats && compiler.pathOf(file) !== undefined;
-    const stamp = isOwn ? contentHash(readFileSync(file)) : `${stats?.size} ${stats?.mtimeMs}`;
-    compiler.stamps.set(file, contentHash([stamp, ...compiler.namesakes(basename(file))].join("\0")));
-  }
-  return compiler.stamps.get(file)!;
-}
-
 function readCached(compiler: Compiler, cacheFile: string): Outcome | undefined {
   try {
     const { stamps, headersDigest, outcome } = JSON.parse(readFileSync(cacheFile, "utf8")) as Cached;
     if (headersDigest && headersDigest !== compiler.headersDigest) return undefined;
-    const isCurrent = Object.entries(stamps).every(([file, stamp]) => stampOf(compiler, file) === stamp);
+    const isCurrent = Object.entries(stamps).every(([file, stamp]) => compiler.stampOf(file) === stamp);
     return isCurrent && ("calls" in outcome || compiler.keepsFailures) ? outcome : undefined;
   } catch {
     return undefined;
@@ -89,20 +76,11 @@ export async function compile(compiler: Compiler, unit: Unit): Promise<Outcome> 
   if (cached) return cached;
 
   const ruleFile = join(compiler.scratchDir, `${name}.d`);
-  const own = [
-    "-fsyntax-only",
-    "-w",
-    "-fno-color-diagnostics",
-    "-fno-crash-diagnostics",
-    "-Xclang",
-    "-ast-dump=json",
-    "-MD",
-    "-MT",
-    "unit",
-    "-MF",
-    ruleFile,
-  ];
-  stampOf(compiler, unit.file);
+  const printAst = ["-fsyntax-only", "-Xclang", "-ast-dump=json"];
+  const quietly = ["-w", "-fno-color-diagnostics", "-fno-crash-diagnostics"];
+  const own = [...printAst, ...quietly, "-MD", "-MT", "unit", "-MF", ruleFile];
+  // Stamped before Clang reads it, so that an edit meanwhile shows next time.
+  compiler.stampOf(unit.file);
   const run = execa("clang", [...unit.flags, ...compiler.confinement, ...own, unit.file], {
     cwd: compiler.scratchDir,
     stdin: "ignore",
@@ -121,7 +99,7 @@ export async function compile(compiler: Compiler, unit: Unit): Promise<Outcome> 
     ? { failure: firstError(stderr) ?? shortMessage ?? "it failed" }
     : { calls: collector.calls() };
   const read = filesRead(ruleFile);
-  const stamps = Object.fromEntries([unit.file, ...read].map((file) => [file, stampOf(compiler, file)]));
+  const stamps = Object.fromEntries([unit.file, ...read].map((file) => [file, compiler.stampOf(file)]));
   const headersDigest = read.length === 0 ? compiler.headersDigest : undefined;
   if (!isTerminated) writeFileSync(cacheFile, JSON.stringify({ stamps, headersDigest, outcome } satisfies Cached));
   return outcome;

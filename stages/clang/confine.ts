@@ -2,9 +2,10 @@
  * Limits what Clang can open. A database that came with the repository would otherwise have it read any file of the
  * machine, through a flag or through an `#include` in the code that it names.
  */
-import { existsSync, readdirSync, realpathSync, statSync, writeFileSync, type Dirent } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
+import { unlessThrown } from "../../project/failures.ts";
 import { realPathInside } from "../../project/ownership.ts";
 
 /** The folders in which Clang looks for system headers by itself, with either C++ library. */
@@ -19,18 +20,11 @@ async function systemFolders(cwd: string): Promise<string[]> {
   return [...new Set(lists.flat().map((line) => line.replace("(framework directory)", "").trim()))].filter(existsSync);
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // What brain may not list, Clang need not see.
-    return [];
-  }
-}
-
 /** Listed one by one, since a folder that Clang sees whole could hold a link that leads out. */
 function projectFiles(root: string, folder: string): string[] {
-  return entriesOf(folder).flatMap((entry) => {
+  // What brain may not list, Clang need not see.
+  const entries = unlessThrown(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
     if (entry.isDirectory()) return projectFiles(root, path);

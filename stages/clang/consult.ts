@@ -1,11 +1,21 @@
 /** Has Clang read every translation unit of the project, and settles the calls that it binds. */
-import { appendFileSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
+import { allEnded } from "../../project/failures.ts";
 import { isUsersOwn, mayRead } from "../../project/ownership.ts";
 import { pathInside } from "../../project/root.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import type { StageResult } from "../../schema/generation.ts";
-import { groupBy } from "../../schema/group.ts";
+import { groupBy, memoise } from "../../schema/group.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { FileRow } from "../../schema/tables/code.ts";
 import type { StageContext } from "../stage.ts";
@@ -21,28 +31,32 @@ type CodeFile = Pick<FileRow, "path" | "family" | "hash">;
 function pathFinder(context: StageContext, code: readonly CodeFile[]): Compiler["pathOf"] {
   const indexed = new Set(code.map(({ path }) => path));
   const root = realpathSync(context.root);
-  const known = new Map<string, string | undefined>();
-  return (file) => {
-    if (!known.has(file)) {
-      const path = existsSync(file) ? pathInside(root, realpathSync(file)) : undefined;
-      known.set(file, path !== undefined && indexed.has(path) ? path : undefined);
-    }
-    return known.get(file);
-  };
+  return memoise((file) => {
+    const path = existsSync(file) ? pathInside(root, realpathSync(file)) : undefined;
+    return path !== undefined && indexed.has(path) ? path : undefined;
+  });
 }
 
-/** A header is any file of the units' family that is no unit itself. */
-function headersAmong(
+/** What tells whether a unit's cached calls still hold. A header is any file of the units' family that is no unit itself. */
+function stampsOf(
   code: readonly CodeFile[],
-  unitPaths: ReadonlySet<string | undefined>,
-): Pick<Compiler, "namesakes" | "headersDigest"> {
+  units: readonly Unit[],
+  pathOf: Compiler["pathOf"],
+): Pick<Compiler, "stampOf" | "headersDigest"> {
+  const unitPaths = new Set(units.map(({ file }) => pathOf(file)));
   const families = new Set(code.filter(({ path }) => unitPaths.has(path)).map(({ family }) => family));
   const headers = code.filter(({ path, family }) => families.has(family) && !unitPaths.has(path));
-  const byName = groupBy(
-    headers.map(({ path }) => path),
-    (path) => basename(path),
-  );
-  return { namesakes: (name) => byName.get(name) ?? [], headersDigest: contentHash(JSON.stringify(headers)) };
+  const byName = groupBy(headers, ({ path }) => basename(path));
+  const stampOf = memoise((file: string) => {
+    // The project's files by content, since a fresh checkout has new times; the system's by size and time.
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const stamp =
+      stats && pathOf(file) !== undefined ? contentHash(readFileSync(file)) : `${stats?.size} ${stats?.mtimeMs}`;
+    // A new header of the same name may come earlier on the include path.
+    const namesakes = byName.get(basename(file))?.map(({ path }) => path) ?? [];
+    return contentHash([stamp, ...namesakes].join("\0"));
+  });
+  return { stampOf, headersDigest: contentHash(JSON.stringify(headers)) };
 }
 
 /** Appends the calls of each unit to a file, and returns the units' failures. */
@@ -63,7 +77,7 @@ async function compileAll(
       context.progress(++done, units.length);
     }
   };
-  await Promise.all(Array.from({ length: context.workers }, work));
+  await allEnded(Array.from({ length: context.workers }, work));
   const used = new Set(units.map((unit) => cacheNameOf(compiler, unit)));
   for (const name of readdirSync(compiler.cacheDir))
     if (!used.has(name) && /^[0-9a-f]{16,}\.json$/.test(name)) rmSync(join(compiler.cacheDir, name), { force: true });
@@ -97,9 +111,8 @@ async function gatherAnswers(context: StageContext, answersFile: string): Promis
     scratchDir,
     signal,
     pathOf,
-    ...headersAmong(code, new Set(units.map(({ file }) => pathOf(file)))),
+    ...stampsOf(code, units, pathOf),
     keepsFailures: context.previous !== undefined,
-    stamps: new Map(),
   };
   const failures = await compileAll(context, compiler, isOwn ? units : units.map(withoutSysroot), answersFile);
   if (failures.length === 0) return undefined;

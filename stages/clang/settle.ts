@@ -4,7 +4,7 @@ import { compilerCalls } from "../../schema/tables/compiler.ts";
 import type { StageContext } from "../stage.ts";
 
 const LOAD = `
-  CREATE TEMP TABLE answers AS
+  CREATE TABLE answers AS
   SELECT DISTINCT * FROM read_json($1, format = 'newline_delimited', hive_partitioning = false, columns = {
     path: 'VARCHAR', line: 'INTEGER', col: 'INTEGER', name: 'VARCHAR', target: 'STRUCT(path VARCHAR, line INTEGER)'})`;
 

@@ -3,6 +3,7 @@ import type { StageResult } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
 import { symbols, type SymbolRow } from "../../schema/tables/code.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
+import { addTerms } from "../parse/terms/index-file.ts";
 import type { StageContext } from "../stage.ts";
 import { chooseSymbols } from "./symbols.ts";
 import { PASSING, markKept, wholeTables } from "./tables.ts";
@@ -28,10 +29,8 @@ async function writeSymbols(context: StageContext, kept: readonly SymbolRow[]): 
   for (const table of [symbols, chunks, postings]) context.remove(table, [...changed]);
   for (const [path, own] of after) {
     if (!changed.has(path)) continue;
-    const terms = indexSignatures(path, own);
     rows.addAll(symbols, own);
-    rows.addAll(chunks, terms.chunks);
-    rows.addAll(postings, terms.postings);
+    addTerms(rows, indexSignatures(path, own));
   }
 }
 

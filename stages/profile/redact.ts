@@ -60,11 +60,8 @@ function withoutValues(text: string, holdsValue: boolean, names: Names): string 
       return isPlain(value, names) ? `${result}=${value.join("")}` : result.trimEnd();
     } else {
       const value = tokens.slice(at + 1, endOfDefault(tokens, at + 1));
-      const isShown =
-        isPlain(
-          value.filter((each) => !isString(each)),
-          names,
-        ) || /^ ?(\(\)|\{\})$/.test(value.join(""));
+      const unquoted = value.filter((each) => !isString(each));
+      const isShown = isPlain(unquoted, names) || /^ ?(\(\)|\{\})$/.test(value.join(""));
       result += `=${isShown ? value.join("") : (value[0] === " " ? " " : "") + GAP}`;
       at += value.length;
     }

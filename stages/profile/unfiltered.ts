@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { withWritableDatabase } from "../../project/writable-database.ts";
 import { messageOf } from "../../schema/errors.ts";
 import { typedColumns } from "../../schema/segments.ts";
-import { sqlName, sqlString } from "../../schema/sql-text.ts";
+import { isAmong, sqlName, sqlString } from "../../schema/sql-text.ts";
 import type { Table } from "../../schema/table.ts";
 import { apiLinks } from "../../schema/tables/api-links.ts";
 import { fileModules, files, imports, refs, relations, symbols } from "../../schema/tables/code.ts";
@@ -51,17 +51,16 @@ async function checkStamp(query: Query, stamp: unknown): Promise<void> {
 /** Applies what parse and link found, and returns the new stamp. */
 async function update({ query, unfiltered }: StageContext): Promise<string> {
   const stamp = randomUUID();
-  await query("BEGIN");
-  for (const table of UNFILTERED_TABLES) {
+  const statements = UNFILTERED_TABLES.flatMap((table) => {
     const name = `unfiltered.${sqlName(table.name)}`;
     const { removed, added } = unfiltered(table);
-    if (removed === "all") await query(`DELETE FROM ${name}`);
-    else if (removed.length > 0)
-      await query(`DELETE FROM ${name} WHERE ${sqlName(table.owner)} IN (SELECT unnest($1))`, [removed]);
-    for (const { sql } of added)
-      await query(`INSERT INTO ${name} FROM (${sql}) WHERE ${table === refs ? WANTED_REFS : "true"}`);
-  }
-  await query(`CREATE OR REPLACE TABLE unfiltered.stamp AS SELECT ${sqlString(stamp)} AS stamp; COMMIT`);
+    return [
+      `DELETE FROM ${name} WHERE ${removed === "all" ? "true" : isAmong(sqlName(table.owner), removed)};`,
+      ...added.map(({ sql }) => `INSERT INTO ${name} FROM (${sql}) WHERE ${table === refs ? WANTED_REFS : "true"};`),
+    ];
+  });
+  const stamping = `CREATE OR REPLACE TABLE unfiltered.stamp AS SELECT ${sqlString(stamp)} AS stamp;`;
+  await query(`BEGIN; ${statements.join("\n")} ${stamping} COMMIT`);
   return stamp;
 }
 
@@ -79,7 +78,6 @@ export function withUnfiltered<Result>(
     } catch (error) {
       throw previous && UNREADABLE.test(messageOf(error)) ? new Damage(messageOf(error)) : error;
     } finally {
-      await query("ROLLBACK").catch(() => undefined);
       await query("DETACH DATABASE IF EXISTS unfiltered");
     }
   });

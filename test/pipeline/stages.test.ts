@@ -85,10 +85,9 @@ describe("a stage", () => {
     expect(seen).toEqual([{ callee: "Cart" }, { callee: "Cart.total" }, { callee: "tax" }]);
   });
 
-  const stream = (context, sql) => context.stream(sql)[Symbol.asyncIterator]().next();
   test.each([
     ["query a table", (context) => context.query("FROM refs"), /Table with name refs does not exist/],
-    ["stream a table", (context) => stream(context, "FROM symbols, refs"), /Table with name refs does not exist/],
+    ["join a table", (context) => context.query("FROM symbols, refs"), /Table with name refs does not exist/],
     ["query a view's table", (context) => context.query("FROM calls"), /Table with name refs does not exist/],
     ["ask for a table's changes", (context) => context.changesOf(refs), /reads refs, which is not among its inputs/],
     ["read an artifact", (context) => context.read(facts), /reads facts, which is not among its inputs/],

@@ -1,3 +1,4 @@
+import { allEnded } from "../../../project/failures.ts";
 import { isAmong } from "../../../schema/sql-text.ts";
 import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tables/documents.ts";
 import type { StageContext } from "../../stage.ts";
@@ -6,17 +7,10 @@ import { findOutdated } from "./outdated.ts";
 import { stemsOf } from "./paths.ts";
 import { STEMS, TARGETS_SQL, WORD, WORDS, type Targets } from "./targets.ts";
 
-/**
- * In a fixed order, and on a connection of its own, so that several can be read at once. DuckDB's client hands over a row
- * as JSON several times faster than column by column.
- */
-async function readRows<Row>(context: StageContext, sql: string): Promise<Row[]> {
-  const rows: Row[] = [];
-  const asJson = `SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`;
-  for await (const batch of context.stream<{ json: string }>(asJson)) {
-    for (const { json } of batch) rows.push(JSON.parse(json) as Row);
-  }
-  return rows;
+/** In a fixed order. DuckDB's client hands over a row as JSON several times faster than column by column. */
+async function readRows<Row>({ query }: StageContext, sql: string): Promise<Row[]> {
+  const rows = await query<{ json: string }>(`SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`);
+  return rows.map(({ json }) => JSON.parse(json) as Row);
 }
 
 /** The links of the mentions that a SELECT gives. */
@@ -26,9 +20,7 @@ async function findLinks(context: StageContext, select: string): Promise<DocLink
   await context.query(`CREATE OR REPLACE TABLE ${WORDS} AS SELECT DISTINCT ${WORD} FROM (${select})`);
   await context.query(`CREATE OR REPLACE TABLE ${STEMS} AS SELECT unnest($1)`, [stemsOf(mentions)]);
   const reading = Object.entries(TARGETS_SQL).map(async ([name, sql]) => [name, await readRows(context, sql)]);
-  // None may still run when a failure closes the database.
-  await Promise.allSettled(reading);
-  return linkMentions(mentions, Object.fromEntries(await Promise.all(reading)) as Targets);
+  return linkMentions(mentions, Object.fromEntries(await allEnded(reading)) as Targets);
 }
 
 const COLUMNS = Object.keys(docLinks.columns) as (keyof DocLinkRow)[];

@@ -1,16 +1,10 @@
 /** What mentions can lead to, as the SQL that reads it. */
-import type { SymbolKind } from "../../../schema/vocabulary.ts";
+import type { SymbolRow } from "../../../schema/tables/code.ts";
 import { CONVENTIONS } from "../../../languages/registry.ts";
 
-export interface SymbolTarget {
-  readonly id: string;
-  readonly name: string;
-  readonly qualified_name: string;
-  readonly kind: SymbolKind;
-  readonly path: string;
-  readonly module_id: string;
-  readonly is_exported: boolean;
-  readonly is_declaration: boolean;
+type Declared = "id" | "name" | "qualified_name" | "kind" | "path" | "module_id" | "is_exported" | "is_declaration";
+
+export interface SymbolTarget extends Pick<SymbolRow, Declared> {
   readonly is_override: boolean;
   /** Whether another module offers it, which marks it as part of an API. */
   readonly is_reexported: boolean;
@@ -58,7 +52,7 @@ const IN_HIERARCHY = `id IN (SELECT unnest([source_id, target_id]) FROM relation
 /** A mention of a module or a package holds the last word of its name. */
 export const lastWord = (name: string): string => String.raw`regexp_extract(${name}, '[\pL\pN_$]+$')`;
 
-/** Tables of the words of the mentions at hand, and of the stems of their paths, which every connection can read. */
+/** Tables of the words of the mentions at hand, and of the stems of their paths. */
 export const [WORDS, STEMS] = ["mentioned_words", "mentioned_stems"];
 
 const isMentioned = (name: string): string => `${folded(name)} IN (FROM ${WORDS})`;
