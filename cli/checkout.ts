@@ -17,10 +17,9 @@ async function indexedFiles(graph: Graph): Promise<Indexed[]> {
 /** Undefined where a state folder is read far from its checkout, and a scan would be long and say nothing. */
 export async function compareCheckout(graph: Graph): Promise<Comparison | undefined> {
   if (!(await hasCheckout(graph))) return undefined;
-  const indexed = graph.memo(indexedFiles);
   // It is read while git lists the files, and its failure is reported after that.
-  indexed.catch(() => undefined);
-  return compareWithGeneration(graph, graph.manifest, indexed);
+  graph.prefetch(indexedFiles);
+  return compareWithGeneration(graph, graph.manifest, graph.memo(indexedFiles));
 }
 
 export async function surveyCheckout(graph: Graph): Promise<Checkout | undefined> {

@@ -12,14 +12,12 @@ const bullets = (title: string, items: readonly string[]): Block =>
   items.length > 0 ? [title, ...items.map((item) => `  - ${item}`)].join("\n") : undefined;
 
 function blocksOf({ profile, kept, dropped, languages = [], files = [] }: Explanation): Block[] {
+  const rules = languages.map(({ language, public: rule }) => `in ${language}, ${rule ?? "nothing"}`);
   const more = files.length - MOST_LISTED;
   return [
     bullets(`The ${profile} profile keeps:`, kept),
     bullets("It drops:", dropped),
-    bullets(
-      "Public is:",
-      languages.map(({ language, public: rule }) => `in ${language}, ${rule ?? "nothing"}`),
-    ),
+    bullets("Public is:", rules),
     { rows: languages.map(({ public: _, ...counts }) => counts) },
     { title: "Files of code that are kept, with their symbols:", rows: files.slice(0, MOST_LISTED) },
     more > 0 ? `${more} more; --json lists them all.` : undefined,

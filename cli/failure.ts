@@ -1,4 +1,4 @@
-import { commonFields } from "../query/core/common.ts";
+import { commonFields } from "../query/core/define.ts";
 import { failureOf } from "../query/core/failure.ts";
 import { BrainError } from "../schema/errors.ts";
 import { formatTable, note, printJson } from "./output.ts";

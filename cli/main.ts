@@ -1,6 +1,6 @@
 import { Parser } from "yargs/helpers";
 import type { Command } from "./command.ts";
-import { COMMAND_GROUPS } from "./commands/list.ts";
+import { COMMANDS } from "./commands/list.ts";
 import { reportFailure } from "./failure.ts";
 import type { ReaderFlags } from "./open-graph.ts";
 import { allCommands, createParser } from "./parser.ts";
@@ -27,12 +27,13 @@ async function queryCommand(): Promise<Command | undefined> {
 }
 
 async function main(): Promise<void> {
-  const group = COMMAND_GROUPS.find(({ names }) => names.includes(name));
+  const named = await COMMANDS.get(name)?.();
   const isAboutUsage = ["help", "h", "version", "get-yargs-completions"].some((flag) => early[flag]);
-  const query = name && !group && !isAboutUsage ? await queryCommand() : undefined;
+  const query = name && !named && !isAboutUsage ? await queryCommand() : undefined;
+  const command = query ?? named;
   // Help, completion and "did you mean" need all the commands.
-  const commands = query ? [query] : ((await group?.load())?.commands ?? (await allCommands()));
-  await createParser(commands, (query ?? group) && name).parseAsync(shielded(args, query !== undefined));
+  const commands = command ? [command] : await allCommands();
+  await createParser(commands, command && name).parseAsync(shielded(args, query !== undefined));
   // Left to end by itself, Node would first take DuckDB and the heap apart.
   if (query || name === "build" || (name === "pipeline" && subcommand === "run")) {
     process.stdout.write("", () => process.exit());

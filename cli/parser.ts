@@ -1,15 +1,15 @@
 import yargs, { type Argv } from "yargs";
 import { version } from "../project/installation.ts";
 import { GLOBAL_OPTIONS, type Command, type GlobalFlags } from "./command.ts";
-import { COMMAND_GROUPS } from "./commands/list.ts";
+import { COMMANDS } from "./commands/list.ts";
 import { usageError } from "./failure.ts";
 
 const HELP_WIDTH = 110;
 
 export async function allCommands(): Promise<Command[]> {
-  const groups = await Promise.all(COMMAND_GROUPS.map((group) => group.load()));
+  const commands = await Promise.all([...COMMANDS.values()].map((load) => load()));
   const { QUERIES, commandOf } = await import("./query-command.ts");
-  return [...groups.flatMap((group) => group.commands), ...QUERIES.map((query) => commandOf(query))];
+  return [...commands, ...QUERIES.map((query) => commandOf(query))];
 }
 
 export function createParser(commands: readonly Command[], name?: string): Argv<GlobalFlags> {

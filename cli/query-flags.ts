@@ -60,7 +60,9 @@ export function declareFlags(parser: Argv<GlobalFlags>, query: Query, flags: rea
 
 /** Of a flag that is given twice, the last counts, unless it takes a list. */
 function valueOf(flag: Flag, given: unknown): unknown {
-  const values = [given ?? []].flat().map((value) => (typeof value === "string" ? unshielded(value) : value));
+  // yargs gives an absent list of words as a list of its default.
+  const present = [given].flat().filter((value) => value !== undefined);
+  const values = present.map((value) => (typeof value === "string" ? unshielded(value) : value));
   if (values.length === 0) return undefined;
   if (flag.type === "array") return values;
   return flag.isPositional ? values.join(" ") : values.at(-1);

@@ -28,12 +28,7 @@ export async function startWriter(project: Project, flags: GlobalFlags & { watch
     lastMode = summary.mode;
   };
   const watch = flags.watch && isEnabled;
-  const refresher = new Refresher({
-    ...project,
-    watch,
-    onRun,
-    onNote: (text) => note(flags, text),
-  });
+  const refresher = new Refresher({ ...project, watch, onRun, onNote: (text) => note(flags, text) });
   // A generation that matched the checkout still does for as long as the watcher has seen nothing.
   const matched = new WeakMap<Graph, Checkout>();
   async function checkout(graph: Graph): Promise<Checkout | undefined> {

@@ -9,7 +9,7 @@ import type { Block } from "../../query/core/define.ts";
 import { isHeld } from "../../project/hold.ts";
 import { damaged, storedFiles } from "../../schema/generation.ts";
 import { GRACE_SECONDS } from "../../storage/collect.ts";
-import { GENERATION_OPTION, defineCommand, type Command, type GlobalFlags } from "../command.ts";
+import { GENERATION_OPTION, defineCommand, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { generationOf } from "../open-graph.ts";
 import { note, printResult } from "../output.ts";
@@ -143,14 +143,12 @@ const verify = defineCommand({
   },
 });
 
-export const commands: readonly Command[] = [
-  defineCommand({
-    command: "generations",
-    describe: "List, compare, roll back, collect and verify generations",
-    builder: (yargs) =>
-      yargs
-        .command([list, diff, rollback, gc, verify])
-        .demandCommand(1, "Name what to do: list, diff, rollback, gc or verify"),
-    handler: () => undefined,
-  }),
-];
+export const command = defineCommand({
+  command: "generations",
+  describe: "List, compare, roll back, collect and verify generations",
+  builder: (yargs) =>
+    yargs
+      .command([list, diff, rollback, gc, verify])
+      .demandCommand(1, "Name what to do: list, diff, rollback, gc or verify"),
+  handler: () => undefined,
+});

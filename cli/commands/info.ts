@@ -1,14 +1,13 @@
 import type { PendingChanges } from "../../pipeline/changes.ts";
 import { loadConfig } from "../../project/config.ts";
-import { commonFields } from "../../query/core/common.ts";
-import type { Block } from "../../query/core/define.ts";
+import { commonFields, type Block } from "../../query/core/define.ts";
 import type { Graph } from "../../query/core/graph.ts";
 import { sql } from "../../query/core/sql.ts";
 import { namesOf } from "../../query/core/text.ts";
 import { summarise, type Summary } from "../../query/graph/summary.ts";
 import { hasStage, type Manifest } from "../../schema/generation.ts";
 import { compareCheckout } from "../checkout.ts";
-import { defineCommand, GENERATION_OPTION, type Command } from "../command.ts";
+import { defineCommand, GENERATION_OPTION } from "../command.ts";
 import { openGraph } from "../open-graph.ts";
 import { note, printResult } from "../output.ts";
 
@@ -101,17 +100,15 @@ async function describe(graph: Graph, configuredStrategy: string): Promise<Info>
   };
 }
 
-export const commands: readonly Command[] = [
-  defineCommand({
-    command: "info",
-    describe: "Describe the graph: its age, contents and gaps",
-    builder: (parser) => parser.options(GENERATION_OPTION),
-    handler: async (flags) => {
-      const graph = await openGraph(flags);
-      const { config, notes } = await loadConfig(graph);
-      for (const text of notes) note(flags, text);
-      const info = await describe(graph, config.search.strategy);
-      await printResult(flags, { ...info, ...commonFields(graph.manifest) }, blocksOf(info, graph.manifest));
-    },
-  }),
-];
+export const command = defineCommand({
+  command: "info",
+  describe: "Describe the graph: its age, contents and gaps",
+  builder: (parser) => parser.options(GENERATION_OPTION),
+  handler: async (flags) => {
+    const graph = await openGraph(flags);
+    const { config, notes } = await loadConfig(graph);
+    for (const text of notes) note(flags, text);
+    const info = await describe(graph, config.search.strategy);
+    await printResult(flags, { ...info, ...commonFields(graph.manifest) }, blocksOf(info, graph.manifest));
+  },
+});

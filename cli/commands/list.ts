@@ -1,20 +1,16 @@
 import type { Command } from "../command.ts";
 
-export interface CommandGroup {
-  /** The first words that lead to it. */
-  readonly names: readonly string[];
-  load(): Promise<{ commands: readonly Command[] }>;
-}
-
-/** The commands that are not queries, in the order of the help. Only the one that is run is loaded. */
-export const COMMAND_GROUPS: readonly CommandGroup[] = [
-  { names: ["pipeline", "build"], load: () => import("./pipeline.ts") },
-  { names: ["watch"], load: () => import("./watch.ts") },
-  { names: ["info"], load: () => import("./info.ts") },
-  { names: ["sql"], load: () => import("./sql.ts") },
-  { names: ["serve", "mcp"], load: () => import("./serve.ts") },
-  { names: ["generations"], load: () => import("./generations.ts") },
-  { names: ["export"], load: () => import("./export.ts") },
-  { names: ["parser-audit"], load: () => import("./parser-audit.ts") },
-  { names: ["pull-wiki"], load: () => import("./pull-wiki.ts") },
-];
+/** The commands that are not queries, by their first word and in the order of the help. Only the one that is run is loaded. */
+export const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["pipeline", async () => (await import("./pipeline.ts")).pipeline],
+  ["build", async () => (await import("./pipeline.ts")).build],
+  ["watch", async () => (await import("./watch.ts")).command],
+  ["info", async () => (await import("./info.ts")).command],
+  ["sql", async () => (await import("./sql.ts")).command],
+  ["serve", async () => (await import("./serve.ts")).serve],
+  ["mcp", async () => (await import("./serve.ts")).mcp],
+  ["generations", async () => (await import("./generations.ts")).command],
+  ["export", async () => (await import("./export.ts")).command],
+  ["parser-audit", async () => (await import("./parser-audit.ts")).command],
+  ["pull-wiki", async () => (await import("./pull-wiki.ts")).command],
+]);

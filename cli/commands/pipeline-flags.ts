@@ -1,4 +1,5 @@
 /** The flags that `pipeline run` and `watch` share. */
+import type { InferredOptionTypes } from "yargs";
 import { DEFAULT_WORKERS, SKIPPABLE, type Skippable } from "../../pipeline/choices.ts";
 import { BrainError } from "../../schema/errors.ts";
 
@@ -17,18 +18,11 @@ export const WAIT_OPTION = {
   wait: { type: "boolean", default: true, describe: "Wait for another writer; with --no-wait, fail at once" },
 } as const;
 
-export interface StageChoices {
-  readonly skip: Skippable[];
-  readonly workers: number;
-  readonly patterns: { include?: string[]; exclude?: string[] };
-}
-
-export function stageChoices(flags: {
-  skip?: string[];
-  workers?: number;
-  include?: string[];
-  exclude?: string[];
-}): StageChoices {
+export function stageChoices(flags: Partial<InferredOptionTypes<typeof STAGE_OPTIONS>>): {
+  skip: Skippable[];
+  workers: number;
+  patterns: { include?: string[]; exclude?: string[] };
+} {
   const { workers = DEFAULT_WORKERS, include, exclude } = flags;
   if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
     throw new BrainError("INVALID_ARGUMENT", `--workers takes a whole number from 1 to ${MOST_WORKERS}.`);
@@ -36,10 +30,8 @@ export function stageChoices(flags: {
   const names = (flags.skip ?? []).flatMap((list) => list.split(",")).map((name) => name.trim());
   const unknown = names.find((name) => name !== "" && !SKIPPABLE.some((stage) => stage === name));
   if (unknown !== undefined) {
-    throw new BrainError(
-      "INVALID_ARGUMENT",
-      `"${unknown}" cannot be skipped; --skip takes ${SKIPPABLE.join(" and ")}.`,
-    );
+    const message = `"${unknown}" cannot be skipped; --skip takes ${SKIPPABLE.join(" and ")}.`;
+    throw new BrainError("INVALID_ARGUMENT", message);
   }
   return { skip: SKIPPABLE.filter((stage) => names.includes(stage)), workers, patterns: { include, exclude } };
 }

@@ -62,12 +62,11 @@ const child = defineCommand({
   handler: async () => (await import("../../pipeline/watch/child.ts")).serveRuns(),
 });
 
-export const commands: readonly Command[] = [
-  defineCommand({
-    command: "pipeline",
-    describe: "Build the graph: `brain pipeline run`",
-    builder: (yargs) => yargs.command([run, child]).demandCommand(1, "Name what to do: `brain pipeline run`"),
-    handler: () => undefined,
-  }),
-  { ...run, command: "build", describe: "The same as `pipeline run`" },
-];
+export const pipeline = defineCommand({
+  command: "pipeline",
+  describe: "Build the graph: `brain pipeline run`",
+  builder: (yargs) => yargs.command([run, child]).demandCommand(1, "Name what to do: `brain pipeline run`"),
+  handler: () => undefined,
+});
+
+export const build: Command = { ...run, command: "build", describe: "The same as `pipeline run`" };

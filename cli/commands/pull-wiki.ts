@@ -1,16 +1,16 @@
-import { availableParallelism } from "node:os";
 import { createInterface } from "node:readline/promises";
+import { DEFAULT_WORKERS } from "../../pipeline/choices.ts";
 import { loadConfig } from "../../project/config.ts";
 import { findProject, type Project } from "../../project/root.ts";
 import type { Block } from "../../query/core/define.ts";
 import { counted } from "../../query/core/text.ts";
 import type { PullAnswer } from "../../query/core/host.ts";
 import { BrainError } from "../../schema/errors.ts";
-import { defineCommand, type Command, type GlobalFlags } from "../command.ts";
+import { defineCommand, type GlobalFlags } from "../command.ts";
 import { note, printResult } from "../output.ts";
 import { progressDisplay } from "../pipeline-display.ts";
 
-const pullWiki = defineCommand({
+export const command = defineCommand({
   command: "pull-wiki [url]",
   describe: "Save pages of Confluence or Huawei's wiki as Markdown, and refresh the graph",
   builder: (parser) =>
@@ -50,8 +50,6 @@ const pullWiki = defineCommand({
   },
 });
 
-export const commands: readonly Command[] = [pullWiki];
-
 async function signIn(project: Project, url: string): Promise<void> {
   if (!process.stdin.isTTY) {
     throw new BrainError("INVALID_ARGUMENT", "--login waits for you to sign in; run it in a terminal.");
@@ -72,7 +70,7 @@ async function signIn(project: Project, url: string): Promise<void> {
 async function refresh(project: Project, flags: GlobalFlags): Promise<void> {
   const [{ runPipeline }, { config }] = await Promise.all([import("../../pipeline/run.ts"), loadConfig(project)]);
   const onEvent = progressDisplay(flags);
-  await runPipeline(project, { config, changed: true, workers: availableParallelism(), onEvent });
+  await runPipeline(project, { config, changed: true, workers: DEFAULT_WORKERS, onEvent });
 }
 
 function show(answer: PullAnswer): Block[] {

@@ -1,11 +1,11 @@
 import { tokenFor } from "../../mcp/token.ts";
 import { findProject } from "../../project/root.ts";
-import { defineCommand, GENERATION_OPTION, type Command } from "../command.ts";
+import { defineCommand, GENERATION_OPTION } from "../command.ts";
 import { printResult } from "../output.ts";
 import { httpOptionsOf, SERVER_OPTIONS } from "../server-flags.ts";
-import { commands as installCommands } from "./mcp-install.ts";
+import { command as install } from "./mcp-install.ts";
 
-const serve = defineCommand({
+export const serve = defineCommand({
   command: "serve",
   describe: "Serve the graph over MCP, building it and keeping it fresh",
   builder: (parser) =>
@@ -40,12 +40,9 @@ const token = defineCommand({
   },
 });
 
-const mcp = defineCommand({
+export const mcp = defineCommand({
   command: "mcp",
   describe: "Run the read-only MCP server, or register the server with a host",
-  builder: (parser) =>
-    parser.command([start, ...installCommands, token]).demandCommand(1, "Name start, install or token"),
+  builder: (parser) => parser.command([start, install, token]).demandCommand(1, "Name start, install or token"),
   handler: () => undefined,
 });
-
-export const commands: readonly Command[] = [serve, mcp];

@@ -3,14 +3,13 @@ import { extname } from "node:path";
 import { sendOutput, writeOutput } from "../../project/output-file.ts";
 import { findProject } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
-import { commonFields } from "../../query/core/common.ts";
-import type { Common } from "../../query/core/define.ts";
+import { commonFields, type Common } from "../../query/core/define.ts";
 import { isEarlierResult } from "../../query/sql/earlier-result.ts";
 import { FORMATS, selectInto, type Format } from "../../query/sql/formats.ts";
 import { selectRows, type UserQuery } from "../../query/sql/select.ts";
 import { readsAllClear, withBlindSpots } from "../../query/unseen/blind-spots.ts";
 import { messageOf } from "../../schema/errors.ts";
-import { defineCommand, GENERATION_OPTION, type Command, type GlobalFlags } from "../command.ts";
+import { defineCommand, GENERATION_OPTION, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { readingHost } from "../host.ts";
 import { generationOf, openGraph, type ReaderFlags } from "../open-graph.ts";
@@ -56,39 +55,37 @@ async function formatRows(selection: UserQuery, format: "table" | "json", unseen
 
 const isText = (format: Format): format is "table" | "json" => format === "table" || format === "json";
 
-export const commands: readonly Command[] = [
-  defineCommand({
-    command: "sql [query]",
-    describe: "Run one read-only SELECT on the graph",
-    builder: (parser) =>
-      parser.positional("query", { type: "string", describe: "The statement. Default: read from stdin" }).options({
-        file: { type: "string", describe: "Read the statement from this file" },
-        format: { choices: FORMATS, describe: "Default: by the extension of --output, else table" },
-        output: { type: "string", describe: "Write the result to this file" },
-        schema: { type: "boolean", describe: "List the tables and columns, with their meanings" },
-        ...GENERATION_OPTION,
-      }),
-    handler: async (flags) => {
-      if (flags.schema) return printSchema(flags);
-      const { output } = flags;
-      const named = FORMATS.find((format) => `.${format}` === extname(output ?? "").toLowerCase());
-      const format = flags.format ?? named ?? (flags.json ? "json" : "table");
-      if (!output && process.stdout.isTTY && (format === "parquet" || format === "arrow")) {
-        throw usageError(`The ${format} format is binary, so it needs --output`, "sql");
-      }
-      const query = await readQuery(flags.query, flags.file);
-      const project = findProject(flags);
-      const selection = { stateDir: project.stateDir, manifest: trustedManifest(project, generationOf(flags)), query };
-      const unseen = await blindSpotsOfSql(flags, query);
-      const write = async (file: string): Promise<void> =>
-        isText(format)
-          ? writeFileSync(file, await formatRows(selection, format, unseen))
-          : selectInto(file, selection, format);
-      if (output) {
-        await writeOutput(project, output, { write, isEarlier: (old, draft) => isEarlierResult(old, draft, format) });
-      } else if (isText(format)) process.stdout.write(await formatRows(selection, format, unseen));
-      else await sendOutput(write, () => process.stdout);
-      if (format !== "json") for (const spot of unseen.blind_spots ?? []) note(flags, `Blind spot: ${spot}`);
-    },
-  }),
-];
+export const command = defineCommand({
+  command: "sql [query]",
+  describe: "Run one read-only SELECT on the graph",
+  builder: (parser) =>
+    parser.positional("query", { type: "string", describe: "The statement. Default: read from stdin" }).options({
+      file: { type: "string", describe: "Read the statement from this file" },
+      format: { choices: FORMATS, describe: "Default: by the extension of --output, else table" },
+      output: { type: "string", describe: "Write the result to this file" },
+      schema: { type: "boolean", describe: "List the tables and columns, with their meanings" },
+      ...GENERATION_OPTION,
+    }),
+  handler: async (flags) => {
+    if (flags.schema) return printSchema(flags);
+    const { output } = flags;
+    const named = FORMATS.find((format) => `.${format}` === extname(output ?? "").toLowerCase());
+    const format = flags.format ?? named ?? (flags.json ? "json" : "table");
+    if (!output && process.stdout.isTTY && (format === "parquet" || format === "arrow")) {
+      throw usageError(`The ${format} format is binary, so it needs --output`, "sql");
+    }
+    const query = await readQuery(flags.query, flags.file);
+    const project = findProject(flags);
+    const selection = { stateDir: project.stateDir, manifest: trustedManifest(project, generationOf(flags)), query };
+    const unseen = await blindSpotsOfSql(flags, query);
+    const write = async (file: string): Promise<void> =>
+      isText(format)
+        ? writeFileSync(file, await formatRows(selection, format, unseen))
+        : selectInto(file, selection, format);
+    if (output) {
+      await writeOutput(project, output, { write, isEarlier: (old, draft) => isEarlierResult(old, draft, format) });
+    } else if (isText(format)) process.stdout.write(await formatRows(selection, format, unseen));
+    else await sendOutput(write, () => process.stdout);
+    if (format !== "json") for (const spot of unseen.blind_spots ?? []) note(flags, `Blind spot: ${spot}`);
+  },
+});

@@ -2,7 +2,7 @@ import { Refresher } from "../../pipeline/refresher.ts";
 import type { RunSummary } from "../../pipeline/run.ts";
 import { loadConfig, withPatterns } from "../../project/config.ts";
 import { findProject, prepareStateDir } from "../../project/root.ts";
-import { defineCommand, type Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { note } from "../output.ts";
 import { conclusion } from "../pipeline-display.ts";
 import { STAGE_OPTIONS, stageChoices } from "./pipeline-flags.ts";
@@ -18,39 +18,32 @@ function isAlive(parent: number): boolean {
   }
 }
 
-export const commands: readonly Command[] = [
-  defineCommand({
-    command: "watch",
-    describe: "Refresh the graph whenever files, the git head or the configuration change",
-    builder: (yargs) => yargs.options(STAGE_OPTIONS),
-    async handler(flags) {
-      const parent = process.ppid;
-      const choices = stageChoices(flags);
-      const project = findProject(flags);
-      // What is wrong from the start ends the command. Later faults are reported, and may be mended meanwhile.
-      const { config, notes } = await loadConfig(project);
-      withPatterns(config, choices.patterns);
-      prepareStateDir(project);
-      for (const message of [...notes, `Watching ${project.root}; stop with Ctrl-C.`]) note(flags, message);
+export const command = defineCommand({
+  command: "watch",
+  describe: "Refresh the graph whenever files, the git head or the configuration change",
+  builder: (yargs) => yargs.options(STAGE_OPTIONS),
+  async handler(flags) {
+    const parent = process.ppid;
+    const choices = stageChoices(flags);
+    const project = findProject(flags);
+    // What is wrong from the start ends the command. Later faults are reported, and may be mended meanwhile.
+    const { config, notes } = await loadConfig(project);
+    withPatterns(config, choices.patterns);
+    prepareStateDir(project);
+    for (const message of [...notes, `Watching ${project.root}; stop with Ctrl-C.`]) note(flags, message);
 
-      let last: RunSummary | undefined;
-      const onRun = (summary: RunSummary): void => {
-        const isNews = summary.generation !== last?.generation || (summary.mode === "held" && last.mode !== "held");
-        last = summary;
-        if (isNews) process.stdout.write(`${flags.json ? JSON.stringify(summary) : conclusion(summary)}\n`);
-      };
-      const refresher = new Refresher({
-        ...project,
-        ...choices,
-        watch: true,
-        onRun,
-        onNote: (text) => note(flags, text),
-      });
-      const guard = setInterval(() => {
-        if (isAlive(parent)) return;
-        clearInterval(guard);
-        void refresher.close();
-      }, PARENT_POLL_MS);
-    },
-  }),
-];
+    let last: RunSummary | undefined;
+    const onRun = (summary: RunSummary): void => {
+      const isNews = summary.generation !== last?.generation || (summary.mode === "held" && last.mode !== "held");
+      last = summary;
+      if (isNews) process.stdout.write(`${flags.json ? JSON.stringify(summary) : conclusion(summary)}\n`);
+    };
+    const onNote = (text: string): void => note(flags, text);
+    const refresher = new Refresher({ ...project, ...choices, watch: true, onRun, onNote });
+    const guard = setInterval(() => {
+      if (isAlive(parent)) return;
+      clearInterval(guard);
+      void refresher.close();
+    }, PARENT_POLL_MS);
+  },
+});

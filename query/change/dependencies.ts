@@ -63,11 +63,11 @@ const NODES = sql`
   UNION ALL SELECT DISTINCT dependency, '', '', 'name', '', 0, '', 0, false, NULL FROM (${rawSql(UNRESOLVED)})`;
 
 /** Nodes go by the 64-bit hashes of their ids here, which halves the memory that DuckDB needs. */
-const EDGES = rawSql(`
+const EDGES = `
   SELECT DISTINCT hash(dependent) AS dependent, hash(dependency) AS dependency,
          4 * (list_position(['${LINKS.join("', '")}'], link) - 1)
            + if(is_certain, ${CERTAIN}, 0) + if(dispatches, ${DISPATCHES}, 0) AS label
-  FROM dependencies`);
+  FROM dependencies`;
 
 const isChoice = (link: Link): boolean => link === "dispatch" || link === "namesake";
 
@@ -83,13 +83,13 @@ function costOf(link: Link, dependent: Pick<Node, "is_test" | "complexity">, cho
  * Each edge as one number, whose digits are its dependency, its dependent and its label, so that the numbers sort as the
  * edges must. That is exact for up to 11 million nodes.
  */
-const NUMBERED_EDGES = sql`
+const NUMBERED_EDGES = rawSql(`
   WITH numbered AS MATERIALIZED (
-    SELECT hash(id) AS digest, row_number() OVER (ORDER BY id) - 1 AS n FROM (${NODES})
+    SELECT hash(id) AS digest, row_number() OVER (ORDER BY id) - 1 AS n FROM (${NODES.text})
   )
   SELECT ((b.n * (SELECT count(*) FROM numbered) + a.n) * ${LABELS} + label)::DOUBLE
   FROM (${EDGES}) JOIN numbered a ON a.digest = dependent JOIN numbered b ON b.digest = dependency
-  WHERE dependent <> dependency`;
+  WHERE dependent <> dependency`);
 
 /** Pass it to `graph.memo`. */
 export async function loadDependencies(graph: Graph): Promise<Dependencies> {

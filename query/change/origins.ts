@@ -6,6 +6,7 @@ import { pathsOf, type Target } from "../core/target.ts";
 import { lineageOf, type Revision } from "../history/lineage.ts";
 import { hasCommits } from "../history/subject.ts";
 import { filesChangedIn, type CoChange } from "./co-change.ts";
+import { loadDependencies } from "./dependencies.ts";
 
 /** The code that a target stands for, and its past. */
 export interface Origins {
@@ -39,6 +40,8 @@ async function pastOf(
 }
 
 export async function originsOf(graph: Graph, target: Target): Promise<Origins> {
+  // The walk to the tests comes next, and its edges take longer to load than all else.
+  graph.prefetch(loadDependencies);
   const paths = await pathsOf(graph, target);
   const [symbols, past] = await Promise.all([symbolsOf(graph, target, paths), pastOf(graph, target, paths)]);
   return { target, paths, wholeFiles: target.type === "symbol" ? [] : paths, symbols, ...past };

@@ -110,6 +110,7 @@ function reviewedMentions(left: Weighed[], others: Weighed[]): Pick<Review, "men
 }
 
 async function reviewOf(graph: Graph, host: Host, base: string, depth: number): Promise<Review> {
+  graph.prefetch(loadDependencies);
   const { commit, files, unseen } = await workingDiff(graph, base);
   const paths = pathsTouched(files);
   const hasHistory = hasData(graph, "history");

@@ -21,8 +21,6 @@ export const codemapQuery = defineQuery({
   finish: calls.finish,
 });
 
-const DEFAULT_LIMIT = 50;
-
 export const codemapImpact = defineQuery({
   tool: "codemap_impact",
   description:
@@ -31,7 +29,7 @@ export const codemapImpact = defineQuery({
     symbol: target,
     filePath: namesakePath,
     depth: count(10).default(3).describe("How many calls away to go."),
-    limit: count(100_000).default(DEFAULT_LIMIT).describe("The most callers."),
+    limit: count(100_000).default(50).describe("The most callers."),
   }),
   needs: ["bodies"],
   lists: ["affected_symbols"],

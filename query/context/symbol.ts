@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { originsOf } from "../change/origins.ts";
-import { findTests, testRow, type RelatedTest } from "../change/tests.ts";
+import { findTests, testRow } from "../change/tests.ts";
 import { defineQuery, type Block, type Need } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { namesakePath, shortText, target } from "../core/shared-inputs.ts";
@@ -10,57 +10,28 @@ import { whyUnavailable } from "../core/needs.ts";
 import { brief, heading, summaryOf, symbolRow, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { clip } from "../core/text.ts";
-import { sectionRow, sectionsAbout, type Mentioning } from "../documents/mentioning.ts";
-import { commitRow, commitsOf, type CommitEntry } from "../history/history.ts";
+import { sectionRow, sectionsAbout } from "../documents/mentioning.ts";
+import { commitRow, commitsOf } from "../history/history.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { symbolMap } from "../code/call-walk.ts";
 import { relationsOf, type Relation } from "../code/lookups.ts";
 import { membersOf } from "../code/members.ts";
-import { neighboursOf, possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
+import { neighboursOf, possibleCallersOf, waysTo } from "../code/neighbours.ts";
 import { neighbourRows, withSiteText } from "../code/show-neighbours.ts";
 import { byPlace, idsIn, testsLast } from "../core/items.ts";
 
 const MOST_DOC_CHARACTERS = 3000;
 
 type Related = BriefSymbol & { relation: string };
+type Relatives = Record<"bases" | "implementations" | "declarations", Related[]>;
 
-interface Parts {
-  callers?: Neighbour[];
-  possible_callers?: Neighbour[];
-  callees?: Neighbour[];
-  tests?: RelatedTest[];
-  docs?: Mentioning[];
-  history?: CommitEntry[];
-}
-
-interface Part {
-  readonly needs?: Need;
-  find(graph: Graph, symbol: SymbolRow): Promise<Parts>;
-}
-
-const PARTS: Readonly<Record<string, Part>> = {
-  callers: {
-    needs: "bodies",
-    find: async (graph, symbol) => ({
-      callers: (await neighboursOf(graph, [symbol], "callers", 1)).neighbours,
-      possible_callers: await possibleCallersOf(graph, [symbol]),
-    }),
-  },
-  callees: {
-    needs: "bodies",
-    find: async (graph, symbol) => ({ callees: (await neighboursOf(graph, [symbol], "callees", 1)).neighbours }),
-  },
-  tests: {
-    needs: "bodies",
-    find: async (graph, symbol) => ({
-      tests: (await findTests(graph, await originsOf(graph, { type: "symbol", symbol }))).tests,
-    }),
-  },
-  docs: { find: async (graph, symbol) => ({ docs: await sectionsAbout(graph, { type: "symbol", symbol }) }) },
-  history: {
-    needs: "history",
-    find: async (graph, symbol) => ({ history: await commitsOf(graph, { type: "symbol", symbol }) }),
-  },
+/** The parts that `include` may name, each with the data that it needs. */
+const PARTS: Readonly<Record<string, Need | undefined>> = {
+  callers: "bodies",
+  callees: "bodies",
+  tests: "bodies",
+  docs: undefined,
+  history: "history",
 };
 
 function partsOf(include: string | undefined = ""): string[] {
@@ -73,10 +44,7 @@ function partsOf(include: string | undefined = ""): string[] {
   return names;
 }
 
-async function relatives(
-  graph: Graph,
-  id: string,
-): Promise<Record<"bases" | "implementations" | "declarations", Related[]>> {
+async function relatives(graph: Graph, id: string): Promise<Relatives> {
   const relations = await graph.lookup(relationsOf, [id]);
   const other = (relation: Relation): string => (relation.source_id === id ? relation.target_id : relation.source_id);
   const symbols = await symbolMap(graph, relations.map(other));
@@ -144,28 +112,36 @@ export const symbolInfo = defineQuery({
   ],
   detail: ["summary", "text"],
   run: async (graph, { include, ...named }, host) => {
-    const asked = partsOf(include).map((name) => {
-      const { needs, find } = PARTS[name]!;
-      return { name, find, obstacle: needs && whyUnavailable(graph.manifest, needs) };
+    const asked = partsOf(include);
+    const unavailable = asked.flatMap((part) => {
+      const message = PARTS[part] && whyUnavailable(graph.manifest, PARTS[part]);
+      return message ? [{ part, code: "tool_unavailable", message }] : [];
     });
+    const wants = (name: string): boolean => asked.includes(name) && !unavailable.some(({ part }) => part === name);
     const symbol = await resolveSymbol(graph, named);
-    const [members, related, ...parts] = await Promise.all([
+    const subject = { type: "symbol", symbol } as const;
+    const [members, related, up, possible_callers, down, found, docs, history] = await Promise.all([
       membersOf(graph, symbol),
       relatives(graph, symbol.id),
-      ...asked.filter(({ obstacle }) => !obstacle).map(({ find }) => find(graph, symbol)),
+      wants("callers") && neighboursOf(graph, [symbol], "callers", 1),
+      wants("callers") ? possibleCallersOf(graph, [symbol]) : [],
+      wants("callees") && neighboursOf(graph, [symbol], "callees", 1),
+      wants("tests") && originsOf(graph, subject).then((origins) => findTests(graph, origins)),
+      wants("docs") && sectionsAbout(graph, subject),
+      wants("history") && commitsOf(graph, subject),
     ]);
-    const unavailable = asked.flatMap(({ name, obstacle }) =>
-      obstacle ? [{ part: name, code: "tool_unavailable", message: obstacle }] : [],
-    );
-    const found = Object.assign({}, ...parts) as Parts;
-    const users = [found.callers, found.tests].filter((list) => list !== undefined);
+    const users = [up && up.neighbours, found && found.tests].filter((list) => list !== false);
     const isOpenEnded = users.every((list) => list.length > 0);
-    const through = found.tests?.length === 0 ? await waysTo(graph, [symbol]) : [];
+    const through = found && found.total === 0 ? await waysTo(graph, [symbol]) : [];
     return {
       symbol: described({ ...symbol, doc: symbol.doc ?? (await declaredDoc(graph, related.declarations)) }),
       members: members.map((member) => ({ ...brief(member), ...summaryOf(member) })),
       ...related,
-      ...found,
+      ...(up && { callers: up.neighbours, possible_callers }),
+      ...(down && { callees: down.neighbours }),
+      ...(found && { tests: found.tests }),
+      ...(docs && { docs }),
+      ...(history && { history }),
       ...(users.length > 0 && (await withBlindSpots(graph, host, { symbols: [symbol], through, isOpenEnded }))),
       ...(unavailable.length > 0 && { unavailable }),
     };

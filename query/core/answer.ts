@@ -1,6 +1,5 @@
 import { decodeCursor, encodeCursor, fitBudget, listOf, mapLists, MOST_ITEMS, sizeOf, type Body } from "./budget.ts";
-import { commonFields } from "./common.ts";
-import type { Answer, Query } from "./define.ts";
+import { commonFields, type Answer, type Query } from "./define.ts";
 import type { Graph } from "./graph.ts";
 import type { Host } from "./host.ts";
 import { parseInput, SIZE_INPUTS, withoutAbsent, type Caller } from "./input.ts";

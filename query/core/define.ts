@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Manifest } from "../../schema/generation.ts";
 import { dot, mermaid, type Diagram } from "./diagram.ts";
 import type { Graph } from "./graph.ts";
 import type { Host, Task } from "./host.ts";
@@ -16,6 +17,13 @@ export interface Common {
   /** What the graph cannot see, where that could change the answer. */
   blind_spots?: string[];
 }
+
+export const commonFields = (manifest: Manifest | undefined): Common => ({
+  graph_status: manifest?.status ?? "missing",
+  generation: manifest?.generation ?? null,
+  generated_at: manifest?.generated_at ?? null,
+  truncated: false,
+});
 
 export type Answer<Body = Record<string, unknown>> = Body & Common;
 

@@ -8,7 +8,7 @@ import { groupBy } from "../../schema/group.ts";
 import { orderOf, parseRows, selectKeys, type Lookup } from "./lookup.ts";
 import { PackedRows } from "./packed-rows.ts";
 import { doublesOf } from "./raw-vectors.ts";
-import type { Sql } from "./sql.ts";
+import { boundBy, type Sql } from "./sql.ts";
 import { plainValues } from "./values.ts";
 
 const MOST_RECENT_KEYS = 1000;
@@ -62,10 +62,8 @@ export class Graph {
     }
   }
 
-  async #run({ text, values }: Sql): Promise<{ names: string[]; chunks: DuckDBDataChunk[] }> {
-    const result = await this.#connected((connection) =>
-      connection.run(text, values.length > 0 ? [...values] : undefined),
-    );
+  async #run(query: Sql): Promise<{ names: string[]; chunks: DuckDBDataChunk[] }> {
+    const result = await this.#connected((connection) => connection.run(query.text, boundBy(query)));
     const chunks = Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
     return { names: result.deduplicatedColumnNames(), chunks };
   }
@@ -150,6 +148,11 @@ export class Graph {
   memo<Value>(make: (graph: Graph) => Value): Value {
     if (!this.#memos.has(make)) this.#memos.set(make, make(this));
     return this.#memos.get(make) as Value;
+  }
+
+  /** Starts a memo that will be needed, so that DuckDB works on it meanwhile. Whoever asks for it later meets its failure. */
+  prefetch(make: (graph: Graph) => Promise<unknown>): void {
+    this.memo(make).catch(() => undefined);
   }
 
   /** No query may be running. */

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
 import { PackedColumn } from "./packed-column.ts";
 import { integersOf, textRunsOf } from "./raw-vectors.ts";
-import type { Sql } from "./sql.ts";
+import { boundBy, type Sql } from "./sql.ts";
 
 /** A query that comes while rows are being packed waits for about this many bytes at each of its steps. */
 const BYTES_AT_ONCE = 100_000;
@@ -67,14 +67,14 @@ export class PackedRows<Row> {
   }
 
   /** The columns must be of types that JSON has. It yields to other work as it goes. */
-  static async read<Row>(connection: DuckDBConnection, { text, values }: Sql): Promise<PackedRows<Row>> {
-    const described = (await connection.runAndReadAll(`DESCRIBE ${text}`, [...values])).getRows();
+  static async read<Row>(connection: DuckDBConnection, query: Sql): Promise<PackedRows<Row>> {
+    const described = (await connection.runAndReadAll(`DESCRIBE ${query.text}`, boundBy(query))).getRows();
     const types = described.map(([name, type]) => ({ name: String(name), type: String(type) }));
     const columns = new Map(
       types.map(({ name, type }) => [name, new PackedColumn(type === "VARCHAR" ? "text" : "json")]),
     );
     let length = 0;
-    for await (const chunk of await connection.stream(selectPacked(text, types), [...values])) {
+    for await (const chunk of await connection.stream(selectPacked(query.text, types), boundBy(query))) {
       await packChunk(chunk, [...columns.values()]);
       length += chunk.rowCount;
       // The collector does not know how much memory a chunk holds, and would be in no hurry.

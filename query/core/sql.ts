@@ -8,6 +8,9 @@ export class Sql {
   ) {}
 }
 
+/** For DuckDB's client. A statement that is given a list of values, even an empty one, is planned twice. */
+export const boundBy = ({ values }: Sql): SqlValue[] | undefined => (values.length > 0 ? [...values] : undefined);
+
 type Part = Sql | SqlValue | undefined | readonly (Sql | SqlValue)[];
 
 function toSql(part: Part): Sql {
