@@ -33,7 +33,7 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
       WHERE target_path IS NOT NULL AND starts_with(coalesce(target_id, 'mod_'), 'mod_')
     ) SEMI JOIN (SELECT path FROM files WHERE family IN (${families})) USING (path)
     WHERE name IN (${names})
-    ORDER BY path, line`);
+    ORDER BY path, line, name, target_id`);
   return uses.map(({ name, target_id, path, line }) => {
     const symbol = (byId.get(target_id ?? "") ?? byName.get(name)!).qualified_name;
     return { symbol, path, line, written: name, is_certain: target_id !== null };
