@@ -9,7 +9,7 @@ import { firstOf } from "../../evaluator/values.ts";
 const MANIFESTS = ["go.work", "go.mod"];
 
 /** What the manifests of one folder say. */
-interface Manifest {
+interface GoMod {
   readonly folder: string;
   readonly modulePath: string | undefined;
   /** The folder that stands in for each module path. */
@@ -19,7 +19,7 @@ interface Manifest {
   readonly uses: readonly string[];
 }
 
-function manifestIn(cx: Linker, folder: string): Manifest | undefined {
+function manifestIn(cx: Linker, folder: string): GoMod | undefined {
   return cx.memo.cachedIn(cx.project, "manifests", folder, () => {
     const texts = MANIFESTS.flatMap((name) => cx.index.manifest(inFolder(folder, name)) ?? []);
     if (texts.length === 0) return undefined;
@@ -38,12 +38,12 @@ function manifestIn(cx: Linker, folder: string): Manifest | undefined {
 }
 
 /** The manifests that govern a folder, nearest first. */
-export const manifestsAbove = (cx: Linker, folder: string): Manifest[] =>
+export const manifestsAbove = (cx: Linker, folder: string): GoMod[] =>
   cx.memo.cachedIn(cx.project, "manifests above", folder, () =>
     upward(folder).flatMap((each) => manifestIn(cx, each) ?? []),
   )!;
 
-const allManifests = (cx: Linker): Manifest[] =>
+const allManifests = (cx: Linker): GoMod[] =>
   [...new Set(MANIFESTS.flatMap((name) => cx.index.manifestsNamed(name)).map(folderOf))].flatMap(
     (folder) => manifestIn(cx, folder) ?? [],
   );
