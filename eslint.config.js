@@ -75,7 +75,6 @@ export default tseslint.config(
       "languages/**",
       "query/change/runners/**",
       "schema/migrations.ts",
-
       "stages/clang/**",
       "project/installation.ts",
     ],

@@ -37,7 +37,7 @@ function detailsOf({ subject, tools, warm }: RepositoryResult): Record<string, s
   const relink = summaryOf(brain.samples["outline edit"][0]!).stages.find(({ stage }) => stage === "link");
   const floor = subject.floorSeconds / availableParallelism();
   return {
-    "the floor: bare tree-sitter, shared among the cores": seconds(floor),
+    "the floor: the parser alone, shared among the cores": seconds(floor),
     "a cold run, in floors": (cold / floor).toFixed(1),
     ...Object.fromEntries(POOL_STAGES.map((stage) => [`its ${stage} stage`, seconds(stageSeconds(brain, stage))])),
     "the rest of it, outside the pool": `${seconds(outside)}, ${Math.round((100 * outside) / cold)}%`,

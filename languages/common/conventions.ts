@@ -1,7 +1,7 @@
 /**
  * What a family's tools and habits mean, beyond its syntax. Queries may not import `languages/`, so all of this reaches
  * them as data: as columns of `symbols` and `files`, and as the table `languages`. Go's runtime calls `init`, say, so
- * Go's conventions set `is_implicitly_called` on it, and `unused_symbols` leaves it out without knowing of Go.
+ * Go's conventions set `is_implicitly_used` on it, and `unused_symbols` leaves it out without knowing of Go.
  */
 import type { Topic } from "../../schema/tables/conventions.ts";
 import type { FileRole, LanguageTrait } from "../../schema/vocabulary.ts";
