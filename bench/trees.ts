@@ -10,7 +10,7 @@ import fc from "fast-check";
 import { languageOf, languages } from "../languages/registry.ts";
 import { ADDON, loadNativeGrammar } from "../languages/syntax/addon.ts";
 import type { Grammar } from "../languages/syntax/backend.ts";
-import { MAX_DEPTH } from "../languages/syntax/parser.ts";
+import { MOST_DEPTH } from "../languages/syntax/parser.ts";
 import { loadWasmGrammar } from "../languages/syntax/wasm.ts";
 import { groupBy } from "../schema/group.ts";
 
@@ -41,7 +41,7 @@ async function compare(grammar: Grammar, files: readonly { path: string }[]): Pr
   for (const { path } of files) {
     const original = readFileSync(path, "utf8");
     for (const [mutation, text] of [original, ...mutationsOf(original)].entries()) {
-      const [ours, theirs] = [addon, wasm].map((loaded) => loaded.parse(text, TIMEOUT_MS, MAX_DEPTH));
+      const [ours, theirs] = [addon, wasm].map((loaded) => loaded.parse(text, TIMEOUT_MS, MOST_DEPTH));
       trees++;
       if (ours && isDeepStrictEqual(ours, theirs)) continue;
       console.log(`${path}${mutation > 0 ? `, mutation ${mutation}` : ""}: the trees differ`);

@@ -4,7 +4,7 @@ import type { Language } from "./common/language.ts";
 import { languages } from "./registry.ts";
 import { stringsOf, type StringRange } from "./common/strings.ts";
 import type { Damage } from "./syntax/tree.ts";
-import { MAX_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
+import { MOST_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
 import { Builder } from "./facts/builder.ts";
 import { encodeFacts } from "./facts/encode.ts";
 import { pathKeys, publishedKey } from "./facts/keys.ts";
@@ -41,7 +41,7 @@ export const modulePathOf = (language: Language, path: string): string => langua
 function describeDamage(damage: readonly Damage[], lines: Lines): string | null {
   if (damage.length === 0) return null;
   const first = damage.find(({ tooDeep }) => tooDeep) ?? damage[0]!;
-  const cause = first.tooDeep ? `nested more than ${MAX_DEPTH} levels deep` : "syntax that the grammar does not know";
+  const cause = first.tooDeep ? `nested more than ${MOST_DEPTH} levels deep` : "syntax that the grammar does not know";
   const others = damage.length > 1 ? `, and ${damage.length - 1} more` : "";
   return `${cause} at line ${lines.lineAt(first.start)}${others}`;
 }

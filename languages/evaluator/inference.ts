@@ -13,7 +13,7 @@ export interface Inference {
   depth: number;
 }
 
-const MAX_DEPTH = 6;
+const MOST_DEPTH = 6;
 
 export const newInference = (params: readonly Decl[]): Inference => ({
   params,
@@ -43,7 +43,7 @@ export function isOpen(type: Maybe, inference: Inference): boolean {
 }
 
 export function unify(cx: Linker, pattern: Maybe, actual: Maybe, inference: Inference): void {
-  if (!actual || inference.depth > MAX_DEPTH || !isOpen(pattern, inference)) return;
+  if (!actual || inference.depth > MOST_DEPTH || !isOpen(pattern, inference)) return;
   inference.depth++;
   (cx.policy.unify ?? unifyByShape)(cx, pattern!, actual, inference);
   inference.depth--;

@@ -40,7 +40,7 @@ export function ownMemberOf(user: Linker, scope: Decl, name: string, space: numb
 export const ownMemberOnce = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
   fromList(cx, cx.index.members(scope, name), `own ${space}`, () => ownMemberOf(cx, scope, name, space));
 
-const MAX_EXTERNAL_NAME = 200;
+const MOST_EXTERNAL_NAME = 200;
 
 export function memberByLineage(cx: Linker, object: Value, name: string, space: number): Meaning {
   switch (object.kind) {
@@ -57,7 +57,7 @@ export function memberByLineage(cx: Linker, object: Value, name: string, space: 
       );
     }
     case "external":
-      return external(`${object.name}.${name}`.slice(-MAX_EXTERNAL_NAME));
+      return external(`${object.name}.${name}`.slice(-MOST_EXTERNAL_NAME));
     default:
       return undefined;
   }

@@ -17,7 +17,7 @@ const DONE = -2;
 const NOWHERE = 0x3fffffff;
 
 /** An owner keeps this many cells in a list, and more in a map. */
-const MAX_LIST = 6;
+const MOST_LIST = 6;
 
 type Key = string | number | readonly unknown[];
 
@@ -50,7 +50,7 @@ function cellOf(owner: MemoOwner, key: Key): Cell {
   let length = 0;
   for (let cell: Cell | undefined = held; cell; cell = cell.next, length++) if (cell.key === key) return cell;
   const added = new Cell(key, held, held.reads === OF_FILE ? OF_FILE : NO_READS);
-  owner.memo = length < MAX_LIST ? added : mapOf(added);
+  owner.memo = length < MOST_LIST ? added : mapOf(added);
   return added;
 }
 

@@ -41,7 +41,7 @@ interface Catalog {
   readonly forms: readonly (readonly (readonly number[])[])[];
 }
 
-const MAX_DEPTH = 4;
+const MOST_DEPTH = 4;
 
 /** An argument whose type is only declared may be of any type of that name. */
 const definedAs = (name: string): string => `defined ${name}`;
@@ -73,7 +73,7 @@ function spell(cx: Linker, fn: Decl): Token[] {
   };
   const add = (type: Maybe, depth: number): void => {
     if (!type) return void tokens.push("?");
-    if (depth > MAX_DEPTH || type.kind === "package") return void tokens.push(`deep ${cx.memo.numberOf(type)}`);
+    if (depth > MOST_DEPTH || type.kind === "package") return void tokens.push(`deep ${cx.memo.numberOf(type)}`);
     if ("items" in type) tokens.push(type.kind);
     else if (type.kind === "function") tokens.push(`function ${type.decls[0]!.flags} ${type.decls[0]!.params.length}`);
     else if (isTyped(type)) addTyped(type, depth);
@@ -120,7 +120,7 @@ function catalogOf(cx: Linker, overloads: readonly Decl[], withNames: boolean): 
 
 /** Adds the marks of all the types that a value has, converts to, or holds. */
 function addMarks(cx: Linker, value: Maybe, depth: number, marks: Set<Mark>): void {
-  if (!value || value.kind === "function" || value.kind === "package" || depth > MAX_DEPTH + 1) return;
+  if (!value || value.kind === "function" || value.kind === "package" || depth > MOST_DEPTH + 1) return;
   if ("items" in value) return value.items.forEach((item) => addMarks(cx, item, depth + 1, marks));
   for (const type of lineageOf(cx, value)) {
     if (type.kind === "external") marks.add(lastName(type.name));

@@ -115,11 +115,11 @@ export function unionOf(options: readonly Maybe[]): Maybe {
     if (option?.kind === "union") items.push(...option.items);
     else if (option) items.push(option);
   }
-  if (items.length > MAX_OPTIONS) items.length = MAX_OPTIONS;
+  if (items.length > MOST_OPTIONS) items.length = MOST_OPTIONS;
   return items.length > 1 ? { kind: "union", items } : items[0];
 }
 
-const MAX_OPTIONS = 32;
+const MOST_OPTIONS = 32;
 
 /** The first known result. */
 export function firstOf<Item, Result>(
@@ -147,12 +147,12 @@ export const chain = (first: Env | undefined, next: Env | undefined): Env | unde
   first && next ? { first, next } : (first ?? next);
 
 /** Types can grow without end, as in `T = List<T>`; what lies deeper than this is not known. */
-const MAX_TYPE_DEPTH = 6;
+const MOST_TYPE_DEPTH = 6;
 
 /** Replaces the type parameters in a value by their arguments. One without an argument stays; a value without any is itself. */
 export function substitute(value: Maybe, env: Env | undefined, depth: number = 0): Maybe {
   if (!value || !env) return value;
-  if (depth > MAX_TYPE_DEPTH) return undefined;
+  if (depth > MOST_TYPE_DEPTH) return undefined;
   switch (value.kind) {
     case "instance":
     case "static":

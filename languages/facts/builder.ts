@@ -145,7 +145,7 @@ export class Builder {
     if (isFunction(decl)) E.expect(value, E.returned(decl));
     else if (decl.type) E.expect(value, E.instance(decl.type));
     // With a declared type nobody asks for the values, and without them the outline is smaller and changes less.
-    if (!decl.type && value !== E.UNKNOWN && decl.values.length < MAX_VALUES) decl.values = decl.values.concat(value);
+    if (!decl.type && value !== E.UNKNOWN && decl.values.length < MOST_VALUES) decl.values = decl.values.concat(value);
   }
 
   /** Records what the enclosing function returns. */
@@ -281,7 +281,7 @@ export class Builder {
   }
 }
 
-const MAX_VALUES = 6;
+const MOST_VALUES = 6;
 
 function referenceOf(expr: Expr): RecordedUse | undefined {
   if (expr.kind === "generic") return referenceOf(expr.base);

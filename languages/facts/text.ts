@@ -1,16 +1,16 @@
 /** Signatures and documentation comments, as most languages write them. */
 import type { Node, Tree } from "../syntax/tree.ts";
 
-const MAX_SIGNATURE = 400;
+const MOST_SIGNATURE = 400;
 const LOOSE = /[^\S ]| [ )\]]|[([] /;
 
 /** A declaration's head on one line, without the punctuation that opens its body. */
 export function headLine(text: string): string {
-  let line = text.slice(0, MAX_SIGNATURE * 4);
+  let line = text.slice(0, MOST_SIGNATURE * 4);
   if (LOOSE.test(line)) line = line.replace(/\s+/g, " ").replace(/([([]) |,? ([)\]])/g, "$1$2");
   line = line.trimEnd();
   if (":;{=".includes(line.slice(-1))) line = line.slice(0, -1).trimEnd();
-  return line.length > MAX_SIGNATURE ? `${line.slice(0, MAX_SIGNATURE).replace(/[\ud800-\udbff]$/, "")}…` : line;
+  return line.length > MOST_SIGNATURE ? `${line.slice(0, MOST_SIGNATURE).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 
 /** Removes the indentation that all lines after the first share, and blank lines at both ends. */

@@ -7,7 +7,7 @@ import { Tree, vocabularyOf, type Vocabulary } from "./tree.ts";
 export type Backend = "addon" | "wasm";
 
 /** Extractors recurse over the tree, so what lies deeper than this is left out. */
-export const MAX_DEPTH = 1000;
+export const MOST_DEPTH = 1000;
 
 /** About fifty times what real code needs, so that a busy machine does not trip it. */
 const timeoutFor = (text: string): number => Number(process.env.BRAIN_PARSE_TIMEOUT_MS) || 10_000 + text.length / 100;
@@ -45,7 +45,7 @@ async function load(grammar: Grammar): Promise<Ready> {
 }
 
 /** `maxDepth` 0 gives the root alone, at the cost of tree-sitter's bare parse: the floor for benchmarks. */
-export async function parseSyntax(grammar: Grammar, text: string, maxDepth: number = MAX_DEPTH): Promise<Tree> {
+export async function parseSyntax(grammar: Grammar, text: string, maxDepth: number = MOST_DEPTH): Promise<Tree> {
   const key = `${grammar.name} ${process.env.BRAIN_PARSER}`;
   if (!grammars.has(key)) grammars.set(key, load(grammar));
   const { loaded, vocabulary } = await grammars.get(key)!;

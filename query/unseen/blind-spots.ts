@@ -14,7 +14,7 @@ import { filesByPath } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
 import { concernedEdits, countIgnoredHolders } from "./checkout.ts";
 import { findMentions, type Weighed } from "./mentions.ts";
-import { findNamedFiles } from "./named-files.ts";
+import { MOST_NAMED_FILES, findNamedFiles } from "./named-files.ts";
 import { soughtAs, type Sought } from "./sought.ts";
 import { unreadHolders } from "./unread.ts";
 
@@ -79,6 +79,10 @@ async function ofText(graph: Graph, { symbols = [], paths = [], mentions, throug
   const indirect = further.filter(({ isUse, hasOwner, isDistinctive }) => isUse && (hasOwner || isDistinctive));
   return [
     about(pathsIn(unparsed), (files) => `No parser reads ${files}, so neither its uses nor its users are known.`),
+    about(
+      paths.length > MOST_NAMED_FILES ? [...paths] : [],
+      () => `Scripts and templates were not searched for the names of these ${paths.length} files; ask about fewer.`,
+    ),
     about(inText, (files) => `The name is used in ${files} that no parser reads.`),
     about(inStrings, (files) => `The name stands in a string in ${files}, and may be looked up by it.`),
     about(

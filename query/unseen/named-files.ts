@@ -11,8 +11,8 @@ import { place, testFilesAmong } from "../core/symbols.ts";
 import { findMentions, wordsByWord, type Weighed } from "./mentions.ts";
 import { wordsOf } from "./sought.ts";
 
-/** A larger folder or change is told by the mentions of its symbols alone. */
-const MOST_FILES = 300;
+/** The names of more files than this are not looked for, which is a blind spot. */
+export const MOST_NAMED_FILES = 300;
 
 interface Spelling {
   readonly file: string;
@@ -51,7 +51,7 @@ const likelyFirst = (a: Weighed, b: Weighed): number => Number(b.is_likely) - Nu
 
 /** The likely ones first. Imports are left out, since the graph has them. */
 export async function findNamedFiles(graph: Graph, paths: readonly string[]): Promise<Weighed[]> {
-  if (paths.length === 0 || paths.length > MOST_FILES) return [];
+  if (paths.length === 0 || paths.length > MOST_NAMED_FILES) return [];
   const languages = await languagesIn(graph);
   const spellings = paths.flatMap((path) => spellingsOf(languages, path)).filter(({ words }) => words.length > 0);
   const rows = await graph.lookup(wordsByWord, distinct(spellings.flatMap(({ words }) => words)));

@@ -21,7 +21,7 @@ export interface LinkedFile extends CodeRows {
 type Languages = typeof languages;
 
 /** Outlines and their memoised results take some forty times their encoded size. Past this, the linker starts afresh. */
-const MAX_LOADED_BYTES = 12 * 2 ** 20;
+const MOST_LOADED_BYTES = 12 * 2 ** 20;
 
 /** The outlines in memory, and what has been worked out from them. */
 class Session {
@@ -84,7 +84,7 @@ export function createFileLinker(
 ): (path: string) => LinkedFile {
   let session = new Session(source, registry);
   return (path) => {
-    if (session.index.loadedBytes > MAX_LOADED_BYTES) session = new Session(source, registry);
+    if (session.index.loadedBytes > MOST_LOADED_BYTES) session = new Session(source, registry);
     try {
       return session.link(path, withPublicApi) ?? (session = new Session(source, registry)).link(path, withPublicApi)!;
     } catch (error) {

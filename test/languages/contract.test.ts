@@ -5,7 +5,7 @@ import { languageOf, languages } from "../../languages/registry.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { loadNativeGrammar } from "../../languages/syntax/addon.ts";
-import { MAX_DEPTH } from "../../languages/syntax/parser.ts";
+import { MOST_DEPTH } from "../../languages/syntax/parser.ts";
 import { loadWasmGrammar } from "../../languages/syntax/wasm.ts";
 import { linkFiles, parseFiles } from "../support/memory-graph.ts";
 import { testWith } from "../support/programs.ts";
@@ -59,7 +59,7 @@ describe.each(Object.entries(SAMPLES))("%s", (_language, files) => {
       const [addon, wasm] = [await loadNativeGrammar(grammar, console.error), await loadWasmGrammar(grammar)];
       expect(addon.names).toEqual(wasm.names);
       for (const text of new Set([files, ...broken].map((each) => each[path]))) {
-        for (const depth of [3, MAX_DEPTH])
+        for (const depth of [3, MOST_DEPTH])
           expect(addon.parse(text, 60_000, depth)).toEqual(wasm.parse(text, 60_000, depth));
       }
     }

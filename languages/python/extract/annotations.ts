@@ -7,7 +7,7 @@ import { op } from "../vocabulary.ts";
 import type { Walk } from "./walk.ts";
 
 const TOKEN = /[\p{L}_][\p{L}\p{N}_]*|\.\.\.|#.*|\S/gu;
-const MAX_LENGTH = 2000;
+const MOST_LENGTH = 2000;
 
 /** Reads an annotation from its text, which treats a forward reference in quotes like any other type. */
 class AnnotationReader {
@@ -86,7 +86,7 @@ class AnnotationReader {
 export function annotation(w: Walk, node: Node): Expr {
   const { tree } = w;
   const inner = tree.type(node) === "type" ? tree.first(node) : node;
-  if (inner === undefined || tree.type(inner) === "none" || tree.end(node) - tree.start(node) > MAX_LENGTH)
+  if (inner === undefined || tree.type(inner) === "none" || tree.end(node) - tree.start(node) > MOST_LENGTH)
     return E.UNKNOWN;
   if (tree.type(inner) === "call") return expression(w, inner);
   // `Annotated[int, Depends(f)]` holds calls, which are call sites like any other.

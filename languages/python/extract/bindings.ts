@@ -10,7 +10,7 @@ import { annotationOf, noteRebinding } from "./flow.ts";
 import { op } from "../vocabulary.ts";
 import type { Walk } from "./walk.ts";
 
-const MAX_SIGNATURE = 160;
+const MOST_SIGNATURE = 160;
 
 function variableSymbol(w: Walk, name: Node, statement: Node, owner: Decl): Decl {
   const { b, tree } = w;
@@ -18,7 +18,7 @@ function variableSymbol(w: Walk, name: Node, statement: Node, owner: Decl): Decl
   const kind = owner.kind === "class" ? "field" : /^_*[A-Z][A-Z\d_]+$/.test(text) ? "constant" : "variable";
   const head = tree.source.slice(
     tree.start(statement),
-    Math.min(tree.end(statement), tree.start(statement) + MAX_SIGNATURE),
+    Math.min(tree.end(statement), tree.start(statement) + MOST_SIGNATURE),
   );
   const { flags, visibility } = visibilityOf(w, text, owner);
   return b.symbol(kind, name, statement, {

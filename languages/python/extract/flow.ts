@@ -9,12 +9,12 @@ import type { Walk } from "./walk.ts";
 type Narrowing = () => () => void;
 
 /** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
-const MAX_DEPTH = 8;
+const MOST_DEPTH = 8;
 
 /** What is known of local names where a condition has an outcome. */
 export function narrowings(w: Walk, condition: Node | undefined, outcome: boolean, depth: number = 0): Narrowing[] {
   const { b, tree } = w;
-  if (depth > MAX_DEPTH) return [];
+  if (depth > MOST_DEPTH) return [];
   switch (tree.type(condition)) {
     case "parenthesized_expression":
       return narrowings(w, tree.first(condition), outcome, depth + 1);

@@ -150,7 +150,7 @@ function subscript(w: Walk, node: Node): Expr {
   const object = expression(w, tree.field(node, "object"));
   const index = tree.field(node, "index");
   const position = tree.type(index) === "number" ? Number(tree.text(index)) : NaN;
-  if (Number.isInteger(position) && position < MAX_ITEMS) return E.item(object, position);
+  if (Number.isInteger(position) && position < MOST_ITEMS) return E.item(object, position);
   const value = expression(w, index);
   const key = subscriptKey(w, index);
   return key === undefined
@@ -159,12 +159,12 @@ function subscript(w: Walk, node: Node): Expr {
 }
 
 /** Of a longer array, these tell enough. */
-const MAX_ITEMS = 24;
+const MOST_ITEMS = 24;
 
 function arrayLiteral(w: Walk, node: Node): Expr {
   const items = w.tree.children(node).map((child) => expression(w, child));
   for (const item of items) w.b.passed(item);
-  const kept = items.slice(0, MAX_ITEMS);
+  const kept = items.slice(0, MOST_ITEMS);
   if (!kept.some(({ kind }) => kind === "spread")) return E.tuple(kept);
   const elements = kept.map((item) => (item.kind === "spread" ? E.element(item.value) : item));
   return E.instance(arrayOf(E.union(elements)));

@@ -6,7 +6,7 @@ import { PRIMITIVES, arrayOf, computed, guardOf } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
 const TOKEN = /[\p{ID_Continue}$]+|"[^"]*"|'[^']*'|=>|\.\.\.|\.<|\S/gu;
-const MAX_TOKENS = 300;
+const MOST_TOKENS = 300;
 const NO_MEMBERS = /^(any|unknown|void|null|undefined|never|object|Object|symbol|bigint|true|false|\d.*)$/;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", "<": ">", ".<": ">" };
 
@@ -15,7 +15,7 @@ type Tokens = string[];
 
 export function readType(w: Walk, text: string): Expr {
   const tokens = text.match(TOKEN) ?? [];
-  return tokens.length > MAX_TOKENS ? E.UNKNOWN : union(w, tokens.reverse());
+  return tokens.length > MOST_TOKENS ? E.UNKNOWN : union(w, tokens.reverse());
 }
 
 const peek = (tokens: Tokens, ahead: number = 0): string =>

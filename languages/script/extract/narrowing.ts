@@ -9,7 +9,7 @@ import { op, opOf } from "../vocabulary.ts";
 import { declaredAs, type Walk } from "./walk.ts";
 
 /** Each operand of a chain looks back at those before it, so a long chain is read only this far back. */
-const MAX_DEPTH = 8;
+const MOST_DEPTH = 8;
 
 /** For each local that a condition has tested, the types that it must have. */
 type Narrowings = Map<Decl, Expr[]>;
@@ -33,7 +33,7 @@ function implied(
     const [tested] = condition.args;
     return outcome && tested?.kind === "name" ? add(w, known, tested, op({ name: "guarded", call: condition })) : known;
   }
-  const test = depth > MAX_DEPTH ? undefined : opOf(condition);
+  const test = depth > MOST_DEPTH ? undefined : opOf(condition);
   if (test?.name === "!") return implied(w, test.operand, !outcome, depth + 1, known);
   if (test?.name === (outcome ? "&&" : "||"))
     return implied(w, test.right, outcome, depth + 1, implied(w, test.left, outcome, depth + 1, known));

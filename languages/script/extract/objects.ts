@@ -18,7 +18,7 @@ export function objectLiteral(w: Walk, node: Node): Expr {
 }
 
 /** Past this many, the properties of a table of data are left out unless they lead somewhere. */
-const MAX_PLAIN_PROPERTIES = 32;
+const MOST_PLAIN_PROPERTIES = 32;
 
 /** Adds the properties of a literal to a place: the literal's own, or the one that it is merged into. */
 export function properties(w: Walk, node: Node, place: Place, qualifier?: string): void {
@@ -27,7 +27,7 @@ export function properties(w: Walk, node: Node, place: Place, qualifier?: string
     const type = tree.type(child);
     const key = type === "shorthand_property_identifier" ? child : tree.field(child, "key");
     if (key !== undefined) {
-      property(w, child, key, place, qualifier, position < MAX_PLAIN_PROPERTIES);
+      property(w, child, key, place, qualifier, position < MOST_PLAIN_PROPERTIES);
     } else if (type === "method_definition") {
       const options = { unnamed: true, flags: Flag.Exported, qualifier };
       const decl = withReceiver(w, receiverAt(place), () => method(w, child, options));

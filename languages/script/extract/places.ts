@@ -81,10 +81,10 @@ export function attachValue(w: Walk, place: Place, name: string, value: Expr): D
   return decl;
 }
 
-const MAX_SPREADS = 200;
+const MOST_SPREADS = 200;
 
 /** Lets a place have the members of something else too. */
 export function inherit({ owner }: Place, base: Expr): void {
-  if (owner.kind === "object") owner.values = [base, ...owner.values.slice(0, MAX_SPREADS)];
+  if (owner.kind === "object") owner.values = [base, ...owner.values.slice(0, MOST_SPREADS)];
   else if (owner.kind !== "file") owner.bases = [...owner.bases, op({ name: "instance", maker: base })];
 }

@@ -12,7 +12,7 @@ import { fits } from "./assignability.ts";
 import { elementOf, isLiteral } from "./standard-types.ts";
 
 /** A recursive type is followed this far. A step that fans out counts double. */
-const MAX_STEPS = 8;
+const MOST_STEPS = 8;
 
 const isComputed = (value: Maybe): value is Typed =>
   (value?.kind === "instance" || value?.kind === "static") && computedType.of(value.decl) !== "";
@@ -28,7 +28,7 @@ export function settle(cx: Linker, value: Maybe, steps: number = 0): Maybe {
   if (value?.kind === "union")
     return value.items.some(isComputed) ? unionOf(value.items.map((option) => settle(cx, option, steps + 1))) : value;
   if (!isComputed(value)) return value;
-  if (steps >= MAX_STEPS) return undefined;
+  if (steps >= MOST_STEPS) return undefined;
   return cx.memo.cached(value, steps, () => workOut(cx, value, steps));
 }
 

@@ -116,7 +116,7 @@ function unifyMembers(cx: Linker, pattern: Typed, actual: Typed, inference: Infe
 }
 
 /** Objects that nest deeper than this teach nothing. */
-const MAX_STRUCTURAL_DEPTH = 3;
+const MOST_STRUCTURAL_DEPTH = 3;
 
 export function unifyStructurally(cx: Linker, pattern: Value, given: Value, inference: Inference): void {
   const isParameter = isTyped(pattern) && inference.params.includes(pattern.decl);
@@ -134,7 +134,7 @@ export function unifyStructurally(cx: Linker, pattern: Value, given: Value, infe
   const isStructural =
     computedType.of(pattern.decl) === "" && (pattern.args.length > 0 || pattern.decl.kind === "object");
   if (isStructural && isObjectLiteral(actual) && !asAncestor(cx, actual, pattern.decl)?.args.length) {
-    if (inference.depth <= MAX_STRUCTURAL_DEPTH) unifyMembers(cx, pattern, actual, inference);
+    if (inference.depth <= MOST_STRUCTURAL_DEPTH) unifyMembers(cx, pattern, actual, inference);
   } else {
     unifyByShape(cx, pattern, boxed(cx, actual)!, inference);
   }
