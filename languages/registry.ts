@@ -55,12 +55,19 @@ export const roleOf = (path: string, { conventions }: Language): FileRole | null
 
 export const isTestPath = (path: string, language: string): boolean => languages[language]!.isTestPath(path);
 
-export function languageOfManifest(path: string): Language | undefined {
+function languageByManifestName(path: string): Language | undefined {
   const name = baseNameOf(path);
   return ALL.find(({ manifests }) => manifests?.test(name));
 }
 
-export const isManifest = (path: string): boolean => languageOfManifest(path) !== undefined;
+/** By its name alone. */
+export const isManifest = (path: string): boolean => languageByManifestName(path) !== undefined;
+
+/** Of a file that is known to be a manifest. */
+export const languageOfManifest = (path: string): Language | undefined =>
+  languageByManifestName(path) ?? ALL.find(({ namedManifests }) => namedManifests?.names.test(path));
+
+export const NAMED_MANIFESTS = ALL.flatMap(({ namedManifests }) => namedManifests ?? []);
 
 /** The source of each standard library's stubs, by path. They are parsed like files, but have no rows. */
 export const PRELUDES: ReadonlyMap<string, string> = new Map(

@@ -66,6 +66,7 @@ const ADDED_COLUMNS: Readonly<Record<string, Readonly<Record<string, string>>>> 
     registrars: String.raw`if(kind = 'function',
       nullif(array_to_string(regexp_extract_all(decorators, '(?m)^@(\w+)\.', 1), ','), ''), NULL)`,
   },
+  imports: { is_type_only: "false", is_deferred: "false" },
   refs: { dispatches: "true" },
 };
 

@@ -12,6 +12,18 @@ export interface Parsed {
   extract(builder: Builder): void;
 }
 
+/** Manifests of any name, which count because another manifest names them. */
+export interface NamedManifests {
+  /** Matches the paths that they may have. */
+  readonly names: RegExp;
+  /** Matches the base names of the other manifests that may name some. */
+  readonly namers: RegExp;
+  /** Matches the text of each, and not that of a mere namesake. */
+  readonly content: RegExp;
+  /** The base names that a manifest's text may mean. */
+  readonly namesIn: (text: string) => string[];
+}
+
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */
 export interface Language {
   readonly name: string;
@@ -25,6 +37,7 @@ export interface Language {
   readonly shebang?: RegExp;
   /** Matches the base names of the manifests that the policy reads. */
   readonly manifests?: RegExp;
+  readonly namedManifests?: NamedManifests;
   /** What is wrong with a manifest of a base name, if the policy cannot read it whole. */
   manifestFault?(name: string, text: string): Promise<ManifestFault | undefined> | ManifestFault | undefined;
   /** Between the parts of a qualified name. */

@@ -40,7 +40,7 @@ export interface SymbolOptions
   outer?: Node | undefined;
 }
 
-export interface ImportOptions extends Partial<Pick<Import, "name" | "alias" | "isReexport" | "feature" | "target">> {
+export interface ImportOptions extends Partial<Omit<Import, "line" | "col">> {
   specifier: string;
   module: Expr;
 }
@@ -245,10 +245,8 @@ export class Builder {
   }
 
   /** Records a row of `imports`. To bind a name to what is imported, declare an `import` as well. */
-  import(
-    node: Node,
-    { specifier, module, name = null, alias = null, isReexport = false, feature = null, target }: ImportOptions,
-  ): void {
+  import(node: Node, options: ImportOptions): void {
+    const { specifier, module, name = null, alias = null, isReexport = false, feature = null, target } = options;
     const offset = this.tree.start(node);
     const [line, col] = [this.lines.lineAt(offset), this.lines.columnAt(offset)];
     this.bodies.imports.push({
@@ -258,6 +256,9 @@ export class Builder {
       name,
       alias: alias === name ? null : alias,
       isReexport,
+      isTypeOnly: options.isTypeOnly ?? false,
+      isDeferred: options.isDeferred ?? false,
+      usedIn: options.usedIn ?? Space.Any,
       feature,
       module,
       target,

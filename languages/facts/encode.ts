@@ -199,11 +199,15 @@ function writeBodies(
     out.push(line);
   }
   out.push(imports.length);
-  for (const { line, col, specifier, name, alias, isReexport, feature, module, target } of imports) {
-    const fields = out.reserve(9);
+  for (const entry of imports) {
+    const { line, col, specifier, name, alias, isReexport, feature, module, target } = entry;
+    const fields = out.reserve(12);
     fields[out.length++] = line;
     fields[out.length++] = col;
     fields[out.length++] = Number(isReexport);
+    fields[out.length++] = Number(entry.isTypeOnly);
+    fields[out.length++] = Number(entry.isDeferred);
+    fields[out.length++] = entry.usedIn;
     fields[out.length++] = encoder.text(specifier);
     fields[out.length++] = encoder.text(name ?? "");
     fields[out.length++] = encoder.text(alias ?? "");

@@ -161,6 +161,11 @@ export interface Import {
   readonly name: string | null;
   readonly alias: string | null;
   readonly isReexport: boolean;
+  /** Whether its syntax or its place says that it never runs. */
+  readonly isTypeOnly: boolean;
+  readonly isDeferred: boolean;
+  /** The spaces in which the file uses the name, where a compiler drops imports by that. Else `Space.Any`. */
+  readonly usedIn: number;
   readonly feature: string | null;
   readonly module: Expr;
   /** What is imported, if that is not the module itself. */

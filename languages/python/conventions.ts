@@ -8,7 +8,7 @@ export const INERT_BASES = /^(object|typing(_extensions)?\.\w+|abc\.ABC)$/;
 
 export const conventions: Conventions = {
   settings:
-    /^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|(uv|poetry|Pipfile)\.lock)$/,
+    /^((pyproject|hatch|pytest)\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|([\w.-]*[-_])?(requirements|constraints)([-_.][\w.-]*)?\.txt|(uv|poetry|Pipfile)\.lock)$/,
   folderStems: ["__init__"],
   roles: [
     ["program", /^(__main__|main|cli|manage)\.py$/],

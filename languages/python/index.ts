@@ -15,7 +15,7 @@ export const python: Language = {
   family: "python",
   extensions: ["py", "pyi", "pyw"],
   shebang: /\b(python|pypy)[\d.]*\b/,
-  manifests: /^(pyproject\.toml|setup\.cfg)$/,
+  manifests: /^((pyproject|hatch|pytest)\.toml|setup\.cfg|(pytest|tox)\.ini)$/,
   manifestFault,
   separator: ".",
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),

@@ -35,6 +35,19 @@ export const CLASS_METHOD = flag();
 /** Of the variable `__all__`: the names in it, if the file lists them. */
 export const exportedNames = note<readonly string[] | undefined>("names", undefined);
 
+/**
+ * Of a file: a `module` has relative imports, a `program` a `#!` line or a test for `__main__`, and a `script` merely
+ * calls something at its top level.
+ */
+export type RunsAs = "module" | "program" | "script" | "";
+export const runsAs = note<RunsAs>("runs as", "");
+
+/** Of a `setup.py`: its `package_dir`, each entry as `name=folder`. */
+export const packageFolders = note<readonly string[]>("package folders", []);
+
+/** The programs directly in a folder. */
+export const programKey = (folder: string): string => `python:programs:${folder}`;
+
 export const folderKey = (folder: string): string => `python:folder:${folder}`;
 
 export const folderNameKey = (name: string): string => `python:folder named:${name}`;

@@ -4,7 +4,7 @@ const PACKAGE = /^package\.json$/;
 
 export const conventions: Conventions = {
   settings:
-    /^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
+    /^(package(-lock)?\.json|[tj]sconfig.*\.json|deno\.(jsonc?|lock)|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
   folderStems: ["index"],
   roles: [
     ["program", /^(main|cli|manage)\.[cm]?[jt]s$/],

@@ -3,6 +3,7 @@ import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
+import { namedManifests } from "./link/named-manifests.ts";
 import { prelude } from "./prelude.ts";
 import { grammarFor, parse } from "./source/parse.ts";
 
@@ -24,7 +25,8 @@ export const typescript: Language = {
   name: "typescript",
   extensions: ["ts", "tsx", "mts", "cts"],
   shebang: /\b(ts-node|tsx|deno|bun)\b/,
-  manifests: /^(package\.json|[tj]sconfig.*\.json|lerna\.json|pnpm-workspace\.yaml)$/,
+  manifests: /^(package\.json|[tj]sconfig.*\.json|deno\.jsonc?|lerna\.json|pnpm-workspace\.yaml)$/,
+  namedManifests,
   manifestFault,
 };
 

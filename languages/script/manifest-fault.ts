@@ -1,10 +1,11 @@
-/** What keeps the linker from reading a package.json, a tsconfig.json, or the list of a workspace's packages. */
+/** What keeps the linker from reading a package.json, a tsconfig.json, a deno.json, or the list of a workspace's packages. */
 import { findNodeAtLocation, getNodeValue, parseTree, type ParseError } from "jsonc-parser";
 import { STRING, STRINGS, TABLE, TABLES, either, lineAt, lineOfKeys, shapeFault } from "../common/manifest-shape.ts";
 import type { ManifestFault, Shape } from "../common/manifest-shape.ts";
+import { DENO_FILES } from "./link/deno.ts";
 import { JSON_OPTIONS } from "./link/manifests.ts";
 import { DEPENDENCY_LISTS, ENTRY_KEYS } from "./link/packages.ts";
-import { FOLDER_OPTIONS } from "./link/tsconfig.ts";
+import { FILE_LISTS, PATH_OPTIONS } from "./link/tsconfig.ts";
 
 const PACKAGE: Shape = {
   name: STRING,
@@ -16,13 +17,29 @@ const PACKAGE: Shape = {
   ...Object.fromEntries(DEPENDENCY_LISTS.map((key) => [key, TABLE])),
 };
 
+const IMPORT_MAP: Shape = { imports: TABLE, "imports.*": STRING, scopes: TABLE, "scopes.*": TABLE };
+
 const COMPILER: Shape = {
   extends: STRINGS,
   references: either(TABLES, TABLE),
   compilerOptions: TABLE,
   "compilerOptions.paths": TABLE,
   "compilerOptions.paths.*": STRINGS,
-  ...Object.fromEntries(FOLDER_OPTIONS.map((key) => [`compilerOptions.${key}`, STRINGS])),
+  ...Object.fromEntries(FILE_LISTS.map((key) => [key, STRINGS])),
+  ...Object.fromEntries(
+    [...PATH_OPTIONS, "moduleSuffixes", "customConditions"].map((key) => [`compilerOptions.${key}`, STRINGS]),
+  ),
+  // A file of any other name may also be Deno's import map.
+  ...IMPORT_MAP,
+};
+
+const DENO: Shape = {
+  ...IMPORT_MAP,
+  name: STRING,
+  exports: either(STRING, TABLE),
+  importMap: STRING,
+  workspace: either(STRINGS, TABLE),
+  "workspace.members": STRINGS,
 };
 
 const WORKSPACE: Shape = { packages: STRINGS };
@@ -30,7 +47,7 @@ const WORKSPACE: Shape = { packages: STRINGS };
 function jsonFault(text: string, shape: Shape): ManifestFault | undefined {
   const errors: ParseError[] = [];
   // An empty tsconfig.json means the compiler's defaults.
-  const tree = parseTree(text, errors, { ...JSON_OPTIONS, allowEmptyContent: shape === COMPILER });
+  const tree = parseTree(text, errors, { ...JSON_OPTIONS, allowEmptyContent: shape === COMPILER || shape === DENO });
   if (errors[0])
     return { line: lineAt(text, Math.min(errors[0].offset, text.trimEnd().length)), cause: "not valid JSON" };
   return tree && shapeFault(getNodeValue(tree), shape, (keys) => lineAt(text, findNodeAtLocation(tree, keys)!.offset));
@@ -48,5 +65,6 @@ async function yamlFault(text: string): Promise<ManifestFault | undefined> {
 
 export async function manifestFault(name: string, text: string): Promise<ManifestFault | undefined> {
   if (name.endsWith(".yaml")) return yamlFault(text);
+  if (DENO_FILES.includes(name)) return jsonFault(text, DENO);
   return jsonFault(text, name === "package.json" ? PACKAGE : name === "lerna.json" ? WORKSPACE : COMPILER);
 }

@@ -64,6 +64,16 @@ export const exportName = (name: string): string => `export ${name}`;
 export const WHOLE_EXPORT = "export=";
 export const STAR_EXPORT = "export*";
 
+/**
+ * A package may offer one file to `require` and another to `import()`, so these marks go before their specifiers. That
+ * of an `import` statement has none: what it is compiled to is known only to the linker.
+ */
+export const REQUIRE_MARK = "require ";
+export const IMPORT_MARK = "import ";
+
+/** The space of a type that the compiler names in the metadata of a decorator, if it is set to write that. */
+export const METADATA_SPACE = Space.Other;
+
 /** What is ambient is visible to every file, and what a script declares only to other scripts. */
 export const ambientKey = (name: string): string => `script:ambient:${name}`;
 export const scriptKey = (name: string): string => `script:script:${name}`;

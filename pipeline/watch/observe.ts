@@ -1,12 +1,12 @@
 /** Tells when the files, git's own state or the configuration may have changed. A false alarm costs only a scan. */
-import { unwatchFile, watchFile } from "node:fs";
+import { readdirSync, unwatchFile, watchFile } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { configFiles, userConfigFile, type Config } from "../../project/config.ts";
 import { findRepository, tryGit } from "../../project/git.ts";
 import { pathInside, type Project } from "../../project/root.ts";
 import { messageOf } from "../../schema/errors.ts";
 import { holdFile } from "../../project/hold.ts";
-import { compileExclusion, couldMatter } from "../../stages/scan/selection.ts";
+import { compileExclusion, compileNamable, couldMatter } from "../../stages/scan/selection.ts";
 import { watchTree } from "./tree.ts";
 
 export interface Listener {
@@ -68,12 +68,22 @@ async function observeTree(
     if (cause) onNote(`Cannot watch for changes (${messageOf(cause)}); polling every ${POLL_MS / 1000} s instead.`);
     poller = setInterval(onPoll, POLL_MS);
   };
-  const [matters, isExcluded] = [couldMatter(config), compileExclusion(config)];
+  const [matters, isExcluded, isNamable] = [couldMatter(config), compileExclusion(config), compileNamable(config)];
   const stateFolder = pathInside(project.root, project.stateDir);
-  const shouldEnter = (folder: string): boolean => folder !== stateFolder && !isExcluded(`${folder}/`);
+  const shouldEnter = (folder: string): boolean =>
+    folder !== stateFolder && (!isExcluded(`${folder}/`) || isNamable(`${folder}/`));
+  /** A hidden folder that comes matters only for a manifest in it. One that has gone may have held one. */
+  const mayHoldManifest = (folder: string): boolean => {
+    try {
+      return readdirSync(join(project.root, folder)).some((name) => isNamable(`${folder}/${name}`));
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "ENOENT";
+    }
+  };
   const onPath = (path: string): void => {
     if (path === stateFolder) return;
-    if (matters(path) || shouldEnter(path) || IN_TREE.includes(basename(path))) onChange();
+    const isWatched = shouldEnter(path) && (!isExcluded(`${path}/`) || mayHoldManifest(path));
+    if (matters(path) || isWatched || IN_TREE.includes(basename(path))) onChange();
   };
   const stop =
     config.watcher.observer_type === "polling"

@@ -125,6 +125,12 @@ export const imports = defineTable({
     name: nullable(text("The imported name; `*` for all; null for the module itself.")),
     alias: nullable(text("The local name, where it differs.")),
     is_reexport: flag("Whether the file offers the name to others."),
+    is_type_only: flag(
+      "Whether it never runs: `import type`, one that TypeScript's compiler drops, one under `if TYPE_CHECKING:`.",
+    ),
+    is_deferred: flag(
+      'Whether loading the file does not run it: `import()`, a worker, one in a function or under `if __name__ == "__main__":`.',
+    ),
     target_path: nullable(text("The imported file; null if it is outside the project.")),
     target_id: nullable(text("The imported symbol, followed through re-exports, or else the module.")),
     feature: nullable(text("As in `symbols`, for a Rust `mod` or `use`.")),

@@ -99,7 +99,7 @@ const unusedSymbols = defineView({
 
 const importCycles = defineView({
   name: "import_cycles",
-  doc: "Groups of files that all import each other, directly or not: one row a group, however many cycles run through it.",
+  doc: "Groups of files that all import each other as they load, directly or not: one row a group, however many cycles run through it.",
   columns: {
     size: integer("The number of files."),
     paths: list(text("The files, sorted.")),
@@ -107,9 +107,10 @@ const importCycles = defineView({
   // The closure of a large group is quadratic. So each file first learns the most imported file that it reaches, and
   // the one that reaches it: where the two are the same, that file names its group. The rest takes a small closure.
   sql: `
-    WITH RECURSIVE direct AS MATERIALIZED (
-      SELECT DISTINCT path, target_path FROM imports
-      WHERE target_path <> path AND path IN (SELECT target_path FROM imports) AND target_path IN (SELECT path FROM imports)
+    WITH RECURSIVE loads AS MATERIALIZED (
+      SELECT DISTINCT path, target_path FROM imports WHERE target_path <> path AND NOT is_type_only AND NOT is_deferred
+    ), direct AS MATERIALIZED (
+      FROM loads WHERE path IN (SELECT target_path FROM loads) AND target_path IN (SELECT path FROM loads)
     ), ranked AS MATERIALIZED (
       SELECT target_path AS path, row_number() OVER (ORDER BY count(*) DESC, target_path) AS rank FROM direct GROUP BY 1
     ), below(path, rank) USING KEY (path) AS (

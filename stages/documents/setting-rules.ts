@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import type { StatedConventionRow } from "../../schema/tables/conventions.ts";
 import type { ToolFile } from "../../languages/common/conventions.ts";
+import { parseIni } from "../../languages/common/ini.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { oneLine } from "../../schema/text.ts";
 import { shorten } from "./read/plain-text.ts";
 import { scopeOf } from "./stated-rules.ts";
 
@@ -13,19 +13,6 @@ const RULE_LENGTH = 400;
 
 const isSettings = (value: unknown): value is Settings =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** EditorConfig and Python's tools agree on sections and `key = value`; a value may go on in indented lines. */
-function parseIni(text: string): Settings {
-  const sections = text.split(/^\[(.+)\][ \t]*$/m);
-  const settingsIn = (body: string): Settings =>
-    Object.fromEntries(
-      Array.from(body.matchAll(/^([\w.-]+)[ \t]*[=:](.*(?:\n[ \t]+\S.*)*)/gm), ([, key, value]) => [
-        key,
-        oneLine(value!.replace(/\s[#;].*/g, "")),
-      ]),
-    );
-  return Object.fromEntries(sections.flatMap((name, at) => (at % 2 ? [[name, settingsIn(sections[at + 1]!)]] : [])));
-}
 
 async function parse(name: string, text: string): Promise<unknown> {
   if (languageOf(name) || name.endsWith(".xml")) return {};

@@ -64,6 +64,8 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
     name,
     alias,
     is_reexport: entry.isReexport,
+    is_type_only: entry.isTypeOnly || (cx.policy.isErased?.(cx, file, entry) ?? false),
+    is_deferred: entry.isDeferred,
     target_path,
     target_id,
     feature,

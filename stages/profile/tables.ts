@@ -49,6 +49,7 @@ const IMPORTS = String.raw`
          if(symbol.id IS NOT NULL OR i.name = '*', i.name, NULL) AS name,
          if(i.is_reexport AND importer.is_public AND symbol.id IS NOT NULL, i.alias, NULL) AS alias,
          i.is_reexport AND (symbol.id IS NOT NULL OR i.name IS NULL OR i.name = '*') AS is_reexport,
+         i.is_type_only, i.is_deferred,
          target.path AS target_path, coalesce(symbol.id, target.module_id) AS target_id, i.feature
   FROM own i
   JOIN kept_files importer ON importer.path = i.path
@@ -59,7 +60,7 @@ const IMPORTS = String.raw`
   LEFT JOIN dropped ON dropped.path = target.path
   WHERE symbol.id IS NOT NULL OR target.path <> i.path
   UNION ALL
-  SELECT DISTINCT i.path, i.line, i.specifier, NULL, NULL, false, NULL, NULL, i.feature
+  SELECT DISTINCT i.path, i.line, i.specifier, NULL, NULL, false, i.is_type_only, i.is_deferred, NULL, NULL, i.feature
   FROM own i
   SEMI JOIN (FROM unfiltered.refs WHERE resolution = 'external') r
     ON r.path = i.path AND r.line = i.line AND r.name IN (i.name, i.specifier)

@@ -20,6 +20,8 @@ export interface Listed {
 export interface ListingOptions<Entry> {
   /** Whether nothing in this folder, whose path ends in `/`, can be selected. */
   readonly skipsFolder: (folder: string) => boolean;
+  /** Whether such a folder, or a file directly in it, is to be listed all the same. */
+  readonly spares: (path: string) => boolean;
   /** Names that are excluded at any depth, so that git need not walk them either. */
   readonly names: readonly string[];
   /** Is given the tracked files while git still looks for the others, which in a large tree takes a second. */
@@ -45,7 +47,7 @@ const listFiles = (
 /** Asks git where it can, since git knows every source of ignore rules and which ignored files are tracked. */
 export async function listProject<Entry extends { readonly path: string }>(
   root: string,
-  { skipsFolder, names, examine }: ListingOptions<Entry>,
+  { skipsFolder, spares, names, examine }: ListingOptions<Entry>,
 ): Promise<Listing<Entry>> {
   const files: Entry[] = [];
   const unreadableFolders: string[] = [];
@@ -97,16 +99,18 @@ export async function listProject<Entry extends { readonly path: string }>(
     }
   }
 
-  async function walk(folder: string): Promise<void> {
+  async function walk(folder: string, isSkipped: boolean = false): Promise<void> {
     const entries = entriesOf(folder);
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    if (isSkipped && has(".git")) return;
     if ((folder === "" || has(".git")) && (await askGit(folder))) return;
     if (has(".gitignore")) gitignores.add(`${folder}.gitignore`);
     for (const entry of entries) {
       const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
-      if (gitignores.ignores(path)) continue;
+      if ((isSkipped && !spares(path)) || gitignores.ignores(path)) continue;
       if (!entry.isDirectory()) files.push(examine({ path, mayBeLink: !entry.isFile(), isTracked: true }));
       else if (!skipsFolder(path)) await walk(path);
+      else if (spares(path)) await walk(path, true);
     }
   }
 

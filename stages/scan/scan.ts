@@ -6,9 +6,11 @@ import { baseNameOf } from "../../languages/facts/keys.ts";
 import { groupBy } from "../../schema/group.ts";
 import { SKIPPED_FOLDER, createExaminer, describe, type Examined, type Omission, type ScannedFile } from "./examine.ts";
 import { createIgnoreFiles } from "./ignore-files.ts";
-import { PERMISSION_DENIED, type Inspection } from "./inspect.ts";
+import { PERMISSION_DENIED, inspect, type Inspection } from "./inspect.ts";
 import { byPath, listProject } from "./listing.ts";
-import { compileExclusion, compileInclusion, isHidden, isSource, staysOutIfIgnored } from "./selection.ts";
+import { addNamedManifests } from "./named-manifests.ts";
+import { compileExclusion, compileInclusion, compileNamable, isHidden, isSource } from "./selection.ts";
+import { manifestTypeOf, staysOutIfIgnored } from "./selection.ts";
 
 export type { ScannedFile };
 
@@ -41,14 +43,20 @@ function explainEmpty(root: string, omissions: readonly Omission[]): string {
   return `Nothing to index in ${root}: ${cause}; check --project, the patterns and the ignore files.`;
 }
 
-/** Selects the project's files. It opens only ignore files and possible scripts, since every refresh pays for it. */
+/** Selects the project's files. Every refresh pays for it, so it opens only ignore files, scripts and some manifests. */
 export async function scan({ root }: Project, config: Config): Promise<Scan> {
   requireIndexable(root);
   const { exclude, max_file_bytes: limit } = config.project;
   const excluded = compileExclusion(config);
   const included = compileInclusion(config);
   const names = exclude.filter((pattern) => /^[\w-]+$/.test(pattern));
-  const listing = await listProject(root, { skipsFolder: excluded, names, examine: createExaminer(root, config) });
+  const isNamable = compileNamable(config);
+  const listing = await listProject(root, {
+    skipsFolder: excluded,
+    spares: isNamable,
+    names,
+    examine: createExaminer(root, config),
+  });
 
   const brainignores = createIgnoreFiles(root);
   // The root's is read even if git ignores it, as a personal one would be.
@@ -82,7 +90,15 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
     return { path, isBarred: true, omission: excluded(path) ? examined.omission : "matched by .brainignore" };
   }
 
+  function asManifest(path: string): ScannedFile | undefined {
+    if (!isNamable(path) || inSkippedFolder(path) || brainignores.ignores(path) || gitignores.ignores(path))
+      return undefined;
+    const found = inspect(root, path);
+    return found?.stats && found.target === undefined ? describe(path, manifestTypeOf(path), found, limit) : undefined;
+  }
+
   const selected = listing.files.map(select);
+  addNamedManifests(root, selected, asManifest);
   const files: ScannedFile[] = [];
   for (const { file, link } of selected) {
     const path = link?.target;

@@ -6,7 +6,7 @@ import { isSecretPath } from "../../project/secrets.ts";
 import { documentFormat, type DocumentFormat } from "../documents/formats.ts";
 import { isToolConfig } from "../documents/tool-settings.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
-import { isManifest, languageOf } from "../../languages/registry.ts";
+import { NAMED_MANIFESTS, isManifest, languageOf } from "../../languages/registry.ts";
 import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "../../languages/text-files.ts";
 
 export type FileType =
@@ -28,6 +28,11 @@ export const isSettings = (path: string): boolean => baseNameOf(path) === "CODEO
 
 export const SETTINGS_FILE: FileType = { kind: "settings", language: null };
 
+export const manifestTypeOf = (path: string): FileType => ({
+  kind: "manifest",
+  language: path.slice(path.lastIndexOf(".") + 1).toLowerCase(),
+});
+
 function textTypeOf(path: string, firstLine: string | undefined): FileType | undefined {
   const language = languageOf(path, firstLine) ?? textFormatOf(path, firstLine);
   return language === undefined ? undefined : { kind: "text", language };
@@ -41,7 +46,7 @@ export function fileTypeOf(path: string, firstLine?: string): FileType | undefin
   }
   const language = languageOf(name, firstLine);
   if (language) return { kind: "code", language };
-  if (isManifest(name)) return { kind: "manifest", language: path.slice(path.lastIndexOf(".") + 1).toLowerCase() };
+  if (isManifest(name)) return manifestTypeOf(path);
   if (isSecretPath(path)) return undefined;
   const format = documentFormat(name);
   return format ? { kind: "document", language: format } : textTypeOf(path, firstLine);
@@ -71,6 +76,19 @@ export function compileExclusion(config: Config): (path: string) => boolean {
 export const compileInclusion = ({ project: { include } }: Config): ((path: string) => boolean) =>
   include.length > 0 ? compilePatterns(include) : () => true;
 
+/**
+ * Whether a folder (ending in `/`) or a file may hold, or be, a manifest that another names. Tools keep those in hidden
+ * folders of their own too, as in `.config/tsconfig.json`.
+ */
+export function compileNamable(config: Config): (path: string) => boolean {
+  const excluded = compilePatterns([...NEVER_INDEXED, ".git/", `${STATE_FOLDER}/`, ...config.project.exclude]);
+  return (path) => {
+    const isFolder = path.endsWith("/");
+    if (!isFolder && (!NAMED_MANIFESTS.some(({ names }) => names.test(path)) || isSecretPath(path))) return false;
+    return !isHidden((isFolder ? path : folderPrefixOf(path)).replace(/(^|\/)\.[\w-]+\/$/, "")) && !excluded(path);
+  };
+}
+
 /** Names the rule that excludes a path. */
 export function compileExclusionReason(config: Config): (path: string) => string {
   const rules = [...config.project.exclude, ...NEVER_INDEXED].map((pattern) => ({
@@ -82,8 +100,8 @@ export function compileExclusionReason(config: Config): (path: string) => string
 
 /** Whether a change at this path could change a scan. The path may be a folder's, so its extension proves nothing. */
 export function couldMatter(config: Config): (path: string) => boolean {
-  const excluded = compileExclusion(config);
+  const [excluded, isNamable] = [compileExclusion(config), compileNamable(config)];
   const isRead = (path: string): boolean =>
     IGNORE_FILES.includes(baseNameOf(path)) || isSettings(path) || isInJobs(path);
-  return (path) => !excluded(path) && (!isHidden(path) || isRead(path));
+  return (path) => (!excluded(path) && (!isHidden(path) || isRead(path))) || isNamable(path);
 }

@@ -47,7 +47,9 @@ test("import cycles are the strongly connected components of any graph", async (
           .join(""),
       );
       const values = edges.map(([a, b]) => `('${a}', '${b}')`).join();
-      await connection.run(`CREATE OR REPLACE TABLE imports AS FROM (VALUES ${values}) t(path, target_path)`);
+      await connection.run(`CREATE OR REPLACE TABLE imports AS
+        SELECT *, false AS is_type_only, false AS is_deferred FROM (VALUES ${values}) t(path, target_path)
+        UNION ALL VALUES ('a', 'b', true, false), ('b', 'a', true, false), ('c', 'd', false, true), ('d', 'c', false, true)`);
       const found = await connection.runAndReadAll(`SELECT array_to_string(paths, '') FROM (${view.sql}) ORDER BY 1`);
       expect(found.getRows().flat()).toEqual([...new Set(components)].filter(({ length }) => length > 1).sort());
     }),

@@ -170,6 +170,7 @@ test("the generation of format 1 that is kept as a fixture still answers", async
     expect([name, (await ask(old, `FROM ${name}`)).length > 0]).toEqual([name, Boolean(base ?? delta)]);
   }
   expect(await ask(old, "SELECT DISTINCT family FROM symbols")).toEqual([["python"]]);
+  expect(await ask(old, "FROM imports WHERE (is_type_only OR is_deferred) IS NOT false")).toEqual([]);
   const exported = join(newFolder(), "old.duckdb");
   expect(brain(newFolder(), "export", "--output", exported, "--state-dir", old.stateDir)).toMatchObject({
     generation: 2,

@@ -115,10 +115,12 @@ test.each([
   ["the file that mailmap.file names", (root) => writeTree({ ".git/people": "A <a@example.com>\n" }, root)],
   ["attributes", (root) => writeTree({ "src/.gitattributes": "*.py -diff\n" }, root)],
   ["a hidden folder of settings", (root) => renameSync(writeTree({ CODEOWNERS: "* @a\n" }), join(root, ".github"))],
+  ["a hidden folder with a manifest", (root) => renameSync(writeTree({ "base.json": "{}" }), join(root, ".tool"))],
+  ["a manifest in a hidden folder", (root) => writeTree({ "src/.config/base.json": "{}" }, root)],
 ])("%s wakes the watcher", async (_, change) => {
   const root = newFolder();
   commit(root, "One");
-  commit(root, "Two", { "src/a.py": "" });
+  commit(root, "Two", { "src/a.py": "", "src/.config/base.json": "" });
   git(root, "config", "mailmap.file", ".git/people");
   writeTree({ "untracked.yaml": "" }, root);
   const onChange = await observed(root);

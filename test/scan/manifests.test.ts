@@ -1,6 +1,8 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { manifestProblem } from "../../stages/parse/manifest-problem.ts";
-import { brain, sql, writeTree } from "../support/project.ts";
+import { brain, git, sql, writeTree } from "../support/project.ts";
 
 const conflict = (ours, theirs) => `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> topic\n`;
 
@@ -24,6 +26,29 @@ test("a manifest that cannot be parsed is listed with its line, and one as edito
   ]);
 });
 
+test.each(["with", "without"])("a file that a tsconfig extends is a manifest, unless it is ignored, %s git", (how) => {
+  const aliasing = (name) => JSON.stringify({ compilerOptions: { paths: { [name]: ["${configDir}/till.ts"] } } });
+  const root = writeTree({
+    "tsconfig.json": '{"extends": ["./shared/strict", "./.made/tsconfig.json", "./.private/more.json", "./link.json"]}',
+    "shared/strict.json": '{"extends": "../.tool/base.json"}',
+    ".tool/base.json": aliasing("till"),
+    ".tool/other.json": aliasing("other"),
+    ".made/tsconfig.json": aliasing("ignored"),
+    ".private/more.json": aliasing("hidden"),
+    "words/strict.json": '["stern"]',
+    ".gitignore": ".made\n",
+    ".brainignore": ".private/\n",
+    "till.ts": "",
+    "main.ts": 'import "till";\n',
+  });
+  symlinkSync(".made/tsconfig.json", join(root, "link.json"));
+  if (how === "with") git(root, "init", "--quiet");
+  brain(root, "pipeline", "run", "--skip", "embed,history");
+  const manifests = sql(root, "SELECT path FROM files WHERE kind = 'manifest' ORDER BY path").map(({ path }) => path);
+  expect(manifests).toEqual([".tool/base.json", "shared/strict.json", "tsconfig.json"]);
+  expect(sql(root, "SELECT target_path FROM imports")).toEqual([{ target_path: "till.ts" }]);
+});
+
 test.each([
   ["package.json", '{\n"name": "shop",\n"main": "i.\n', "not valid JSON on line 3"],
   ["package.json", '{\n"name": "shop",\n', "not valid JSON on line 2"],
@@ -33,6 +58,10 @@ test.each([
   ["package.json", '{\n"workspaces": [{"path": "a"}]}', /`workspaces` is not .* on line 2/],
   ["a/tsconfig.app.json", '{"compilerOptions": {\n"paths": ["src"]}}', /`compilerOptions.paths` is not .* on line 2/],
   ["jsconfig.json", '{"compilerOptions": {"paths": {\n"@/*": 1}}}', /`compilerOptions.paths.@\/\*` .* on line 2/],
+  ["strict.json", '{"compilerOptions": {\n"rootDirs": [1]}}', /`compilerOptions.rootDirs` is not .* on line 2/],
+  ["deno.jsonc", '{"imports": {\n"a": ["./a.ts"]}}', "`imports.a` is not a string on line 2"],
+  ["pytest.ini", "pythonpath = src\n", "neither a section nor a key of one on line 1"],
+  ["hatch.toml", "[build.targets.wheel]\npackages = 1\n", /packages` is not .* on line 2/],
   ["lerna.json", '{"packages": {"a": 1}}', /`packages` is not .* on line 1/],
   ["pnpm-workspace.yaml", `packages:\n${conflict("  - a/*", "  - b/*")}`, "a merge conflict on line 2"],
   ["pnpm-workspace.yaml", "packages:\n  - 'a/*\n", "not valid YAML on line 2"],
@@ -60,6 +89,8 @@ test.each([
   ["package.json", '{"workspaces": {"packages": ["a/*"]}, "exports": [{"import": "./a.js"}, "./b.js"]}'],
   ["tsconfig.json", "// the defaults\n"],
   ["tsconfig.json", '{"extends": ["./a", "./b"], "references": [{"path": "c"}]}'],
+  ["deno.json", '{"name": "@a/b", "exports": "./mod.ts", "workspace": {"members": ["c"]}}'],
+  ["tox.ini", "[testenv:{a,b}]\ncommands =\n  # all\n  pytest {posargs}\n"],
   ["pnpm-workspace.yaml", ""],
   ["pnpm-workspace.yaml", "packages:\n  - *-app\n"],
   ["pnpm-workspace.yaml", "packages:\n  - 'a/*'\n  - \"!**/test/**\"\ncatalog:\n  b: ^1\n"],

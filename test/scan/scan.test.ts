@@ -232,6 +232,14 @@ test("project.languages takes a language's other names, and refuses what is none
 
 test("the watcher may ignore only what no scan reads", () => {
   const relevant = ["src", "src/a.py", "src/.gitignore", ".brainignore", ".github/CODEOWNERS", ".editorconfig"];
-  const irrelevant = [".git/index", ".brain/CURRENT", "node_modules/a/b.js", "src/.a.py.swp"];
+  relevant.push("web/.config/base.json");
+  const irrelevant = [
+    ".venv/a/b.json",
+    ".brain/a.json",
+    ".git/index",
+    ".brain/CURRENT",
+    "node_modules/a/b.js",
+    "src/.a.py.swp",
+  ];
   expect([...relevant, ...irrelevant].filter(couldMatter(DEFAULT_CONFIG))).toEqual(relevant);
 });

@@ -1,5 +1,5 @@
 import { extractCode } from "../../languages/extract.ts";
-import { PRELUDES, isManifest, languageOf } from "../../languages/registry.ts";
+import { PRELUDES, languageOf, languageOfManifest } from "../../languages/registry.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { memorySource } from "../../stages/link/memory-source.ts";
 
@@ -15,7 +15,7 @@ export async function parseFiles(files) {
   preludes ??= await extractAll([...PRELUDES]);
   const code = await extractAll(Object.entries(files).filter(([path]) => languageOf(path)));
   const facts = new Map([...preludes, ...code].map(([path, file]) => [path, file.facts]));
-  const source = memorySource(facts, new Map(Object.entries(files).filter(([path]) => isManifest(path))));
+  const source = memorySource(facts, new Map(Object.entries(files).filter(([path]) => languageOfManifest(path))));
   return { code, source };
 }
 

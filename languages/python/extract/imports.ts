@@ -3,6 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { baseNameOf } from "../../facts/keys.ts";
 import { Flag, Space, WILDCARD, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { timingOf } from "./running.ts";
 import type { Walk } from "./walk.ts";
 
 const dotted = ({ tree }: Walk, node: Node | undefined): string => tree.text(node).replace(/[\s\\]/g, "");
@@ -19,7 +20,7 @@ export function importModules(w: Walk, node: Node): void {
     const specifier = dotted(w, tree.field(item, "name") ?? item);
     const alias = tree.text(tree.field(item, "alias")) || null;
     const module = E.module(specifier, b.root);
-    b.import(item, { specifier, module, alias });
+    b.import(item, { specifier, module, alias, ...timingOf(w, node) });
     const top = specifier.split(".")[0]!;
     bindImport(w, alias ?? top, alias ? module : E.module(top, b.root));
   }
@@ -29,10 +30,11 @@ export function importNames(w: Walk, node: Node): void {
   const { b, tree } = w;
   const specifier = dotted(w, tree.field(node, "module_name"));
   const module = E.module(specifier, b.root);
+  const timing = timingOf(w, node);
   const offersImports = b.scope === b.root && baseNameOf(b.outline.path).startsWith("__init__.");
   const wildcard = tree.child(node, "wildcard_import");
   if (wildcard !== undefined) {
-    b.import(wildcard, { specifier, module, name: WILDCARD, isReexport: offersImports });
+    b.import(wildcard, { specifier, module, name: WILDCARD, isReexport: offersImports, ...timing });
     b.declare("import", WILDCARD, { value: module });
     // A later import replaces the names of an earlier one.
     const wildcards = b.scope.members!.get(WILDCARD)!;
@@ -45,7 +47,7 @@ export function importNames(w: Walk, node: Node): void {
     const isReexport = w.all
       ? w.all.has(alias ?? name)
       : alias === name || (offersImports && !(alias ?? name).startsWith("_"));
-    b.import(item, { specifier, module, name, alias, target, isReexport });
+    b.import(item, { specifier, module, name, alias, target, isReexport, ...timing });
     bindImport(w, alias ?? name, target);
   }
 }

@@ -8,6 +8,7 @@ import { classDefinition, functionDefinition, typeAlias } from "./definitions.ts
 import { expression, operand } from "./expressions.ts";
 import { alternatives, classNarrowings, leaves, narrowed, narrowings } from "./flow.ts";
 import { importModules, importNames } from "./imports.ts";
+import { noteRunning } from "./running.ts";
 import { GENERATOR, exportedNames, folderKey, folderNameKey, op, packageKey } from "../vocabulary.ts";
 import { type Walk } from "./walk.ts";
 
@@ -42,6 +43,7 @@ export function extract(b: Builder): void {
   const all = b.root.members?.get("__all__")?.[0];
   if (all && w.all) exportedNames.set(all, [...w.all]);
 
+  noteRunning(w);
   const { path } = b.outline;
   if (path.endsWith("/__init__.py")) b.publish(packageKey(baseNameOf(folderOf(path))), b.root);
   for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) {

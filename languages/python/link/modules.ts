@@ -1,12 +1,14 @@
 /** Finds the file that an import means, as the interpreter would with the project's source roots on its path. */
-import { posix } from "node:path";
-import { parse as parseToml } from "smol-toml";
-import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
-import type { Decl, Outline } from "../../facts/model.ts";
+import { baseNameOf, folderOf, inFolder, isWithin } from "../../facts/keys.ts";
+import { Flag, has, type Decl, type Outline } from "../../facts/model.ts";
 import { nearestTo, sharedFolders } from "../../evaluator/foreign.ts";
+import { below, upward } from "../../evaluator/paths.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, firstOf, staticOf, type Maybe, type Value } from "../../evaluator/values.ts";
-import { folderKey, folderNameKey, packageKey } from "../vocabulary.ts";
+import { inTestFolder } from "../../common/language.ts";
+import { folderKey, folderNameKey, packageKey, programKey, runsAs, type RunsAs } from "../vocabulary.ts";
+import { MANIFESTS, rootsIn, type Root } from "./roots.ts";
+import { LOADED_FIRST, STANDARD_MODULES } from "./standard-modules.ts";
 
 /** The standard modules whose names the prelude declares. */
 const PRELUDE_MODULES = new Set(["builtins", "typing", "typing_extensions", "collections", "collections.abc"]);
@@ -39,36 +41,18 @@ export function folderOfPackage(module: Value): string | undefined {
   return baseNameOf(path).startsWith("__init__.") ? folderOf(path) : undefined;
 }
 
-/** The strings under the keys that name source folders, for setuptools, Poetry, Hatch, PDM, maturin and pytest. */
-function configuredFolders(value: unknown, isFolder: boolean = false): string[] {
-  if (typeof value === "string") return isFolder ? [value] : [];
-  if (typeof value !== "object" || value === null) return [];
-  const namesFolders = (key: string): boolean =>
-    /^(package-dir|where|from|sources|python-source|pythonpath)$/.test(key);
-  return Object.entries(value).flatMap(([key, inner]) =>
-    configuredFolders(inner, namesFolders(key) || (isFolder && /^\d*$/.test(key))),
-  );
-}
-
-function foldersInManifest(path: string, text: string): string[] {
-  if (path.endsWith(".cfg"))
-    return [...text.matchAll(/^(?:where\s*=|(?:package_dir\s*=)?\s*=)[ \t]*(\S+)\s*$/gm)].map((match) => match[1]!);
-  try {
-    return configuredFolders(parseToml(text).tool);
-  } catch {
-    return [];
-  }
-}
+const statedRoots = (cx: Linker): Root[] =>
+  cx.memo.cached(cx.project, "stated roots", () =>
+    [...MANIFESTS.flatMap((name) => cx.index.manifestsNamed(name)), ...cx.index.filesNamed("setup.py")].flatMap(
+      (path) => rootsIn(cx, path),
+    ),
+  ) ?? [];
 
 /** The source roots of every distribution in the project. */
 function declaredRoots(cx: Linker): string[] {
   const roots = cx.memo.cached(cx.project, "roots", () => {
     const manifests = ["pyproject.toml", "setup.cfg"].flatMap((name) => cx.index.manifestsNamed(name));
-    const configured = manifests.flatMap((path) =>
-      foldersInManifest(path, cx.index.manifest(path) ?? "").map((folder) =>
-        posix.join(folderOf(path), folder).replace(/^\.$|\/$/, ""),
-      ),
-    );
+    const configured = statedRoots(cx).flatMap(({ folder, name }) => (name === "" ? folder : []));
     const projects = [...manifests, ...cx.index.filesNamed("setup.py")]
       .map(folderOf)
       .filter((folder) => !packageFile(cx, folder));
@@ -77,17 +61,59 @@ function declaredRoots(cx: Linker): string[] {
   return roots ?? [];
 }
 
+/** The folders that a manifest installs under a name that begins with `top`. */
+const foldersNamed = (cx: Linker, top: string): Root[] =>
+  cx.memo.cachedIn(cx.project, "named", top, () => statedRoots(cx).filter(({ name }) => name.split(".")[0] === top)) ??
+  [];
+
 const rootsOffering = (cx: Linker, name: string): string[] =>
   cx.memo.cachedIn(cx.project, "offering", name, () => declaredRoots(cx).filter((root) => submodule(cx, root, name))) ??
   [];
 
-/** The folders around a file that can be on the path, nearest first: those that are not packages themselves. */
-function rootsAround(cx: Linker, folder: string): string[] {
-  const roots = cx.memo.cachedIn(cx.project, "around", folder, () => {
-    const own = folder !== "" && packageFile(cx, folder) ? [] : [folder, inFolder(folder, "src")];
-    return folder === "" ? own : [...own, ...rootsAround(cx, folderOf(folder))];
-  });
+/** Whether a folder is a package, or lies in one with no project of its own between. The root is never taken for one. */
+function isInPackage(cx: Linker, folder: string): boolean {
+  const isInside = (): boolean =>
+    packageFile(cx, folder) !== undefined || (isInPackage(cx, folderOf(folder)) && !declaredRoots(cx).includes(folder));
+  return folder !== "" && cx.memo.cachedIn(cx.project, "in package", folder, isInside)!;
+}
+
+/** How a file is run, as far as that bears on the path. */
+type Start = RunsAs | "test";
+
+/**
+ * Whether a file's own folder is on the path. Python puts the folder of the program that it runs there, and pytest that
+ * of a test outside packages. A module that is imported by its dotted name adds nothing: in `app/views/users.py`,
+ * `import email` is the standard module, whatever else lies in `app/views/`. Few files say which they are, so it takes
+ * more evidence to hide a standard module than to find another.
+ */
+function hasOwnFolder(cx: Linker, folder: string, start: Start, isStandard: boolean): boolean {
+  if (start === "module") return false;
+  if (folder !== "" && packageFile(cx, folder)) return false;
+  if (start === "program" || start === "test") return true;
+  const isLikely = (): boolean => start === "script" || cx.index.isPublished(programKey(folder));
+  return isInPackage(cx, folder) ? !isStandard && isLikely() : !isStandard || isLikely();
+}
+
+/** The folders that can be on the path when a file runs, nearest first. */
+function rootsAround(cx: Linker, folder: string, start: Start): string[] {
+  const roots = cx.memo.cachedIn(cx.project, "around", `${start} ${folder}`, () =>
+    upward(folder)
+      .filter((each) => {
+        if (each === folder) return each === "" || hasOwnFolder(cx, folder, start, false);
+        return !isInPackage(cx, each) || (start === "test" && !packageFile(cx, each));
+      })
+      .flatMap((each) => [each, inFolder(each, "src")]),
+  );
   return roots ?? [];
+}
+
+/** The folders that come before the standard library: where the program starts, and what pytest is told to add. */
+function rootsBeforeStandard(cx: Linker, folder: string, start: Start): string[] {
+  const own = hasOwnFolder(cx, folder, start, true) ? [folder] : [];
+  const abovePackage = isInPackage(cx, folder) ? upward(folder).find((each) => !isInPackage(cx, each))! : "";
+  if (own.length > 0 && start !== "test") return own;
+  const ofPytest = start === "test" ? statedRoots(cx).filter(({ isFirst }) => isFirst) : [];
+  return [...own, ...ofPytest.map((root) => root.folder), abovePackage];
 }
 
 /** A package that lies directly in a folder such as `lib`, in a project that does not declare its roots. */
@@ -107,13 +133,42 @@ const isNamedInProject = ({ index }: Linker, name: string): boolean =>
   index.filesNamed(`${name}.pyi`).length > 0 ||
   index.isPublished(folderNameKey(name));
 
-function absoluteModule(cx: Linker, folder: string, specifier: string): Maybe {
+/** A module in a folder that a manifest gives a package's name to. */
+function renamedModule(cx: Linker, from: string, specifier: string): Maybe {
+  const nearness = ({ folder }: Root): number => sharedFolders(`${from}/`, `${folder}/`);
+  const roots = foldersNamed(cx, specifier.split(".")[0]!).filter(({ name }) => `${specifier}.`.startsWith(`${name}.`));
+  return firstOf(
+    roots.sort((a, b) => b.name.length - a.name.length || nearness(b) - nearness(a)),
+    ({ folder, name }) => submodule(cx, folder, specifier.slice(name.length + 1).replaceAll(".", "/")),
+  );
+}
+
+/**
+ * What is left when no root has a module. A program inside a package finds its neighbours, and a package among tests'
+ * data finds itself. Any other namesake close by may be on a path that is set as the code runs, and so is not known.
+ */
+function unrootedModule(cx: Linker, folder: string, start: Start, specifier: string): Maybe {
+  const moduleIn = (root: string): Maybe => regularModule(cx, inFolder(root, specifier.replaceAll(".", "/")));
+  const neighbour = start === "program" ? moduleIn(folder) : undefined;
+  if (neighbour) return neighbour;
+  const plainFolder = upward(folder).find((each) => !packageFile(cx, each)) ?? "";
+  const close = start === "module" && plainFolder === folder ? undefined : moduleIn(plainFolder);
+  return !close ? external(specifier) : inTestFolder(`${folder}/`) ? close : undefined;
+}
+
+function absoluteModule(cx: Linker, folder: string, start: Start, specifier: string): Maybe {
   const path = specifier.replaceAll(".", "/");
   const top = specifier.split(".")[0]!;
   const regularIn = (roots: readonly string[]): Maybe =>
     firstOf(roots, (root) => regularModule(cx, inFolder(root, path)));
-  const around = rootsAround(cx, folder);
-  const near = regularIn(around);
+  if (STANDARD_MODULES.has(top)) {
+    const mayBeHidden = !LOADED_FIRST.has(top) && isNamedInProject(cx, top);
+    const roots = mayBeHidden ? rootsBeforeStandard(cx, folder, start) : [];
+    // A folder without an `__init__.py` gives way to a module anywhere on the path.
+    return regularIn(roots.filter((root) => regularModule(cx, inFolder(root, top)))) ?? external(specifier);
+  }
+  const around = rootsAround(cx, folder, start);
+  const near = regularIn(around) ?? renamedModule(cx, folder, specifier);
   if (near || !isNamedInProject(cx, top)) return near ?? external(specifier);
   // Several distributions of one repository may each have a package of this name.
   const nearness = (root: string): number => sharedFolders(`${folder}/`, `${root}/`);
@@ -123,16 +178,33 @@ function absoluteModule(cx: Linker, folder: string, specifier: string): Maybe {
   const roots = [...around, ...declared];
   const root = packageBySourceFolder(cx, top, `${folder}/`);
   return (
-    firstOf(root === undefined ? roots : [root, ...roots], (each) => submodule(cx, each, path)) ?? external(specifier)
+    firstOf(root === undefined ? roots : [root, ...roots], (each) => submodule(cx, each, path)) ??
+    unrootedModule(cx, folder, start, specifier)
   );
+}
+
+function startOf({ root }: Outline): Start {
+  const way = runsAs.of(root);
+  return way !== "module" && has(root, Flag.Test) ? "test" : way;
 }
 
 export function resolveModule(cx: Linker, from: Outline, specifier: string): Maybe {
   if (PRELUDE_MODULES.has(specifier)) return { kind: "package", name: specifier, file: cx.index.file(cx.preludePath!) };
   let folder = folderOf(from.path);
   const dots = /^\.*/.exec(specifier)![0].length;
-  if (dots === 0)
-    return cx.memo.cached(cx.project, `${folder} ${specifier}`, () => absoluteModule(cx, folder, specifier));
+  if (dots === 0) {
+    const start = startOf(from);
+    const module = cx.memo.cachedIn(cx.project, "absolute", `${start} ${folder} ${specifier}`, () =>
+      absoluteModule(cx, folder, start, specifier),
+    );
+    // A `redis.py` that imports `redis` means the library.
+    return module?.kind === "static" &&
+      module.decl === from.root &&
+      !folderOfPackage(module) &&
+      !specifier.includes(".")
+      ? external(specifier)
+      : module;
+  }
   for (let up = 1; up < dots; up++) folder = folderOf(folder);
   const path = specifier.slice(dots).replaceAll(".", "/");
   if (path !== "") return submodule(cx, folder, path);
@@ -155,10 +227,14 @@ function rootOf(cx: Linker, folder: string): string {
 }
 
 export function moduleNames(cx: Linker, { path }: Outline): ModuleName[] {
-  const root = rootOf(cx, folderOf(path));
+  const renamed = cx.memo.cachedIn(cx.project, "renamed", folderOf(path), () =>
+    statedRoots(cx)
+      .filter(({ folder, name }) => name !== "" && folder !== "" && isWithin(folderOf(path), folder))
+      .sort((a, b) => b.folder.length - a.folder.length),
+  )?.[0];
+  const root = renamed ? folderOf(renamed.folder) : rootOf(cx, folderOf(path));
   const nameOf = (each: string): string =>
-    each
-      .slice(root === "" ? 0 : root.length + 1)
+    (renamed ? renamed.name + each.slice(renamed.folder.length) : below(root, each))
       .replace(/\.py[iw]?$/i, "")
       .replaceAll("/", ".");
   const modules: ModuleName[] = [];

@@ -4,7 +4,7 @@ import { Space, type CallExpr, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { op } from "../vocabulary.ts";
 import { exactExpression, expression, unary } from "./expressions.ts";
-import { dynamicImport } from "./imports.ts";
+import { dynamicImport, scriptUrl } from "./imports.ts";
 import { reflectiveCall } from "./reflection.ts";
 import { testCallback } from "./tests.ts";
 import { typeArguments } from "./types.ts";
@@ -82,6 +82,7 @@ export function call(w: Walk, node: Node, head: Node | undefined): Expr {
 export function construction(w: Walk, node: Node): Expr {
   const { tree } = w;
   const callee = calleeOf(w, tree.field(node, "constructor"));
+  if (callee.kind === "name" && callee.name === "URL") scriptUrl(w, node);
   const args = tree.children(tree.field(node, "arguments")).map((arg) => exactExpression(w, arg));
   return callSite(w, callee, node, args, true);
 }

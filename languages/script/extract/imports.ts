@@ -2,8 +2,9 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { MODULE, op } from "../vocabulary.ts";
+import { IMPORT_MARK, MODULE, REQUIRE_MARK, op } from "../vocabulary.ts";
 import { declaredFlags, exportDeclared } from "./exports.ts";
+import { isDeferred, isTypeOnly, usedIn } from "./loading.ts";
 import { FRAMEWORK_MODULES } from "./tests.ts";
 import { bindPattern } from "./variables.ts";
 import { keyOf, outerOf, stringIn, unwrap, type Walk } from "./walk.ts";
@@ -11,13 +12,16 @@ import { keyOf, outerOf, stringIn, unwrap, type Walk } from "./walk.ts";
 interface Source {
   readonly specifier: string;
   readonly module: Expr;
+  readonly isTypeOnly?: boolean;
+  readonly isDeferred?: boolean;
+  readonly usedIn?: number;
 }
 
-export function sourceAt(w: Walk, node: Node | undefined): Source | undefined {
+export function sourceAt(w: Walk, node: Node | undefined, mark: string = ""): Source | undefined {
   const specifier = stringIn(w.tree, node);
   if (!specifier) return undefined;
   w.testFramework = FRAMEWORK_MODULES.get(specifier) ?? w.testFramework;
-  return { specifier, module: E.module(specifier, w.b.root) };
+  return { specifier, module: E.module(mark + specifier, w.b.root) };
 }
 
 export const EVERYTHING = "*";
@@ -32,7 +36,9 @@ export function importRow(
   isReexport: boolean,
 ): Expr {
   const target = name === EVERYTHING ? undefined : E.member(source.module, name);
-  w.b.import(at, { specifier: source.specifier, module: source.module, name, alias, isReexport, target });
+  const { specifier, module, isDeferred, usedIn } = source;
+  const isOfTypes = source.isTypeOnly ?? isTypeOnly(w, at);
+  w.b.import(at, { specifier, module, name, alias, isReexport, target, isTypeOnly: isOfTypes, isDeferred, usedIn });
   return target ?? op({ name: "whole", module: source.module });
 }
 
@@ -45,17 +51,23 @@ function importAs(w: Walk, local: Node | undefined, source: Source, name: string
 export function importStatement(w: Walk, node: Node): void {
   const { b, tree } = w;
   const required = tree.child(node, "import_require_clause");
-  const source = sourceAt(w, tree.field(required ?? node, "source"));
+  const source = sourceAt(w, tree.field(required ?? node, "source"), required === undefined ? "" : REQUIRE_MARK);
   if (!source) return;
   b.scope.flags |= MODULE;
   const parts = tree.children(tree.child(node, "import_clause"));
-  if (required !== undefined) importAs(w, tree.first(required), source, EVERYTHING);
+  const bind = (local: Node | undefined, name: string): unknown =>
+    importAs(w, local, { ...source, usedIn: usedIn(w, tree.text(local)) }, name);
+  if (required !== undefined) bind(tree.first(required), EVERYTHING);
   else if (parts.every((part) => tree.type(part) === "named_imports" && tree.first(part) === undefined))
-    b.import(node, source);
+    b.import(node, {
+      ...source,
+      isTypeOnly: isTypeOnly(w, node),
+      usedIn: parts.length > 0 ? usedIn(w, "") : Space.Any,
+    });
   for (const part of parts) {
-    if (tree.type(part) === "identifier") importAs(w, part, source, "default");
-    else if (tree.type(part) === "namespace_import") importAs(w, tree.first(part), source, EVERYTHING);
-    else for (const [name, alias] of specifiers(w, part)) importAs(w, alias, source, keyOf(tree, name));
+    if (tree.type(part) === "identifier") bind(part, "default");
+    else if (tree.type(part) === "namespace_import") bind(tree.first(part), EVERYTHING);
+    else for (const [name, alias] of specifiers(w, part)) bind(alias, keyOf(tree, name));
   }
 }
 
@@ -81,11 +93,13 @@ export function importAlias(w: Walk, node: Node): void {
 }
 
 /** The module that a call of `require` or `import` names. */
-const loadedBy = (w: Walk, call: Node): Source | undefined =>
-  sourceAt(w, w.tree.first(w.tree.field(call, "arguments")));
+function loadedBy(w: Walk, call: Node, mark: string): Source | undefined {
+  const source = sourceAt(w, w.tree.first(w.tree.field(call, "arguments")), mark);
+  return source && { ...source, isTypeOnly: false, isDeferred: mark === IMPORT_MARK || isDeferred(w, call) };
+}
 
 function requiredBy(w: Walk, call: Node): Source | undefined {
-  const source = loadedBy(w, call);
+  const source = loadedBy(w, call, REQUIRE_MARK);
   if (source) w.b.root.flags |= MODULE;
   return source;
 }
@@ -96,14 +110,34 @@ export function importType(w: Walk, node: Node): Expr | undefined {
   if (!b.text.startsWith("import(", tree.start(node))) return undefined;
   const specifier = /^import\(\s*["']([^"']+)["'][^)]*\)$/.exec(b.text.slice(tree.start(node), tree.end(node)))?.[1];
   if (specifier === undefined) return undefined;
-  return importRow(w, node, { specifier, module: E.module(specifier, b.root) }, EVERYTHING, null, false);
+  return importRow(
+    w,
+    node,
+    { specifier, module: E.module(specifier, b.root), isTypeOnly: true },
+    EVERYTHING,
+    null,
+    false,
+  );
 }
 
 export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undefined {
-  const source = callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call) : undefined;
+  const source =
+    callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call, IMPORT_MARK) : undefined;
   if (!source) return undefined;
   const whole = importRow(w, call, source, EVERYTHING, null, false);
   return callee === "import" ? op({ name: "promise", value: whole }) : whole;
+}
+
+/** `new URL("./job.js", import.meta.url)` names a script that a worker or another process runs. */
+export function scriptUrl(w: Walk, construction: Node): void {
+  const { b, tree } = w;
+  const [path, base] = tree.children(tree.field(construction, "arguments"));
+  const specifier = tree.text(base) === "import.meta.url" ? stringIn(tree, path) : undefined;
+  if (!specifier || /^(\w+:|\/)/.test(specifier)) return;
+  const user = tree.text(tree.field(tree.parent(tree.parent(construction)!), "constructor"));
+  if (!user.endsWith("Worker") && !/\.[cm]?[jt]sx?(\?|$)/.test(specifier)) return;
+  const module = E.module(specifier.startsWith(".") ? specifier : `./${specifier}`, b.root);
+  b.import(construction, { specifier, module, isDeferred: true });
 }
 
 /** Declares the names of `const … = require("m")`, or of `require("m").x`, as imports. False for any other value. */

@@ -162,7 +162,7 @@ function declareImports({ b }: Walk, comment: Node, { rest }: Tag): void {
   for (const { 1: written, 2: alias = written!, index } of clause.matchAll(/([\w$]+|\*)(?:\s+as\s+([\w$]+))?/g)) {
     const name = written === "*" || clause.lastIndexOf("{", index) >= 0 ? written! : "default";
     const target = name === "*" ? undefined : E.member(module, name);
-    b.import(comment, { specifier, module, name, alias, target });
+    b.import(comment, { specifier, module, name, alias, target, isTypeOnly: true });
     b.declare("import", alias, { value: target ?? module });
   }
 }

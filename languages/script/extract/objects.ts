@@ -1,6 +1,6 @@
 /** Object literals. Their functions are symbols; their other properties only carry types. */
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, type Expr } from "../../facts/model.ts";
+import { Flag, Space, enclosing, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { op } from "../vocabulary.ts";
 import { method } from "./classes.ts";
@@ -13,8 +13,21 @@ import { docOf, expect, isName, keyOf, receiverAt, withReceiver, type Place, typ
 
 export function objectLiteral(w: Walk, node: Node): Expr {
   const owner = w.b.declare("object", "");
-  w.b.within(owner, () => properties(w, node, { owner, spaces: Space.Value }));
+  w.b.within(owner, () => properties(w, node, { owner, spaces: Space.Value }, keysAround(w, node)));
   return E.decl(owner);
+}
+
+const NESTING = /^(pair|object|(parenthesized|as|satisfies)_expression)$/;
+
+/** `b.c` for the innermost literal of `a = { b: { c: {} } }`. The properties between are no symbols to take a name from. */
+function keysAround({ b, tree }: Walk, literal: Node): string | undefined {
+  // A key of `Object.defineProperties` is a symbol's name already.
+  const namedAt = b.symbols.get(enclosing(b.scope, (scope) => b.symbols.has(scope))!)?.nameAt ?? -1;
+  const keys: string[] = [];
+  for (let node = tree.parent(literal); NESTING.test(tree.type(node)); node = tree.parent(node!)) {
+    if (tree.type(node) === "pair" && tree.start(node!) > namedAt) keys.unshift(keyOf(tree, tree.first(node)!));
+  }
+  return keys.join(".") || undefined;
 }
 
 /** Past this many, the properties of a table of data are left out unless they lead somewhere. */

@@ -39,6 +39,8 @@ export interface Walk {
   readonly standIns: Decl[];
   /** The file's own names that are exported away from their declarations. */
   readonly exportedNames: Set<string>;
+  /** What `usedIn` has found, once it has been asked. */
+  usedNames?: ReadonlyMap<string, number>;
 }
 
 export const receiverAt = (place: Place): Receiver => ({

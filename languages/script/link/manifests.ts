@@ -19,17 +19,23 @@ export const readJson = (cx: Linker, path: string): Json | undefined =>
     return text === undefined ? undefined : asObject(parse(text, [], JSON_OPTIONS));
   });
 
-/** The entry of a table for a key: the exact one, or the pattern with the longest prefix, with what its `*` stands for. */
-export function matchPattern(table: Json, key: string): { entry: unknown; star: string } | undefined {
+export interface Match {
+  readonly entry: unknown;
+  /** What the `*` of the pattern stands for. */
+  readonly star: string;
+}
+
+/** The entry of a table for a key: the exact one, or else the first of the patterns with the longest prefix. */
+export function matchPattern(table: Json, key: string, patterns: string[] = Object.keys(table)): Match | undefined {
   if (Object.hasOwn(table, key)) return { entry: table[key], star: "" };
-  let best: { entry: unknown; star: string } | undefined;
+  let best: Match | undefined;
   let longest = -1;
-  for (const [pattern, entry] of Object.entries(table)) {
+  for (const pattern of patterns) {
     const [prefix = "", suffix] = pattern.split("*");
     if (suffix === undefined || prefix.length <= longest || key.length < pattern.length - 1) continue;
     if (!key.startsWith(prefix) || !key.endsWith(suffix)) continue;
     longest = prefix.length;
-    best = { entry, star: key.slice(prefix.length, key.length - suffix.length) };
+    best = { entry: table[pattern], star: key.slice(prefix.length, key.length - suffix.length) };
   }
   return best;
 }

@@ -12,6 +12,7 @@ import { ancestors } from "./ancestors.ts";
 import { settle } from "./computed-types.ts";
 import { globalName } from "./globals.ts";
 import { member, ownMember } from "./members.ts";
+import { isErased } from "./erasure.ts";
 import { resolveModule } from "./modules.ts";
 import { operate } from "./operations.ts";
 import { staysOutside } from "./outside.ts";
@@ -79,6 +80,7 @@ function target(cx: Linker, { decl, kind }: Target, { expr }: Reference): Target
 
 export const policy: Policy<Op> = {
   module: resolveModule,
+  isErased,
   operate,
   element: elementOf,
   item: itemAt,

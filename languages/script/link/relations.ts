@@ -1,12 +1,12 @@
 import { Flag, Space, has, isClassLike, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import { expectedOf, lookUp, typeFrom } from "../../evaluator/evaluate.ts";
-import { ancestorsOf, memberAmong, memberOf, ownMemberOf, selfOf } from "../../evaluator/members.ts";
+import { ancestorsOf, memberAmong, memberOf, selfOf } from "../../evaluator/members.ts";
 import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { overridden } from "../../evaluator/relations.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { isTyped, type Meaning } from "../../evaluator/values.ts";
 import { isDeclarationFile, opOf } from "../vocabulary.ts";
-import { exportedAs } from "./exports.ts";
+import { describedBy } from "./described.ts";
 import { implementationOf } from "./signatures.ts";
 
 /** A base that is an alias counts as the alias, unless it is another name for a class or an interface. */
@@ -31,23 +31,9 @@ function overrides(cx: Linker, method: Decl): Decl[] {
   return filled && (isFunction(filled) || filled.kind === "field") ? [filled] : methods;
 }
 
-/** The JavaScript that a function or class of a `.d.ts` file describes, in the file beside it. */
-function describedBy(cx: Linker, decl: Decl): Decl | undefined {
-  const { path } = decl.file;
-  const owner = decl.parent!;
-  if (owner.kind === "class") {
-    const type = describedBy(cx, owner);
-    return type && symbolOf(ownMemberOf(cx, type, decl.name, decl.spaces));
-  }
-  const code = cx.index.file(path.replace(/\.d\.([cm]?)ts$/i, ".$1js"));
-  if (!code || owner.kind !== "file") return undefined;
-  const isWhole = symbolOf(exportedAs(cx, owner, "default", Space.Value))?.name === decl.name;
-  return symbolOf(exportedAs(cx, code, isWhole ? "default" : decl.name, Space.Value));
-}
-
 function definitionOf(cx: Linker, decl: Decl): Decl | undefined {
-  if (!has(decl, Flag.Declaration) && decl.kind !== "class") return undefined;
-  return isDeclarationFile(decl.file.path) ? describedBy(cx, decl) : implementationOf(cx, decl);
+  if (isDeclarationFile(decl.file.path)) return describedBy(cx, decl);
+  return has(decl, Flag.Declaration) || decl.kind === "class" ? implementationOf(cx, decl) : undefined;
 }
 
 export function relations(cx: Linker, source: Decl): Relation[] {
