@@ -139,9 +139,33 @@ test("only flags that describe the code are passed on", () => {
     "-xc++",
     "-I/w/inc",
     "-isystem/usr/x",
-    ...["-Xclang", "-include", "-Xclang", "/w/@list"],
     "-DA=1",
     "-UB",
     "-std=c++20",
+    ...["-Xclang", "-include", "-Xclang", "/w/@list"],
   ]);
+});
+
+test("the flags of Microsoft's compiler, a target and forced includes are kept", () => {
+  const flagsOf = (command) => allowedFlags(command.split(" "), "/w").join(" ");
+  expect(
+    flagsOf(
+      "C:/VC/cl.exe /nologo /TP /DA=1 /D B /UC /Iinc -external:I ext /FIall.h /std:c++17 /Fpall.pch /c /Users/a.cc",
+    ),
+  ).toBe("-fms-extensions -xc++ -DA=1 -DB -UC -I/w/inc -isystem/w/ext -std=c++17 -Xclang -include -Xclang /w/all.h");
+  expect(flagsOf("cc -target arm-none-eabi -target @list /DA -Xclang -include -Xclang /w/pch.h --include=all.h")).toBe(
+    "--target=arm-none-eabi -Xclang -include -Xclang /w/pch.h -Xclang -include -Xclang /w/all.h",
+  );
+});
+
+testWith("clang")("a preset's database is found, and a forced header along the include path", () => {
+  const root = writeTree({
+    "inc/forced.h": "void shut(void);\n",
+    "main.cpp": "void shut(void) {}\nint main() { shut(); return LIMIT; }\n",
+  });
+  const command = "cl /DLIMIT=1 /I../../inc /FIforced.h /c ../../main.cpp";
+  const entry = { directory: join(root, "build/debug"), file: "../../main.cpp", command };
+  writeTree({ "build/debug/compile_commands.json": JSON.stringify([entry]) }, root);
+  expect(build(root).stderr).not.toContain("clang failed");
+  expect(calls(root)).toEqual(["shut compiler main.cpp:1"]);
 });
