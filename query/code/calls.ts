@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import { nodeOf, type DiagramEdge } from "../core/diagram.ts";
 import { count, namesakePath, target } from "../core/shared-inputs.ts";
@@ -9,10 +10,12 @@ import { calledName } from "../core/names.ts";
 import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
-function noCallers(name: string, possible: readonly Neighbour[], isBlind: boolean): string {
+function noCallers(symbol: SymbolRow, possible: readonly Neighbour[], isBlind: boolean): string {
+  const name = calledName(symbol);
   if (possible.length > 0) {
     return `No call is known to reach it, but unresolved calls or uses as a value of "${name}" exist: see possible_callers.`;
   }
+  if (symbol.is_implicitly_used) return "No call is known to reach it, but the language may run it without one.";
   return isBlind
     ? "No call is known to reach it, but the graph cannot see all that may: see blind_spots."
     : `No call reaches it, and there is no unresolved call of "${name}".`;
@@ -50,7 +53,7 @@ export const calls = defineQuery({
       callers: up?.neighbours ?? [],
       callees: down?.neighbours ?? [],
       possible_callers: possible,
-      ...(isUncalled && { note: noCallers(calledName(symbol), possible, unseen?.blind_spots !== undefined) }),
+      ...(isUncalled && { note: noCallers(symbol, possible, unseen?.blind_spots !== undefined) }),
       ...unseen,
       truncated: up?.truncated || down?.truncated,
     };
