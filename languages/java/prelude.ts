@@ -1,5 +1,11 @@
 import { PRELUDE_FOLDER } from "../facts/model.ts";
 
+/** `Map.of`, for one to ten pairs. */
+const MAP_FACTORIES = Array.from({ length: 10 }, (_, last) => {
+  const pairs = Array.from({ length: last + 1 }, (_, i) => `A key${i}, B value${i}`);
+  return `static <A, B> Map<A, B> of(${pairs.join()});`;
+}).join(" ");
+
 /** The JDK by simple names, as far as it carries the project's types or decides between its overloads. */
 const text = `
 class Object { String toString(); int hashCode(); boolean equals(Object o); Class<?> getClass(); void notify(); void notifyAll(); }
@@ -92,7 +98,8 @@ interface Map<K, V> {
   V get(Object key); V put(K key, V value); V putIfAbsent(K key, V value); V remove(Object key); V getOrDefault(Object key, V other); int size();
   V computeIfAbsent(K key, Function<K, V> f); V computeIfPresent(K key, BiFunction<K, V, V> f); V compute(K key, BiFunction<K, V, V> f);
   V merge(K key, V value, BiFunction<V, V, V> f); void forEach(BiConsumer<K, V> action);
-  Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet(); static <A, B> Map<A, B> of(A key, B value, Object... more);
+  Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet();
+  ${MAP_FACTORIES}
 }
 interface SortedMap<K, V> extends Map<K, V> { K firstKey(); K lastKey(); } interface ConcurrentMap<K, V> extends Map<K, V> {}
 interface NavigableMap<K, V> extends SortedMap<K, V> { Entry<K, V> firstEntry(); Entry<K, V> lastEntry(); Entry<K, V> floorEntry(K key); Entry<K, V> ceilingEntry(K key); }

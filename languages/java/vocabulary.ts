@@ -11,6 +11,8 @@ export type Op =
   | { name: "super"; receiver: Expr; isQualified?: boolean }
   /** The class that `super(…)` constructs. */
   | { name: "superclass"; receiver: Expr }
+  /** The value of whichever branch is taken. */
+  | { name: "either"; branches: readonly Expr[] }
   /** The result of arithmetic. */
   | { name: "promoted"; operands: readonly Expr[] }
   /** The overload that a method reference means, where `lambda` stands for the reference. */

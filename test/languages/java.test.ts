@@ -238,3 +238,25 @@ test("a switch has the type of what it yields, and not of its statements", () =>
       }
     }
   `));
+
+test("values of several classes have the type that those share, and not that of the first", () =>
+  checkCalls(`
+    //- Zoo.java
+    import java.util.*;
+    interface Animal { void feed(); }   // def: animal
+    class Owl implements Animal { public void feed() {} }   // def: owl
+    class Barn extends Owl { public void feed() {} }
+    class Fox implements Animal { public void feed() {} }
+    class Zoo {
+      void round(boolean night, int n, Owl owl, Barn barn, Fox fox) {
+        (night ? owl : fox).feed();   // calls: animal
+        (night ? barn : owl).feed();   // calls: owl
+        var chosen = switch (n) { case 0 -> fox; default -> barn; };
+        chosen.feed();   // calls: animal
+        for (var each : List.of(owl, fox))
+          each.feed();   // calls: animal
+        Map.of("a", owl, "b", fox).get("b").feed();   // calls: external, animal
+        List.of(owl, owl).get(0).feed();   // calls: external, owl
+      }
+    }
+  `));

@@ -95,7 +95,13 @@ export function expression(b: Builder, node: Node | undefined): Expr {
 const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
 
 /** The value of whichever branch is taken. `null` tells nothing of its type. */
-export const oneOf = (options: readonly Expr[]): Expr => E.union(options.filter((each) => each !== E.literal("null")));
+export function oneOf(options: readonly Expr[]): Expr {
+  const branches = options.filter((each) => each !== E.literal("null") && each !== E.UNKNOWN);
+  // A lambda learns through a union what its place expects of it.
+  return branches.length < 2 || branches.some(({ kind }) => kind === "decl" || kind === "union")
+    ? E.union(branches)
+    : op({ name: "either", branches });
+}
 
 function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
   if (operator === "&&" || operator === "||") b.branch();

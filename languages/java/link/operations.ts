@@ -3,10 +3,10 @@ import { constructorsNamed } from "../../common/members.ts";
 import { standardInstance } from "../../common/standard.ts";
 import { asCallable, invoke } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll, expectedOf, lookUp, typeOf, valueOf } from "../../evaluator/evaluate.ts";
-import { basesOf } from "../../evaluator/members.ts";
+import { basesOf, isSameType, lineageOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
-import { asStatic, declOf, external, found, isTyped, substitute } from "../../evaluator/values.ts";
+import { asStatic, declOf, external, found, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { NUMBERS, SOMETHING_OUTSIDE, standardName, unboxed } from "./overloads.ts";
 import { onDemand } from "./packages.ts";
@@ -32,6 +32,23 @@ export const isInterface = (type: Value): boolean => declOf(type)?.kind === "int
 const superclassOf = (cx: Linker, type: Decl): Maybe =>
   basesOf(cx, type).find((base) => !isInterface(base)) ?? standardInstance(cx, "Object");
 
+/** What values of several types have in common: the nearest classes and interfaces that all of them are. */
+export function commonType(cx: Linker, values: readonly Maybe[]): Maybe {
+  const known = values.filter((value) => value !== undefined && standardName(value) !== "null");
+  const types = known.filter(isTyped);
+  if (types.length < known.length || types.every(({ decl }) => decl === types[0]!.decl)) return unionOf(known);
+  const shared = lineageOf(cx, types[0]!).filter((each) =>
+    types.every((type) => lineageOf(cx, type).some((other) => isSameType(each, other))),
+  );
+  const isAbove = (type: Value, other: Value): boolean =>
+    lineageOf(cx, other)
+      .slice(1)
+      .some((each) => isSameType(each, type));
+  return (
+    unionOf(shared.filter((type) => !shared.some((other) => isAbove(type, other)))) ?? standardInstance(cx, "Object")
+  );
+}
+
 /** The type of an arithmetic operation. */
 function promoted(cx: Linker, operands: readonly Maybe[]): Maybe {
   if (operands.some((operand) => standardName(operand) === "String")) return standardInstance(cx, "String");
@@ -52,6 +69,8 @@ export function operate(cx: Linker, op: Op): Meaning {
       return referenced(cx, op.overloads, op.lambda);
     case "label":
       return [lookUp(cx, op.asConstant), lookUp(cx, op.asVariable)].find((meaning) => meaning?.kind === "found");
+    case "either":
+      return commonType(cx, evaluateAll(cx, op.branches));
     case "promoted":
       return promoted(cx, evaluateAll(cx, op.operands));
     case "contents": {

@@ -1,9 +1,9 @@
 import { everyMember } from "../../common/members.ts";
 import { standardInstance } from "../../common/standard.ts";
 import { isCapitalized } from "../../common/syntax.ts";
-import { Flag, Space, has, isClassLike, type Decl, type Outline } from "../../facts/model.ts";
-import { resultBySignature, type Call } from "../../evaluator/calls.ts";
-import { evaluate } from "../../evaluator/evaluate.ts";
+import { Flag, Space, has, isClassLike, type Decl, type Expr, type Outline } from "../../facts/model.ts";
+import { isContextual, parameterType, resultBySignature, type Call, type Signature } from "../../evaluator/calls.ts";
+import { evaluate, evaluateAll } from "../../evaluator/evaluate.ts";
 import { unifyByShape } from "../../evaluator/inference.ts";
 import {
   ancestorsOf,
@@ -17,8 +17,8 @@ import {
 import { builtin, declaredIn } from "../../evaluator/names.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
 import type { Callable, Env, Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
-import { callable, chain, external, firstDecl, firstOf, found, isTyped } from "../../evaluator/values.ts";
-import { constructors, element, isInterface, operate } from "./operations.ts";
+import { callable, chain, declOf, external, firstDecl, firstOf, found, isTyped } from "../../evaluator/values.ts";
+import { commonType, constructors, element, isInterface, operate } from "./operations.ts";
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
 import { packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
@@ -97,6 +97,20 @@ function functionalMethod(cx: Linker, type: Typed): Callable | undefined {
 const isAllOutside = (value: Maybe): boolean =>
   standardName(value) !== undefined && (value as Typed).args.every(isAllOutside);
 
+/** A type variable that several arguments fill, as in `List.of(circle, square)`, stands for what they have in common. */
+function widened(cx: Linker, signature: Signature, args: readonly Expr[]): Signature {
+  const { decl, env } = signature;
+  if (args.length < 2 || decl.typeParams.length === 0) return signature;
+  const common = decl.typeParams.map((param) => {
+    const given = args.filter(
+      (arg, i) => !isContextual(arg) && declOf(parameterType(cx, signature, args, i)) === param,
+    );
+    const types = given.length > 1 ? evaluateAll(cx, given) : [];
+    return new Set(types.flatMap((type) => declOf(type) ?? [])).size > 1 ? commonType(cx, types) : undefined;
+  });
+  return { ...signature, env: chain(env, { params: decl.typeParams, args: common }) };
+}
+
 function result(cx: Linker, call: Call): Maybe {
   const { callee, named, choice } = call;
   if (firstDecl(named)?.kind === "field") return callee;
@@ -104,7 +118,10 @@ function result(cx: Linker, call: Call): Maybe {
     const isToldNothing = isAllOutside(callee) && call.args.every((arg) => isAllOutside(evaluate(cx, arg)));
     return isToldNothing ? SOMETHING_OUTSIDE : undefined;
   }
-  const type = resultBySignature(cx, call);
+  const type = resultBySignature(
+    cx,
+    choice ? { ...call, choice: { ...choice, signature: widened(cx, choice.signature, call.args) } } : call,
+  );
   // A type variable that only the target of the call would fix.
   const isOpen = isTyped(type) && choice?.signature.decl.typeParams.includes(type.decl) && type.decl.bases.length === 0;
   return isOpen ? undefined : type;
