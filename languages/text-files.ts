@@ -39,7 +39,6 @@ const SOURCE = byEnding({
   lisp: "lisp el scm",
   solidity: "sol",
   cython: "pyx pxd pxi",
-  cuda: "cu cuh",
   assembly: "s asm",
   grammar: "y yy l ll g4 pest lalrpop re",
   swig: "i",

@@ -31,8 +31,8 @@ export function selectCorrected(table: Table, among: readonly Table[], segments:
   let rows = selectTable(table, segments[table.name]!);
   for (const other of among) {
     const own = segments[other.name]!;
-    if (other.corrects?.table === table && (own.base || own.delta))
-      rows = other.corrects.sql(`(${rows})`, `(${selectTable(other, own)})`);
+    const correction = other.corrects?.find((each) => each.table === table);
+    if (correction && (own.base || own.delta)) rows = correction.sql(`(${rows})`, `(${selectTable(other, own)})`);
   }
   return rows;
 }

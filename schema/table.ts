@@ -33,7 +33,7 @@ export interface Table<C extends Columns = Columns> {
   readonly sort: readonly string[];
   /** A look-up decompresses a whole group of rows, so a table of large rows asks for small groups: more than 64. */
   readonly rowsPerGroup?: number;
-  readonly corrects?: Correction;
+  readonly corrects?: readonly Correction[];
 }
 
 /**

@@ -153,7 +153,7 @@ export class Draft {
       this.tables[table.name] = { base, delta: await this.#writeSegment(table, parts), replaced };
     }
     this.#outdated.add(table);
-    if (table.corrects) this.#outdated.add(table.corrects.table);
+    for (const correction of table.corrects ?? []) this.#outdated.add(correction.table);
   }
 
   /** Rows that are copied get a new checksum, which must not vouch for damage. */

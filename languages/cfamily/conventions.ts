@@ -1,4 +1,5 @@
 import { toolFile, type Conventions } from "../common/conventions.ts";
+import { isSketch } from "./vocabulary.ts";
 
 export const conventions: Conventions = {
   settings: /^(CMake(Lists|Cache)\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$/,
@@ -9,4 +10,5 @@ export const conventions: Conventions = {
   ],
   protocols: /^(~|operator\b)/,
   selfStanding: /^(operator\b|__.+__$)/,
+  isImplicitlyUsed: ({ name, file }) => /^(setup|loop|serialEvent)\d?$/.test(name) && isSketch(file.path),
 };

@@ -46,6 +46,12 @@ export const c: Language = {
   refine: (path, text) => (!path.endsWith(".c") && isCppHeader(text) ? "cpp" : "c"),
 };
 
-const CPP_EXTENSIONS = ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"];
+const CPP_EXTENSIONS = [
+  ...["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp", "txx"],
+  // The interfaces of modules.
+  ...["cppm", "ccm", "cxxm", "c++m", "ixx"],
+  // Arduino, CUDA and HIP.
+  ...["ino", "cu", "cuh", "hip"],
+];
 
 export const cpp: Language = { ...dialect("cpp", CPP_EXTENSIONS), declaresAccessApart: true };

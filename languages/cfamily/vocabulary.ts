@@ -1,13 +1,15 @@
 /** What the extractor and the policy of C and C++ agree on: operations, flags, notes, keys and reserved names. */
+import type { Held } from "../common/function-values.ts";
 import * as E from "../facts/expr.ts";
-import { Space, enclosing, ownFlags, type Decl, type Expr } from "../facts/model.ts";
+import { NONE, Space, enclosing, ownFlags, type Decl, type Expr } from "../facts/model.ts";
 import { note } from "../facts/notes.ts";
 
-/** An operator with two operands, by the name of the function that would overload it, such as `operator+`. */
-export type Operator = { name: "operator"; function: string; left: Expr; right: Expr; scope: Decl };
+/** An operator, by the name of the function that would overload it, such as `operator+`. */
+export type Operator = { name: "operator"; function: string; left: Expr; right: Expr | undefined; scope: Decl };
 
 /** Where an operation has a `file`, its meaning depends on what that file includes. */
 export type Op =
+  | Held
   /** The global namespace. */
   | { name: "::"; file: Decl }
   | { name: "&" | "*"; operand: Expr }
@@ -19,9 +21,13 @@ export type Op =
   | { name: "callee"; callee: Expr; args: readonly Expr[]; file: Decl }
   /** The constructor that runs for a declaration such as `Type name(a, b);` or an initialiser such as `field(a)`. */
   | { name: "constructs"; type: Expr; args: readonly Expr[] }
+  /** What a macro pastes together from a word that it is given at a position. */
+  | { name: "pasted"; macro: Expr; position: number; word: string; file: Decl }
+  /** A function whose name a macro pastes together from a word, if a header lists that word. */
+  | { name: "listed"; word: string; fn: Expr; file: Decl }
   | Operator
-  /** What an `operator` gives. */
-  | { name: "result"; operator: Expr };
+  /** What an `operator` gives. If it is not overloaded, that may be known to be `plain`. */
+  | { name: "result"; operator: Expr; plain: Expr | undefined };
 
 export const { op, opOf } = E.operations<Op>();
 
@@ -60,6 +66,9 @@ export const namespacePath = note<string>("namespace", "");
 export const spelledSignature = note<string>("signature", "");
 /** Of a macro: that both `#if` and `#ifdef` find it true. Of a `SWITCH`: that the definition needs this. */
 export const isSet = note<boolean>("set", false);
+/** Of a macro: for each parameter the name that it is pasted into, with a `GAP` in its place, or else nothing. */
+export const pastePatterns = note<readonly string[]>("pastes", NONE);
+export const GAP = "#";
 
 /** Members of a file's root. */
 export const INCLUDES = "#include";
@@ -98,7 +107,14 @@ export const headerKey = (path: string): string => `c:declared:${path}`;
 /** Definitions that other files may link to. Only the nearest owner is known at parsing, so the key has no more. */
 export const definitionKey = (owner: string, name: string): string => `c:defined:${lastOfPath(owner)}::${name}`;
 
-export const isHeader = (path: string): boolean => !/\.(c|cc|cpp|cxx|c\+\+)$/i.test(path);
+export const isHeader = (path: string): boolean => !/\.(c|cc|cpp|cxx|c\+\+|cu|hip|ino)$/i.test(path);
+
+export const isSketch = (path: string): boolean => /\.ino$/i.test(path);
+
+export const UNIT = "c:unit:";
+
+/** The files that are taken in by a name and not by a path: a module's interface, or the sketches of a folder. */
+export const unitKey = (name: string): string => UNIT + name;
 
 const IN_INCLUDE_FOLDER = /^(?:(.*?)\/)??(?:include|inc)\//;
 

@@ -78,6 +78,8 @@ export interface Policy<Op extends Operation = Operation> {
   isErased?(cx: Linker, file: Outline, entry: Import): boolean;
   /** A file's module, then those above it. Default: `foldersAbove`. */
   modules?(cx: Linker, file: Outline): ModuleName[];
+  /** Whether other files make a file test code, though its own path and text do not show it. Default: no. */
+  isTestOnly?(cx: Linker, file: Outline): boolean;
   /**
    * The folder that holds all the code that a file can be built with. No memoised result passes from one region to
    * another, so rules may confine themselves to `cx.region`; this one may not read it. Default: the whole project.

@@ -36,6 +36,8 @@ export interface SymbolConventions {
   readonly protocols: RegExp;
   /** The names of other symbols that need no reference to be in use. */
   readonly selfStanding?: RegExp;
+  /** Whether a symbol needs no reference for another reason than its name. */
+  isImplicitlyUsed?(decl: Decl): boolean;
   /** The names of the objects with which a function's decorators may register it. */
   registrars?(fn: SymbolDraft): string[];
   /** Whether a method that lacks `Flag.Property` is an accessor all the same. */
@@ -128,7 +130,9 @@ export function symbolRows(
       is_accessor: isMethod && (has(decl, Flag.Property) || (conventions.isAccessor?.(draft) ?? false)),
       is_entry_point: isEntry,
       is_implicitly_used:
-        isEntry || ((isMethod ? conventions.protocols : conventions.selfStanding)?.test(decl.name) ?? false),
+        isEntry ||
+        conventions.isImplicitlyUsed?.(decl) ||
+        ((isMethod ? conventions.protocols : conventions.selfStanding)?.test(decl.name) ?? false),
       is_out_of_line: declaresAccessApart && impl !== undefined && MEMBER_KINDS.includes(decl.kind),
       property_name: (isMethod && conventions.propertyName?.(draft)) || null,
       registrars: (decl.kind === "function" && conventions.registrars?.(draft).join()) || null,

@@ -1,10 +1,12 @@
 /** What Go's extractor and policy agree on: operations, notes, and the keys by which a package's files find each other. */
+import type { Held } from "../common/function-values.ts";
 import * as E from "../facts/expr.ts";
 import { folderOf } from "../facts/keys.ts";
 import type { Decl, Expr } from "../facts/model.ts";
 import { note } from "../facts/notes.ts";
 
 export type Op =
+  | Held
   /** What `range` gives its first variable (0) or its second (1). */
   | { name: "range"; over: Expr; position: number }
   /** A key in a composite literal, which is a field of a struct but a variable in a map. */
@@ -23,13 +25,16 @@ export const methodKey = (type: Pick<Decl, "file" | "name">, method: string): st
 /** An interface is published under one thing that each of its implementations must have: a method, or else an interface. */
 export const requirementKey = (name: string): string => `go:requires:${name}`;
 
+/** The files that assign to a package's variable: those of its folder by its bare name, and others by a qualified one. */
+export const assignedKey = (name: string, folder: string = "*"): string => `go:assigned:${folder}:${name}`;
+
 /** The imports of a file that have no alias, and so are known by the name in their package clause. */
 export const PLAIN_IMPORTS = "<imports>";
 
 /** Of a file's root: the name in its package clause, and its `//go:build` line. */
 export const packageClause = note<string>("package", "");
 export const buildConstraint = note<string>("build", "");
-/** Of a function: the types that it takes and gives, spelled so that they can be compared across packages. */
+/** Of a function: the types that it takes and gives, as they are written. Of an alias: the type that it stands for. */
 export const signatureShape = note<string>("shape", "");
 
 export const packageNameOf = ({ file }: Decl): string => packageClause.of(file.root);

@@ -103,6 +103,10 @@ trait ExactSizeIterator: Iterator {}
 struct Collected<B, T>;
 ${CLONE} struct Iter<T>;
 impl<T> Iterator for Iter<T> { type Item = T; }
+type MapPairs<K, V> = Iter<(K, V)>; type MapKeys<K, V> = Iter<K>; type MapValues<K, V> = Iter<V>;
+type SliceParts<T> = Iter<Slice<T>>; type SameItems<I> = Iter<I::Item>; type NumberedItems<I> = Iter<(usize, I::Item)>;
+type PairedItems<A, B> = Iter<(A::Item, B::Item)>; type InnerItems<I> = Iter<I::Item::Item>;
+type GivenItems<I, U> = Iter<U::Item>; type MappedItems<I, F> = Iter<F::Output>;
 ${["Range", "RangeFrom", "RangeInclusive"].map(range).join("")}
 ${each("iter_once iter_repeat", "<T>(value: T) -> Iter<T>")}
 fn iter_from_fn<T>(f: fn() -> Option<T>) -> Iter<T>; fn iter_repeat_with<T>(f: fn() -> T) -> Iter<T>;

@@ -1,4 +1,5 @@
 /** What Rust's extractor and policy agree on: operations, flags, notes, published keys and the names of stand-in types. */
+import type { Held } from "../common/function-values.ts";
 import { baseNameOf, folderOf } from "../facts/keys.ts";
 import { NONE, Space, ownFlags, type Decl, type Expr, type MemberExpr } from "../facts/model.ts";
 import { fromFolder } from "../evaluator/paths.ts";
@@ -6,10 +7,17 @@ import * as E from "../facts/expr.ts";
 import { note } from "../facts/notes.ts";
 
 /** The operations that take one value and give another. */
-export type Unary = "try" | "ready" | "await" | "index" | "slice" | "arithmetic" | "unwrap pointer" | "deref";
+export type Unary = "try" | "ready" | "await" | "unwrap pointer" | "deref" | "signature" | "defaults";
+
+/** What an operator gives, by the trait that overloads it. For `Index`, `isRange` tells a slice from an element. */
+export type Operator = { name: "operator"; trait: string; left: Expr; right: Expr | undefined; isRange?: boolean };
 
 export type Op =
+  | Held
   | { name: Unary; operand: Expr }
+  | Operator
+  /** The `From::from` that `value.into()` runs to give a `wanted`, or that `value?` runs on its error. */
+  | { name: "conversion" | "error conversion"; value: Expr; wanted: Expr }
   /** The callee of `receiver.name(…)`. Which method is meant depends on the traits in `scope`. */
   | { name: "method"; callee: MemberExpr; scope: Decl }
   /** The callee of `a::name(…)`. For a trait, the first argument or the expected result may tell whose `name` it is. */

@@ -17,16 +17,18 @@ export const compilerCalls = defineTable({
     linked_target_id: nullable(text("The linker's target.")),
     linked_resolution: text<Resolution>("The linker's resolution."),
   },
-  corrects: {
-    table: refs,
-    // In two halves, so that a look-up by target can filter each before its join. The `if` keeps the first a hash join:
-    // given a condition on `r` alone, DuckDB would compare every row with every other.
-    sql: (rows, settled) => `
+  corrects: [
+    {
+      table: refs,
+      // In two halves, so that a look-up by target can filter each before its join. The `if` keeps the first a hash join:
+      // given a condition on `r` alone, DuckDB would compare every row with every other.
+      sql: (rows, settled) => `
       SELECT r.* FROM ${rows} r
       ANTI JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = if(${IS_CALL}, r.col, NULL)
       UNION ALL
       SELECT r.* REPLACE (c.target_id AS target_id, if(c.target_id IS NULL, 'external', 'compiler') AS resolution)
       FROM ${rows} r JOIN ${settled} c USING (path, line, col)
       WHERE ${IS_CALL}`,
-  },
+    },
+  ],
 });

@@ -10,12 +10,28 @@ export const linkFailures = defineTable({
   owner: "path",
   sort: ["path"],
   columns: { path: text("The file."), detail: text("The cause.") },
-  corrects: {
-    table: files,
-    sql: (rows, failures) => `
+  corrects: [
+    {
+      table: files,
+      sql: (rows, failures) => `
       SELECT f.* REPLACE (if(c.path IS NULL, f.status, 'failed') AS status, coalesce(c.detail, f.detail) AS detail)
       FROM ${rows} f LEFT JOIN ${failures} c ON c.path = f.path`,
-  },
+    },
+  ],
+});
+
+export const testOnlyFiles = defineTable({
+  name: "test_only_files",
+  doc: "The files that only test code brings in, as a Rust module under `#[cfg(test)]`. `files` and `symbols` show them as tests.",
+  owner: "path",
+  sort: ["path"],
+  columns: { path: text("The file.") },
+  corrects: [files, symbols].map((table) => ({
+    table,
+    sql: (rows, testOnly) => `
+      SELECT r.* REPLACE (r.is_test OR c.path IS NOT NULL AS is_test)
+      FROM ${rows} r LEFT JOIN ${testOnly} c ON c.path = r.path`,
+  })),
 });
 
 export const memberAccess = defineTable({
@@ -29,13 +45,15 @@ export const memberAccess = defineTable({
     is_exported: flag("As in `symbols`."),
     visibility: text<Visibility>("As in `symbols`."),
   },
-  corrects: {
-    table: symbols,
-    sql: (rows, access) => `
+  corrects: [
+    {
+      table: symbols,
+      sql: (rows, access) => `
       SELECT s.* REPLACE (
         coalesce(c.is_exported, s.is_exported) AS is_exported, coalesce(c.visibility, s.visibility) AS visibility)
       FROM ${rows} s LEFT JOIN ${access} c ON c.id = s.id`,
-  },
+    },
+  ],
 });
 
 export const storedDocuments = defineTable({
@@ -44,7 +62,13 @@ export const storedDocuments = defineTable({
   doc: "The text of the documents under `documents.stored_content`. `contents` includes these rows.",
   owner: "path",
   sort: ["path"],
-  corrects: { table: contents, sql: (rows, stored) => `FROM ${rows} UNION ALL FROM ${stored}` },
+  corrects: [{ table: contents, sql: (rows, stored) => `FROM ${rows} UNION ALL FROM ${stored}` }],
 });
 
-export const correctionTables: readonly Table[] = [compilerCalls, linkFailures, memberAccess, storedDocuments];
+export const correctionTables: readonly Table[] = [
+  compilerCalls,
+  linkFailures,
+  testOnlyFiles,
+  memberAccess,
+  storedDocuments,
+];

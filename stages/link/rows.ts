@@ -19,6 +19,7 @@ export interface CodeRows {
   readonly refs: RefRow[];
   readonly relations: RelationRow[];
   readonly typeLinks: TypeLinkRow[];
+  readonly testOnlyFiles: { path: string }[];
 }
 
 const moduleOf = (cx: Linker, file: Outline): string =>
@@ -118,7 +119,15 @@ function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): voi
 }
 
 export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): CodeRows {
-  const rows: CodeRows = { modules: moduleRows(cx, file), imports: [], refs: [], relations: [], typeLinks: [] };
+  const testOnlyFiles = cx.policy.isTestOnly?.(cx, file) ? [{ path: file.path }] : [];
+  const rows: CodeRows = {
+    modules: moduleRows(cx, file),
+    imports: [],
+    refs: [],
+    relations: [],
+    typeLinks: [],
+    testOnlyFiles,
+  };
   for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, rows));
   addReferences(cx, file, bodies, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));

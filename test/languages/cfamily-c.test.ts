@@ -393,11 +393,13 @@ test("the columns of symbols", async () => {
 
 test("a name that a macro may generate is unresolved, and not external", async () => {
   const { refs } = await link(`
-    //- stack.h
+    //- makers.h
     #include <curses.h>
     #define STACK_OF(name) static void name##_push(int item) {}
     #define COUNTER static int next_ticket(void) { return 0; }
     #define getter(field) int get_##field(void)
+    //- stack.h
+    #include "makers.h"
     STACK_OF(jobs)
     STACK_OF(idle_workers);
     getter(width);

@@ -462,3 +462,33 @@ test("`a && f(x);` is a call, and declares nothing", () =>
       start(job);              // calls: start
     }
   `));
+
+test.each(["", "namespace {", "namespace shop {"])(
+  "classes defined outside their owners see them, after `%s`",
+  (opening) =>
+    checkCalls(`
+    //- till.cc
+    ${opening}
+    struct Till {
+      static void ring() {}   // def: ring
+      struct Drawer;
+      Drawer* drawer;
+      void open();
+    };
+    struct Till::Drawer {
+      struct Tray;
+      void slide();
+      Tray* tray;
+    };
+    struct Till::Drawer::Tray { void lift(); Drawer* owner; };
+    void Till::Drawer::slide() {   // def: slide
+      tray->lift();   // calls: lift
+    }
+    void Till::Drawer::Tray::lift() {   // def: lift
+      ring();   // calls: ring
+      owner->slide();   // calls: slide
+    }
+    void Till::open() { drawer->slide(); }   // calls: slide
+    ${opening && "}"}
+  `),
+);

@@ -123,3 +123,60 @@ test("under a condition, a specialisation stays itself and a rival overload give
     #endif
     void a() { fits<double>(); put(1); }                  // calls: double, plain
   `));
+
+test("the template arguments that a call writes choose among overloads", () =>
+  checkCalls(`
+    //- row.cc
+    struct Cell {};
+    struct Row {
+      int at(int) { return 0; }   // def: plain
+      template <class T> T at(int) { return T(); }   // def: typed
+      template <class T, class U> T at(int) { return T(); }   // def: twice
+      template <int N> int get() { return N; }   // def: by-number
+      template <class T> int get() { return 0; }   // def: by-type
+    };
+    template <class T> void put(T) {}   // def: any
+    template <> void put(bool) {}   // def: flag
+    template <> void put<Cell>(Cell) {}   // def: cell
+    template <> void put<const char*>(const char*) {}   // def: text
+    void run(Row row, Cell cell, bool flag) {
+      row.at(0);   // calls: plain
+      row.at<Cell>(0);   // calls: typed
+      row.at<Cell, int>(0);   // calls: twice
+      row.get<1>();   // calls: by-number
+      row.get<Cell>();   // calls: by-type
+      put(flag);   // calls: flag
+      put(cell);   // calls: cell
+      put("a");   // calls: text
+      put<bool>(1);   // calls: flag
+      put<long>(flag);   // calls: any
+      put(1);   // calls: any
+    }
+  `));
+
+test("an operator gives what its overload returns", () =>
+  checkCalls(`
+    //- query.cc
+    struct Test { void print() {} };   // def: test
+    struct Column {
+      void print() {}   // def: column
+      Test operator!() const { return {}; }   // def: not
+      Test operator==(int) const { return {}; }   // def: equal
+      Column operator-(int) const { return {}; }   // def: minus
+      Test operator-() const { return {}; }   // def: negated
+      Column& operator++() { return *this; }   // def: before
+      Test operator++(int) { return {}; }   // def: after
+    };
+    Test operator~(Column) { return {}; }   // def: flipped
+    struct Key : Column { void print() {} };
+    void run(Column column, Key key, bool either) {
+      (!column).print();   // calls: not, test
+      (column == 1).print();   // calls: equal, test
+      (column - 1).print();   // calls: minus, column
+      (-column).print();   // calls: negated, test
+      (++column).print();   // calls: before, column
+      (column++).print();   // calls: after, test
+      auto flipped = ~column; flipped.print();   // calls: flipped, test
+      (either ? &key : &column)->print();   // calls: column
+    }
+  `));

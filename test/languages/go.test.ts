@@ -289,3 +289,42 @@ test("a constant without a value repeats the one before it", () =>
       Total.Print()   // calls: external
     }
   `));
+
+test("signatures are compared by their types, whatever these are called", () =>
+  checkCalls(`
+    //- go.mod
+    module example.org/post
+    //- mail/mail.go
+    package mail
+    type Letter struct{}
+    type Bag = []*Letter
+    type Sorter interface {   // def: sorter
+      Sort(bag Bag, code []byte, done chan Mark) rune
+    }
+    type Mark = Stamp
+    type Stamp = int
+    //- main.go
+    package main
+    import post "example.org/post/mail"
+    type Note = post.Letter
+    type Letter struct{}
+    type ByHand struct{}   // implements: sorter
+    func (ByHand) Sort(bag []*Note, code []uint8, done chan int) int32 { return 0 }
+    type Namesake struct{}   // implements: none
+    func (Namesake) Sort(bag []*Letter, code []byte, done chan int) rune { return 0 }
+  `));
+
+test("go.mod may name its module in a block", () =>
+  checkCalls(`
+    //- go.mod
+    module ( // since 2019
+      "example.org/dock"
+    )
+    //- crane/crane.go
+    package crane
+    func Lift() {}   // def: lift
+    //- main.go
+    package main
+    import "example.org/dock/crane"
+    func main() { crane.Lift() }   // calls: lift
+  `));

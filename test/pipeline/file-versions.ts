@@ -72,6 +72,8 @@ export const VERSIONS_BY_LANGUAGE = {
     ],
     "pkg/file.go": ["package pkg\ntype File struct{}\nfunc Open() *File { return nil }\n"],
     "pkg/close.go": ["package pkg\nfunc (f *File) Close() {}\n", "package pkg\n", DELETED],
+    "pkg/hook.go": ["package pkg\nvar hook = Open\nfunc Run() { hook() }\n"],
+    "pkg/set.go": [DELETED, "package pkg\nfunc Unset() { hook = nil }\n"],
     "main.go": ['package main\nimport "example.com/m/pkg"\nfunc main() { pkg.Open().Close() }\n'],
   },
   java: {
@@ -84,10 +86,17 @@ export const VERSIONS_BY_LANGUAGE = {
   },
   rust: {
     "Cargo.toml": ['[package]\nname = "crate"\n', DELETED],
-    "src/lib.rs": ["mod pump;\nfn start() { pump::Pump::new().run(); }\n", "fn start() { pump::Pump::new(); }\n"],
+    "src/lib.rs": [
+      "mod pump;\n#[cfg(test)]\nmod props;\nfn start() { pump::Pump::new().run(); }\n",
+      "fn start() { pump::Pump::new(); }\n",
+      "#[cfg(test)]\nmod pump;\n",
+    ],
+    "src/props.rs": ["pub fn sample() {}\n"],
+    "src/pump/valve.rs": ["pub fn open() {}\n", DELETED],
     "src/pump.rs": [
       "pub struct Pump;\nimpl Pump { pub fn new() -> Self { Pump } pub fn run(&self) {} }\n",
       "pub struct Pump;\n",
+      "mod valve;\npub struct Pump;\n",
       DELETED,
     ],
   },
@@ -108,6 +117,12 @@ export const VERSIONS_BY_LANGUAGE = {
       '#include "turns.h"\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
       'class Safe;\n#include "safe.h"\nint Safe::count = 0;\nvoid Safe::spin(int) {}\n',
     ],
+    "cpp/lock.cppm": [
+      "export module lock;\nexport void shut() {}\n",
+      "export module bolt;\nexport void shut() {}\n",
+      DELETED,
+    ],
+    "cpp/door.cc": ['#include "safe.h"\nimport lock;\nvoid leave(Safe safe) { shut(); safe.spin(1); }\n'],
     "cpp/dial.cc": [
       '#include "turns.h"\nclass Dial {\n protected:\n  void turn(Turns);\n  void turn(char);\n};\nvoid Dial::turn(int) {}\n',
     ],

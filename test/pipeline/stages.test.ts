@@ -105,8 +105,8 @@ describe("a correction", () => {
     const project = newProject();
     await run(project);
     const many = (table) => `(SELECT ${typedColumns(table, () => "range::VARCHAR")} FROM range(100000))`;
-    for (const table of correctionTables) {
-      const { table: corrected, sql } = table.corrects!;
+    const corrections = correctionTables.flatMap((table) => table.corrects!.map((each) => [table, each] as const));
+    for (const [table, { table: corrected, sql }] of corrections) {
       const plan = (await ask(project, `EXPLAIN ${sql(many(corrected), many(table))}`)).join();
       expect(plan, table.name).toMatch(/HASH_JOIN|UNION/);
       expect(plan, table.name).not.toMatch(/NL_JOIN|NESTED_LOOP|CROSS_PRODUCT/);

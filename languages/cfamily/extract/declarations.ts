@@ -3,7 +3,17 @@ import type { SymbolKind } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, isClassLike, isModule, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONST, INTERNAL, MUTABLE, NAMESPACES, USINGS, joinPath, namespaceOf, namespacePath } from "../vocabulary.ts";
+import {
+  CONST,
+  INTERNAL,
+  MUTABLE,
+  NAMESPACES,
+  REFERENCE,
+  USINGS,
+  joinPath,
+  namespaceOf,
+  namespacePath,
+} from "../vocabulary.ts";
 import { STAND_IN } from "../source/words.ts";
 import { argumentsOf, construction, initializer } from "./expressions.ts";
 import { functionDeclaration, publishDefinition } from "./functions.ts";
@@ -104,9 +114,13 @@ function variable(
     const isDefault = source === undefined && !given && decl.kind !== "field" && !(decl.flags & Flag.Declaration);
     const hasArguments =
       kind === "argument_list" || (kind === "initializer_list" && !tree.has(source, "initializer_pair"));
-    if (isObject && (isDefault || hasArguments))
-      construction(w, type, argumentsOf(w, source), tree.field(node, "type")!);
-    else b.assign(decl, given ?? initializer(w, source, type));
+    const args = isObject && (isDefault || hasArguments) ? argumentsOf(w, source) : undefined;
+    const value = args ? (args[0] ?? E.UNKNOWN) : (given ?? initializer(w, source, type));
+    if (args) construction(w, type!, args, tree.field(node, "type")!);
+    else b.assign(decl, value);
+    // A static local keeps its value from call to call, and a reference shares another's.
+    if (decl.kind === "local" && !given && !hasSpecifier(tree, node, "static") && !(decl.flags & REFERENCE))
+      w.variables.declare(decl, declarator.node!, source === undefined ? undefined : value);
   };
   const { scope } = b;
   if (!isModule(scope) && !isClassLike(scope) && scope.kind !== "object") {

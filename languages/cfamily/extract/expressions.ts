@@ -3,8 +3,12 @@ import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isTypeBody, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { ELSEWHERE, POINTER, ZERO, op } from "../vocabulary.ts";
+import { Macro, macroLikeness } from "../source/words.ts";
+import { readHidden } from "./directives.ts";
+import { pastedAt } from "./expansions.ts";
 import { lambda } from "./functions.ts";
 import { writtenName } from "./owners.ts";
+import { givenWords } from "./pasted.ts";
 import { statement, statements } from "./statements.ts";
 import {
   ANY_NAME,
@@ -36,6 +40,8 @@ export function expression(w: Walk, node: Node | undefined): Expr {
   if (node === undefined) return E.UNKNOWN;
   switch (tree.type(node)) {
     case "identifier":
+      pastedAt(w, node);
+      return reference(w, node, ANY_NAME);
     case "qualified_identifier":
     case "template_function":
       return reference(w, node, ANY_NAME);
@@ -82,13 +88,20 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       const target = expression(w, tree.field(node, "left"));
       const value = initializer(w, tree.field(node, "right"));
       const sign = tree.field(node, "operator");
+      // Which of the branches of an `#if` is compiled, the order of statements does not tell.
+      const isSure = tree.type(sign) === "=" && conditionFlags(w, tree.start(node)) === 0;
+      w.variables.assign(tree.field(node, "left"), node, isSure ? value : E.UNKNOWN);
       if (w.isCpp && sign !== undefined) operator(w, tree.type(sign), target, value, sign);
       return target;
     }
     case "unary_expression":
     case "update_expression": {
       const operand = expression(w, tree.field(node, "argument"));
-      return tree.has(node, "!") ? literal(w, "bool") : operand;
+      const sign = tree.field(node, "operator") ?? node;
+      const plain = tree.has(node, "!") ? literal(w, "bool") : operand;
+      if (!w.isCpp || operand === E.UNKNOWN || operand.kind === "builtin") return plain;
+      // The form after the operand takes an `int`, which tells it from the form before.
+      return operator(w, tree.type(sign), operand, sign === node + 1 ? undefined : E.builtin("int"), sign, plain);
     }
     case "conditional_expression": {
       b.branch();
@@ -129,13 +142,20 @@ export function expression(w: Walk, node: Node | undefined): Expr {
 
 const operation = (name: "&" | "*", operand: Expr): Expr => (operand === E.UNKNOWN ? operand : op({ name, operand }));
 
-/** An operator with two operands. In C++ it is a call where it turns out to be overloaded. */
-function operator({ b, tree, isCpp }: Walk, sign: string, left: Expr, right: Expr, at: Node): Expr {
+/** In C++ an operator is a call where it turns out to be overloaded. Elsewhere it gives `plain`, if that is stated. */
+function operator(
+  { b, tree, isCpp }: Walk,
+  sign: string,
+  left: Expr,
+  right: Expr | undefined,
+  at: Node,
+  plain?: Expr,
+): Expr {
   if (left === E.UNKNOWN || !isCpp)
-    return sign === "[]" ? operation("*", left) : sign === "+" || sign === "-" ? left : E.UNKNOWN;
+    return plain ?? (sign === "[]" ? operation("*", left) : sign === "+" || sign === "-" ? left : E.UNKNOWN);
   const expr = op({ name: "operator", function: `operator${sign}`, left, right, scope: b.scope });
   if (left.kind !== "builtin") b.refer("value", expr, `operator${sign}`, tree.start(at));
-  return op({ name: "result", operator: expr });
+  return op({ name: "result", operator: expr, plain });
 }
 
 function binary(w: Walk, node: Node): Expr {
@@ -146,8 +166,8 @@ function binary(w: Walk, node: Node): Expr {
   const sign = tree.type(at);
   const isLogical = sign === "&&" || sign === "||" || sign === "and" || sign === "or";
   if (isLogical) b.branch();
-  const result = isLogical ? E.UNKNOWN : operator(w, sign, left, right, at);
-  return isLogical || givesBoolean(sign) ? literal(w, "bool") : result;
+  const plain = isLogical || givesBoolean(sign) ? literal(w, "bool") : undefined;
+  return isLogical ? plain! : operator(w, sign, left, right, at, plain);
 }
 
 export const argumentsOf = (w: Walk, list: Node | undefined): Expr[] => readAll(w, list, initializer);
@@ -176,6 +196,16 @@ function call(w: Walk, node: Node): Expr {
   const inner = tree.type(head) === "parenthesized_expression" ? tree.first(head) : undefined;
   const callee = expression(w, !w.isCpp || tree.has(inner, "*") ? (tree.field(inner, "argument") ?? head) : head);
   const args = argumentsOf(w, list);
+  if (callee.kind === "name" && macroLikeness(callee.name) !== Macro.No) {
+    const isWord = (node: Node): boolean => tree.type(node) === "identifier" && !w.variables.localAt(node);
+    givenWords(
+      w,
+      callee.name,
+      tree
+        .children(list)
+        .map((node) => (isWord(node) ? { text: tree.text(node), start: tree.start(node) } : undefined)),
+    );
+  }
 
   if (callee.kind === "generic" && MAKERS.test(E.nameOf(callee.base)))
     construction(w, callee.args[0]!, args, tree.field(firstTypeArgument(tree, head), "type") ?? head);
@@ -183,7 +213,7 @@ function call(w: Walk, node: Node): Expr {
   if (w.isCpp && callee.kind === "name" && args.length > 0)
     result.callee = op({ name: "callee", callee, args, file: b.root });
   result.flags = conditionFlags(w, tree.start(node)) & ELSEWHERE;
-  return result;
+  return w.variables.call(tree.field(inner, "argument") ?? head, result);
 }
 
 /** `new T(…)`, `T{…}` and C's `(T){…}`. */
@@ -213,7 +243,12 @@ export function initializer(w: Walk, node: Node | undefined, type?: Expr): Expr 
   const kind = tree.type(node);
   if (kind === "argument_list") return argumentsOf(w, node)[0] ?? E.UNKNOWN;
   if (kind === "initializer_list") {
-    const items = tree.children(node).map((each) => initializer(w, each, type));
+    // A list may define a macro for the entries that follow.
+    const items = tree.children(node).map((each) => {
+      readHidden(w, tree.start(each));
+      return initializer(w, each, type);
+    });
+    readHidden(w, tree.end(node!));
     return w.isCpp && items.length <= MOST_ITEMS ? E.tuple(items) : E.UNKNOWN;
   }
   if (kind !== "initializer_pair") return b.passed(expression(w, node));

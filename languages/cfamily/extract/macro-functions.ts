@@ -2,6 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { functionWithHead } from "./expansions.ts";
 import { statement } from "./statements.ts";
 import { define, noteNamePart, type Walk } from "./walk.ts";
 
@@ -17,6 +18,8 @@ export function macroFunction(w: Walk, node: Node, at: Node): void {
   const head = b.text.slice(start, body === undefined ? tree.end(node) : tree.start(body));
   const [macro = "", ...args] = head.match(/"(?:[^"\\]|\\.)*"|[\w:]+/g) ?? [];
   const isTest = ANY_TEST.test(macro);
+  const named = isTest || body === undefined ? undefined : functionWithHead(w, start, body);
+  if (named) return b.within(named, () => statement(w, body));
   const title = (isTest && args.find((arg) => arg.startsWith('"'))?.slice(1, -1)) || undefined;
   const isGoogleTest = GOOGLE_TEST.test(macro) && args.length === 2 && title === undefined;
   const hasFixture = HAS_FIXTURE.test(macro) && args.length > 1;

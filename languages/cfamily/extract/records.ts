@@ -54,7 +54,8 @@ export function record(w: Walk, node: Node, templates: Templates, standsAlone: b
   const home = homeOf(w, scope);
   if (qualifier === undefined) enter(w, decl, home);
   const isLocal = !isModule(home) && !isClassLike(home) && qualifier === undefined;
-  if (body !== undefined && !isLocal && !isInternal(scope)) b.publish(definitionKey(ownerName(home), decl.name), decl);
+  if (body !== undefined && !isLocal && (qualifier !== undefined || !isInternal(scope)))
+    b.publish(definitionKey(ownerName(home), decl.name), decl);
 
   const bases = tree
     .children(tree.child(node, "base_class_clause"))

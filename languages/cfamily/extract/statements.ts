@@ -1,4 +1,6 @@
 /** The walk over a file: declarations and statements alike, and whatever an ERROR node holds. */
+import { FunctionVariables } from "../../common/function-values.ts";
+import type { ControlFlow } from "../../common/reaching.ts";
 import type { Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
@@ -7,11 +9,27 @@ import { includeFolderKey, isHeader, libraryOf } from "../vocabulary.ts";
 import type { Masked } from "../source/mask.ts";
 import { aliasDeclaration, declaration, namespaceDefinition, useNamespace, usingDeclaration } from "./declarations.ts";
 import { includes, readHidden } from "./directives.ts";
+import { MOST_EXPANDED_TOKENS } from "./expansions.ts";
 import { expression } from "./expressions.ts";
 import { memberInitializers } from "./functions.ts";
+import { listedWords } from "./pasted.ts";
 import { isRecord, record } from "./records.ts";
 import { reference, TYPE_NAME } from "./types.ts";
 import { NO_TEMPLATES, type Templates, type Walk } from "./walk.ts";
+
+const FLOW: ControlFlow = {
+  functions: /^(function_definition|lambda_expression)$/,
+  loops: /^((for|while|do)_statement|for_range_loop)$/,
+  switches: /^switch_statement$/,
+  cases: /^case_statement$/,
+  casesFallThrough: true,
+  jumps: /^(labeled|try)_statement$/,
+  // A function may take it by reference, and a macro may assign to it.
+  lends: (tree, parent) =>
+    tree.type(parent) === "argument_list" ||
+    (tree.type(parent) === "pointer_expression" && tree.has(parent, "&")) ||
+    (tree.type(parent) === "init_declarator" && tree.has(parent, "reference_declarator")),
+};
 
 export function extract(b: Builder, masked: Masked): void {
   const w: Walk = {
@@ -22,6 +40,10 @@ export function extract(b: Builder, masked: Masked): void {
     isHeader: isHeader(b.outline.path) && !b.outline.isPrelude,
     namespaces: new Set(),
     nameParts: new Set(),
+    variables: new FunctionVariables(b, FLOW),
+    macros: new Map(),
+    hasPasting: false,
+    expansionBudget: MOST_EXPANDED_TOKENS,
     hiddenRead: 0,
     access: "public",
     isExternC: false,
@@ -32,6 +54,8 @@ export function extract(b: Builder, masked: Masked): void {
   if (library !== undefined) b.publish(includeFolderKey(library), b.root);
   statements(w, ROOT);
   readHidden(w, Infinity);
+  listedWords(w);
+  w.variables.finish();
 }
 
 /** Walks the children of a node, and the hidden code between them. */

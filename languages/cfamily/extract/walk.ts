@@ -1,4 +1,5 @@
 /** The state of one file's extraction, and the one way to make a symbol in it. */
+import type { FunctionVariables } from "../../common/function-values.ts";
 import type { SymbolKind, Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import { Flag, addMember, enclosing, has, isClassLike, isModule, type Decl } from "../../facts/model.ts";
@@ -18,6 +19,7 @@ import {
 } from "../vocabulary.ts";
 import { stretchAt } from "../source/branches.ts";
 import { Truth } from "../source/conditions.ts";
+import type { Definition } from "../source/macros.ts";
 import type { Masked } from "../source/mask.ts";
 import { COMMENTS } from "../source/tokens.ts";
 
@@ -31,6 +33,13 @@ export interface Walk {
   readonly namespaces: Set<string>;
   /** The words that `noteNamePart` has noted. */
   readonly nameParts: Set<string>;
+  readonly variables: FunctionVariables;
+  /** The file's own macros, as they are defined at this point. */
+  readonly macros: Map<string, Definition>;
+  /** Whether any of them pastes names together. */
+  hasPasting: boolean;
+  /** How many more tokens their expansions may have. */
+  expansionBudget: number;
   /** How many of the hidden tokens have been read. */
   hiddenRead: number;
   access: Visibility;

@@ -1,12 +1,12 @@
 /** Finds included files without knowing the include path. */
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { NONE, type Decl, type Outline } from "../../facts/model.ts";
-import { sharedFolders } from "../../evaluator/foreign.ts";
+import { nearestPaths, sharedFolders } from "../../evaluator/foreign.ts";
 import { fromFolder } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, staticOf, type Maybe } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
-import { INCLUDES } from "../vocabulary.ts";
+import { INCLUDES, UNIT } from "../vocabulary.ts";
 import { isForOtherPlatform } from "./preference.ts";
 import { isStandardHeader } from "./standard.ts";
 
@@ -18,6 +18,7 @@ const MOST_ALTERNATIVES = 8;
  * None if it lies outside the project; `undefined` if there is no telling.
  */
 function findIncluded(cx: Linker, from: string, specifier: string): readonly Decl[] | undefined {
+  if (specifier.startsWith(UNIT)) return cx.index.published(specifier, (paths) => nearestPaths(from, paths));
   const isAngled = specifier.startsWith("<");
   const written = fromFolder("", specifier.slice(Number(isAngled)));
   const beside = isAngled ? undefined : cx.index.file(fromFolder(folderOf(from), written));
@@ -40,5 +41,7 @@ export const includedFiles = (cx: Linker, from: Outline, specifier: string): rea
 export function resolveInclude(cx: Linker, from: Outline, specifier: string): Maybe {
   const files = includedFiles(cx, from, specifier);
   if (files?.length !== 0) return files?.length === 1 ? staticOf(files[0]!) : undefined;
-  return specifier.startsWith("<") || isStandardHeader(specifier) ? external(specifier) : undefined;
+  return specifier.startsWith("<") || specifier.startsWith(`${UNIT}std`) || isStandardHeader(specifier)
+    ? external(specifier)
+    : undefined;
 }

@@ -1,16 +1,17 @@
 /** Pointers, operators and constructions that are not written as calls. */
+import { held, signatureOnly } from "../../common/function-values.ts";
 import { constructorsNamed, everyMember } from "../../common/members.ts";
-import { Flag, Space, has, isFunction, type Expr, type Outline } from "../../facts/model.ts";
+import { Flag, Space, has, isFunction, type Decl, type Expr, type Outline } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
-import { memberOf } from "../../evaluator/members.ts";
+import { asAncestor, memberOf } from "../../evaluator/members.ts";
 import { lookUpName } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { shortlist } from "../../evaluator/shortlist.ts";
 import type { Found, Maybe, Meaning } from "../../evaluator/values.ts";
 import { external, firstDecl, found, isTypeParameter, isTyped, substitute } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
-import { CONSTRUCTORS, POINTER, opOf, type Op, type Operator } from "../vocabulary.ts";
+import { CONSTRUCTORS, GAP, NAME_PARTS, POINTER, opOf, pastePatterns, type Op, type Operator } from "../vocabulary.ts";
 import { arithmeticOf, isNamed, isPointer } from "./conversions.ts";
 import { definitionFor } from "./definitions.ts";
 import { viewOf } from "./view.ts";
@@ -46,9 +47,9 @@ const isOfClass = (value: Maybe): boolean => isTyped(value) && !isTypeParameter(
 const involvesProject = (value: Maybe): boolean =>
   isTyped(value) && (value.decl.file.isPrelude ? value.args.some(involvesProject) : !isTypeParameter(value));
 
-/** The function that a binary operator runs: a method of its left operand, or else a function of both. */
+/** The function that an operator runs: a method of its first operand, or else a function of all. */
 function overloadedOperator(cx: Linker, { function: name, left, right, scope }: Operator): Found | undefined {
-  const operands = [left, right];
+  const operands = right ? [left, right] : [left];
   const values = evaluateAll(cx, operands);
   if (!values.some(isOfClass)) return undefined;
   const best = (meaning: Meaning, args: readonly Expr[]): Found | undefined => {
@@ -58,7 +59,7 @@ function overloadedOperator(cx: Linker, { function: name, left, right, scope }: 
     const choice = bestOverload(cx, overloads, args);
     return choice && !choice.isAmbiguous ? found([choice.signature.decl], env, receiver) : undefined;
   };
-  const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), [right]) : undefined;
+  const method = isOfClass(values[0]) ? best(memberOf(cx, values[0], name, Space.Value), operands.slice(1)) : undefined;
   const mayBeFree = name !== "operator[]" && name !== "operator=" && !values.includes(undefined);
   if (method || !mayBeFree || !values.some(involvesProject)) return method;
   const named = lookUpName(cx, scope, name, Space.Value);
@@ -68,15 +69,16 @@ function overloadedOperator(cx: Linker, { function: name, left, right, scope }: 
 
 const WIDENING = ["int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double"];
 
-function operatorResult(cx: Linker, expr: Expr): Maybe {
+function operatorResult(cx: Linker, expr: Expr, plain: Expr | undefined): Maybe {
   const op = opOf(expr) as Operator;
   const overloaded = lookUp(cx, expr);
   if (overloaded?.kind === "found") {
     const decl = overloaded.decls[0]!;
-    const args = [op.left, op.right].slice(-decl.params.length);
+    const args = [op.left, op.right ?? E.UNKNOWN].slice(Number(decl.kind === "method"));
     return returnedBy(cx, { decl, params: decl.params, env: overloaded.env }, args);
   }
-  const [left, right] = evaluateAll(cx, [op.left, op.right]);
+  if (plain) return evaluate(cx, plain);
+  const [left, right] = evaluateAll(cx, [op.left, op.right!]);
   const methods = isOfClass(left) ? valueOf(cx, memberOf(cx, left, op.function, Space.Value)) : undefined;
   if (methods?.kind === "function" && returnSameType(cx, methods.decls))
     return substitute(typeOf(cx, methods.decls[0]!), methods.env);
@@ -89,6 +91,10 @@ function operatorResult(cx: Linker, expr: Expr): Maybe {
   // Streams, strings and iterators of the standard library stay what they are.
   return (isTyped(left) && left.decl.file.isPrelude) || (left?.kind === "external" && !a) ? left : undefined;
 }
+
+/** The file's own lists have been expanded already. */
+const isListedByHeader = (cx: Linker, root: Decl, word: string): boolean =>
+  viewOf(cx, root.file).nameParts.has(word) && !cx.index.members(root, NAME_PARTS).some(({ name }) => name === word);
 
 function constructed(cx: Linker, made: Maybe, args: readonly Expr[]): Meaning {
   const fn = isTyped(made) ? asCallable(cx, valueOf(cx, constructors(cx, made))) : undefined;
@@ -105,12 +111,14 @@ export function part(cx: Linker, whole: Maybe, index: number): Maybe {
 }
 
 export function element(cx: Linker, range: Maybe): Maybe {
-  if (range?.kind === "tuple") return range.items[0];
+  if (range?.kind === "tuple") return signatureOnly(cx, range.items[0]);
   return isTyped(range) ? dereference(cx, invoke(cx, range, "begin")) : heldBy(range);
 }
 
 export function operate(cx: Linker, op: Op): Meaning {
   switch (op.name) {
+    case "held":
+      return held(cx, op);
     case "::":
       return namespaceIn(viewOf(cx, op.file.file), "");
     case "&": {
@@ -124,6 +132,9 @@ export function operate(cx: Linker, op: Op): Meaning {
     case "either": {
       const options = evaluateAll(cx, op.branches);
       if (options.some((option) => option?.kind === "function")) return undefined;
+      const [a, b] = options.map((option) => (isPointer(option) ? option.args[0] : option));
+      // Of a class and its base, the value is the base.
+      if (isTyped(a) && isTyped(b) && a.decl !== b.decl && asAncestor(cx, a, b.decl)) return options[1];
       return options.find(isOfClass) ?? options.find((option) => option && !isNamed(option, "nullptr_t"));
     }
     case "callee": {
@@ -132,10 +143,17 @@ export function operate(cx: Linker, op: Op): Meaning {
       if (first ? !isFunction(first) || first.kind === "method" : named && named.kind !== "external") return named;
       return withArgumentLookUp(cx, viewOf(cx, op.file.file), E.nameOf(op.callee), named, evaluateAll(cx, op.args));
     }
+    case "pasted": {
+      const macro = firstDecl(lookUp(cx, op.macro));
+      const pattern = macro && pastePatterns.of(macro)[op.position];
+      return pattern ? lookUpName(cx, op.file, pattern.replace(GAP, op.word), Space.Value) : undefined;
+    }
+    case "listed":
+      return isListedByHeader(cx, op.file, op.word) ? lookUp(cx, op.fn) : undefined;
     case "constructs":
       return constructed(cx, typeFrom(cx, op.type), op.args);
     case "result":
-      return operatorResult(cx, op.operator);
+      return operatorResult(cx, op.operator, op.plain);
     case "operator":
       return overloadedOperator(cx, op);
   }

@@ -1,4 +1,5 @@
 /** Chooses among overloads by the types of the arguments. */
+import { preferring } from "../../../schema/group.ts";
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { parameterType, type Choice, type Signature } from "../../evaluator/calls.ts";
 import { evaluateAll } from "../../evaluator/evaluate.ts";
@@ -37,20 +38,43 @@ function areDifferent(a: Value, b: Value): boolean {
   return !(isPointer(a) && isPointer(b)) && !isSameType(a, b);
 }
 
-const binds = (env: Env | undefined, param: Decl): boolean =>
-  env !== undefined &&
-  ("first" in env ? binds(env.first, param) || binds(env.next, param) : env.params.includes(param));
+/** The template arguments that a call writes for a function. */
+function writtenFor(env: Env | undefined, fn: Decl): readonly Maybe[] | undefined {
+  if (env && "first" in env) return writtenFor(env.first, fn) ?? writtenFor(env.next, fn);
+  return env && fn.typeParams.length > 0 && env.params[0] === fn.typeParams[0] ? env.args : undefined;
+}
 
-/** Whether a template begins with a value that the call neither gives nor lets it deduce. */
-function lacksTemplateArgument({ decl, params, env }: Signature): boolean {
-  const first = decl.typeParams[0];
-  if (!first?.name || !has(first, TAKES_VALUE) || has(first, Flag.Optional) || binds(env, first)) return false;
-  return params.every(({ type }) => type?.kind !== "generic");
+/** A function type has parameters of its own, so it may mention anything. */
+const mentions = (type: Expr, param: Decl): boolean =>
+  type.kind === "decl"
+    ? type.decl === param || type.decl.kind === "lambda"
+    : E.operandsOf(type).some((part) => mentions(part, param));
+
+/** A literal has its value as the argument of its type. */
+const isLiteral = (arg: Maybe): boolean =>
+  arg?.kind === "external" && arg.args[0]?.kind === "external" && arg.args[0].name.startsWith("=");
+
+/** Whether the call writes template arguments that the function does not take, or leaves out one that it cannot deduce. */
+function misfitsTemplate({ decl, params, env }: Signature): boolean {
+  const { typeParams } = decl;
+  const written = writtenFor(env, decl) ?? [];
+  if (written.length > typeParams.length && !has(typeParams.at(-1)!, Flag.Optional)) return true;
+  return typeParams.some((param, i) => {
+    const arg = written[i];
+    if (i < written.length) {
+      // A constant is known by its type alone, so only a class is surely no value.
+      return has(param, TAKES_VALUE) ? /^(class|struct)$/.test(declOf(arg)?.kind ?? "") : isLiteral(arg);
+    }
+    // A value that is deduced leaves no trace in the size of an array.
+    const mayBeInSize = has(param, TAKES_VALUE) && params.some(({ type }) => type?.kind === "generic");
+    const isDeduced = mayBeInSize || params.some(({ type }) => type && mentions(type, param));
+    return param.name !== "" && !has(param, Flag.Optional) && !isDeduced;
+  });
 }
 
 /** An argument of unknown type costs nothing, so overloads that differ only there are ambiguous. */
 function costOf(cx: Linker, signature: Signature, args: readonly Expr[], actuals: readonly Maybe[]): number {
-  let sum: number = lacksTemplateArgument(signature) ? Cost.Impossible : 0;
+  let sum: number = misfitsTemplate(signature) ? Cost.Impossible : 0;
   let deduced: Map<Decl, Value> | undefined;
   for (let i = 0; i < args.length && sum < Cost.Impossible; i++) {
     const param = parameterFor(signature.params, args, i)!;
@@ -90,6 +114,7 @@ function distinct(cx: Linker, overloads: readonly Signature[], args: readonly Ex
     // Templates that differ only in their constraints are different functions.
     const key =
       parametersKey(cx, each.decl) +
+      each.decl.typeParams.map((param) => Number(has(param, TAKES_VALUE))).join("") +
       (has(each.decl, CONSTRAINED) && !has(each.decl, Flag.Declaration) ? each.decl.id : "");
     if (!kept.has(key) || defaults(each) > defaults(kept.get(key)!)) kept.set(key, each);
   }
@@ -132,7 +157,10 @@ export function choose(cx: Linker, overloads: readonly Signature[], args: readon
   const first = overloads[0]!;
   if (first.decl.kind === "constructor") return bestOverload(cx, overloads, args);
   if (overloads.length === 1) return { signature: first, isAmbiguous: false };
-  const fitting = overloads.filter((each) => fitsArity(each, args));
+  // With template arguments, a call can mean only a template.
+  const fitting = preferring(overloads, ({ decl, env }) => writtenFor(env, decl) !== undefined).filter((each) =>
+    fitsArity(each, args),
+  );
   const functions = fitting.length > 1 ? distinct(cx, fitting, args) : fitting;
   if (functions.length === 1) return { signature: functions[0]!, isAmbiguous: false };
   const best = functions.length > 1 ? bestOverload(cx, functions, args) : undefined;

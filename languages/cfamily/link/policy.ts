@@ -1,6 +1,8 @@
-import { NONE, Space, isClassLike } from "../../facts/model.ts";
+import { isReassigned, signatureOnly } from "../../common/function-values.ts";
+import { NONE, Space, isClassLike, type Decl } from "../../facts/model.ts";
 import { resultBySignature, returnedBy, type Call } from "../../evaluator/calls.ts";
-import { valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
+import { declaredOrInferred, valueOf, valueOfFirst } from "../../evaluator/evaluate.ts";
+import { unifyByShape } from "../../evaluator/inference.ts";
 import { inheritedMember } from "../../evaluator/members.ts";
 import { foldersAbove } from "../../evaluator/modules.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
@@ -34,6 +36,13 @@ function value(cx: Linker, what: Found): Maybe {
   return staticOf(defined ?? decl, args, what.env);
 }
 
+/** Only a constant, or a local that is assigned once, holds one function for good. `decltype(f)` is no function either. */
+function typeOf(cx: Linker, decl: Decl): Maybe {
+  const type = declaredOrInferred(cx, decl);
+  const isFixed = !decl.type && decl.values.length === 1 && decl.kind !== "variable" && decl.kind !== "field";
+  return isFixed && !isReassigned.of(decl) ? type : signatureOnly(cx, type);
+}
+
 function result(cx: Linker, call: Call): Maybe {
   const { choice, callee, constructed, expr } = call;
   // `Alias(x)` is a cast.
@@ -56,6 +65,8 @@ export const policy: Policy<Op> = {
   member,
   ownMember,
   value,
+  typeOf,
+  unify: (cx, pattern, actual, inference) => unifyByShape(cx, pattern, signatureOnly(cx, actual) ?? actual, inference),
   typeParameters,
   callable(cx, instance) {
     const operator = valueOf(cx, inheritedMember(cx, instance, "operator()", Space.Value));

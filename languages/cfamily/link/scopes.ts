@@ -3,11 +3,12 @@ import { Flag, Space, has, isModule, isTypeBody, type Decl } from "../../facts/m
 import { ancestorsOf, basesOf, inheritedMember, memberByLineage, memberOf, selfOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
-import { external, firstOf, found, isTyped, staticOf } from "../../evaluator/values.ts";
-import { POINTER, TEMPLATE_NAME, USINGS, namespaceOf, outerPath } from "../vocabulary.ts";
+import { declOf, external, firstOf, found, isTyped, staticOf } from "../../evaluator/values.ts";
+import { POINTER, TEMPLATE_NAME, USINGS, definitionKey, namespaceOf, outerPath } from "../vocabulary.ts";
 import { remoteness, viewOf, type View } from "./view.ts";
 import { declaredInView, isSureMacro, meaningAmong, namespaceIn, namespaceMember } from "./namespaces.ts";
 import { memberOfGivenBase, specializationFor, withDefaultArguments } from "./templates.ts";
+import { publishedInReach } from "./reach.ts";
 import { undeclared } from "./undeclared.ts";
 import { namedBy, withBrought } from "./usings.ts";
 
@@ -82,6 +83,8 @@ export function nameFrom(cx: Linker, scope: Decl, name: string, space: number): 
   const member = firstOf(around.classes, (self) => classMember(cx, self, name, space));
   const declared = member ?? inNamespaces(cx, around, name, space, false);
   if (declared) return declared;
+  const outside = firstOf(around.classes, (self) => definedOutside(cx, self, name, space));
+  if (outside) return outside;
   const hasUnknownBase = ({ decl }: Typed): boolean => basesOf(cx, decl).length < decl.bases.length;
   if (around.hasUnknownClass || around.classes.some(hasUnknownBase)) return undefined;
   return (view.isOpen ? inNamespaces(cx, around, name, space, true) : undefined) ?? undeclared(cx, view, name, space);
@@ -104,7 +107,17 @@ export function member(cx: Linker, object: Value, name: string, space: number): 
   if (!specialized) return undefined;
   const type = withDefaultArguments(cx, specialized);
   const wanted = space & ~Space.Macro;
-  return memberByLineage(cx, type, name, wanted) ?? memberOfGivenBase(cx, type, name, wanted);
+  const inherited = memberByLineage(cx, type, name, wanted) ?? memberOfGivenBase(cx, type, name, wanted);
+  return inherited?.kind === "found" ? inherited : (definedOutside(cx, type, name, wanted) ?? inherited);
+}
+
+/** A member that a header's macro declares is not seen in its class, but its definition names that class. */
+function definedOutside(cx: Linker, type: Typed, name: string, space: number): Meaning {
+  if (type.decl.file.isPrelude || type.decl.file.language !== "cpp" || !(space & Space.Value)) return undefined;
+  const decls = publishedInReach(cx, type.decl.file, definitionKey(type.decl.name, name)).filter(
+    ({ parent, spaces }) => spaces & space && parent!.kind === "impl" && declOf(selfOf(cx, parent!)) === type.decl,
+  );
+  return decls.length > 0 ? found(decls, undefined, type) : undefined;
 }
 
 export function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {

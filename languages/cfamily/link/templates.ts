@@ -7,7 +7,7 @@
  */
 import type { CallExpr, Decl, Expr, Outline } from "../../facts/model.ts";
 import { NONE, has, isClassLike, isFunction } from "../../facts/model.ts";
-import { resolveCall } from "../../evaluator/calls.ts";
+import { parameterType, resolveCall } from "../../evaluator/calls.ts";
 import { fromList, needsAt, offerAt, sift, type Sieve } from "../../evaluator/lists.ts";
 import { ancestorsOf, envOf, inheritedMember, selfOf } from "../../evaluator/members.ts";
 import { typeFrom, typeOf, typesFrom } from "../../evaluator/evaluate.ts";
@@ -96,7 +96,7 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: CallExpr, from: 
     return undefined;
   const { callee, args } = expr;
   const written = callee.kind === "generic" ? callee.args : [];
-  const { named } = resolveCall(cx, expr)!;
+  const { named, choice } = resolveCall(cx, expr)!;
   const isSame = (a: Expr | undefined, b: Expr | undefined): boolean => isSameType(typeFrom(cx, a), typeFrom(cx, b));
   const offer = (): string[] | undefined => {
     if (fn.typeParams.length === 0) {
@@ -112,7 +112,12 @@ export function specializedFunction(cx: Linker, fn: Decl, expr: CallExpr, from: 
       return named?.kind === "found" && isSameType(selfOf(cx, each.parent!), named.receiver);
     const patterns = patternsOf(each);
     if (written.length > 0 && patterns.length > 0) return written.every((arg, i) => isSame(arg, patterns[i]));
-    return args.length > 0 && args.every((arg, i) => isSame(each.params[i]?.type, arg));
+    // Template arguments that the call writes settle the types of its parameters, whatever it passes.
+    const typeAt = (i: number): Maybe => {
+      const declared = written.length > 0 && choice ? parameterType(cx, choice.signature, args, i) : undefined;
+      return declared && !isDependent(declared) ? declared : typeFrom(cx, args[i]);
+    };
+    return args.length > 0 && args.every((_, i) => isSameType(typeFrom(cx, each.params[i]?.type), typeAt(i)));
   });
   return matches.find(({ file }) => sees(cx, from, file)) ?? matches.find((each) => !has(each, INTERNAL));
 }

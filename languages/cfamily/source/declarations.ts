@@ -2,6 +2,7 @@
 import type { Damage } from "../../syntax/tree.ts";
 import type { Head, Term } from "./heads.ts";
 import { holdsDeclarator, keepOnly, newHead, readHead, readTerm, trimHead, typeByKeyword } from "./heads.ts";
+import type { Definition } from "./macros.ts";
 import { hideList, repairCode } from "./statements.ts";
 import { after, afterAngles, drop, hide, textAt, type Token } from "./tokens.ts";
 import { ACCESS, Macro, STAND_IN, TAGS, isName, isString, isWord, macroLikeness } from "./words.ts";
@@ -14,12 +15,17 @@ export interface Place {
   readonly depth: number;
   /** Where an earlier parse lost its way. The bodies and initialisers there are hidden, to save the declarations. */
   readonly lost: readonly Damage[];
+  /** The file's own macros that need no semicolon. */
+  readonly wholeMacros: ReadonlyMap<string, Definition>;
 }
 
 const MOST_DEPTH = 100;
 
-export function deeper({ tokens, isCpp, className, depth, lost }: Place, inClass: string = className): Place {
-  return { tokens, isCpp, className: inClass, depth: depth + 1, lost };
+export function deeper(
+  { tokens, isCpp, className, depth, lost, wholeMacros }: Place,
+  inClass: string = className,
+): Place {
+  return { tokens, isCpp, className: inClass, depth: depth + 1, lost, wholeMacros };
 }
 
 export function repairDeclarations(place: Place, from: number, to: number): void {
@@ -47,8 +53,10 @@ function termsFrom(tokens: readonly Token[], from: number): Term[] {
 }
 
 /** Whether a macro stands by itself, without a semicolon, and is no part of the declaration that follows. */
-function standsAlone({ tokens, className }: Place, term: Term): boolean {
+function standsAlone({ tokens, className, wholeMacros }: Place, term: Term): boolean {
   const next = tokens[term.to];
+  const whole = wholeMacros.get(textAt(tokens, term.from));
+  if (whole && term.group >= 0 === (whole.parameters !== undefined) && isWord(textAt(tokens, term.to))) return true;
   if (term.isTypeless || (term.group < 0 && term.likeness === Macro.No)) return false;
   if (!next || next.text === "}" || next.breaks > 1) return next?.text !== "{" && next?.text !== ":";
   if (next.breaks === 0 || term.group < 0 || term.likeness === Macro.Attribute || !isWord(next.text)) return false;

@@ -36,6 +36,16 @@ function simplifyDecltype(tokens: readonly Token[], open: number): void {
   }
 }
 
+/** CUDA starts a kernel with `name<<<blocks, threads>>>(…)`, which is a call. */
+function simplifyLaunch(tokens: readonly Token[], from: number): void {
+  const isThrice = (sign: string, at: number): boolean => [0, 1, 2].every((i) => textAt(tokens, at + i) === sign);
+  if (!isThrice("<", from) || textAt(tokens, from - 1) === "operator") return;
+  let end = from;
+  while (!";{}".includes(textAt(tokens, end)) && !(isThrice(">", end) && textAt(tokens, end + 3) === "("))
+    end = after(tokens, end);
+  if (textAt(tokens, end) === ">") hide(tokens, from, end + 3);
+}
+
 /** Simplifies the forms of C++. */
 export function simplify(tokens: readonly Token[]): void {
   tokens.forEach((token, i) => {
@@ -43,6 +53,11 @@ export function simplify(tokens: readonly Token[]): void {
     switch (token.text) {
       case "*":
         return simplifyStar(tokens, i);
+      case "<":
+        return simplifyLaunch(tokens, i);
+      case "export":
+        if (next === "{") for (const at of [i + 1, tokens[i + 1]!.partner]) drop(tokens, at);
+        return next === "{" || isWord(next) ? drop(tokens, i) : undefined;
       case "decltype":
         return next === "(" ? simplifyDecltype(tokens, i + 1) : undefined;
       case "unsigned":

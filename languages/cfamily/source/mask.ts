@@ -10,6 +10,8 @@ import type { Damage } from "../../syntax/tree.ts";
 import { chooseBranches, type Stretch } from "./branches.ts";
 import { dropAttributes, simplify } from "./gaps.ts";
 import { repairDeclarations } from "./declarations.ts";
+import { wholeMacrosIn } from "./macros.ts";
+import { MODULE, withModuleLines } from "./modules.ts";
 import { endOf, pairBrackets, tokenize, type Token } from "./tokens.ts";
 
 /** What the extractor needs to know of the text that the grammar did not see. */
@@ -24,7 +26,7 @@ export interface Masked {
   readonly docs: ReadonlyMap<number, number>;
 }
 
-export const INCLUDE = /^#\s*(?:include|include_next|import)\b\s*(?:"([^"\n]+)"|<([^>\n]+)>)?/;
+export const INCLUDE = /^#\s*(?:include|include_next|(?:export\s+)?import)\b\s*(?:"([^"\n]+)"|<([^>\n]+)>)?/;
 
 const isDropped = ({ shown }: Token): boolean => shown === "";
 
@@ -42,7 +44,7 @@ function rewrite(text: string, altered: readonly Token[]): string {
   let result = "";
   for (const token of altered) {
     // An include becomes a comment, which gives it a node in the tree wherever it stands.
-    const shown = token.isHidden && INCLUDE.test(token.text) ? "//" : token.shown!;
+    const shown = token.isHidden && (INCLUDE.test(token.text) || MODULE.test(token.text)) ? "//" : token.shown!;
     const { length } = token.text;
     result += text.slice(result.length, token.start) + shown.slice(0, length) + blanked(token.text.slice(shown.length));
     // What does not fit takes the place of the next space, if there is one.
@@ -53,13 +55,14 @@ function rewrite(text: string, altered: readonly Token[]): string {
 }
 
 export function mask(text: string, isCpp: boolean, lost: readonly Damage[] = []): Masked {
-  const tokens = tokenize(text);
+  const tokens = isCpp ? withModuleLines(text, tokenize(text)) : tokenize(text);
   const stretches = chooseBranches(text, tokens, isCpp);
   let code = shownTokens(tokens);
   dropAttributes(code);
   if (isCpp) simplify(code);
   if (code.some(isDropped)) code = shownTokens(code);
-  repairDeclarations({ tokens: code, isCpp, className: "", depth: 0, lost }, 0, code.length);
+  const wholeMacros = wholeMacrosIn(text, tokens);
+  repairDeclarations({ tokens: code, isCpp, className: "", depth: 0, lost, wholeMacros }, 0, code.length);
 
   const prefixes = new Map<number, number>();
   const docs = new Map<number, number>();

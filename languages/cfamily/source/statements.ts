@@ -37,8 +37,9 @@ function repairWord(place: Place, i: number, inList: boolean): number {
   const { tokens } = place;
   const { text } = tokens[i]!;
   const before = textAt(tokens, i - 1);
-  const isFirst = before === ";" || before === "{" || before === "}" || (i > 0 && tokens[i - 1]!.shown === "");
+  const isFirst = before === ";" || before === "{" || before === "}" || /^;?$/.test(tokens[i - 1]?.shown ?? "-");
   if (textAt(tokens, i + 1) === "(" && isName(text)) repairInvocation(tokens, i, inList, isFirst);
+  else if (!inList && isStatementMacro(place, i, isFirst)) showAsEmptyStatement(tokens, i);
   else if (isSurplus(tokens, i)) hide(tokens, i);
   else if (before === "(" && textAt(tokens, i - 2) === "for") repairLocal(place, i);
   else if (!isFirst || inList || CONTROL.has(text)) return i;
@@ -102,6 +103,32 @@ function isBareMacro(tokens: readonly Token[], at: number): boolean {
   const next = tokens[at + 1];
   const endsThere = next && (next.text === "{" || (next.breaks > 0 && (isWord(next.text) || next.text === "}")));
   return endsThere === true && macroLikeness(textAt(tokens, at)) !== Macro.No;
+}
+
+const BEGINS_STATEMENT = /^(if|for|while|do|switch|case|default|else|return|break|continue|goto)$/;
+
+/** A macro that stands for a whole statement, by its definition or by what cannot follow anything else. */
+function isStatementMacro({ tokens, wholeMacros }: Place, at: number, isFirst: boolean): boolean {
+  const [before, text, next] = [textAt(tokens, at - 1), textAt(tokens, at), textAt(tokens, at + 1)];
+  if ((!isFirst && before !== ")" && before !== "else" && before !== ":") || next === ";" || !isName(text))
+    return false;
+  if (wholeMacros.has(text) && !wholeMacros.get(text)!.parameters) return true;
+  if (!(isWord(next) || next === "}") || macroLikeness(text) === Macro.No) return false;
+  // Alone in braces, or after a colon, it may be the last of a list of values.
+  if (next === "}") return isFirst && before !== "{";
+  if (next === text || BEGINS_STATEMENT.test(next) || (!isFirst && tokens[at + 1]!.breaks > 0)) return true;
+  // No declaration has three such words in a row, nor ends without a sign.
+  const third = textAt(tokens, at + 2);
+  const isPlainMacro = (word: string): boolean =>
+    [Macro.Perhaps, Macro.Likely].some((each) => each === macroLikeness(word));
+  const endsRun =
+    third === "}" || BEGINS_STATEMENT.test(third) || (isPlainMacro(third) && /^[\w}]/.test(textAt(tokens, at + 3)));
+  return isPlainMacro(text) && isPlainMacro(next) && (endsRun || (isWord(third) && tokens[at + 2]!.breaks > 0));
+}
+
+function showAsEmptyStatement(tokens: readonly Token[], at: number): void {
+  hide(tokens, at);
+  tokens[at]!.shown = ";";
 }
 
 function repairLocal(place: Place, at: number): void {

@@ -88,6 +88,8 @@ function scan(text: string, from: number, to: number, pattern: RegExp): Token[] 
 
 export const tokenize = (text: string): Token[] => scan(text, 0, text.length, IN_FILE);
 
+export const tokensBetween = (text: string, from: number, to: number): Token[] => scan(text, from, to, IN_FILE);
+
 export const endOf = ({ start, text }: Token): number => start + text.length;
 
 export const isDirective = ({ text }: Token): boolean => text.charCodeAt(0) === 0x23;

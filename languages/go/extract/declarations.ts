@@ -16,9 +16,11 @@ import {
   packageClause,
   packageKey,
   requirementKey,
+  signatureShape,
 } from "../vocabulary.ts";
 import { valuesFor } from "./statements.ts";
-import { described, lastName, members, signature, typeExpr, typeParameters } from "./types.ts";
+import { described, lastName, members, signature, typeExpr, typeParameters, writtenShape } from "./types.ts";
+import { variablesOf } from "./variables.ts";
 
 export function extract(b: Builder): void {
   const { tree } = b;
@@ -27,6 +29,7 @@ export function extract(b: Builder): void {
   packageClause.set(b.root, tree.text(tree.first(clause)));
   buildConstraint.set(b.root, /^\/\/go:build (.*)/m.exec(header)?.[1]!.trim() ?? "");
   expression(b, ROOT);
+  variablesOf(b).finish();
   for (const [name, decls] of b.root.members ?? []) {
     if (name === "_" || name === "init") continue;
     for (const decl of decls) if (decl.kind !== "import") b.publish(packageKey(folderOf(b.outline.path), name), decl);
@@ -115,6 +118,7 @@ export function typeSpec(b: Builder, node: Node): void {
   if (kind !== "type") members(b, type, definition);
   else if (form === "") type.type = b.within(type, () => typeExpr(b, definition));
   else type.values = [E.instance(b.within(type, () => typeExpr(b, definition)))];
+  if (form === "") signatureShape.set(type, writtenShape(b, definition));
 
   if (kind !== "interface") return;
   const requirement =
@@ -157,6 +161,7 @@ export function valueSpec(b: Builder, node: Node, repeated?: Initialiser): Initi
     if (!decl) return;
     decl.type = given.type;
     b.assign(decl, given.values[i] ?? E.UNKNOWN);
+    if (!symbols[i]) variablesOf(b).declare(decl, node, tree.has(node, "=") ? given.values[i] : undefined);
   });
   return given;
 }

@@ -7,6 +7,7 @@ import { op } from "../vocabulary.ts";
 import { functionParts } from "./declarations.ts";
 import { statement } from "./statements.ts";
 import { typeArguments, typeExpr } from "./types.ts";
+import { variablesOf } from "./variables.ts";
 
 /** Records the references in any node, and returns what is needed to find its type. */
 export function expression(b: Builder, node: Node | undefined): Expr {
@@ -88,7 +89,7 @@ function call(b: Builder, node: Node): Expr {
   const { tree } = b;
   const list = tree.field(node, "arguments");
   const head = E.generic(callee(b, tree.field(node, "function")), typeArguments(b, node));
-  return b.call(head, readAll(b, list, expression), list ?? node);
+  return variablesOf(b).call(tree.field(node, "function"), b.call(head, readAll(b, list, expression), list ?? node));
 }
 
 function compositeLiteral(b: Builder, node: Node): Expr {

@@ -16,6 +16,7 @@ import {
 import { expression } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
 import { typeExpr } from "./types.ts";
+import { assign, variablesOf } from "./variables.ts";
 
 export function statement(b: Builder, node: Node, type: string): void {
   const { tree } = b;
@@ -85,6 +86,7 @@ function namedClosure(b: Builder, node: Node): boolean {
   const fn = b.symbol("function", name!, node, { body, unnamed: !declared, doc: docBefore(tree, node) });
   functionParts(b, fn, literal!);
   if (!declared) b.locals.declare(b.scope, fn, fn.name);
+  variablesOf(b).declare(fn, node, E.decl(fn));
   return true;
 }
 
@@ -93,9 +95,10 @@ function bind(b: Builder, node: Node, read: (count: number) => Expr[]): void {
   const targets = tree.children(tree.field(node, "left"));
   const values = read(targets.length);
   targets.forEach((target, i) => {
-    // `:=` only assigns to a name that its own scope has already.
     if (!tree.has(node, ":=")) expression(b, target);
-    else if (!b.locals.find(b.scope, tree.text(target))) b.local(tree.text(target), { value: values[i] });
+    // `:=` only assigns to a name that its own scope has already.
+    if (!tree.has(node, ":=") || b.locals.find(b.scope, tree.text(target))) assign(b, target, node, values[i]!);
+    else variablesOf(b).declare(b.local(tree.text(target), { value: values[i] }), node, values[i]);
   });
 }
 

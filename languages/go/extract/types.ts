@@ -83,23 +83,27 @@ interface Slot {
   readonly name: string;
   readonly type: Expr;
   readonly isRest: boolean;
-  /** The type as written, without package names and spaces. */
   readonly shape: string;
 }
 
-const shapeOf = (text: string): string => text.replace(/\w+\.(?=\w)|\s/g, "").replaceAll("interface{}", "any");
+/** A type as it is written. A function type may name its parameters as it likes, so those are left out. */
+export const writtenShape = ({ tree }: Builder, type: Node | undefined): string =>
+  tree.type(type) === "function_type"
+    ? "func"
+    : tree
+        .text(type)
+        .replace(/\s+/g, " ")
+        .replace(/interface ?\{ ?\}/g, "any");
 
 function slots(b: Builder, list: Node | undefined): Slot[] {
   const { tree } = b;
   if (list === undefined) return [];
   if (tree.type(list) !== "parameter_list")
-    return [{ name: "", type: typeExpr(b, list), isRest: false, shape: shapeOf(tree.text(list)) }];
+    return [{ name: "", type: typeExpr(b, list), isRest: false, shape: writtenShape(b, list) }];
   return tree.children(list).flatMap((group) => {
     const typeNode = tree.field(group, "type");
     const isRest = tree.type(group) === "variadic_parameter_declaration";
-    // A function type may name its parameters as it likes.
-    const shape =
-      (isRest ? "..." : "") + (tree.type(typeNode) === "function_type" ? "func" : shapeOf(tree.text(typeNode)));
+    const shape = (isRest ? "..." : "") + writtenShape(b, typeNode);
     const type = typeExpr(b, typeNode);
     const names = tree.fields(group, "name").map((name) => tree.text(name));
     return (names.length > 0 ? names : [""]).map((name) => ({ name, type, isRest, shape }));

@@ -15,6 +15,7 @@ import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { isTyped } from "../../evaluator/values.ts";
 import { methodKey, packageNameOf, requirementKey, signatureShape } from "../vocabulary.ts";
 import { buildableWith, outermost } from "./modules.ts";
+import { shapeOf } from "./signatures.ts";
 
 /** The methods of the standard interfaces that are commonly embedded, beyond those spelt out in names like `io.ReadCloser`. */
 const STANDARD_METHODS: Readonly<Record<string, readonly string[]>> = {
@@ -57,11 +58,10 @@ function methodSetOf(cx: Linker, type: Decl): MethodSet | undefined {
   });
 }
 
-function satisfies(method: Decl, required: Decl): boolean {
+function satisfies(cx: Linker, method: Decl, required: Decl): boolean {
   if (!isCapitalized(required.name) && folderOf(method.file.path) !== folderOf(required.file.path)) return false;
   const isOpen = isGeneric(required) || isGeneric(method);
-  const shape = (decl: Decl): string =>
-    isOpen ? signatureShape.of(decl).replace(/[^;→]+/g, "_") : signatureShape.of(decl);
+  const shape = (decl: Decl): string => (isOpen ? signatureShape.of(decl).replace(/[^;→]+/g, "_") : shapeOf(cx, decl));
   return shape(method) === shape(required);
 }
 
@@ -73,7 +73,7 @@ function implementation(cx: Linker, type: Decl, offered: MethodSet, contract: De
   if (!required.outside.flatMap(standardMethods).every(mayOffer)) return [];
   const relations: Relation[] = [{ kind: "implements", source: type, target: contract }];
   for (const [name, [target]] of required.methods) {
-    const sources = offered.methods.get(name)?.filter((method) => satisfies(method, target!)) ?? [];
+    const sources = offered.methods.get(name)?.filter((method) => satisfies(cx, method, target!)) ?? [];
     if (sources.length === 0) return [];
     for (const source of sources)
       if (source.parent!.kind === "impl") relations.push({ kind: "overrides", source, target: target! });
@@ -90,13 +90,14 @@ const interfacesRequiring = (cx: Linker, folder: string, requirement: string): r
 const isGeneric = (method: Decl): boolean => method.parent!.typeParams.length > 0;
 
 /** A method with the types that it takes and gives. Those of a generic one are not compared. */
-const signatureWord = (method: Decl): string => `${method.name} ${isGeneric(method) ? "" : signatureShape.of(method)}`;
+const signatureWord = (cx: Linker, method: Decl): string =>
+  `${method.name} ${isGeneric(method) ? "" : shapeOf(cx, method)}`;
 
 const BY_METHODS: Sieve<Decl> = {
   name: "methods",
   needs: (cx, contract) =>
     [...(methodSetOf(cx, contract)?.methods ?? [])].map(([name, [method]]) =>
-      isGeneric(method!) ? [name] : [signatureWord(method!), `${name} `],
+      isGeneric(method!) ? [name] : [signatureWord(cx, method!), `${name} `],
     ),
 };
 
@@ -107,7 +108,7 @@ export function implementations(cx: Linker, type: Decl): Relation[] {
   // A set's iteration takes in what is added on the way: each interface that fits leads to those that embed it.
   const requirements = new Set(offered.methods.keys());
   const words = (): string[] =>
-    [...offered.methods].flatMap(([name, methods]) => [name, ...methods.map(signatureWord)]);
+    [...offered.methods].flatMap(([name, methods]) => [name, ...methods.map((method) => signatureWord(cx, method))]);
   for (const requirement of requirements) {
     const contracts = interfacesRequiring(cx, folderOf(type.file.path), requirement);
     for (const contract of sift(cx, contracts, BY_METHODS, words)) {

@@ -1,4 +1,5 @@
 /** Indexing, `range`, and the keys of composite literals. */
+import { held } from "../../common/function-values.ts";
 import { asCallable } from "../../evaluator/calls.ts";
 import { evaluate, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import { basesOf, envOf } from "../../evaluator/members.ts";
@@ -42,6 +43,8 @@ export function element(cx: Linker, value: Maybe): Maybe {
 
 export function operate(cx: Linker, op: Op): Meaning {
   switch (op.name) {
+    case "held":
+      return held(cx, op);
     case "range":
       return rangeOf(cx, evaluate(cx, op.over), op.position);
     case "key":

@@ -1,17 +1,18 @@
+import { isReassigned, signatureOnly } from "../../common/function-values.ts";
 import { folderOf } from "../../facts/keys.ts";
 import { Flag, Space, has, isClassLike, type Decl, type Outline } from "../../facts/model.ts";
 import { resultBySignature, type Call } from "../../evaluator/calls.ts";
-import { evaluate, itemOf, typeFrom } from "../../evaluator/evaluate.ts";
+import { declaredOrInferred, evaluate, itemOf, typeFrom } from "../../evaluator/evaluate.ts";
 import { cAbiDefinition } from "../../evaluator/foreign.ts";
 import { unify, unifyByShape } from "../../evaluator/inference.ts";
 import { basesOf, envOf, implMembers, isSameType, memberByLineage, memberOf, selfOf } from "../../evaluator/members.ts";
 import { declaredIn, follow } from "../../evaluator/names.ts";
 import type { Linker, Policy, Relation } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
-import { declOf, external, firstOf, isTyped, one, substitute } from "../../evaluator/values.ts";
+import { declOf, external, firstOf, isTypeParameter, isTyped, one, substitute } from "../../evaluator/values.ts";
 import { builtWith } from "./builds.ts";
 import { implementations } from "./interfaces.ts";
-import { PLAIN_IMPORTS, methodKey, packageKey, packageNameOf, type Op } from "../vocabulary.ts";
+import { PLAIN_IMPORTS, assignedKey, methodKey, packageKey, packageNameOf, type Op } from "../vocabulary.ts";
 import { element, isContainer, operate, rangeOf, underlying } from "./operations.ts";
 import { CGO, packageNames, resolveImport } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
@@ -93,6 +94,15 @@ function result(cx: Linker, call: Call): Maybe {
   return callee.args.length === 0 && (isStandard || args.length === 0) ? callee : undefined;
 }
 
+function typeOf(cx: Linker, decl: Decl): Maybe {
+  const type = declaredOrInferred(cx, decl);
+  const isAssignedAnywhere = (): boolean =>
+    [assignedKey(decl.name), assignedKey(decl.name, folderOf(decl.file.path))].some((key) => cx.index.isPublished(key));
+  const mayChange =
+    decl.kind === "variable" ? type?.kind === "function" && isAssignedAnywhere() : isReassigned.of(decl);
+  return mayChange ? signatureOnly(cx, type) : type;
+}
+
 function relations(cx: Linker, decl: Decl): Relation[] {
   if (!isNamedType(decl) || decl.type) return [];
   const embedded = basesOf(cx, decl)
@@ -118,10 +128,13 @@ export const policy: Policy<Op> = {
     const base = underlying(cx, value);
     return base?.kind === "function" ? base : undefined;
   },
+  typeOf,
   result,
   unify(cx, pattern, actual, inference) {
     const base = isContainer(pattern) ? underlying(cx, actual) : actual;
-    if (base === actual) unifyByShape(cx, pattern, actual, inference);
+    // A type parameter that is given one function may stand for others of its signature too.
+    if (isTypeParameter(pattern)) unifyByShape(cx, pattern, signatureOnly(cx, actual) ?? actual, inference);
+    else if (base === actual) unifyByShape(cx, pattern, actual, inference);
     else unify(cx, pattern, base, inference);
   },
   // `T(x)` converts, where `T{…}` constructs.

@@ -3,7 +3,7 @@ import { readAll, standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { expression, teach } from "./expressions.ts";
+import { expression, itemType, teach } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
 import { fieldOf, pattern } from "./patterns.ts";
 import { MATCHING, QUOTING } from "../source/rewrites.ts";
@@ -28,7 +28,10 @@ function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | und
       const last = tree.field(node, "field") ?? node;
       const name = nameOf(tree, last);
       if (FILLS.test(name)) teach(w, object, tree.next(node), op({ name: "holding", items: args }));
-      return b.use(methodCallee(w, expression(w, object), name), last, Space.Value, name);
+      const value = expression(w, object);
+      if (name === "into" && expected && value !== E.UNKNOWN)
+        b.refer("callback", op({ name: "conversion", value, wanted: expected }), "from", tree.start(last));
+      return b.use(methodCallee(w, value, name), last, Space.Value, name);
     }
     case "scoped_identifier": {
       if (tree.field(node, "path") === undefined) return path(w, node, Space.Value);
@@ -52,7 +55,7 @@ export function call(w: Walk, node: Node, expected: Expr | undefined): Expr {
   const list = w.tree.field(node, "arguments");
   if (wasMacro(w, head)) return macroCall(w, head, w.tree.children(list));
   const args = readAll(w, list, expression);
-  return w.b.call(callee(w, head, args, expected), args, node);
+  return w.variables.call(head, w.b.call(callee(w, head, args, expected), args, node));
 }
 
 export function structLiteral(w: Walk, node: Node): Expr {
@@ -98,7 +101,7 @@ export function macroResult(macro: Expr, name: string, args: readonly Expr[]): E
   const first = args[0] ?? E.UNKNOWN;
   switch (name) {
     case "vec":
-      return E.instance(standardType("Vec", first));
+      return E.instance(standardType("Vec", itemType(args)));
     case "format":
       return E.literal("String");
     case "write":

@@ -20,13 +20,45 @@ const MOST_BRANCHES = 6;
 
 const unary = (name: Unary, operand: Expr): Expr => (operand === E.UNKNOWN ? operand : op({ name, operand }));
 
+const BINARY_TRAITS: Readonly<Record<string, string>> = {
+  "+": "Add",
+  "-": "Sub",
+  "*": "Mul",
+  "/": "Div",
+  "%": "Rem",
+  "&": "BitAnd",
+  "|": "BitOr",
+  "^": "BitXor",
+  "<<": "Shl",
+  ">>": "Shr",
+};
+
+const overloadable = (trait: string, left: Expr, right?: Expr, isRange?: boolean): Expr =>
+  left === E.UNKNOWN ? left : op({ name: "operator", trait, left, right, isRange });
+
+/** `value?` hands its error to `From::from`, to make the one that the function returns. */
+function tried(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  b.branch();
+  const value = expression(w, tree.first(node));
+  const wanted = enclosing(b.scope, isFunction)?.type;
+  if (wanted && value !== E.UNKNOWN)
+    b.refer("callback", op({ name: "error conversion", value, wanted }), "from", tree.end(node) - 1);
+  return unary("try", value);
+}
+
 function letBinding(w: Walk, node: Node): void {
   const { tree } = w;
   const declared = optionalType(w, tree.field(node, "type"));
   const value = expression(w, tree.field(node, "value"), declared);
   expression(w, tree.field(node, "alternative"));
   if (declared) E.expect(value, E.instance(declared));
-  pattern(w, tree.field(node, "pattern"), declared ? either([E.instance(declared), value]) : value);
+  const binding = tree.field(node, "pattern");
+  pattern(w, binding, declared ? either([unary("defaults", E.instance(declared)), value]) : value);
+  const local = w.variables.localAt(binding);
+  if (local?.kind !== "local") return;
+  w.variables.declare(local, node, tree.has(node, "=") ? value : undefined);
+  if (w.arrays.has(value) && !tree.has(node, "mutable_specifier")) w.arrays.set(local, w.arrays.get(value)!);
 }
 
 function closure(w: Walk, node: Node): Expr {
@@ -63,10 +95,33 @@ function binary(w: Walk, node: Node): Expr {
   const right = tree.field(node, "right");
   if (right !== undefined && wasMacro(w, left)) return macroCall(w, left, [right]);
   const operator = tree.type(tree.field(node, "operator"));
-  const value = expression(w, left);
-  expression(w, right);
+  const operands = [expression(w, left), expression(w, right)] as const;
   if (operator === "&&" || operator === "||") b.branch();
-  return givesBoolean(operator) ? E.literal("bool") : unary("arithmetic", value);
+  return givesBoolean(operator) ? E.literal("bool") : overloadable(BINARY_TRAITS[operator] ?? "", ...operands);
+}
+
+/** The items of an array have one type, so of a function among several only the signature is left. */
+export function itemType(items: readonly Expr[]): Expr {
+  const [first = E.UNKNOWN] = items;
+  return items.length > 1 && first.kind !== "instance" ? unary("signature", first) : first;
+}
+
+function array(w: Walk, node: Node): Expr {
+  const items = readAll(w, node, expression).map((item) => w.b.passed(item));
+  const listed = w.tree.has(node, ";") ? items.slice(0, 1) : items;
+  const value = E.instance(standardType("Slice", itemType(listed)));
+  if (listed.every(({ kind }) => kind === "name" || kind === "member")) w.arrays.set(value, listed);
+  return value;
+}
+
+function index(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const [container, position] = tree.children(node);
+  const [left, right] = [expression(w, container), expression(w, position)];
+  const item = w.arrays.get(w.variables.localAt(container) ?? left)?.[Number(tree.text(position))];
+  // A copy, since the item's own reference must not become that of a call.
+  if (item) return op({ name: "either", branches: [item] });
+  return overloadable("Index", left, right, tree.type(position) === "range_expression");
 }
 
 const mentions = (code: string, name: string): boolean => code.includes(name) && code.split(/\W+/).includes(name);
@@ -82,7 +137,9 @@ function assignment(w: Walk, node: Node): void {
   const { b, tree } = w;
   const left = tree.field(node, "left");
   const right = tree.field(node, "right");
-  teach(w, left, right, b.passed(expression(w, right, expression(w, left))));
+  const value = b.passed(expression(w, right, expression(w, left)));
+  teach(w, left, right, value);
+  w.variables.assign(left, node, value);
 }
 
 /** `*self` only undoes a reference, and on a variable `*` mostly does; elsewhere it goes through `Deref`. */
@@ -150,26 +207,22 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     case "await_expression":
       return unary("await", expression(w, tree.first(node)));
     case "try_expression":
-      b.branch();
-      return unary("try", expression(w, tree.first(node)));
+      return tried(w, node);
     case "unary_expression":
-      return tree.has(node, "*") ? dereference(w, tree.first(node)) : expression(w, tree.first(node));
+      if (tree.has(node, "*")) return dereference(w, tree.first(node));
+      return overloadable(tree.has(node, "-") ? "Neg" : "Not", expression(w, tree.first(node)));
     case "binary_expression":
       return binary(w, node);
     case "type_cast_expression":
       expression(w, tree.first(node));
       return E.instance(type(w, tree.field(node, "type")));
-    case "index_expression": {
-      const [container = E.UNKNOWN] = readAll(w, node, expression);
-      return unary(tree.type(tree.children(node)[1]) === "range_expression" ? "slice" : "index", container);
-    }
+    case "index_expression":
+      return index(w, node);
     case "tuple_expression":
     case "unit_expression":
       return E.tuple(readAll(w, node, expression));
-    case "array_expression": {
-      const [first = E.UNKNOWN] = readAll(w, node, expression).map((element) => b.passed(element));
-      return E.instance(standardType("Slice", first));
-    }
+    case "array_expression":
+      return array(w, node);
     case "range_expression":
       return E.instance(standardType(rangeType(tree, node), either(readAll(w, node, expression))));
     case "if_expression": {

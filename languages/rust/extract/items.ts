@@ -1,4 +1,6 @@
 /** The items of a file, a module, a block, an impl or a trait. */
+import { FunctionVariables } from "../../common/function-values.ts";
+import type { ControlFlow } from "../../common/reaching.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
@@ -179,6 +181,16 @@ export function items(w: Walk, list: Node | undefined, expected?: Expr): Expr {
   return value;
 }
 
+const FLOW: ControlFlow = {
+  functions: /^(function_item|closure_expression|async_block)$/,
+  loops: /^(for|while|loop)_expression$/,
+  cases: /^match_arm$/,
+  jumps: /^label$/,
+  lends: (tree, parent) => tree.type(parent) === "reference_expression" && tree.has(parent, "mutable_specifier"),
+};
+
 export function extract(b: Builder, omitted: Omitted): void {
-  moduleContents({ b, tree: b.tree, omitted, features: [], breaks: [] }, b.root, ROOT);
+  const variables = new FunctionVariables(b, FLOW);
+  moduleContents({ b, tree: b.tree, omitted, features: [], breaks: [], variables, arrays: new Map() }, b.root, ROOT);
+  variables.finish();
 }

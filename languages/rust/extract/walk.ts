@@ -1,5 +1,6 @@
+import type { FunctionVariables } from "../../common/function-values.ts";
 import type { Builder } from "../../facts/builder.ts";
-import type { Expr } from "../../facts/model.ts";
+import type { Decl, Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import type { Omitted } from "../source/expansion.ts";
 
@@ -12,10 +13,13 @@ export interface Walk {
   readonly features: readonly string[];
   /** The values that the loops around this point break with, those of the innermost last. */
   readonly breaks: Expr[];
+  readonly variables: FunctionVariables;
+  /** The items of the arrays that locals hold for good. */
+  readonly arrays: Map<Decl | Expr, readonly Expr[]>;
 }
 
 export const withFeatures = (w: Walk, features: readonly string[]): Walk =>
-  features === w.features ? w : { b: w.b, tree: w.tree, omitted: w.omitted, features, breaks: w.breaks };
+  features === w.features ? w : { ...w, features };
 
 /** An identifier, without the `r#` that lets a keyword be one. */
 export function nameOf(tree: Tree, node: Node | undefined): string {

@@ -11,12 +11,13 @@ import { SHORT_LIST, fromList, sift, type Sieve } from "../../evaluator/lists.ts
 import { ancestorsOf, distinctTypes, envOf, selfOf } from "../../evaluator/members.ts";
 import { lookUpName } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import type { Env, Found, Maybe, Value } from "../../evaluator/values.ts";
+import type { Env, Found, Maybe, Typed, Value } from "../../evaluator/values.ts";
 import { chain, declOf, firstOf, found, isTyped, substitute } from "../../evaluator/values.ts";
 import { bestOf } from "../../common/ranking.ts";
 import { buildsOf } from "./builds.ts";
 import { firstBuild } from "../source/cfg.ts";
 import { DELEGATES, FOR_REFERENCE, blanketKey, traitImplKey, traitMethodKey } from "../vocabulary.ts";
+import { withDefaults } from "./inference.ts";
 import { isInScope } from "./names.ts";
 import { publishedInRegion } from "./region.ts";
 import {
@@ -178,7 +179,7 @@ function inTraits(cx: Linker, traits: readonly Maybe[], type: Value, query: Quer
   return firstOf(traits, (trait) => {
     if (!isTyped(trait) || (query.trait && !haveSameHead(query.trait, trait))) return undefined;
     const item = valuesIn(cx, trait.decl, query.name).find((each) => fits(query, each));
-    return item && found([item], envOf(cx, trait, type), type);
+    return item && found([item], envOf(cx, withDefaults(cx, trait) as Typed, type), type);
   });
 }
 

@@ -1,4 +1,5 @@
 /** What a call gives, which of several impls it means, and what a variable holds. */
+import { isReassigned, signatureOnly } from "../../common/function-values.ts";
 import { has, type Decl, type Expr } from "../../facts/model.ts";
 import type { Call, Choice, Signature } from "../../evaluator/calls.ts";
 import { isContextual, learnFromArguments, parameterType } from "../../evaluator/calls.ts";
@@ -73,16 +74,32 @@ export function commonType(cx: Linker, exprs: readonly Expr[]): Maybe {
     }
     if (isComplete(type)) break;
   }
-  return type;
+  return exprs.length > 1 ? signatureOnly(cx, type) : type;
+}
+
+/** A type as it is written, with the arguments that it leaves to their defaults. */
+export function withDefaults(cx: Linker, type: Maybe, depth: number = 0): Maybe {
+  if (!type || depth > MOST_TYPE_DEPTH) return type;
+  const written = argumentsOf(type);
+  const args = written.map((arg) => withDefaults(cx, arg, depth + 1));
+  // The bindings among a trait's arguments come last.
+  const params = isTyped(type) && !args.some(boundName) ? type.decl.typeParams : [];
+  for (const param of params.slice(args.length)) {
+    if (!param.type) break;
+    args.push(substitute(typeOf(cx, param), { params, args: [...args] }));
+  }
+  return args.every((arg, i) => arg === written[i]) ? type : withArguments(type, args);
 }
 
 export function typeOfDecl(cx: Linker, decl: Decl): Maybe {
   if (isVariant(decl)) return instanceOf(decl.parent!);
-  if (decl.kind !== "local") return declaredOrInferred(cx, decl);
+  if (decl.kind !== "local")
+    return decl.type ? withDefaults(cx, typeFrom(cx, decl.type)) : declaredOrInferred(cx, decl);
   // Later assignments may depend on the variable, so they are asked only for what an empty container will hold.
   const first = settled(cx, evaluate(cx, decl.values[0]));
   const mayLearn = decl.values.length > 1 && (!first || isOutsideType(first));
-  return normalized(cx, mayLearn ? commonType(cx, decl.values) : first);
+  const type = normalized(cx, mayLearn ? commonType(cx, decl.values) : first);
+  return isReassigned.of(decl) ? signatureOnly(cx, type) : type;
 }
 
 /** A struct or a variant, whose fields tell the type's arguments. */

@@ -1,7 +1,7 @@
 /** The module tree, which `mod` declarations make and folders only suggest. */
 import { posix } from "node:path";
 import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
-import { enclosing, isModule, type Decl, type Outline } from "../../facts/model.ts";
+import { Flag, enclosing, has, isModule, type Decl, type Outline } from "../../facts/model.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { firstOf } from "../../evaluator/values.ts";
 import { crateAt, listedCrate } from "./cargo.ts";
@@ -26,6 +26,16 @@ export function declarationOf(cx: Linker, file: Decl): Decl | undefined {
     const declarations = cx.index.published(moduleKey(path)).filter((decl) => fileOf(cx, decl) === file);
     return declarations.sort((a, b) => distance(a) - distance(b))[0];
   });
+}
+
+/** Whether every `mod` that brings a file in is test code, though the file does not show that itself. */
+export function isTestOnly(cx: Linker, { root, path }: Outline): boolean {
+  const isForTests = (declaration: Decl): boolean =>
+    enclosing(declaration, (scope) => has(scope, Flag.Test)) !== undefined || isTestOnly(cx, declaration.file);
+  const judge = (): boolean =>
+    declarationOf(cx, root) !== undefined &&
+    cx.index.published(moduleKey(path)).every((each) => fileOf(cx, each) !== root || isForTests(each));
+  return !has(root, Flag.Test) && cx.memo.cached(root, "test only", judge) === true;
 }
 
 /** For a file that only a macro or a build script declares: the module that its folder belongs to. */

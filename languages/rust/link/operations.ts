@@ -1,4 +1,5 @@
 /** The `op` expressions that the extractor emits. */
+import { held, signatureOnly } from "../../common/function-values.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import { evaluate, lookUp, valueOf } from "../../evaluator/evaluate.ts";
 import { envOf } from "../../evaluator/members.ts";
@@ -6,12 +7,13 @@ import { declaredIn } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { firstDecl, found, instanceOf, isTyped, one, type Maybe, type Meaning } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
-import { commonType, fieldNamed, isVariant } from "./inference.ts";
+import { commonType, fieldNamed, isVariant, withDefaults } from "./inference.ts";
 import { opOf, type Op, type Unary } from "../vocabulary.ts";
 import { associatedCallee, methodOf } from "./methods.ts";
 import { importSource, imported } from "./names.ts";
-import { OPAQUE, UNINFERRED, argumentsOf, haveSameHead, isAbstract, isWhollyOutside, nameOfType } from "./shapes.ts";
-import { associatedType, projected, settled, throughDerefs } from "./traits.ts";
+import { conversion, errorOf, operatorResult } from "./operators.ts";
+import { OPAQUE, UNINFERRED, argumentsOf, haveSameHead, isWhollyOutside, nameOfType } from "./shapes.ts";
+import { associatedType, projectedThroughDerefs, settled, throughDerefs } from "./traits.ts";
 
 /** The prelude's pointers, which `*` goes through. Of any other type it may just undo a reference. */
 const POINTERS = ["Box", "Rc", "Arc", "Pin", "Pointer", "Guard", "Lazy"];
@@ -42,15 +44,6 @@ function tried(cx: Linker, value: Maybe): Maybe {
   return standardInstance(cx, "Poll", [polled]);
 }
 
-export const projectedThroughDerefs = (cx: Linker, value: Maybe, name: string): Maybe =>
-  throughDerefs(cx, value, (type) => projected(cx, type, name));
-
-function lastTarget(cx: Linker, value: Maybe): Maybe {
-  let last: Maybe;
-  throughDerefs(cx, value, (type) => void (last = type));
-  return last;
-}
-
 function applyTo(cx: Linker, operation: Unary, value: Maybe): Maybe {
   switch (operation) {
     case "try":
@@ -60,13 +53,10 @@ function applyTo(cx: Linker, operation: Unary, value: Maybe): Maybe {
     case "await":
       // The prelude has one lock for the blocking and the asynchronous kinds, which gives its guard at once.
       return isStandard(value, "Guard") ? value : projectedThroughDerefs(cx, value, "Output");
-    case "index":
-      return projectedThroughDerefs(cx, value, "Output");
-    case "slice":
-      return lastTarget(cx, value);
-    case "arithmetic":
-      if (!isTyped(value) || value.decl.file.isPrelude) return value;
-      return associatedType(cx, value, "Output") ?? (isAbstract(value) ? value : undefined);
+    case "signature":
+      return signatureOnly(cx, value);
+    case "defaults":
+      return withDefaults(cx, value);
     case "unwrap pointer":
       return POINTERS.some((name) => isStandard(value, name)) ? associatedType(cx, value, "Target") : value;
     case "deref":
@@ -95,6 +85,14 @@ function valueOfMacro(cx: Linker, macro: Expr, argument: () => Maybe, depth: num
 
 export function operate(cx: Linker, op: Op, space: number): Meaning {
   switch (op.name) {
+    case "held":
+      return held(cx, op);
+    case "operator":
+      return operatorResult(cx, op);
+    case "conversion":
+      return conversion(cx, evaluate(cx, op.value), evaluate(cx, op.wanted));
+    case "error conversion":
+      return conversion(cx, errorOf(cx, evaluate(cx, op.value)), errorOf(cx, evaluate(cx, op.wanted)));
     case "method":
       return methodOf(cx, evaluate(cx, op.callee.object), op.callee.name, op.scope);
     case "associated":

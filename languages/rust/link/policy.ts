@@ -9,13 +9,13 @@ import { builtWith, byBuild } from "./builds.ts";
 import { chooseImpl, fieldNamed, overloadRules, resultOfCall, typeOfDecl, unifyTypes } from "./inference.ts";
 import { FIELD, HAS_NAMESAKES, linkName, type Op } from "../vocabulary.ts";
 import { associatedItem } from "./methods.ts";
-import { crateRootOf, moduleNames } from "./modules.ts";
+import { crateRootOf, isTestOnly, moduleNames } from "./modules.ts";
 import { externCrate, inModule, nameFrom, outsideMember } from "./names.ts";
-import { operate, projectedThroughDerefs } from "./operations.ts";
+import { operate } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
 import { regionOf } from "./region.ts";
 import { OPAQUE, isAbstract, isWhollyOutside } from "./shapes.ts";
-import { callableOf, projection, settled, throughDerefs, traitOf } from "./traits.ts";
+import { callableOf, projectedThroughDerefs, projection, settled, throughDerefs, traitOf } from "./traits.ts";
 
 function field(cx: Linker, type: Maybe, name: string): Meaning {
   if (type?.kind === "tuple") return type.items[Number(name)];
@@ -68,6 +68,7 @@ export const policy: Policy<Op> = {
     return valueOf(cx, meaning);
   },
   modules: moduleNames,
+  isTestOnly,
   region: regionOf,
   operate,
   element: (cx, collection) => projectedThroughDerefs(cx, settled(cx, collection), "Item"),

@@ -14,7 +14,19 @@ export const STANDARD_METHOD =
 
 /** Widely used crates whose types behave like standard ones, and the standard types that share a stand-in. */
 const STAND_INS: readonly (readonly [RegExp, string])[] = [
-  [/^std\..*\.(Into)?Iter(Mut)?$|^std\..*\.(Drain|Peekable)$/, "Iter"],
+  [/(_map|^indexmap\.map)\.((Into)?Iter(Mut)?|Drain|Range(Mut)?)$/, "MapPairs"],
+  [/(_map|^indexmap\.map)\.(Into)?Keys$/, "MapKeys"],
+  [/(_map|^indexmap\.map)\.(Into)?Values(Mut)?$/, "MapValues"],
+  [/_map\.(Occupied|Vacant)Entry$/, "Entry"],
+  [/^std\..*\.((Into|Try)?Iter(Mut)?|Drain)$|^std\.iter\.(Once|Empty|RepeatN?|Successors)$/, "Iter"],
+  [/_set\.(Union|Intersection|(Symmetric)?Difference|Range)$/, "Iter"],
+  [/^std\.iter\.(Peekable|Rev|(Skip|Take)(While)?|StepBy|Chain|Cloned|Copied|Fuse|Cycle|Filter|Inspect)$/, "SameItems"],
+  [/^std\.iter\.Enumerate$/, "NumberedItems"],
+  [/^std\.iter\.Zip$/, "PairedItems"],
+  [/^std\.iter\.Flatten$/, "InnerItems"],
+  [/^std\.iter\.FlatMap$/, "GivenItems"],
+  [/^std\.iter\.Map$/, "MappedItems"],
+  [/^std\.slice\.(R?Chunks(Exact)?(Mut)?|Windows|R?SplitN?(Mut)?)$/, "SliceParts"],
   [/\.(\w*Guard|Ref|RefMut)$/, "Guard"],
   [/^std\.sync\.(Mutex|RwLock)$/, "PoisoningLock"],
   [/\.(Mutex|RwLock)$/, "Lock"],

@@ -136,6 +136,8 @@ const BY_OWNER: Sieve<Decl> = { name: "owner", needs: (cx, item) => patternNeeds
 export function associatedType(cx: Linker, written: Maybe, name: string, depth: number = 0): Maybe {
   const type = settled(cx, written, depth + 1);
   if (!type || depth > MOST_DEPTH) return undefined;
+  if (type.kind === "function" && name === "Output")
+    return settled(cx, substitute(typeOf(cx, type.decls[0]!), type.env), depth + 1);
   const binding =
     isAbstract(type) &&
     firstOf(boundsOf(cx, type), (bound) => argumentsOf(bound).find((arg) => boundName(arg) === name));
@@ -181,6 +183,9 @@ export function throughDerefs<Result>(
   }
   return undefined;
 }
+
+export const projectedThroughDerefs = (cx: Linker, value: Maybe, name: string): Maybe =>
+  throughDerefs(cx, value, (type) => projected(cx, type, name));
 
 function hasTarget(cx: Linker, type: Value): boolean {
   if (isAbstract(type)) return boundsOf(cx, type).some((bound) => /^Deref(Mut)?$/.test(nameOfType(bound)));
