@@ -63,6 +63,12 @@ export const configSchema = section({
     }),
   }),
   history: section({ max_commits: count(0) }),
+  tests: section({
+    // It is shown to be pasted into a shell, where nothing of it may be hidden from the eye.
+    command: text
+      .trim()
+      .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must be one line of plain text, such as "make test FILES={files}"'),
+  }),
   watcher: section({
     enabled: flag,
     debounce_seconds: seconds,

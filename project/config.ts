@@ -12,7 +12,7 @@ import { isUsersOwn, realPathInside } from "./ownership.ts";
 import { userFolder } from "./installation.ts";
 import { patternProblem } from "./patterns.ts";
 import { replaceFile } from "./replace-file.ts";
-import { STATE_FOLDER, prepareStateDir, requireStateDir, type Project } from "./root.ts";
+import { STATE_FOLDER, pathInside, prepareStateDir, requireStateDir, type Project } from "./root.ts";
 
 export { DEFAULT_CONFIG, type Config };
 
@@ -68,14 +68,27 @@ async function overlayProject(root: string, file: string, users: Config): Promis
   return { config: withUsersValues(config, users, keys), notes: [...notes, ...ignored] };
 }
 
+const loadUsersConfig = async (): Promise<Config> =>
+  existsSync(userConfigFile()) ? (await readConfig(userConfigFile(), DEFAULT_CONFIG)).config : DEFAULT_CONFIG;
+
 export async function loadConfig(project: Project): Promise<LoadedConfig> {
-  const users = existsSync(userConfigFile())
-    ? (await readConfig(userConfigFile(), DEFAULT_CONFIG)).config
-    : DEFAULT_CONFIG;
+  const users = await loadUsersConfig();
   const file = configFiles(project).find(existsSync);
   const { config, notes } = file ? await overlayProject(project.root, file, users) : { config: users, notes: [] };
   const name = config.project.name || basename(project.root);
   return { config: { ...config, project: { ...config.project, name } }, file, notes };
+}
+
+/**
+ * `tests.command`, and the file that sets it. A repository may set it: `brain` only shows it, and whoever runs a
+ * repository's tests runs its code in any case.
+ */
+export async function loadTestCommand(project: Project): Promise<{ command: string; source: string } | undefined> {
+  const { config, file } = await loadConfig(project);
+  const { command } = config.tests;
+  if (command === "") return undefined;
+  const source = !file || command === (await loadUsersConfig()).tests.command ? userConfigFile() : file;
+  return { command, source: pathInside(project.root, source) ?? source };
 }
 
 /** The configuration of one run, with the lists of `--include` and `--exclude` in place of the configured ones. */

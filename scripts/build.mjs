@@ -23,6 +23,7 @@ const BUNDLED = [
   "turndown",
   "smol-toml",
   "jsonc-parser",
+  "shlex",
   // An ES module with a default export must be here in any case: the command loads the others with require().
   "filenamify",
 ];

@@ -1,4 +1,4 @@
-import { inTestFolder, type Language, type Parsed } from "../common/language.ts";
+import { type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { policy } from "./link/policy.ts";
@@ -6,13 +6,12 @@ import { manifestFault } from "./manifest-fault.ts";
 import { namedManifests } from "./link/named-manifests.ts";
 import { prelude } from "./prelude.ts";
 import { grammarFor, parse } from "./source/parse.ts";
-
-const TEST_FILE = /(^|\/)(specs?|e2e|cypress)\/|[._-](test|spec|test-d|e2e|cy)\.\w+$|(^|\/)(tests?|test-[^/]*)\.\w+$/i;
+import { isTestPath } from "./test-paths.ts";
 
 const family = {
   family: "script",
   separator: ".",
-  isTestPath: (path: string): boolean => inTestFolder(path) || TEST_FILE.test(path),
+  isTestPath,
   grammar: grammarFor,
   parse: async (path: string, text: string): Promise<Parsed[]> => [{ tree: await parse(path, text), extract }],
   policy,

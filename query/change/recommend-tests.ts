@@ -15,6 +15,7 @@ import { resolveFile } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { codePathTest, outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { isSettings } from "./outside-code.ts";
+import { commandLines } from "./run-commands.ts";
 import { selectedRow, selectionSummary, selectTests, type Selection } from "./selection.ts";
 import { pathsTouched, workingDiff } from "./working-diff.ts";
 
@@ -45,7 +46,7 @@ async function unknownAmong(graph: Graph, uncompared: readonly string[]): Promis
 }
 
 const commandBlock = (title: string, commands: Selection["commands"] = []): Block =>
-  commands.length > 0 ? [title, ...commands.map(({ command }) => command)].join("\n") : undefined;
+  commands.length > 0 ? `${title}\n${commandLines(commands)}` : undefined;
 
 export const recommendTests = defineQuery({
   command: "recommend-tests",
@@ -91,5 +92,6 @@ export const recommendTests = defineQuery({
     },
     commandBlock("The likely ones:", answer.likely_commands),
     commandBlock("All of them:", answer.commands),
+    answer.commands_note,
   ],
 });

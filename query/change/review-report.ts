@@ -8,6 +8,7 @@ import type { ApiChange } from "./api-changes.ts";
 import { relativeRow, type Relative } from "./dependents.ts";
 import type { Leftover } from "./leftovers.ts";
 import { riskLines, type Risk } from "./risk.ts";
+import { commandLines } from "./run-commands.ts";
 import { selectedRow, selectionSummary, type ChosenFile, type Selection } from "./selection.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
 import type { ChangedFile } from "./working-diff.ts";
@@ -99,7 +100,7 @@ const headline = ({ files, changed_symbols, base, risk }: Review): string =>
     : `${counted(files.length, "file")} and ${counted(changed_symbols.length, "symbol")} changed since ${base.slice(0, 10)}; risk: ${risk.level}.`;
 
 const commandsOf = ({ likely_commands, commands }: Review): string =>
-  (likely_commands ?? commands).map(({ command }) => command).join("\n");
+  commandLines(likely_commands?.length ? likely_commands : commands);
 
 const peopleOf = ({ owners = [], reviewers = [] }: Review, quote = (name: string): string => name): string[] =>
   Object.entries({ "Code owners": owners, "Main authors": reviewers })
@@ -110,6 +111,7 @@ export const reviewBlocks = (review: Review): Block[] => [
   [headline(review), ...riskLines(review.risk)].join("\n  "),
   ...sectionsOf(review),
   commandsOf(review) && `${selectionSummary(review)}:\n${commandsOf(review)}`,
+  review.commands_note,
   peopleOf(review).join("\n"),
 ];
 
@@ -155,6 +157,7 @@ export function reviewMarkdown(review: Review): string {
       .join("\n"),
     ...sectionsOf(review).flatMap(markdownTable),
     commands && `${selectionSummary(review)}:\n\n${fence}sh\n${commands}\n${fence}`,
+    review.commands_note && inert(review.commands_note),
     ...peopleOf(review, code),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;

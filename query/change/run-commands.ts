@@ -1,31 +1,76 @@
 /** The commands that run chosen test files. */
+import { loadTestCommand } from "../../project/config.ts";
 import { groupBy } from "../../schema/group.ts";
+import type { Graph } from "../core/graph.ts";
 import { pathsIn } from "../core/items.ts";
+import { filesByPath } from "../core/symbols.ts";
+import { counted } from "../core/text.ts";
+import { c } from "./runners/c/index.ts";
 import { cargo } from "./runners/cargo.ts";
-import { ctest } from "./runners/ctest.ts";
+import { configuredCommand } from "./runners/configured.ts";
 import { go } from "./runners/go.ts";
-import { gradle } from "./runners/gradle.ts";
-import { gtest } from "./runners/gtest.ts";
-import { jest } from "./runners/jest.ts";
-import { maven } from "./runners/maven.ts";
-import { nodeTest } from "./runners/node-test.ts";
-import { npm } from "./runners/npm.ts";
-import { pytest } from "./runners/pytest.ts";
-import { unittest } from "./runners/unittest.ts";
-import { vitest } from "./runners/vitest.ts";
+import { java } from "./runners/java/index.ts";
+import { python } from "./runners/python/index.ts";
+import type { Run } from "./runners/runner.ts";
+import { script } from "./runners/script/index.ts";
+import { surroundingsOf } from "./runners/surroundings.ts";
 import type { Suite } from "./suite.ts";
 
-/** A file goes to the first that runs it. */
-const RUNNERS = [pytest, unittest, vitest, jest, nodeTest, go, cargo, gradle, maven, gtest, ctest, npm];
+const RUNNERS = [python, script, go, cargo, java, c];
+
+const MOST_NAMED_FILES = 3;
 
 export interface RunCommand {
   runner: string;
   command: string;
+  /** For `tests.command`: the file that sets it, which may have come with the repository. */
+  source?: string;
 }
 
-export function runCommands(suite: Suite, chosen: readonly { path: string }[]): RunCommand[] {
-  const files = pathsIn(chosen).flatMap((path) => suite.files.get(path) ?? []);
-  return [...groupBy(files, (file) => RUNNERS.find((runner) => runner.runs(file, suite)))].flatMap(([runner, own]) =>
-    runner ? { runner: runner.name, command: runner.commands(own, suite).join(" && ") } : [],
-  );
+export interface RunCommands {
+  /** Each stands alone, so that one failure hides no other. */
+  commands: RunCommand[];
+  /** Set if the commands leave out some of the files. */
+  commands_note?: string;
 }
+
+function noteOn(paths: readonly string[]): string {
+  const others =
+    paths.length > MOST_NAMED_FILES ? ` and ${counted(paths.length - MOST_NAMED_FILES, "other file")}` : "";
+  const named = `${paths.slice(0, MOST_NAMED_FILES).join(", ")}${others}`;
+  return `The test runner is not known for ${named}, so no command is given; set tests.command in .brain/config.yaml.`;
+}
+
+/** `changed` are the files for whose sake the tests were chosen. */
+export async function runCommands(
+  graph: Graph,
+  suite: Suite,
+  chosen: readonly { path: string }[],
+  changed: readonly string[] = [],
+): Promise<RunCommands> {
+  const files = pathsIn(chosen).flatMap((path) => suite.files.get(path) ?? []);
+  const configured = await loadTestCommand(graph);
+  if (configured) {
+    const command = files.length > 0 && configuredCommand(configured.command, pathsIn(files));
+    return { commands: command ? [{ runner: "tests.command", command, source: configured.source }] : [] };
+  }
+  const code = (await graph.lookup(filesByPath, changed)).filter(({ is_test }) => !is_test);
+  const around = await surroundingsOf(graph, suite, pathsIn([...files, ...code]));
+  const [testsOf, codeOf] = [groupBy(files, ({ family }) => family), groupBy(code, ({ family }) => family)];
+  const runs: Run[] = [];
+  for (const runner of RUNNERS) {
+    const [tests, ownCode] = [testsOf.get(runner.family), codeOf.get(runner.family)];
+    const own = tests ? await runner.runs(tests, around) : [];
+    runs.push(...own, ...((ownCode && (await runner.runsForCode?.(pathsIn(ownCode), own, around))) ?? []));
+  }
+  const covered = new Set(runs.flatMap((run) => run.files));
+  const left = pathsIn(files.filter((file) => !covered.has(file)));
+  const commands = [...new Map(runs.map(({ runner, command }) => [command, { runner, command }])).values()];
+  return { commands, ...(left.length > 0 && { commands_note: noteOn(left) }) };
+}
+
+/** As lines for a shell, which is to take the name of a source as a comment. */
+export const commandLines = (commands: readonly RunCommand[]): string =>
+  commands
+    .map(({ command, source }) => (source ? `# tests.command in ${source.replace(/\s+/g, " ")}\n${command}` : command))
+    .join("\n");

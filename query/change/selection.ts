@@ -13,7 +13,7 @@ import { filesChangedWith } from "./co-change.ts";
 import { loadDependencies, type Dependencies } from "./dependencies.ts";
 import { governedBy, importsOfGone, readersOf } from "./outside-code.ts";
 import { reachFrom, wayOf, type Reach } from "./reach.ts";
-import { runCommands, type RunCommand } from "./run-commands.ts";
+import { runCommands, type RunCommand, type RunCommands } from "./run-commands.ts";
 import { loadSuite, withParsed, type TestFile } from "./suite.ts";
 import { rankTestFiles, type RankedFile } from "./test-ranking.ts";
 
@@ -43,14 +43,13 @@ export interface ChosenFile {
 /** With the likeliest of its tests. */
 type SelectedFile = ChosenFile & { tests: string[]; test_count: number };
 
-export interface Selection {
+/** `commands` run every selected file. */
+export interface Selection extends RunCommands {
   results: SelectedFile[];
   likely_files: number;
   selected_files: number;
   /** The number of test files in the project. */
   suite_files: number;
-  /** They run every selected file. */
-  commands: RunCommand[];
   likely_commands?: RunCommand[];
 }
 
@@ -151,8 +150,10 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
     likely_files: likely.length,
     selected_files: results.length,
     suite_files: suite.files.size,
-    commands: runCommands(suite, results),
-    ...(likely.length < results.length && { likely_commands: runCommands(suite, likely) }),
+    ...(await runCommands(graph, suite, results, paths)),
+    ...(likely.length < results.length && {
+      likely_commands: (await runCommands(graph, suite, likely, paths)).commands,
+    }),
   };
 }
 

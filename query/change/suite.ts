@@ -6,7 +6,9 @@ import { sql } from "../core/sql.ts";
 
 export interface TestFile {
   readonly path: string;
-  /** Null where neither the file nor any other of its kind shows one. */
+  /** Of its language. */
+  readonly family: string;
+  /** Null where the file shows none. */
   readonly framework: string | null;
   /** The qualified names of its cases. */
   readonly cases: readonly string[];
@@ -15,7 +17,6 @@ export interface TestFile {
 export interface Suite {
   /** Every file that holds a test case. */
   readonly files: ReadonlyMap<string, TestFile>;
-  readonly manifests: ReadonlySet<string>;
 }
 
 /**
@@ -33,33 +34,21 @@ export const WITH_ROLES = sql`
 
 /** Pass it to `graph.memo`. */
 export async function loadSuite(graph: Graph): Promise<Suite> {
-  const [files, manifests] = await Promise.all([
-    graph.rows<TestFile>(sql`
-      WITH shown AS (
-        SELECT path, any_value(language) AS language, min(test_framework) AS framework,
-               list(qualified_name ORDER BY line, id) AS cases
-        FROM (${WITH_ROLES}) WHERE test_role = 'case' GROUP BY path
-      ), usual AS (
-        SELECT language, framework FROM shown WHERE framework IS NOT NULL GROUP BY language, framework
-        QUALIFY row_number() OVER (PARTITION BY language ORDER BY count(*) DESC, framework) = 1
-      )
-      SELECT path, coalesce(shown.framework, usual.framework) AS framework, cases
-      FROM shown LEFT JOIN usual USING (language)
-      ORDER BY path`),
-    graph.column<string>(sql`SELECT path FROM files WHERE kind = 'manifest'`),
-  ]);
-  return { files: new Map(files.map((file) => [file.path, file])), manifests: new Set(manifests) };
+  const files = await graph.rows<TestFile>(sql`
+    SELECT path, any_value(family) AS family, min(test_framework) AS framework,
+           list(qualified_name ORDER BY line, id) AS cases
+    FROM (${WITH_ROLES}) WHERE test_role = 'case' GROUP BY path ORDER BY path`);
+  return { files: new Map(files.map((file) => [file.path, file])) };
 }
 
 /** The suite with the test files among these symbols as they are now. */
-export function withParsed({ files, manifests }: Suite, parsed: readonly SymbolRow[]): Suite {
+export function withParsed({ files }: Suite, parsed: readonly SymbolRow[]): Suite {
   const cases = parsed.filter(({ test_role }) => test_role === "case");
   const fresh = [...groupBy(cases, ({ path }) => path)].map(([path, own]): [string, TestFile] => {
-    const alike = [...files.values()].find((file) => posix.extname(file.path) === posix.extname(path));
-    const framework = own[0]!.test_framework ?? (files.get(path) ?? alike)?.framework ?? null;
-    return [path, { path, framework, cases: own.map(({ qualified_name }) => qualified_name) }];
+    const framework = own.flatMap(({ test_framework }) => test_framework ?? []).sort()[0] ?? null;
+    return [path, { path, family: own[0]!.family, framework, cases: own.map(({ qualified_name }) => qualified_name) }];
   });
-  return { files: new Map([...files, ...fresh]), manifests };
+  return { files: new Map([...files, ...fresh]) };
 }
 
 /** The folders that hold a path, nearest first, down to `.`. */

@@ -11,7 +11,7 @@ import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { isDirect, reachFrom, wayOf, type Way } from "./reach.ts";
-import { runCommands } from "./run-commands.ts";
+import { commandLines, runCommands } from "./run-commands.ts";
 import { loadSuite } from "./suite.ts";
 import { byCost, rankTestFiles, type RankedFile, type RankedTest } from "./test-ranking.ts";
 
@@ -78,7 +78,7 @@ export const tests = defineQuery({
       results,
       test_count: total,
       file_count: files.length,
-      commands: runCommands(await graph.memo(loadSuite), results.slice(0, COMMAND_TESTS)),
+      ...(await runCommands(graph, await graph.memo(loadSuite), results.slice(0, COMMAND_TESTS))),
       ...(total === 0 && {
         note: "No test reaches it by any known reference. A test may still run it by reflection or as a subprocess.",
       }),
@@ -86,8 +86,9 @@ export const tests = defineQuery({
       truncated: total > results.length,
     };
   },
-  show: ({ results, test_count, file_count, commands, note }) => [
+  show: ({ results, test_count, file_count, commands, commands_note, note }) => [
     { title: `Tests (${test_count}, in ${counted(file_count, "file")})`, rows: results.map(testRow), empty: note },
-    commands.map(({ command }) => command).join("\n"),
+    commandLines(commands),
+    commands_note,
   ],
 });

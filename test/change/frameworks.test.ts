@@ -7,7 +7,9 @@ let ask: Ask;
 
 beforeAll(async () => {
   const root = writeTree({
-    "web/package.json": "{}",
+    "web/package.json": '{ "devDependencies": { "vitest": "3", "jest": "29" } }',
+    "pom.xml": "<project/>",
+    "CMakeLists.txt": "enable_testing()\nadd_test(NAME sums COMMAND sums)\n",
     "web/sum.ts": "export function viaVitest() {}\nexport function viaJest() {}\n",
     "web/sum.test.ts": `import { beforeEach, describe, it } from "vitest";
       import { viaVitest } from "./sum";
@@ -36,6 +38,14 @@ beforeAll(async () => {
       func (fast) ViaGo() {}
       func Run(adder Adder) { adder.ViaGo() }`,
     "sums/sum_test.go": 'package sums\nimport "testing"\nfunc TestRun(t *testing.T) { Run(fast{}) }\n',
+    "shop/shop.go": "package shop\nfunc ViaTestify() {}\nfunc ViaSetup() {}\n",
+    "shop/shop_test.go": `package shop
+      import "github.com/stretchr/testify/suite"
+      type Shop struct{ suite.Suite }
+      func (s *Shop) SetupTest() { ViaSetup() }
+      func (s *Shop) TestOpens() { ViaTestify() }
+      type double struct{}
+      func (double) TestConnection() error { ViaTestify(); return nil }`,
     "Cargo.toml": '[package]\nname = "sums"\n',
     "src/lib.rs": `pub fn via_cargo() {}
       #[cfg(test)]
@@ -59,9 +69,15 @@ test.each([
   ["viaJest", "adds up", "(cd ./web && npx jest --runTestsByPath other.spec.ts)"],
   ["viaNode", "adds up", "node --test plain.test.js"],
   ["fast.ViaGo", "TestRun", "go test ./sums -run '^(TestRun)$'"],
-  ["via_cargo", "adds_up", "cargo test"],
-  ["viaJunit", "addsUp", "mvn test -Dtest=SumTest -Dsurefire.failIfNoSpecifiedTests=false"],
-  ["ViaGtest", "AddsUp", "GTEST_FILTER='*Sums*' ctest --test-dir build"],
+  ["ViaTestify", "TestOpens", "go test ./shop"],
+  ["ViaSetup", "TestOpens", "go test ./shop"],
+  ["via_cargo", "adds_up", "cargo test --no-fail-fast"],
+  ["viaJunit", "addsUp", "mvn test -Dtest=SumTest"],
+  [
+    "ViaGtest",
+    "AddsUp",
+    "cmake -S . -B build && cmake --build build && GTEST_FILTER='*Sums*' ctest --test-dir build --output-on-failure --no-tests=error",
+  ],
 ])("%s is run by %s", async (target, name, command) => {
   expect(await ask("tests", { target })).toMatchObject({ results: [{ name }], commands: [{ command }] });
 });

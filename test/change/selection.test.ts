@@ -1,10 +1,5 @@
-import { execFileSync } from "node:child_process";
-import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { queryNamed, type Ask } from "../support/ask.ts";
-import { runCommands } from "../../query/change/run-commands.ts";
-import { shellWord } from "../../query/change/runners/runner.ts";
-import type { TestFile } from "../../query/change/suite.ts";
 import { indexed } from "../history/support.ts";
 import { commit, newFolder } from "../support/project.ts";
 import { CART, PRICES, STORE } from "./store.ts";
@@ -71,7 +66,7 @@ describe("recommend-tests", () => {
       commands: [
         {
           runner: "pytest",
-          command: `pytest tests/test_prices.py tests/test_cart.py 'tests/it'\\''s here/test_setup.py'`,
+          command: `python -m pytest tests/test_prices.py tests/test_cart.py 'tests/it'\\''s here/test_setup.py'`,
         },
       ],
     });
@@ -98,52 +93,6 @@ describe("recommend-tests", () => {
   test("a mistyped path, or none, is an error and not an empty answer", async () => {
     await expect(chosen("store/price.py")).rejects.toMatchObject({ code: "SYMBOL_NOT_FOUND" });
     await expect(chosen()).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
-  });
-});
-
-describe("commands", () => {
-  const commandOf = (framework: TestFile["framework"], paths: string[], cases: string[], manifests: string[] = []) => {
-    const files = paths.map((path) => ({ path, framework, cases }));
-    return runCommands(
-      { files: new Map(files.map((file) => [file.path, file])), manifests: new Set(manifests) },
-      files,
-    )[0]!.command;
-  };
-
-  test.each([
-    ["unittest", "-x.py", [], [], "python -m unittest ./-x.py"],
-    ["vitest", "web/a.test.ts", [], ["web/package.json"], "(cd ./web && npx vitest run a.test.ts)"],
-    ["jest", "app/[id].test.ts", [], [], "npx jest --runTestsByPath 'app/[id].test.ts'"],
-    ["node:test", "a.test.js", [], ["package.json"], "node --test a.test.js"],
-    ["go", "pkg/a_test.go", ["TestA", "TestB"], ["go.mod"], "go test ./pkg -run '^(TestA|TestB)$'"],
-    ["go", ".x/a_test.go", ["Suite.TestA"], [], "go test ./.x"],
-    ["cargo", "core/tests/a.rs", ["sums::adds"], ["core/Cargo.toml"], "(cd ./core && cargo test -- adds)"],
-    ["cargo", "src/a.rs", ["tests::adds"], ["Cargo.toml"], "cargo test"],
-    ["junit", "src/ATest.java", [], ["pom.xml"], "mvn test -Dtest=ATest -Dsurefire.failIfNoSpecifiedTests=false"],
-    [
-      "junit",
-      "api/core/src/ATest.java",
-      [],
-      ["api/pom.xml", "api/core/pom.xml"],
-      "(cd ./api && mvn test -Dtest=ATest -Dsurefire.failIfNoSpecifiedTests=false)",
-    ],
-    ["junit", "app/src/ATest.java", [], ["app/build.gradle.kts"], "(cd ./app && gradle test --tests ATest)"],
-    ["gtest", "a_test.cc", ["ns::Cache.Hits"], [], "GTEST_FILTER='*Cache*' ctest --test-dir build"],
-    [null, "a_test.cpp", ["adds"], [], "ctest --test-dir build"],
-    [null, "web/a.spec.js", [], ["web/package.json"], "(cd ./web && npm test -- a.spec.js)"],
-  ] as const)("%s runs %s", (framework, path, cases, manifests, command) => {
-    expect(commandOf(framework, [path], [...cases], [...manifests])).toBe(command);
-  });
-
-  test("too many files are run by folder", () => {
-    const paths = Array.from({ length: 200 }, (_, n) => `tests/part${n % 2}/test_${n}.py`);
-    expect(commandOf("pytest", paths, [])).toBe("pytest tests/part0 tests/part1");
-  });
-
-  test.skipIf(process.platform === "win32")("a shell reads back any word", () => {
-    const words = fc.sample(fc.string({ unit: fc.constantFrom(..."a '\"$`\\;*~!\né") }), { seed: 1, numRuns: 200 });
-    const echoed = execFileSync("sh", ["-c", `printf '%s\\0' ${words.map(shellWord).join(" ")}`], { encoding: "utf8" });
-    expect(echoed.split("\0").slice(0, -1)).toEqual(words);
   });
 });
 

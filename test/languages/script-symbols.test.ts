@@ -123,7 +123,15 @@ test("the callbacks of suites, tests and hooks are symbols, and own the calls in
 
 test("test files are known by their names and folders", () => {
   const tests = ["a.test.ts", "src/a.spec.jsx", "src/__tests__/a.js", "e2e/login.ts", "a.test-d.ts"];
-  const others = ["src/latest.ts", "src/contest/a.ts", "src/spec.ts"];
+  tests.push("src/Button.stories.tsx", "src/test-support/db.ts", "src/test-utils/render.tsx");
+  tests.push("app/api/route.test.ts", "app/api/__tests__/route.ts", "test/site/app/page.tsx", "pages/api/a.test.ts");
+  const others = ["src/latest.ts", "src/contest/a.ts", "src/spec.ts", "src/stories.ts", "packages/test-utils/a.ts"];
+  others.push(
+    "app/api/smtp/test/route.ts",
+    "src/app/tests/[id]/page.tsx",
+    "pages/api/test.ts",
+    "src/routes/test/+server.ts",
+  );
   expect([...tests, ...others].filter((path) => isTestPath(path, "typescript"))).toEqual(tests);
 });
 

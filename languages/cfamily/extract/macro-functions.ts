@@ -10,6 +10,15 @@ const GOOGLE_TEST = /^(GTEST_)?(TEST(_[FP])?|TYPED_TEST(_P)?)$/;
 const HAS_FIXTURE = /_[FP]$|^TYPED_TEST|^TEST_CASE_METHOD$|(^|_)FIXTURE(_|$)/;
 const ANY_TEST = /(^|_)(TEST|SCENARIO)(_|$)|^Test$|TEST_FIXTURE/;
 
+const HEAD_CHARACTERS = 4000;
+
+/** Catch2 and doctest have the same macros, and differ in the header that a file includes at its head. */
+function otherFramework(macro: string, text: string): string | undefined {
+  if (macro.startsWith("BOOST_")) return "boost";
+  const header = /#\s*include\s*[<"](?:[\w.]+\/)*(catch|doctest)\w*\.h/.exec(text.slice(0, HEAD_CHARACTERS))?.[1];
+  return header === "catch" ? "catch2" : header;
+}
+
 /** `at` is the node that stands for the macro's name. */
 export function macroFunction(w: Walk, node: Node, at: Node): void {
   const { b, tree } = w;
@@ -36,7 +45,7 @@ export function macroFunction(w: Walk, node: Node, at: Node): void {
     type: E.builtin("void"),
     flags: isTest ? Flag.Test : 0,
     testRole: isTest ? "case" : undefined,
-    testFramework: isGoogleTest ? "gtest" : undefined,
+    testFramework: isGoogleTest ? "gtest" : isTest ? otherFramework(macro, b.text) : undefined,
   });
   decl.flags &= ~Flag.Exported;
   if (!isTest) noteNamePart(w, name);

@@ -55,6 +55,17 @@ function testRoleOf(b: Builder, name: string): TestRole | undefined {
   return name === "TestMain" ? "hook" : /^(Test|Benchmark|Fuzz|Example)(?!\p{Ll})/u.test(name) ? "case" : undefined;
 }
 
+const SUITE_HOOK = /^(Set[uU]p|TearDown)(Suite|Test|SubTest)$|^(Before|After)Test$/;
+
+/** testify and gocheck run the methods of a suite by their names. One that returns something belongs to a double. */
+function suiteRoleOf(b: Builder, name: string, method: Node): TestRole | undefined {
+  if (!/_test\.go$/i.test(b.outline.path) || b.tree.field(method, "result") !== undefined) return undefined;
+  if (SUITE_HOOK.test(name)) return "hook";
+  return name.startsWith("Test") && /^\((\w+ \*(\w+\.)?C)?\)$/.test(b.tree.text(b.tree.field(method, "parameters")))
+    ? "case"
+    : undefined;
+}
+
 /** A body has the scope of the parameters, so `:=` assigns to a parameter or a named result and keeps its type. */
 export function functionParts(b: Builder, fn: Decl, node: Node): void {
   typeParameters(b, fn, node);
@@ -90,7 +101,10 @@ export function methodDeclaration(b: Builder, node: Node): void {
   for (const [position, parameter] of impl.typeParams.entries())
     parameter.bases = [op({ name: "bound", type: b.lookUp(impl.name), position })];
 
-  const method = b.symbol("method", name, node, described(b, name, node, impl));
+  const options = described(b, name, node, impl);
+  options.testRole = suiteRoleOf(b, tree.text(name), node);
+  options.testFramework = options.testRole && "go";
+  const method = b.symbol("method", name, node, options);
   impl.type = b.within(method, () => typeExpr(b, typeNode));
   b.local(tree.text(tree.field(receiver, "name")), { owner: method, type: impl.type });
   b.publish(methodKey(impl, method.name), method);

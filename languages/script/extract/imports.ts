@@ -5,7 +5,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { IMPORT_MARK, MODULE, REQUIRE_MARK, op } from "../vocabulary.ts";
 import { declaredFlags, exportDeclared } from "./exports.ts";
 import { isDeferred, isTypeOnly, usedIn } from "./loading.ts";
-import { FRAMEWORK_MODULES } from "./tests.ts";
+import { frameworkAfterImport } from "./tests.ts";
 import { bindPattern } from "./variables.ts";
 import { keyOf, outerOf, stringIn, unwrap, type Walk } from "./walk.ts";
 
@@ -20,7 +20,7 @@ interface Source {
 export function sourceAt(w: Walk, node: Node | undefined, mark: string = ""): Source | undefined {
   const specifier = stringIn(w.tree, node);
   if (!specifier) return undefined;
-  w.testFramework = FRAMEWORK_MODULES.get(specifier) ?? w.testFramework;
+  w.testFramework = frameworkAfterImport(specifier, w.testFramework);
   return { specifier, module: E.module(mark + specifier, w.b.root) };
 }
 

@@ -9,16 +9,32 @@ import { expression } from "./expressions.ts";
 import { functionBody } from "./functions.ts";
 import { docOf, isFunctionLiteral, outerOf, type Walk } from "./walk.ts";
 
-export const FRAMEWORK_MODULES: ReadonlyMap<string, string> = new Map([
+const FRAMEWORK_MODULES: ReadonlyMap<string, string> = new Map([
   ["vitest", "vitest"],
   ["@jest/globals", "jest"],
   ["node:test", "node:test"],
+  ["bun:test", "bun"],
+  ["@playwright/test", "playwright"],
+  ["ava", "ava"],
+  ["mocha", "mocha"],
+  ["@std/testing/bdd", "deno"],
+  ["jsr:@std/testing/bdd", "deno"],
 ]);
 
-/** Where `describe` and `it` are globals, only the mocking object tells the framework. */
-export function frameworkOfGlobals({ root, text }: Builder): string | undefined {
-  const mocker = has(root, Flag.Test) ? /\b(vi|jest)\.\w+\(/.exec(text)?.[1] : undefined;
-  return mocker === undefined ? undefined : mocker === "vi" ? "vitest" : "jest";
+/** Tests of other frameworks take Playwright's browser and assertions too, so it gives way to them. */
+export function frameworkAfterImport(specifier: string, before: string | undefined): string | undefined {
+  const framework = FRAMEWORK_MODULES.get(specifier);
+  return framework === "playwright" ? (before ?? framework) : (framework ?? before);
+}
+
+const FRAMEWORK_GLOBALS: Readonly<Record<string, string>> = { vi: "vitest", jest: "jest", cy: "cypress", Deno: "deno" };
+const USE_OF_GLOBAL = /\b(vi|jest|cy(?=\.(?:visit|get|mount|request|contains))|Deno(?=\.test))\.\w+\(/;
+
+/** Where `describe` and `it` are globals, only the file's name or another global tells the framework. */
+export function frameworkOfGlobals({ root, text, outline }: Builder): string | undefined {
+  if (!has(root, Flag.Test)) return undefined;
+  if (/(^|\/)cypress\/(e2e|integration|component)\/|\.cy\.\w+$/.test(outline.path)) return "cypress";
+  return FRAMEWORK_GLOBALS[USE_OF_GLOBAL.exec(text)?.[1] ?? ""];
 }
 
 const wordsFor = (role: TestRole, words: string): [string, TestRole][] => words.split(" ").map((word) => [word, role]);
@@ -28,7 +44,8 @@ const ROLES: ReadonlyMap<string, TestRole> = new Map([
   ...wordsFor("suite", "describe fdescribe xdescribe suite context"),
   ...wordsFor("case", "it fit xit test xtest specify"),
 ]);
-const MODIFIER = /^(each|for|only|skip|todo|concurrent|sequential|serial|parallel|shuffle|fails|failing|(skip|run)If)$/;
+const MODIFIER =
+  /^(each|for|only|skip|todo|concurrent|sequential|serial|parallel|shuffle|fail(s|ing)?|fixme|(skip|run)If)$/;
 
 /** The name that a callee has before its modifiers: `it` for `it.skip.each(rows)`, and `test` for `t.test`. */
 function wordOf(tree: Tree, callee: Node | undefined): Node | undefined {
