@@ -7,9 +7,10 @@ import type { Damage } from "./syntax/tree.ts";
 import { MOST_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
 import { Builder } from "./facts/builder.ts";
 import { encodeFacts } from "./facts/encode.ts";
-import { pathKeys, publishedKey } from "./facts/keys.ts";
+import { FLOWS_KEY, pathKeys, publishedKey } from "./facts/keys.ts";
 import type { Lines } from "./facts/lines.ts";
 import { Flag, newOutline } from "./facts/model.ts";
+import { isUntyped } from "./facts/notes.ts";
 import { symbolRows } from "./facts/symbols.ts";
 
 export { ParseTimeout };
@@ -71,6 +72,7 @@ export async function extractAs(language: Language, path: string, text: string):
   const symbols = symbolRows([...builder.symbols.values()], { ...language, text, lines, moduleId });
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
+  if (isUntyped.of(outline.root) || bodies.stores.length > 0) keys.push(FLOWS_KEY);
   const encoded = encodeFacts(outline, bodies, lines);
   const damage = trees.flatMap((tree) => tree.damage());
   return {

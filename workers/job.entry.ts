@@ -1,11 +1,11 @@
 /** What piscina loads into each worker. */
 import { threadId } from "node:worker_threads";
 import type { Batch, Runner } from "../stages/job.ts";
-import { linkJob } from "../stages/link/job.ts";
+import { flowsJob, linkJob } from "../stages/link/job.ts";
 import { parseJob } from "../stages/parse/job.ts";
 import type { Reply, Request } from "./pool.ts";
 
-const JOBS = [parseJob, linkJob];
+const JOBS = [parseJob, flowsJob, linkJob];
 
 /** No stack is deeper than a worker's. */
 const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };

@@ -7,7 +7,7 @@ import { ancestorsOf, basesOf, lineageOf, memberOf, typeParametersOf } from "./m
 import { firstByArity, parameterFor } from "./overloads.ts";
 import type { Linker } from "./policy.ts";
 import { shortlist } from "./shortlist.ts";
-import { asInstance, firstOf, instanceOf, isTyped, substitute, unionOf } from "./values.ts";
+import { anyOf, asInstance, firstOf, instanceOf, isTyped, optionsOf, substitute, unionOf } from "./values.ts";
 import type { Callable, Env, Maybe, Meaning, Typed, Value } from "./values.ts";
 
 /** One function as a call sees it. */
@@ -35,7 +35,7 @@ export interface Call {
 }
 
 /** A call's result may depend on a lambda whose parameters depend on the callee, so the two are memoised apart. */
-const [CALLEE, RESULT] = [0, 1];
+const [CALLEE, RESULT, EACH] = [0, 1, 2];
 
 /** A `Receiver` parameter is filled by an instance; one that is also `Static`, by the class too. */
 export function parametersOf(fn: Decl, receiver: Maybe): readonly Decl[] {
@@ -76,20 +76,33 @@ export function chooseOverload(cx: Linker, fn: Callable, args: readonly Expr[]):
 
 export function resolveCall(cx: Linker, expr: CallExpr): Call | undefined {
   return cx.memo.cached(expr, CALLEE, () => {
-    const { callee: head, args } = expr;
+    const head = expr.callee;
     const named = lookUp(cx, withoutArguments(head));
     const callee =
       head.kind === "generic" ? withTypeArguments(cx, named, typesFrom(cx, head.args)) : valueOf(cx, named);
-    const constructed = callee?.kind === "static" && !isModule(callee.decl) ? (asInstance(callee) as Typed) : undefined;
-    const fn = asCallable(cx, constructed ? valueOf(cx, cx.policy.constructors?.(cx, constructed)) : callee);
-    return { expr, args, named, callee, constructed, choice: fn && chooseOverload(cx, fn, args) };
+    return callOf(cx, expr, named, callee);
   });
+}
+
+function callOf(cx: Linker, expr: CallExpr, named: Meaning, callee: Maybe): Call {
+  const { args } = expr;
+  const constructed = callee?.kind === "static" && !isModule(callee.decl) ? (asInstance(callee) as Typed) : undefined;
+  const fn = asCallable(cx, constructed ? valueOf(cx, cx.policy.constructors?.(cx, constructed)) : callee);
+  return { expr, args, named, callee, constructed, choice: fn && chooseOverload(cx, fn, args) };
+}
+
+/** The call once for each thing that its callee may be, in a language where that may be several. */
+export function callsOf(cx: Linker, expr: CallExpr): readonly Call[] {
+  const call = resolveCall(cx, expr);
+  const callee = call?.callee;
+  if (callee?.kind !== "union" || !cx.policy.inference) return call ? [call] : NONE;
+  return cx.memo.cached(expr, EACH, () => optionsOf(callee).map((each) => callOf(cx, expr, call!.named, each))) ?? NONE;
 }
 
 export function resultOf(cx: Linker, expr: CallExpr): Maybe {
   return cx.memo.cached(expr, RESULT, () => {
-    const call = resolveCall(cx, expr);
-    return call && (cx.policy.result ?? resultBySignature)(cx, call);
+    const [calls, result] = [callsOf(cx, expr), cx.policy.result ?? resultBySignature];
+    return calls.length > 1 ? anyOf(calls.map((call) => result(cx, call))) : calls[0] && result(cx, calls[0]);
   });
 }
 
@@ -109,8 +122,20 @@ export function resultBySignature(cx: Linker, call: Call): Maybe {
 const openParametersOf = (cx: Linker, constructed: Typed | undefined): readonly Decl[] =>
   constructed?.args.length === 0 ? typeParametersOf(cx, constructed.decl) : NONE;
 
+function parameterReturnedBy({ values: [value, other], params, flags }: Decl): Decl | undefined {
+  const decl = value?.kind === "decl" && !other && !(flags & Flag.Async) ? value.decl : undefined;
+  return decl && params.includes(decl) && !decl.type && decl.values.length === 0 ? decl : undefined;
+}
+
 /** What a function returns for some arguments. */
 export function returnedBy(cx: Linker, signature: Signature, args: readonly Expr[]): Maybe {
+  const handedBack = cx.policy.inference ? parameterReturnedBy(signature.decl) : undefined;
+  // It gives each caller back what that passed, and not what the others did.
+  if (handedBack)
+    return evaluate(
+      cx,
+      args.find((_, i) => parameterFor(signature.params, args, i) === handedBack),
+    );
   const result = substitute(typeOf(cx, signature.decl), signature.env);
   const params = result ? typeParametersOf(cx, signature.decl) : NONE;
   if (params.length === 0) return result;

@@ -5,7 +5,10 @@ import { fromList } from "./lists.ts";
 import { memberOf, selfOf, typeParametersOf } from "./members.ts";
 import { builtin, follow, lookUpName } from "./names.ts";
 import type { Linker } from "./policy.ts";
+import { adding, givenTo, typeFromUse } from "./slots.ts";
+import { isStandIn, typeOfStandIn } from "./stored-types.ts";
 import {
+  anyOf,
   asInstance,
   asStatic,
   callable,
@@ -14,6 +17,7 @@ import {
   firstOf,
   found,
   instanceOf,
+  isTyped,
   staticOf,
   substitute,
   unionOf,
@@ -31,7 +35,9 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
     case "decl":
       return expr.decl.kind === "import" ? follow(cx, expr.decl, expr.spaces & space) : found([expr.decl]);
     case "member":
-      return cx.memo.cached(expr, space, () => memberOf(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space));
+      return cx.memo.cached(expr, space, () =>
+        memberOfAny(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space),
+      );
     case "call":
       return resultOf(cx, expr);
     case "named":
@@ -62,9 +68,20 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
       return expectedOfArgument(cx, expr.call, expr.index);
     case "returned":
       return expr.fn.type ? typeFrom(cx, expr.fn.type) : expectedResult(cx, expr.fn);
+    case "given":
+      return adding(cx, undefined, givenTo(cx, expr.fn, expr.what));
+    case "first":
+      return firstOf(expr.options, (option) => evaluate(cx, option));
     case "op":
       return cx.memo.cached(expr, space, () => cx.policy.operate(cx, expr.op, space));
   }
+}
+
+function memberOfAny(cx: Linker, object: Maybe, name: string, space: number): Meaning {
+  const first = memberOf(cx, object, name, space);
+  if (object?.kind !== "union" || !cx.policy.inference) return first;
+  const any = anyOf(object.items.map((option) => valueOf(cx, memberOf(cx, option, name, space))));
+  return first?.kind === "found" ? found(first.decls, first.env, first.receiver, any) : any;
 }
 
 export const evaluate = (cx: Linker, expr: Expr | undefined): Maybe => expr && valueOf(cx, lookUp(cx, expr));
@@ -77,7 +94,7 @@ export const evaluateAll = (cx: Linker, exprs: readonly Expr[]): Maybe[] => expr
 export const typesFrom = (cx: Linker, exprs: readonly Expr[]): Maybe[] => exprs.map((expr) => typeFrom(cx, expr));
 
 export const valueOf = (cx: Linker, meaning: Meaning): Maybe =>
-  meaning?.kind === "found" ? (cx.policy.value ?? valueOfFirst)(cx, meaning) : meaning;
+  meaning?.kind === "found" ? (meaning.ofAny ?? (cx.policy.value ?? valueOfFirst)(cx, meaning)) : meaning;
 
 /** A `type` with a `type` of its own is another name for that. One without is a new type, with `bases`. */
 export const isAlias = (decl: Decl): boolean => decl.kind === "type" && decl.type !== undefined;
@@ -139,15 +156,17 @@ export function restOf(cx: Linker, value: Maybe, dropped: number): Maybe {
 export function typeOf(user: Linker, decl: Decl): Maybe {
   if (user.isForeign(decl)) return undefined;
   const cx = user.homeOf(decl);
+  if (isStandIn(decl)) return cx.memo.cached(decl, "type", () => typeOfStandIn(cx, decl));
   return cx.memo.cached(decl, "type", () => (cx.policy.typeOf ?? declaredOrInferred)(cx, decl));
 }
 
 export function declaredOrInferred(cx: Linker, decl: Decl): Maybe {
   if (decl.type) return typeFrom(cx, decl.type);
-  return (
-    (decl.kind === "parameter" ? expectedOfParameter(cx, decl) : undefined) ??
-    firstOf(decl.values, (value) => evaluate(cx, value))
-  );
+  const expected = decl.kind === "parameter" ? expectedOfParameter(cx, decl) : undefined;
+  if (!cx.policy.inference) return expected ?? firstOf(decl.values, (value) => evaluate(cx, value));
+  // A type parameter of the standard library that nothing has filled says nothing.
+  const isOpen = isTyped(expected) && expected.decl.kind === "type_parameter" && expected.decl.file.isPrelude;
+  return (isOpen ? undefined : expected) ?? typeFromUse(cx, decl);
 }
 
 /** The type that the surroundings of a lambda or an object literal expect of it. */
@@ -165,7 +184,7 @@ function expectedOfParameter(cx: Linker, parameter: Decl): Maybe {
   return firstOf(expected.decls, (signature) => {
     const params = parametersOf(signature, expected.receiver);
     const model = params[position] ?? params.find((each) => has(each, Flag.Rest));
-    return model && signature !== fn ? substitute(typeOf(cx, model), expected.env) : undefined;
+    return model?.type && signature !== fn ? substitute(typeOf(cx, model), expected.env) : undefined;
   });
 }
 

@@ -1,10 +1,12 @@
 /** Looks a member up in a type and its ancestors. */
-import { NONE, isModule, type Decl } from "../facts/model.ts";
+import { NONE, Space, isModule, type Decl } from "../facts/model.ts";
 import { typeFrom } from "./evaluate.ts";
 import { inferArguments } from "./inference.ts";
 import { fromList } from "./lists.ts";
 import { Table, declaredIn, moduleMember } from "./names.ts";
 import type { Linker } from "./policy.ts";
+import { isInUntypedCode, isOwnType, memberFromUse } from "./slots.ts";
+import { isStandIn } from "./stored-types.ts";
 import { asInstance, chain, external, firstOf, found, instanceOf, isTyped, substitute } from "./values.ts";
 import type { Env, Found, Maybe, Meaning, Typed, Value } from "./values.ts";
 
@@ -28,8 +30,11 @@ export function envOf(cx: Linker, type: Typed, self: Maybe = asInstance(type)): 
   return chain({ params, args: type.args, owner: type.decl, self }, type.env);
 }
 
-export const memberOf = (cx: Linker, object: Maybe, name: string, space: number): Meaning =>
-  object && (cx.policy.member ?? memberByLineage)(cx, object, name, space);
+export function memberOf(cx: Linker, object: Maybe, name: string, space: number): Meaning {
+  const declared = object && (cx.policy.member ?? memberByLineage)(cx, object, name, space);
+  if (declared || !isOwnType(object) || !isInUntypedCode(object.decl) || isStandIn(object.decl)) return declared;
+  return space & Space.Value ? memberFromUse(cx, object, name) : undefined;
+}
 
 export function ownMemberOf(user: Linker, scope: Decl, name: string, space: number): Meaning {
   const cx = user.homeOf(scope);
@@ -63,10 +68,15 @@ export function memberByLineage(cx: Linker, object: Value, name: string, space: 
   }
 }
 
-/** Whether a member that a type does not declare may come from outside the project. */
-const reachesOutside = (cx: Linker, type: Decl): boolean =>
-  type.file.isPrelude ||
-  ancestorsOf(cx, type).some((base) => base.kind === "external" || (isTyped(base) && base.decl.file.isPrelude));
+/**
+ * Whether a member that a type does not declare must come from outside the project. In untyped code a foreign base is no
+ * proof of that, since any code may have added the member; and a type parameter may stand for a type of the project.
+ */
+function reachesOutside(cx: Linker, type: Decl): boolean {
+  if (type.file.isPrelude) return type.kind !== "type_parameter" || !cx.policy.inference;
+  const isOutside = (base: Value): boolean => base.kind === "external" || (isTyped(base) && base.decl.file.isPrelude);
+  return !isInUntypedCode(type) && ancestorsOf(cx, type).some(isOutside);
+}
 
 /** The first member of a name in a type or its ancestors, with the type arguments of both put in. */
 export function inheritedMember(cx: Linker, object: Typed, name: string, space: number): Meaning {

@@ -24,7 +24,11 @@ type Key = string | number | readonly unknown[];
 /** Stands for the reads of a result that only one file can ask for. That file has them already, so they are not kept. */
 const OF_FILE = NO_READS - 1;
 
+/** What a result owes to inference: nothing; that a slot was asked for, which may yet be filled; or a type from a slot. */
+export const Debt = { None: 0, Asked: 1, Used: 2 } as const;
+
 class Cell {
+  debt: number = Debt.None;
   value: unknown = undefined;
   /** IDLE, DONE, or the position on the stack. */
   state = IDLE;
@@ -63,6 +67,10 @@ function mapOf(first: Cell): Map<Key, Cell> {
 export class Memo {
   /** How often `guarded` has given up. */
   overflows = 0;
+  /** The debt of the computation under way. Whoever starts an outermost one may reset it, and read it afterwards. */
+  debt: number = Debt.None;
+  /** The cells with a debt that outlive the file being linked. */
+  private readonly indebted: Cell[] = [];
   private readonly stack: Cell[] = [];
   /** The lowest position on the stack that the computation under way has led back to. */
   private low = NOWHERE;
@@ -104,16 +112,19 @@ export class Memo {
     if (cell.state === IDLE) this.run(cell, compute);
     else if (cell.state !== DONE) this.low = Math.min(this.low, cell.state);
     else if (cell.reads > NO_READS) this.reads.add(cell.reads);
+    if (cell.debt > this.debt) this.debt = cell.debt;
     return cell.value;
   }
 
   private run(cell: Cell, compute: () => unknown): void {
-    const { stack, low: lowOfUser } = this;
+    const { stack, low: lowOfUser, debt: debtOfUser } = this;
     const position = (cell.state = stack.push(cell) - 1);
     const firstRead = this.reads.count;
     this.low = NOWHERE;
+    this.debt = Debt.None;
     const value = compute();
-    const { low } = this;
+    const { low, debt } = this;
+    this.debt = Math.max(debt, debtOfUser);
     // The cells of a cycle stay on the stack until the first of them is done, and then share all their reads.
     if (low < position) return void (this.low = Math.min(lowOfUser, low));
     this.low = lowOfUser;
@@ -123,7 +134,14 @@ export class Memo {
       const done = stack.pop()!;
       done.state = DONE;
       done.reads = reads;
+      done.debt = debt;
+      if (debt > Debt.None && reads !== OF_FILE) this.indebted.push(done);
     }
+  }
+
+  /** Drops the results that depend on what inference has found, and keeps all others. */
+  forgetInferred(): void {
+    for (const cell of this.indebted.splice(0)) Object.assign(cell, { state: IDLE, value: undefined, debt: Debt.None });
   }
 
   /** Runs an outermost step that may overflow the call stack; if it does, its result is `undefined`. */

@@ -1,9 +1,21 @@
-import { decodeOutline, type DecodedOutline } from "../facts/decode.ts";
+import { decodeBodies, decodeOutline, type DecodedBodies, type DecodedOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
-import { NONE, type Decl } from "../facts/model.ts";
+import { NONE, enclosing, isLocal, type Decl, type Outline } from "../facts/model.ts";
+import { isStoredIn } from "../facts/notes.ts";
 import type { Memo } from "./memo.ts";
-import type { FactSource } from "./source.ts";
+import { Debt } from "./memo.ts";
+import type { FactSource, SlotTypes } from "./source.ts";
+import type { StoredType } from "./stored-types.ts";
 import { firstOf } from "./values.ts";
+
+export interface OpenFile {
+  readonly outline: Outline;
+  readonly bodies: DecodedBodies;
+}
+
+type Decls = DecodedOutline["decls"];
+
+const hasAddress = (decl: Decl): boolean => (isLocal(decl) ? isStoredIn.of(decl) : decl.kind !== "block");
 
 const NO_MEMBERS: ReadonlyMap<string, readonly Decl[]> = new Map();
 
@@ -18,6 +30,9 @@ export class OutlineIndex {
   private readonly loaded = new Map<string, DecodedOutline>();
   /** The outline that was loaded for its own file's sake, until a look-up finds it. */
   private borrowed: DecodedOutline | undefined;
+  private opened: OpenFile | undefined;
+  private readonly addresses = new WeakMap<Decl, string>();
+  private slotTypes: SlotTypes = () => null;
   /** The encoded size of the outlines in memory. */
   loadedBytes = 0;
 
@@ -40,9 +55,12 @@ export class OutlineIndex {
     return decoded;
   }
 
-  /** The outline of the file to be linked. Many files are used by no other, so it is kept only if a look-up finds it. */
-  borrow(path: string): DecodedOutline | undefined {
-    return (this.borrowed = this.loaded.get(path) ?? this.decode(path));
+  /** The facts of the file to be linked. Many files are used by no other, so its outline is kept only if a look-up finds it. */
+  open(path: string): OpenFile {
+    const decoded = (this.borrowed = this.loaded.get(path) ?? this.decode(path));
+    const bytes = this.source.bodies(path);
+    if (!decoded || !bytes) throw new Error(`no facts are stored for ${path}`);
+    return (this.opened = { outline: decoded.outline, bodies: decodeBodies(decoded, bytes) });
   }
 
   /** The root scope of a file of code. */
@@ -51,14 +69,65 @@ export class OutlineIndex {
     return this.load(path)?.outline.root;
   }
 
-  /** A symbol of a file's outline by its id, or for an empty id, the file's root. */
-  symbol(path: string, id: string): Decl | undefined {
+  /**
+   * A name for a declaration that no other in the project has, and that moving its lines does not change: the id of a
+   * symbol or the path of a file. Any other is counted among its namesakes in the nearest symbol, as in `fn_1a2b/cb#0`.
+   */
+  addressOf(decl: Decl): string {
+    if (decl.id !== undefined || decl.kind === "file") return decl.id ?? decl.file.path;
+    this.memo.read(keys.allMembersKey(decl.file.path));
+    if (!this.addresses.has(decl) && hasAddress(decl)) this.assignAddresses(this.declsOf(decl.file.path));
+    return this.addresses.get(decl) ?? "";
+  }
+
+  /** Gives a stand-in for a declaration that cannot be loaded the address of that. */
+  standIn(decl: Decl, address: string): void {
+    this.addresses.set(decl, address);
+  }
+
+  private assignAddresses(decls: Decls): void {
+    const counts = new Map<string, number>();
+    for (const decl of decls) {
+      if (!decl || decl.id !== undefined || !hasAddress(decl)) continue;
+      const stem = `${enclosing(decl, ({ id }) => id !== undefined)?.id ?? decl.file.path}/${decl.name || decl.kind}`;
+      const count = counts.get(stem) ?? 0;
+      counts.set(stem, count + 1);
+      this.addresses.set(decl, decl.kind === "file" ? decl.file.path : `${stem}#${count}`);
+    }
+  }
+
+  private declsOf(path: string): Decls {
+    return path === this.opened?.outline.path ? this.opened.bodies.decls : this.load(path)!.decls;
+  }
+
+  /** Whether other files can load a declaration. */
+  isInOutline({ file, place }: Decl): boolean {
+    const decoded = this.borrowed?.outline === file ? this.borrowed : this.load(file.path)!;
+    return place > 0 && place < decoded.decls.length;
+  }
+
+  /** The declaration that has an address in a file's outline. */
+  declarationAt(path: string, address: string): Decl | undefined {
     const root = this.file(path);
-    if (!root || id === "") return root;
+    if (!root || address === path) return root;
     this.memo.read(keys.allMembersKey(path));
-    return this.memo
-      .cached(root, "symbols", () => new Map(this.load(path)!.decls.map((decl) => [decl?.id, decl])))
-      ?.get(id);
+    const all = (): Decl[] => this.load(path)!.decls.filter((decl): decl is Decl => !!decl && hasAddress(decl));
+    const table = this.memo.cached(root, "addresses", () => new Map(all().map((decl) => [this.addressOf(decl), decl])));
+    return table?.get(address);
+  }
+
+  /** What inference has found for a slot. */
+  slot(name: string): StoredType {
+    const key = keys.slotKey(name);
+    this.memo.read(key);
+    this.memo.debt = Math.max(this.memo.debt, Debt.Asked);
+    return this.slotTypes(name, key);
+  }
+
+  /** From here on, these are the types of the slots. */
+  useSlotTypes(types: SlotTypes): void {
+    if (types !== this.slotTypes) this.memo.forgetInferred();
+    this.slotTypes = types;
   }
 
   /** What a scope itself declares under a name. */

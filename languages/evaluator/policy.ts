@@ -1,6 +1,7 @@
 import type { RefKind, RelationKind } from "../../schema/vocabulary.ts";
 import type { Decl, Expr, Import, MemoOwner, Operation, Outline, Reference } from "../facts/model.ts";
 import type { Call, Choice, Signature } from "./calls.ts";
+import { Flows } from "./flows.ts";
 import type { Inference } from "./inference.ts";
 import type { Memo } from "./memo.ts";
 import type { OutlineIndex } from "./outline-index.ts";
@@ -67,6 +68,13 @@ export interface PublicApi {
   sees?(cx: Linker, from: Outline, decl: Decl): boolean;
 }
 
+export interface InferenceRules {
+  /** For a standard container, the way to its type with more items in it; undefined for any other value. */
+  filler(cx: Linker, type: Value): ((items: Value) => Maybe) | undefined;
+  /** Adds what a call hands to functions other than its callee, as one that registers a listener does. */
+  flows?(cx: Linker, call: Call, flows: Flows): void;
+}
+
 /**
  * A language's rules for linking. An optional rule replaces the default that is named beside it, and may call that.
  * A rule keeps no state, reads other files through `cx.index` only, and caches through `cx.memo` only.
@@ -131,8 +139,11 @@ export interface Policy<Op extends Operation = Operation> {
 
   /** Has the last word on a reference's target, to lead from a prototype to its definition, say. */
   target?(cx: Linker, target: Target, reference: Reference, from: Outline): Target | undefined;
-  /** Whether a call on a union is an edge to the method of each of its options, and not only of the first. */
-  readonly callsEachOption?: boolean;
+  /**
+   * For a language in which a variable may hold values of several types. It then has the type of any that it is given,
+   * a call on it is an edge to each, and what no declaration says is inferred from use. It needs a rule for `member`.
+   */
+  readonly inference?: InferenceRules;
   /** Whether a method overrides its namesake in an ancestor. Default: yes. */
   overrides?(cx: Linker, method: Decl, inherited: Decl, ancestor: Typed): boolean;
   /** Of many namesakes in an ancestor, those that `overrides` may accept. Default: all. */

@@ -1,4 +1,5 @@
 import { baseNameOf, manifestNameKey } from "../facts/keys.ts";
+import type { StoredType } from "./stored-types.ts";
 
 /** The stored facts, as the linker reads them. */
 export interface FactSource {
@@ -9,5 +10,8 @@ export interface FactSource {
   publishers(key: number): readonly string[];
   manifest(path: string): string | undefined;
 }
+
+/** What inference has found so far: the type of a slot. */
+export type SlotTypes = (slot: string, key: number) => StoredType;
 
 export const manifestKeys = (path: string): Uint32Array => Uint32Array.of(manifestNameKey(baseNameOf(path)));

@@ -1,30 +1,34 @@
 /** Decides what a reference points to, and on what evidence. */
+import { preferring } from "../../schema/group.ts";
 import type { RefKind, Resolution } from "../../schema/vocabulary.ts";
 import {
   Flag,
+  NONE,
   has,
   isClassLike,
   isFunction,
+  standsFor,
   type Decl,
   type Expr,
   type Outline,
   type Reference,
 } from "../facts/model.ts";
 import { isExpr, withoutArguments } from "../facts/expr.ts";
-import { resolveCall, type Call } from "./calls.ts";
-import { evaluate, lookUp } from "./evaluate.ts";
-import { memberOf, selfOf } from "./members.ts";
-import type { Linker } from "./policy.ts";
+import { callsOf, type Call } from "./calls.ts";
+import { lookUp } from "./evaluate.ts";
+import { selfOf } from "./members.ts";
+import { Debt } from "./memo.ts";
+import type { Linker, Target } from "./policy.ts";
+import { replacedBy } from "./slots.ts";
 import { isTyped, type Meaning } from "./values.ts";
 
 export interface Binding {
   readonly kind: RefKind;
-  readonly target: Decl | undefined;
+  /** Several, where a call may reach any of them. */
+  readonly targets: readonly Decl[];
   readonly resolution: Resolution;
   /** Whether an override of the target may run in its place. */
   readonly dispatches: boolean;
-  /** What else a call may reach. */
-  readonly others: readonly Decl[] | undefined;
 }
 
 /** The symbol that a meaning stands for: among namesakes, a definition before a mere declaration. */
@@ -60,19 +64,56 @@ function kindOf(written: RefKind, target: Decl): RefKind {
 
 export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   const { kind, expr } = reference;
-  const call = kind === "call" && expr.kind === "call" ? resolveCall(cx, expr) : undefined;
-  const named = kind === "call" && expr.kind === "call" ? call?.named : lookUp(cx, expr);
-  const decl = call ? calledSymbol(cx, call) : symbolOf(named);
-  if (decl?.file.isPrelude || (decl?.id === undefined && (call?.callee ?? named)?.kind === "external")) {
-    return { kind, target: undefined, resolution: "external", dispatches: true, others: undefined };
+  cx.memo.debt = Debt.None;
+  const calls = kind === "call" && expr.kind === "call" ? callsOf(cx, expr) : undefined;
+  const named = calls ? calls[0]?.named : lookUp(cx, expr);
+  const isInferred = cx.memo.debt === Debt.Used;
+  const targets: Target[] = [];
+  let isOutside = true;
+  for (let i = 0; i === 0 || i < (calls?.length ?? 0); i++) {
+    const call = calls?.[i];
+    const found = call ? calledSymbol(cx, call) : symbolOf(named);
+    const decl = found && standsFor(found);
+    if (decl?.file.isPrelude || (decl?.id === undefined && (call?.callee ?? named)?.kind === "external")) continue;
+    isOutside = false;
+    const written = decl?.id === undefined ? undefined : { decl, kind: kindOf(kind, decl) };
+    const target = written && cx.policy.target ? cx.policy.target(cx, written, reference, file) : written;
+    if (target) targets.push(target);
   }
-  const first = decl?.id === undefined ? undefined : { decl, kind: kindOf(kind, decl) };
-  const target = first && cx.policy.target ? cx.policy.target(cx, first, reference, file) : first;
-  if (!target) return { kind, target: undefined, resolution: "unresolved", dispatches: true, others: undefined };
+  const first = targets[0];
+  if (!first) return { kind, targets: NONE, resolution: isOutside ? "external" : "unresolved", dispatches: true };
   const byType = named?.kind === "found" && named.receiver !== undefined && named.receiver.kind !== "static";
-  const others = call && cx.policy.callsEachOption ? otherTargets(cx, call, reference, file, target.decl) : undefined;
-  const dispatches = target.decl.kind !== "method" || !namesOwner(cx, expr);
-  return { kind: target.kind, target: target.decl, resolution: byType ? "type" : "scope", dispatches, others };
+  // What a variable is found to hold does not change which variable is named.
+  const restsOnInference =
+    isInferred &&
+    (targets.length > 1 || first.decl !== symbolOf(named) || namesByInference(cx, calls?.[0]?.expr.callee ?? expr));
+  return {
+    kind: first.kind,
+    targets: targets.length > 1 ? fewest(cx, targets, isInferred) : [first.decl],
+    resolution: restsOnInference ? "inferred" : byType ? "type" : "scope",
+    dispatches: first.decl.kind !== "method" || !namesOwner(cx, expr),
+  };
+}
+
+function namesByInference(cx: Linker, expr: Expr): boolean {
+  cx.memo.debt = Debt.None;
+  lookUp(cx, expr);
+  return cx.memo.debt > Debt.Asked;
+}
+
+/**
+ * Each target once, and a variable only if nothing that it holds is known. Inference sees only some of the types that
+ * reach a call, so where several of those override one method, the call goes to that, and on from there to all overrides.
+ */
+function fewest(cx: Linker, targets: readonly Target[], isInferred: boolean): Decl[] {
+  const all = [...new Set(targets.map(({ decl }) => decl))];
+  const decls = preferring(all, (decl) => isFunction(decl) || isClassLike(decl));
+  if (!isInferred) return decls;
+  const lines = decls.map((decl) => [decl, ...(decl.kind === "method" ? replacedBy(cx, decl) : NONE)]);
+  const sharers = (method: Decl): number => lines.filter((line) => line.includes(method)).length;
+  return [
+    ...new Set(lines.map((line) => line.reduce((best, method) => (sharers(method) > sharers(best) ? method : best)))),
+  ];
 }
 
 /** Whether the code says whose method it means, by `super` or by the name of a class. An interface names no one method. */
@@ -85,22 +126,4 @@ function namesOwner(cx: Linker, use: Expr): boolean {
   const isName = name.kind === "name" || name.kind === "member" || name.kind === "decl";
   const owner = isName ? symbolOf(lookUp(cx, name)) : undefined;
   return owner?.kind === "class" || owner?.kind === "struct";
-}
-
-/** The methods that a call reaches besides its target, where the receiver may be of any of several types. */
-function otherTargets(cx: Linker, call: Call, reference: Reference, file: Outline, target: Decl): Decl[] | undefined {
-  const { callee } = call.expr;
-  if (callee.kind !== "member") return undefined;
-  const receiver = evaluate(cx, callee.object);
-  if (receiver?.kind !== "union") return undefined;
-  const others = new Set<Decl>();
-  for (const option of receiver.items) {
-    const member = memberOf(cx, option, callee.name, callee.spaces);
-    if (member?.kind !== "found" || member.decls.includes(target)) continue;
-    const decl = symbolOf(member)!;
-    if (decl.id === undefined || decl.file.isPrelude || !isFunction(decl) || has(decl, Flag.Property)) continue;
-    others.add(cx.policy.target?.(cx, { decl, kind: "call" }, reference, file)?.decl ?? decl);
-  }
-  others.delete(target);
-  return [...others];
 }

@@ -22,10 +22,12 @@ export interface Found {
   readonly decls: readonly Decl[];
   readonly env: Env | undefined;
   readonly receiver: Maybe;
+  /** For a member of a value that may be of several types: `decls` are those of one type, and this is the value for any. */
+  readonly ofAny: Maybe;
 }
 
 /** A function, or a set of overloads. */
-export interface Callable extends Omit<Found, "kind"> {
+export interface Callable extends Omit<Found, "kind" | "ofAny"> {
   readonly kind: "function";
 }
 
@@ -77,11 +79,12 @@ export const staticOf = (decl: Decl, args: readonly Maybe[] = NONE, env?: Env, i
   memo: undefined,
 });
 
-export const found = (decls: readonly Decl[], env?: Env, receiver?: Maybe): Found => ({
+export const found = (decls: readonly Decl[], env?: Env, receiver?: Maybe, ofAny?: Maybe): Found => ({
   kind: "found",
   decls,
   env,
   receiver,
+  ofAny,
 });
 
 export const callable = (decls: readonly Decl[], env?: Env, receiver?: Maybe): Callable => ({
@@ -120,6 +123,47 @@ export function unionOf(options: readonly Maybe[]): Maybe {
 }
 
 const MOST_OPTIONS = 32;
+
+export const optionsOf = (value: Maybe): readonly Value[] =>
+  value?.kind === "union" ? (value.items.filter(Boolean) as Value[]) : value ? [value] : NONE;
+
+/** Values with one head differ only in their parts. */
+function haveOneHead(a: Value, b: Value): boolean {
+  if (a.kind === "function") return b.kind === "function" && a.decls[0] === b.decls[0];
+  if (isTyped(a)) return b.kind === a.kind && a.decl === b.decl;
+  if (a.kind === "tuple") return b.kind === "tuple" && a.items.length === b.items.length;
+  return a.kind === b.kind && "name" in a && "name" in b && a.name === b.name;
+}
+
+const partsOf = (value: Value): readonly Maybe[] =>
+  "args" in value ? value.args : "items" in value ? value.items : NONE;
+
+export function isSameValue(a: Maybe, b: Maybe): boolean {
+  if (a === b || !a || !b) return a === b;
+  const [ofA, ofB] = [partsOf(a), partsOf(b)];
+  const isAlike = a.kind === "union" ? b.kind === "union" : haveOneHead(a, b);
+  return isAlike && ofA.length === ofB.length && ofA.every((part, i) => isSameValue(part, ofB[i]));
+}
+
+/** Like `unionOf`, but each type comes once: a list of `A` or a list of `B` is one list of either. */
+export function anyOf(values: readonly Maybe[]): Maybe {
+  const options: Value[] = [];
+  const add = (option: Maybe): void => {
+    if (!option || option.kind === "union") return option?.items.forEach(add);
+    let at = 0;
+    while (at < options.length && !haveOneHead(options[at]!, option)) at++;
+    if (at === options.length) options.push(option);
+    else if (option !== options[at] && partsOf(option).some(Boolean)) options[at] = withPartsOf(options[at]!, option);
+  };
+  values.forEach(add);
+  return unionOf(options);
+}
+
+function withPartsOf(value: Value, other: Value): Value {
+  const parts = partsOf(other).map((part, i) => anyOf([partsOf(value)[i], part]));
+  if (isTyped(value)) return retyped(value, parts, value.env);
+  return value.kind === "tuple" ? { kind: "tuple", items: parts } : value;
+}
 
 /** The first known result. */
 export function firstOf<Item, Result>(

@@ -5,17 +5,21 @@ import { Lines } from "./lines.ts";
 import { Locals } from "./locals.ts";
 import {
   Flag,
+  NONE,
   Space,
   WILDCARD,
   addMember,
   addTo,
   enclosing,
   isFunction,
+  isLocal,
   isModule,
   isTypeBody,
   newDecl,
+  standsFor,
 } from "./model.ts";
-import type { Bodies, CallExpr, Decl, DeclKind, Expr, Import, NameExpr, Outline, RecordedUse } from "./model.ts";
+import type { Bodies, CallExpr, Decl, DeclKind, Expr, Import, NameExpr, Outline, RecordedUse, Store } from "./model.ts";
+import { isStoredIn, isUntyped } from "./notes.ts";
 import type { SymbolDraft } from "./symbols.ts";
 import { headLine } from "./text.ts";
 
@@ -57,7 +61,7 @@ export class Builder {
   readonly lines: Lines;
   readonly symbols = new Map<Decl, SymbolDraft>();
   readonly locals = new Locals();
-  private readonly bodies: Bodies = { definitions: [], imports: [], references: [] };
+  private readonly bodies: Bodies = { definitions: [], imports: [], stores: [], references: [] };
   private source: SymbolDraft | undefined;
 
   constructor(
@@ -80,8 +84,8 @@ export class Builder {
     if (options.value) this.assign(decl, options.value);
     if (options.unnamed || name === "") return decl;
     if (name === WILDCARD) owner.flags |= holdsMembers(owner) ? 0 : Flag.Lexical;
-    const isLocal = kind === "local" || kind === "parameter" || kind === "type_parameter" || !holdsMembers(owner);
-    if (isLocal && name !== WILDCARD) this.locals.declare(owner, decl, name);
+    const isHidden = kind === "local" || kind === "parameter" || kind === "type_parameter" || !holdsMembers(owner);
+    if (isHidden && name !== WILDCARD) this.locals.declare(owner, decl, name);
     else addMember(owner, decl);
     return decl;
   }
@@ -145,7 +149,14 @@ export class Builder {
     if (isFunction(decl)) E.expect(value, E.returned(decl));
     else if (decl.type) E.expect(value, E.instance(decl.type));
     // With a declared type nobody asks for the values, and without them the outline is smaller and changes less.
-    if (!decl.type && value !== E.UNKNOWN && decl.values.length < MOST_VALUES) decl.values = decl.values.concat(value);
+    if (decl.type || value === E.UNKNOWN) return;
+    if (decl.values.length > 0 && isUntyped.of(this.root)) this.store(E.decl(decl), value);
+    if (decl.values.length < MOST_VALUES) decl.values = decl.values.concat(value);
+  }
+
+  /** Tells inference that a value is put into a variable, a member, or the `element` of a container. */
+  store(target: Expr, value: Expr): void {
+    if (!E.isConstant(value)) this.bodies.stores.push({ target, value });
   }
 
   /** Records what the enclosing function returns. */
@@ -274,15 +285,33 @@ export class Builder {
     this.locals.bindAll();
     const mayNameSymbol = ({ expr }: RecordedUse): boolean => {
       const decl = expr.kind === "name" ? expr.local : expr.kind === "decl" ? expr.decl : undefined;
-      if (decl) return decl.kind === "import" || this.symbols.has(decl);
+      if (decl) return decl.kind === "import" || this.symbols.has(standsFor(decl));
       return expr.kind !== "member" || expr.object !== E.UNKNOWN;
     };
-    const { definitions, imports, references } = this.bodies;
-    return { definitions, imports, references: references.filter(mayNameSymbol) };
+    return { ...this.bodies, stores: this.usefulStores(), references: this.bodies.references.filter(mayNameSymbol) };
+  }
+
+  /** The further values of a local are worth a round of inference only if it, or one of its methods, is called. */
+  private usefulStores(): Store[] {
+    const { stores, references } = this.bodies;
+    const called = new Set<Decl | undefined>();
+    for (const { expr } of stores.length > 0 ? references : NONE)
+      if (expr.kind === "call") called.add(localOf(expr.callee.kind === "member" ? expr.callee.object : expr.callee));
+    return stores.filter(({ target }) => {
+      const local = localOf(target.kind === "element" ? target.collection : target);
+      const isUseful = !local || target.kind === "element" || called.has(local);
+      if (local && isUseful) isStoredIn.set(local, true);
+      return isUseful;
+    });
   }
 }
 
 const MOST_VALUES = 6;
+
+function localOf(expr: Expr): Decl | undefined {
+  const decl = expr.kind === "name" ? expr.local : expr.kind === "decl" ? expr.decl : undefined;
+  return decl && isLocal(decl) ? decl : undefined;
+}
 
 function referenceOf(expr: Expr): RecordedUse | undefined {
   if (expr.kind === "generic") return referenceOf(expr.base);

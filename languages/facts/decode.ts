@@ -4,7 +4,18 @@ import { unpack } from "./bytes.ts";
 import * as E from "./expr.ts";
 import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS } from "./layout.ts";
 import { IN_BODIES, NONE, newDecl, newOutline } from "./model.ts";
-import type { Bodies, CallExpr, Decl, Expr, MemoOwner, Operand, Operation, Outline, Reference } from "./model.ts";
+import type {
+  Bodies,
+  CallExpr,
+  Decl,
+  Expr,
+  Given,
+  MemoOwner,
+  Operand,
+  Operation,
+  Outline,
+  Reference,
+} from "./model.ts";
 
 /** An outline, with the places that its bodies continue. */
 export interface DecodedOutline {
@@ -16,6 +27,8 @@ export interface DecodedOutline {
 
 /** Bodies whose references, of which there may be very many, are decoded one at a time, and once. */
 export interface DecodedBodies extends Omit<Bodies, "references"> {
+  /** Those of the outline, and then the others. */
+  readonly decls: readonly (Decl | undefined)[];
   readonly nextReference: () => Reference | undefined;
 }
 
@@ -86,7 +99,7 @@ class Decoder {
       expr.memo = memo;
       this.exprs.push(expr);
     }
-    for (let place = first; place < decls.length; place++) this.fill(decls[place]!, memo);
+    for (let place = first; place < decls.length; place++) this.fill(decls[place]!, place, memo);
   }
 
   private readExpr(code: Code, end: number): Expr {
@@ -134,6 +147,10 @@ class Decoder {
         return E.argument(this.expr() as CallExpr, this.number());
       case ExprCode.returned:
         return E.returned(this.decl()!);
+      case ExprCode.given:
+        return E.given(this.decl()!, this.text() as Given);
+      case ExprCode.first:
+        return E.first(this.listOf(this.exprs, end - this.at));
       case ExprCode.op: {
         const op: Record<string, Operand> = {};
         while (this.at < end) {
@@ -153,7 +170,7 @@ class Decoder {
     return type === FieldType.boolean ? this.number() === 1 : this.number();
   }
 
-  private fill(decl: Decl, memo: MemoOwner["memo"]): void {
+  private fill(decl: Decl, place: number, memo: MemoOwner["memo"]): void {
     const { numbers, strings, decls, exprs } = this;
     decl.kind = DECL_KINDS[numbers[this.at++]!]!;
     decl.name = strings[numbers[this.at++]!]!;
@@ -170,6 +187,7 @@ class Decoder {
     decl.params = this.listOf(decls);
     decl.typeParams = this.listOf(decls);
     decl.members = this.table();
+    decl.place = place;
     decl.memo = memo;
   }
 
@@ -200,6 +218,7 @@ export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: U
   const input = new Decoder(bytes, decls.slice(), exprs.slice());
   input.graph(outline, IN_BODIES);
   return {
+    decls: input.decls,
     definitions: input.list(() => ({ decl: input.decl()!, line: input.number() })),
     imports: input.list(() => ({
       line: input.number(),
@@ -215,6 +234,7 @@ export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: U
       module: input.expr()!,
       target: input.expr(),
     })),
+    stores: input.list(() => ({ target: input.expr()!, value: input.expr()! })),
     nextReference: () => input.reference(),
   };
 }

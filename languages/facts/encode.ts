@@ -113,6 +113,10 @@ class Encoder {
         return this.put(ExprCode.argument, this.expr(expr.call), expr.index);
       case "returned":
         return this.put(ExprCode.returned, this.decl(expr.fn));
+      case "given":
+        return this.put(ExprCode.given, this.decl(expr.fn), this.text(expr.what));
+      case "first":
+        return this.putAll(ExprCode.first, expr.options);
       case "op":
         return this.putOperation(expr.op);
     }
@@ -190,7 +194,7 @@ class Encoder {
 function writeBodies(
   encoder: Encoder,
   out: Integers,
-  { definitions, imports, references }: Bodies,
+  { definitions, imports, stores, references }: Bodies,
   lines: Lines,
 ): void {
   out.push(definitions.length);
@@ -214,6 +218,11 @@ function writeBodies(
     fields[out.length++] = encoder.text(feature ?? "");
     fields[out.length++] = encoder.expr(module);
     fields[out.length++] = encoder.expr(target);
+  }
+  out.push(stores.length);
+  for (const { target, value } of stores) {
+    out.push(encoder.expr(target));
+    out.push(encoder.expr(value));
   }
   for (const { kind, expr, name, offset, source } of references) {
     const line = lines.lineAt(offset);

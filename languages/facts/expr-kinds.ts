@@ -46,7 +46,14 @@ type Kinds =
   | { kind: "argument"; call: CallExpr; index: number }
   /** The type that a function is declared, or expected, to return. */
   | { kind: "returned"; fn: Decl }
+  /** What the callers of a function hand it besides its named parameters, as far as inference knows. */
+  | { kind: "given"; fn: Decl; what: Given }
+  /** The first of these whose type is known. */
+  | { kind: "first"; options: readonly Expr[] }
   | { kind: "op"; op: Operation };
+
+/** All its arguments as a tuple; those that are passed by a name which it does not declare; or its receiver. */
+export type Given = "*" | "**" | "this";
 
 export type Expr = Kinds & Held;
 export type NameExpr = Extract<Expr, { kind: "name" }>;

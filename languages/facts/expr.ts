@@ -1,7 +1,7 @@
 /** Constructors of expressions. Those that also record a reference are methods of the builder. */
 import { memoise } from "../../schema/group.ts";
 import { Space } from "./model.ts";
-import type { CallExpr, Decl, Expr, MemberExpr, NameExpr, Operand, Operation } from "./model.ts";
+import type { CallExpr, Decl, Expr, Given, MemberExpr, NameExpr, Operand, Operation } from "./model.ts";
 
 const [memo, place, use, local, flags] = [undefined, 0, undefined, undefined, 0] as const;
 
@@ -72,6 +72,10 @@ export const argument = (call: CallExpr, index: number): Expr => ({
 
 export const returned = (fn: Decl): Expr => ({ kind: "returned", memo, place, use, fn });
 
+export const given = (fn: Decl, what: Given): Expr => ({ kind: "given", memo, place, use, fn, what });
+
+export const first = (options: readonly Expr[]): Expr => ({ kind: "first", memo, place, use, options });
+
 export const op = (op: Operation): Expr => ({ kind: "op", memo, place, use, op });
 
 export interface Operations<Op> {
@@ -112,6 +116,10 @@ export function expect(value: Expr, expected: Expr): void {
   else if (value.kind === "named" || value.kind === "spread") expect(value.value, expected);
   else if (value.kind === "decl" && wantsContext(value)) value.decl.context ??= expected;
 }
+
+/** Whether it is a literal, or nothing that is known, and so cannot be anything of the project's. */
+export const isConstant = (expr: Expr): boolean =>
+  expr.kind === "unknown" || expr.kind === "builtin" || (expr.kind === "instance" && expr.type.kind === "builtin");
 
 /** The last name that an expression spells: `c` of `a.b.c`. It is empty for one that does not end in a name. */
 export const nameOf = (expr: Expr | undefined): string =>

@@ -2,12 +2,14 @@
 
 /** V8 keeps a number below this unboxed. */
 export const KEY_LIMIT = 1 << 30;
+/** The keys of slots lie above all others, so that they are the tail of a sorted list. */
+export const FIRST_SLOT_KEY = KEY_LIMIT / 2;
 
 /** FNV-1a. A collision costs a needless look or relink, nothing more. */
 function hashText(text: string, seed: number): number {
   let hash = seed;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash ^ (hash >>> 15)) & (KEY_LIMIT - 1);
+  return (hash ^ (hash >>> 15)) & (FIRST_SLOT_KEY - 1);
 }
 
 const keysOf =
@@ -33,6 +35,10 @@ export const baseNameKey: (name: string) => number = keysOf(7);
 export const manifestKey: (path: string) => number = keysOf(8);
 /** The manifests that have a base name. */
 export const manifestNameKey: (name: string) => number = keysOf(9);
+/** The types that inference has found for a slot. */
+export const slotKey = (slot: string): number => FIRST_SLOT_KEY + hashText(slot, 10);
+/** The files from which inference may learn something. */
+export const FLOWS_KEY: number = keysOf(10)("");
 
 /** The folder of a path; "" at the root. */
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));

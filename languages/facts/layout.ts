@@ -38,7 +38,9 @@ export const ExprCode = {
   rest: 15,
   argument: 16,
   returned: 17,
-  op: 18,
+  given: 18,
+  first: 19,
+  op: 20,
 } as const satisfies Record<Exclude<Expr["kind"], "unknown">, number>;
 
 /** A field of an operation is its name and its type in one integer, and then its value. A list begins with its length. */

@@ -3,7 +3,7 @@
  * that are recorded after it, and a later local of the same name takes over from an earlier one.
  */
 import { bisect } from "../../schema/bisect.ts";
-import { Flag, addTo, has, isModule, type Decl, type NameExpr } from "./model.ts";
+import { Flag, addTo, has, isFunction, isModule, type Decl, type NameExpr } from "./model.ts";
 
 interface Local {
   readonly decl: Decl;
@@ -18,6 +18,8 @@ type Table = Map<string, Local[]>;
 
 export class Locals {
   private readonly tables = new Map<Decl, Table>();
+  /** For one of the successive values of a variable, the local that has them all. */
+  readonly wholes = new Map<Decl, Decl>();
   private readonly names: NameExpr[] = [];
 
   private tableOf(scope: Decl): Table {
@@ -51,13 +53,16 @@ export class Locals {
   private bind(name: NameExpr, order: number): void {
     const start = name.scope;
     let firstOpen: Decl | undefined;
+    let isCaptured = false;
     for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
       const locals = this.tables.get(scope)?.get(name.name);
       const local = locals && visibleLocal(locals, name.spaces, order);
       if (local && (scope === start || !has(scope, Flag.Shallow) || local.kind === "type_parameter")) {
-        name.local = local;
+        // A closure may run at any time, and so sees whatever the variable is ever given.
+        name.local = (isCaptured ? this.wholes.get(local) : undefined) ?? local;
         return;
       }
+      isCaptured ||= isFunction(scope);
       if (!isOpen(scope)) continue;
       firstOpen ??= scope;
       if (scope.parent && scope.members?.get(name.name)?.some((member) => member.spaces & name.spaces)) break;

@@ -99,9 +99,12 @@ export interface Decl extends MemoOwner {
   notes: Record<string, NoteValue> | undefined;
   /** A variable's declared type, a function's return type, an alias's or impl's type, a type parameter's default. */
   type: Expr | undefined;
-  /** For a lambda or object: an expression of the type that its surroundings expect. */
+  /**
+   * For a lambda or object: an expression of the type that its surroundings expect. For a local that stands in for a
+   * variable of a module, from one assignment to the next: that variable.
+   */
   context: Expr | undefined;
-  /** What is assigned to a variable, or returned from a function. The first of known type counts. */
+  /** What is assigned to a variable, or returned from a function. It has the type of any of them. */
   values: readonly Expr[];
   /** A type's bases, a type parameter's bounds, an impl's trait. */
   bases: readonly Expr[];
@@ -109,7 +112,7 @@ export interface Decl extends MemoOwner {
   typeParams: readonly Decl[];
   /** While linking, read these through the index only, so that the read is recorded. */
   members: Map<string, Decl[]> | undefined;
-  /** The encoder's number for it; 0 until it has one. */
+  /** Its number in the stored facts of its file, where those of the outline come first; 0 until it has one. */
   place: number;
 }
 
@@ -172,11 +175,18 @@ export interface Import {
   readonly target: Expr | undefined;
 }
 
+/** A value that is put somewhere after that was declared: into a variable, a member, or the `element` of a container. */
+export interface Store {
+  readonly target: Expr;
+  readonly value: Expr;
+}
+
 /** What only the linking of the file itself needs. */
 export interface Bodies {
   /** The symbols and impls, for their relations. */
   readonly definitions: { readonly decl: Decl; readonly line: number }[];
   readonly imports: Import[];
+  readonly stores: Store[];
   readonly references: RecordedUse[];
 }
 
@@ -235,6 +245,12 @@ export const isClassLike = ({ kind }: Decl): boolean =>
 
 /** Whether the functions that are written in it are methods. */
 export const isTypeBody = (decl: Decl): boolean => isClassLike(decl) || decl.kind === "object" || decl.kind === "impl";
+
+/** The variable that a local stands in for; any other declaration is itself. */
+export const standsFor = (decl: Decl): Decl =>
+  decl.kind === "local" && decl.context?.kind === "decl" ? decl.context.decl : decl;
+
+export const isLocal = ({ kind }: Decl): boolean => kind === "local" || kind === "parameter";
 
 export const isModule = ({ kind }: Decl): boolean => kind === "file" || kind === "namespace";
 

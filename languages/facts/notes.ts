@@ -29,3 +29,12 @@ export const implHeader = note<string>("impl", "");
 
 /** Of an object that stands for a type which is worked out from its `values`: the family's word for how. */
 export const computedAs = note<string>("computed", "");
+
+/** Of a file's root: that its code need not declare types, so that they are inferred from use. */
+export const isUntyped = note<boolean>("untyped", false);
+
+/** Of a function: that it reads arguments which its parameters do not name, through a `given` expression. */
+export const takesAnyArguments = note<boolean>("variadic", false);
+
+/** Of a local or a parameter: that something is stored in it. No other file can do that, so the others need no slot. */
+export const isStoredIn = note<boolean>("stored", false);

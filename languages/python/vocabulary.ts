@@ -5,10 +5,16 @@ import { ownFlags } from "../facts/model.ts";
 import { note } from "../facts/notes.ts";
 
 export type Op =
-  /** A type with its arguments, or an item of a container. `position` is the index, where that is a small literal. */
-  | { name: "subscript"; base: Expr; indices: readonly Expr[]; position?: number | undefined }
+  /** A type with its arguments, or an item of a container. `key` is the index, where that is a literal. */
+  | { name: "subscript"; base: Expr; indices: readonly Expr[]; key?: number | string | undefined }
+  /** A literal list or dictionary, whose entry for a key or position that is written out is known. `keys` is JSON. */
+  | { name: "table"; container: Expr; keys: string; values: readonly Expr[] }
+  /** What a function such as `import_string("shop.models.Cart")` finds: a member of the module whose path ends so. */
+  | { name: "loaded"; module: string; member: string; from: Decl }
   /** An instance of a standard container, with values like these for its type arguments. */
   | { name: "container"; type: string; items: readonly Expr[] }
+  /** The object that a decorator puts in the place of a function, if it is of a class of the project. */
+  | { name: "decorated"; decorator: Expr }
   /** What `with` binds. */
   | { name: "enter"; manager: Expr }
   /** `|`, between types or values. */
@@ -22,7 +28,7 @@ export type Op =
   | { name: "fixture"; requested: string; user: Decl }
   | { name: "provided"; fixture: Expr };
 
-export const { op } = E.operations<Op>();
+export const { op, opOf } = E.operations<Op>();
 
 const flag = ownFlags();
 /** A pytest fixture. */

@@ -77,6 +77,7 @@ type Awaited<T> = T extends Promise<infer U> ? U : T;
 type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T;
 type Pick<T, K> = T; type Omit<T, K> = T; type Exclude<T, U> = T; type Extract<T, U> = T;
 type Record<K, V> = { [key: string]: V };
+interface Dictionary<V> { [key: string]: V }
 type ReturnType<F> = F extends () => infer R ? R : never;
 type InstanceType<C> = C extends new () => infer R ? R : never;
 type Parameters<F> = F extends (a: infer A, b: infer B, c: infer C) => any ? [A, B, C] : never;

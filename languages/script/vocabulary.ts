@@ -26,8 +26,10 @@ export type Op =
   | { name: "guarded"; call: Expr }
   /** A value that is known to be no instance of a class. */
   | { name: "except"; value: Expr; type: Expr }
+  /** A value whose `field` is known to be the string `tag`, or not to be. */
+  | { name: "tagged"; value: Expr; field: string; tag: Expr; isEqual: boolean }
   /** The operators from which a condition narrows types. */
-  | { name: "&&" | "||" | "instanceof"; left: Expr; right: Expr }
+  | { name: "&&" | "||" | "instanceof" | "==="; left: Expr; right: Expr }
   | { name: "!"; operand: Expr };
 
 export const { op, opOf } = E.operations<Op>();
@@ -76,6 +78,8 @@ export const METADATA_SPACE = Space.Other;
 
 /** What is ambient is visible to every file, and what a script declares only to other scripts. */
 export const ambientKey = (name: string): string => `script:ambient:${name}`;
+/** A name that some file assigns to what may be the global object. */
+export const assignedGlobalKey = (name: string): string => `script:assigned:${name}`;
 export const scriptKey = (name: string): string => `script:script:${name}`;
 export const ambientModuleKey = (specifier: string): string => `script:module:${specifier}`;
 /** An interface that `declare module` adds to its namesake in another file. */

@@ -69,9 +69,9 @@ export async function auditFiles(project: Project, config: Config): Promise<Audi
   }
 
   for (const [path, text] of PRELUDES) facts.set(path, (await extractCode(path, text, languageOf(path)!)).facts);
-  const link = createFileLinker(memorySource(facts, manifests));
+  const linker = createFileLinker(memorySource(facts, manifests));
   for (const file of audited.filter(({ path }) => facts.has(path))) {
-    const { refs, relations } = link(file.path);
+    const { refs, relations } = linker.link(file.path);
     file.relations = refs.filter((ref) => ref.target_id !== null).length + relations.length;
   }
   return audited;

@@ -150,7 +150,9 @@ export const refs = defineTable({
     kind: text<RefKind>(`One of ${REF_KINDS.join(", ")}.`),
     source_id: text("The enclosing symbol, or else the module."),
     target_id: nullable(text("The symbol referred to; for an import, possibly a module.")),
-    resolution: text<Resolution>("`compiler`, `scope` or `type` with a target; `external` or `unresolved` without."),
+    resolution: text<Resolution>(
+      "`compiler`, `scope`, `type` or `inferred` (from use) with a target; `external` or `unresolved` without.",
+    ),
     dispatches: flag("Whether an override may run in the target's place: false for `super.run()` and `Base::run()`."),
   },
 });

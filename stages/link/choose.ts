@@ -1,42 +1,37 @@
 /** Which files a run must link. */
 import { findFile, kindOf, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
 import { PackReader } from "../../storage/facts/packs.ts";
-import type { LinkItem } from "./job.ts";
+
+/** Tells from the keys that a file read whether a change affects it. */
+export type AffectedTest = (reads: Uint32Array) => boolean;
 
 /**
- * The files that have changed, and those whose linking read something that the change alters. They are in order, since
- * neighbours share most of their imports.
+ * The files that have changed, and those for which an earlier run read something that the change alters. They are in
+ * order, since neighbours share most of their imports.
  */
-export async function chooseFilesToLink(
-  factsFolder: string,
-  before: FactIndex,
-  after: FactIndex,
+export function chooseFiles(
+  packs: PackReader,
+  index: FactIndex,
   changed: readonly string[],
-): Promise<LinkItem[]> {
-  const packs = new PackReader(factsFolder);
-  try {
-    const isAffected = before.paths.length > 0 ? await affectedTest(packs, before, after, changed) : undefined;
-    const isChanged = new Set(changed.map((path) => findFile(after, path)));
-    const items: LinkItem[] = [];
-    after.paths.forEach((path, file) => {
-      const reads = isAffected && sliceOf(after, file, "reads");
-      if (!isChanged.has(file) && !(reads && isAffected(packs.readNext(reads)))) return;
-      const bodies = sliceOf(after, file, "bodies");
-      if (bodies) items.push({ path, factBytes: bodies[2] });
-    });
-    return items;
-  } finally {
-    packs.close();
-  }
+  part: "reads" | "flowReads",
+  isAffected: AffectedTest | undefined,
+): string[] {
+  const isChanged = new Set(changed.map((path) => findFile(index, path)));
+  return index.paths.filter((_, file) => {
+    const reads = isAffected && sliceOf(index, file, part);
+    const isDue = isChanged.has(file) || (reads !== undefined && isAffected!(packs.readNext(reads)));
+    return isDue && sliceOf(index, file, "bodies") !== undefined;
+  });
 }
 
-/** Tells from what a file read whether the change affects it. Undefined if no outline or manifest differs. */
-async function affectedTest(
+/** Undefined if no outline or manifest differs. */
+export async function affectedTest(
   packs: PackReader,
   before: FactIndex,
   after: FactIndex,
   changed: readonly string[],
-): Promise<((reads: Uint32Array) => boolean) | undefined> {
+): Promise<AffectedTest | undefined> {
+  if (before.paths.length === 0) return undefined;
   const outlineIn = (index: FactIndex, path: string): Uint8Array | undefined => {
     const slice = sliceOf(index, findFile(index, path), "outline");
     return slice && packs.read(slice);

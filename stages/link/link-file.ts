@@ -1,22 +1,32 @@
-import { decodeBodies } from "../../languages/facts/decode.ts";
+import type { Flow } from "../../languages/evaluator/flows.ts";
+import { flowsOf } from "../../languages/evaluator/flows.ts";
 import type { Decl, Outline } from "../../languages/facts/model.ts";
 import { languages } from "../../languages/registry.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { Memo } from "../../languages/evaluator/memo.ts";
-import { OutlineIndex } from "../../languages/evaluator/outline-index.ts";
+import { OutlineIndex, type OpenFile } from "../../languages/evaluator/outline-index.ts";
 import type { Linker, Policy } from "../../languages/evaluator/policy.ts";
 import { apiLinkRows } from "../../languages/evaluator/public-api.ts";
 import { codeRows, type CodeRows } from "./rows.ts";
-import type { FactSource } from "../../languages/evaluator/source.ts";
+import type { FactSource, SlotTypes } from "../../languages/evaluator/source.ts";
 
-export interface LinkedFile extends CodeRows {
-  /** Empty unless the public API is asked for. */
-  readonly apiLinks: ApiLinkRow[];
-  /** The keys that these rows depend on, sorted. */
+interface Visit {
+  /** The keys that the result depends on, sorted. */
   readonly reads: Uint32Array;
   /** Something was left unresolved for want of stack. */
   readonly overflowed: boolean;
 }
+
+export interface LinkedFile extends CodeRows, Visit {
+  /** Empty unless the public API is asked for. */
+  readonly apiLinks: ApiLinkRow[];
+}
+
+export interface FileFlows extends Visit {
+  readonly flows: readonly Flow[];
+}
+
+type Work<Result> = (cx: Linker, file: OpenFile) => Result;
 
 type Languages = typeof languages;
 
@@ -57,40 +67,51 @@ class Session {
   }
 
   /** Undefined if the file lies in another region than those of its family that this session has linked. */
-  link(path: string, withPublicApi: boolean): LinkedFile | undefined {
-    const decoded = this.index.borrow(path);
-    const bytes = this.source.bodies(path);
-    if (!decoded || !bytes) throw new Error(`no facts are stored for ${path}`);
-    const file = decoded.outline;
-    const isFirst = !this.linkers.has(this.languages[file.language]!.policy);
-    const cx = this.linkerFor(file);
-    const region = cx.policy.region?.(cx, file) ?? "";
+  visit<Result>(path: string, slotTypes: SlotTypes, work: Work<Result>): (Result & Visit) | undefined {
+    this.index.useSlotTypes(slotTypes);
+    const file = this.index.open(path);
+    const isFirst = !this.linkers.has(this.languages[file.outline.language]!.policy);
+    const cx = this.linkerFor(file.outline);
+    const region = cx.policy.region?.(cx, file.outline) ?? "";
     if (!isFirst && region !== cx.region) return undefined;
     cx.region = region;
-    const bodies = decodeBodies(decoded, bytes);
     const { overflows } = this.memo;
-    const rows = codeRows(cx, file, bodies);
-    const apiLinks = withPublicApi ? apiLinkRows(cx, file, bodies) : [];
-    const reads = this.memo.takeReads();
-    return { ...rows, apiLinks, reads, overflowed: this.memo.overflows > overflows };
+    return { ...work(cx, file), reads: this.memo.takeReads(), overflowed: this.memo.overflows > overflows };
   }
 }
 
-/** Links files one at a time. A file's rows do not depend on which files were linked before it. */
+const NO_SLOT_TYPES: SlotTypes = () => null;
+
+export interface FileLinker {
+  link(path: string, slotTypes?: SlotTypes): LinkedFile;
+  flows(path: string, slotTypes: SlotTypes): FileFlows;
+}
+
+/** Takes files one at a time. What it gives for a file does not depend on which files came before it. */
 export function createFileLinker(
   source: FactSource,
   withPublicApi: boolean = false,
   registry: Languages = languages,
-): (path: string) => LinkedFile {
+): FileLinker {
   let session = new Session(source, registry);
-  return (path) => {
+  function visit<Result>(path: string, slotTypes: SlotTypes, work: Work<Result>): Result & Visit {
     if (session.index.loadedBytes > MOST_LOADED_BYTES) session = new Session(source, registry);
     try {
-      return session.link(path, withPublicApi) ?? (session = new Session(source, registry)).link(path, withPublicApi)!;
+      return (
+        session.visit(path, slotTypes, work) ?? (session = new Session(source, registry)).visit(path, slotTypes, work)!
+      );
     } catch (error) {
       // Half-computed results must not reach the next file.
       session = new Session(source, registry);
       throw error;
     }
+  }
+  return {
+    link: (path, slotTypes = NO_SLOT_TYPES) =>
+      visit(path, slotTypes, (cx, { outline, bodies }) => ({
+        ...codeRows(cx, outline, bodies),
+        apiLinks: withPublicApi ? apiLinkRows(cx, outline, bodies) : [],
+      })),
+    flows: (path, slotTypes) => visit(path, slotTypes, (cx, file) => ({ flows: flowsOf(cx, file) })),
   };
 }

@@ -12,6 +12,7 @@ import { inheritance } from "../../languages/evaluator/relations.ts";
 import { bind, symbolOf, type Binding } from "../../languages/evaluator/targets.ts";
 import { typeLinksOf } from "../../languages/evaluator/type-links.ts";
 import { isTyped, type Meaning } from "../../languages/evaluator/values.ts";
+import { NONE } from "../../languages/facts/model.ts";
 
 export interface CodeRows {
   readonly modules: FileModuleRow[];
@@ -90,7 +91,7 @@ function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodi
   const bindReference = (): Binding => bind(cx, reference!, file);
   for (; reference; reference = nextReference()) {
     const binding = cx.memo.guarded(bindReference);
-    const target = binding?.target;
+    const target = binding?.targets[0];
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
     const kind = binding?.kind ?? reference.kind;
     const row: RefRow = {
@@ -105,7 +106,8 @@ function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodi
       dispatches: binding?.dispatches ?? true,
     };
     rows.refs.push(row);
-    if (binding?.others) for (const other of binding.others) rows.refs.push({ ...row, target_id: other.id! });
+    for (const other of binding && binding.targets.length > 1 ? binding.targets.slice(1) : NONE)
+      rows.refs.push({ ...row, target_id: other.id! });
   }
 }
 

@@ -28,10 +28,13 @@ export interface FactIndex {
   readonly slices: Float64Array;
   /** Pairs of a file's number and a key that it publishes, sorted by key and then by file. */
   readonly publishers: Uint32Array;
+  /** The types that linking has inferred from use. */
+  readonly slots: Uint8Array;
 }
 
-export const PARTS = ["outline", "bodies", "reads"] as const;
-type Part = (typeof PARTS)[number];
+/** Parsing writes the first two. Linking adds the keys that it read, and what inference learnt of the file and read for that. */
+export const PARTS = ["outline", "bodies", "reads", "flows", "flowReads"] as const;
+export type Part = (typeof PARTS)[number];
 
 const KINDS: readonly StoredFacts["kind"][] = ["code", "document", "manifest", "settings", "text", "excluded"];
 const SLICE_WORDS = 4;
@@ -44,6 +47,7 @@ export const NO_FACTS: FactIndex = {
   kinds: new Uint8Array(),
   slices: new Float64Array(),
   publishers: new Uint32Array(),
+  slots: new Uint8Array(),
 };
 
 export function findFile({ paths }: Pick<FactIndex, "paths">, path: string): number | undefined {
@@ -72,10 +76,13 @@ function setSlice(slices: Float64Array, file: number, part: Part, slice: Slice |
   slices.set(slice ?? [ABSENT], startOf(file, part));
 }
 
-/** A copy of the index in which these files have these read sets. */
-export function withReads(index: FactIndex, linked: readonly { path: string; reads?: Slice }[]): FactIndex {
+/** A copy of the index in which some files have other slices. */
+export function withSlices(
+  index: FactIndex,
+  changes: readonly (readonly [string, Part, Slice | undefined])[],
+): FactIndex {
   const slices = index.slices.slice();
-  for (const { path, reads } of linked) setSlice(slices, findFile(index, path)!, "reads", reads);
+  for (const [path, part, slice] of changes) setSlice(slices, findFile(index, path)!, part, slice);
   return { ...index, slices };
 }
 
@@ -170,5 +177,5 @@ export function updateIndex(before: FactIndex, dropped: readonly string[], entri
   keepUpTo(before.paths.length);
   const hasSamePaths = count === before.paths.length && paths.every((path, file) => path === before.paths[file]);
   const publishers = mergePublishers(before.publishers, numbers, added);
-  return { paths: hasSamePaths ? before.paths : paths, fingerprints, kinds, slices, publishers };
+  return { paths: hasSamePaths ? before.paths : paths, fingerprints, kinds, slices, publishers, slots: before.slots };
 }

@@ -8,6 +8,9 @@ export type Slice = readonly [pack: number, offset: number, length: number, chec
 
 export const packFile = (folder: string, pack: number): string => join(folder, `${pack}.pack`);
 
+/** The pack to which a stage may append while none of its batches runs. */
+export const STAGE_PACK = 0;
+
 const BUFFER_BYTES = 1 << 18;
 
 /** What it appends can be read once it is closed. */

@@ -35,7 +35,7 @@ function applied(files, { file, donor, at, from, size, how }) {
 
 async function linkEach(files, order = (paths) => paths) {
   const { code, source } = await parseFiles(files);
-  const link = createFileLinker(source);
+  const { link } = createFileLinker(source);
   return { code, linked: new Map(order([...code.keys()]).map((path) => [path, link(path)])) };
 }
 

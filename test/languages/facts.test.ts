@@ -18,7 +18,11 @@ import { parseFiles } from "../support/memory-graph.ts";
 function stored(fill) {
   const outline = newOutline("a.py", "python");
   fill(outline.root);
-  const bytes = encodeFacts(outline, { definitions: [], imports: [], references: [] }, new Lines("")).outline;
+  const bytes = encodeFacts(
+    outline,
+    { definitions: [], imports: [], stores: [], references: [] },
+    new Lines(""),
+  ).outline;
   return decodeOutline("a.py", bytes).outline.root;
 }
 
@@ -65,6 +69,8 @@ test("every kind of expression comes back as it was stored", () => {
         make(E.rest, one, number),
         make((callee, index) => E.argument(E.call(callee, []), index), one, number),
         make(E.returned),
+        make((scope) => E.given(scope, "**")),
+        make(E.first, many),
         make((name, a, b, c, d, e) => E.op({ name, a, b, c, d, e }), text, one, many, number, fc.boolean()),
       ),
     };
@@ -119,7 +125,7 @@ test("a declaration is evaluated by the policy of its own language, whoever uses
   );
   const resolutionWhenBlind = (name) => {
     const blind = { ...languages[name], policy: { ...languages[name].policy, typeOf: () => undefined } };
-    const { refs } = createFileLinker(source, false, { ...languages, [name]: blind })("main.js");
+    const { refs } = createFileLinker(source, false, { ...languages, [name]: blind }).link("main.js");
     return refs.find((ref) => ref.name === "shut").resolution;
   };
   expect(["javascript", "typescript"].map(resolutionWhenBlind)).toEqual(["type", "unresolved"]);
@@ -133,10 +139,11 @@ test("a stored type means the same to another linker, after the lines have moved
     let result;
     const policy = { ...languages.python.policy, modules: (cx) => ((result = read(cx)), []) };
     const { source } = await parseFiles(files);
-    createFileLinker(source, false, { ...languages, python: { ...languages.python, policy } })("main.py");
+    createFileLinker(source, false, { ...languages, python: { ...languages.python, policy } }).link("main.py");
     return result;
   };
-  const typeOfValue = (cx) => storeType(evaluate(cx, cx.index.members(cx.index.file("main.py"), "value")[0].values[0]));
+  const typeOfValue = (cx) =>
+    storeType(cx, evaluate(cx, cx.index.members(cx.index.file("main.py"), "value")[0].values[0]));
   const type = JSON.parse(JSON.stringify(await inLinker({ "shop.py": shop, "main.py": main }, typeOfValue)));
   const names = (cx) =>
     loadType(cx, type).items.map(

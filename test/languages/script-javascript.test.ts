@@ -122,14 +122,13 @@ describe("prototypes", () => {
     `));
 
   // Known fault: a module does not look at the globals of scripts, and takes the name for one of the host.
-  test.fails("a script's global is not outside the project for a module", () =>
+  test("a script's global is not outside the project for a module", () =>
     checkCalls(`
       //- site/menu.js
       function openMenu() {}
       //- site/module.js
       export const run = () => openMenu(); // calls: unresolved
-    `),
-  );
+    `));
 });
 
 describe("JSDoc", () => {

@@ -36,7 +36,7 @@ describe("exports", () => {
     `));
 
   // Known fault: the name is taken for a global of the host.
-  test.fails("a name that a module of the project does not export is unresolved", () =>
+  test("a name that a module of the project does not export is unresolved", () =>
     checkCalls(`
       //- lib.ts
       function hidden() {}
@@ -47,8 +47,7 @@ describe("exports", () => {
       //- main.ts
       import { hidden, drill } from "./index";
       hidden(); drill(); // calls: unresolved
-    `),
-  );
+    `));
 
   test("TypeScript reaches a declaration file, and JavaScript the code beside it", () =>
     checkCalls(`

@@ -43,9 +43,9 @@ describe("scopes", () => {
         }
       }
       class Forge extends Oven {
-        constructor() {
+        constructor() { // def: forge
           super(2); // calls: new
-          new this.constructor(); // calls: unresolved
+          new this.constructor(); // calls: forge
           this.constructor.open(); // calls: static
         }
       }

@@ -63,7 +63,7 @@ test("only the readers of a changed name are relinked", async () => {
     "miss.py": "import lib\nlib.third()\n",
   };
   const before = await parseFiles({ "lib.py": library("pass", "pass"), ...users });
-  const link = createFileLinker(before.source);
+  const { link } = createFileLinker(before.source);
   const affected = async (text) => {
     const after = (await extractCode("lib.py", text, "python")).facts.outline;
     const isAffected = affectedBy({

@@ -13,7 +13,7 @@ test("a linker that holds too many outlines starts afresh, and gives the same ro
   });
   let loads = 0;
   const outline = (path) => ((loads += Number(path === "base.py")), source.outline(path));
-  const link = createFileLinker({ ...source, outline });
+  const { link } = createFileLinker({ ...source, outline });
 
   const first = link("user.py");
   expect(first.refs.find(({ name }) => name === "run").resolution).toBe("type");

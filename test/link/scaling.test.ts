@@ -5,7 +5,7 @@ import { LISTS, NAMESAKES } from "../../bench/scaling-inputs.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { Memo } from "../../languages/evaluator/memo.ts";
 import { SHORT_LIST } from "../../languages/evaluator/lists.ts";
-import { linkFiles, parseFiles } from "../support/memory-graph.ts";
+import { inferAll, linkFiles, parseFiles } from "../support/memory-graph.ts";
 
 const COUNT = 3 * SHORT_LIST;
 
@@ -45,7 +45,9 @@ async function workFor(files) {
     return cached.apply(this, args);
   };
   try {
-    [...code.keys()].forEach(createFileLinker(source));
+    const linker = createFileLinker(source);
+    const slotTypes = await inferAll(source, linker);
+    for (const path of code.keys()) linker.link(path, slotTypes);
   } finally {
     Memo.prototype.cached = cached;
   }

@@ -26,6 +26,20 @@ export const VERSIONS_BY_LANGUAGE = {
     "test_forms.py": [
       "from forms.shapes import Round\nfrom shapes import Square\nfrom tools.draw import pick\nRound(); Square(); pick()\n",
     ],
+    // Types that only inference finds, several rounds away from the file that changes.
+    "py/feed.py": [
+      "from .relay import Relay\nfrom .make import make\nRelay(make()).start()\n",
+      "from .relay import Relay\nfrom .shapes import Square\nRelay(Square()).start()\n",
+      "from .relay import Relay\nfrom .make import make\n\nRelay(make()).start()\nprint(1)\n",
+      "from .relay import Relay\nclass Own(Relay):\n    def finish(self): pass\n",
+      DELETED,
+    ],
+    "py/relay.py": [
+      "from .sink import Sink\nclass Relay:\n    def __init__(self, shape): self.shape = shape\n    def start(self):\n        Sink().take(self.shape)\n        self.finish()\n",
+    ],
+    "py/sink.py": [
+      "class Sink:\n    held = []\n    def take(self, shape): self.held.append(shape)\n    def drain(self): self.held.pop().area()\n",
+    ],
     "app.py": ["import py\nfrom py.make import make\nmake().area()\npy.make().area()\n"],
   },
   typescript: {
@@ -61,6 +75,12 @@ export const VERSIONS_BY_LANGUAGE = {
     "js/spare/new.js": ["module.exports = class {\n  run() {}\n};\n", DELETED],
     "js/pump.d.ts": [DELETED, "declare class Pump { run(): void }\nexport = Pump;\n"],
     "js/global.js": ["function prime() {}\n", DELETED],
+    "js/drive.js": [
+      'const { use } = require("./use"), Pump = require("./pump");\nfunction go() { use({ pump: new Pump() }, (p) => p.run()); }\n',
+      'const { use } = require("./use");\nfunction go() { use({ pump: { run() {} } }, () => {}); }\n',
+      DELETED,
+    ],
+    "js/use.js": ["exports.use = function (options, done) { options.pump.run(); done(options.pump); };\n"],
     "js/page.js": ["prime();\n"],
     "js/start.js": ['const Pump = require("./pump");\nnew Pump().run();\nnew (require("./spare"))().run();\n'],
   },

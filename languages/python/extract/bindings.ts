@@ -3,11 +3,13 @@ import * as E from "../../facts/expr.ts";
 import { Flag, enclosing, has, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { ROOT } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
 import { docstringAfter, visibilityOf } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
 import { annotationOf, noteRebinding } from "./flow.ts";
-import { op } from "../vocabulary.ts";
+import { op, opOf } from "../vocabulary.ts";
+import { putInto } from "./containers.ts";
 import type { Walk } from "./walk.ts";
 
 const MOST_SIGNATURE = 160;
@@ -77,6 +79,49 @@ function receiverClass(w: Walk, object: Node | undefined): Decl | undefined {
   return receiver && has(receiver, Flag.Receiver) && receiver.name === w.tree.text(object) ? method.parent : undefined;
 }
 
+function bindAttribute(w: Walk, node: Node, value: Expr, type: Expr | undefined, statement: Node): void {
+  const { b, tree } = w;
+  const [owner, name] = [receiverClass(w, tree.field(node, "object")), tree.field(node, "attribute")];
+  const target = expression(w, node);
+  if (!owner || name === undefined) return b.store(target, value);
+  w.lateFields.get(owner)?.push(() => give(w, memberVariable(w, name, statement, owner), value, type));
+  // Until the function ends or assigns to it again, the attribute is like a local that is named `self.x`.
+  const text = tree.text(node);
+  if (!isFunction(b.scope) || (value.kind !== "call" && !b.locals.find(b.scope, text))) return;
+  if (!b.locals.find(b.scope, text)) b.local(text, { value: target });
+  noteRebinding(w, text);
+  b.local(text, { value: E.first([value, target]) });
+}
+
+/** The value that an attribute of the receiver has been given earlier in this function, or else what it may ever have. */
+export function latestOf({ b, tree }: Walk, node: Node | undefined, value: Expr): Expr {
+  const latest = value.kind === "member" && value.object.kind === "name" && b.locals.find(b.scope, tree.text(node));
+  return latest ? E.decl(latest) : value;
+}
+
+/** Whether a statement runs whenever its module is loaded. */
+export const isUnconditional = ({ tree }: Walk, statement: Node): boolean => {
+  const outer = tree.parent(statement);
+  return (
+    outer === ROOT ||
+    (/^(expression_statement|decorated_definition)$/.test(tree.type(outer)) && tree.parent(outer!) === ROOT)
+  );
+};
+
+/**
+ * A module's own statements see each value of its variable in turn, through a local that stands in for it. Functions and
+ * importers run later, and see the variable itself, which keeps only what may be its last value.
+ */
+function rebindGlobal(w: Walk, variable: Decl, value: Expr, statement: Node): void {
+  const { b } = w;
+  const standIn = (values: readonly Expr[]): void => {
+    Object.assign(b.local(variable.name, { flags: Flag.Hoisted }), { values, context: E.decl(variable) });
+  };
+  if (!b.locals.find(b.root, variable.name)) standIn(variable.values);
+  standIn([value]);
+  if (isUnconditional(w, statement) && value !== E.UNKNOWN) variable.values = [];
+}
+
 /** Binds the names in a target, which may unpack the value. */
 export function bindTarget(
   w: Walk,
@@ -109,10 +154,11 @@ export function bindTarget(
     case "list_splat_pattern":
     case "list_splat":
       return bindTarget(w, tree.first(node), E.literal("list"), undefined, statement);
-    case "attribute": {
-      const [owner, name] = [receiverClass(w, tree.field(node, "object")), tree.field(node, "attribute")];
-      if (owner && name !== undefined)
-        w.lateFields.get(owner)?.push(() => give(w, memberVariable(w, name, statement, owner), value, type));
+    case "attribute":
+      return bindAttribute(w, node, value, type, statement);
+    case "subscript": {
+      const target = opOf(expression(w, node));
+      return target?.name === "subscript" ? putInto(w, target.base, value, "dict") : undefined;
     }
   }
   expression(w, node);
@@ -149,13 +195,12 @@ export function assignment(w: Walk, node: Node): Expr {
           : operand(w, right);
     if (value.kind === "call" && /\bTypeVar$/.test(E.nameOf(value.callee))) value = typeVariable(w, right!, value);
     if (tree.type(left) !== "identifier") b.passed(value);
-    if (isRebound && value.kind === "call") b.local(variable!.name, { value });
+    if (isRebound) rebindGlobal(w, variable!, value, node);
     if (variable) bindMember(w, variable, value, declared);
     else if (!isMember) bindTarget(w, left, value, declared, node);
     return value;
   };
   const variable = isMember ? memberVariable(w, left!, node, b.scope) : undefined;
-  // The statements of a script see its latest object, where functions and importers see the variable.
   const isRebound = b.scope === b.root && variable !== undefined && !variable.type && variable.values.length > 0;
   return variable ? b.crediting(variable, read) : read();
 }

@@ -2,12 +2,15 @@
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
+import { takesAnyArguments } from "../../facts/notes.ts";
 import { dedent, headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
-import { containerOf, expression } from "./expressions.ts";
+import { expression } from "./expressions.ts";
 import { statements } from "./statements.ts";
 import { CLASS_METHOD, FIXTURE, STATIC_METHOD, isPrivateName, op } from "../vocabulary.ts";
+import { isUnconditional } from "./bindings.ts";
+import { containerOf } from "./containers.ts";
 import { type Walk } from "./walk.ts";
 
 const HOOKS =
@@ -44,6 +47,8 @@ function applyDecorators(w: Walk, decl: Decl, decorators: readonly Node[]): void
     const node = tree.first(decorator);
     const value = expression(w, node);
     if (value.kind === "name" || value.kind === "member") b.call(value, [], decorator);
+    // The outermost decorator has the last word on what the name stands for.
+    if (decl.kind === "function") decl.context ??= op({ name: "decorated", decorator: value });
     const args = tree.children(tree.field(node, "arguments"));
     if (decoratorName(tree.text(node)) === "usefixtures")
       for (const arg of args) requestFixture(w, decl, stringValue(w, arg), arg);
@@ -89,11 +94,11 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
 
     if (isRest) {
       const each = type ? E.instance(type) : E.UNKNOWN;
-      const value =
-        tree.type(pattern) === "list_splat_pattern"
-          ? containerOf("tuple", [each])
-          : containerOf("dict", [E.literal("str"), each]);
-      b.local(name, { owner: fn, value });
+      const isList = tree.type(pattern) === "list_splat_pattern";
+      const declared = isList ? containerOf("tuple", [each]) : containerOf("dict", [E.literal("str"), each]);
+      const given = isList ? E.rest(E.given(fn, "*"), fn.params.length - 1) : E.given(fn, "**");
+      takesAnyArguments.set(fn, true);
+      b.local(name, { owner: fn, value: type ? declared : E.union([declared, given]) });
     } else if (
       fn.params.length === 1 &&
       fn.parent!.kind === "class" &&
@@ -108,7 +113,7 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
       parameter.bases = type ? [type] : [];
     } else if (takesFixtures && defaultNode === undefined) {
       b.assign(parameter, op({ name: "provided", fixture: requestFixture(w, fn, name, pattern) }));
-    } else if (initial.kind === "call") {
+    } else if (initial.kind === "call" || initial.kind === "name" || initial.kind === "member") {
       b.assign(parameter, initial);
     }
   }
@@ -190,6 +195,10 @@ export function functionDefinition(w: Walk, node: Node): void {
   const returnType = tree.field(node, "return_type");
   if (returnType !== undefined) fn.type = b.header(fn, () => annotation(w, returnType));
   if (inClass && !isAccessor) b.locals.declare(b.scope, fn, name);
+  const replaced = b.scope === b.root && isUnconditional(w, node) ? b.root.members!.get(name)?.at(-2) : undefined;
+  // The module's statements between the two definitions call the earlier one.
+  if (replaced?.kind === "function" && !has(replaced, Flag.Declaration))
+    for (const each of [replaced, fn]) b.locals.declare(b.root, each, name);
   b.within(fn, () => statements(w, body));
 }
 

@@ -2,10 +2,12 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
-import { bindTarget } from "./bindings.ts";
+import { bindTarget, latestOf } from "./bindings.ts";
 import { parameters } from "./definitions.ts";
 import { narrowed, narrowings } from "./flow.ts";
 import { GENERATOR, op } from "../vocabulary.ts";
+import { containerOf, dictionary, literalKey, noteFilling, sequence } from "./containers.ts";
+import { loadedBy } from "./loaders.ts";
 import { type Walk } from "./walk.ts";
 
 const OPERATOR_METHODS: Readonly<Record<string, string>> = {
@@ -26,10 +28,6 @@ const OPERATOR_METHODS: Readonly<Record<string, string>> = {
 const TYPING_FORM =
   /^(\w+\.)?(Union|Optional|Callable|Annotated|Literal|List|Dict|Tuple|Type|Iterable|Sequence|Mapping)$/;
 
-/** A standard container of values like these. */
-export const containerOf = (type: string, items: readonly Expr[]): Expr =>
-  items.every((item) => item === E.UNKNOWN) ? E.literal(type) : op({ name: "container", type, items });
-
 type Reader = (w: Walk, node: Node) => Expr;
 
 function literal(type: string): Reader {
@@ -40,7 +38,6 @@ function literal(type: string): Reader {
 const inner: Reader = (w, node) => expression(w, w.tree.first(node));
 const splat: Reader = (w, node) => E.spread(inner(w, node));
 const tuple: Reader = (w, node) => E.tuple(stored(w, node).slice(0, 16));
-const sequence: Reader = (w, node) => containerOf(w.tree.type(node), [stored(w, node)[0] ?? E.UNKNOWN]);
 
 /** A table and not a `switch`: V8 would discard the code of one large function each time that it met a new case. */
 const READERS: ReadonlyMap<string, Reader> = new Map(
@@ -84,7 +81,8 @@ export const expression = (w: Walk, node: Node | undefined): Expr =>
   node === undefined ? E.UNKNOWN : (READERS.get(w.tree.type(node)) ?? visitChildren)(w, node);
 
 function attribute(w: Walk, node: Node): Expr {
-  const object = operand(w, w.tree.field(node, "object"));
+  const written = w.tree.field(node, "object");
+  const object = latestOf(w, written, operand(w, written));
   const name = w.tree.field(node, "attribute");
   return name === undefined ? E.UNKNOWN : w.b.member(object, name);
 }
@@ -111,17 +109,7 @@ function subscript(w: Walk, node: Node): Expr {
     const start = /^(\d{0,2}) *:[^:]*$/.exec(tree.text(indices[0]))?.[1];
     return E.rest(base, start === undefined ? -1 : Number(start));
   }
-  const position = /^-?\d\d?$/.test(tree.text(indices[0])) ? Number(tree.text(indices[0])) : undefined;
-  return op({ name: "subscript", base, indices: values, position });
-}
-
-function dictionary(w: Walk, node: Node): Expr {
-  let first: Expr[] | undefined;
-  for (const entry of w.tree.children(node)) {
-    const pair = stored(w, entry);
-    first ??= pair;
-  }
-  return containerOf("dict", first?.slice(0, 2) ?? []);
+  return op({ name: "subscript", base, indices: values, key: literalKey(w, indices[0]) });
 }
 
 function booleanOperator(w: Walk, node: Node): Expr {
@@ -185,7 +173,7 @@ function items(w: Walk, node: Node): Expr[] {
   return exprs;
 }
 
-function stored(w: Walk, node: Node): Expr[] {
+export function stored(w: Walk, node: Node): Expr[] {
   const exprs = items(w, node);
   for (const expr of exprs) w.b.passed(expr);
   return exprs;
@@ -200,6 +188,9 @@ function call(w: Walk, node: Node): Expr {
   const isQuotedCast = E.nameOf(callee) === "cast" && args.length === 2 && tree.type(tree.first(list)) === "string";
   if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
   const result = b.call(callee, args, list ?? node);
+  noteFilling(w, callee, args);
+  const loaded = loadedBy(w, callee, list);
+  if (loaded) return E.first([loaded, result]);
   if (callee.kind !== "name" || callee.name !== "super") return result;
   const owner = enclosing(b.scope, (scope) => scope.kind === "class");
   return owner ? op({ name: "super", after: args[0] ?? E.selfClass(owner), receiver: E.self(owner) }) : E.UNKNOWN;

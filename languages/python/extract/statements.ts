@@ -2,6 +2,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Flag, enclosing, isFunction, type Expr } from "../../facts/model.ts";
+import { isUntyped } from "../../facts/notes.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 import { assignment, bindTarget, declareOuterNames } from "./bindings.ts";
 import { classDefinition, functionDefinition, typeAlias } from "./definitions.ts";
@@ -39,6 +40,7 @@ export function extract(b: Builder): void {
     lateFields: new Map(),
   };
   b.root.flags |= Flag.Shallow;
+  isUntyped.set(b.root, !b.outline.path.endsWith(".pyi"));
   statements(w, ROOT);
   const all = b.root.members?.get("__all__")?.[0];
   if (all && w.all) exportedNames.set(all, [...w.all]);

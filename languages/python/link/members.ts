@@ -19,12 +19,16 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { asInstance, asStatic, external, found, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Found, Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
 import { isStandard } from "../../common/standard.ts";
+import { adding, heirsOf } from "../../evaluator/slots.ts";
 import { folderOfPackage, submodule } from "./modules.ts";
 import { SUPER, isEnum } from "./operations.ts";
 import { INERT_BASES } from "../conventions.ts";
 
 /** The name of a library that ctypes or cffi has loaded. */
 export const SHARED_LIBRARY = "<shared library>";
+
+/** Such as `threading.local.db`, or `http.Request.user`. An object from outside may hold anything, the project's too. */
+const ATTRIBUTE_OF_CLASS = /\.([A-Z]\w*[a-z]\w*|local)\.\w+$/;
 
 /** The C3 order. */
 export function methodResolutionOrder(cx: Linker, type: Decl): Value[] {
@@ -76,7 +80,17 @@ function superMember(cx: Linker, [after, self]: readonly Maybe[], name: string, 
   if (!isTyped(after) || !isTyped(self)) return undefined;
   const ancestors = ancestorsOf(cx, after.decl);
   const isKnown = basesOf(cx, after.decl).length === after.decl.bases.length;
-  return memberAmong(cx, ancestors, self, name, space) ?? (isKnown ? external(`object.${name}`) : undefined);
+  const inherited = memberAmong(cx, ancestors, self, name, space);
+  if (inherited) return inherited;
+  // In a mixin, `super()` leads on to whatever follows it in the classes that use it.
+  const following: Maybe[] = [];
+  heirsOf(cx, after.decl, (heir) => {
+    const order = ancestorsOf(cx, heir.decl);
+    const rest = order.slice(order.findIndex((each) => isSameType(each, after)) + 1);
+    following.push(valueOf(cx, memberAmong(cx, rest, self, name, space)));
+    return !following.at(-1);
+  });
+  return adding(cx, undefined, following) ?? (isKnown ? external(`object.${name}`) : undefined);
 }
 
 export function member(cx: Linker, object: Value, name: string, space: number): Meaning {
@@ -92,6 +106,7 @@ export function member(cx: Linker, object: Value, name: string, space: number): 
     const definition = cAbiDefinition(cx, name, "");
     return definition ? found([definition]) : external(name);
   }
+  if (object.kind === "external" && ATTRIBUTE_OF_CLASS.test(object.name)) return undefined;
   if (object.kind === "tuple") return external(`tuple.${name}`);
   if (object.kind === "instance" && name === "__class__") return asStatic(object);
   if (isStandard(object, "type") && object.kind === "instance") return memberOf(cx, classOf(object), name, space);
@@ -111,6 +126,7 @@ export function value(cx: Linker, what: Found): Maybe {
   if (decl.kind === "field" && isEnum(decl.parent!) && !decl.name.startsWith("_") && what.receiver?.kind === "static")
     return asInstance(what.receiver);
   const result = classOf(valueOfFirst(cx, what));
+  if (decl.kind === "function") return evaluate(cx, decl.context) ?? result;
   const isDescriptor =
     decl.kind === "field" &&
     result?.kind === "instance" &&

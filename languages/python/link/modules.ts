@@ -1,17 +1,29 @@
 /** Finds the file that an import means, as the interpreter would with the project's source roots on its path. */
+import { preferring } from "../../../schema/group.ts";
 import { baseNameOf, folderOf, inFolder, isWithin } from "../../facts/keys.ts";
-import { Flag, has, type Decl, type Outline } from "../../facts/model.ts";
+import { Flag, Space, has, type Decl, type Outline } from "../../facts/model.ts";
 import { nearestTo, sharedFolders } from "../../evaluator/foreign.ts";
 import { below, upward } from "../../evaluator/paths.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
-import { external, firstOf, staticOf, type Maybe, type Value } from "../../evaluator/values.ts";
+import { external, firstOf, found, staticOf, type Maybe, type Meaning, type Value } from "../../evaluator/values.ts";
 import { inTestFolder } from "../../common/language.ts";
+import { memberOf } from "../../evaluator/members.ts";
+import { Debt } from "../../evaluator/memo.ts";
+import { symbolOf } from "../../evaluator/targets.ts";
 import { folderKey, folderNameKey, packageKey, programKey, runsAs, type RunsAs } from "../vocabulary.ts";
 import { MANIFESTS, rootsIn, type Root } from "./roots.ts";
 import { LOADED_FIRST, STANDARD_MODULES } from "./standard-modules.ts";
 
 /** The standard modules whose names the prelude declares. */
-const PRELUDE_MODULES = new Set(["builtins", "typing", "typing_extensions", "collections", "collections.abc"]);
+const PRELUDE_MODULES = new Set([
+  "builtins",
+  "typing",
+  "typing_extensions",
+  "collections",
+  "collections.abc",
+  "queue",
+  "weakref",
+]);
 const SOURCE_FOLDERS = ["src", "lib", "python"];
 
 /** A namespace package is named by its folder, after this mark. */
@@ -246,4 +258,25 @@ export function moduleNames(cx: Linker, { path }: Outline): ModuleName[] {
     modules.push({ path: each, name: nameOf(each) });
   }
   return modules;
+}
+
+/** The member that a string names, in the one module of the project whose dotted path ends as another string does. */
+export function loadedMember(cx: Linker, from: Outline, module: string, name: string): Meaning {
+  const roots = cx.memo.cachedIn(cx.project, "loaded", module, () => {
+    const path = module.replaceAll(".", "/");
+    const packages = cx.index.published(packageKey(baseNameOf(path))).map(({ file }) => file.path);
+    return [...cx.index.filesNamed(`${baseNameOf(path)}.py`), ...packages]
+      .filter((each) => `/${each}`.replace(/(\/__init__)?\.py$/, "").endsWith(`/${path}`))
+      .map((each) => cx.index.file(each)!);
+  });
+  const visible = preferring(roots ?? [], (root) => !has(root, Flag.Test));
+  // Django takes the name of a model in any case.
+  const spelled = (root: Decl): string =>
+    module.endsWith(".models") && cx.index.members(root, name).length === 0
+      ? ([...cx.index.allMembers(root).keys()].find((each) => each.toLowerCase() === name.toLowerCase()) ?? name)
+      : name;
+  const decls = visible.flatMap((root) => symbolOf(memberOf(cx, staticOf(root), spelled(root), Space.Value)) ?? []);
+  const decl = nearestTo(from.path, [...new Set(decls)]);
+  if (decl) cx.memo.debt = Debt.Used;
+  return decl && found([decl]);
 }

@@ -7,11 +7,15 @@ import { asAncestor, memberOf, selfOf } from "../../evaluator/members.ts";
 import { moduleMember } from "../../evaluator/names.ts";
 import { upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { asInstance, external, firstOf, found, isTyped, staticOf, unionOf } from "../../evaluator/values.ts";
+import { anyOf, asInstance, external, firstOf, found, isTyped, staticOf, unionOf } from "../../evaluator/values.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
+import { isOwnType } from "../../evaluator/slots.ts";
+import { isStandIn } from "../../evaluator/stored-types.ts";
+import { symbolOf } from "../../evaluator/targets.ts";
 import * as E from "../../facts/expr.ts";
-import { FIXTURE, GENERATOR, type Op } from "../vocabulary.ts";
+import { FIXTURE, GENERATOR, opOf, type Op } from "../vocabulary.ts";
+import { loadedMember } from "./modules.ts";
 
 function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr[]): Maybe {
   const method = asCallable(cx, valueOf(cx, memberOf(cx, object, name, Space.Value)));
@@ -20,8 +24,8 @@ function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr
 }
 
 export function elementOf(cx: Linker, iterable: Maybe): Maybe {
-  if (iterable?.kind === "tuple") return iterable.items.find(Boolean);
-  if (iterable?.kind === "union") return firstOf(iterable.items, (option) => elementOf(cx, option));
+  if (iterable?.kind === "tuple") return anyOf(iterable.items);
+  if (iterable?.kind === "union") return anyOf(iterable.items.map((option) => elementOf(cx, option)));
   if (iterable?.kind === "static")
     return iterable.decl.bases.length > 0 && isEnum(iterable.decl) ? asInstance(iterable) : undefined;
   return (
@@ -32,8 +36,20 @@ export function elementOf(cx: Linker, iterable: Maybe): Maybe {
 
 export const isEnum = (type: Decl): boolean => type.bases.some((base) => /(Enum|Flag)$/.test(E.nameOf(base)));
 
-function subscript(cx: Linker, base: Maybe, indices: readonly Expr[], position: number | undefined): Maybe {
-  if (base?.kind === "tuple") return position === undefined ? elementOf(cx, base) : base.items.at(position);
+/** The entry that a key selects, in a literal table or in a variable that holds just that. */
+function entryOf(cx: Linker, base: Expr, key: number | string | undefined): Maybe {
+  const holder = key === undefined || base.kind === "op" ? undefined : symbolOf(lookUp(cx, base));
+  const table = opOf(holder?.values.length === 1 && !holder.type ? holder.values[0] : base);
+  if (table?.name !== "table") return undefined;
+  const keys = JSON.parse(table.keys) as unknown[];
+  return evaluate(cx, table.values[keys.lastIndexOf(typeof key === "number" && key < 0 ? keys.length + key : key)]);
+}
+
+function subscript(cx: Linker, base: Maybe, indices: readonly Expr[], key: number | string | undefined): Maybe {
+  if (base?.kind === "tuple") return typeof key === "number" ? base.items.at(key) : elementOf(cx, base);
+  if (base?.kind === "union") return anyOf(base.items.map((option) => subscript(cx, option, indices, key)));
+  if (base?.kind === "instance" && isStandIn(base.decl))
+    return valueOf(cx, memberOf(cx, base, String(key), Space.Value));
   if (base?.kind !== "static" && base?.kind !== "external") return callMethod(cx, base, "__getitem__", indices);
   const args = typesFrom(cx, indices);
   if (base.kind === "external") {
@@ -48,7 +64,7 @@ function subscript(cx: Linker, base: Maybe, indices: readonly Expr[], position: 
 
 export function unpacked(cx: Linker, whole: Maybe, index: number): Maybe {
   if (whole?.kind === "tuple") return whole.items[index];
-  if (whole?.kind === "union") return firstOf(whole.items, (option) => unpacked(cx, option, index));
+  if (whole?.kind === "union") return anyOf(whole.items.map((option) => unpacked(cx, option, index)));
   if (whole?.kind !== "instance" || !whole.decl.bases.some((base) => E.nameOf(base) === "NamedTuple"))
     return elementOf(cx, whole);
   const field = [...cx.index.allMembers(whole.decl).values()].flat().filter((decl) => decl.kind === "field")[index];
@@ -110,9 +126,22 @@ function assigned(cx: Linker, declared: Maybe, given: () => Maybe): Maybe {
 export function operate(cx: Linker, op: Op): Meaning {
   switch (op.name) {
     case "subscript":
-      return subscript(cx, evaluate(cx, op.base), op.indices, op.position);
+      return entryOf(cx, op.base, op.key) ?? subscript(cx, evaluate(cx, op.base), op.indices, op.key);
+    case "table":
+      return evaluate(cx, op.container);
+    case "loaded":
+      return loadedMember(cx, op.from.file, op.module, op.member);
+    case "decorated": {
+      const decorator = asCallable(cx, evaluate(cx, op.decorator))?.decls.at(-1);
+      const made = decorator && !decorator.file.isPrelude ? typeOf(cx, decorator) : undefined;
+      return made?.kind === "instance" && isOwnType(made) && made.args.length === 0 ? made : undefined;
+    }
     case "container":
-      return standardInstance(cx, op.type, evaluateAll(cx, op.items));
+      return standardInstance(
+        cx,
+        op.type,
+        op.items.map((item) => anyOf([evaluate(cx, item)])),
+      );
     case "enter":
       return entered(cx, evaluate(cx, op.manager));
     case "or": {

@@ -1,21 +1,24 @@
-import { Flag, Space, has, isFunction, type Decl } from "../../facts/model.ts";
-import { callableBound, resultBySignature, type Call } from "../../evaluator/calls.ts";
+import { Flag, Space, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
+import { callableBound, resolveCall, resultBySignature, type Call } from "../../evaluator/calls.ts";
 import { evaluate, typeFrom, valueOf } from "../../evaluator/evaluate.ts";
 import { unify, unifyByShape } from "../../evaluator/inference.ts";
 import { fromList } from "../../evaluator/lists.ts";
-import { inheritedMember } from "../../evaluator/members.ts";
+import { ancestorsOf, asAncestor, inheritedMember, memberAmong } from "../../evaluator/members.ts";
 import { builtin } from "../../evaluator/names.ts";
 import type { Linker, Policy, Relation } from "../../evaluator/policy.ts";
 import { inheritance } from "../../evaluator/relations.ts";
-import { asInstance, asStatic, external, isTyped } from "../../evaluator/values.ts";
+import { asInstance, asStatic, external, instanceOf, isTyped } from "../../evaluator/values.ts";
 import type { Callable, Maybe, Meaning, Typed } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
+import { isOwnType } from "../../evaluator/slots.ts";
+import { symbolOf } from "../../evaluator/targets.ts";
 import { SHARED_LIBRARY, classOf, member, methodResolutionOrder, ownMember, typeOfDecl, value } from "./members.ts";
 import { choose, overloads, typeParameters } from "./typing.ts";
 import { moduleNames, resolveModule } from "./modules.ts";
 import { elementOf, operate, unpacked } from "./operations.ts";
 import { listedIn, publicApi } from "./public-api.ts";
 import type { Op } from "../vocabulary.ts";
+import { inference } from "./inference.ts";
 
 const LOADS_LIBRARY = /^(ctypes\.(\w*DLL|\w+\.LoadLibrary)|cffi\.FFI\.(dlopen|verify))$/;
 
@@ -50,10 +53,30 @@ function implementationOf(cx: Linker, decl: Decl): Decl {
   return fromList(cx, namesakes, "body", () => namesakes.findLast(isBody)) ?? decl;
 }
 
+/** A call of a function that a decorator has replaced is still a call of that function. */
+function decoratedCallee(cx: Linker, expr: Expr): Decl | undefined {
+  const named = expr.kind === "call" ? symbolOf(resolveCall(cx, expr)?.named) : undefined;
+  return named?.kind === "function" && evaluate(cx, named.context) ? named : undefined;
+}
+
+/** In `class C(Mixin, Base)`, a method of `Mixin` overrides its namesake in `Base`, though neither class knows the other. */
+function mixedIn(cx: Linker, type: Decl): Relation[] {
+  const order = type.bases.length > 1 ? ancestorsOf(cx, type).filter(isOwnType) : [];
+  return order.slice(0, -1).flatMap(({ decl: mixin }, i) => {
+    const strangers = order.slice(i + 1).filter(({ decl }) => !asAncestor(cx, instanceOf(mixin), decl));
+    const methods = strangers.length > 0 ? [...cx.index.allMembers(mixin).values()].map((all) => all.at(-1)!) : [];
+    return methods.flatMap((source): Relation[] => {
+      const target =
+        source.kind === "method" && symbolOf(memberAmong(cx, strangers, undefined, source.name, Space.Value));
+      return target && target.kind === "method" ? [{ kind: "overrides", source, target }] : [];
+    });
+  });
+}
+
 const relations = (cx: Linker, decl: Decl): Relation[] =>
   has(decl, Flag.Declaration)
     ? [{ kind: "declare", source: decl, target: implementationOf(cx, decl) }]
-    : inheritance(cx, decl);
+    : [...inheritance(cx, decl), ...mixedIn(cx, decl)];
 
 export const policy: Policy<Op> = {
   module: resolveModule,
@@ -85,8 +108,8 @@ export const policy: Policy<Op> = {
       unify(cx, pattern, standardInstance(cx, "tuple", [actual.items[0]]), inference);
     else unifyByShape(cx, pattern, actual, inference);
   },
-  target: (cx, { decl, kind }) => ({ decl: implementationOf(cx, decl), kind }),
-  callsEachOption: true,
+  target: (cx, { decl, kind }, { expr }) => ({ decl: decoratedCallee(cx, expr) ?? implementationOf(cx, decl), kind }),
+  inference,
   relations,
   publicApi,
 };

@@ -5,6 +5,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { op } from "../vocabulary.ts";
 import { exactExpression, expression, unary } from "./expressions.ts";
 import { dynamicImport, scriptUrl } from "./imports.ts";
+import { noteFilling } from "./member-assignments.ts";
 import { reflectiveCall } from "./reflection.ts";
 import { testCallback } from "./tests.ts";
 import { typeArguments } from "./types.ts";
@@ -76,7 +77,12 @@ export function call(w: Walk, node: Node, head: Node | undefined): Expr {
   }
   const values = new Array<Expr>(args.length);
   for (let i = 0; i < args.length; i++) values[i] = testCallback(w, node, args[i]!) ?? exactExpression(w, args[i]);
-  return callSite(w, callee, node, values);
+  const site = callSite(w, callee, node, values);
+  if (callee.kind !== "member") return site;
+  noteFilling(w, callee, values);
+  const position =
+    callee.name === "at" && /^-?\d\d?$/.test(tree.text(args[0])) ? Number(tree.text(args[0])) : undefined;
+  return position === undefined ? site : E.first([E.item(callee.object, position), site]);
 }
 
 export function construction(w: Walk, node: Node): Expr {

@@ -1,5 +1,6 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
+import { takesAnyArguments } from "../../facts/notes.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { op, stringLiteral } from "../vocabulary.ts";
 import { assignment } from "./assignments.ts";
@@ -25,7 +26,7 @@ export function expression(w: Walk, node: Node | undefined): Expr {
   switch (tree.type(node)) {
     case "identifier":
     case "shorthand_property_identifier":
-      return isModuleExports(w, node) ? E.decl(b.root) : b.name(node);
+      return isModuleExports(w, node) ? E.decl(b.root) : (allArguments(w, node) ?? b.name(node));
     case "member_expression":
       return memberAccess(w, node);
     case "call_expression":
@@ -199,9 +200,27 @@ function binary(w: Walk, node: Node): Expr {
       return E.union([left, expression(w, right)]);
     case "instanceof":
       return op({ name: operator, left, right: expression(w, right) });
+    case "===":
+    case "==":
+    case "!==":
+    case "!=":
+      return comparison(left, exactExpression(w, right), operator.startsWith("="));
     default:
       return (expression(w, right) === STRING || left === STRING) && operator === "+" ? STRING : E.UNKNOWN;
   }
+}
+
+/** Only the comparison of a member with a string, as in `shape.kind === "square"`, narrows anything. */
+export function comparison(left: Expr, right: Expr, isEqual: boolean): Expr {
+  if (left.kind !== "member" || left.object.kind !== "name" || right.kind !== "builtin") return E.UNKNOWN;
+  const test = op({ name: "===", left, right });
+  return isEqual ? test : op({ name: "!", operand: test });
+}
+
+function allArguments({ tree, variadic, isJavaScript }: Walk, node: Node): Expr | undefined {
+  if (!variadic || !isJavaScript || tree.text(node) !== "arguments") return undefined;
+  takesAnyArguments.set(variadic, true);
+  return E.given(variadic, "*");
 }
 
 export const unary = (w: Walk, node: Node, operand: Expr): Expr =>

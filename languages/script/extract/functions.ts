@@ -1,6 +1,7 @@
 import type { SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
+import { takesAnyArguments } from "../../facts/notes.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { ANNOTATED, GENERATOR, THIS, op } from "../vocabulary.ts";
 import { decorate } from "./calls.ts";
@@ -113,12 +114,13 @@ function receiverIn(w: Walk, fn: Decl, node: Node, given: Receiver | undefined):
 
 /** Walks all of a function, method, signature or function type but its name. */
 export function functionBody(w: Walk, fn: Decl, node: Node, receiver?: Receiver): void {
-  const { b, tree, receiver: outer } = w;
+  const { b, tree, receiver: outer, variadic } = w;
   const type = tree.type(node);
   if (tree.has(node, "async")) fn.flags |= Flag.Async;
   if (type !== "arrow_function") {
     if (tree.has(node, "*")) fn.flags |= GENERATOR;
     w.receiver = receiverIn(w, fn, node, receiver);
+    w.variadic = fn;
     if (isFunctionLiteral(type)) declareOwnName(w, fn, node);
   }
   b.within(fn, () => {
@@ -128,6 +130,7 @@ export function functionBody(w: Walk, fn: Decl, node: Node, receiver?: Receiver)
     else if (body !== undefined) returns(w, body);
   });
   w.receiver = outer;
+  w.variadic = variadic;
 }
 
 function signature(w: Walk, fn: Decl, node: Node): void {
@@ -156,7 +159,10 @@ function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | un
   }
   if (isRest) {
     const each = b.parameter("", { flags: Flag.Rest, type: type && E.element(E.instance(type)) });
-    return bindPattern(w, pattern, E.instance(type ?? arrayOf(E.decl(each))));
+    const declared = E.instance(type ?? arrayOf(E.decl(each)));
+    if (type || !w.isJavaScript) return bindPattern(w, pattern, declared);
+    takesAnyArguments.set(fn, true);
+    return bindPattern(w, pattern, E.first([E.rest(E.given(fn, "*"), fn.params.length - 1), declared]));
   }
   const fallback = tree.field(node, "value") ?? tree.field(node, "right");
   const isOptional = fallback !== undefined || tree.type(node) === "optional_parameter";

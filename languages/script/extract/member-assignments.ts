@@ -1,7 +1,8 @@
 /** Assignments to members, which in JavaScript also declare them. */
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, isFunction, isModule, type Expr } from "../../facts/model.ts";
+import { Flag, Space, isFunction, isModule, type Expr, type MemberExpr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { assignedGlobalKey, opOf } from "../vocabulary.ts";
 import { assignedValue } from "./assignments.ts";
 import { expression, subscriptKey } from "./expressions.ts";
 import { define, functionExpression, isDefinition } from "./functions.ts";
@@ -9,7 +10,17 @@ import { commentType } from "./jsdoc.ts";
 import { properties } from "./objects.ts";
 import { attach, attachValue, inherit, memberAt, placeOf, qualifierOf } from "./places.ts";
 import { initialise, longValue } from "./variables.ts";
-import { docOf, expect, isFunctionLiteral, isName, outerOf, receiverAt, type Place, type Walk } from "./walk.ts";
+import {
+  declaredAs,
+  docOf,
+  expect,
+  isFunctionLiteral,
+  isName,
+  outerOf,
+  receiverAt,
+  type Place,
+  type Walk,
+} from "./walk.ts";
 
 /** `object.name = right`. */
 interface Assignment {
@@ -21,6 +32,8 @@ interface Assignment {
   readonly name: string;
 }
 
+const MAY_BE_GLOBAL = /^(globalThis|global|window|root|context|sandbox)$/;
+
 /** TypeScript lets an assignment declare a member only of a function. */
 const takesMembers = (w: Walk, { owner }: Place): boolean =>
   w.isJavaScript || isFunction(owner) || owner.kind === "file";
@@ -31,6 +44,7 @@ export function memberAssignment(w: Walk, node: Node, left: Node, right: Node | 
   const nameNode = tree.field(left, "property") ?? tree.field(left, "index") ?? left;
   const name = (tree.type(left) === "member_expression" ? tree.text(nameNode) : subscriptKey(w, nameNode)) ?? "";
   const assignment = { node, left, right, object, nameNode, name };
+  if (name !== "" && MAY_BE_GLOBAL.test(tree.text(object))) b.publish(assignedGlobalKey(name), b.root);
   const prototype = name === "prototype" ? placeOf(w, left) : undefined;
   if (prototype) return replacePrototype(w, prototype, assignment);
 
@@ -45,7 +59,10 @@ export function memberAssignment(w: Walk, node: Node, left: Node, right: Node | 
   const target = expression(w, left);
   const isMethod = place && isOnPrototype && isFunctionLiteral(tree.type(right));
   const value = isMethod ? functionExpression(w, right!, receiverAt(place)) : assignedValue(w, left, right);
+  const indexed = opOf(target);
   if (existing?.kind === "field" || existing?.kind === "variable") b.assign(existing, value);
+  else if (indexed?.name === "index") putInto(w, indexed.object, value);
+  else if (w.isJavaScript) b.store(target, value);
   expect(value, target);
   return value;
 }
@@ -69,6 +86,7 @@ function defineMember(w: Walk, place: Place | undefined, { node, right, object, 
   const existing = place && memberAt(place, name);
   if (place && !(existing && isFunction(existing))) attach(place, decl, name);
   else decl.context ??= E.member(owner, name, Space.Value);
+  if (!place && w.isJavaScript) w.b.store(E.member(owner, name, Space.Value), E.decl(decl));
   return E.decl(decl);
 }
 
@@ -105,4 +123,18 @@ function declareField(w: Walk, place: Place, { node, left, right, object, nameNo
   attach(place, decl, name);
   initialise(w, decl, right, value);
   return value;
+}
+
+/** Records that an item is put into a container. In TypeScript, only one of this file that declares no type is filled so. */
+export function putInto(w: Walk, container: Expr, item: Expr): void {
+  const variable = container.kind === "name" && !w.isJavaScript ? declaredAs(w, container.name) : undefined;
+  const [first] = variable?.values ?? [];
+  const startsEmpty = first?.kind === "tuple" && first.items.length === 0;
+  if (w.isJavaScript ? isName(container) : startsEmpty) w.b.store(E.element(container), item);
+}
+
+/** Records what a call puts into its receiver, in case that is a standard container. */
+export function noteFilling(w: Walk, { name, object }: MemberExpr, args: readonly Expr[]): void {
+  const items = name === "set" ? args.slice(1) : name === "push" || name === "unshift" || name === "add" ? args : [];
+  for (const item of items) putInto(w, object, item.kind === "spread" ? E.element(item.value) : item);
 }

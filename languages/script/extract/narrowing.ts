@@ -37,24 +37,31 @@ function implied(
   if (test?.name === "!") return implied(w, test.operand, !outcome, depth + 1, known);
   if (test?.name === (outcome ? "&&" : "||"))
     return implied(w, test.right, outcome, depth + 1, implied(w, test.left, outcome, depth + 1, known));
+  if (test?.name === "===" && test.left.kind === "member" && test.left.object.kind === "name") {
+    const { object: value, name: field } = test.left;
+    return add(w, known, value, op({ name: "tagged", value, field, tag: test.right, isEqual: outcome }));
+  }
   if (test?.name !== "instanceof" || test.left.kind !== "name") return known;
   const type = op({ name: "instance", maker: test.right });
   return add(w, known, test.left, outcome ? type : op({ name: "except", value: test.left, type }));
 }
 
-function standInFor(w: Walk, variable: Decl, values: readonly Expr[]): void {
-  const standIn = w.b.local(variable.name);
-  standIn.values = values;
+/** From here to the end of `owner`, a variable has a value. */
+export function standInFor(w: Walk, variable: Decl, value: Expr, owner?: Decl): Decl {
+  const standIn = w.b.local(variable.name, { value, owner });
+  if (variable.kind === "variable") standIn.context = E.decl(variable);
   w.narrowed.set(standIn, variable);
   w.standIns.push(standIn);
+  return standIn;
 }
 
 /** From here to the end of the scope, a variable has the first of these values whose type is known, or else its own. */
-export const declareStandIn = (w: Walk, variable: Decl, values: readonly Expr[]): void =>
-  standInFor(w, variable, [...values, w.b.lookUp(variable.name)]);
+export const declareStandIn = (w: Walk, variable: Decl, values: readonly Expr[]): Decl =>
+  standInFor(w, variable, E.first([...values, w.b.lookUp(variable.name)]));
 
 /** From here to the end of the scope, a variable that is narrowed has its own type again. */
-export const widen = (w: Walk, variable: Decl): void => standInFor(w, variable, [E.decl(variable)]);
+export const widen = (w: Walk, variable: Decl): Decl =>
+  standInFor(w, variable, E.decl(w.b.locals.wholes.get(variable) ?? variable));
 
 /** Walks a `case`. It shares its scope with the next, but not what it has learnt of a variable. */
 export function narrowedWithin(w: Walk, walk: () => void): void {

@@ -69,6 +69,13 @@ function mayReflect(callee: Expr): callee is NameExpr | MemberExpr {
   return object.kind === "name" && object.name === (name === "inherits" ? "util" : "Object");
 }
 
+/** `Object.assign({}, a, b)` is `{ ...a, ...b }`. */
+function merged(w: Walk, args: readonly Node[]): Expr {
+  const place = { owner: w.b.declare("object", ""), spaces: Space.Value };
+  for (const arg of args) inherit(place, expression(w, arg));
+  return E.decl(place.owner);
+}
+
 /** If the callee is one of these functions, walks its arguments and returns the object that it makes or adds to. */
 export function reflectiveCall(w: Walk, callee: Expr, args: readonly Node[]): Expr | undefined {
   if (!mayReflect(callee)) return undefined;
@@ -78,6 +85,7 @@ export function reflectiveCall(w: Walk, callee: Expr, args: readonly Node[]): Ex
     return E.decl(object);
   }
   const first = args[0];
+  if (callee.name === "assign" && w.tree.type(first) === "object") return merged(w, args);
   const add = ADDITIONS.get(callee.name);
   const place = add && placeOf(w, first);
   if (!place) return undefined;

@@ -1,11 +1,12 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { enclosing, has, isFunction } from "../../facts/model.ts";
+import { isUntyped } from "../../facts/notes.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { GENERATOR, isDeclarationFile, op } from "../vocabulary.ts";
 import { classDeclaration } from "./classes.ts";
 import { exportStatement, finishExports } from "./exports.ts";
-import { expression } from "./expressions.ts";
+import { comparison, exactExpression, expression } from "./expressions.ts";
 import { functionDeclaration, hoistFunction } from "./functions.ts";
 import { importAlias, importStatement } from "./imports.ts";
 import { commentDeclarations } from "./jsdoc.ts";
@@ -23,6 +24,7 @@ export function extract(b: Builder): void {
     isJavaScript: b.outline.language === "javascript",
     mentionsExports: b.text.includes("exports"),
     receiver: { value: E.UNKNOWN, place: undefined },
+    variadic: undefined,
     isAmbient: isDeclarationFile(b.outline.path),
     testFramework: frameworkOfGlobals(b),
     hoisted: new Map(),
@@ -31,6 +33,7 @@ export function extract(b: Builder): void {
     standIns: [],
     exportedNames: new Set(),
   };
+  isUntyped.set(b.root, w.isJavaScript);
   statements(w, ROOT);
   if (w.isJavaScript) commentDeclarations(w);
   finishExports(w);
@@ -65,16 +68,14 @@ export function statement(w: Walk, node: Node | undefined): void {
     case "if_statement":
       return ifStatement(w, node);
     case "statement_block":
-    case "switch_body":
       return b.block(() => statements(w, node));
     case "for_statement":
     case "while_statement":
     case "do_statement":
       b.branch();
       return b.block(() => statements(w, node));
-    case "switch_case":
-      b.branch();
-      return narrowedWithin(w, () => statements(w, node));
+    case "switch_statement":
+      return switchStatement(w, node);
     case "for_in_statement":
       return b.block(() => forEach(w, node));
     case "catch_clause":
@@ -135,6 +136,27 @@ function ifStatement(w: Walk, node: Node): void {
   narrowed(w, condition, true, statement, consequence);
   if (alternative !== undefined) narrowed(w, condition, false, statement, alternative);
   else if (leaves(w, consequence)) narrow(w, condition, false);
+}
+
+/** A case knows its subject's value, unless the one before it falls through. */
+function switchStatement(w: Walk, node: Node): void {
+  const { b, tree } = w;
+  const subject = expression(w, tree.field(node, "value"));
+  let isEnteredAtTop = true;
+  b.block(() => {
+    for (const clause of tree.children(tree.field(node, "body"))) {
+      const value = tree.field(clause, "value");
+      const body = tree.children(clause).filter((each) => each !== value);
+      if (value !== undefined) b.branch();
+      narrowedWithin(w, () => {
+        const test = comparison(subject, exactExpression(w, value), true);
+        if (isEnteredAtTop) narrow(w, test, true);
+        if (w.isJavaScript) for (const each of body) hoistFunction(w, each);
+        for (const each of body) statement(w, each);
+      });
+      isEnteredAtTop = leaves(w, body.at(-1));
+    }
+  });
 }
 
 function forEach(w: Walk, node: Node): void {

@@ -26,6 +26,8 @@ export interface Walk {
   /** Most files never say `exports`, which spares each of their names the comparison. */
   readonly mentionsExports: boolean;
   receiver: Receiver;
+  /** The function whose `arguments` that name means. */
+  variadic: Decl | undefined;
   /** Inside `declare`, where a namespace exports all that it holds. */
   isAmbient: boolean;
   testFramework: string | undefined;

@@ -4,7 +4,7 @@ import { evaluate, typeFrom, valueOf } from "../../evaluator/evaluate.ts";
 import { inferArguments } from "../../evaluator/inference.ts";
 import { inheritedMember, memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { chain, external, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
+import { anyOf, chain, external, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Env, Maybe, Meaning, Typed } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { INDEX, LITERAL_MARK, computedType } from "../vocabulary.ts";
@@ -13,6 +13,8 @@ import { elementOf, isLiteral } from "./standard-types.ts";
 
 /** A recursive type is followed this far. A step that fans out counts double. */
 const MOST_STEPS = 8;
+
+const MOST_ENTRIES = 32;
 
 const isComputed = (value: Maybe): value is Typed =>
   (value?.kind === "instance" || value?.kind === "static") && computedType.of(value.decl) !== "";
@@ -61,7 +63,14 @@ export function indexed(cx: Linker, object: Maybe, key: Maybe): Maybe {
   if (object?.kind !== "instance") return elementOf(cx, object);
   return computedType.of(object.decl) === "mapped"
     ? operandOf(cx, object, 0)
-    : valueOf(cx, inheritedMember(cx, object, INDEX, Space.Value));
+    : (valueOf(cx, inheritedMember(cx, object, INDEX, Space.Value)) ?? anyEntryOf(cx, object));
+}
+
+/** A key that is not known may select any entry of a table such as `{ create, remove }`. */
+function anyEntryOf(cx: Linker, object: Typed): Maybe {
+  const names = object.decl.kind === "object" ? [...cx.index.allMembers(object.decl).keys()] : [];
+  if (names.length > MOST_ENTRIES) return undefined;
+  return anyOf(names.map((name) => valueOf(cx, memberOf(cx, object, name, Space.Value))));
 }
 
 /** Where it cannot be told whether the condition holds, the type is that of either branch. */

@@ -6,7 +6,7 @@ import { memberOf } from "../../evaluator/members.ts";
 import { builtin } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { asInstance, external, found, type External, type Meaning } from "../../evaluator/values.ts";
-import { MODULE, ambientKey, scriptKey } from "../vocabulary.ts";
+import { MODULE, ambientKey, assignedGlobalKey, scriptKey } from "../vocabulary.ts";
 import { packageIn } from "./packages.ts";
 
 /** The highest folder, from this one up, that has a package.json. */
@@ -34,6 +34,7 @@ export const isGlobalObject = ({ name }: External): boolean => name.startsWith(G
 function ambientName(cx: Linker, folder: string, name: string, space: number): Meaning {
   const declared = publishedFor(cx, folder, ambientKey(name)).filter(({ spaces }) => spaces & space);
   if (declared.length > 0) return found(declared);
+  if (space & Space.Value && publishedFor(cx, folder, assignedGlobalKey(name)).length > 0) return undefined;
   return external(GLOBAL_OBJECTS.includes(name) ? GLOBAL_MARK + folder : name);
 }
 
@@ -49,12 +50,16 @@ export function globalMember(cx: Linker, object: External, name: string, space: 
  * never loaded together may each declare a name, so it must be the only one in the project or in the folder.
  */
 export function globalName(cx: Linker, file: Outline, name: string, space: number): Meaning {
+  // An import that leads nowhere still hides the global of its name.
+  if (cx.index.members(file.root, name).some(({ kind }) => kind === "import")) return undefined;
   const standard = builtin(cx, name, space);
   if (standard) return standard;
   const folder = folderOf(file.path);
-  const published = has(file.root, MODULE) ? [] : publishedFor(cx, folder, scriptKey(name));
-  const scripts = published.filter(({ spaces }) => spaces & space);
+  const scripts = publishedFor(cx, folder, scriptKey(name)).filter(({ spaces }) => spaces & space);
   if (scripts.length === 0) return ambientName(cx, folder, name, space);
+  // A module sees a script's name only if some page loads both, which no file says.
+  const ambient = has(file.root, MODULE) ? ambientName(cx, folder, name, space) : undefined;
+  if (ambient) return ambient.kind === "found" ? ambient : undefined;
   const neighbours = scripts.filter((decl) => folderOf(decl.file.path) === folder);
   const candidates = neighbours.length > 0 ? neighbours : scripts;
   const isOne = candidates.every((decl) => decl.file === candidates[0]!.file || decl.kind === "namespace");

@@ -89,8 +89,7 @@ function instanceMember(cx: Linker, object: Typed, name: string): Meaning {
   const { decl } = object;
   if (computedType.of(decl) === "mapped")
     return OF_EVERY_OBJECT.has(name) ? external(`Object.${name}`) : mappedMember(cx, object, name);
-  // It is this class or any subclass. As one option of a union it has the static members, but is no call's target.
-  if (name === "constructor") return { kind: "union", items: decl.kind === "object" ? [] : [asStatic(object)] };
+  if (name === "constructor") return decl.kind === "object" ? undefined : asStatic(object);
   const declared =
     decl.kind === "object" ? objectMember(cx, object, name) : memberByLineage(cx, object, name, Space.Value);
   if (declared && declared.kind !== "external") return declared;

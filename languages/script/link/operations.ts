@@ -1,17 +1,27 @@
 /** Evaluates the operations that extraction records. */
 import { Space, enclosing, has, isFunction, isModule, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable } from "../../evaluator/calls.ts";
-import { evaluate, expectedOf, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts";
-import { asAncestor, envOf } from "../../evaluator/members.ts";
+import { evaluate, expectedOf, lookUp, typeFrom, typeOf, valueOf } from "../../evaluator/evaluate.ts";
+import { asAncestor, envOf, memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { asInstance, asStatic, instanceOf, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
-import type { Maybe, Meaning } from "../../evaluator/values.ts";
+import {
+  asInstance,
+  asStatic,
+  instanceOf,
+  isSameValue,
+  isTyped,
+  optionsOf,
+  substitute,
+  unionOf,
+} from "../../evaluator/values.ts";
+import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
+import { adding, givenTo } from "../../evaluator/slots.ts";
 import { CONSTRUCTS, THIS, type Op } from "../vocabulary.ts";
 import { indexed, settle } from "./computed-types.ts";
 import { wholeExport } from "./exports.ts";
 import { expectedGivenResult } from "./signatures.ts";
-import { awaited, eachOption } from "./standard-types.ts";
+import { awaited, eachOption, isLiteral } from "./standard-types.ts";
 
 /** What a class, a constructor function or a value of a constructor type makes. */
 function constructedBy(cx: Linker, maker: Maybe): Maybe {
@@ -51,6 +61,18 @@ function except(cx: Linker, value: Maybe, type: Maybe): Maybe {
   return unionOf(value.items.filter((option) => !asAncestor(cx, option, type.decl)));
 }
 
+/** The options of a union whose field may have a value, or may have another. */
+function withTag(cx: Linker, unsettled: Maybe, field: string, tag: Maybe, isEqual: boolean): Maybe {
+  const value = settle(cx, unsettled);
+  if (value?.kind !== "union" || tag?.kind !== "external" || !isLiteral(tag)) return undefined;
+  const mayHold = (option: Value): boolean => {
+    const tags = optionsOf(valueOf(cx, memberOf(cx, option, field, Space.Value)));
+    const isKnown = tags.length > 0 && tags.every((each) => each.kind === "external" && isLiteral(each));
+    return !isKnown || tags.some((each) => isSameValue(each, tag) === isEqual);
+  };
+  return unionOf(optionsOf(value).filter(mayHold));
+}
+
 export function operate(cx: Linker, op: Op, space: number): Meaning {
   switch (op.name) {
     case "whole": {
@@ -72,7 +94,9 @@ export function operate(cx: Linker, op: Op, space: number): Meaning {
     case "super":
       return superOf(cx, evaluate(cx, op.receiver), op.isCalled === true);
     case "this":
-      return expectedReceiver(cx, op.fn) ?? evaluate(cx, op.fallback);
+      return (
+        expectedReceiver(cx, op.fn) ?? evaluate(cx, op.fallback) ?? adding(cx, undefined, givenTo(cx, op.fn, "this"))
+      );
     case "argument":
       return expectedGivenResult(cx, op.call, op.index, evaluate(cx, op.wanted));
     case "expected":
@@ -83,11 +107,14 @@ export function operate(cx: Linker, op: Op, space: number): Meaning {
     }
     case "except":
       return except(cx, evaluate(cx, op.value), evaluate(cx, op.type));
+    case "tagged":
+      return withTag(cx, evaluate(cx, op.value), op.field, evaluate(cx, op.tag), op.isEqual);
     case "||":
       return unionOf([evaluate(cx, op.left), evaluate(cx, op.right)]);
     case "&&":
       return evaluate(cx, op.right);
     case "instanceof":
+    case "===":
     case "!":
       return undefined;
   }

@@ -11,11 +11,11 @@ import { ANNOTATED, GENERATOR, computedType, opOf, type Op } from "../vocabulary
 import { ancestors } from "./ancestors.ts";
 import { settle } from "./computed-types.ts";
 import { globalName } from "./globals.ts";
+import { inference } from "./inference.ts";
 import { member, ownMember } from "./members.ts";
 import { isErased } from "./erasure.ts";
 import { resolveModule } from "./modules.ts";
 import { operate } from "./operations.ts";
-import { staysOutside } from "./outside.ts";
 import { relations } from "./relations.ts";
 import {
   callable,
@@ -41,13 +41,6 @@ function value(cx: Linker, what: Found): Maybe {
   return holdsTypeOf ? settle(cx, plain) : plain;
 }
 
-/** A parameter of a callback that only the outside supplies. */
-function suppliedFromOutside(cx: Linker, { parent }: Decl): Maybe {
-  const site = parent!.context?.kind === "argument" ? parent!.context.call : undefined;
-  const call = site && resolveCall(cx, site);
-  return call && staysOutside(call) ? call.callee : undefined;
-}
-
 /** A field that a subclass assigns to keeps the type that it inherits. */
 function inheritedType(cx: Linker, { parent, name }: Decl): Maybe {
   if (parent!.bases.length === 0) return undefined;
@@ -60,7 +53,6 @@ function typeOf(cx: Linker, decl: Decl): Maybe {
   if (isFunction(decl) && has(decl, GENERATOR))
     return standardInstance(cx, has(decl, Flag.Async) ? "AsyncIterable" : "Iterable", [type]);
   if (has(decl, Flag.Async)) return standardInstance(cx, "Promise", [awaited(cx, type)]);
-  if (decl.kind === "parameter") return type ?? suppliedFromOutside(cx, decl);
   return decl.kind === "field" ? (type ?? inheritedType(cx, decl)) : type;
 }
 
@@ -98,7 +90,7 @@ export const policy: Policy<Op> = {
   result,
   unify: unifyStructurally,
   target,
-  callsEachOption: true,
+  inference,
   relations,
   publicApi,
 };

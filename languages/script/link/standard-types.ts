@@ -47,5 +47,5 @@ export const elementOf = (cx: Linker, value: Maybe): Maybe =>
 
 export const itemAt = (cx: Linker, value: Maybe, position: number): Maybe =>
   eachOption(cx, value, (option) =>
-    option?.kind === "tuple" && position < option.items.length ? option.items[position] : elementOf(cx, option),
+    option?.kind === "tuple" && position < option.items.length ? option.items.at(position) : elementOf(cx, option),
   );
