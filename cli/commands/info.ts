@@ -60,7 +60,7 @@ function blocksOf(info: Info, { generation, status }: Manifest): Block[] {
     Calls:
       calls.total === 0
         ? "none"
-        : `${calls.total}, ${percent(calls.resolved_share)} resolved: ${calls.in_project} in the project, ${calls.external} external, ${calls.unresolved} unresolved`,
+        : `${calls.total}, ${percent(calls.resolved_share)} resolved: ${calls.in_project} in the project (${calls.inferred} inferred), ${calls.external} external, ${calls.unresolved} unresolved`,
   };
   return [
     Object.entries(lines)

@@ -66,12 +66,12 @@ export async function blindSpotsOfRisk(
   { callers, overrides, possible_callers, truncated }: Dependents,
 ): Promise<string[]> {
   const through = await programAmong(graph, [...callers, ...overrides]);
-  const unresolved = possible_callers.filter(({ reason }) => reason === "unresolved call");
+  const unresolved = possible_callers.filter(({ reason }) => reason !== "used as a value");
   const noHistory = whyUnavailable(graph.manifest, "history") ?? "The project has no commits.";
   return [
     ...(await blindSpotsOf(graph, host, { ...question, through })),
     unresolved.length > 0 &&
-      `Calls of the same name in ${counted(unresolved.length, "place")} could not be resolved, and may be callers.`,
+      `Calls of the same name in ${counted(unresolved.length, "place")} could not be resolved for certain, and may be callers.`,
     truncated && "There are too many dependents to follow them all.",
     !hasCommits(graph) && `Churn and files that change together are unknown. ${noHistory}`,
     historyMetadata(graph).cut_by === "shallow_clone" && "The clone is shallow, so churn may be higher than it seems.",

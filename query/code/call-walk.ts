@@ -16,6 +16,8 @@ export interface Step {
   readonly sites: readonly Site[];
   /** The base method or foreign declaration that the sites name, if none names the called symbol itself. */
   readonly via: string | undefined;
+  /** Whether every site rests on types that were inferred from use. */
+  readonly isInferred: boolean;
 }
 
 /** A site, and a symbol that it may run. */
@@ -86,7 +88,8 @@ async function stepFrom(
     const named = symbols.get(site.dependency);
     const isIndirect = (arc: Arc): boolean => arc.isDynamic || named?.family !== symbols.get(arc.callee)?.family;
     const via = group.every(isIndirect) ? named?.qualified_name : undefined;
-    return node ? [{ from, node, depth, via, sites: [...new Set(group.map((arc) => arc.site))] }] : [];
+    const sites = [...new Set(group.map((arc) => arc.site))];
+    return node ? [{ from, node, depth, via, sites, isInferred: sites.every((each) => each.is_inferred) }] : [];
   });
 }
 

@@ -7,7 +7,7 @@ import { brief, heading } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { calledName } from "../core/names.ts";
-import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, type Neighbour } from "./neighbours.ts";
+import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, wayOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
 function noCallers(symbol: SymbolRow, possible: readonly Neighbour[], isBlind: boolean): string {
@@ -26,7 +26,8 @@ export const calls = defineQuery({
   tool: "get_call_graph",
   description:
     "Lists who calls a function and what it calls, with the line of each call. Use instead of grep to find callers: " +
-    "calls are bound by scope and type, not by name, and followed through interfaces and overrides (`via`). " +
+    "calls are bound by scope and type, not by name, and followed through interfaces and overrides (`via`); `inferred` marks one " +
+    "that rests on types seen at call sites. " +
     "Calls that could not be bound are listed apart, as possible_callers.",
   input: z.object({
     target,
@@ -70,7 +71,7 @@ export const calls = defineQuery({
     const edgesOf = (entry: Neighbour): DiagramEdge[] =>
       (entry.through ?? [symbol.id])
         .filter((id) => nodes.has(id))
-        .map((id) => ({ from: nodes.get(id)!, to: nodeOf(entry), label: entry.via && `via ${entry.via}` }));
+        .map((id) => ({ from: nodes.get(id)!, to: nodeOf(entry), label: wayOf(entry) }));
     const inward = callers.flatMap(edgesOf).map((edge) => ({ ...edge, from: edge.to, to: edge.from }));
     return [[...inward, ...callees.flatMap(edgesOf)], [nodeOf(symbol)]];
   },

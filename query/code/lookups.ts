@@ -6,12 +6,12 @@ import type { Lookup } from "../core/lookup.ts";
 import { rawSql, sql } from "../core/sql.ts";
 
 export type Site = Pick<RefRow, "path" | "line" | "col" | "source_id">;
-export type Call = Site & Pick<DependencyRow, "dependency" | "dispatches">;
+export type Call = Site & Pick<DependencyRow, "dependency" | "dispatches" | "is_inferred">;
 export type PossibleCall = Site & Pick<DependencyRow, "dependency"> & Pick<PossibleCallerRow, "reason">;
 
 const callsBy = (key: keyof Call): Lookup<Call> => ({
   rows: rawSql(
-    `SELECT path, line, col, source_id, dependency, dispatches FROM ${dependenciesBy("call")} WHERE is_certain`,
+    `SELECT path, line, col, source_id, dependency, dispatches, is_inferred FROM ${dependenciesBy("call")} WHERE is_certain`,
   ),
   key,
   order: "path, line, col, dependency",
@@ -32,6 +32,9 @@ export const callNamesOf: Lookup<{ id: string; name: string }> = {
   key: "id",
   order: "name",
 };
+
+/** The symbols that have such a name. */
+export const bearersOf: typeof callNamesOf = { ...callNamesOf, key: "name", order: "id" };
 
 /** Each step twice, so that one look-up finds those that leave a symbol and those that reach it. */
 const stepsAround = (

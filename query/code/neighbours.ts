@@ -4,7 +4,7 @@ import type { Graph } from "../core/graph.ts";
 import { idsIn, testsLast } from "../core/items.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
-import { callNamesOf, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
+import { bearersOf, callNamesOf, callsTo, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
 import type { Direction } from "./routes.ts";
 
 /** A caller or callee, as answers cite it. */
@@ -12,10 +12,14 @@ export interface Neighbour extends CallNode {
   depth?: number;
   /** The base method or foreign declaration through which the call is made. */
   via?: string;
+  /** The call rests on types that were inferred from use, and on no declaration. */
+  inferred?: true;
   /** Beyond depth 1, the ids of the nearer nodes that lead to it. */
   through?: string[];
   /** Why it is only a possible caller. */
   reason?: PossibleCall["reason"];
+  /** How many symbols have the name that a possible caller calls. The fewer, the likelier it is to mean this one. */
+  namesakes?: number;
   /** A site has a `path` where that is not the neighbour's own. */
   sites: { path?: string; line: number; col?: number; text?: string }[];
   /** The number of sites, where not all are listed. */
@@ -46,6 +50,7 @@ function merge(steps: readonly Step[]): Neighbour[] {
     const { node, depth, via } = ways[0]!;
     const nearest = ways.filter((way) => way.depth === depth);
     const more: Partial<Neighbour> = via ? { depth, via } : { depth };
+    if (nearest.every((way) => way.isInferred)) more.inferred = true;
     if (depth > 1) more.through = nearest.slice(0, MOST_SITES).map((way) => way.from);
     return neighbour(node, nearest.length > 1 ? nearest.flatMap((way) => way.sites) : nearest[0]!.sites, more);
   });
@@ -85,10 +90,35 @@ export async function neighboursAt(
     .map(({ node, group }) => neighbour(node, group, more));
 }
 
-/** The symbols' rows of `possible_callers`, by the code that holds them. Uses as a value come first. */
+const LIKELIEST_FIRST: readonly PossibleCall["reason"][] = [
+  "used as a value",
+  "unresolved call",
+  "inferred as another",
+];
+
+/** The symbols' rows of `possible_callers`, by the code that holds them; the likeliest first. */
 export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRow[]): Promise<Neighbour[]> {
   const ids = idsIn(symbols);
   const names = (await graph.lookup(callNamesOf, ids)).map(({ name }) => name);
-  const byReason = groupBy(await graph.lookup(possibleCallsTo, [...ids, ...names]), (site) => site.reason);
-  return (await Promise.all([...byReason].map(([reason, sites]) => neighboursAt(graph, sites, { reason })))).flat();
+  const [possible, known] = await Promise.all([
+    graph.lookup(possibleCallsTo, [...ids, ...names]),
+    graph.lookup(callsTo, ids),
+  ]);
+  const placeOf = ({ path, line, col }: Site): string => `${path} ${line} ${col}`;
+  const inferred = new Set(known.filter((site) => site.is_inferred).map(placeOf));
+  const sites = possible.filter((site) => site.reason !== "inferred as another" || !inferred.has(placeOf(site)));
+  const called = sites.filter(({ reason }) => reason !== "used as a value").map(({ dependency }) => dependency);
+  const bearers = groupBy(await graph.lookup(bearersOf, called), ({ name }) => name);
+  const namesakesAt = ({ dependency }: PossibleCall): number | undefined => bearers.get(dependency)?.length;
+  const rankOf = (site: PossibleCall): number =>
+    LIKELIEST_FIRST.indexOf(site.reason) + 1 - 1 / (namesakesAt(site) ?? 1);
+  const ranks = [...groupBy(sites, rankOf)].sort(([a], [b]) => a - b).map(([, alike]) => alike);
+  const lists = ranks.map((alike) =>
+    neighboursAt(graph, alike, { reason: alike[0]!.reason, namesakes: namesakesAt(alike[0]!) }),
+  );
+  return (await Promise.all(lists)).flat();
 }
+
+/** How a neighbour is reached, where that is not by a plain, proven call. */
+export const wayOf = ({ via, inferred }: Pick<Neighbour, "via" | "inferred">): string | undefined =>
+  [via && `via ${via}`, inferred && "inferred"].filter(Boolean).join(", ") || undefined;

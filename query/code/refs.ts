@@ -20,11 +20,17 @@ interface Reference {
   kind: string;
   /** The qualified name of the enclosing symbol. */
   within: string | null;
+  inferred?: true;
   context?: string;
 }
 
 const referenceRows = (references: readonly Reference[]): Record<string, unknown>[] =>
-  references.map(({ kind, within, context, ...at }) => ({ at: place(at), kind, within, text: context }));
+  references.map(({ kind, within, inferred, context, ...at }) => ({
+    at: place(at),
+    kind: inferred ? `${kind} (inferred)` : kind,
+    within,
+    text: context,
+  }));
 
 export const refs = defineQuery({
   command: "refs",
@@ -50,26 +56,31 @@ export const refs = defineQuery({
     ]);
     const certain = idsIn(routes.filter((route) => !route.isDynamic));
     const found = await graph.rows<Reference & { is_possible: boolean }>(sql`
-      WITH uses AS (
-        SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible
+      WITH bound AS (
+        SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible, resolution = 'inferred' AS inferred
         FROM refs WHERE ${isOneOf("target_id", idsIn(routes))}
+      ), uses AS (
+        FROM bound
         UNION ALL
-        SELECT path, line, col, kind, source_id, true
-        FROM (${rawSql(UNRESOLVED)}) WHERE dependency IN (${names.map(({ name }) => name)})
+        SELECT path, line, col, kind, source_id, true, false
+        FROM (${rawSql(UNRESOLVED)}) ANTI JOIN bound USING (path, line, col)
+        WHERE dependency IN (${names.map(({ name }) => name)})
       ),
       declared AS (
-        SELECT path, line, 1, if(kind = 'declare', 'declaration', kind), source_id, false
+        SELECT path, line, 1, if(kind = 'declare', 'declaration', kind), source_id, false, false
         FROM relations ANTI JOIN uses USING (path, line)
         WHERE target_id = ${symbol.id}
       )
-      SELECT u.path, u.line, u.col, u.kind, s.qualified_name AS within, u.is_possible
+      SELECT u.path, u.line, u.col, u.kind, s.qualified_name AS within, u.is_possible, u.inferred
       FROM (FROM uses UNION FROM declared) u
       LEFT JOIN symbols s ON s.id = u.source_id
       LEFT JOIN files f ON f.path = u.path
       WHERE ${kind === undefined} OR u.kind = ${kind}
       ORDER BY u.kind <> 'declaration', f.is_test, u.path <> ${symbol.path}, u.path, u.line, u.col`);
     const those = (possible: boolean): Reference[] =>
-      found.filter(({ is_possible }) => is_possible === possible).map(({ is_possible: _, ...reference }) => reference);
+      found
+        .filter(({ is_possible }) => is_possible === possible)
+        .map(({ is_possible: _, inferred, ...reference }) => (inferred ? { ...reference, inferred } : reference));
     const mentions = await findMentions(graph, [symbol]);
     const definition: Reference = { path: symbol.path, line: symbol.line, kind: "definition", within: null };
     return {

@@ -36,7 +36,10 @@ export function neighbourRows(neighbours: readonly Neighbour[]): Record<string, 
     entry.sites.map((site, index) => ({
       depth: isDeep ? entry.depth : undefined,
       symbol: index === 0 ? tailOf(entry.qualified_name) : "",
-      via: index === 0 ? (entry.via ?? entry.reason) : "",
+      via:
+        index === 0
+          ? [entry.via, entry.inferred && "(inferred)", entry.reason].filter(Boolean).join(" ") || undefined
+          : "",
       defined: index === 0 && site.path ? place(entry) : "",
       site: place({ path: site.path ?? entry.path, line: site.line }),
       text: site.text,

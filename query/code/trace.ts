@@ -10,7 +10,7 @@ import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { walkCalls, type Step } from "./call-walk.ts";
 import { membersOf } from "./members.ts";
-import { CALLABLE_KINDS } from "./neighbours.ts";
+import { CALLABLE_KINDS, wayOf } from "./neighbours.ts";
 import { runBy, withConstructors } from "./routes.ts";
 
 const DEFAULT_DEPTH = 3;
@@ -48,14 +48,17 @@ async function chainsBetween(graph: Graph, root: SymbolRow, goal: SymbolRow, dep
   const goals = new Set(idsIn(await withConstructors(graph, [goal])));
   const { steps } = await walkCalls(graph, [root], "callees", depth, (node) => goals.has(node.id));
   const arrivals = groupBy(steps, (step) => step.node.id);
-  const dispatches = (chain: Chain): number => chain.filter((step) => step.via).length;
+  const dispatches = (chain: Chain): number => chain.filter((step) => step.via || step.isInferred).length;
   const lasts = steps.filter((step) => goals.has(step.node.id));
   const chains = firstChains(...lasts.map((last) => chainsEndingIn(last, arrivals)));
   return chains.sort((a, b) => dispatches(a) - dispatches(b));
 }
 
 function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
-  const link = ({ node, via }: Step): string => (via ? `${node.qualified_name} (via ${via})` : node.qualified_name);
+  const link = ({ node, via, isInferred }: Step): string => {
+    const way = wayOf({ via, inferred: isInferred || undefined });
+    return way ? `${node.qualified_name} (${way})` : node.qualified_name;
+  };
   return [...new Set(chains.map((chain) => [root.qualified_name, ...chain.map(link)].join(" → ")))];
 }
 

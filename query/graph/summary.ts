@@ -15,7 +15,14 @@ export interface Summary {
   files_by_kind: Record<string, number>;
   symbols_by_kind: Record<string, number>;
   languages: LanguageSummary[];
-  calls: { total: number; in_project: number; external: number; unresolved: number; resolved_share: number | null };
+  calls: {
+    total: number;
+    in_project: number;
+    inferred: number;
+    external: number;
+    unresolved: number;
+    resolved_share: number | null;
+  };
   skipped_files: { path: string; status: string; reason: string | null }[];
   /** The files that no parser reads, by their format. */
   text_files: { format: string; files: number; lines: number }[];
@@ -25,7 +32,7 @@ export interface Summary {
 
 const MOST_NAMED_FILES = 10;
 
-const CALL_SITES = sql`SELECT path, resolution FROM refs WHERE kind IN ('call', 'ffi_call', 'macro_call')`;
+const CALL_SITES = sql`SELECT DISTINCT path, line, col, resolution FROM refs WHERE kind IN ('call', 'ffi_call', 'macro_call')`;
 const RESOLVED_SHARE = sql`round(avg((resolution <> 'unresolved')::INTEGER), 4)`;
 
 export async function countsByKind(
@@ -56,6 +63,7 @@ export async function summarise(graph: Graph): Promise<Summary> {
       graph.row<Summary["calls"]>(sql`
       SELECT count(*) AS total,
              count(*) FILTER (resolution NOT IN ('external', 'unresolved')) AS in_project,
+             count(*) FILTER (resolution = 'inferred') AS inferred,
              count(*) FILTER (resolution = 'external') AS external,
              count(*) FILTER (resolution = 'unresolved') AS unresolved,
              ${RESOLVED_SHARE} AS resolved_share

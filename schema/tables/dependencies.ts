@@ -41,14 +41,19 @@ interface Rule {
 }
 
 const DEPENDENT = "if(starts_with(source_id, 'mod_'), path, source_id) AS dependent";
-const SITE = "dispatches, path, line, col, kind, source_id";
+const SITE = "dispatches, path, line, col, kind, source_id, resolution = 'inferred' AS is_inferred";
 
-/** The references that could not be bound. A name reaches no further than its family of languages. */
+/**
+ * The references that may mean any symbol of their name, in their family of languages: those that could not be bound, and
+ * inferred calls. Inference knows some of the types that reach a call, and cannot rule out others.
+ */
 export const UNRESOLVED = `
   SELECT ${DEPENDENT}, family || ' ' || name AS dependency, if(kind = 'import', 'import', 'call') AS link,
          false AS is_certain, ${SITE}
-  FROM refs JOIN (SELECT path, family FROM files) USING (path)
-  WHERE resolution = 'unresolved'`;
+  FROM (
+    SELECT * EXCLUDE (target_id) FROM refs WHERE resolution = 'unresolved'
+    UNION ALL SELECT DISTINCT * EXCLUDE (target_id) FROM refs WHERE resolution = 'inferred' AND kind = 'call'
+  ) JOIN (SELECT path, family FROM files) USING (path)`;
 
 const RESOLVED = `
   SELECT ${DEPENDENT}, target_id AS dependency,
@@ -64,7 +69,7 @@ const declared = (links: readonly Link[], select: string): Rule => ({
   sql: `
     SELECT *, link NOT IN (${quoted(["namesake", "implicit", "definition"])}) AS is_certain, true AS dispatches,
            NULL::VARCHAR AS path, NULL::INTEGER AS line, NULL::INTEGER AS col, NULL::VARCHAR AS kind,
-           NULL::VARCHAR AS source_id
+           NULL::VARCHAR AS source_id, false AS is_inferred
     FROM (${select}) AS step(dependent, dependency, link)
     WHERE dependent IS NOT NULL AND dependency IS NOT NULL`,
 });
@@ -154,6 +159,7 @@ export const dependencies = defineView({
     col: nullable(integer("Its column.")),
     kind: nullable(text<RefKind>("Its kind, as in `refs`.")),
     source_id: nullable(text("The symbol or module that holds it, as in `refs`.")),
+    is_inferred: flag("Whether the reference has the resolution `inferred`."),
   },
   sql: unionOf(RULES),
 });
@@ -162,7 +168,9 @@ export type DependencyRow = Row<typeof dependencies>;
 
 /** The places that may call a symbol, though no call is known to. The `dependency` of each is the symbol or its name. */
 export const POSSIBLE_CALLS = `
-  SELECT dependency, if(link = 'call', 'unresolved call', 'used as a value') AS reason, source_id, path, line, col
+  SELECT dependency,
+         CASE WHEN link <> 'call' THEN 'used as a value' WHEN is_inferred THEN 'inferred as another' ELSE 'unresolved call' END AS reason,
+         source_id, path, line, col
   FROM ${dependenciesBy("call", "callback", "value")}
   WHERE if(link = 'call', NOT is_certain, starts_with(dependency, 'fn_'))`;
 
@@ -171,8 +179,9 @@ export const possibleCallers = defineView({
   doc: "The places that may call a symbol, though no call is known to. Answers list them under the same name.",
   columns: {
     target_id: text("The symbol."),
-    reason: text<"unresolved call" | "used as a value">(
-      "`unresolved call` of its name, in its family of languages; or, for a function, `used as a value`.",
+    reason: text<"unresolved call" | "inferred as another" | "used as a value">(
+      "`unresolved call` of its name, in its family of languages; a call of its name that is `inferred as another` " +
+        "symbol's; or, for a function, `used as a value`.",
     ),
     source_id: text("The symbol or module that holds the place."),
     path: text("The file."),
@@ -185,7 +194,8 @@ export const possibleCallers = defineView({
     JOIN (
       SELECT dependent AS dependency, dependency AS target_id FROM ${dependenciesBy("namesake")}
       UNION ALL SELECT id, id FROM symbols
-    ) USING (dependency)`,
+    ) USING (dependency)
+    ANTI JOIN (FROM refs WHERE resolution = 'inferred' AND kind = 'call') USING (target_id, path, line, col)`,
 });
 
 export type PossibleCallerRow = Row<typeof possibleCallers>;
