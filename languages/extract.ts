@@ -1,15 +1,17 @@
+import { memoise } from "../schema/group.ts";
 import { makeId } from "../schema/ids.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
 import type { Language } from "./common/language.ts";
-import { languages } from "./registry.ts";
+import type { Framework } from "./evaluator/framework.ts";
+import { frameworkName, languages } from "./registry.ts";
 import { stringsOf, type StringRange } from "./common/strings.ts";
 import type { Damage } from "./syntax/tree.ts";
 import { MOST_DEPTH, ParseTimeout, parseSyntax } from "./syntax/parser.ts";
 import { Builder } from "./facts/builder.ts";
 import { encodeFacts } from "./facts/encode.ts";
-import { FLOWS_KEY, pathKeys, publishedKey } from "./facts/keys.ts";
+import { FLOWS_KEY, frameworkKey, pathKeys, publishedKey } from "./facts/keys.ts";
 import type { Lines } from "./facts/lines.ts";
-import { Flag, newOutline } from "./facts/model.ts";
+import { Flag, newOutline, type Bodies } from "./facts/model.ts";
 import { isUntyped } from "./facts/notes.ts";
 import { symbolRows } from "./facts/symbols.ts";
 
@@ -47,6 +49,20 @@ function describeDamage(damage: readonly Damage[], lines: Lines): string | null 
   return `${cause} at line ${lines.lineAt(first.start)}${others}`;
 }
 
+const frameworkImports = memoise(({ frameworks = [] }: Language): RegExp | undefined => {
+  const patterns = frameworks.flatMap(({ signs }) => signs.imports?.source ?? []);
+  return patterns.length > 0 ? new RegExp(patterns.join("|")) : undefined;
+});
+
+/** The keys of the frameworks that a file shows to be in use. */
+function frameworkKeys(language: Language, path: string, { imports, references }: Bodies): number[] {
+  const shows = ({ signs }: Framework): boolean =>
+    signs.paths?.test(path) === true ||
+    imports.some(({ specifier }) => signs.imports?.test(specifier)) ||
+    (signs.calls !== undefined && references.some(({ kind, name }) => kind === "call" && signs.calls!.test(name)));
+  return (language.frameworks ?? []).filter(shows).map((framework) => frameworkKey(frameworkName(language, framework)));
+}
+
 export const languageFor = (path: string, text: string, assumed: string): Language =>
   languages[languages[assumed]!.refine?.(path, text) ?? assumed]!;
 
@@ -60,7 +76,7 @@ export async function extractAs(language: Language, path: string, text: string):
   const outline = newOutline(path, language.name);
   if (language.isTestPath(path)) outline.root.flags |= Flag.Test;
 
-  const builder = new Builder(outline, trees[0]!, text);
+  const builder = new Builder(outline, trees[0]!, text, frameworkImports(language));
   for (const { tree, extract } of parts) {
     builder.tree = tree;
     extract(builder);
@@ -73,6 +89,7 @@ export async function extractAs(language: Language, path: string, text: string):
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
   if (isUntyped.of(outline.root) || bodies.stores.length > 0) keys.push(FLOWS_KEY);
+  if (!outline.isPrelude) keys.push(...frameworkKeys(language, path, bodies));
   const encoded = encodeFacts(outline, bodies, lines);
   const damage = trees.flatMap((tree) => tree.damage());
   return {

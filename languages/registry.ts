@@ -1,7 +1,8 @@
 import { BrainError } from "../schema/errors.ts";
 import type { LanguageRow } from "../schema/tables/languages.ts";
 import type { FileRole } from "../schema/vocabulary.ts";
-import { baseNameOf } from "./facts/keys.ts";
+import { stubPath, type Framework } from "./evaluator/framework.ts";
+import { baseNameOf, frameworkKey } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
@@ -69,7 +70,17 @@ export const languageOfManifest = (path: string): Language | undefined =>
 
 export const NAMED_MANIFESTS = ALL.flatMap(({ namedManifests }) => namedManifests ?? []);
 
-/** The source of each standard library's stubs, by path. They are parsed like files, but have no rows. */
+/** The source of the stubs of each standard library and framework, by path. They are parsed like files, but have no rows. */
 export const PRELUDES: ReadonlyMap<string, string> = new Map(
-  ALL.flatMap(({ prelude }) => (prelude ? [[prelude.path, prelude.text]] : [])),
+  ALL.flatMap(({ prelude, frameworks = [] }) => [
+    ...(prelude ? [[prelude.path, prelude.text] as const] : []),
+    ...frameworks.flatMap(({ stubs }) => (stubs ? [[stubPath(stubs.file), stubs.text] as const] : [])),
+  ]),
+);
+
+/** What `frameworkKey` takes. Two families may each have a framework of one name. */
+export const frameworkName = ({ family }: Language, { name }: Framework): string => `${family} ${name}`;
+
+export const FRAMEWORK_KEYS: readonly number[] = ALL.flatMap((language) =>
+  (language.frameworks ?? []).map((framework) => frameworkKey(frameworkName(language, framework))),
 );

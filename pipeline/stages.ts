@@ -2,6 +2,7 @@
  * Every stage. Their order follows from their inputs and outputs, and comes to this:
  *
  *   scan ─┬─► parse ─┬─► link ─┬─► access ─► documents
+ *         │          │         ├─► frameworks
  *         │          │         └─► clang
  *         │          └─► embed
  *         └─► history
@@ -12,6 +13,7 @@ import { accessStage } from "../stages/access/stage.ts";
 import { clangStage } from "../stages/clang/stage.ts";
 import { documentsStage } from "../stages/documents/stage.ts";
 import { embedStage } from "../stages/embed/stage.ts";
+import { frameworksStage } from "../stages/frameworks/stage.ts";
 import { historyStage } from "../stages/history/stage.ts";
 import { linkStage } from "../stages/link/stage.ts";
 import { parseStage } from "../stages/parse/stage.ts";
@@ -25,6 +27,7 @@ export const STAGES: readonly Stage[] = [
   parseStage,
   linkStage,
   profileStage,
+  frameworksStage,
   accessStage,
   clangStage,
   documentsStage,

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 
-export type IdPrefix = "fn" | "cls" | "var" | "mod" | "doc";
+export type IdPrefix = "fn" | "cls" | "var" | "mod" | "doc" | "route";
 
 /** An id is a prefix and 64 bits of a hash of what identifies the thing. Lines play no part in it. */
 export const makeId = (prefix: IdPrefix, identity: string): string =>

@@ -26,7 +26,7 @@ export const isValueKind = (kind: string): boolean => VALUE_KINDS.has(kind);
 export const REF_KINDS = ["call", "ffi_call", "macro_call", "callback", "type", "value", "import"] as const;
 export type RefKind = (typeof REF_KINDS)[number];
 
-export type Resolution = "compiler" | "scope" | "type" | "inferred" | "external" | "unresolved";
+export type Resolution = "compiler" | "scope" | "type" | "inferred" | "framework" | "external" | "unresolved";
 
 export type RelationKind = "extends" | "implements" | "overrides" | "declare" | "template_specialization" | "ffi_bind";
 

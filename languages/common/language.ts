@@ -1,5 +1,6 @@
 import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Builder } from "../facts/builder.ts";
+import type { Framework } from "../evaluator/framework.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
@@ -59,6 +60,8 @@ export interface Language {
   readonly unparsed?: RegExp;
   readonly policy: Policy;
   readonly conventions: Conventions;
+  /** Languages that share a policy share these too. */
+  readonly frameworks?: readonly Framework[];
   /** Stubs of the standard library, written in the language itself. */
   readonly prelude?: { readonly path: string; readonly text: string };
 }

@@ -2,6 +2,7 @@
 import { withoutArguments } from "../facts/expr.ts";
 import { Flag, NONE, Space, has, isModule, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import { evaluate, lookUp, typeFrom, typeOf, typesFrom, valueOf, withTypeArguments } from "./evaluate.ts";
+import { resultByFramework } from "./framework.ts";
 import { isOpen, newInference, unify, type Inference } from "./inference.ts";
 import { ancestorsOf, basesOf, lineageOf, memberOf, typeParametersOf } from "./members.ts";
 import { firstByArity, parameterFor } from "./overloads.ts";
@@ -101,10 +102,13 @@ export function callsOf(cx: Linker, expr: CallExpr): readonly Call[] {
 
 export function resultOf(cx: Linker, expr: CallExpr): Maybe {
   return cx.memo.cached(expr, RESULT, () => {
-    const [calls, result] = [callsOf(cx, expr), cx.policy.result ?? resultBySignature];
-    return calls.length > 1 ? anyOf(calls.map((call) => result(cx, call))) : calls[0] && result(cx, calls[0]);
+    const calls = callsOf(cx, expr);
+    return calls.length > 1 ? anyOf(calls.map((call) => resultOfOne(cx, call))) : calls[0] && resultOfOne(cx, calls[0]);
   });
 }
+
+const resultOfOne = (cx: Linker, call: Call): Maybe =>
+  resultByFramework(cx, call) ?? (cx.policy.result ?? resultBySignature)(cx, call);
 
 export function resultBySignature(cx: Linker, call: Call): Maybe {
   const { constructed, choice, callee } = call;

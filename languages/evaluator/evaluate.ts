@@ -1,6 +1,7 @@
 /** Turns an expression into the declarations that it names, or into its type. */
 import { Flag, Space, has, isClassLike, isFunction, isModule, type Decl, type Expr } from "../facts/model.ts";
 import { asCallable, expectedOfArgument, parametersOf, resultOf } from "./calls.ts";
+import { typeByFramework, withStubs } from "./framework.ts";
 import { fromList } from "./lists.ts";
 import { memberOf, selfOf, typeParametersOf } from "./members.ts";
 import { builtin, follow, lookUpName } from "./names.ts";
@@ -31,12 +32,14 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
     case "spread":
       return undefined;
     case "name":
-      return lookUpName(cx, expr.scope, expr.name, expr.spaces & space);
+      return withStubs(cx, lookUpName(cx, expr.scope, expr.name, expr.spaces & space));
     case "decl":
-      return expr.decl.kind === "import" ? follow(cx, expr.decl, expr.spaces & space) : found([expr.decl]);
+      return expr.decl.kind === "import"
+        ? withStubs(cx, follow(cx, expr.decl, expr.spaces & space))
+        : found([expr.decl]);
     case "member":
       return cx.memo.cached(expr, space, () =>
-        memberOfAny(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space),
+        withStubs(cx, memberOfAny(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space)),
       );
     case "call":
       return resultOf(cx, expr);
@@ -72,6 +75,8 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
       return adding(cx, undefined, givenTo(cx, expr.fn, expr.what));
     case "first":
       return firstOf(expr.options, (option) => evaluate(cx, option));
+    case "text":
+      return lookUp(cx, expr.value, space);
     case "op":
       return cx.memo.cached(expr, space, () => cx.policy.operate(cx, expr.op, space));
   }
@@ -157,7 +162,11 @@ export function typeOf(user: Linker, decl: Decl): Maybe {
   if (user.isForeign(decl)) return undefined;
   const cx = user.homeOf(decl);
   if (isStandIn(decl)) return cx.memo.cached(decl, "type", () => typeOfStandIn(cx, decl));
-  return cx.memo.cached(decl, "type", () => (cx.policy.typeOf ?? declaredOrInferred)(cx, decl));
+  return cx.memo.cached(
+    decl,
+    "type",
+    () => typeByFramework(cx, decl) ?? (cx.policy.typeOf ?? declaredOrInferred)(cx, decl),
+  );
 }
 
 export function declaredOrInferred(cx: Linker, decl: Decl): Maybe {

@@ -1,6 +1,7 @@
 /** Looks a member up in a type and its ancestors. */
 import { NONE, Space, isModule, type Decl } from "../facts/model.ts";
 import { typeFrom } from "./evaluate.ts";
+import { memberByFramework } from "./framework.ts";
 import { inferArguments } from "./inference.ts";
 import { fromList } from "./lists.ts";
 import { Table, declaredIn, moduleMember } from "./names.ts";
@@ -31,7 +32,9 @@ export function envOf(cx: Linker, type: Typed, self: Maybe = asInstance(type)): 
 }
 
 export function memberOf(cx: Linker, object: Maybe, name: string, space: number): Meaning {
-  const declared = object && (cx.policy.member ?? memberByLineage)(cx, object, name, space);
+  const declared =
+    object &&
+    (memberByFramework(cx, object, name, space) ?? (cx.policy.member ?? memberByLineage)(cx, object, name, space));
   if (declared || !isOwnType(object) || !isInUntypedCode(object.decl) || isStandIn(object.decl)) return declared;
   return space & Space.Value ? memberFromUse(cx, object, name) : undefined;
 }

@@ -178,6 +178,10 @@ export class OutlineIndex {
     return this.paths(keys.baseNameKey(name)).filter((path) => keys.baseNameOf(path) === name);
   }
 
+  usesFramework(name: string): boolean {
+    return this.paths(keys.frameworkKey(name)).length > 0;
+  }
+
   manifest(path: string): string | undefined {
     this.memo.read(keys.manifestKey(path));
     return this.source.manifest(path);

@@ -2,6 +2,7 @@ import type { RefKind, RelationKind } from "../../schema/vocabulary.ts";
 import type { Decl, Expr, Import, MemoOwner, Operation, Outline, Reference } from "../facts/model.ts";
 import type { Call, Choice, Signature } from "./calls.ts";
 import { Flows } from "./flows.ts";
+import type { Framework } from "./framework.ts";
 import type { Inference } from "./inference.ts";
 import type { Memo } from "./memo.ts";
 import type { OutlineIndex } from "./outline-index.ts";
@@ -14,6 +15,8 @@ export interface Linker {
   readonly memo: Memo;
   readonly policy: Policy;
   readonly preludePath: string | undefined;
+  /** Those of its frameworks that the project uses. Every file depends on this list, so no result need record it. */
+  readonly frameworks: readonly Framework[];
   /** Whether a declaration is of another family. Only its name crosses that border, and no type. */
   isForeign(decl: Decl): boolean;
   /**
@@ -136,6 +139,12 @@ export interface Policy<Op extends Operation = Operation> {
   result?(cx: Linker, call: Call): Maybe;
   /** Learns type arguments from an argument. Default: `unifyByShape`. */
   unify?(cx: Linker, pattern: Value, actual: Value, inference: Inference): void;
+
+  /**
+   * For frameworks, which read values and not types: a plainer expression with the same value as an operation, a call or
+   * a `builtin`. That is a `tuple` for a list, a `text` for a string, and the operand of one that only passes it on.
+   */
+  unfold?(cx: Linker, expr: Expr): Expr | undefined;
 
   /** Has the last word on a reference's target, to lead from a prototype to its definition, say. */
   target?(cx: Linker, target: Target, reference: Reference, from: Outline): Target | undefined;

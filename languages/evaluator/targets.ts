@@ -90,7 +90,7 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   return {
     kind: first.kind,
     targets: targets.length > 1 ? fewest(cx, targets, isInferred) : [first.decl],
-    resolution: restsOnInference ? "inferred" : byType ? "type" : "scope",
+    resolution: expr.kind === "text" ? "framework" : restsOnInference ? "inferred" : byType ? "type" : "scope",
     dispatches: first.decl.kind !== "method" || !namesOwner(cx, expr),
   };
 }

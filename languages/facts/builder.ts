@@ -62,6 +62,8 @@ export class Builder {
   readonly symbols = new Map<Decl, SymbolDraft>();
   readonly locals = new Locals();
   private readonly bodies: Bodies = { definitions: [], imports: [], stores: [], references: [] };
+  /** Whether the file has imported a framework so far. More of its values are then worth keeping. */
+  importsFramework = false;
   private source: SymbolDraft | undefined;
 
   constructor(
@@ -69,6 +71,8 @@ export class Builder {
     /** The tree that is being walked. It may be that of an altered text; `text` is the file's own. */
     public tree: Tree,
     readonly text: string,
+    /** Matches the specifiers by which a file imports a framework. */
+    private readonly frameworkImports?: RegExp,
   ) {
     this.root = this.scope = outline.root;
     this.lines = new Lines(text);
@@ -149,7 +153,12 @@ export class Builder {
     if (isFunction(decl)) E.expect(value, E.returned(decl));
     else if (decl.type) E.expect(value, E.instance(decl.type));
     // With a declared type nobody asks for the values, and without them the outline is smaller and changes less.
-    if (decl.type || value === E.UNKNOWN) return;
+    if (value === E.UNKNOWN) return;
+    if (decl.type) {
+      const isWanted = this.importsFramework || value.kind === "text";
+      if (isWanted && decl.initials.length < MOST_VALUES) decl.initials = decl.initials.concat(value);
+      return;
+    }
     if (decl.values.length > 0 && isUntyped.of(this.root)) this.store(E.decl(decl), value);
     if (decl.values.length < MOST_VALUES) decl.values = decl.values.concat(value);
   }
@@ -259,6 +268,7 @@ export class Builder {
   import(node: Node, options: ImportOptions): void {
     const { specifier, module, name = null, alias = null, isReexport = false, feature = null, target } = options;
     const offset = this.tree.start(node);
+    this.importsFramework ||= this.frameworkImports?.test(specifier) ?? false;
     const [line, col] = [this.lines.lineAt(offset), this.lines.columnAt(offset)];
     this.bodies.imports.push({
       line,

@@ -151,6 +151,8 @@ class Decoder {
         return E.given(this.decl()!, this.text() as Given);
       case ExprCode.first:
         return E.first(this.listOf(this.exprs, end - this.at));
+      case ExprCode.text:
+        return E.text(this.text(), this.expr()!, this.listOf(this.exprs, end - this.at));
       case ExprCode.op: {
         const op: Record<string, Operand> = {};
         while (this.at < end) {
@@ -183,6 +185,8 @@ class Decoder {
     decl.type = exprs[numbers[this.at++]!];
     decl.context = exprs[numbers[this.at++]!];
     decl.values = this.listOf(exprs);
+    decl.initials = this.listOf(exprs);
+    decl.decorators = this.listOf(exprs);
     decl.bases = this.listOf(exprs);
     decl.params = this.listOf(decls);
     decl.typeParams = this.listOf(decls);

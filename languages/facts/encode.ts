@@ -117,6 +117,8 @@ class Encoder {
         return this.put(ExprCode.given, this.decl(expr.fn), this.text(expr.what));
       case "first":
         return this.putAll(ExprCode.first, expr.options);
+      case "text":
+        return this.putAll(this.put(ExprCode.text, this.text(expr.text), this.expr(expr.value)), expr.holes);
       case "op":
         return this.putOperation(expr.op);
     }
@@ -168,6 +170,8 @@ class Encoder {
     fields[out.length++] = this.expr(decl.type);
     fields[out.length++] = this.expr(decl.context);
     this.writeExprs(out, decl.values);
+    this.writeExprs(out, decl.initials);
+    this.writeExprs(out, decl.decorators);
     this.writeExprs(out, decl.bases);
     this.writeDecls(out, decl.params);
     this.writeDecls(out, decl.typeParams);

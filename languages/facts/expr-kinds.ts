@@ -50,7 +50,14 @@ type Kinds =
   | { kind: "given"; fn: Decl; what: Given }
   /** The first of these whose type is known. */
   | { kind: "first"; options: readonly Expr[] }
+  /**
+   * A string that a framework may read, such as a URL: its `text`, with a `HOLE` where each of `holes` is put in. For all
+   * other purposes it is `value`. A reference that is one stands in a string, which names `value` to a framework.
+   */
+  | { kind: "text"; text: string; holes: readonly Expr[]; value: Expr }
   | { kind: "op"; op: Operation };
+
+export const HOLE = "\u0001";
 
 /** All its arguments as a tuple; those that are passed by a name which it does not declare; or its receiver. */
 export type Given = "*" | "**" | "this";

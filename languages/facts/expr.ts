@@ -1,6 +1,6 @@
 /** Constructors of expressions. Those that also record a reference are methods of the builder. */
 import { memoise } from "../../schema/group.ts";
-import { Space } from "./model.ts";
+import { NONE, Space } from "./model.ts";
 import type { CallExpr, Decl, Expr, Given, MemberExpr, NameExpr, Operand, Operation } from "./model.ts";
 
 const [memo, place, use, local, flags] = [undefined, 0, undefined, undefined, 0] as const;
@@ -76,6 +76,13 @@ export const given = (fn: Decl, what: Given): Expr => ({ kind: "given", memo, pl
 
 export const first = (options: readonly Expr[]): Expr => ({ kind: "first", memo, place, use, options });
 
+export function text(text: string, value: Expr, holes: readonly Expr[] = NONE): Expr {
+  return { kind: "text", memo, place, use, text, holes, value };
+}
+
+/** An expression without the text that it may carry. */
+export const plain = (expr: Expr): Expr => (expr.kind === "text" ? expr.value : expr);
+
 export const op = (op: Operation): Expr => ({ kind: "op", memo, place, use, op });
 
 export interface Operations<Op> {
@@ -118,8 +125,12 @@ export function expect(value: Expr, expected: Expr): void {
 }
 
 /** Whether it is a literal, or nothing that is known, and so cannot be anything of the project's. */
-export const isConstant = (expr: Expr): boolean =>
-  expr.kind === "unknown" || expr.kind === "builtin" || (expr.kind === "instance" && expr.type.kind === "builtin");
+export function isConstant(written: Expr): boolean {
+  const expr = plain(written);
+  return (
+    expr.kind === "unknown" || expr.kind === "builtin" || (expr.kind === "instance" && expr.type.kind === "builtin")
+  );
+}
 
 /** The last name that an expression spells: `c` of `a.b.c`. It is empty for one that does not end in a name. */
 export const nameOf = (expr: Expr | undefined): string =>

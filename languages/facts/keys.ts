@@ -40,6 +40,9 @@ export const slotKey = (slot: string): number => FIRST_SLOT_KEY + hashText(slot,
 /** The files from which inference may learn something. */
 export const FLOWS_KEY: number = keysOf(10)("");
 
+/** The files that show a framework to be in use. Linking asks only whether there is one. */
+export const frameworkKey: (name: string) => number = keysOf(11);
+
 /** The folder of a path; "" at the root. */
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 

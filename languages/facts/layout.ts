@@ -41,6 +41,7 @@ export const ExprCode = {
   given: 18,
   first: 19,
   op: 20,
+  text: 21,
 } as const satisfies Record<Exclude<Expr["kind"], "unknown">, number>;
 
 /** A field of an operation is its name and its type in one integer, and then its value. A list begins with its length. */

@@ -3,7 +3,7 @@ import type { RefKind, SymbolKind } from "../../schema/vocabulary.ts";
 import type { Expr } from "./expr-kinds.ts";
 import { membersKey } from "./keys.ts";
 
-export type * from "./expr-kinds.ts";
+export * from "./expr-kinds.ts";
 
 /** One name may mean different things in different spaces. A declaration is in one or more; a look-up asks for some. */
 export const Space = {
@@ -106,6 +106,10 @@ export interface Decl extends MemoOwner {
   context: Expr | undefined;
   /** What is assigned to a variable, or returned from a function. It has the type of any of them. */
   values: readonly Expr[];
+  /** With a declared `type`, no `values` are kept. These are those of them that a framework may want to read. */
+  initials: readonly Expr[];
+  /** Decorators, annotations or attributes, the outermost first: each a name, or a call of one. */
+  decorators: readonly Expr[];
   /** A type's bases, a type parameter's bounds, an impl's trait. */
   bases: readonly Expr[];
   params: readonly Decl[];
@@ -205,6 +209,8 @@ export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Dec
     type: undefined,
     context: undefined,
     values: NONE,
+    initials: NONE,
+    decorators: NONE,
     bases: NONE,
     params: NONE,
     typeParams: NONE,

@@ -3,6 +3,7 @@ import { inTestFolder, type Language } from "../common/language.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
@@ -24,5 +25,6 @@ export const python: Language = {
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
+  frameworks,
   prelude,
 };

@@ -9,6 +9,8 @@ export type Op =
   | { name: "subscript"; base: Expr; indices: readonly Expr[]; key?: number | string | undefined }
   /** A literal list or dictionary, whose entry for a key or position that is written out is known. `keys` is JSON. */
   | { name: "table"; container: Expr; keys: string; values: readonly Expr[] }
+  /** A list with all its items, for a framework to read. To all else it is `value`. */
+  | { name: "listed"; items: readonly Expr[]; value: Expr }
   /** What a function such as `import_string("shop.models.Cart")` finds: a member of the module whose path ends so. */
   | { name: "loaded"; module: string; member: string; from: Decl }
   /** An instance of a standard container, with values like these for its type arguments. */

@@ -1,6 +1,6 @@
 /** The view `dependencies`, in memory. A walk to the tests crosses dozens of levels, each of which would be a scan in SQL. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { LINKS, UNRESOLVED, type Link } from "../../schema/tables/dependencies.ts";
+import { LINKS, SENT_EVENTS, UNRESOLVED, type Link } from "../../schema/tables/dependencies.ts";
 import type { Graph } from "../core/graph.ts";
 import type { PackedRows } from "../core/packed-rows.ts";
 import { rawSql, sql } from "../core/sql.ts";
@@ -25,9 +25,12 @@ const LINK_COSTS: Readonly<Record<Link, number>> = {
   closure: 3,
   setup: 1,
   import: 24,
+  request: 1,
+  middleware: 6,
+  event: 1,
 };
 
-/** A symbol; the top of a file, whose id is its path; or a name that unresolved calls use. Only tests keep their signature. */
+/** A symbol; the top of a file, whose id is its path; a name that unresolved calls use; or an event. Only tests keep their signature. */
 export interface Node extends BriefSymbol<SymbolRow["kind"] | "file" | "name"> {
   readonly complexity: number;
   readonly is_test: boolean;
@@ -60,7 +63,7 @@ const NODES = sql`
          complexity, is_test, test_role
   FROM (${WITH_ROLES})
   UNION ALL SELECT path, path, path, 'file', path, 1, '', 0, is_test, NULL FROM files WHERE kind = 'code'
-  UNION ALL SELECT DISTINCT dependency, '', '', 'name', '', 0, '', 0, false, NULL FROM (${rawSql(UNRESOLVED)})`;
+  UNION ALL SELECT DISTINCT dependency, '', '', 'name', '', 0, '', 0, false, NULL FROM (${rawSql(`${UNRESOLVED} UNION ALL ${SENT_EVENTS}`)})`;
 
 /** Nodes go by the 64-bit hashes of their ids here, which halves the memory that DuckDB needs. */
 const EDGES = `
@@ -69,9 +72,9 @@ const EDGES = `
            + if(is_certain, ${CERTAIN}, 0) + if(dispatches, ${DISPATCHES}, 0) AS label
   FROM dependencies`;
 
-const isChoice = (link: Link): boolean => link === "dispatch" || link === "namesake";
+const isChoice = (link: Link): boolean => link === "dispatch" || link === "namesake" || link === "event";
 
-/** `choices` is the number of overrides or namesakes that the dependent chooses among. */
+/** `choices` is the number of overrides, namesakes or listeners that the dependent chooses among. */
 function costOf(link: Link, dependent: Pick<Node, "is_test" | "complexity">, choices: number): number {
   if (isChoice(link)) return LINK_COSTS[link] + Math.round(2 * Math.log2(1 + choices));
   // A test means to run what it calls; elsewhere, the more branches a function has, the less of it a run covers.

@@ -151,7 +151,7 @@ export const refs = defineTable({
     source_id: text("The enclosing symbol, or else the module."),
     target_id: nullable(text("The symbol referred to; for an import, possibly a module.")),
     resolution: text<Resolution>(
-      "`compiler`, `scope`, `type` or `inferred` (from use) with a target; `external` or `unresolved` without.",
+      "`compiler`, `scope`, `type`, `inferred` (from use) or `framework` with a target; `external` or `unresolved` without.",
     ),
     dispatches: flag("Whether an override may run in the target's place: false for `super.run()` and `Base::run()`."),
   },

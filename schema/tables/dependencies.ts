@@ -28,6 +28,9 @@ const MEANINGS = {
   closure: "holds its definition in its body",
   setup: "is a test or a suite that runs with it",
   import: "loads it",
+  request: "sends a request that it handles",
+  middleware: "sends a request that passes through it",
+  event: "sends this event, or is an event that it receives",
 };
 export type Link = keyof typeof MEANINGS;
 export const LINKS = Object.keys(MEANINGS) as Link[];
@@ -62,6 +65,29 @@ const RESOLVED = `
          kind <> 'type' AS is_certain, ${SITE}
   FROM refs
   WHERE target_id IS NOT NULL AND kind <> 'import'`;
+
+/** What a route runs. The code at the top of a file goes by its path. Columns: route_id, dependency, link. */
+const RUN_BY_ROUTES = `
+  SELECT route_id, coalesce(f.path, id) AS dependency, link
+  FROM (
+    SELECT id AS route_id, handler_id AS id, 'request' AS link FROM routes WHERE handler_id IS NOT NULL
+    UNION ALL SELECT route_id, symbol_id, 'middleware' FROM route_middleware
+  ) LEFT JOIN (SELECT module_id AS id, path FROM files) f USING (id)`;
+
+const FRAMEWORK_SITE = "true AS dispatches, path, line, col, 'call' AS kind, source_id, false AS is_inferred";
+
+const REQUESTS = `
+  SELECT ${DEPENDENT}, dependency, link, is_certain, ${FRAMEWORK_SITE} FROM requests JOIN (${RUN_BY_ROUTES}) USING (route_id)`;
+
+/** The event that a test sends if it asks for a URL that is not known. Every route receives it. */
+export const ANY_REQUEST = "a request";
+
+export const SENT_EVENTS = `
+  SELECT ${DEPENDENT}, framework || ' event ' || name AS dependency, 'event' AS link, true AS is_certain, ${FRAMEWORK_SITE}
+  FROM wiring WHERE kind = 'emit'
+  UNION ALL
+  SELECT ${DEPENDENT}, '${ANY_REQUEST}', 'event', false, ${FRAMEWORK_SITE}
+  FROM requests WHERE route_id IS NULL AND NOT is_certain AND path IN (SELECT path FROM files WHERE is_test)`;
 
 /** A rule that follows from declarations, and so has no site. `select` gives the dependent, the dependency and the link. */
 const declared = (links: readonly Link[], select: string): Rule => ({
@@ -129,6 +155,14 @@ const RULES: readonly Rule[] = [
      UNION ALL SELECT path, loaded_path, if(is_setup, 'setup', 'import') FROM (${IMPLICIT_LOADS})`,
   ),
   declared(["import"], `SELECT DISTINCT path, target_path, 'import' FROM imports`),
+  { links: ["request", "middleware"], sql: REQUESTS },
+  { links: ["event"], sql: SENT_EVENTS },
+  declared(
+    ["event"],
+    `SELECT framework || ' event ' || name, if(starts_with(target_id, 'mod_'), path, target_id), 'event'
+     FROM wiring WHERE kind = 'listen'
+     UNION SELECT '${ANY_REQUEST}', dependency, 'event' FROM (${RUN_BY_ROUTES})`,
+  ),
 ];
 
 const unionOf = (rules: readonly Rule[]): string => rules.map(({ sql }) => `(${sql})`).join("\nUNION ALL\n");
@@ -146,7 +180,7 @@ export const dependencies = defineView({
   doc: "What may run what, a step a row. Every answer about callers, impact and tests follows these steps.",
   columns: {
     dependent: text(
-      "A symbol's id; a path, for the code at the top of a file; or a name after its family, as in `python save`.",
+      "A symbol's id; a path, for the code at the top of a file; a name after its family, as in `python save`; or an event.",
     ),
     dependency: text("What it may run, in the same forms. An unresolved reference leads to its name."),
     link: text<Link>(

@@ -64,7 +64,7 @@ export const calls = defineView({
     callee_path: text("The file that defines the callee."),
     callee_line: integer("The line of that definition."),
     kind: text<RefKind>("`call`, `ffi_call` or `macro_call`."),
-    resolution: text<Resolution>("`compiler`, `scope`, `type` or `inferred`."),
+    resolution: text<Resolution>("`compiler`, `scope`, `type`, `inferred` or `framework`."),
     source_id: text("The caller's id."),
     target_id: text("The callee's id."),
   },

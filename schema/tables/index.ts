@@ -4,6 +4,7 @@ import { conventions, statedConventions } from "./conventions.ts";
 import { correctionTables } from "./corrections.ts";
 import { dependencies, possibleCallers } from "./dependencies.ts";
 import { concepts, docLinks, docMentions, documents, sections } from "./documents.ts";
+import { entryPoints, requests, routeMiddleware, routes, wiring } from "./frameworks.ts";
 import { calls, edges, modules } from "./graph.ts";
 import { fileOwners, historyTables } from "./history.ts";
 import { insightViews } from "./insight.ts";
@@ -22,6 +23,10 @@ export const TABLES: readonly Table[] = [
   relations,
   ...correctionTables,
   typeLinks,
+  wiring,
+  routes,
+  routeMiddleware,
+  requests,
   languages,
   textWords,
   unreadFiles,
@@ -43,6 +48,7 @@ export const VIEWS: readonly View[] = [
   modules,
   edges,
   calls,
+  entryPoints,
   dependencies,
   possibleCallers,
   conventions,

@@ -78,6 +78,8 @@ const unusedSymbols = defineView({
     ), used AS (
       SELECT dependency AS id FROM steps WHERE link IN ('call', 'callback', 'value', 'type')
       UNION SELECT target_id FROM imports
+      UNION SELECT symbol_id FROM entry_points
+      UNION SELECT target_id FROM wiring WHERE kind IN ('listen', 'middleware')
       UNION (${selectMentioned("anywhere")})
       UNION SELECT target_id FROM relations WHERE kind <> 'declare'
       UNION SELECT source_id FROM relations WHERE source_id LIKE 'fn%' AND kind <> 'declare'

@@ -11,6 +11,8 @@ export interface Changes {
   readonly code: readonly { path: string; before?: Uint8Array | undefined; after?: Uint8Array | undefined }[];
   /** The manifests that were added, changed or removed. */
   readonly manifests: readonly string[];
+  /** The keys of the frameworks that have come into use, or gone out of it. */
+  readonly frameworks?: readonly number[];
 }
 
 /** A scope without an id cannot be told from its like, so its members count as a part of it. */
@@ -40,7 +42,8 @@ function digestOf(roots: readonly Decl[]): string {
       item.spaces,
       [item.parent, item.type, item.context].map(refer),
     );
-    for (const list of [item.values, item.bases, item.params, item.typeParams]) parts.push(list.map(refer));
+    for (const list of [item.values, item.initials, item.decorators, item.bases, item.params, item.typeParams])
+      parts.push(list.map(refer));
     if (ownsMembers(item)) for (const [name, members] of item.members ?? []) parts.push(name, members.map(refer));
   }
   return hash("sha1", JSON.stringify(parts));
@@ -77,10 +80,11 @@ const includes = (sorted: Uint32Array, key: number): boolean =>
   sorted[bisect(sorted.length, (at) => sorted[at]! < key)] === key;
 
 /** Returns a test of whether a file that read these keys must be linked again. A changed file always must. */
-export function affectedBy({ code, manifests }: Changes): (reads: Uint32Array) => boolean {
-  const changed = new Set(
-    manifests.flatMap((path) => [keys.manifestKey(path), keys.manifestNameKey(keys.baseNameOf(path))]),
-  );
+export function affectedBy({ code, manifests, frameworks = [] }: Changes): (reads: Uint32Array) => boolean {
+  const changed = new Set([
+    ...manifests.flatMap((path) => [keys.manifestKey(path), keys.manifestNameKey(keys.baseNameOf(path))]),
+    ...frameworks,
+  ]);
   // A read of a member is recorded as two keys, its file's and its name's, which keeps the record small.
   const changedNames: { file: number; names: number[] }[] = [];
 

@@ -1,5 +1,6 @@
 /** Which files a run must link. */
-import { findFile, kindOf, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
+import { FRAMEWORK_KEYS } from "../../languages/registry.ts";
+import { findFile, kindOf, publishersOf, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
 import { PackReader } from "../../storage/facts/packs.ts";
 
 /** Tells from the keys that a file read whether a change affects it. */
@@ -24,7 +25,7 @@ export function chooseFiles(
   });
 }
 
-/** Undefined if no outline or manifest differs. */
+/** Undefined if no outline, manifest or framework in use differs. */
 export async function affectedTest(
   packs: PackReader,
   before: FactIndex,
@@ -44,6 +45,8 @@ export async function affectedTest(
     .filter((edit) =>
       edit.before && edit.after ? Buffer.compare(edit.before, edit.after) : (edit.before ?? edit.after),
     );
-  if (code.length + manifests.length === 0) return undefined;
-  return (await import("./affected.ts")).affectedBy({ code, manifests });
+  const isUsedIn = (index: FactIndex, key: number): boolean => publishersOf(index, key).length > 0;
+  const frameworks = FRAMEWORK_KEYS.filter((key) => isUsedIn(before, key) !== isUsedIn(after, key));
+  if (code.length + manifests.length + frameworks.length === 0) return undefined;
+  return (await import("./affected.ts")).affectedBy({ code, manifests, frameworks });
 }

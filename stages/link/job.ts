@@ -2,6 +2,7 @@
 import { apiLinks } from "../../schema/tables/api-links.ts";
 import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
 import { testOnlyFiles } from "../../schema/tables/corrections.ts";
+import { wiring } from "../../schema/tables/frameworks.ts";
 import { typeLinks } from "../../schema/tables/languages.ts";
 import type { Catalog } from "../../storage/facts/catalog.ts";
 import type { Slice } from "../../storage/facts/packs.ts";
@@ -11,6 +12,7 @@ import { NO_FLOWS } from "./rounds.ts";
 
 /** The tables in which a linked file owns rows, each under the field of `LinkedFile` that holds them. */
 export const LINK_TABLES = { modules: fileModules, imports, refs, relations, typeLinks, testOnlyFiles, apiLinks };
+export const LINK_TABLES = { modules: fileModules, imports, refs, relations, typeLinks, wiring, apiLinks };
 
 export interface LinkShared {
   readonly catalog: Catalog;

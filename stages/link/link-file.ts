@@ -1,7 +1,8 @@
 import type { Flow } from "../../languages/evaluator/flows.ts";
 import { flowsOf } from "../../languages/evaluator/flows.ts";
 import type { Decl, Outline } from "../../languages/facts/model.ts";
-import { languages } from "../../languages/registry.ts";
+import type { Framework } from "../../languages/evaluator/framework.ts";
+import { frameworkName, languages } from "../../languages/registry.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
 import { Memo } from "../../languages/evaluator/memo.ts";
 import { OutlineIndex, type OpenFile } from "../../languages/evaluator/outline-index.ts";
@@ -46,6 +47,11 @@ class Session {
     this.index = new OutlineIndex(source, this.memo);
   }
 
+  private frameworksOf(file: Outline): Framework[] {
+    const language = this.languages[file.language]!;
+    return (language.frameworks ?? []).filter((each) => this.index.usesFramework(frameworkName(language, each)));
+  }
+
   private linkerFor(file: Outline): Linker {
     const { family, policy, prelude } = this.languages[file.language]!;
     const known = this.linkers.get(policy);
@@ -57,6 +63,7 @@ class Session {
       memo: this.memo,
       policy,
       preludePath: prelude?.path,
+      frameworks: this.frameworksOf(file),
       project: { memo: undefined },
       region: "",
       isForeign,
@@ -75,6 +82,8 @@ class Session {
     const region = cx.policy.region?.(cx, file.outline) ?? "";
     if (!isFirst && region !== cx.region) return undefined;
     cx.region = region;
+    // The list is known by now, but each file must record that it depends on it.
+    this.frameworksOf(file.outline);
     const { overflows } = this.memo;
     return { ...work(cx, file), reads: this.memo.takeReads(), overflowed: this.memo.overflows > overflows };
   }

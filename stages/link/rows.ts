@@ -1,5 +1,7 @@
 /** The rows that linking gives for one file. */
 import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
+import type { WiringRow } from "../../schema/tables/frameworks.ts";
+import { Wiring } from "../../languages/evaluator/wiring.ts";
 import type { TypeLinkRow } from "../../schema/tables/languages.ts";
 import type { DecodedBodies } from "../../languages/facts/decode.ts";
 import { moduleIdOf, modulePathOf } from "../../languages/extract.ts";
@@ -17,10 +19,11 @@ import { NONE } from "../../languages/facts/model.ts";
 export interface CodeRows {
   readonly modules: FileModuleRow[];
   readonly imports: ImportRow[];
-  readonly refs: RefRow[];
+  refs: RefRow[];
   readonly relations: RelationRow[];
   readonly typeLinks: TypeLinkRow[];
   readonly testOnlyFiles: { path: string }[];
+  wiring: WiringRow[];
 }
 
 const moduleOf = (cx: Linker, file: Outline): string =>
@@ -85,11 +88,18 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
   });
 }
 
-function addReferences(cx: Linker, file: Outline, { nextReference }: DecodedBodies, rows: CodeRows): void {
+function addReferences(
+  cx: Linker,
+  file: Outline,
+  { nextReference }: DecodedBodies,
+  wiring: Wiring | undefined,
+  rows: CodeRows,
+): void {
   const moduleId = moduleOf(cx, file);
   let reference = nextReference();
   const bindReference = (): Binding => bind(cx, reference!, file);
   for (; reference; reference = nextReference()) {
+    if (reference.kind === "call") wiring?.readCall(reference);
     const binding = cx.memo.guarded(bindReference);
     const target = binding?.targets[0];
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
@@ -120,6 +130,21 @@ function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): voi
   rows.typeLinks.push(...typeLinksOf(cx, decl, languages[decl.file.language]!.conventions.inertBases));
 }
 
+function addWiring(wiring: Wiring, moduleId: string, rows: CodeRows): void {
+  wiring.readDefinitions();
+  const distinct = <Row>(all: readonly Row[]): Row[] => [
+    ...new Map(all.map((row) => [JSON.stringify(row), row])).values(),
+  ];
+  const made = wiring.references.map(({ line, col, name, kind, source, target }): RefRow => ({
+    ...{ path: wiring.file.path, line, col, name, kind, source_id: source?.id ?? moduleId, target_id: target.id! },
+    ...{ resolution: "framework", dispatches: true },
+  }));
+  const places = new Set(made.map(({ line, col }) => `${line} ${col}`));
+  const isKept = ({ target_id, line, col }: RefRow): boolean => target_id !== null || !places.has(`${line} ${col}`);
+  if (made.length > 0) rows.refs = [...rows.refs.filter(isKept), ...distinct(made)];
+  rows.wiring = distinct(wiring.rows);
+}
+
 export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): CodeRows {
   const testOnlyFiles = cx.policy.isTestOnly?.(cx, file) ? [{ path: file.path }] : [];
   const rows: CodeRows = {
@@ -129,9 +154,13 @@ export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): Code
     relations: [],
     typeLinks: [],
     testOnlyFiles,
+    wiring: [],
   };
+  const wiring =
+    cx.frameworks.length > 0 ? new Wiring(cx, { outline: file, bodies }, (of) => moduleOf(cx, of)) : undefined;
   for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, rows));
-  addReferences(cx, file, bodies, rows);
+  addReferences(cx, file, bodies, wiring, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));
+  if (wiring) addWiring(wiring, moduleOf(cx, file), rows);
   return rows;
 }

@@ -54,5 +54,6 @@ export async function linkFiles(files) {
     imports: linked.flatMap((file) => file.imports),
     refs: linked.flatMap((file) => file.refs),
     relations: linked.flatMap((file) => file.relations),
+    wiring: linked.flatMap((file) => file.wiring),
   };
 }

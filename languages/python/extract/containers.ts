@@ -14,6 +14,7 @@ export const containerOf = (type: string, items: readonly Expr[]): Expr =>
 /** Of a longer literal, these entries tell enough. */
 const MOST_ENTRIES = 48;
 const MOST_SAMPLES = 8;
+const MOST_LISTED = 2000;
 
 /** The value of a string or a small integer, as it may be written between brackets. */
 export function literalKey({ tree }: Walk, node: Node | undefined): string | number | undefined {
@@ -50,7 +51,8 @@ function table(type: string, keyType: readonly Expr[], keys: readonly unknown[],
 
 export function sequence(w: Walk, node: Node): Expr {
   const items = stored(w, node);
-  return table(w.tree.type(node), [], [...items.keys()], items);
+  const value = table(w.tree.type(node), [], [...items.keys()], items);
+  return w.b.importsFramework && items.length <= MOST_LISTED ? op({ name: "listed", items, value }) : value;
 }
 
 export function dictionary(w: Walk, node: Node): Expr {

@@ -47,6 +47,7 @@ function applyDecorators(w: Walk, decl: Decl, decorators: readonly Node[]): void
     const node = tree.first(decorator);
     const value = expression(w, node);
     if (value.kind === "name" || value.kind === "member") b.call(value, [], decorator);
+    decl.decorators = decl.decorators.concat(value);
     // The outermost decorator has the last word on what the name stands for.
     if (decl.kind === "function") decl.context ??= op({ name: "decorated", decorator: value });
     const args = tree.children(tree.field(node, "arguments"));
@@ -113,7 +114,12 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
       parameter.bases = type ? [type] : [];
     } else if (takesFixtures && defaultNode === undefined) {
       b.assign(parameter, op({ name: "provided", fixture: requestFixture(w, fn, name, pattern) }));
-    } else if (initial.kind === "call" || initial.kind === "name" || initial.kind === "member") {
+    } else if (
+      initial.kind === "text" ||
+      initial.kind === "call" ||
+      initial.kind === "name" ||
+      initial.kind === "member"
+    ) {
       b.assign(parameter, initial);
     }
   }

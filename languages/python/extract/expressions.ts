@@ -1,6 +1,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { MOST_TEXT_CHARS, formatted, sum, template } from "../../common/texts.ts";
 import { annotation } from "./annotations.ts";
 import { bindTarget, latestOf } from "./bindings.ts";
 import { parameters } from "./definitions.ts";
@@ -63,6 +64,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map(
     list: sequence,
     set: sequence,
     dictionary,
+    binary_operator: binary,
     boolean_operator: booleanOperator,
     conditional_expression: conditional,
     named_expression: namedExpression,
@@ -89,12 +91,28 @@ function attribute(w: Walk, node: Node): Expr {
 
 function string(w: Walk, node: Node): Expr {
   const { tree } = w;
+  const isShort = tree.end(node) - tree.start(node) <= MOST_TEXT_CHARS;
+  const parts: (string | Expr)[] = [];
   for (let part = node + 1, end = tree.after(node); part < end; part++) {
+    if (isShort && tree.type(part) === "string_content") parts.push(tree.text(part));
     if (tree.type(part) !== "interpolation") continue;
-    visitChildren(w, part);
+    parts.push(items(w, part)[0] ?? E.UNKNOWN);
     part = tree.after(part) - 1;
   }
-  return E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
+  const value = E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
+  return isShort ? template(parts, value) : value;
+}
+
+/** Where nobody asks for its type, arithmetic is kept only if it may put a string together. */
+function binary(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const [left, right] = [expression(w, tree.field(node, "left")), expression(w, tree.field(node, "right"))];
+  return withText(tree.type(tree.field(node, "operator")), left, right, E.UNKNOWN);
+}
+
+function withText(operator: string, left: Expr, right: Expr, value: Expr): Expr {
+  if (operator === "%") return formatted(left, right.kind === "tuple" ? right.items : [right], value);
+  return operator === "+" ? sum(left, right, value) : value;
 }
 
 function subscript(w: Walk, node: Node): Expr {
@@ -154,9 +172,12 @@ export function operand(w: Walk, node: Node | undefined): Expr {
   if (type !== "binary_operator") return expression(w, node);
   const left = operand(w, tree.field(node, "left"));
   const right = expression(w, tree.field(node, "right"));
-  const method = OPERATOR_METHODS[tree.type(tree.field(node, "operator"))];
+  const operator = tree.type(tree.field(node, "operator"));
+  const method = OPERATOR_METHODS[operator];
   if (method === "__or__") return op({ name: "or", left, right });
-  return method && left !== E.UNKNOWN ? E.call(E.member(left, method, Space.Value), [right]) : E.UNKNOWN;
+  const object = E.plain(left);
+  const value = method && object !== E.UNKNOWN ? E.call(E.member(object, method, Space.Value), [right]) : E.UNKNOWN;
+  return withText(operator, left, right, value);
 }
 
 function visitChildren(w: Walk, node: Node): Expr {
@@ -191,6 +212,7 @@ function call(w: Walk, node: Node): Expr {
   noteFilling(w, callee, args);
   const loaded = loadedBy(w, callee, list);
   if (loaded) return E.first([loaded, result]);
+  if (callee.kind === "member" && callee.name === "format") return formatted(callee.object, args, result);
   if (callee.kind !== "name" || callee.name !== "super") return result;
   const owner = enclosing(b.scope, (scope) => scope.kind === "class");
   return owner ? op({ name: "super", after: args[0] ?? E.selfClass(owner), receiver: E.self(owner) }) : E.UNKNOWN;

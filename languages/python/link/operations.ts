@@ -39,7 +39,8 @@ export const isEnum = (type: Decl): boolean => type.bases.some((base) => /(Enum|
 /** The entry that a key selects, in a literal table or in a variable that holds just that. */
 function entryOf(cx: Linker, base: Expr, key: number | string | undefined): Maybe {
   const holder = key === undefined || base.kind === "op" ? undefined : symbolOf(lookUp(cx, base));
-  const table = opOf(holder?.values.length === 1 && !holder.type ? holder.values[0] : base);
+  const literal = opOf(holder?.values.length === 1 && !holder.type ? holder.values[0] : base);
+  const table = literal?.name === "listed" ? opOf(literal.value) : literal;
   if (table?.name !== "table") return undefined;
   const keys = JSON.parse(table.keys) as unknown[];
   return evaluate(cx, table.values[keys.lastIndexOf(typeof key === "number" && key < 0 ? keys.length + key : key)]);
@@ -127,6 +128,8 @@ export function operate(cx: Linker, op: Op): Meaning {
   switch (op.name) {
     case "subscript":
       return entryOf(cx, op.base, op.key) ?? subscript(cx, evaluate(cx, op.base), op.indices, op.key);
+    case "listed":
+      return lookUp(cx, op.value);
     case "table":
       return evaluate(cx, op.container);
     case "loaded":

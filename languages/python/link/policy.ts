@@ -18,6 +18,7 @@ import { moduleNames, resolveModule } from "./modules.ts";
 import { elementOf, operate, unpacked } from "./operations.ts";
 import { listedIn, publicApi } from "./public-api.ts";
 import type { Op } from "../vocabulary.ts";
+import { unfold } from "./unfold.ts";
 import { inference } from "./inference.ts";
 
 const LOADS_LIBRARY = /^(ctypes\.(\w*DLL|\w+\.LoadLibrary)|cffi\.FFI\.(dlopen|verify))$/;
@@ -109,6 +110,7 @@ export const policy: Policy<Op> = {
     else unifyByShape(cx, pattern, actual, inference);
   },
   target: (cx, { decl, kind }, { expr }) => ({ decl: decoratedCallee(cx, expr) ?? implementationOf(cx, decl), kind }),
+  unfold,
   inference,
   relations,
   publicApi,

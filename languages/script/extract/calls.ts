@@ -110,9 +110,10 @@ export function jsxElement(w: Walk, node: Node): Expr {
 }
 
 /** A decorator is called, with or without parentheses. */
-export function decorate(w: Walk, decorators: readonly Node[]): void {
-  for (const decorator of decorators) {
+export function decorate(w: Walk, decorators: readonly Node[]): Expr[] {
+  return decorators.map((decorator) => {
     const value = expression(w, w.tree.first(decorator));
     if (value.kind === "name" || value.kind === "member") w.b.call(value, [E.UNKNOWN], decorator);
-  }
+    return value;
+  });
 }

@@ -63,7 +63,7 @@ function applyDecorators(w: Walk, decl: Decl, node: Node): void {
   if (!draft || decorators.length === 0) return;
   draft.decorators = decorators.map((decorator) => headLine(tree.text(decorator)));
   draft.start = Math.min(draft.start, tree.start(decorators[0]!));
-  b.crediting(decl, () => decorate(w, decorators));
+  decl.decorators = b.crediting(decl, () => decorate(w, decorators));
 }
 
 function heritage(w: Walk, node: Node | undefined): Expr[] {

@@ -3,6 +3,7 @@ import { Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
 import { takesAnyArguments } from "../../facts/notes.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { op, stringLiteral } from "../vocabulary.ts";
+import { MOST_TEXT_CHARS, sum, template } from "../../common/texts.ts";
 import { assignment } from "./assignments.ts";
 import { call, construction, jsxElement } from "./calls.ts";
 import { classExpression } from "./classes.ts";
@@ -32,14 +33,12 @@ export function expression(w: Walk, node: Node | undefined): Expr {
     case "call_expression":
       return call(w, node, tree.field(node, "function"));
     case "string":
-      return STRING;
+    case "template_string":
+      return string(w, node);
     case "number":
       return NUMBER;
     case "new_expression":
       return construction(w, node);
-    case "template_string":
-      statements(w, node);
-      return STRING;
     case "true":
     case "false":
       return BOOLEAN;
@@ -103,6 +102,17 @@ export function expression(w: Walk, node: Node | undefined): Expr {
       if (tree.after(node) > node + 1) statements(w, node);
       return E.UNKNOWN;
   }
+}
+
+function string(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const isShort = tree.end(node) - tree.start(node) <= MOST_TEXT_CHARS;
+  const parts: (string | Expr)[] = [];
+  for (let part = tree.first(node); part !== undefined; part = tree.following(part)) {
+    if (tree.type(part) === "template_substitution") parts.push(expression(w, tree.first(part)));
+    else if (isShort) parts.push(tree.text(part));
+  }
+  return isShort ? template(parts, STRING) : STRING;
 }
 
 /** The grammar reads `a === b!.c` as `(a === b)!.c`, and `!b!.c` likewise. It is `b` that has the member. */
@@ -205,8 +215,11 @@ function binary(w: Walk, node: Node): Expr {
     case "!==":
     case "!=":
       return comparison(left, exactExpression(w, right), operator.startsWith("="));
-    default:
-      return (expression(w, right) === STRING || left === STRING) && operator === "+" ? STRING : E.UNKNOWN;
+    default: {
+      const added = expression(w, right);
+      const isString = E.plain(added) === STRING || E.plain(left) === STRING;
+      return operator === "+" ? sum(left, added, isString ? STRING : E.UNKNOWN) : E.UNKNOWN;
+    }
   }
 }
 

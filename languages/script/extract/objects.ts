@@ -70,8 +70,8 @@ function property(
     return attach(place, define(w, valueNode, naming, options), name);
   }
   const value = expression(w, valueNode);
-  const isPlain = value === E.UNKNOWN || (value.kind === "instance" && value.type.kind === "builtin");
-  if (isPlain && !keepsPlain) return;
+  const isPlain = E.isConstant(value);
+  if (isPlain && !keepsPlain && !(value.kind === "text" && value.text.startsWith("/"))) return;
   const decl = attachValue(w, place, name, value);
   if (w.isJavaScript && decl.kind === "field") decl.type = commentType(w, docOf(w, node));
   initialise(w, decl, valueNode, value);

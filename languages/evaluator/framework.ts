@@ -1,0 +1,62 @@
+/** What the linker knows of a framework, and the few places where that changes a type. docs/frameworks.md is the guide. */
+import { PRELUDE_FOLDER, Space, type Decl } from "../facts/model.ts";
+import type { Call } from "./calls.ts";
+import { declaredIn } from "./names.ts";
+import type { Linker } from "./policy.ts";
+import { firstOf, lastName, type Maybe, type Meaning, type Value } from "./values.ts";
+import type { Site, Wiring } from "./wiring.ts";
+
+/** Reads the calls whose name, as written, matches. The name only saves time: the rule must look for evidence. */
+export type CallRule = readonly [names: RegExp, read: (site: Site, w: Wiring) => void];
+
+/** Like a policy, it keeps no state, and reads other files through the linker only. */
+export interface Framework {
+  readonly name: string;
+  /** It applies to a project in which any file has an import, a call or a path that matches. */
+  readonly signs: { readonly imports?: RegExp; readonly calls?: RegExp; readonly paths?: RegExp };
+  /**
+   * Stubs in the manner of the prelude. Something outside the project whose whole name matches `of` is the stub that has
+   * the last part of that name, if there is one. `file` is a base name, whose extension gives the language of `text`.
+   */
+  readonly stubs?: { readonly of: RegExp; readonly file: string; readonly text: string };
+
+  /** For what no stub can say. Each comes before the policy's rule of its name, unless it gives `undefined`. */
+  result?(cx: Linker, call: Call): Maybe;
+  member?(cx: Linker, object: Value, name: string, space: number): Meaning;
+  typeOf?(cx: Linker, decl: Decl): Maybe;
+
+  readonly calls?: readonly CallRule[];
+  /** Reads each symbol of a file, with its decorators and bases. */
+  definition?(decl: Decl, w: Wiring): void;
+  /** Reads a file as a whole, for what its place or a manifest says of it. */
+  file?(w: Wiring): void;
+}
+
+export const stubPath = (file: string): string => PRELUDE_FOLDER + file;
+
+/** What a file of stubs declares under a name. */
+export function stub(cx: Linker, file: string, name: string): Meaning {
+  const root = cx.index.file(stubPath(file));
+  return root && declaredIn(cx, root, name, Space.Any);
+}
+
+/** The stub for what a name has led to, if that lies outside the project and has one. */
+export function withStubs(cx: Linker, meaning: Meaning): Meaning {
+  if (meaning?.kind !== "external" || cx.frameworks.length === 0) return meaning;
+  const { name } = meaning;
+  const known = cx.memo.cachedIn(cx.project, "stubs", name, () =>
+    firstOf(cx.frameworks, ({ stubs }) => (stubs?.of.test(name) ? stub(cx, stubs.file, lastName(name)) : undefined)),
+  );
+  return known ?? meaning;
+}
+
+export const resultByFramework = (cx: Linker, call: Call): Maybe =>
+  cx.frameworks.length > 0 ? firstOf(cx.frameworks, (framework) => framework.result?.(cx, call)) : undefined;
+
+export const memberByFramework = (cx: Linker, object: Value, name: string, space: number): Meaning =>
+  cx.frameworks.length > 0
+    ? firstOf(cx.frameworks, (framework) => framework.member?.(cx, object, name, space))
+    : undefined;
+
+export const typeByFramework = (cx: Linker, decl: Decl): Maybe =>
+  cx.frameworks.length > 0 ? firstOf(cx.frameworks, (framework) => framework.typeOf?.(cx, decl)) : undefined;

@@ -1,0 +1,289 @@
+/**
+ * Runs the rules of frameworks over a file, and collects what they find as rows of `wiring`.
+ *
+ * A route's URL is seldom written in one file: one declares `/users`, and others mount that under `/v1` and `/api`. A file
+ * says only its own part, against keys that stand for routers, and the stage `frameworks` puts the parts together. So a
+ * refresh links no more files for a changed prefix than it would for any edit.
+ */
+import type { RouteKind, WiringRow } from "../../schema/tables/frameworks.ts";
+import { joinUrl } from "../../schema/urls.ts";
+import type { RefKind } from "../../schema/vocabulary.ts";
+import * as E from "../facts/expr.ts";
+import { HOLE, enclosing, isClassLike, isFunction, isLocal } from "../facts/model.ts";
+import type { CallExpr, Decl, Expr, Outline, Reference } from "../facts/model.ts";
+import { lookUp } from "./evaluate.ts";
+import type { Framework } from "./framework.ts";
+import type { OpenFile } from "./outline-index.ts";
+import type { Linker } from "./policy.ts";
+import { symbolOf } from "./targets.ts";
+import { beside, isCall, itemsOf, sourcesOf, termOf, valuesOf, type Term } from "./terms.ts";
+
+/** A call as a rule sees it. In a loop over a list that is written out, there is one for each item. */
+export interface Site extends Term<CallExpr> {
+  /** As it is written. */
+  readonly name: string;
+  /** The enclosing symbol. */
+  readonly source: Decl | undefined;
+  /** The declaration that it is a decorator of. */
+  readonly decorated: Decl | undefined;
+}
+
+/** A place in a router: the router's key, and the prefix that a group of it adds. */
+export interface Router {
+  readonly key: string;
+  readonly prefix?: string;
+  /** What a group runs around its handlers. */
+  readonly middleware?: readonly Term[];
+  /** It is a parameter without a type, and so a router only if one is passed to it. */
+  readonly isGuess?: boolean;
+  /** The keys that it had inside the functions that made it. Their routes are its own. */
+  readonly earlier?: readonly string[];
+}
+
+/** Stands for all routers of a framework. */
+export const EVERY_ROUTER: Router = { key: "*" };
+
+/** A symbol or file; or a value, which is followed to the project's function or class. */
+export type Code = Decl | Term | undefined;
+
+export interface Route {
+  readonly methods: readonly string[];
+  /** With `{name}` for each parameter, and `{*name}` for one that takes all the rest. */
+  readonly url: string;
+  readonly handler: Code;
+  readonly middleware?: readonly Code[];
+  readonly name?: string | undefined;
+  readonly protocol?: RouteKind;
+}
+
+export interface Request {
+  /** Default: `ANY`. */
+  readonly method?: string | undefined;
+  /** A `HOLE` at its start stands for a base that is not known. */
+  readonly url?: string;
+  /** The name of a route, in place of the URL. */
+  readonly name?: string;
+  /** It is a request only if this function of the project sends one, itself or by a few calls. */
+  readonly through?: Decl;
+  /** Its client could as well be talking to another program. */
+  readonly isGuess?: boolean;
+  readonly protocol?: RouteKind;
+}
+
+/** A reference that a framework makes, where the language sees none or another. */
+export interface FrameworkReference extends Place {
+  readonly kind: RefKind;
+  readonly name: string;
+  readonly target: Decl;
+}
+
+interface Place {
+  readonly line: number;
+  readonly col: number;
+  readonly source: Decl | undefined;
+}
+
+const MOST_WRAPPERS = 4;
+const MOST_TURNS = 200;
+
+const spelled = (url: string): string => url.replaceAll(HOLE, "{}");
+
+export class Wiring {
+  readonly rows: WiringRow[] = [];
+  readonly references: FrameworkReference[] = [];
+  readonly file: Outline;
+  private framework = "";
+  private place: Place = { line: 1, col: 1, source: undefined };
+  private holders: Map<Expr, Decl> | undefined;
+
+  constructor(
+    readonly cx: Linker,
+    private readonly open: OpenFile,
+    private readonly moduleIdOf: (file: Outline) => string,
+  ) {
+    this.file = open.outline;
+  }
+
+  /** The file's symbols and impls. */
+  get definitions(): OpenFile["bodies"]["definitions"] {
+    return this.open.bodies.definitions;
+  }
+
+  /** The id of the symbol or module that a declaration is, or lies in. */
+  private idOf(decl: Decl | undefined): string {
+    return enclosing(decl, ({ id }) => id !== undefined)?.id ?? this.moduleIdOf((decl ?? this.file.root).file);
+  }
+
+  private add(kind: WiringRow["kind"], fields: Partial<WiringRow>): void {
+    const { file, framework, place } = this;
+    this.rows.push({
+      ...{ file: file.path, kind, framework, path: file.path, line: place.line, col: place.col },
+      ...{ source_id: this.idOf(place.source), target_id: null, protocol: null, router: null, inner: null },
+      ...{ method: null, url: null, name: null, is_guess: false, ...fields },
+    });
+  }
+
+  /**
+   * The functions and classes of the project that a value runs. A variable that holds what a call made, as in
+   * `login = catchAsync(() => {})`, is one itself. Of a call without a name, they are the functions that it wraps; or else
+   * its callee, which has made the function.
+   */
+  codeOf(code: Code, depth: number = 0): Decl[] {
+    if (!code || "file" in code) return code ? [code] : [];
+    const { cx } = this;
+    const named = code.expr.kind === "call" ? undefined : symbolOf(lookUp(cx, code.expr));
+    if (named?.id !== undefined && !named.file.isPrelude && valuesOf(named).some(({ kind }) => kind === "call"))
+      return [named];
+    const made = (call: Term<CallExpr>): Decl[] => {
+      const args = depth < MOST_WRAPPERS ? call.expr.args.filter(({ kind }) => kind !== "named") : [];
+      const wrapped = args.flatMap((arg) => this.codeOf(beside(call, arg), depth + 1)).filter(isFunctionOrClass);
+      const maker = symbolOf(lookUp(cx, E.withoutArguments(call.expr.callee)));
+      return [...(maker?.id !== undefined && !maker.file.isPrelude ? [maker] : []), ...wrapped];
+    };
+    if (isCall(code)) return made(code);
+    return sourcesOf(cx, code).flatMap((source) => {
+      if (isCall(source)) return made(source);
+      return source.expr.kind === "decl" && isFunctionOrClass(source.expr.decl) ? [source.expr.decl] : [];
+    });
+  }
+
+  /** Of the wrappers around a handler, the innermost is the handler, and the others are middleware. */
+  route(router: Router, { methods, url, handler, middleware = [], name, protocol = "http" }: Route): void {
+    const wrapped = this.codeOf(handler);
+    const whole = spelled(joinUrl(router.prefix ?? "", url));
+    const target_id = wrapped.length > 0 ? this.idOf(wrapped.at(-1)) : null;
+    const common = { router: router.key, is_guess: router.isGuess ?? false, url: whole };
+    for (const method of methods)
+      this.add("route", { ...common, protocol, method: method.toUpperCase(), target_id, name: name ?? null });
+    for (const each of [...(router.middleware ?? []), ...middleware, ...wrapped.slice(0, -1)])
+      for (const decl of this.codeOf(each))
+        this.add("middleware", { ...common, router: null, target_id: this.idOf(decl) });
+  }
+
+  /** Puts the routes of `inner` under a prefix in `outer`, and their names under a namespace. */
+  mount(outer: Router, inner: Router, prefix: string = "", namespace?: string): void {
+    const url = spelled(joinUrl(outer.prefix ?? "", prefix));
+    for (const key of [inner.key, ...(inner.earlier ?? [])]) {
+      if (key === outer.key) continue;
+      this.add("mount", {
+        router: outer.key,
+        inner: key,
+        url,
+        name: namespace ?? null,
+        is_guess: outer.isGuess ?? false,
+      });
+      for (const each of outer.middleware ?? []) this.middleware({ key, isGuess: outer.isGuess ?? false }, each);
+    }
+  }
+
+  /** Keeps the routes of a URL out of the prefixes under which `outer` mounts them. */
+  unprefixed(outer: Router, url: string): void {
+    this.add("unprefixed", { router: outer.key, url: spelled(url) });
+  }
+
+  /** Code that runs for all routes of a router, or for those under a prefix. */
+  middleware(router: Router, code: Code, prefix: string = ""): void {
+    const url = spelled(joinUrl(router.prefix ?? "", prefix));
+    for (const decl of this.codeOf(code))
+      this.add("middleware", {
+        router: router.key,
+        url,
+        target_id: this.idOf(decl),
+        is_guess: router.isGuess ?? false,
+      });
+  }
+
+  request({ method = "ANY", url, name, through, isGuess = false, protocol = "http" }: Request): void {
+    this.add("request", {
+      ...{ protocol, method: method.toUpperCase(), url: url === undefined ? null : spelled(url), name: name ?? null },
+      ...{ target_id: through ? this.idOf(through) : null, is_guess: isGuess },
+    });
+  }
+
+  /** Code that is run from outside. `at` is the place that says so, if that is not the one being read. */
+  entry(code: Code, reason: string, at?: { readonly path: string; readonly line: number }): void {
+    for (const decl of this.codeOf(code)) this.add("entry", { target_id: this.idOf(decl), name: reason, ...at });
+  }
+
+  /** The code that is being read, or else `source`, may run whatever listens to an event of the framework. */
+  emit(event: string, source?: Decl): void {
+    this.add("emit", { name: event, ...(source && { source_id: this.idOf(source) }) });
+  }
+
+  listen(event: string, code: Code): void {
+    for (const decl of this.codeOf(code)) this.add("listen", { name: event, target_id: this.idOf(decl) });
+  }
+
+  /** A row of `refs` at the place that is being read. It replaces one there that has no target. */
+  refer(kind: RefKind, target: Decl, name: string = target.name): void {
+    if (target.id !== undefined && !target.file.isPrelude) this.references.push({ ...this.place, kind, name, target });
+  }
+
+  private apply(framework: Framework, place: Place, rule: () => void): void {
+    [this.framework, this.place] = [framework.name, place];
+    this.cx.memo.guarded(rule);
+  }
+
+  /** The variable or function whose value is a chain of calls with this one in it. */
+  private holderOf(call: Expr): Decl | undefined {
+    if (this.holders) return this.holders.get(call);
+    const holders = (this.holders = new Map<Expr, Decl>());
+    for (const decl of this.open.bodies.decls)
+      for (let link of decl ? valuesOf(decl) : []) {
+        for (link = this.cx.policy.unfold?.(this.cx, link) ?? link; link.kind === "call" || link.kind === "member";) {
+          if (!holders.has(link)) holders.set(link, decl!);
+          link = link.kind === "call" ? E.withoutArguments(link.callee) : link.object;
+        }
+      }
+    return holders.get(call);
+  }
+
+  /** What the variables of a loop around a call stand for in each turn, where its list is written out. */
+  private turnsOf(call: CallExpr): Term["bound"][] {
+    const seen = new Set<Expr>([call]);
+    for (const expr of seen) {
+      if (seen.size > MOST_TURNS) break;
+      const local = expr.kind === "decl" && (isLocal(expr.decl) || expr.decl.kind === "import") ? expr.decl : undefined;
+      const list = local && loopedOver(local);
+      const items = list ? itemsOf(this.cx, termOf(list)) : [];
+      if (items.length > 0) return items.slice(0, MOST_TURNS).map((item) => new Map([[local!, item]]));
+      for (const operand of local ? local.values : E.operandsOf(expr)) seen.add(operand);
+    }
+    return [new Map()];
+  }
+
+  readCall(reference: Reference): void {
+    const { expr, name, source } = reference;
+    if (expr.kind !== "call") return;
+    const rules = this.cx.memo.cachedIn(this.cx.project, "rules", name, () =>
+      this.cx.frameworks.flatMap((framework) =>
+        (framework.calls ?? []).flatMap(([names, read]) => (names.test(name) ? [{ framework, read }] : [])),
+      ),
+    );
+    if (!rules?.length) return;
+    const holder = this.holderOf(expr) ?? source ?? this.file.root;
+    const decorated = source?.decorators.some((each) => each === expr || each === expr.callee) ? source : undefined;
+    for (const bound of this.cx.memo.guarded(() => this.turnsOf(expr)) ?? [])
+      for (const { framework, read } of rules)
+        this.apply(framework, reference, () => read({ expr, bound, holders: [holder], name, source, decorated }, this));
+  }
+
+  readDefinitions(): void {
+    for (const framework of this.cx.frameworks) {
+      for (const { decl, line } of framework.definition ? this.definitions : [])
+        this.apply(framework, { line, col: 1, source: decl }, () => framework.definition!(decl, this));
+      this.apply(framework, { line: 1, col: 1, source: undefined }, () => framework.file?.(this));
+    }
+  }
+}
+
+const isFunctionOrClass = (decl: Decl): boolean => isFunction(decl) || isClassLike(decl);
+
+/** The list whose items a variable takes in turn: in a `for`, or as the parameter of a callback of `forEach`. */
+function loopedOver(variable: Decl): Expr | undefined {
+  const [value] = variable.values;
+  if (value?.kind === "element") return value.collection;
+  const context = variable.parent?.params[0] === variable ? variable.parent.context : undefined;
+  const callee = context?.kind === "argument" ? context.call.callee : undefined;
+  return callee?.kind === "member" && /^(for_?each|map)$/i.test(callee.name) ? callee.object : undefined;
+}

@@ -1,0 +1,43 @@
+/** The URLs of routes and requests, in which `{name}` is a parameter and `{}` a part that is not known. */
+
+/** Two parts of a URL, with one slash between them. */
+export const joinUrl = (head: string, tail: string): string =>
+  head === "" || tail === "" ? head + tail : `${head.replace(/\/+$/, "")}/${tail.replace(/^\/+/, "")}`;
+
+export const segmentsOf = (url: string): string[] => url.split("/").filter(Boolean);
+
+const OPEN_PART = /\{[^}]*\}/;
+
+export const isLiteral = (segment: string): boolean => !OPEN_PART.test(segment);
+
+/** Whether a written segment can be what one with open parts stands for. */
+function fills(literal: string, open: string): boolean {
+  const [first, ...others] = open.split(OPEN_PART);
+  const last = others.pop()!;
+  let at = literal.startsWith(first!) ? first!.length : -1;
+  for (const part of others) at = at < 0 || !literal.includes(part, at) ? -1 : literal.indexOf(part, at) + part.length;
+  return at >= 0 && literal.length - last.length >= at && literal.endsWith(last);
+}
+
+/** What it takes for a segment of a request to be that of a route. A router prefers a written one to a parameter. */
+function costOfSegment(asked: string, served: string): number {
+  if (isLiteral(asked))
+    return isLiteral(served) ? (asked === served ? 0 : Infinity) : fills(asked, served) ? 1 : Infinity;
+  if (!isLiteral(served)) return asked.replace(OPEN_PART, "") === served.replace(OPEN_PART, "") ? 0 : 1;
+  // `/users{}` is `/users` with a query, and `/{}` could be any word, but is more likely a parameter.
+  return fills(served, asked) ? (asked.startsWith(served) ? 0 : UNSURE) : Infinity;
+}
+
+/** A match that costs this much rests on a part that is not known. */
+export const UNSURE = 100;
+const COST_OF_REST = 20;
+
+/** How badly a request fits a route: 0 at best, and `Infinity` if it cannot reach it. `{*name}` takes all the rest. */
+export function costOfMatch(asked: readonly string[], served: readonly string[]): number {
+  const rest = served.findIndex((segment) => segment.includes("{*"));
+  const length = rest < 0 ? served.length : rest;
+  if (rest < 0 ? asked.length !== length : asked.length < length) return Infinity;
+  let cost = rest < 0 ? 0 : COST_OF_REST - Math.min(length, COST_OF_REST / 2);
+  for (let i = 0; i < length && cost < Infinity; i++) cost += costOfSegment(asked[i]!, served[i]!);
+  return cost;
+}

@@ -1,0 +1,99 @@
+/** Puts the parts that files have declared together into whole routes. */
+import { groupBy } from "../../schema/group.ts";
+import { makeId } from "../../schema/ids.ts";
+import type { RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
+import { joinUrl } from "../../schema/urls.ts";
+
+export interface WholeRoute {
+  readonly row: RouteRow;
+  /** The URL as `wiring` has it, which tells a parameter that takes all the rest. */
+  readonly pattern: string;
+  readonly middleware: readonly string[];
+}
+
+/** One way down to a router: each router on it with the prefix that it has there, the outermost first. */
+interface Way {
+  readonly steps: readonly { readonly router: string; readonly prefix: string }[];
+  readonly namespaces: readonly string[];
+}
+
+/** Routers that are each mounted twice in the next would have ways without number. */
+const MOST_WAYS = 64;
+
+const placeOf = ({ path, line, col, url }: WiringRow): string => `${path} ${line} ${col} ${url}`;
+
+const withSlash = (url: string): string => (url.startsWith("/") ? url : `/${url}`);
+
+const isUnder = (url: string, prefix: string): boolean =>
+  `${withSlash(url)}/`.startsWith(withSlash(prefix).replace(/\/?(\{\*\w*\})?$/, "/"));
+
+/** The rows whose router is one: it is known to be, or one is passed or mounted there. */
+function proven(rows: readonly WiringRow[]): WiringRow[] {
+  const mounts = groupBy(
+    rows.filter(({ kind }) => kind === "mount"),
+    ({ router }) => router,
+  );
+  const routers = new Set(rows.flatMap(({ router, is_guess }) => (is_guess ? [] : [router])));
+  for (const router of routers) for (const { inner } of mounts.get(router) ?? []) routers.add(inner);
+  return rows.filter(({ router }) => router === null || routers.has(router));
+}
+
+export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
+  const byKind = groupBy(proven(all), ({ kind }) => kind);
+  const ofKind = (kind: WiringRow["kind"]): WiringRow[] => byKind.get(kind) ?? [];
+  const mountsOf = groupBy(ofKind("mount"), ({ inner }) => inner);
+  const middleware = groupBy(ofKind("middleware"), (row) =>
+    row.router === "*" ? `* ${row.framework}` : (row.router ?? placeOf(row)),
+  );
+  const unprefixed = groupBy(ofKind("unprefixed"), ({ router }) => router);
+
+  const [known, open] = [new Map<string, Way[]>(), new Set<string>()];
+  function waysTo(router: string): Way[] {
+    if (known.has(router)) return known.get(router)!;
+    open.add(router);
+    const mounts = (mountsOf.get(router) ?? []).filter((mount) => !open.has(mount.router!));
+    const ways = mounts.flatMap(({ router: outer, url, name }) =>
+      waysTo(outer!).map(({ steps, namespaces }) => ({
+        steps: [...steps, { router, prefix: joinUrl(steps.at(-1)!.prefix, url!) }],
+        namespaces: name ? [...namespaces, name] : namespaces,
+      })),
+    );
+    open.delete(router);
+    known.set(
+      router,
+      mounts.length > 0 ? ways.slice(0, MOST_WAYS) : [{ steps: [{ router, prefix: "" }], namespaces: [] }],
+    );
+    return known.get(router)!;
+  }
+
+  /** The whole URL, less the prefix of a mount that leaves this route out. */
+  function urlOf(own: string, { steps }: Way): string {
+    const whole = joinUrl(steps.at(-1)!.prefix, own);
+    for (const [i, { router, prefix }] of steps.slice(0, -1).entries()) {
+      const rest = whole.slice(steps[i + 1]!.prefix.length);
+      const isLeftOut = ({ url }: WiringRow): boolean =>
+        joinUrl(withSlash(url!), "/") === joinUrl(withSlash(rest), "/");
+      if (unprefixed.get(router)?.some(isLeftOut)) return withSlash(joinUrl(prefix, rest));
+    }
+    return withSlash(whole);
+  }
+
+  const routes = ofKind("route").flatMap((route) =>
+    waysTo(route.router!).map((way): WholeRoute => {
+      const { protocol, method, target_id: handler_id, framework, path, line } = route;
+      const pattern = urlOf(route.url!, way);
+      const url = pattern.replaceAll("{*", "{");
+      const around = [{ router: `* ${framework}`, prefix: "" }, ...way.steps].flatMap(({ router, prefix }) =>
+        (middleware.get(router) ?? []).filter((each) => isUnder(pattern, joinUrl(prefix, each.url!))),
+      );
+      const id = makeId("route", [method, url, path, handler_id].join("\0"));
+      const name = route.name && [...way.namespaces, route.name].join(":");
+      return {
+        row: { id, kind: protocol!, method: method!, url, handler_id, framework, path, line, name },
+        pattern,
+        middleware: [...new Set([...around, ...(middleware.get(placeOf(route)) ?? [])].map((each) => each.target_id!))],
+      };
+    }),
+  );
+  return [...groupBy(routes, ({ row }) => row.id).values()].map(([first]) => first!);
+}
