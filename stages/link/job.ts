@@ -11,8 +11,16 @@ import type { Answer } from "./rounds.ts";
 import { NO_FLOWS } from "./rounds.ts";
 
 /** The tables in which a linked file owns rows, each under the field of `LinkedFile` that holds them. */
-export const LINK_TABLES = { modules: fileModules, imports, refs, relations, typeLinks, testOnlyFiles, apiLinks };
-export const LINK_TABLES = { modules: fileModules, imports, refs, relations, typeLinks, wiring, apiLinks };
+export const LINK_TABLES = {
+  modules: fileModules,
+  imports,
+  refs,
+  relations,
+  typeLinks,
+  testOnlyFiles,
+  wiring,
+  apiLinks,
+};
 
 export interface LinkShared {
   readonly catalog: Catalog;

@@ -15,19 +15,33 @@ import { ask, newProject, run } from "./pipeline.ts";
  */
 export async function wired(snippet) {
   const { symbols, modules, wiring } = await link(snippet);
-  const names = new Map([...modules.map(({ id, path }) => [id, path]), ...symbols.map((s) => [s.id, s.qualified_name])]);
+  const names = new Map([
+    ...modules.map(({ id, path }) => [id, path]),
+    ...symbols.map((s) => [s.id, s.qualified_name]),
+  ]);
   const ofKind = (kind) => wiring.filter((row) => row.kind === kind);
   const routes = composeRoutes(wiring);
   const titles = new Map(routes.map(({ row }) => [row.id, `${row.method} ${row.url}`]));
   const matcher = new RouteMatcher(routes);
-  const around = (ids) => (ids.length > 0 ? ` [${ids.map((id) => names.get(id)).sort().join(", ")}]` : "");
+  const around = (ids) =>
+    ids.length > 0
+      ? ` [${ids
+          .map((id) => names.get(id))
+          .sort()
+          .join(", ")}]`
+      : "";
   return {
     routes: routes
-      .map(({ row, middleware }) => `${titles.get(row.id)} -> ${names.get(row.handler_id) ?? "none"}${around(middleware)}`)
+      .map(
+        ({ row, middleware }) => `${titles.get(row.id)} -> ${names.get(row.handler_id) ?? "none"}${around(middleware)}`,
+      )
       .sort(),
     requests: ofKind("request")
       .flatMap((row) => (row.target_id ? [] : matcher.rowsOf(row)))
-      .map((row) => `${names.get(row.source_id)} ${row.is_certain ? "->" : "~>"} ${titles.get(row.route_id) ?? `(${row.url})`}`)
+      .map(
+        (row) =>
+          `${names.get(row.source_id)} ${row.is_certain ? "->" : "~>"} ${titles.get(row.route_id) ?? `(${row.url})`}`,
+      )
       .sort(),
     entries: ofKind("entry")
       .map((row) => `${names.get(row.target_id)}: ${row.name}`)
