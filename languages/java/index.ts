@@ -4,6 +4,7 @@ import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 
@@ -23,5 +24,6 @@ export const java: Language = {
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
+  frameworks,
   prelude,
 };

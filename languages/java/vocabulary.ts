@@ -21,7 +21,7 @@ export type Op =
   /** A bare name in a `case`: a constant of the enum that is switched on, or else one in scope. */
   | { name: "label"; asConstant: Expr; asVariable: Expr };
 
-export const { op } = E.operations<Op>();
+export const { op, opOf } = E.operations<Op>();
 
 const flag = ownFlags();
 /** A lambda that stands for a method reference. */

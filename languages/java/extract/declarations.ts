@@ -1,9 +1,10 @@
 import type { SymbolKind, TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import { readAll, standardType } from "../../common/syntax.ts";
+import { template } from "../../common/texts.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
-import { Flag, Space, WILDCARD, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, NONE, Space, WILDCARD, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
 import { docBefore, headLine, type CommentRules } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
@@ -73,8 +74,14 @@ function described(b: Builder, node: Node, end: Node | undefined, spaces: number
   return { visibility, signature, doc: docBefore(tree, node, JAVADOC), decorators, flags, spaces };
 }
 
-const annotate = (b: Builder, decl: Decl, node: Node): Expr =>
-  b.crediting(decl, () => expression(b, b.tree.child(node, "modifiers")));
+function annotationsOf(b: Builder, node: Node): readonly Expr[] {
+  const modifiers = b.tree.child(node, "modifiers");
+  return modifiers === undefined ? NONE : readAll(b, modifiers, expression);
+}
+
+function annotate(b: Builder, decl: Decl, node: Node): void {
+  decl.decorators = b.crediting(decl, () => annotationsOf(b, node));
+}
 
 export const TYPE_KINDS: Readonly<Record<string, SymbolKind>> = {
   class_declaration: "class",
@@ -127,13 +134,13 @@ export function parameters(b: Builder, list: Node | undefined): string {
   for (const node of tree.children(list)) {
     if (tree.type(node) === "identifier") b.parameter(tree.text(node));
     if (tree.type(node) !== "formal_parameter" && tree.type(node) !== "spread_parameter") continue;
-    expression(b, tree.child(node, "modifiers"));
+    const annotations = annotationsOf(b, node);
     const declarator = tree.child(node, "variable_declarator");
     const typeNode = tree.children(node).find((child) => tree.type(child) !== "modifiers");
     const element = declaredType(b, typeNode);
     const type = element && withDimensions(b, element, tree.fields(node, "dimensions"));
     const name = tree.text(tree.field(declarator ?? node, "name"));
-    b.parameter(name, { type, flags: declarator === undefined ? 0 : Flag.Rest });
+    b.parameter(name, { type, flags: declarator === undefined ? 0 : Flag.Rest }).decorators = annotations;
     if (declarator !== undefined && type) b.local(name, { type: arrayOf(type) });
     written.push(tree.text(typeNode).replace(/\s/g, "") + (declarator === undefined ? "" : "..."));
   }
@@ -181,15 +188,19 @@ export function fieldDeclaration(b: Builder, node: Node): void {
   const head = options.signature!;
   const isConstant = b.scope.kind === "interface" || (/\bstatic\b/.test(head) && /\bfinal\b/.test(head));
   let type: Expr | undefined;
+  let annotations: readonly Expr[] | undefined;
   for (const declarator of declarators) {
     const name = tree.field(declarator, "name") ?? declarator;
     options.signature = `${head} ${tree.text(name)}`;
     const field = b.symbol(isConstant ? "constant" : "field", name, node, options);
     b.crediting(field, () => {
-      if (!type) annotate(b, field, node);
+      field.decorators = annotations ??= annotationsOf(b, node);
       type ??= typeExpr(b, tree.field(node, "type"));
       field.type = withDimensions(b, type, tree.fields(declarator, "dimensions"));
-      b.assign(field, expression(b, tree.field(declarator, "value")));
+      const value = expression(b, tree.field(declarator, "value"));
+      // A constant may be another's second name, in a file that knows of no framework.
+      const isAlias = isConstant && E.nameOf(type) === "String" && E.nameOf(value) !== "";
+      b.assign(field, isAlias ? template([value], value) : value);
     });
   }
 }

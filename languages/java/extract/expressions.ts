@@ -3,6 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isTypeBody, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { givesBoolean, readAll, standardType } from "../../common/syntax.ts";
+import { MOST_TEXT_CHARS, sum, template, textOf } from "../../common/texts.ts";
 import { guarded } from "./conditions.ts";
 import { anonymousClass, parameters } from "./declarations.ts";
 import { statement } from "./statements.ts";
@@ -23,7 +24,15 @@ export function expression(b: Builder, node: Node | undefined): Expr {
     case "field_access":
       return fieldAccess(b, node, Space.Value);
     case "string_literal":
-      return E.literal("String");
+      return stringLiteral(b, node);
+    case "annotation":
+    case "marker_annotation":
+      return annotation(b, node);
+    case "element_value_pair":
+      return E.named(tree.text(tree.first(node)), expression(b, tree.children(node)[1]));
+    case "array_initializer":
+    case "element_value_array_initializer":
+      return E.tuple(readAll(b, node, expression));
     case "character_literal":
       return E.literal("char");
     case "null_literal":
@@ -106,8 +115,31 @@ export function oneOf(options: readonly Expr[]): Expr {
 function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
   if (operator === "&&" || operator === "||") b.branch();
   if (givesBoolean(operator)) return E.literal("boolean");
-  if (left === E.literal("String") || right === E.literal("String")) return E.literal("String");
-  return op({ name: "promoted", operands: /^(<<|>>>?)$/.test(operator) ? [left] : [left, right] });
+  if (E.plain(left) === STRING || E.plain(right) === STRING) return sum(left, right, STRING);
+  const value = op({ name: "promoted", operands: /^(<<|>>>?)$/.test(operator) ? [left] : [left, right] });
+  if (operator !== "+") return value;
+  return isOutsideMethods(b) ? template([left, right], value) : sum(left, right, value);
+}
+
+const STRING = E.literal("String");
+
+/** As annotations and the values of constants are. */
+const isOutsideMethods = (b: Builder): boolean => b.scope === b.root || isTypeBody(b.scope);
+
+/** In the methods of a file that imports no framework, only what may be a URL is worth keeping. */
+function stringLiteral(b: Builder, node: Node): Expr {
+  const { tree } = b;
+  if (tree.end(node) - tree.start(node) > MOST_TEXT_CHARS) return STRING;
+  const text = tree.source.slice(tree.start(node) + 1, tree.end(node) - 1);
+  const isWanted = b.importsFramework || isOutsideMethods(b) || text.startsWith("/");
+  return isWanted ? textOf(text.replaceAll("\\\\", "\\"), STRING) : STRING;
+}
+
+/** A name, or a call of one, whose arguments are `named` but for a lone value. Its reference is that of a type. */
+function annotation(b: Builder, node: Node): Expr {
+  const [name, list] = b.tree.children(node);
+  const type = typeExpr(b, name);
+  return list === undefined ? type : E.bareCall(type, readAll(b, list, expression), false);
 }
 
 /** What stands before a dot may be a value, a type or a package. */

@@ -60,12 +60,9 @@ export function statement(b: Builder, node: Node, type: string): void {
       const [written, name] = tree.children(node).filter((child) => tree.type(child) !== "modifiers");
       return void b.local(tree.text(name), { type: declaredType(b, written) });
     }
-    case "annotation":
-    case "marker_annotation":
     case "record_pattern":
       typeExpr(b, tree.first(node));
       return void expression(b, tree.children(node)[1]);
-    case "element_value_pair":
     case "labeled_statement":
       return void expression(b, tree.children(node)[1]);
     case "explicit_constructor_invocation":

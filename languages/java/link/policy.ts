@@ -22,6 +22,7 @@ import { commonType, constructors, element, isInterface, operate } from "./opera
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
 import { packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
+import { unfold } from "./unfold.ts";
 import { ARRAY, METHODS, packageName, type Op } from "../vocabulary.ts";
 
 /** All the overloads of a name in a type and its ancestors, less those that are overridden. */
@@ -153,5 +154,6 @@ export const policy: Policy<Op> = {
     const owner = isClassLike(base) ? asAncestor(cx, selfOf(cx, method.parent!), base) : undefined;
     return sameParameters(cx, method, inherited, undefined, owner && envOf(cx, owner));
   },
+  unfold,
   publicApi,
 };
