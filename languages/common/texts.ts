@@ -4,8 +4,8 @@ import { HOLE, type Expr } from "../facts/model.ts";
 
 export const MOST_TEXT_CHARS = 200;
 
-/** None of those has a space, but for the one in `GET /users`. */
-const READABLE = /^([A-Z]+ +(?=\S*\/))?\S*$/;
+/** None of those has a space, but for the one in `GET /users`, whose parts may be put in later. */
+const READABLE = new RegExp(`^(([A-Z]*|%s|${HOLE}) +(?=\\S*\\/|%s|${HOLE}|$))?\\S*$`);
 
 /** A string with a `HOLE` for each value that is put in. `value` is what it is to the type system. */
 export function textOf(text: string, value: Expr, holes?: readonly Expr[]): Expr {

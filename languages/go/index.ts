@@ -4,6 +4,7 @@ import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { policy } from "./link/policy.ts";
 
@@ -23,4 +24,5 @@ export const go: Language = {
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
   conventions,
+  frameworks,
 };

@@ -7,14 +7,18 @@ import { note } from "../facts/notes.ts";
 
 export type Op =
   | Held
-  /** What `range` gives its first variable (0) or its second (1). */
-  | { name: "range"; over: Expr; position: number }
+  /** What `range` gives its first variable (0) or its second (1). A framework may bind `turn` to each item in turn. */
+  | { name: "range"; over: Expr; position: number; turn: Expr | undefined }
+  /** A composite literal with its elements, for frameworks. One that has a key is a `tuple` of that and its value. */
+  | { name: "literal"; value: Expr; parts: readonly Expr[] }
+  /** The type of a value, as the callee of a construction. */
+  | { name: "type"; value: Expr }
   /** A key in a composite literal, which is a field of a struct but a variable in a map. */
   | { name: "key"; literal: Expr; asField: Expr; asVariable: Expr }
   /** The bounds of a type's parameter, for the parameter at that position in a method's receiver. */
   | { name: "bound"; type: Expr; position: number };
 
-export const { op } = E.operations<Op>();
+export const { op, opOf } = E.operations<Op>();
 
 export const packageKey = (folder: string, name: string): string => `go:${folder}:${name}`;
 

@@ -2,6 +2,7 @@ import { inTestFolder, type Language } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { GRAMMAR, parseWithMacros } from "./source/expansion.ts";
 import { extract } from "./extract/items.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { policy } from "./link/policy.ts";
 import { PRELUDE } from "./prelude.ts";
@@ -22,5 +23,6 @@ export const rust: Language = {
   },
   policy,
   conventions,
+  frameworks,
   prelude: PRELUDE,
 };

@@ -3,6 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { givesBoolean, readAll } from "../../common/syntax.ts";
+import { MOST_TEXT_CHARS, sum, textOf } from "../../common/texts.ts";
 import { op } from "../vocabulary.ts";
 import { functionParts } from "./declarations.ts";
 import { statement } from "./statements.ts";
@@ -18,12 +19,14 @@ export function expression(b: Builder, node: Node | undefined): Expr {
     case "identifier":
       return b.name(node);
     case "selector_expression":
-      return b.member(part(b, node, "operand"), tree.field(node, "field"));
+      return selector(b, node);
     case "call_expression":
       return call(b, node);
     case "interpreted_string_literal":
     case "raw_string_literal":
-      return E.literal("string");
+      return tree.end(node) - tree.start(node) > MOST_TEXT_CHARS
+        ? E.literal("string")
+        : textOf(tree.text(node).slice(1, -1), E.literal("string"));
     case "int_literal":
       return E.literal("int");
     case "parenthesized_expression":
@@ -38,7 +41,8 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       const right = part(b, node, "right");
       const operator = tree.type(tree.field(node, "operator"));
       if (operator === "&&" || operator === "||") b.branch();
-      return givesBoolean(operator) ? E.UNKNOWN : left.kind === "instance" ? right : left;
+      const value = givesBoolean(operator) ? E.UNKNOWN : E.plain(E.plain(left).kind === "instance" ? right : left);
+      return operator === "+" ? sum(left, right, value) : value;
     }
     case "index_expression": {
       const container = part(b, node, "operand");
@@ -75,6 +79,14 @@ export function expression(b: Builder, node: Node | undefined): Expr {
 
 const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tree.field(node, field));
 
+/** `http.MethodGet` is the text `GET`. */
+function selector(b: Builder, node: Node): Expr {
+  const operand = part(b, node, "operand");
+  const member = b.member(operand, b.tree.field(node, "field"));
+  const method = E.nameOf(operand) === "http" ? /^Method([A-Z][a-z]+)$/.exec(E.nameOf(member))?.[1] : undefined;
+  return method ? E.text(method.toUpperCase(), member) : member;
+}
+
 /** `Map[string](x)` is a generic function's call, and `handlers[i](x)` is not; only the index's spelling tells. */
 const TYPE_LIKE = /^(\*|\[\])*((\w+\.)?\p{Lu}\w*|string|bool|byte|rune|any|error|u?int\d*|float\d+)$/u;
 
@@ -97,22 +109,28 @@ function compositeLiteral(b: Builder, node: Node): Expr {
   const written = tree.field(node, "type");
   const type = typeExpr(b, written);
   if (/^(type_identifier|qualified_type|generic_type)$/.test(tree.type(written))) b.call(type, [], node, true);
-  const value = E.instance(type);
-  elements(b, tree.field(node, "body"), value);
-  return value;
+  return elements(b, tree.field(node, "body"), E.instance(type));
 }
 
-function elements(b: Builder, literal: Node | undefined, owner: Expr): void {
+const MOST_LISTED = 500;
+
+/** Gives `owner`, the literal's value, with its elements where a framework may want them. */
+function elements(b: Builder, literal: Node | undefined, owner: Expr): Expr {
   const { tree } = b;
+  const parts: Expr[] = [];
   for (const element of tree.children(literal)) {
+    if (tree.type(element) === "comment") continue;
     const isKeyed = tree.type(element) === "keyed_element";
     const key = isKeyed ? tree.first(tree.first(element)) : undefined;
     const value = tree.first(isKeyed ? tree.children(element).at(-1) : element);
+    const keyed = tree.type(key) === "identifier" ? b.lookUp(tree.text(key)) : expression(b, key);
     if (tree.type(key) === "identifier") {
       const asField = E.member(owner, tree.text(key), Space.Value);
-      b.use(op({ name: "key", literal: owner, asField, asVariable: b.lookUp(asField.name) }), key!);
-    } else expression(b, key);
-    if (tree.type(value) === "literal_value") elements(b, value, E.element(owner));
-    else b.passed(expression(b, value));
+      b.use(op({ name: "key", literal: owner, asField, asVariable: keyed }), key!);
+    }
+    const given =
+      tree.type(value) === "literal_value" ? elements(b, value, E.element(owner)) : b.passed(expression(b, value));
+    if (b.importsFramework) parts.push(isKeyed ? E.tuple([keyed, given]) : given);
   }
+  return parts.length > 0 && parts.length <= MOST_LISTED ? op({ name: "literal", value: owner, parts }) : owner;
 }

@@ -43,7 +43,8 @@ export function statement(b: Builder, node: Node, type: string): void {
     case "range_clause":
       return bind(b, node, () => {
         const range = expression(b, tree.field(node, "right"));
-        return [0, 1].map((position) => op({ name: "range", over: range, position }));
+        const turn = b.importsFramework ? E.decl(b.local("", { value: E.element(range) })) : undefined;
+        return [0, 1].map((position) => op({ name: "range", over: range, position, turn }));
       });
     case "type_switch_statement":
       return b.block(() => typeSwitch(b, node));

@@ -5,7 +5,7 @@ import { evaluate, lookUp, typeFrom, typeOf } from "../../evaluator/evaluate.ts"
 import { basesOf, envOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
-import { isTyped, substitute, unionOf } from "../../evaluator/values.ts";
+import { asStatic, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Op } from "../vocabulary.ts";
 import { SLICE } from "../vocabulary.ts";
 
@@ -47,6 +47,10 @@ export function operate(cx: Linker, op: Op): Meaning {
       return held(cx, op);
     case "range":
       return rangeOf(cx, evaluate(cx, op.over), op.position);
+    case "literal":
+      return evaluate(cx, op.value);
+    case "type":
+      return asStatic(evaluate(cx, op.value));
     case "key":
       return lookUp(cx, isContainer(underlying(cx, evaluate(cx, op.literal))) ? op.asVariable : op.asField);
     case "bound": {

@@ -16,6 +16,7 @@ import { PLAIN_IMPORTS, assignedKey, methodKey, packageKey, packageNameOf, type 
 import { element, isContainer, operate, rangeOf, underlying } from "./operations.ts";
 import { CGO, packageNames, resolveImport } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
+import { unfold } from "./unfold.ts";
 
 const PREDECLARED =
   /^(any|bool|byte|comparable|complex\d*|error|float\d+|u?int\d*|rune|string|uintptr|append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print(ln)?|real|recover|iota)$/;
@@ -118,6 +119,7 @@ export const policy: Policy<Op> = {
   module: resolveImport,
   modules: packageNames,
   operate,
+  unfold,
   element,
   item: (cx, whole, index) => (whole?.kind === "external" ? whole : itemOf(cx, whole, index)),
   global,

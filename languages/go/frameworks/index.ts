@@ -1,0 +1,3 @@
+import type { Framework } from "../../evaluator/framework.ts";
+
+export const frameworks: readonly Framework[] = [];
