@@ -1,10 +1,12 @@
 /** What the linker knows of a framework, and the few places where that changes a type. docs/frameworks.md is the guide. */
-import { PRELUDE_FOLDER, Space, type Decl } from "../facts/model.ts";
+import { PRELUDE_FOLDER, Space, type Decl, type Expr, type Reference } from "../facts/model.ts";
 import type { Call } from "./calls.ts";
 import { declaredIn } from "./names.ts";
 import type { Linker } from "./policy.ts";
 import { firstOf, lastName, type Maybe, type Meaning, type Value } from "./values.ts";
 import type { Site, Wiring } from "./wiring.ts";
+
+type TextExpr = Extract<Expr, { kind: "text" }>;
 
 /** Reads the calls whose name, as written, matches. The name only saves time: the rule must look for evidence. */
 export type CallRule = readonly [names: RegExp, read: (site: Site, w: Wiring) => void];
@@ -28,6 +30,8 @@ export interface Framework {
   readonly calls?: readonly CallRule[];
   /** Reads each symbol of a file, with its decorators and bases. */
   definition?(decl: Decl, w: Wiring): void;
+  /** Reads each reference that stands in a string. `target` is what it names, if that is a symbol of the project. */
+  string?(reference: Reference & { expr: TextExpr }, target: Decl | undefined, w: Wiring): void;
   /** Reads a file as a whole, for what its place or a manifest says of it. */
   file?(w: Wiring): void;
 }

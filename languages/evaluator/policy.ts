@@ -145,6 +145,8 @@ export interface Policy<Op extends Operation = Operation> {
    * a `builtin`. That is a `tuple` for a list, a `text` for a string, and the operand of one that only passes it on.
    */
   unfold?(cx: Linker, expr: Expr): Expr | undefined;
+  /** The symbol or file that a string names, in a language whose frameworks take code by such a name. */
+  codeNamed?(cx: Linker, from: Outline, text: string): Decl | undefined;
 
   /** Has the last word on a reference's target, to lead from a prototype to its definition, say. */
   target?(cx: Linker, target: Target, reference: Reference, from: Outline): Target | undefined;

@@ -16,7 +16,7 @@ import type { Framework } from "./framework.ts";
 import type { OpenFile } from "./outline-index.ts";
 import type { Linker } from "./policy.ts";
 import { symbolOf } from "./targets.ts";
-import { beside, isCall, itemsOf, sourcesOf, termOf, valuesOf, type Term } from "./terms.ts";
+import { beside, isCall, itemsOf, sourcesOf, termOf, textsOf, valuesOf, type Term } from "./terms.ts";
 
 /** A call as a rule sees it. In a loop over a list that is written out, there is one for each item. */
 export interface Site extends Term<CallExpr> {
@@ -126,7 +126,7 @@ export class Wiring {
   /**
    * The functions and classes of the project that a value runs. A variable that holds what a call made, as in
    * `login = catchAsync(() => {})`, is one itself. Of a call without a name, they are the functions that it wraps; or else
-   * its callee, which has made the function.
+   * its callee, which has made the function. A string gives the symbol or file that it names, as `"shop.views.home"` does.
    */
   codeOf(code: Code, depth: number = 0): Decl[] {
     if (!code || "file" in code) return code ? [code] : [];
@@ -143,6 +143,8 @@ export class Wiring {
     if (isCall(code)) return made(code);
     return sourcesOf(cx, code).flatMap((source) => {
       if (isCall(source)) return made(source);
+      if (source.expr.kind === "text")
+        return textsOf(cx, source).flatMap((text) => cx.policy.codeNamed?.(cx, this.file, text) ?? []);
       return source.expr.kind === "decl" && isFunctionOrClass(source.expr.decl) ? [source.expr.decl] : [];
     });
   }
@@ -266,6 +268,13 @@ export class Wiring {
     for (const bound of this.cx.memo.guarded(() => this.turnsOf(expr)) ?? [])
       for (const { framework, read } of rules)
         this.apply(framework, reference, () => read({ expr, bound, holders: [holder], name, source, decorated }, this));
+  }
+
+  readString(reference: Reference, target: Decl | undefined): void {
+    const { expr } = reference;
+    for (const framework of this.cx.frameworks)
+      if (expr.kind === "text" && framework.string)
+        this.apply(framework, reference, () => framework.string!({ ...reference, expr }, target, this));
   }
 
   readDefinitions(): void {

@@ -13,6 +13,8 @@ export type Op =
   | { name: "listed"; items: readonly Expr[]; value: Expr }
   /** What a function such as `import_string("shop.models.Cart")` finds: a member of the module whose path ends so. */
   | { name: "loaded"; module: string; member: string; from: Decl }
+  /** What a string such as `"shop.cart.Cart"` or `"shop.cli:main"` names, as an import in the file of `from` would. */
+  | { name: "dotted"; path: string; from: Decl }
   /** An instance of a standard container, with values like these for its type arguments. */
   | { name: "container"; type: string; items: readonly Expr[] }
   /** The object that a decorator puts in the place of a function, if it is of a class of the project. */
@@ -49,6 +51,8 @@ export const exportedNames = note<readonly string[] | undefined>("names", undefi
  */
 export type RunsAs = "module" | "program" | "script" | "";
 export const runsAs = note<RunsAs>("runs as", "");
+
+export const MAIN = "__main__";
 
 /** Of a `setup.py`: its `package_dir`, each entry as `name=folder`. */
 export const packageFolders = note<readonly string[]>("package folders", []);

@@ -102,6 +102,7 @@ function addReferences(
     if (reference.kind === "call") wiring?.readCall(reference);
     const binding = cx.memo.guarded(bindReference);
     const target = binding?.targets[0];
+    if (reference.expr.kind === "text") wiring?.readString(reference, target);
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
     const kind = binding?.kind ?? reference.kind;
     const row: RefRow = {

@@ -8,6 +8,7 @@ import { parameters } from "./definitions.ts";
 import { narrowed, narrowings } from "./flow.ts";
 import { GENERATOR, op } from "../vocabulary.ts";
 import { containerOf, dictionary, literalKey, noteFilling, sequence } from "./containers.ts";
+import { noteDottedPath, noteEntryPoints, notePatchedMember } from "./dotted-paths.ts";
 import { loadedBy } from "./loaders.ts";
 import { type Walk } from "./walk.ts";
 
@@ -99,6 +100,10 @@ function string(w: Walk, node: Node): Expr {
     parts.push(items(w, part)[0] ?? E.UNKNOWN);
     part = tree.after(part) - 1;
   }
+  const [only] = parts;
+  if (parts.length === 1 && typeof only === "string")
+    noteDottedPath(w, node, only, tree.source.indexOf(only, tree.start(node) + 1));
+  noteEntryPoints(w, node);
   const value = E.literal(tree.source[tree.start(node)] === "b" ? "bytes" : "str");
   return isShort ? template(parts, value) : value;
 }
@@ -210,6 +215,7 @@ function call(w: Walk, node: Node): Expr {
   if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
   const result = b.call(callee, args, list ?? node);
   noteFilling(w, callee, args);
+  notePatchedMember(w, args, list);
   const loaded = loadedBy(w, callee, list);
   if (loaded) return E.first([loaded, result]);
   if (callee.kind === "member" && callee.name === "format") return formatted(callee.object, args, result);

@@ -7,6 +7,7 @@ import { below, upward } from "../../evaluator/paths.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, firstOf, found, staticOf, type Maybe, type Meaning, type Value } from "../../evaluator/values.ts";
 import { inTestFolder } from "../../common/language.ts";
+import { valueOf } from "../../evaluator/evaluate.ts";
 import { memberOf } from "../../evaluator/members.ts";
 import { Debt } from "../../evaluator/memo.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
@@ -279,4 +280,27 @@ export function loadedMember(cx: Linker, from: Outline, module: string, name: st
   const decl = nearestTo(from.path, [...new Set(decls)]);
   if (decl) cx.memo.debt = Debt.Used;
   return decl && found([decl]);
+}
+
+/** The module or member that a dotted path names for the code in a folder. A colon may stand after the module, and one that ends in a dot or a colon is the start of a longer path. */
+export function meaningOfPath(cx: Linker, folder: string, path: string): Meaning {
+  const [top, ...names] = path.split(/[.:]/).filter(Boolean);
+  const modules = path.includes(":") ? path.split(":")[0]!.split(".").length - 1 : path.split(".").length - 2;
+  let meaning: Meaning = cx.memo.cachedIn(cx.project, "absolute", ` ${folder} ${top}`, () =>
+    absoluteModule(cx, folder, "", top!),
+  );
+  for (const [i, name] of names.entries()) {
+    const object = valueOf(cx, meaning);
+    if (!object || object.kind === "external") return object && external(path);
+    // A package may give the name of a submodule to a function of that. At the end of a path, that is what is meant.
+    const inner = i < modules ? folderOfPackage(object) : undefined;
+    meaning = (inner === undefined ? undefined : submodule(cx, inner, name)) ?? memberOf(cx, object, name, Space.Value);
+  }
+  return meaning;
+}
+
+/** The symbol or file of the project that a dotted path names. */
+export function codeAtPath(cx: Linker, folder: string, path: string): Decl | undefined {
+  const decl = /^\w+([.:]\w+)*:?$/.test(path) ? symbolOf(meaningOfPath(cx, folder, path)) : undefined;
+  return decl?.file.isPrelude ? undefined : decl;
 }

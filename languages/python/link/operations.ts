@@ -15,7 +15,7 @@ import { isStandIn } from "../../evaluator/stored-types.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import * as E from "../../facts/expr.ts";
 import { FIXTURE, GENERATOR, opOf, type Op } from "../vocabulary.ts";
-import { loadedMember } from "./modules.ts";
+import { loadedMember, meaningOfPath } from "./modules.ts";
 
 function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr[]): Maybe {
   const method = asCallable(cx, valueOf(cx, memberOf(cx, object, name, Space.Value)));
@@ -134,6 +134,8 @@ export function operate(cx: Linker, op: Op): Meaning {
       return evaluate(cx, op.container);
     case "loaded":
       return loadedMember(cx, op.from.file, op.module, op.member);
+    case "dotted":
+      return meaningOfPath(cx, folderOf(op.from.file.path), op.path);
     case "decorated": {
       const decorator = asCallable(cx, evaluate(cx, op.decorator))?.decls.at(-1);
       const made = decorator && !decorator.file.isPrelude ? typeOf(cx, decorator) : undefined;

@@ -1,3 +1,4 @@
+import { folderOf } from "../../facts/keys.ts";
 import { Flag, Space, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import { callableBound, resolveCall, resultBySignature, type Call } from "../../evaluator/calls.ts";
 import { evaluate, typeFrom, valueOf } from "../../evaluator/evaluate.ts";
@@ -14,7 +15,7 @@ import { isOwnType } from "../../evaluator/slots.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { SHARED_LIBRARY, classOf, member, methodResolutionOrder, ownMember, typeOfDecl, value } from "./members.ts";
 import { choose, overloads, typeParameters } from "./typing.ts";
-import { moduleNames, resolveModule } from "./modules.ts";
+import { codeAtPath, moduleNames, resolveModule } from "./modules.ts";
 import { elementOf, operate, unpacked } from "./operations.ts";
 import { listedIn, publicApi } from "./public-api.ts";
 import type { Op } from "../vocabulary.ts";
@@ -111,6 +112,7 @@ export const policy: Policy<Op> = {
   },
   target: (cx, { decl, kind }, { expr }) => ({ decl: decoratedCallee(cx, expr) ?? implementationOf(cx, decl), kind }),
   unfold,
+  codeNamed: (cx, from, text) => codeAtPath(cx, folderOf(from.path), text),
   inference,
   relations,
   publicApi,

@@ -17,7 +17,7 @@ export interface Root {
 
 export const MANIFESTS = ["pyproject.toml", "hatch.toml", "pytest.toml", "setup.cfg", "pytest.ini", "tox.ini"];
 
-const at = (value: unknown, keys: string): unknown =>
+export const at = (value: unknown, keys: string): unknown =>
   keys.split(".").reduce((table, key) => (isTable(table) ? table[key] : undefined), value);
 
 const strings = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");

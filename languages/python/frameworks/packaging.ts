@@ -1,0 +1,30 @@
+/** What any Python project has run from outside: its programs, what its manifests install, and what its settings name. */
+import type { Framework } from "../../evaluator/framework.ts";
+import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { Flag, has, isFunction } from "../../facts/model.ts";
+import { installed } from "../link/entry-points.ts";
+import { codeAtPath } from "../link/modules.ts";
+import { MAIN } from "../vocabulary.ts";
+
+export const packaging: Framework = {
+  name: "python",
+  signs: { paths: /./ },
+  string({ kind, expr }, target, w) {
+    if (has(w.file.root, Flag.Test) || kind === "import") return;
+    if (expr.text === MAIN) return w.entry(w.file.root, "starts a program");
+    const isSetup = baseNameOf(w.file.path) === "setup.py";
+    const isRun = target && (isFunction(target) || target.kind === "class" || expr.text.includes(":"));
+    if (isRun && expr.text !== "") w.entry(target, isSetup ? "installed as an entry point" : "named in a setting");
+  },
+  file(w) {
+    const { path, root } = w.file;
+    if (baseNameOf(path) === `${MAIN}.py` && !has(root, Flag.Test)) w.entry(root, "starts a program");
+    const name = baseNameOf(path.replace(/(\/__init__)?\.py$/, ""));
+    for (const { group, target, ...place } of installed(w.cx)) {
+      if (target.split(":")[0]!.split(".").at(-1) !== name) continue;
+      const reason = group.endsWith("_scripts") ? "installed as a command" : `a plug-in of ${group}`;
+      if (codeAtPath(w.cx, folderOf(place.path), `${target.split(":")[0]!}:`) === root)
+        w.entry(codeAtPath(w.cx, folderOf(place.path), target), reason, place);
+    }
+  },
+};
