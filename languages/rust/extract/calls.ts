@@ -1,5 +1,6 @@
 /** Call sites: of functions, methods and macros, and struct literals. */
 import { readAll, standardType } from "../../common/syntax.ts";
+import { template } from "../../common/texts.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
@@ -7,6 +8,7 @@ import { expression, itemType, teach } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
 import { fieldOf, pattern } from "./patterns.ts";
 import { MATCHING, QUOTING } from "../source/rewrites.ts";
+import { formatMacro } from "./texts.ts";
 import { tokenValues } from "./token-trees.ts";
 import { path, scopedMember, typeArguments } from "./types.ts";
 import { nameOf, wasMacro, type Walk } from "./walk.ts";
@@ -97,13 +99,15 @@ function macroArgument(w: Walk, macro: string, node: Node): Expr {
 }
 
 /** What a standard macro gives. For any other the linker looks at its rules. */
-export function macroResult(macro: Expr, name: string, args: readonly Expr[]): Expr {
+export function macroResult(w: Walk, macro: Expr, name: string, args: readonly Expr[]): Expr {
   const first = args[0] ?? E.UNKNOWN;
   switch (name) {
     case "vec":
       return E.instance(standardType("Vec", itemType(args)));
     case "format":
-      return E.literal("String");
+      return formatMacro(w, args);
+    case "concat":
+      return template(args, E.literal("str"));
     case "write":
     case "writeln":
       return E.literal("FormatResult");
@@ -133,11 +137,11 @@ export function macroCall(w: Walk, head: Node, nodes: readonly Node[]): Expr {
       else args.push(macroArgument(w, name, nodes[i]!));
     }
   });
-  return macroResult(macro, name, args);
+  return macroResult(w, macro, name, args);
 }
 
 /** A macro whose contents are left as tokens. */
 export function macroInvocation(w: Walk, node: Node): Expr {
   const { macro, name } = macroNamed(w, w.tree.first(node) ?? node);
-  return macroResult(macro, name, QUOTING.test(name) ? [] : tokenValues(w, w.tree.child(node, "token_tree")));
+  return macroResult(w, macro, name, QUOTING.test(name) ? [] : tokenValues(w, w.tree.child(node, "token_tree")));
 }

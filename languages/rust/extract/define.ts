@@ -5,6 +5,7 @@ import type { Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { enter, headOf, type Head } from "./attributes.ts";
 import { expression } from "./expressions.ts";
+import { decoratorsIn, referToHooks } from "./hooks.ts";
 import { nameOf, withFeatures, type Walk } from "./walk.ts";
 
 type Shape = Pick<SymbolOptions, "spaces" | "flags" | "body" | "signature">;
@@ -47,5 +48,9 @@ export function define(
   });
   b.symbols.get(decl)!.start = remarks.start;
   enter(w, decl, head);
-  b.within(decl, () => walk(withFeatures(w, head.features), decl, head));
+  if (head.attributes.length > 0 && (kind === "function" || kind === "namespace")) decl.decorators = decoratorsIn(w, head);
+  b.within(decl, () => {
+    referToHooks(w, head);
+    walk(withFeatures(w, head.features), decl, head);
+  });
 }

@@ -7,6 +7,7 @@ import { call, macroCall, macroInvocation, structLiteral } from "./calls.ts";
 import { items } from "./items.ts";
 import { FIELD, INTEGER, op, type Unary } from "../vocabulary.ts";
 import { parameter, pattern } from "./patterns.ts";
+import { stringLiteral } from "./texts.ts";
 import { optionalType, path, type, typeArguments, visibleLocal } from "./types.ts";
 import { nameOf, wasMacro, type Walk } from "./walk.ts";
 
@@ -103,7 +104,7 @@ function binary(w: Walk, node: Node): Expr {
 /** The items of an array have one type, so of a function among several only the signature is left. */
 export function itemType(items: readonly Expr[]): Expr {
   const [first = E.UNKNOWN] = items;
-  return items.length > 1 && first.kind !== "instance" ? unary("signature", first) : first;
+  return items.length > 1 && E.plain(first).kind !== "instance" ? unary("signature", first) : E.plain(first);
 }
 
 function array(w: Walk, node: Node): Expr {
@@ -263,7 +264,7 @@ export function expression(w: Walk, node: Node | undefined, expected?: Expr): Ex
     }
     case "string_literal":
     case "raw_string_literal":
-      if (tree.source[tree.start(node)] !== "b") return E.literal("str");
+      if (tree.source[tree.start(node)] !== "b") return stringLiteral(w, node);
       return E.instance(standardType("Slice", E.builtin("u8")));
     case "char_literal":
       return E.literal(tree.source[tree.start(node)] === "b" ? "u8" : "char");

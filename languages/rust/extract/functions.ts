@@ -53,7 +53,8 @@ export function functionItem(outer: Walk, node: Node): void {
     }
     const result = optionalType(w, tree.field(node, "return_type"));
     fn.type = isAsync ? standardType("Async", result ?? E.tuple([])) : result;
-    expression(w, body, result);
+    const value = expression(w, body, result);
+    if (result && (b.importsFramework || value.kind === "text")) b.assign(fn, value);
   });
 }
 
@@ -65,6 +66,7 @@ export function variable(outer: Walk, node: Node): void {
     const declared = type(w, tree.field(node, "type"));
     decl.type = /(thread|task)_local$/.test(head.macros.at(-1) ?? "") ? standardType("LocalKey", declared) : declared;
     linkWithC(w, node, decl, head);
-    w.b.block(() => w.b.passed(expression(w, value, declared)));
+    const given = w.b.block(() => w.b.passed(expression(w, value, declared)));
+    if (given.kind === "text") w.b.assign(decl, given);
   });
 }

@@ -14,6 +14,8 @@ const decoratorOf = (text: string): string => (/\s\s|[\n\t]|[([] | [)\]]|^.{400}
 export interface Remarks {
   readonly doc: string;
   readonly decorators: readonly string[];
+  /** Where each of those is written. */
+  readonly spans: readonly Span[];
   /** Where the first attribute begins, or else the item. */
   readonly start: number;
 }
@@ -21,12 +23,12 @@ export interface Remarks {
 /** Reads the remarks that begin between the end of one item and the start of the next. */
 export function remarksBetween(text: string, remarks: readonly Span[], from: number, to: number): Remarks {
   let doc = "";
-  let start = to;
-  const decorators: string[] = [];
+  const spans: Span[] = [];
   for (let i = firstFrom(remarks, from); i < remarks.length && remarks[i]!.start < to; i++) {
     const remark = text.slice(remarks[i]!.start, remarks[i]!.end);
     if (remark[0] !== "#") doc += `${textOf(remark)}\n`;
-    else if (decorators.push(decoratorOf(remark)) === 1) start = remarks[i]!.start;
+    else spans.push(remarks[i]!);
   }
-  return { doc: doc.trim(), decorators, start };
+  const decorators = spans.map(({ start, end }) => decoratorOf(text.slice(start, end)));
+  return { doc: doc.trim(), decorators, spans, start: spans[0]?.start ?? to };
 }

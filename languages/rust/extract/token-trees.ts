@@ -63,7 +63,7 @@ function chainOf(w: Walk, tokens: readonly Node[], argument: string | undefined)
       const isMacro = before === "!" && nameAt === i - 2;
       const isQuoted = before === "#" || (isMacro && QUOTING.test(words[nameAt]!));
       const values = isQuoted ? [] : tokenValues(w, token, argument);
-      if (isMacro) chain = macroResult(chain, words[nameAt]!, values);
+      if (isMacro) chain = macroResult(w, chain, words[nameAt]!, values);
       else if (word === "(" && nameAt === i - 1) chain = b.call(chain, values, token);
       else if (word === "{" && words[0] === "match" && words.indexOf("{") === i) {
         chain = unwrapped(tree.text(token), chain);

@@ -16,6 +16,7 @@ import { publicApi } from "./public-api.ts";
 import { regionOf } from "./region.ts";
 import { OPAQUE, isAbstract, isWhollyOutside } from "./shapes.ts";
 import { callableOf, projectedThroughDerefs, projection, settled, throughDerefs, traitOf } from "./traits.ts";
+import { unfold } from "./unfold.ts";
 
 function field(cx: Linker, type: Maybe, name: string): Meaning {
   if (type?.kind === "tuple") return type.items[Number(name)];
@@ -71,6 +72,7 @@ export const policy: Policy<Op> = {
   isTestOnly,
   region: regionOf,
   operate,
+  unfold,
   element: (cx, collection) => projectedThroughDerefs(cx, settled(cx, collection), "Item"),
   name: nameFrom,
   member,
