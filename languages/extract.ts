@@ -88,7 +88,7 @@ export async function extractAs(language: Language, path: string, text: string):
   const symbols = symbolRows([...builder.symbols.values()], { ...language, text, lines, moduleId });
   const keys = pathKeys(path);
   for (const key of outline.published.keys()) keys.push(publishedKey(key));
-  if (isUntyped.of(outline.root) || bodies.stores.length > 0) keys.push(FLOWS_KEY);
+  if (isUntyped.of(outline.root) || (bodies.stores.length > 0 && language.policy.inference)) keys.push(FLOWS_KEY);
   if (!outline.isPrelude) keys.push(...frameworkKeys(language, path, bodies));
   const encoded = encodeFacts(outline, bodies, lines);
   const damage = trees.flatMap((tree) => tree.damage());

@@ -1,5 +1,5 @@
 /** What the linker knows of a framework, and the few places where that changes a type. docs/frameworks.md is the guide. */
-import { PRELUDE_FOLDER, Space, type Decl, type Expr, type Reference } from "../facts/model.ts";
+import { PRELUDE_FOLDER, Space, type CallExpr, type Decl, type Expr, type Reference } from "../facts/model.ts";
 import type { Call } from "./calls.ts";
 import { declaredIn } from "./names.ts";
 import type { Linker } from "./policy.ts";
@@ -8,8 +8,15 @@ import type { Site, Wiring } from "./wiring.ts";
 
 type TextExpr = Extract<Expr, { kind: "text" }>;
 
-/** Reads the calls whose name, as written, matches. The name only saves time: the rule must look for evidence. */
-export type CallRule = readonly [names: RegExp, read: (site: Site, w: Wiring) => void];
+/**
+ * Reads the calls whose name, as written, matches, and that pass the test `when`. These only save time, which counts for a
+ * rule that takes any name: the rule must still look for evidence.
+ */
+export type CallRule = readonly [
+  names: RegExp,
+  read: (site: Site, w: Wiring) => void,
+  when?: (cx: Linker, call: CallExpr) => boolean,
+];
 
 /** Like a policy, it keeps no state, and reads other files through the linker only. */
 export interface Framework {

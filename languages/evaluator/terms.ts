@@ -196,14 +196,20 @@ export function argumentOf(call: Term<CallExpr>, position: number | undefined, n
   return arg && beside(call, arg);
 }
 
+/** A callee as it is written: without type arguments, and without an operation that holds it as its `callee`. */
+export function writtenCallee(call: CallExpr): Expr {
+  const callee = E.withoutArguments(call.callee);
+  return callee.kind === "op" && E.isExpr(callee.op.callee) ? callee.op.callee : callee;
+}
+
 /** The `a` of `a.b()`. It continues the way to the call, since in a chain of calls each gives back its receiver. */
 export function receiverOf(call: Term<CallExpr>): Term | undefined {
-  const callee = E.withoutArguments(call.expr.callee);
+  const callee = writtenCallee(call.expr);
   return callee.kind === "member" ? { ...call, expr: callee.object } : undefined;
 }
 
 /** The name that a call is written with. */
-export const calledName = ({ expr }: Term<CallExpr>): string => E.nameOf(E.withoutArguments(expr.callee));
+export const calledName = ({ expr }: Term<CallExpr>): string => E.nameOf(writtenCallee(expr));
 
 /** The whole names of what a value is outside the project, or of its ancestors there. A stub's is `file.Name`. */
 export function outsideNames(cx: Linker, value: Maybe): string[] {

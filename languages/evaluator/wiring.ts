@@ -16,7 +16,7 @@ import type { Framework } from "./framework.ts";
 import type { OpenFile } from "./outline-index.ts";
 import type { Linker } from "./policy.ts";
 import { symbolOf } from "./targets.ts";
-import { beside, isCall, itemsOf, sourcesOf, termOf, textsOf, valuesOf, type Term } from "./terms.ts";
+import { beside, isCall, itemsOf, sourcesOf, termOf, textsOf, valuesOf, writtenCallee, type Term } from "./terms.ts";
 
 /** A call as a rule sees it. In a loop over a list that is written out, there is one for each item. */
 export interface Site extends Term<CallExpr> {
@@ -48,7 +48,7 @@ export type Code = Decl | Term | undefined;
 
 export interface Route {
   readonly methods: readonly string[];
-  /** With `{name}` for each parameter, and `{*name}` for one that takes all the rest. */
+  /** With `{name}` for each parameter, and `{*name}` for one that takes all the rest. `{**}` does too, and is not shown. */
   readonly url: string;
   readonly handler: Code;
   readonly middleware?: readonly Code[];
@@ -107,6 +107,11 @@ export class Wiring {
   /** The file's symbols and impls. */
   get definitions(): OpenFile["bodies"]["definitions"] {
     return this.open.bodies.definitions;
+  }
+
+  /** What the file puts into members after they were declared, where its extractor records that. */
+  get stores(): OpenFile["bodies"]["stores"] {
+    return this.open.bodies.stores;
   }
 
   /** The id of the symbol or module that a declaration is, or lies in. */
@@ -234,7 +239,7 @@ export class Wiring {
       for (let link of decl ? valuesOf(decl) : []) {
         for (link = this.cx.policy.unfold?.(this.cx, link) ?? link; link.kind === "call" || link.kind === "member";) {
           if (!holders.has(link)) holders.set(link, decl!);
-          link = link.kind === "call" ? E.withoutArguments(link.callee) : link.object;
+          link = link.kind === "call" ? writtenCallee(link) : link.object;
         }
       }
     return holders.get(call);
@@ -257,11 +262,12 @@ export class Wiring {
   readCall(reference: Reference): void {
     const { expr, name, source } = reference;
     if (expr.kind !== "call") return;
-    const rules = this.cx.memo.cachedIn(this.cx.project, "rules", name, () =>
+    const named = this.cx.memo.cachedIn(this.cx.project, "rules", name, () =>
       this.cx.frameworks.flatMap((framework) =>
-        (framework.calls ?? []).flatMap(([names, read]) => (names.test(name) ? [{ framework, read }] : [])),
+        (framework.calls ?? []).flatMap(([names, read, when]) => (names.test(name) ? [{ framework, read, when }] : [])),
       ),
     );
+    const rules = named?.filter(({ when }) => !when || this.cx.memo.guarded(() => when(this.cx, expr)));
     if (!rules?.length) return;
     const holder = this.holderOf(expr) ?? source ?? this.file.root;
     const decorated = source?.decorators.some((each) => each === expr || each === expr.callee) ? source : undefined;

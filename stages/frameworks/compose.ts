@@ -82,7 +82,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
     waysTo(route.router!).map((way): WholeRoute => {
       const { protocol, method, target_id: handler_id, framework, path, line } = route;
       const pattern = urlOf(route.url!, way);
-      const url = pattern.replaceAll("{*", "{");
+      const url = pattern.replace("{**}", "").replaceAll("{*", "{");
       const around = [{ router: `* ${framework}`, prefix: "" }, ...way.steps].flatMap(({ router, prefix }) =>
         (middleware.get(router) ?? []).filter((each) => isUnder(pattern, joinUrl(prefix, each.url!))),
       );

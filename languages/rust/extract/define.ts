@@ -48,7 +48,8 @@ export function define(
   });
   b.symbols.get(decl)!.start = remarks.start;
   enter(w, decl, head);
-  if (head.attributes.length > 0 && (kind === "function" || kind === "namespace")) decl.decorators = decoratorsIn(w, head);
+  if (head.attributes.length > 0 && (kind === "function" || kind === "namespace"))
+    decl.decorators = decoratorsIn(w, head);
   b.within(decl, () => {
     referToHooks(w, head);
     walk(withFeatures(w, head.features), decl, head);

@@ -12,7 +12,10 @@ import type { Walk } from "./walk.ts";
 
 /** For the attributes of each name, the keys whose value is the path of a function or a constant. */
 const HOOKS: readonly (readonly [attribute: RegExp, keys: RegExp])[] = [
-  [/\b(serde|schemars)\s*\(/, /^(default|getter|skip_serializing_if|((de)?serialize_|schema_)?with|example|transform)$/],
+  [
+    /\b(serde|schemars)\s*\(/,
+    /^(default|getter|skip_serializing_if|((de)?serialize_|schema_)?with|example|transform)$/,
+  ],
   [
     /\b(arg|clap|command|structopt|argh)\s*\(/,
     /^(value_parser|validator|default_\w+|(try_)?from_(os_)?str(_fn)?|(long_|after_|before_)?(about|help|version)|styles)$/,
