@@ -356,8 +356,8 @@ test("history and owner say that a nested repository keeps its own commits", asy
 
 test("a folder with too many files to look for their names is no all-clear", async () => {
   const files = Object.fromEntries(Array.from({ length: 301 }, (_, n) => [`jobs/job${n}.py`, "pass\n"]));
-  const { ask, root } = await indexed({ ...TESTED, ...files });
-  writeTree(Object.fromEntries(Object.keys(files).map((path) => [path, "print(1)\n"])), root);
-  await refresh({ root, stateDir: join(root, ".brain") }, { skip: ["embed"] });
-  expect((await ask("review")).risk.blind_spots.join()).toContain("were not searched for the names of these 301 files");
+  const { ask } = await indexed({ ...TESTED, ...files });
+  expect((await ask("impact", { target: "jobs" })).risk.blind_spots.join()).toContain(
+    "were not searched for the names of these 301 files",
+  );
 });

@@ -110,7 +110,20 @@ export function member(cx: Linker, object: Value, name: string, space: number): 
   if (object.kind === "tuple") return external(`tuple.${name}`);
   if (object.kind === "instance" && name === "__class__") return asStatic(object);
   if (isStandard(object, "type") && object.kind === "instance") return memberOf(cx, classOf(object), name, space);
-  return memberByLineage(cx, object, name, space);
+  return memberByLineage(cx, object, name, space) ?? ofTestCase(cx, object, name);
+}
+
+/** The commonest members that a class has from a base outside the project. Of any other, nothing proves where it is. */
+const TEST_CASE_METHOD = new RegExp(
+  "^(fail|skipTest|subTest|add(Class)?Cleanup|assert(Not)?(Almost|Count|Dict|List|MultiLine|Sequence|Set|Tuple)?Equal|" +
+    "assert(True|False|Is(Not)?(None)?|(Not)?(In|IsInstance|Regex)|(Greater|Less)(Equal)?|(Raises|Warns)(Regex)?|(No)?Logs))$",
+);
+
+function ofTestCase(cx: Linker, object: Value, name: string): Meaning {
+  const isTestCase = (base: Value): boolean => base.kind === "external" && base.name.endsWith("TestCase");
+  return TEST_CASE_METHOD.test(name) && lineageOf(cx, object).some(isTestCase)
+    ? external(`unittest.TestCase.${name}`)
+    : undefined;
 }
 
 /** An instance of `type[X]` is the class `X`. */
