@@ -21,6 +21,7 @@ async function withoutHarmless(paths: readonly string[]): Promise<string[]> {
 /** The host of a process that never writes. */
 export const readingHost: Host = {
   parseSymbols,
+  rewire: async (input) => (await import("./rewire.ts")).rewire(input),
   checkout: async (graph) => (await import("./checkout.ts")).surveyCheckout(graph),
   withoutHarmless,
   refresh: readOnly,

@@ -12,6 +12,7 @@ import { locate } from "./code/locate.ts";
 import { moduleContents } from "./code/module.ts";
 import { refs } from "./code/refs.ts";
 import { symbolInfo } from "./context/symbol.ts";
+import { routes } from "./code/routes.ts";
 import { trace } from "./code/trace.ts";
 import type { Tool } from "./core/define.ts";
 import { context } from "./context/context.ts";
@@ -37,6 +38,7 @@ export const TOOLS: readonly Tool[] = [
   calls,
   trace,
   refs,
+  routes,
   file,
   moduleContents,
   deps,

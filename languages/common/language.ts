@@ -1,7 +1,8 @@
 import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Framework } from "../evaluator/framework.ts";
-import type { Policy } from "../evaluator/policy.ts";
+import type { Linker, Policy } from "../evaluator/policy.ts";
+import type { Outline } from "../facts/model.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
@@ -60,6 +61,8 @@ export interface Language {
   readonly unparsed?: RegExp;
   readonly policy: Policy;
   readonly conventions: Conventions;
+  /** Whether a file is known to belong to a program that is run, and not to a library that others import. */
+  isApplication?(cx: Linker, file: Outline): boolean;
   /** Languages that share a policy share these too. */
   readonly frameworks?: readonly Framework[];
   /** Stubs of the standard library, written in the language itself. */

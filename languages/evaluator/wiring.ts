@@ -124,7 +124,7 @@ export class Wiring {
     this.rows.push({
       ...{ file: file.path, kind, framework, path: file.path, line: place.line, col: place.col },
       ...{ source_id: this.idOf(place.source), target_id: null, protocol: null, router: null, inner: null },
-      ...{ method: null, url: null, name: null, is_guess: false, ...fields },
+      ...{ method: null, url: null, name: null, first_line: null, last_line: null, is_guess: false, ...fields },
     });
   }
 
@@ -159,9 +159,11 @@ export class Wiring {
     const wrapped = this.codeOf(handler);
     const whole = spelled(joinUrl(router.prefix ?? "", url));
     const target_id = wrapped.length > 0 ? this.idOf(wrapped.at(-1)) : null;
+    const span = this.open.bodies.spans.find(({ decl }) => decl === wrapped.at(-1));
+    const lines = span && { first_line: span.line, last_line: span.endLine };
     const common = { router: router.key, is_guess: router.isGuess ?? false, url: whole };
     for (const method of methods)
-      this.add("route", { ...common, protocol, method: method.toUpperCase(), target_id, name: name ?? null });
+      this.add("route", { ...common, ...lines, protocol, method: method.toUpperCase(), target_id, name: name ?? null });
     for (const each of [...(router.middleware ?? []), ...middleware, ...wrapped.slice(0, -1)])
       for (const decl of this.codeOf(each))
         this.add("middleware", { ...common, router: null, target_id: this.idOf(decl) });

@@ -61,7 +61,7 @@ export class Builder {
   readonly lines: Lines;
   readonly symbols = new Map<Decl, SymbolDraft>();
   readonly locals = new Locals();
-  private readonly bodies: Bodies = { definitions: [], imports: [], stores: [], references: [] };
+  private readonly bodies: Bodies = { definitions: [], imports: [], stores: [], spans: [], references: [] };
   /** Whether the file has imported a framework so far. More of its values are then worth keeping. */
   importsFramework = false;
   private source: SymbolDraft | undefined;
@@ -179,10 +179,22 @@ export class Builder {
     const { scope: outerScope, source: outerSource } = this;
     this.scope = scope;
     this.source = this.symbols.get(scope) ?? outerSource;
+    const before = this.bodies.references.length;
     const result = walk();
+    if (scope.kind === "lambda") this.noteSpan(scope, before);
     this.scope = outerScope;
     this.source = outerSource;
     return result;
+  }
+
+  private noteSpan(decl: Decl, firstReference: number): void {
+    const { references, spans } = this.bodies;
+    let [start, end] = [Infinity, -1];
+    for (let i = firstReference; i < references.length; i++) {
+      start = Math.min(start, references[i]!.offset);
+      end = Math.max(end, references[i]!.offset);
+    }
+    if (end >= 0) spans.push({ decl, line: this.lines.lineAt(start), endLine: this.lines.lineAt(end) });
   }
 
   block<Result>(walk: () => Result): Result {
@@ -298,7 +310,14 @@ export class Builder {
       if (decl) return decl.kind === "import" || this.symbols.has(standsFor(decl));
       return expr.kind !== "member" || expr.object !== E.UNKNOWN;
     };
-    return { ...this.bodies, stores: this.usefulStores(), references: this.bodies.references.filter(mayNameSymbol) };
+    // Only one that is passed to a call can be a handler, and the others need not be stored at all.
+    const spans = this.bodies.spans.filter(({ decl }) => decl.context?.kind === "argument");
+    return {
+      ...this.bodies,
+      spans,
+      stores: this.usefulStores(),
+      references: this.bodies.references.filter(mayNameSymbol),
+    };
   }
 
   /** The further values of a local are worth a round of inference only if it, or one of its methods, is called. */

@@ -239,6 +239,7 @@ export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: U
       target: input.expr(),
     })),
     stores: input.list(() => ({ target: input.expr()!, value: input.expr()! })),
+    spans: input.list(() => ({ decl: input.decl()!, line: input.number(), endLine: input.number() })),
     nextReference: () => input.reference(),
   };
 }

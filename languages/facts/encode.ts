@@ -198,7 +198,7 @@ class Encoder {
 function writeBodies(
   encoder: Encoder,
   out: Integers,
-  { definitions, imports, stores, references }: Bodies,
+  { definitions, imports, stores, spans, references }: Bodies,
   lines: Lines,
 ): void {
   out.push(definitions.length);
@@ -228,6 +228,8 @@ function writeBodies(
     out.push(encoder.expr(target));
     out.push(encoder.expr(value));
   }
+  out.push(spans.length);
+  for (const { decl, line, endLine } of spans) for (const field of [encoder.decl(decl), line, endLine]) out.push(field);
   for (const { kind, expr, name, offset, source } of references) {
     const line = lines.lineAt(offset);
     const fields = out.reserve(6);

@@ -191,6 +191,8 @@ export interface Bodies {
   readonly definitions: { readonly decl: Decl; readonly line: number }[];
   readonly imports: Import[];
   readonly stores: Store[];
+  /** For each function without a name that refers to anything: the lines of its first and last reference. */
+  readonly spans: { readonly decl: Decl; readonly line: number; readonly endLine: number }[];
   readonly references: RecordedUse[];
 }
 

@@ -6,6 +6,7 @@ import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
+import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
 
 const GRAMMAR: Grammar = { name: "go", package: "tree-sitter-go" };
@@ -23,6 +24,7 @@ export const go: Language = {
   grammar: () => GRAMMAR,
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
+  isApplication,
   conventions,
   frameworks,
 };

@@ -5,6 +5,7 @@ import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
 import { frameworks } from "./frameworks/index.ts";
+import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 
@@ -23,6 +24,7 @@ export const java: Language = {
   grammar: () => GRAMMAR,
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
+  isApplication,
   conventions,
   frameworks,
   prelude,

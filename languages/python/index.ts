@@ -5,6 +5,7 @@ import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
+import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 import { extract } from "./extract/statements.ts";
@@ -24,6 +25,7 @@ export const python: Language = {
   grammar: () => GRAMMAR,
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
   policy,
+  isApplication,
   conventions,
   frameworks,
   prelude,

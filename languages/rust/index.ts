@@ -4,6 +4,7 @@ import { GRAMMAR, parseWithMacros } from "./source/expansion.ts";
 import { extract } from "./extract/items.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
+import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
 import { PRELUDE } from "./prelude.ts";
 
@@ -22,6 +23,7 @@ export const rust: Language = {
     return [{ tree, extract: (builder) => extract(builder, omitted) }];
   },
   policy,
+  isApplication,
   conventions,
   frameworks,
   prelude: PRELUDE,

@@ -2,6 +2,7 @@ import { type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
 import { frameworks } from "./frameworks/index.ts";
+import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { namedManifests } from "./link/named-manifests.ts";
@@ -16,6 +17,7 @@ const family = {
   grammar: grammarFor,
   parse: async (path: string, text: string): Promise<Parsed[]> => [{ tree: await parse(path, text), extract }],
   policy,
+  isApplication,
   conventions,
   frameworks,
   prelude,

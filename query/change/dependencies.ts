@@ -4,7 +4,7 @@ import { LINKS, SENT_EVENTS, UNRESOLVED, type Link } from "../../schema/tables/d
 import type { Graph } from "../core/graph.ts";
 import type { PackedRows } from "../core/packed-rows.ts";
 import { rawSql, sql } from "../core/sql.ts";
-import type { BriefSymbol } from "../core/symbols.ts";
+import { INLINE_HANDLERS, type BriefSymbol } from "../core/symbols.ts";
 import { WITH_ROLES } from "./suite.ts";
 
 /** How much less likely each step makes it that the dependency runs: four points about halve the chance. */
@@ -62,6 +62,7 @@ const NODES = sql`
   SELECT id, name, qualified_name, kind, path, line, if(test_role = 'case', signature, '') AS signature,
          complexity, is_test, test_role
   FROM (${WITH_ROLES})
+  UNION ALL SELECT id, name, name, 'function', path, line, '', 1, false, NULL FROM (${INLINE_HANDLERS})
   UNION ALL SELECT path, path, path, 'file', path, 1, '', 0, is_test, NULL FROM files WHERE kind = 'code'
   UNION ALL SELECT DISTINCT dependency, '', '', 'name', '', 0, '', 0, false, NULL FROM (${rawSql(`${UNRESOLVED} UNION ALL ${SENT_EVENTS}`)})`;
 

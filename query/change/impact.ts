@@ -3,6 +3,8 @@ import { neighbourRows, withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import { nodeOf } from "../core/diagram.ts";
 import type { Graph } from "../core/graph.ts";
+import { idsIn } from "../core/items.ts";
+import { titleOf } from "../core/routes.ts";
 import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
@@ -11,21 +13,22 @@ import { sectionsAbout } from "../documents/mentioning.ts";
 import { hasCommits } from "../history/subject.ts";
 import { listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
 import { findAllMentions } from "../unseen/named-files.ts";
-import { isPublic } from "./api-changes.ts";
+import { apiTest, isPublic } from "./api-changes.ts";
 import { filesChangedWith, type CoChange } from "./co-change.ts";
 import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { blindSpotsOfRisk, churnFinding, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
+import { routesThrough, servingFinding } from "./served.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
 const CENTRAL_TESTS = 100;
 const CO_CHANGE = { leastCommits: 2, leastShare: 0.05 };
 
-function publicFinding({ target, symbols }: Origins): Finding | undefined {
+async function publicFinding(graph: Graph, { target, symbols }: Origins): Promise<Finding | undefined> {
   const exposed = target.type === "symbol" ? [target.symbol] : symbols;
-  if (!exposed.some(isPublic)) return undefined;
+  if (!exposed.some(isPublic) || !exposed.some(await graph.memo(apiTest))) return undefined;
   return { points: 1, reason: "Public API: it is exported, so code outside the project may use it." };
 }
 
@@ -51,7 +54,7 @@ export const impact = defineQuery({
   command: "impact",
   tool: "impact_analysis",
   description:
-    "Tells what a change to a symbol or a file can break: callers by distance, overrides, subtypes, other uses, " +
+    "Tells what a change to a symbol or a file can break: callers by distance, overrides, subtypes, other uses, routes, " +
     "mentions in text, importers, tests, documents and files that change with it, and a risk with its reasons. Use before editing.",
   input: z.object({
     target: anyTarget,
@@ -65,6 +68,7 @@ export const impact = defineQuery({
     "possible_callers",
     "overrides",
     "uses",
+    "routes",
     "mentions",
     "importers",
     "modules",
@@ -85,18 +89,21 @@ export const impact = defineQuery({
       findAllMentions(graph, origins.symbols, origins.wholeFiles),
     ]);
     const { callers, overrides, uses } = dependents;
-    const [blindSpots, reach, importers] = await Promise.all([
+    const [blindSpots, reach, importers, routes, exported] = await Promise.all([
       blindSpotsOfRisk(graph, host, { symbols: origins.symbols, paths: origins.wholeFiles, mentions }, dependents),
       reachFinding(graph, dependents),
       importersOf(graph, origins, dependents),
+      routesThrough(graph, idsIn(origins.symbols)),
+      publicFinding(graph, origins),
     ]);
     const modules = await modulesOf(graph, [...callers, ...overrides, ...uses, ...importers]);
-    const findings = [reach, publicFinding(origins), testFinding(found, blindSpots.length > 0), churn];
+    const findings = [reach, servingFinding(routes) ?? exported, testFinding(found, blindSpots.length > 0), churn];
     return {
       target: describeTarget(target),
       depth,
       risk: riskOf(findings, blindSpots),
       ...dependents,
+      routes,
       ...listMentions(mentions),
       importers,
       modules,
@@ -115,6 +122,10 @@ export const impact = defineQuery({
     { title: "Possible callers", rows: neighbourRows(answer.possible_callers) },
     { title: "Overrides and subtypes", rows: answer.overrides.map(relativeRow) },
     { title: "Other uses", rows: neighbourRows(answer.uses) },
+    {
+      title: "Routes",
+      rows: answer.routes.map((route) => ({ route: titleOf(route), relation: route.relation, at: place(route) })),
+    },
     mentionBlock(answer),
     { title: "Importers", rows: answer.importers.map((importer) => ({ at: place(importer) })) },
     { title: "Modules", rows: answer.modules.map(({ name, dependents }) => ({ module: name, dependents })) },

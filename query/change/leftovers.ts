@@ -64,18 +64,19 @@ function nearestLine(lines: readonly string[], known: number, written: string): 
   return undefined;
 }
 
-/** A use counts if its file still holds the name. */
+/** A use counts if its file still holds the name. The requests have none, and are where the working tree has them. */
 export async function leftoversOf(
   graph: Graph,
   symbols: readonly SymbolRow[],
   paths: readonly string[],
+  requests: readonly Use[],
 ): Promise<Leftover[]> {
-  const uses = (await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths)])).flat();
+  const uses = (await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths), requests])).flat();
   const found = new Map<string, Leftover>();
   for (const [path, own] of groupBy(uses, (use) => use.path)) {
     const lines = await linesNow(graph, path);
     for (const { symbol, written, line: known, is_certain: isBound } of own) {
-      const line = nearestLine(lines, known, written);
+      const line = written ? nearestLine(lines, known, written) : known;
       const key = `${path}:${line}`;
       if (line === undefined || found.get(key)?.is_certain) continue;
       found.set(key, { symbol, path, line, text: excerpt(lines[line - 1]), is_certain: isBound && line === known });

@@ -23,6 +23,8 @@ export interface Reach {
 export interface Bounds {
   /** Whether loading a file counts as running it. */
   readonly followImports?: boolean;
+  /** Whether it takes no step that is a guess. */
+  readonly isCertain?: boolean;
   /** Ends the walk at the first node that passes. */
   readonly until?: (node: number) => boolean;
 }
@@ -48,7 +50,7 @@ export function reachFrom(dependencies: Dependencies, origins: Iterable<string>,
         const from = dependent[edge]! + (link === "dispatch" ? nodes.length : 0);
         const total = reached + dependencies.cost[edge]!;
         if (total >= cost[from]! || (link === "import" && !bounds.followImports)) continue;
-        if (place !== node && !dispatches(own)) continue;
+        if ((place !== node && !dispatches(own)) || (bounds.isCertain && !isCertain(own))) continue;
         cost[from] = total;
         next[from] = place;
         label[from] = own;

@@ -17,16 +17,25 @@ interface Found extends Pick<Review, "files" | "api_changes" | "untested" | "bro
   readonly question: Question;
 }
 
+function spellApi(changes: Review["api_changes"]): string {
+  const routes = changes.filter(({ is_route }) => is_route).length;
+  const parts = [
+    routes > 0 && counted(routes, "route"),
+    routes < changes.length && counted(changes.length - routes, "symbol"),
+  ];
+  return parts.filter(Boolean).join(" and ");
+}
+
 export async function riskOfReview(graph: Graph, host: Host, found: Found): Promise<Risk> {
   const { files, existing, dependents, api_changes, untested, broken_references, leftInText, question } = found;
-  const breaking = api_changes.filter(({ change }) => change !== "added").length;
+  const breaking = api_changes.filter(({ change }) => change !== "added");
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
   // That nothing differs is git's word, and needs no graph.
   const isUnchanged = files.length === 0 && question.unseen?.length === 0;
   const blindSpots = isUnchanged ? [] : await blindSpotsOfRisk(graph, host, question, dependents);
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),
-    breaking > 0 && { points: 2, reason: `Public API: ${counted(breaking, "symbol")} removed or changed.` },
+    breaking.length > 0 && { points: 2, reason: `Public API: ${spellApi(breaking)} removed or changed.` },
     untested.length > 0 && {
       points: 2,
       reason: `No test ${blindSpots.length > 0 ? "is known to reach" : "reaches"} ${counted(untested.length, "changed function")}.`,

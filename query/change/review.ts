@@ -6,7 +6,7 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
 import type { Host } from "../core/host.ts";
-import { distinct } from "../core/items.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
@@ -15,7 +15,7 @@ import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
 import { findMentions, listMentions, withMentionText, type Weighed } from "../unseen/mentions.ts";
-import { apiChangesAmong, isPublic } from "./api-changes.ts";
+import { apiChangesAmong, apiTest, isPublic } from "./api-changes.ts";
 import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
@@ -24,6 +24,7 @@ import { isSettings } from "./outside-code.ts";
 import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
 import { riskOfReview } from "./review-risk.ts";
+import { routeChangesOf } from "./route-changes.ts";
 import { selectTests } from "./selection.ts";
 import { diffSymbols, latest, type SymbolChange, type VersionPair } from "./symbol-diff.ts";
 import { pathsTouched, workingDiff } from "./working-diff.ts";
@@ -120,6 +121,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     parseChanges(graph, host, files),
   ]);
   const { changes, changedTops } = diffSymbols(pairs);
+  const rerouted = await routeChangesOf(graph, host, pairs, { changes, changedTops });
   const inCode = changes.filter((change) => !latest(change).is_test);
   const existing = inCode.filter(({ before }) => before !== undefined);
   const parsed = pairs.flatMap(({ after }) => after?.symbols ?? []);
@@ -134,11 +136,16 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const [dependents, broken_references, tests, untested, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
-      leftoversOf(graph, gone, gonePaths),
+      leftoversOf(graph, gone, gonePaths, rerouted.stranded),
       selectTests(graph, {
         files: paths.filter((path) => !compared.has(path) || isSettings(languages, path)),
         // A graph from after the change has no edge to what is gone, but still has the imports of its file.
-        parts: [...changes.flatMap(idsOf), ...changedTops, ...gone.map(({ path }) => path)],
+        parts: [
+          ...changes.flatMap(idsOf),
+          ...changedTops,
+          ...pathsIn([...gone, ...rerouted.stranded]),
+          ...rerouted.handlers,
+        ],
         parsed,
       }),
       untestedAmong(graph, inCode, pairs),
@@ -149,7 +156,9 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       uncomparedAmong(graph, paths, pairs),
     ]);
 
-  const api_changes = apiChangesAmong(changes);
+  const api_changes = [...rerouted.changes, ...apiChangesAmong(changes, await graph.memo(apiTest))].sort(
+    (a, b) => Number(a.change === "added") - Number(b.change === "added"),
+  );
   const { results, ...selection } = tests;
   return {
     base: commit,

@@ -3,7 +3,7 @@ import type { Graph } from "../core/graph.ts";
 import { idsIn } from "../core/items.ts";
 import { citedSymbolsById, type BriefSymbol, type CitedSymbol } from "../core/symbols.ts";
 import { callsFrom, callsTo, type Call, type Site } from "./lookups.ts";
-import { runBy, standIns, withConstructors, type Direction, type Origin, type Route } from "./routes.ts";
+import { runBy, standIns, withConstructors, type Direction, type Origin, type StandIn } from "./stand-ins.ts";
 
 /** One end of a call: a symbol, or the code at the top of a file, whose kind is `module`. */
 export type CallNode = BriefSymbol<string> & { is_test?: boolean };
@@ -14,7 +14,7 @@ export interface Step {
   readonly node: CallNode;
   readonly depth: number;
   readonly sites: readonly Site[];
-  /** The base method or foreign declaration that the sites name, if none names the called symbol itself. */
+  /** The route, event, base method or foreign declaration that the sites name, if none names the called symbol itself. */
   readonly via: string | undefined;
   /** Whether every site rests on types that were inferred from use. */
   readonly isInferred: boolean;
@@ -32,23 +32,25 @@ interface Arc {
 const MOST_NODES = 5000;
 
 async function arcsOf(graph: Graph, origins: readonly Origin[], direction: Direction): Promise<Arc[]> {
-  const routes = await standIns(graph, await withConstructors(graph, origins, direction), direction);
-  const byId = groupBy(routes, (route) => route.id);
-  const along = (site: Call, { isDynamic }: Route, from: string, callee: string): Arc[] =>
+  const standing = await standIns(graph, await withConstructors(graph, origins, direction), direction);
+  const byId = groupBy(standing, (standIn) => standIn.id);
+  const along = (site: Call, { isDynamic }: StandIn, from: string, callee: string): Arc[] =>
     site.dispatches || !isDynamic ? [{ from, site, callee, isDynamic }] : [];
 
   if (direction === "callers") {
     return (await graph.lookup(callsTo, byId.keys())).flatMap((site) =>
-      byId.get(site.dependency)!.flatMap((route) => along(site, route, route.origin, route.origin)),
+      byId.get(site.dependency)!.flatMap((standIn) => along(site, standIn, standIn.origin, standIn.origin)),
     );
   }
   const sites = await graph.lookup(callsFrom, byId.keys());
   const named = sites.map((site) => site.dependency);
-  const onward = groupBy(await runBy(graph, named), (route) => route.origin);
+  const onward = groupBy(await runBy(graph, named), (standIn) => standIn.origin);
   return sites.flatMap((site) =>
     byId
       .get(site.source_id)!
-      .flatMap(({ origin }) => onward.get(site.dependency)!.flatMap((route) => along(site, route, origin, route.id))),
+      .flatMap(({ origin }) =>
+        onward.get(site.dependency)!.flatMap((standIn) => along(site, standIn, origin, standIn.id)),
+      ),
   );
 }
 
@@ -87,7 +89,8 @@ async function stepFrom(
     const node = direction === "callers" ? (symbols.get(site.source_id) ?? topOfFile(site)) : symbols.get(callee);
     const named = symbols.get(site.dependency);
     const isIndirect = (arc: Arc): boolean => arc.isDynamic || named?.family !== symbols.get(arc.callee)?.family;
-    const via = group.every(isIndirect) ? named?.qualified_name : undefined;
+    const ways = group.map((arc) => arc.site.via ?? (isIndirect(arc) ? named?.qualified_name : undefined));
+    const via = ways.every(Boolean) ? ways[0] : undefined;
     const sites = [...new Set(group.map((arc) => arc.site))];
     return node ? [{ from, node, depth, via, sites, isInferred: sites.every((each) => each.is_inferred) }] : [];
   });

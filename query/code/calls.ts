@@ -2,15 +2,24 @@ import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import { nodeOf, type DiagramEdge } from "../core/diagram.ts";
+import type { Graph } from "../core/graph.ts";
 import { count, namesakePath, target } from "../core/shared-inputs.ts";
-import { brief, heading } from "../core/symbols.ts";
+import { brief, heading, place } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { calledName } from "../core/names.ts";
+import { entryPointsAmong } from "../core/routes.ts";
 import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, wayOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
-function noCallers(symbol: SymbolRow, possible: readonly Neighbour[], isBlind: boolean): string {
+async function noCallers(
+  graph: Graph,
+  symbol: SymbolRow,
+  possible: readonly Neighbour[],
+  isBlind: boolean,
+): Promise<string> {
+  const [entry] = await entryPointsAmong(graph, [symbol.id]);
+  if (entry) return `No call is known to reach it. It is run from outside: ${entry.reason} (${place(entry)}).`;
   const name = calledName(symbol);
   if (possible.length > 0) {
     return `No call is known to reach it, but unresolved calls or uses as a value of "${name}" exist: see possible_callers.`;
@@ -26,7 +35,7 @@ export const calls = defineQuery({
   tool: "get_call_graph",
   description:
     "Lists who calls a function and what it calls, with the line of each call. Use instead of grep to find callers: " +
-    "calls are bound by scope and type, not by name, and followed through interfaces and overrides (`via`); `inferred` marks one " +
+    "calls are bound by scope and type, not by name, and followed through interfaces, overrides and HTTP requests (`via`); `inferred` marks one " +
     "that rests on types seen at call sites. " +
     "Calls that could not be bound are listed apart, as possible_callers.",
   input: z.object({
@@ -54,7 +63,7 @@ export const calls = defineQuery({
       callers: up?.neighbours ?? [],
       callees: down?.neighbours ?? [],
       possible_callers: possible,
-      ...(isUncalled && { note: noCallers(symbol, possible, unseen?.blind_spots !== undefined) }),
+      ...(isUncalled && { note: await noCallers(graph, symbol, possible, unseen?.blind_spots !== undefined) }),
       ...unseen,
       truncated: up?.truncated || down?.truncated,
     };

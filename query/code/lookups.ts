@@ -1,20 +1,26 @@
 /** The rows of `dependencies` and `relations` that questions about calls fetch by key. */
 import type { RefRow, RelationRow } from "../../schema/tables/code.ts";
-import { dependenciesBy, POSSIBLE_CALLS } from "../../schema/tables/dependencies.ts";
+import { dependenciesBy, POSSIBLE_CALLS, RECEIVED_EVENTS, SENT_EVENTS } from "../../schema/tables/dependencies.ts";
 import type { DependencyRow, Link, PossibleCallerRow } from "../../schema/tables/dependencies.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { rawSql, sql } from "../core/sql.ts";
 
 export type Site = Pick<RefRow, "path" | "line" | "col" | "source_id">;
-export type Call = Site & Pick<DependencyRow, "dependency" | "dispatches" | "is_inferred">;
+export type Call = Site & Pick<DependencyRow, "dependency" | "dispatches" | "is_inferred"> & { via: string | null };
 export type PossibleCall = Site & Pick<DependencyRow, "dependency"> & Pick<PossibleCallerRow, "reason">;
 
+const SITE = "path, line, col, source_id, dispatches, is_inferred";
+
+/** A request counts as a call of what its route runs, and an event as a call of what receives it. */
+const CALLS = rawSql(`
+  SELECT ${SITE}, dependency, route AS via FROM ${dependenciesBy("call", "request", "middleware")} WHERE is_certain
+  UNION ALL
+  SELECT ${SITE}, receiver, dependency FROM (${SENT_EVENTS}) JOIN (${RECEIVED_EVENTS}) AS r(dependency, receiver) USING (dependency)`);
+
 const callsBy = (key: keyof Call): Lookup<Call> => ({
-  rows: rawSql(
-    `SELECT path, line, col, source_id, dependency, dispatches, is_inferred FROM ${dependenciesBy("call")} WHERE is_certain`,
-  ),
+  rows: sql`SELECT * FROM (${CALLS})`,
   key,
-  order: "path, line, col, dependency",
+  order: "path, line, col, dependency, via",
 });
 
 export const callsTo = callsBy("dependency");

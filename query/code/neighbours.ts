@@ -5,12 +5,12 @@ import { idsIn, testsLast } from "../core/items.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
 import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
 import { bearersOf, callNamesOf, callsTo, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
-import type { Direction } from "./routes.ts";
+import type { Direction } from "./stand-ins.ts";
 
 /** A caller or callee, as answers cite it. */
 export interface Neighbour extends CallNode {
   depth?: number;
-  /** The base method or foreign declaration through which the call is made. */
+  /** The route, event, base method or foreign declaration through which the call is made. */
   via?: string;
   /** The call rests on types that were inferred from use, and on no declaration. */
   inferred?: true;
@@ -91,6 +91,7 @@ export async function neighboursAt(
 }
 
 const LIKELIEST_FIRST: readonly PossibleCall["reason"][] = [
+  "request that may match",
   "used as a value",
   "unresolved call",
   "inferred as another",

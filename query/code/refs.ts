@@ -11,7 +11,7 @@ import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { findMentions, listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
 import { callNamesOf } from "./lookups.ts";
-import { standIns, withConstructors } from "./routes.ts";
+import { standIns, withConstructors } from "./stand-ins.ts";
 
 interface Reference {
   path: string;
@@ -50,15 +50,15 @@ export const refs = defineQuery({
   detail: ["within"],
   run: async (graph, { name, path, kind, ...paging }, host) => {
     const symbol = await resolveSymbol(graph, { target: name, path });
-    const [routes, names] = await Promise.all([
+    const [standing, names] = await Promise.all([
       withConstructors(graph, [symbol]).then((own) => standIns(graph, own, "callers")),
       graph.lookup(callNamesOf, [symbol.id]),
     ]);
-    const certain = idsIn(routes.filter((route) => !route.isDynamic));
+    const certain = idsIn(standing.filter((standIn) => !standIn.isDynamic));
     const found = await graph.rows<Reference & { is_possible: boolean }>(sql`
       WITH bound AS (
         SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible, resolution = 'inferred' AS inferred
-        FROM refs WHERE ${isOneOf("target_id", idsIn(routes))}
+        FROM refs WHERE ${isOneOf("target_id", idsIn(standing))}
       ), uses AS (
         FROM bound
         UNION ALL

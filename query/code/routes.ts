@@ -1,79 +1,137 @@
-/**
- * A call need not name the code that it runs. `store.save()` names `Store.save` and may run `DiskStore.save`, and
- * `Cart()` names a class or its constructor. A *route* leads from a symbol to another that stands for it in this way.
- */
+import { z } from "zod";
 import { groupBy } from "../../schema/group.ts";
-import type { Link } from "../../schema/tables/dependencies.ts";
+import type { RequestRow, RouteRow } from "../../schema/tables/frameworks.ts";
+import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { isTypeId } from "../core/symbols.ts";
-import { constructionsOf, standInsOf } from "./lookups.ts";
+import { idsIn } from "../core/items.ts";
+import { allRoutes, routesMeant, titleOf } from "../core/routes.ts";
+import { shortText } from "../core/shared-inputs.ts";
+import { isOneOf, sql } from "../core/sql.ts";
+import { place } from "../core/symbols.ts";
+import { counted } from "../core/text.ts";
+import { withBlindSpots } from "../unseen/blind-spots.ts";
+import { symbolMap } from "./call-walk.ts";
 
-export type Direction = "callers" | "callees";
+/** `calls` lists them all. */
+const MOST_SENDERS = 5;
 
-export interface Origin {
-  readonly id: string;
-  readonly kind: string;
+interface Sender {
+  within: string | null;
+  path: string;
+  line: number;
+  /** Too little of its URL is known to be sure. */
+  possible?: true;
 }
 
-export interface Route {
-  readonly origin: string;
-  readonly id: string;
-  /** Whether the way includes an override, so that only a call that dispatches takes it. */
-  readonly isDynamic: boolean;
+interface ListedRoute extends Pick<RouteRow, "kind" | "method" | "url" | "framework" | "path" | "line"> {
+  /** Null if the project has none. Without a name if it is written where the route is. */
+  handler: { id?: string; qualified_name?: string; path: string; line: number } | null;
+  middleware: string[];
+  requests: Sender[];
+  request_count: number;
+  tests: Sender[];
+  test_count: number;
 }
 
-const routeFrom = (origin: string, id = origin): Route => ({ origin, id, isDynamic: false });
+type Sent = Pick<RequestRow, "route_id" | "path" | "line" | "is_certain"> & { within: string | null; is_test: boolean };
 
-/** The routes, and all that continue them along the links, towards the given end of each. */
-async function extend(
-  graph: Graph,
-  start: readonly Route[],
-  towards: "dependent" | "dependency",
-  links: readonly Link[],
-): Promise<Route[]> {
-  const routes: Route[] = [];
-  const seen = new Set<string>();
-  const isNew = ({ origin, id }: Route): boolean => !seen.has(`${origin} ${id}`) && !!seen.add(`${origin} ${id}`);
-  for (let frontier = start.filter(isNew); frontier.length > 0;) {
-    for (const route of frontier) routes.push(route);
-    const ids = frontier.map(({ id }) => id).filter((id) => !isTypeId(id));
-    const steps = groupBy(await graph.lookup(standInsOf, ids), (step) => step.id);
-    frontier = frontier
-      .flatMap(({ origin, id, isDynamic }) =>
-        (steps.get(id) ?? [])
-          .filter((step) => links.includes(step.link) && step[towards] !== id)
-          .map((step) => ({ origin, id: step[towards], isDynamic: isDynamic || step.link === "dispatch" })),
+const sentTo = (graph: Graph, ids: readonly string[]): Promise<Sent[]> =>
+  graph.rows<Sent>(sql`
+    SELECT route_id, r.path, min(r.line) AS line, bool_or(is_certain) AS is_certain, s.qualified_name AS within,
+           coalesce(s.is_test, f.is_test) AS is_test
+    FROM requests r JOIN files f USING (path) LEFT JOIN symbols s ON s.id = r.source_id
+    WHERE ${isOneOf("route_id", ids)}
+    GROUP BY ALL ORDER BY is_certain DESC, r.path, line`);
+
+const sender = ({ within, path, line, is_certain }: Sent): Sender => ({
+  ...{ within, path, line },
+  ...(!is_certain && { possible: true }),
+});
+
+async function describe(graph: Graph, routes: readonly RouteRow[]): Promise<ListedRoute[]> {
+  const ids = idsIn(routes);
+  const [sent, around, handlers] = await Promise.all([
+    sentTo(graph, ids).then((rows) => groupBy(rows, ({ route_id }) => route_id)),
+    graph
+      .rows<{ route_id: string; name: string }>(
+        sql`SELECT route_id, qualified_name AS name FROM route_middleware JOIN symbols s ON s.id = symbol_id
+            WHERE ${isOneOf("route_id", ids)} ORDER BY name`,
       )
-      .filter(isNew);
-  }
-  return routes;
-}
-
-/** Each origin, the constructors of a type, and by the `inherited` link a constructor's heirs or a type's constructor. */
-export async function withConstructors(
-  graph: Graph,
-  origins: readonly Origin[],
-  inherited?: Direction,
-): Promise<Route[]> {
-  const ids = origins.filter(({ id, kind }) => isTypeId(id) || kind === "constructor").map(({ id }) => id);
-  const found = (await graph.lookup(constructionsOf, ids)).flatMap(({ id, dependent, dependency, link }) => {
-    if (id === dependent) return link === "constructor" || inherited === "callees" ? routeFrom(id, dependency) : [];
-    return link === "inherited" && inherited === "callers" ? routeFrom(id, dependent) : [];
+      .then((rows) => groupBy(rows, ({ route_id }) => route_id)),
+    symbolMap(
+      graph,
+      routes.flatMap(({ handler_id }) => handler_id ?? []),
+    ),
+  ]);
+  return routes.map(({ id, kind, method, url, handler_id, framework, path, line, first_line }) => {
+    const named = first_line === null ? handlers.get(handler_id ?? "") : undefined;
+    const cited = named && { id: named.id, qualified_name: named.qualified_name, path: named.path, line: named.line };
+    const [tests, requests] = [true, false].map(
+      (ofTests) => sent.get(id)?.filter((each) => each.is_test === ofTests) ?? [],
+    );
+    return {
+      ...{ kind, method, url, framework, path, line, handler: cited ?? (handler_id ? { path, line } : null) },
+      middleware: around.get(id)?.map(({ name }) => name) ?? [],
+      ...{ requests: requests!.slice(0, MOST_SENDERS).map(sender), request_count: requests!.length },
+      ...{ tests: tests!.slice(0, MOST_SENDERS).map(sender), test_count: tests!.length },
+    };
   });
-  return [...origins.map(({ id }) => routeFrom(id)), ...found];
 }
 
-/**
- * Goes on to the symbols whose callers, or whose callees, count as the origin's own. It goes to the definitions first
- * and only then back, because a prototype stands for its definitions, but two of those do not stand for each other.
- */
-export async function standIns(graph: Graph, start: readonly Route[], direction: Direction): Promise<Route[]> {
-  const defined = await extend(graph, start, "dependency", ["declaration"]);
-  return extend(graph, defined, "dependent", direction === "callers" ? ["declaration", "dispatch"] : ["declaration"]);
+/** Those that hold the pattern, in which `*` is anything; or else those that a request of it would reach. */
+async function matching(graph: Graph, pattern: string): Promise<RouteRow[]> {
+  const parts = pattern.toLowerCase().split("*");
+  const holds = (text: string): boolean =>
+    parts.reduce((at, part) => (at >= 0 && text.includes(part, at) ? text.indexOf(part, at) + part.length : -1), 0) >=
+    0;
+  const found = (await graph.memo(allRoutes)).filter((route) => holds(titleOf(route).toLowerCase()));
+  return found.length > 0 ? found : routesMeant(graph, pattern);
 }
 
-/** Each symbol, and the overrides and definitions that a call of it may run. */
-export function runBy(graph: Graph, ids: readonly string[]): Promise<Route[]> {
-  const start = ids.map((id) => routeFrom(id));
-  return extend(graph, start, "dependency", ["declaration", "dispatch"]);
+const UNKNOWN_REQUESTS = sql`
+  SELECT count(DISTINCT (path, line))::INTEGER FROM requests WHERE route_id IS NULL AND NOT is_certain`;
+
+async function noteOn(graph: Graph, found: number): Promise<string | undefined> {
+  const total = (await graph.memo(allRoutes)).length;
+  if (total === 0) return "No route is known. They are read only for the frameworks that docs/frameworks.md lists.";
+  if (found === 0) return `None of the ${total} known routes matches.`;
+  const [unknown = 0] = await graph.column<number>(UNKNOWN_REQUESTS);
+  return unknown > 0
+    ? `The URL of ${counted(unknown, "request")} is not known, so any route may have more.`
+    : undefined;
 }
+
+const senderRows = (senders: readonly Sender[]): Record<string, unknown>[] =>
+  senders.map(({ within, possible, ...at }) => ({ within, at: place(at), match: possible && "possible" }));
+
+export const routes = defineQuery({
+  command: "routes",
+  tool: "list_routes",
+  description:
+    "Lists HTTP and gRPC routes with their whole URLs, their handlers, and the requests and tests that reach them. " +
+    "Use to find the code behind a URL.",
+  input: z.object({ pattern: shortText.default("").describe("A part of `METHOD /url`, where * is anything.") }),
+  needs: ["bodies"],
+  lists: ["results"],
+  detail: ["tests", "requests", "middleware"],
+  run: async (graph, { pattern }, host) => {
+    const results = await describe(graph, await matching(graph, pattern));
+    const unseen = await withBlindSpots(graph, host, { isOpenEnded: results.length > 0 });
+    return { results, note: await noteOn(graph, results.length), ...unseen };
+  },
+  show: ({ results, note }) => {
+    const only = results.length === 1 ? results[0] : undefined;
+    return [
+      {
+        rows: results.map(({ method, url, handler, request_count, test_count, ...route }) => ({
+          ...{ method, url, handler: handler ? (handler.qualified_name ?? "(no name)") : "(none here)" },
+          ...{ at: place(handler ?? route), requests: request_count || undefined, tests: test_count || undefined },
+        })),
+      },
+      only?.middleware?.length ? `Middleware: ${only.middleware.join(", ")}` : undefined,
+      { title: "Requests", rows: senderRows(only?.requests ?? []) },
+      { title: "Tests", rows: senderRows(only?.tests ?? []) },
+      note,
+    ];
+  },
+});

@@ -11,7 +11,7 @@ import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { walkCalls, type Step } from "./call-walk.ts";
 import { membersOf } from "./members.ts";
 import { CALLABLE_KINDS, wayOf } from "./neighbours.ts";
-import { runBy, withConstructors } from "./routes.ts";
+import { runBy, withConstructors } from "./stand-ins.ts";
 
 const DEFAULT_DEPTH = 3;
 const MOST_DEPTH = 20;
@@ -64,8 +64,8 @@ function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
 
 async function noCalls(graph: Graph, root: SymbolRow): Promise<string> {
   const inner = (await membersOf(graph, root)).filter(({ kind }) => kind === "function" || kind === "method");
-  const routes = (await runBy(graph, [root.id])).filter((route) => route.isDynamic);
-  const overrides = await graph.lookup(symbolsById, idsIn(routes));
+  const standing = (await runBy(graph, [root.id])).filter((standIn) => standIn.isDynamic);
+  const overrides = await graph.lookup(symbolsById, idsIn(standing));
   const [what, others] = overrides.length > 0 ? ["overrides it", overrides] : ["it defines", inner];
   const names = distinct(others.map((other) => other.qualified_name)).slice(0, MOST_SUGGESTIONS);
   return `It makes no resolved call within the project${names.length > 0 ? `; trace what ${what}: ${names.join(", ")}` : ""}.`;
@@ -85,7 +85,7 @@ export const trace = defineQuery({
   tool: "trace_calls",
   description:
     "Follows the calls that a function makes, as chains such as `a → b → c`. Use to learn a flow from its entry point, " +
-    "or, with `to`, to find how one function reaches another. `(via X)` marks a call that is dispatched through X.",
+    "or, with `to`, to find how one function reaches another. `(via X)` marks a call that goes through the interface or route X.",
   input: z.object({
     name: target,
     depth: count(MOST_DEPTH)

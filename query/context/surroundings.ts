@@ -1,6 +1,6 @@
 /** The code around a target, each list with what matters most first. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import type { Direction } from "../code/routes.ts";
+import type { Direction } from "../code/stand-ins.ts";
 import { membersOf } from "../code/members.ts";
 import { neighboursOf, type Neighbour } from "../code/neighbours.ts";
 import { withSiteText } from "../code/show-neighbours.ts";

@@ -1,4 +1,5 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
 import type { Tool } from "./define.ts";
 import type { Graph } from "./graph.ts";
 
@@ -42,12 +43,31 @@ export interface PullAnswer {
   warning?: string;
 }
 
+/** Some files in two versions, and as much of the project as it takes to link them. */
+export interface RewireInput {
+  /** The graph's. Its rows for `paths` are replaced. */
+  readonly wiring: readonly WiringRow[];
+  readonly paths: readonly string[];
+  readonly before: ReadonlyMap<string, string>;
+  readonly after: ReadonlyMap<string, string>;
+  readonly others: readonly { readonly path: string; readonly text: string; readonly kind: string }[];
+}
+
+export interface Rewiring {
+  readonly before: readonly RouteRow[];
+  readonly after: readonly RouteRow[];
+  /** The requests that reached a route, and no longer reach any. */
+  readonly stranded: readonly (RequestRow & { readonly route: RouteRow })[];
+}
+
 /** What the reading side cannot do by itself. The command line supplies it, and loads each part on first use. */
 export interface Host {
   /** The tools that this server offers; unset in a command. */
   readonly tools?: readonly Tool[];
   /** The symbols of a text that need not be in the graph. None if the path is not code. */
   parseSymbols(path: string, text: string): Promise<SymbolRow[]>;
+  /** The routes of the project with each version of some files. */
+  rewire(input: RewireInput): Promise<Rewiring>;
   /** Undefined where the graph is read far from its checkout. */
   checkout(graph: Graph): Promise<Checkout | undefined>;
   /** Leaves out the files that cannot change what the code does, such as prose and pictures. */

@@ -3,10 +3,12 @@ import { z } from "zod";
 
 export const shortText = z.string().max(4096);
 
-export const target = shortText.describe("A name, a qualified name such as Class.method, path:line, or an id.");
+export const target = shortText.describe(
+  "A name, a qualified name such as Class.method, path:line, an id, or a route such as POST /login.",
+);
 
 export const anyTarget = shortText.describe(
-  "A symbol (name, Class.method, path:line or id), a file's path, or a module's name.",
+  "A symbol (name, Class.method, path:line or id), a route, a file's path, or a module's name.",
 );
 
 export const projectPath = shortText.describe("A file's path, relative to the project.");

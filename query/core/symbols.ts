@@ -44,7 +44,18 @@ const symbolsBy = (key: keyof SymbolRow): Lookup<SymbolRow> => ({
   order: "path, line, id",
 });
 
-export const symbolsById = symbolsBy("id");
+/** A handler without a name is no symbol, but is asked about like one. It goes by its route. */
+export const INLINE_HANDLERS = sql`
+  SELECT r.id, method || ' ' || url AS name, method || ' ' || url AS qualified_name, 'function' AS kind, path, line,
+         least(line, first_line) AS start_line, least(last_line + 1, f.lines) AS end_line, module_id, '' AS signature,
+         false AS is_exported, is_test, 1 AS complexity, language, 'private' AS visibility, false AS is_declaration, family
+  FROM routes r JOIN files f USING (path)
+  WHERE first_line IS NOT NULL`;
+
+export const symbolsById: Lookup<SymbolRow> = {
+  ...symbolsBy("id"),
+  rows: sql`SELECT * FROM (FROM symbols UNION ALL BY NAME ${INLINE_HANDLERS})`,
+};
 export const symbolsByName = symbolsBy("name");
 export const symbolsByPath = symbolsBy("path");
 

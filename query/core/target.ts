@@ -8,8 +8,9 @@ import { describeModule, filesOf, modulesMeant, type Module } from "./modules.ts
 import { notFound, wrongType } from "./near-names.ts";
 import { splitName, symbolsNamed } from "./names.ts";
 import { inScope, passesThrough, matchFiles, tablePath } from "./paths.ts";
+import { handlersMeant, routesMeant, titleOf } from "./routes.ts";
 import { sql } from "./sql.ts";
-import { brief, symbolsById, symbolsByPath, type CitedTarget } from "./symbols.ts";
+import { brief, place, symbolsById, symbolsByPath, type CitedTarget } from "./symbols.ts";
 
 export type Target =
   { type: "symbol"; symbol: SymbolRow } | { type: "file"; file: FileRow } | { type: "module"; module: Module };
@@ -41,7 +42,9 @@ async function symbolsAt(graph: Graph, path: string, line: number): Promise<Symb
 
 /** Every symbol that a target could mean, prototypes included. */
 export async function matchSymbols(graph: Graph, { target, path }: TargetInput): Promise<SymbolRow[]> {
-  if (/^(fn|cls|var)_[0-9a-f]{16}$/.test(target)) return graph.lookup(symbolsById, [target]);
+  if (/^(fn|cls|var|route)_[0-9a-f]{16}$/.test(target)) return graph.lookup(symbolsById, [target]);
+  const handlers = await handlersMeant(graph, target);
+  if (handlers.length > 0) return inScope(graph, handlers, path);
   const position = POSITION.exec(target);
   const placed = position ? await symbolsAt(graph, position[1]!, Number(position[2])) : [];
   if (placed.length > 0) return placed;
@@ -121,6 +124,11 @@ export async function resolveTarget<Type extends Target["type"]>(
   for (const type of (["file", "module"] as const).filter((other) => !accepted.includes(other as Type))) {
     const [match] = await MATCHERS[type](graph, input);
     if (match && describeTarget(match).path === tablePath(graph, input.target)) throw wrongType(input, type, accepted);
+  }
+  const [route] = await routesMeant(graph, input.target);
+  if (route) {
+    const message = `${titleOf(route)} has no handler of its own in the project; it is declared at ${place(route)}.`;
+    throw new BrainError("SYMBOL_NOT_FOUND", message);
   }
   throw (await foreignFrame(graph, input.target)) ?? (await notFound(graph, input, accepted));
 }

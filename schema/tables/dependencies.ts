@@ -26,7 +26,7 @@ const MEANINGS = {
   class: "is its constructor",
   implicit: "has it as a member that the language or a library calls",
   closure: "holds its definition in its body",
-  setup: "is a test or a suite that runs with it",
+  setup: "is a test or a suite that runs with it, or a route that it declares",
   import: "loads it",
   request: "sends a request that it handles",
   middleware: "sends a request that passes through it",
@@ -44,7 +44,8 @@ interface Rule {
 }
 
 const DEPENDENT = "if(starts_with(source_id, 'mod_'), path, source_id) AS dependent";
-const SITE = "dispatches, path, line, col, kind, source_id, resolution = 'inferred' AS is_inferred";
+const SITE =
+  "dispatches, path, line, col, kind, source_id, resolution = 'inferred' AS is_inferred, NULL::VARCHAR AS route";
 
 /**
  * The references that may mean any symbol of their name, in their family of languages: those that could not be bound, and
@@ -58,36 +59,52 @@ export const UNRESOLVED = `
     UNION ALL SELECT DISTINCT * EXCLUDE (target_id) FROM refs WHERE resolution = 'inferred' AND kind = 'call'
   ) JOIN (SELECT path, family FROM files) USING (path)`;
 
+/** What a handler without a name refers to is run by its route, and not by the code that declares the route. */
+const REFS_IN_HANDLERS = `
+  SELECT r.* REPLACE (coalesce(h.id, r.source_id) AS source_id)
+  FROM refs r LEFT JOIN (FROM routes WHERE first_line IS NOT NULL) h
+    ON h.path = r.path AND h.handler_id = r.source_id AND r.line BETWEEN h.first_line AND h.last_line`;
+
 const RESOLVED = `
   SELECT ${DEPENDENT}, target_id AS dependency,
          if(ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (SELECT id FROM symbols WHERE is_accessor)),
             'call', kind) AS link,
          kind <> 'type' AS is_certain, ${SITE}
-  FROM refs
+  FROM (${REFS_IN_HANDLERS})
   WHERE target_id IS NOT NULL AND kind <> 'import'`;
 
-/** What a route runs. The code at the top of a file goes by its path. Columns: route_id, dependency, link. */
-const RUN_BY_ROUTES = `
-  SELECT route_id, coalesce(f.path, id) AS dependency, link
-  FROM (
-    SELECT id AS route_id, handler_id AS id, 'request' AS link FROM routes WHERE handler_id IS NOT NULL
+/** The code at the top of a file goes by its path. */
+const withPaths = (select: string): string =>
+  `SELECT t.* REPLACE (coalesce(f.path, dependency) AS dependency)
+   FROM (${select}) t LEFT JOIN files f ON f.module_id = dependency`;
+
+/** Columns: route_id, route, dependency, link. */
+export const RUN_BY_ROUTES = withPaths(`
+  SELECT id AS route_id, method || ' ' || url AS route, dependency, link
+  FROM routes JOIN (
+    SELECT id, if(first_line IS NULL, handler_id, id) AS dependency, 'request' AS link FROM routes WHERE handler_id IS NOT NULL
     UNION ALL SELECT route_id, symbol_id, 'middleware' FROM route_middleware
-  ) LEFT JOIN (SELECT module_id AS id, path FROM files) f USING (id)`;
+  ) USING (id)`);
 
 const FRAMEWORK_SITE = "true AS dispatches, path, line, col, 'call' AS kind, source_id, false AS is_inferred";
 
 const REQUESTS = `
-  SELECT ${DEPENDENT}, dependency, link, is_certain, ${FRAMEWORK_SITE} FROM requests JOIN (${RUN_BY_ROUTES}) USING (route_id)`;
+  SELECT ${DEPENDENT}, dependency, link, is_certain, ${FRAMEWORK_SITE}, route
+  FROM requests JOIN (${RUN_BY_ROUTES}) USING (route_id)`;
 
 /** The event that a test sends if it asks for a URL that is not known. Every route receives it. */
 export const ANY_REQUEST = "a request";
 
 export const SENT_EVENTS = `
-  SELECT ${DEPENDENT}, framework || ' event ' || name AS dependency, 'event' AS link, true AS is_certain, ${FRAMEWORK_SITE}
+  SELECT ${DEPENDENT}, framework || ' event ' || name AS dependency, 'event' AS link, true AS is_certain, ${FRAMEWORK_SITE}, NULL AS route
   FROM wiring WHERE kind = 'emit'
   UNION ALL
-  SELECT ${DEPENDENT}, '${ANY_REQUEST}', 'event', false, ${FRAMEWORK_SITE}
+  SELECT ${DEPENDENT}, '${ANY_REQUEST}', 'event', false, ${FRAMEWORK_SITE}, NULL
   FROM requests WHERE route_id IS NULL AND NOT is_certain AND path IN (SELECT path FROM files WHERE is_test)`;
+
+/** Columns: the event, and what receives it. */
+export const RECEIVED_EVENTS = `
+  SELECT framework || ' event ' || name, if(starts_with(target_id, 'mod_'), path, target_id) FROM wiring WHERE kind = 'listen'`;
 
 /** A rule that follows from declarations, and so has no site. `select` gives the dependent, the dependency and the link. */
 const declared = (links: readonly Link[], select: string): Rule => ({
@@ -95,7 +112,7 @@ const declared = (links: readonly Link[], select: string): Rule => ({
   sql: `
     SELECT *, link NOT IN (${quoted(["namesake", "implicit", "definition"])}) AS is_certain, true AS dispatches,
            NULL::VARCHAR AS path, NULL::INTEGER AS line, NULL::INTEGER AS col, NULL::VARCHAR AS kind,
-           NULL::VARCHAR AS source_id, false AS is_inferred
+           NULL::VARCHAR AS source_id, false AS is_inferred, NULL::VARCHAR AS route
     FROM (${select}) AS step(dependent, dependency, link)
     WHERE dependent IS NOT NULL AND dependency IS NOT NULL`,
 });
@@ -156,12 +173,14 @@ const RULES: readonly Rule[] = [
   ),
   declared(["import"], `SELECT DISTINCT path, target_path, 'import' FROM imports`),
   { links: ["request", "middleware"], sql: REQUESTS },
+  declared(
+    ["setup"],
+    `SELECT id, if(starts_with(handler_id, 'mod_'), path, handler_id), 'setup' FROM routes WHERE first_line IS NOT NULL`,
+  ),
   { links: ["event"], sql: SENT_EVENTS },
   declared(
     ["event"],
-    `SELECT framework || ' event ' || name, if(starts_with(target_id, 'mod_'), path, target_id), 'event'
-     FROM wiring WHERE kind = 'listen'
-     UNION SELECT '${ANY_REQUEST}', dependency, 'event' FROM (${RUN_BY_ROUTES})`,
+    `SELECT *, 'event' FROM (${RECEIVED_EVENTS} UNION SELECT '${ANY_REQUEST}', dependency FROM (${RUN_BY_ROUTES}))`,
   ),
 ];
 
@@ -180,7 +199,7 @@ export const dependencies = defineView({
   doc: "What may run what, a step a row. Every answer about callers, impact and tests follows these steps.",
   columns: {
     dependent: text(
-      "A symbol's id; a path, for the code at the top of a file; a name after its family, as in `python save`; or an event.",
+      "A symbol's id; a path, for the code at the top of a file; a name after its family, as in `python save`; an event; or a route whose handler has no name.",
     ),
     dependency: text("What it may run, in the same forms. An unresolved reference leads to its name."),
     link: text<Link>(
@@ -194,6 +213,7 @@ export const dependencies = defineView({
     kind: nullable(text<RefKind>("Its kind, as in `refs`.")),
     source_id: nullable(text("The symbol or module that holds it, as in `refs`.")),
     is_inferred: flag("Whether the reference has the resolution `inferred`."),
+    route: nullable(text("For a request, the method and URL of its route.")),
   },
   sql: unionOf(RULES),
 });
@@ -203,19 +223,19 @@ export type DependencyRow = Row<typeof dependencies>;
 /** The places that may call a symbol, though no call is known to. The `dependency` of each is the symbol or its name. */
 export const POSSIBLE_CALLS = `
   SELECT dependency,
-         CASE WHEN link <> 'call' THEN 'used as a value' WHEN is_inferred THEN 'inferred as another' ELSE 'unresolved call' END AS reason,
+         CASE WHEN link = 'request' THEN 'request that may match' WHEN link <> 'call' THEN 'used as a value' WHEN is_inferred THEN 'inferred as another' ELSE 'unresolved call' END AS reason,
          source_id, path, line, col
-  FROM ${dependenciesBy("call", "callback", "value")}
-  WHERE if(link = 'call', NOT is_certain, starts_with(dependency, 'fn_'))`;
+  FROM ${dependenciesBy("call", "callback", "value", "request")}
+  WHERE if(link IN ('call', 'request'), NOT is_certain, starts_with(dependency, 'fn_'))`;
 
 export const possibleCallers = defineView({
   name: "possible_callers",
   doc: "The places that may call a symbol, though no call is known to. Answers list them under the same name.",
   columns: {
     target_id: text("The symbol."),
-    reason: text<"unresolved call" | "inferred as another" | "used as a value">(
+    reason: text<"unresolved call" | "inferred as another" | "request that may match" | "used as a value">(
       "`unresolved call` of its name, in its family of languages; a call of its name that is `inferred as another` " +
-        "symbol's; or, for a function, `used as a value`.",
+        "symbol's; a `request that may match` its route; or, for a function, `used as a value`.",
     ),
     source_id: text("The symbol or module that holds the place."),
     path: text("The file."),

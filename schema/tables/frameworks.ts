@@ -40,6 +40,8 @@ export const wiring = defineTable({
       text("With `{name}` for a parameter, `{*name}` for all the rest, and `{}` for a part that is not known."),
     ),
     name: nullable(text("See `kind`.")),
+    first_line: nullable(integer("As in `routes`.")),
+    last_line: nullable(integer("As in `routes`.")),
     is_guess: flag(
       "For a router: it is one only if a router is passed there. For a request: it may go to another program.",
     ),
@@ -65,6 +67,10 @@ export const routes = defineTable({
     path: text("The file that declares the route."),
     line: integer("Its line."),
     name: nullable(text("The name by which code can ask for its URL.")),
+    first_line: nullable(
+      integer("For a handler without a name that is written here: the line of its first reference."),
+    ),
+    last_line: nullable(integer("That of its last. In `dependencies`, what lies between belongs to the route's id.")),
   },
 });
 
@@ -112,6 +118,14 @@ export const entryPoints = defineView({
     FROM wiring WHERE kind = 'entry' OR (kind = 'middleware' AND NOT is_guess AND NOT starts_with(target_id, 'mod_'))
     UNION SELECT handler_id, concat_ws(' ', 'handles', method, url), path, line FROM routes WHERE handler_id IS NOT NULL
     UNION SELECT id, 'starts a program', path, line FROM symbols WHERE is_entry_point`,
+});
+
+export const applicationFiles = defineTable({
+  name: "application_files",
+  doc: "The files of code that are run and not published. What they export is no API to anyone outside the project.",
+  owner: "path",
+  sort: ["path"],
+  columns: { path: text("The file.") },
 });
 
 export type WiringRow = Row<typeof wiring>;

@@ -80,7 +80,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
 
   const routes = ofKind("route").flatMap((route) =>
     waysTo(route.router!).map((way): WholeRoute => {
-      const { protocol, method, target_id: handler_id, framework, path, line } = route;
+      const { protocol, method, target_id: handler_id, framework, path, line, first_line, last_line } = route;
       const pattern = urlOf(route.url!, way);
       const url = pattern.replace("{**}", "").replaceAll("{*", "{");
       const around = [{ router: `* ${framework}`, prefix: "" }, ...way.steps].flatMap(({ router, prefix }) =>
@@ -89,7 +89,19 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
       const id = makeId("route", [method, url, path, handler_id].join("\0"));
       const name = route.name && [...way.namespaces, route.name].join(":");
       return {
-        row: { id, kind: protocol!, method: method!, url, handler_id, framework, path, line, name },
+        row: {
+          id,
+          kind: protocol!,
+          method: method!,
+          url,
+          handler_id,
+          framework,
+          path,
+          line,
+          name,
+          first_line,
+          last_line,
+        },
         pattern,
         middleware: [...new Set([...around, ...(middleware.get(placeOf(route)) ?? [])].map((each) => each.target_id!))],
       };

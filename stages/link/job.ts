@@ -2,7 +2,7 @@
 import { apiLinks } from "../../schema/tables/api-links.ts";
 import { fileModules, imports, refs, relations } from "../../schema/tables/code.ts";
 import { testOnlyFiles } from "../../schema/tables/corrections.ts";
-import { wiring } from "../../schema/tables/frameworks.ts";
+import { applicationFiles, wiring } from "../../schema/tables/frameworks.ts";
 import { typeLinks } from "../../schema/tables/languages.ts";
 import type { Catalog } from "../../storage/facts/catalog.ts";
 import type { Slice } from "../../storage/facts/packs.ts";
@@ -19,6 +19,7 @@ export const LINK_TABLES = {
   typeLinks,
   testOnlyFiles,
   wiring,
+  applicationFiles,
   apiLinks,
 };
 

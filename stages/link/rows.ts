@@ -23,6 +23,7 @@ export interface CodeRows {
   readonly relations: RelationRow[];
   readonly typeLinks: TypeLinkRow[];
   readonly testOnlyFiles: { path: string }[];
+  readonly applicationFiles: { path: string }[];
   wiring: WiringRow[];
 }
 
@@ -155,6 +156,7 @@ export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): Code
     relations: [],
     typeLinks: [],
     testOnlyFiles,
+    applicationFiles: languages[file.language]!.isApplication?.(cx, file) ? [{ path: file.path }] : [],
     wiring: [],
   };
   const wiring =

@@ -54,6 +54,7 @@ export async function linkFiles(files) {
     imports: linked.flatMap((file) => file.imports),
     refs: linked.flatMap((file) => file.refs),
     relations: linked.flatMap((file) => file.relations),
+    applicationFiles: linked.flatMap((file) => file.applicationFiles),
     wiring: linked.flatMap((file) => file.wiring),
   };
 }

@@ -1,0 +1,46 @@
+/** The routes whose answers a change can alter. */
+import { RUN_BY_ROUTES } from "../../schema/tables/dependencies.ts";
+import type { RouteRow } from "../../schema/tables/frameworks.ts";
+import type { Graph } from "../core/graph.ts";
+import { allRoutes, titleOf } from "../core/routes.ts";
+import { rawSql } from "../core/sql.ts";
+import { counted, namesOf } from "../core/text.ts";
+import { loadDependencies } from "./dependencies.ts";
+import { isReached, reachFrom } from "./reach.ts";
+import type { Finding } from "./risk.ts";
+
+export interface ServedRoute extends Pick<RouteRow, "method" | "url" | "path" | "line"> {
+  /** Whether the changed code is the route's handler or its middleware, or is run by one of them. */
+  relation: "handler" | "middleware" | "runs it";
+}
+
+const runByRoutes = (graph: Graph): Promise<{ route_id: string; dependency: string; link: string }[]> =>
+  graph.rows(rawSql(RUN_BY_ROUTES));
+
+/** The nearest first. */
+export async function routesThrough(graph: Graph, ids: readonly string[]): Promise<ServedRoute[]> {
+  const routes = await graph.memo(allRoutes);
+  if (routes.length === 0) return [];
+  const [dependencies, steps] = await Promise.all([graph.memo(loadDependencies), graph.memo(runByRoutes)]);
+  const reach = reachFrom(dependencies, ids, { isCertain: true });
+  const nearest = new Map<string, { cost: number; relation: ServedRoute["relation"] }>();
+  for (const { route_id, dependency, link } of steps) {
+    const [node] = dependencies.nodes.indexesOf("id", dependency);
+    if (node === undefined || !isReached(reach, node)) continue;
+    const isHandler = link === "request";
+    const cost = 2 * reach.cost[node]! + Number(!isHandler);
+    const relation = cost > 1 ? "runs it" : isHandler ? "handler" : "middleware";
+    if (cost < (nearest.get(route_id)?.cost ?? Infinity)) nearest.set(route_id, { cost, relation });
+  }
+  return routes
+    .filter(({ id }) => nearest.has(id))
+    .sort((a, b) => nearest.get(a.id)!.cost - nearest.get(b.id)!.cost)
+    .map(({ id, method, url, path, line }) => ({ method, url, path, line, relation: nearest.get(id)!.relation }));
+}
+
+/** The clients of a route may be anywhere, so the code that serves it is public, whatever it exports. */
+export function servingFinding(routes: readonly ServedRoute[]): Finding | undefined {
+  const titles = [...new Set(routes.filter(({ relation }) => relation !== "runs it").map(titleOf))];
+  if (titles.length === 0) return undefined;
+  return { points: 2, reason: `Public API: it serves ${counted(titles.length, "route")} (${namesOf(titles)}).` };
+}

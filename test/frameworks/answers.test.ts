@@ -1,0 +1,136 @@
+// What the queries make of routes and requests, whichever framework they come from.
+import { beforeAll, describe, expect, test } from "vitest";
+import { openProject } from "../support/ask.ts";
+import { filesOf } from "../support/link.ts";
+import { newProject, refresh, run } from "../support/pipeline.ts";
+import { commit, writeTree } from "../support/project.ts";
+
+const SHOP = filesOf(`
+  //- package.json
+  { "name": "shop", "private": true }
+  //- paths.js
+  export const API = "/api";
+  //- app.js
+  import express from "express";
+  import { API } from "./paths.js";
+  import { carts } from "./carts.js";
+  export function audit(request, response, next) { next(); }
+  export const app = express();
+  app.use(audit);
+  app.use(API + "/carts", carts);
+  //- carts.js
+  import { Router } from "express";
+  import { load, store, wipe } from "./store.js";
+  export const carts = Router();
+  export function showCart(request) { return load(request.params.id); }
+  carts.get("/:id", showCart);
+  carts.post("/", (request) => {
+    store(request.body);
+  });
+  carts.delete("/:id", (request) => {
+    wipe(request.params.id);
+  });
+  //- store.js
+  export function load(id) {}
+  export function store(cart) {}
+  export function wipe(id) {}
+  //- page.js
+  export function onOpen(id) { return fetch(\`/api/carts/\${id}\`); }
+  export function onSave() { return fetch("/api/carts", { method: "POST" }); }
+  //- test/open.test.js
+  import { test } from "node:test";
+  test("opens", () => fetch("http://localhost:3000/api/carts/7"));
+  //- test/save.test.js
+  import { test } from "node:test";
+  test("saves", () => fetch("http://localhost:3000/api/carts", { method: "POST" }));
+`);
+
+async function shop() {
+  const project = newProject(SHOP);
+  commit(project.root, "Open the shop");
+  await run(project);
+  return { project, ...(await openProject(project.root)) };
+}
+
+describe("a published application", () => {
+  let ask;
+  beforeAll(async () => ({ ask } = await shop()));
+
+  test("routes lists handlers, middleware, requests and tests", async () => {
+    const { results } = await ask("routes");
+    expect(results.map(({ method, url }) => `${method} ${url}`)).toEqual([
+      "POST /api/carts/",
+      "DELETE /api/carts/{id}",
+      "GET /api/carts/{id}",
+    ]);
+    expect(results[2]).toMatchObject({
+      handler: { qualified_name: "showCart", path: "carts.js" },
+      middleware: ["audit"],
+      requests: [{ within: "onOpen", path: "page.js", line: 1 }],
+      tests: [{ path: "test/open.test.js", line: 2 }],
+    });
+    expect((await ask("routes", { pattern: "get*carts" })).results).toHaveLength(1);
+    expect((await ask("routes", { pattern: "/api/carts/7" })).results).toHaveLength(2);
+    expect((await ask("routes", { pattern: "orders" })).note).toBe("None of the 3 known routes matches.");
+  });
+
+  test("a route is a target, however its parameters are written", async () => {
+    for (const target of ["GET /api/carts/{id}", "get /api/carts/:key", "GET /api/carts/7?full=1"])
+      expect((await ask("calls", { target })).symbol.name).toBe("showCart");
+    await expect(ask("calls", { target: "/api/carts/7" })).rejects.toThrow("matches 2 symbols");
+  });
+
+  test("a trace goes from a page through the middleware and the handler", async () => {
+    expect((await ask("trace", { name: "onOpen" })).call_chain.sort()).toEqual([
+      "onOpen → audit (via GET /api/carts/{id})",
+      "onOpen → showCart (via GET /api/carts/{id}) → load",
+    ]);
+  });
+
+  test("a handler without a name is told from the others in its file", async () => {
+    expect((await ask("trace", { name: "POST /api/carts" })).call_chain).toEqual(["POST /api/carts/ → store"]);
+    expect((await ask("code", { name: "POST /api/carts" })).content).toContain("store(request.body)");
+    const testsOf = async (target) => (await ask("tests", { target })).results.map(({ name }) => name).sort();
+    expect(await testsOf("store.js:2")).toEqual(["saves"]);
+    expect(await testsOf("wipe")).toEqual([]);
+    expect(await testsOf("audit")).toEqual(["opens", "saves"]);
+  });
+
+  test("what serves a route is public, and what an application exports is not", async () => {
+    const handler = await ask("impact", { target: "showCart" });
+    expect(handler.risk.reasons).toContain("Public API: it serves 1 route (GET /api/carts/{id}).");
+    expect(handler.callers.map(({ name }) => name)).toContain("onOpen");
+    const helper = await ask("impact", { target: "load" });
+    expect(helper.risk.reasons.join()).not.toContain("Public API");
+    expect(helper.routes).toMatchObject([{ method: "GET", relation: "runs it" }]);
+  });
+});
+
+test.each([false, true])(
+  "a changed URL is an API change, and strands its requests (refreshed: %s)",
+  async (isFresh) => {
+    const { project } = await shop();
+    async function reviewWith(files) {
+      writeTree({ ...SHOP, ...files }, project.root);
+      if (isFresh) await refresh(project);
+      return (await openProject(project.root)).ask("review");
+    }
+
+    const moved = await reviewWith({ "carts.js": SHOP["carts.js"].replace('get("/:id"', 'get("/by-id/:id"') });
+    expect(moved.api_changes).toMatchObject([
+      { change: "renamed", before: "GET /api/carts/{id}", after: "GET /api/carts/by-id/{id}", is_route: true },
+    ]);
+    expect(moved.broken_references.map(({ path, line }) => `${path}:${line}`)).toEqual([
+      "page.js:1",
+      "test/open.test.js:2",
+    ]);
+    expect(moved.tests.map(({ path }) => path)).toContain("test/open.test.js");
+    expect(moved.risk.level).toBe("high");
+
+    const prefixed = await reviewWith({ "paths.js": 'export const API = "/v2";\n' });
+    expect(prefixed.risk.reasons).toContain("Public API: 3 routes removed or changed.");
+
+    const harmless = await reviewWith({ "store.js": SHOP["store.js"].replace("load(id)", 'load(id, mode = "r")') });
+    expect(harmless.api_changes).toEqual([]);
+  },
+);
