@@ -27,7 +27,7 @@ const MEANINGS = {
   implicit: "has it as a member that the language or a library calls",
   closure: "holds its definition in its body",
   setup: "is a test or a suite that runs with it, or a route that it declares",
-  import: "loads it",
+  import: "loads it, or hands it to a router",
   request: "sends a request that it handles",
   middleware: "sends a request that passes through it",
   event: "sends this event, or is an event that it receives",
@@ -59,18 +59,25 @@ export const UNRESOLVED = `
     UNION ALL SELECT DISTINCT * EXCLUDE (target_id) FROM refs WHERE resolution = 'inferred' AND kind = 'call'
   ) JOIN (SELECT path, family FROM files) USING (path)`;
 
-/** What a handler without a name refers to is run by its route, and not by the code that declares the route. */
-const REFS_IN_HANDLERS = `
-  SELECT r.* REPLACE (coalesce(h.id, r.source_id) AS source_id)
-  FROM refs r LEFT JOIN (FROM routes WHERE first_line IS NOT NULL) h
-    ON h.path = r.path AND h.handler_id = r.source_id AND r.line BETWEEN h.first_line AND h.last_line`;
-
+/**
+ * The code that declares a route does not run its handler. So what a handler without a name refers to belongs to its route,
+ * and naming a handler or a middleware there is no more than loading it. A test's own routes are left as they are.
+ */
 const RESOLVED = `
   SELECT ${DEPENDENT}, target_id AS dependency,
-         if(ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (SELECT id FROM symbols WHERE is_accessor)),
-            'call', kind) AS link,
+         CASE WHEN ends_with(kind, 'call') OR (kind = 'value' AND target_id IN (SELECT id FROM symbols WHERE is_accessor))
+              THEN 'call' WHEN is_registered THEN 'import' ELSE kind END AS link,
          kind <> 'type' AS is_certain, ${SITE}
-  FROM (${REFS_IN_HANDLERS})
+  FROM (
+    SELECT r.* REPLACE (coalesce(h.id, r.source_id) AS source_id), w.path IS NOT NULL AS is_registered
+    FROM refs r
+    LEFT JOIN (FROM routes WHERE first_line IS NOT NULL) h
+      ON h.path = r.path AND h.handler_id = r.source_id AND r.line BETWEEN h.first_line AND h.last_line
+    LEFT JOIN (
+      SELECT DISTINCT path, source_id, target_id FROM wiring
+      WHERE kind IN ('route', 'middleware') AND NOT is_guess AND path NOT IN (SELECT path FROM files WHERE is_test)
+    ) w ON w.path = r.path AND w.source_id = r.source_id AND w.target_id = r.target_id
+  )
   WHERE target_id IS NOT NULL AND kind <> 'import'`;
 
 /** The code at the top of a file goes by its path. */
@@ -118,7 +125,7 @@ const declared = (links: readonly Link[], select: string): Rule => ({
 });
 
 const RULES: readonly Rule[] = [
-  { links: ["call", "callback", "value", "type"], sql: RESOLVED },
+  { links: ["call", "callback", "value", "type", "import"], sql: RESOLVED },
   { links: ["call", "import"], sql: UNRESOLVED },
   declared(
     ["namesake"],

@@ -89,7 +89,7 @@ describe("a published application", () => {
 
   test("a handler without a name is told from the others in its file", async () => {
     expect((await ask("trace", { name: "POST /api/carts" })).call_chain).toEqual(["POST /api/carts/ → store"]);
-    expect((await ask("code", { name: "POST /api/carts" })).content).toContain("store(request.body)");
+    expect((await ask("code", { target: "POST /api/carts" })).content).toContain("store(request.body)");
     const testsOf = async (target) => (await ask("tests", { target })).results.map(({ name }) => name).sort();
     expect(await testsOf("store.js:2")).toEqual(["saves"]);
     expect(await testsOf("wipe")).toEqual([]);
