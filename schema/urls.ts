@@ -4,6 +4,12 @@
 export const joinUrl = (head: string, tail: string): string =>
   head === "" || tail === "" ? head + tail : `${head.replace(/\/+$/, "")}/${tail.replace(/^\/+/, "")}`;
 
+/** A name and a password before a host. A password may hold any sign, so only its `@` and not being a port tell it. */
+const USER = /(?<=^[^/]*\/\/)([^/?#]*|[^/?#:]*:(?!(\d+|\{\})([/?#]|$))[^@]*)@/;
+
+/** A request's URL without the parts that may hold credentials: the user, the query and the fragment. */
+export const withoutSecrets = (url: string): string => url.replace(USER, "").replace(/[?#].*/s, "");
+
 export const segmentsOf = (url: string): string[] => url.split("/").filter(Boolean);
 
 const OPEN_PART = /\{[^}]*\}/;

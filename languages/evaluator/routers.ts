@@ -103,8 +103,10 @@ export const passingRouters = (dialect: Dialect): CallRule => [
       if (!parameter || !mayBeRouter(arg)) return;
       const isTyped = parameter.type && isFrom(cx, parameter.type, dialect.routers);
       if (!isTyped && !NAME_OF_ROUTER.test(parameter.name)) return;
+      const inner = { key: routerKey(cx, parameter) };
       for (const router of routersOf(cx, dialect, beside(site, arg)))
-        w.mount(router, { key: routerKey(cx, parameter) });
+        if (router.prefix || router.middleware?.length) w.mount(router, inner);
+        else w.share(router, inner);
     });
   },
 ];

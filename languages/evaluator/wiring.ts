@@ -6,7 +6,7 @@
  * refresh links no more files for a changed prefix than it would for any edit.
  */
 import type { RouteKind, WiringRow } from "../../schema/tables/frameworks.ts";
-import { joinUrl } from "../../schema/urls.ts";
+import { joinUrl, withoutSecrets } from "../../schema/urls.ts";
 import type { RefKind } from "../../schema/vocabulary.ts";
 import * as E from "../facts/expr.ts";
 import { HOLE, enclosing, isClassLike, isFunction, isLocal } from "../facts/model.ts";
@@ -48,7 +48,10 @@ export type Code = Decl | Term | undefined;
 
 export interface Route {
   readonly methods: readonly string[];
-  /** With `{name}` for each parameter, and `{*name}` for one that takes all the rest. `{**}` does too, and is not shown. */
+  /**
+   * With `{name}` for each parameter, and `{*name}` for one that takes all the rest. `{**}` does too, and is not shown.
+   * The segment of a `{name?}` may be left out.
+   */
   readonly url: string;
   readonly handler: Code;
   readonly middleware?: readonly Code[];
@@ -136,6 +139,9 @@ export class Wiring {
   codeOf(code: Code, depth: number = 0): Decl[] {
     if (!code || "file" in code) return code ? [code] : [];
     const { cx } = this;
+    const plainer =
+      code.expr.kind === "call" || code.expr.kind === "op" ? cx.policy.unfold?.(cx, code.expr) : undefined;
+    if (plainer) return this.codeOf({ ...code, expr: plainer }, depth);
     const named = code.expr.kind === "call" ? undefined : symbolOf(lookUp(cx, code.expr));
     if (named?.id !== undefined && !named.file.isPrelude && valuesOf(named).some(({ kind }) => kind === "call"))
       return [named];
@@ -185,6 +191,17 @@ export class Wiring {
     }
   }
 
+  /** Says that `inner` is `outer` itself, as a parameter is what it is given. So its middleware is that of `outer`. */
+  share(outer: Router, inner: Router): void {
+    if (inner.key !== outer.key)
+      this.add("share", { router: outer.key, inner: inner.key, url: "", is_guess: outer.isGuess ?? false });
+  }
+
+  /** Like `mount`, for a router that no file mounts. */
+  home(outer: Router, inner: Router, prefix: string = ""): void {
+    this.add("home", { router: outer.key, inner: inner.key, url: spelled(prefix) });
+  }
+
   /** Keeps the routes of a URL out of the prefixes under which `outer` mounts them. */
   unprefixed(outer: Router, url: string): void {
     this.add("unprefixed", { router: outer.key, url: spelled(url) });
@@ -204,7 +221,8 @@ export class Wiring {
 
   request({ method = "ANY", url, name, through, isGuess = false, protocol = "http" }: Request): void {
     this.add("request", {
-      ...{ protocol, method: method.toUpperCase(), url: url === undefined ? null : spelled(url), name: name ?? null },
+      ...{ protocol, method: method.toUpperCase(), name: name ?? null },
+      url: url === undefined ? null : withoutSecrets(spelled(url)),
       ...{ target_id: through ? this.idOf(through) : null, is_guess: isGuess },
     });
   }
@@ -226,6 +244,15 @@ export class Wiring {
   /** A row of `refs` at the place that is being read. It replaces one there that has no target. */
   refer(kind: RefKind, target: Decl, name: string = target.name): void {
     if (target.id !== undefined && !target.file.isPrelude) this.references.push({ ...this.place, kind, name, target });
+  }
+
+  /** Gives what a rule says the place of one of the file's definitions, if `decl` is one. */
+  at(decl: Decl | undefined, rule: () => void): void {
+    const { place } = this;
+    const line = this.definitions.find((each) => each.decl === decl)?.line;
+    if (line !== undefined) this.place = { line, col: 1, source: decl };
+    rule();
+    this.place = place;
   }
 
   private apply(framework: Framework, place: Place, rule: () => void): void {

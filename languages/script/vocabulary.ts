@@ -10,6 +10,8 @@ export type Op =
   /** The `f` of `f.call(x)` and `f.apply(x)`. */
   | { name: "invoked"; callee: Expr }
   | { name: "await" | "promise"; value: Expr }
+  /** A value of the type of `typed`. Only frameworks read how it is written. */
+  | { name: "written"; value: Expr; typed: Expr }
   | { name: "index"; object: Expr; key: Expr }
   /** What a class, a constructor function or a mixin makes. */
   | { name: "instance"; maker: Expr }

@@ -6,6 +6,8 @@ export type RouteKind = "http" | "grpc";
 const WIRING_KINDS = {
   route: "`router` hands `method` and `url` to the target, under a `name`",
   mount: "the routes of `inner` lie under `url` in `router`, and their names under `name`",
+  share: "`inner` is another key for `router`",
+  home: "the routes of `inner` lie under `url` in `router`, unless `inner` is mounted",
   unprefixed: "a route of `url` takes no prefix from a mount in `router`",
   middleware: "the target runs for the routes under `url` in `router`; with no router, for those of this place",
   request: "the source asks for `method` and `url`, or for a route's `name`; with a target, if that sends requests",

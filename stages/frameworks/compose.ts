@@ -30,7 +30,7 @@ const isUnder = (url: string, prefix: string): boolean =>
 /** The rows whose router is one: it is known to be, or one is passed or mounted there. */
 function proven(rows: readonly WiringRow[]): WiringRow[] {
   const mounts = groupBy(
-    rows.filter(({ kind }) => kind === "mount"),
+    rows.filter(({ inner }) => inner !== null),
     ({ router }) => router,
   );
   const routers = new Set(rows.flatMap(({ router, is_guess }) => (is_guess ? [] : [router])));
@@ -38,8 +38,32 @@ function proven(rows: readonly WiringRow[]): WiringRow[] {
   return rows.filter(({ router }) => router === null || routers.has(router));
 }
 
+/**
+ * Turns each `share` and `home` into a mount. What is done to a router under a second key is done to the router: after
+ * `setUp(app)`, the middleware that `setUp` adds to its parameter is that of `app`, and so is a place where it mounts it.
+ */
+function asMounts(rows: readonly WiringRow[]): WiringRow[] {
+  const shares = groupBy(
+    rows.filter(({ kind }) => kind === "share"),
+    ({ inner }) => inner,
+  );
+  const ownersOf = (key: string | null): string[] => {
+    const keys = new Set([key]);
+    for (const each of keys) for (const { router } of shares.get(each) ?? []) keys.add(router);
+    return [...keys].slice(1) as string[];
+  };
+  const mounted = new Set(rows.flatMap(({ kind, inner }) => (kind === "mount" ? inner : [])));
+  return rows.flatMap((row): WiringRow[] => {
+    if (row.kind === "home" && mounted.has(row.inner)) return [];
+    if (row.kind === "home" || row.kind === "share") return [{ ...row, kind: "mount" }];
+    if (row.kind === "middleware") return [row, ...ownersOf(row.router).map((router) => ({ ...row, router }))];
+    const owners = row.kind === "mount" ? ownersOf(row.inner) : [];
+    return owners.length > 0 ? owners.map((inner) => ({ ...row, inner })) : [row];
+  });
+}
+
 export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
-  const byKind = groupBy(proven(all), ({ kind }) => kind);
+  const byKind = groupBy(asMounts(proven(all)), ({ kind }) => kind);
   const ofKind = (kind: WiringRow["kind"]): WiringRow[] => byKind.get(kind) ?? [];
   const mountsOf = groupBy(ofKind("mount"), ({ inner }) => inner);
   const middleware = groupBy(ofKind("middleware"), (row) =>
@@ -82,7 +106,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
     waysTo(route.router!).map((way): WholeRoute => {
       const { protocol, method, target_id: handler_id, framework, path, line, first_line, last_line } = route;
       const pattern = urlOf(route.url!, way);
-      const url = pattern.replace("{**}", "").replaceAll("{*", "{");
+      const url = pattern.replace("{**}", "").replaceAll("{*", "{").replaceAll("?}", "}");
       const around = [{ router: `* ${framework}`, prefix: "" }, ...way.steps].flatMap(({ router, prefix }) =>
         (middleware.get(router) ?? []).filter((each) => isUnder(pattern, joinUrl(prefix, each.url!))),
       );

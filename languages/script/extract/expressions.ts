@@ -171,15 +171,21 @@ function subscript(w: Walk, node: Node): Expr {
 
 /** Of a longer array, these tell enough. */
 const MOST_ITEMS = 24;
+/** But a framework reads every item of a table of routes. */
+const MOST_LISTED = 200;
 
 function arrayLiteral(w: Walk, node: Node): Expr {
   const items = w.tree.children(node).map((child) => expression(w, child));
   for (const item of items) w.b.passed(item);
   const kept = items.slice(0, MOST_ITEMS);
-  if (!kept.some(({ kind }) => kind === "spread")) return E.tuple(kept);
+  const isList = w.b.importsFramework && items.length <= MOST_LISTED;
+  if (!kept.some(({ kind }) => kind === "spread")) return E.tuple(isList ? items : kept);
   const elements = kept.map((item) => (item.kind === "spread" ? E.element(item.value) : item));
-  return E.instance(arrayOf(E.union(elements)));
+  return written(w, E.tuple(isList ? items : kept), E.instance(arrayOf(E.union(elements))));
 }
+
+const written = ({ b }: Walk, value: Expr, typed: Expr): Expr =>
+  b.importsFramework && value !== E.UNKNOWN ? op({ name: "written", value, typed }) : typed;
 
 function cast(value: Expr, asserted: Expr | undefined): Expr {
   if (!asserted) return value;
@@ -192,7 +198,7 @@ function assertion(w: Walk, node: Node): Expr {
   if (asserted === undefined) return exactExpression(w, operand);
   const value = expression(w, operand);
   const result = cast(value, type(w, asserted));
-  return w.tree.type(node) === "as_expression" ? result : value;
+  return w.tree.type(node) === "as_expression" ? written(w, value, result) : value;
 }
 
 function binary(w: Walk, node: Node): Expr {

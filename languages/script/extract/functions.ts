@@ -150,7 +150,7 @@ function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | un
   const isRest = tree.type(written) === "rest_pattern";
   const pattern = isRest ? tree.first(written) : written;
   const name = tree.type(pattern) === "identifier" ? tree.text(pattern) : "";
-  decorate(w, tree.fields(node, "decorator"));
+  const decorators = decorate(w, tree.fields(node, "decorator"));
   const type = optionalType(w, tree.field(node, "type")) ?? comment?.typeOfParameter(name, fn.params.length);
   if (tree.type(pattern) === "this") {
     w.receiver = { value: E.instance(type ?? E.UNKNOWN), place: undefined };
@@ -169,6 +169,7 @@ function parameter(w: Walk, fn: Decl, node: Node, comment: CommentSignature | un
   const value = expression(w, fallback);
   b.passed(value);
   const decl = b.parameter(name, { flags: isOptional ? Flag.Optional : 0, type, value });
+  if (decorators.length > 0) decl.decorators = decorators;
   if (name === "") bindPattern(w, pattern, E.decl(decl));
   else if (fn.kind === "constructor") parameterProperty(w, decl, node, pattern!);
 }

@@ -85,6 +85,8 @@ export function operate(cx: Linker, op: Op, space: number): Meaning {
       return awaited(cx, evaluate(cx, op.value));
     case "promise":
       return standardInstance(cx, "Promise", [evaluate(cx, op.value)]);
+    case "written":
+      return evaluate(cx, op.typed);
     case "index":
       return indexed(cx, settle(cx, evaluate(cx, op.object)), evaluate(cx, op.key));
     case "instance":
