@@ -10,6 +10,12 @@ const IS_INSTALLED = {
   clang: () => runs("clang", "--version"),
   "g++": () => runs("g++", "--version"),
   FAISS: () => existsSync("/usr/include/faiss/Index.h"),
+  python: () => runs("python", "--version"),
+  pytest: () => runs("python", "-m", "pytest", "--version"),
+  go: () => runs("go", "version"),
+  cargo: () => runs("cargo", "--version"),
+  cmake: () => runs("cmake", "--version"),
+  GoogleTest: () => existsSync("/usr/include/gtest/gtest.h"),
   ps: () => runs("ps", "-A"),
 };
 

@@ -17,6 +17,9 @@ const FRAMEWORK_MODULES: ReadonlyMap<string, string> = new Map([
   ["@playwright/test", "playwright"],
   ["ava", "ava"],
   ["mocha", "mocha"],
+  ["tap", "tap"],
+  ["tape", "tape"],
+  ["uvu", "uvu"],
   ["@std/testing/bdd", "deno"],
   ["jsr:@std/testing/bdd", "deno"],
 ]);

@@ -21,7 +21,7 @@ const crateSchema = z.object({
   package: z.object({ autotests: z.boolean().default(true) }),
   lib: z.object({ path: z.string().optional(), doctest: z.boolean().optional() }).default({}),
   features: z.record(z.string(), z.unknown()).default({}),
-  dependencies: z.record(z.string(), z.unknown()).default({}),
+  dependencies: z.record(z.string(), z.object({ optional: z.boolean() }).catch({ optional: false })).default({}),
   test: targets,
   bin: targets,
   example: targets,
@@ -58,6 +58,8 @@ function targetOf(crate: Crate, path: string, around: Surroundings): Target {
 
 interface Condition {
   readonly path: string;
+  /** The file that states it. */
+  readonly file: string;
   readonly feature: string;
   /** False for `#[cfg(not(feature = "…"))]`. */
   readonly is_wanted: boolean;
@@ -74,15 +76,17 @@ const conditionsOf = (graph: Graph, paths: readonly string[]): Promise<Condition
       SELECT above.path, i.path, i.feature FROM above JOIN imports i ON i.target_path = above.file
       WHERE i.name IS NULL AND NOT contains(i.specifier, '::')
     )
-    SELECT path, unnest(split(feature, ',')) AS feature, true AS is_wanted
-    FROM (SELECT path, feature FROM own UNION SELECT path, feature FROM above)
+    SELECT path, file, unnest(split(feature, ',')) AS feature, true AS is_wanted
+    FROM (SELECT path, path AS file, feature FROM own UNION FROM above)
     UNION
-    SELECT path, unnest(regexp_extract_all(decorators, 'cfg\\(.*not\\(\\s*feature\\s*=\\s*"([^"]+)"', 1)), false FROM own
+    SELECT path, path, unnest(regexp_extract_all(decorators, 'cfg\\(.*not\\(\\s*feature\\s*=\\s*"([^"]+)"', 1)), false FROM own
     ORDER BY ALL`);
 
 /** Tests for a feature and tests for its absence cannot be in one build, so they may take two. */
 function featureFlags(crate: Crate, required: readonly string[], conditions: readonly Condition[]): string[][] {
-  const known = conditions.filter(({ feature }) => feature in crate.features || feature in crate.dependencies);
+  const known = conditions.filter(
+    ({ feature }) => Object.hasOwn(crate.features, feature) || crate.dependencies[feature]?.optional,
+  );
   const named = (wanted: boolean): string[] => known.flatMap((own) => (own.is_wanted === wanted ? own.feature : []));
   const flags = (features: string[]): string[] =>
     features.length > 0 ? ["--features", distinct(features).join()] : [];
@@ -112,7 +116,9 @@ export const cargo: Runner = {
       // Without flags, Cargo runs the library, the programs, the tests and the documentation, but not these.
       const extra = ["--example", "--bench"].some((flag) => named.includes(flag)) ? ["--all-targets"] : [];
       const required = own.flatMap(({ features }) => features);
-      const ownConditions = files.flatMap(({ path }) => conditions.get(path) ?? []);
+      const ownConditions = files
+        .flatMap(({ path }) => conditions.get(path) ?? [])
+        .filter(({ file }) => crateOf(file)?.folder === folder);
       return featureFlags(own[0]!.crate, required, ownConditions).map((features) => {
         const words = ["cargo", "test", "--no-fail-fast", ...(isWhole ? extra : named), ...features];
         return { runner: "cargo", command: commandIn(folder, words), files };

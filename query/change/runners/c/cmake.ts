@@ -32,8 +32,23 @@ function programOf(path: string, folders: readonly string[], around: Surrounding
   return undefined;
 }
 
-function wayOf({ path }: TestFile, around: Surroundings): Way | undefined {
+/** The folders with lists above a file, nearest first, up to the first project that no outer one includes. */
+function foldersOfBuild(path: string, around: Surroundings): string[] {
   const folders = around.foldersWith(path, LISTS);
+  const adds = (outer: string, folder: string): boolean =>
+    [...listsIn(outer, around).matchAll(/\badd_subdirectory\s*\(\s*"?([^\s")]+)/gi)].some(
+      ([, added]) => added!.includes("$") || posix.join(outer, added!).replace(/\/$/, "") === folder,
+    );
+  const last = folders.findIndex(
+    (folder, index) =>
+      /^\s*project\s*\(/im.test(listsIn(folder, around)) &&
+      !folders.slice(index + 1).some((outer) => adds(outer, folder)),
+  );
+  return last < 0 ? folders : folders.slice(0, last + 1);
+}
+
+function wayOf({ path }: TestFile, around: Surroundings): Way | undefined {
+  const folders = foldersOfBuild(path, around);
   const root = folders.at(-1);
   if (root === undefined) return undefined;
   const { folder: build, exists } = buildFolderOf(root, "CMakeCache.txt", around);

@@ -4,7 +4,7 @@ import { sql, stringSet } from "../../../core/sql.ts";
 import { foldersAround, type TestFile } from "../../suite.ts";
 import { byWay, commandIn, fits, pathsFrom, type Environment, type Runner } from "../runner.ts";
 import { cached, type Surroundings } from "../surroundings.ts";
-import { choose, type Choice } from "./choice.ts";
+import { choose, isWrittenOut, mayRunWhole, type Choice } from "./choice.ts";
 import { isPlugAndPlay, packageIn, type Package } from "./packages.ts";
 import { NODE, TOOLS } from "./tools.ts";
 
@@ -46,17 +46,13 @@ const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 function wayFor({ at, tool, call }: Choice, path: string, packages: readonly Package[], around: Surroundings): Way {
   const way = { runner: tool.name, folder: at.folder, tool: TOOLS.indexOf(tool) };
   const declares = (name: string): boolean => packages.some(({ dependencies }) => dependencies.includes(name));
-  if (call) {
-    const { selectors, isPrepared } = call;
-    const runsOutput =
-      (selectors.length > 0 && !selectors.some(at.namesTests)) || (isPrepared && !tool.compiles && isTypeScript(path));
+  if (call && !isWrittenOut(call, at)) {
     const words = scriptWords(at, call.script);
-    if (runsOutput || isPrepared || !call.isPlain) {
-      const takesFiles = !runsOutput && call.isLast && selectors.length === 0 && tool !== NODE;
-      const once = tool.name === "vitest" ? ["--run"] : [];
-      const separator = words[0] === "npm" ? ["--"] : [];
-      return takesFiles ? { ...way, words: [...words, ...separator, ...once] } : { ...way, words, tool: undefined };
-    }
+    const isCompiledApart = call.isPrepared && !tool.compiles && isTypeScript(path);
+    const takesFiles = call.isLast && call.selectors.length === 0 && tool !== NODE && !isCompiledApart;
+    const once = tool.name === "vitest" ? ["--run"] : [];
+    const separator = words[0] === "npm" ? ["--"] : [];
+    return takesFiles ? { ...way, words: [...words, ...separator, ...once] } : { ...way, words, tool: undefined };
   }
   const loader = tool === NODE && isTypeScript(path) && declares("tsx") ? ["tsx"] : undefined;
   const start = call?.start ?? loader ?? tool.start;
@@ -69,15 +65,15 @@ function wayFor({ at, tool, call }: Choice, path: string, packages: readonly Pac
   const flags = (call?.flags ?? []).map((flag) =>
     flag === "--silent" && tool.name === "vitest" ? "--silent=true" : flag,
   );
-  const isSelected = call && (call.selectors.length === 0 || call.selectors.some((own) => at.selects(own, path)));
-  const whole = tool === NODE && isSelected ? scriptWords(at, call.script) : undefined;
-  return { ...way, words: [...launcher, ...start, ...flags], environment: call?.environment, whole };
+  const script = call ? mayRunWhole(call, path, at) && scriptWords(at, call.script) : wholeScript([at])?.words;
+  const words = [...launcher, ...start, ...flags, ...(tool.kindOf?.(path, at.folder, around) ?? [])];
+  return { ...way, words, environment: call?.environment, whole: (tool === NODE && script) || undefined };
 }
 
 /** The package's own script, which runs all its tests in some way that is not known here. */
 function wholeScript(packages: readonly Package[]): Way | undefined {
   for (const at of packages) {
-    const script = ["test:unit", "test"].find((name) => /^(?!\s*(echo|exit|true)\b)./.test(at.scripts[name] ?? ""));
+    const script = ["test", "test:unit"].find((name) => /^(?!\s*(echo|exit|true)\b)./.test(at.scripts[name] ?? ""));
     if (script === undefined) continue;
     const isUnderstood = at.calls.some((call) => call.script === script);
     return isUnderstood ? undefined : { runner: "npm", folder: at.folder, words: scriptWords(at, script) };

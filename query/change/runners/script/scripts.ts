@@ -65,21 +65,25 @@ const MEASURES_COVERAGE = /^(c8|nyc)$/;
 const HARMLESS_VARIABLE =
   /^(NODE_(ENV|OPTIONS|PATH|NO_WARNINGS)|TS_NODE_\w+|TSX_\w+|\w+_ENV|TZ|CI|LANG|LC_ALL|DEBUG|\w+_COLOR)$/;
 const ONLY_CHECKS = /lint|prettier|\b(standard|xo|biome|tsd|echo)\b|noEmit|check/i;
+/** Before a runner that reads the sources, this builds nothing that is needed, unless it builds other packages. */
+const CHECKS_TYPES = /^(vue-)?tsc\b(?!.* (-b|--build)\b)/;
 
 /** Flags that watch, debug, measure, rewrite snapshots or choose files. */
 const UNWANTED_FLAG =
-  /^(-[uw]|--(test|run|ui|open|watch\w*|inspect(-brk)?|update(Snapshot|-snapshots)?|changed\w*|onlyChanged|shard|spec|include|testPathPatterns?|[\w-]*[cC]overage[\w.-]*))(=|$)/;
+  /^(-w|--(test|run|open|watch\w*|inspect(-brk)?|(test-)?update(Snapshot|-snapshots)?|changed\w*|onlyChanged|shard|spec|include|testPathPatterns?|[\w-]*[cC]overage[\w.-]*))(=|$)/;
 const TAKES_NO_VALUE =
   /^(-A|--(test|run|recursive|exit|coverage|watch|watchAll|no-[\w-]+|allow-[\w-]+|experimental-(?!loader)[\w-]+))$/;
 const TAKES_PATH =
-  /^(-[cr]|--(config|require|import|file|ignore|exclude|dir|root|rootDir|roots|project|\w*Ignore\w*|testMatch|testRegex))$/;
+  /^(-[cr]|--(config|require|import|file|ignore|exclude|dir|root|rootDir|roots|project|selectProjects|\w*Ignore\w*|testMatch|testRegex))$/;
 const TAKES_SELECTOR = /^--(spec|include|testPathPatterns?)$/;
 
 /** No table knows every flag, so the word after one is its value unless it names tests. */
 function sortArguments(
   words: readonly string[],
+  tool: Tool,
   namesTests: (word: string) => boolean,
 ): Pick<Call, "flags" | "selectors"> {
+  const isUnwanted = (word: string): boolean => UNWANTED_FLAG.test(word) || (tool.unwanted?.test(word) ?? false);
   const flags: string[] = [];
   const selectors: string[] = [];
   words.forEach((word, index) => {
@@ -88,9 +92,9 @@ function sortArguments(
     const isValue =
       mayBeValue &&
       (TAKES_PATH.test(before) || !(TAKES_SELECTOR.test(before) || word.includes("*") || namesTests(word)));
-    if (word.startsWith("-")) flags.push(...(word === "--" || UNWANTED_FLAG.test(word) ? [] : [word]));
+    if (word.startsWith("-")) flags.push(...(word === "--" || isUnwanted(word) ? [] : [word]));
     else if (!isValue) selectors.push(word);
-    else if (!UNWANTED_FLAG.test(before)) flags.push(word);
+    else if (!isUnwanted(before)) flags.push(word);
   });
   return { flags, selectors };
 }
@@ -125,7 +129,13 @@ function callIn(step: string, namesTests: (word: string) => boolean): Step | und
       Object.keys(environment).some((name) => !HARMLESS_VARIABLE.test(name)) ||
       /key|token|secret|password|:\/\/\S*@/i.test(step) ||
       maskSecrets(step) !== step;
-    return { tool, environment, start, ...sortArguments(rest, namesTests), isPlain: !needsShell && !mayHoldSecret };
+    return {
+      tool,
+      environment,
+      start,
+      ...sortArguments(rest, tool, namesTests),
+      isPlain: !needsShell && !mayHoldSecret,
+    };
   }
   return undefined;
 }
@@ -136,8 +146,12 @@ export const callsIn = (scripts: Scripts, namesTests: (word: string) => boolean)
     const steps = stepsOf(scripts, script);
     const calls = steps.map((step) => callIn(step, namesTests));
     return calls.flatMap((call, index) => {
-      if (!call) return [];
-      const isPrepared = steps.slice(0, index).some((step, at) => !calls[at] && !ONLY_CHECKS.test(step));
+      const earlier = steps.slice(0, index).filter((_, at) => !calls[at]);
+      // After a `cd`, the call is about another folder, which speaks for itself.
+      if (!call || earlier.some((step) => step.startsWith("cd "))) return [];
+      const onlyChecks = (step: string): boolean =>
+        ONLY_CHECKS.test(step) || (call.tool.compiles && CHECKS_TYPES.test(step));
+      const isPrepared = !earlier.every(onlyChecks);
       return { ...call, script, isPrepared, isLast: scripts[script]!.trim().endsWith(steps[index]!) };
     });
   });

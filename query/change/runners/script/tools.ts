@@ -1,6 +1,11 @@
 /** The programs that run tests of TypeScript and JavaScript. */
+import { posix } from "node:path";
+import { parse } from "jsonc-parser";
+import { z } from "zod";
 import { distinct } from "../../../core/items.ts";
+import { isBelow } from "../../suite.ts";
 import { escapeRegExp, fits, pathArguments } from "../runner.ts";
+import type { Surroundings } from "../surroundings.ts";
 
 export interface Tool {
   /** As answers give it. */
@@ -17,6 +22,10 @@ export interface Tool {
   readonly frameworks: readonly (string | null)[];
   /** Whether it reads TypeScript with no loader. */
   readonly compiles: boolean;
+  /** Its own flags that would watch, rewrite snapshots or leave out files. */
+  readonly unwanted?: RegExp;
+  /** The arguments for the part of the project that a file belongs to. `folder` is where the command runs. */
+  kindOf?(path: string, folder: string, around: Surroundings): string[];
   /** The arguments for these files: one list for each command. */
   choose(paths: readonly string[]): string[][];
 }
@@ -28,13 +37,13 @@ const isGlob = (path: string): boolean => path.search(GLOB_CHARACTER) >= 0;
 const globs = (paths: readonly string[]): string[] =>
   fits(paths) ? pathArguments(paths).map((path) => path.replace(GLOB_CHARACTER, "?")) : foldersAsGlobs(paths);
 
-function foldersAsGlobs(paths: readonly string[]): string[] {
-  const endings = distinct(paths.map((path) => /([._-](test|spec|cy))?\.\w+$|$/.exec(path)![0]));
-  return pathArguments(paths).flatMap((path) => {
+const foldersAsGlobs = (paths: readonly string[]): string[] =>
+  pathArguments(paths).flatMap((path) => {
     const glob = path.replace(GLOB_CHARACTER, "?");
-    return paths.includes(path) ? glob : endings.map((ending) => `${glob}/**/*${ending}`);
+    const below = paths.filter((own) => isBelow(own, path));
+    const endings = distinct(below.map((own) => /([._-](test|spec|cy))?\.\w+$|$/.exec(own)![0]));
+    return below.length === 0 ? glob : `${glob}/**/*${endings.length > 1 ? `{${endings.join()}}` : endings[0]}`;
   });
-}
 
 /** Jest reads an argument as a pattern, unless it is told that all are files. */
 const jestPaths = (paths: readonly string[]): string[] =>
@@ -50,11 +59,16 @@ const aroundJest = (program: string, dependency: string): Tool => ({
   choose: (paths) => [["--watchAll=false", ...jestPaths(paths)]],
 });
 
-/** Halves a list until each part fits in a command. */
-function batchesOf(paths: readonly string[]): (readonly string[])[] {
-  if (paths.length < 2 || fits(paths)) return paths.length > 0 ? [paths] : [];
-  const half = paths.length >> 1;
-  return [...batchesOf(paths.slice(0, half)), ...batchesOf(paths.slice(half))];
+const workspaceSchema = z.object({ projects: z.record(z.string(), z.object({ root: z.string() })) });
+
+/** Unless it is given a project, `ng test` runs each, and fails in those that have none of the files. */
+function angularProjectOf(path: string, folder: string, around: Surroundings): string[] {
+  const projects = Object.entries(
+    workspaceSchema.safeParse(parse(around.text(folder, "angular.json"))).data?.projects ?? {},
+  );
+  const holding = projects.filter(([, { root }]) => isBelow(path, posix.join(folder, root).replace(/\/$/, "")));
+  const [nearest] = holding.toSorted(([, a], [, b]) => b.root.length - a.root.length);
+  return nearest && projects.length > 1 ? [nearest[0]] : [];
 }
 
 export const NODE: Tool = {
@@ -67,7 +81,8 @@ export const NODE: Tool = {
     // Since version 22, `--test` takes globs and no folders; before, it took no globs. Without it, a file runs as it is.
     const plain = paths.filter((path) => !isGlob(path));
     const alone = paths.filter(isGlob).map((path) => pathArguments([path]));
-    return [...batchesOf(plain).map((batch) => ["--test", ...pathArguments(batch)]), ...alone];
+    if (!fits(paths)) return [["--test"], ...alone];
+    return [...(plain.length > 0 ? [["--test", ...pathArguments(plain)]] : []), ...alone];
   },
 };
 
@@ -79,6 +94,7 @@ export const TOOLS: readonly Tool[] = [
     call: /^vitest(?! (bench|list|init|typecheck|related)\b)( run| watch| dev)?(?= |$)/,
     dependency: "vitest",
     settings: /^vitest\.(config|workspace|projects)\./,
+    unwanted: /^(-u|--ui|--project)(=|$)/,
     frameworks: ["vitest", null],
     compiles: true,
     choose: (paths) => [pathArguments(paths)],
@@ -92,6 +108,7 @@ export const TOOLS: readonly Tool[] = [
     call: /^jest(?= |$)/,
     dependency: "jest",
     settings: /^jest\.config\./,
+    unwanted: /^(-u|--selectProjects)(=|$)/,
     frameworks: ["jest", null],
     compiles: true,
     choose: (paths) => [jestPaths(paths)],
@@ -102,6 +119,7 @@ export const TOOLS: readonly Tool[] = [
     call: /^ng test/,
     dependency: "@angular/cli",
     settings: /^angular\.json$/,
+    kindOf: angularProjectOf,
     frameworks: ["vitest", "jest", null],
     compiles: true,
     choose: (paths) => [["--watch=false", ...globs(paths).map((glob) => `--include=${glob}`)]],
@@ -131,6 +149,7 @@ export const TOOLS: readonly Tool[] = [
     call: /^ava(?= |$)/,
     dependency: "ava",
     settings: /^ava\.config\./,
+    unwanted: /^-u$/,
     frameworks: ["ava"],
     compiles: false,
     choose: (paths) => [globs(paths)],
@@ -141,6 +160,7 @@ export const TOOLS: readonly Tool[] = [
     call: /^playwright test/,
     dependency: "@playwright/test",
     settings: /^playwright\.config\./,
+    unwanted: /^(-u|--ui|--debug)(=|$)/,
     frameworks: ["playwright"],
     compiles: true,
     // An argument is a regular expression, in which a dot matches itself too.
@@ -152,6 +172,9 @@ export const TOOLS: readonly Tool[] = [
     call: /^cypress run/,
     dependency: "cypress",
     settings: /^cypress\.(config\.|json$)/,
+    unwanted: /^--(component|e2e|record)$/,
+    kindOf: (path) =>
+      /(^|\/)(e2e|integration)\//.test(path) || !/(^|\/)(src|app|components?)\//.test(path) ? [] : ["--component"],
     frameworks: ["cypress"],
     compiles: true,
     choose: (paths) => [
@@ -166,7 +189,7 @@ export const TOOLS: readonly Tool[] = [
   {
     name: "bun",
     start: ["bun", "test"],
-    call: /^bun test/,
+    call: /^bun test(?= |$)/,
     settings: /^bunfig\.toml$/,
     frameworks: ["bun", "node:test", "jest", "vitest", null],
     compiles: true,
@@ -176,7 +199,7 @@ export const TOOLS: readonly Tool[] = [
   {
     name: "deno",
     start: ["deno", "test"],
-    call: /^deno test/,
+    call: /^deno test(?= |$)/,
     settings: /^deno\.jsonc?$/,
     frameworks: ["deno", "node:test"],
     compiles: true,
