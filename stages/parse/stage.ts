@@ -1,4 +1,4 @@
-import { LANGUAGE_ROWS, PRELUDES, languages } from "../../languages/registry.ts";
+import { LANGUAGE_ROWS, PRELUDES, languageOf, languages } from "../../languages/registry.ts";
 import type { Grammar } from "../../languages/syntax/backend.ts";
 import type { Manifest, StageResult } from "../../schema/generation.ts";
 import { files } from "../../schema/tables/code.ts";
@@ -19,17 +19,18 @@ export const usedParser = defineArtifact<Manifest["parser"]>("parser");
 /** A stub of a standard library. The linker reads its facts like a file's, but it gives no rows. */
 export const isPrelude = (path: string): boolean => PRELUDES.has(path);
 
-/** The preludes of the languages that these files are in, dressed as scanned files. */
+/** The preludes and stubs of the families that these files are in, dressed as scanned files. */
 function preludesFor(scanned: readonly ScannedFile[]): ScannedFile[] {
   const families = new Set(
     scanned.map((file) => file.kind === "code" && file.language && languages[file.language]!.family),
   );
   const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null };
-  return Object.values(languages).flatMap(({ name, family, prelude }): ScannedFile[] =>
-    prelude && families.has(family)
-      ? [{ path: prelude.path, kind: "code", language: name, bytes: prelude.text.length, ...unseen }]
-      : [],
-  );
+  return [...PRELUDES].flatMap(([path, text]): ScannedFile[] => {
+    const language = languageOf(path)!;
+    return families.has(languages[language]!.family)
+      ? [{ path, kind: "code", language, bytes: text.length, ...unseen }]
+      : [];
+  });
 }
 
 function grammarsOf(scanned: readonly ScannedFile[]): Set<Grammar> {
