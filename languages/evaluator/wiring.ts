@@ -175,7 +175,7 @@ export class Wiring {
         this.add("middleware", { ...common, router: null, target_id: this.idOf(decl) });
   }
 
-  /** Puts the routes of `inner` under a prefix in `outer`, and their names under a namespace. */
+  /** Puts the routes of `inner` under a prefix in `outer`, and their names under a namespace and a colon, unless that ends in a dot. */
   mount(outer: Router, inner: Router, prefix: string = "", namespace?: string): void {
     const url = spelled(joinUrl(outer.prefix ?? "", prefix));
     for (const key of [inner.key, ...(inner.earlier ?? [])]) {
@@ -198,8 +198,8 @@ export class Wiring {
   }
 
   /** Like `mount`, for a router that no file mounts. */
-  home(outer: Router, inner: Router, prefix: string = ""): void {
-    this.add("home", { router: outer.key, inner: inner.key, url: spelled(prefix) });
+  home(outer: Router, inner: Router, prefix: string = "", namespace?: string): void {
+    this.add("home", { router: outer.key, inner: inner.key, url: spelled(prefix), name: namespace ?? null });
   }
 
   /** Keeps the routes of a URL out of the prefixes under which `outer` mounts them. */

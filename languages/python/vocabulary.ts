@@ -19,6 +19,10 @@ export type Op =
   | { name: "container"; type: string; items: readonly Expr[] }
   /** The object that a decorator puts in the place of a function, if it is of a class of the project. */
   | { name: "decorated"; decorator: Expr }
+  /** `Annotated[type, …]`, with the calls that follow the type. To all but a framework it is `type`. */
+  | { name: "annotated"; type: Expr; extras: readonly Expr[] }
+  /** An attribute of the receiver, after its function has given it a value. */
+  | { name: "latest"; value: Expr; attribute: Expr }
   /** What `with` binds. */
   | { name: "enter"; manager: Expr }
   /** `|`, between types or values. */

@@ -1,7 +1,7 @@
 /** What frameworks make of the code: routes, the requests that reach them, and what is run from outside. */
 import { defineTable, defineView, flag, integer, nullable, text, type Row } from "../table.ts";
 
-export type RouteKind = "http" | "grpc";
+export type RouteKind = "http" | "websocket" | "grpc";
 
 const WIRING_KINDS = {
   route: "`router` hands `method` and `url` to the target, under a `name`",
@@ -34,7 +34,7 @@ export const wiring = defineTable({
     col: integer("Its column."),
     source_id: text("The enclosing symbol, or else the module."),
     target_id: nullable(text("A symbol or module.")),
-    protocol: nullable(text<RouteKind>("`http` or `grpc`.")),
+    protocol: nullable(text<RouteKind>("`http`, `websocket` or `grpc`.")),
     router: nullable(text("A key that all files give one router; `*` for all of the framework's.")),
     inner: nullable(text("The key of another.")),
     method: nullable(text("In upper case, or `ANY`.")),
@@ -57,7 +57,7 @@ export const routes = defineTable({
   sort: ["path", "line"],
   columns: {
     id: text("Stable while the route keeps its method, URL, file and handler."),
-    kind: text<RouteKind>("`http` or `grpc`."),
+    kind: text<RouteKind>("`http`, `websocket` or `grpc`."),
     method: text("In upper case, or `ANY`."),
     url: text("With `{name}` for each parameter, and `{}` for a part that is not known."),
     handler_id: nullable(
@@ -94,7 +94,7 @@ export const requests = defineTable({
   owner: "path",
   sort: ["path", "line"],
   columns: {
-    kind: text<RouteKind>("`http` or `grpc`."),
+    kind: text<RouteKind>("`http`, `websocket` or `grpc`."),
     method: text("In upper case, or `ANY` if it is not known."),
     url: text("With `{}` for each part that is not known."),
     route_id: nullable(text("Null if no route of the project matches.")),

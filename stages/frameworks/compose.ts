@@ -111,7 +111,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
         (middleware.get(router) ?? []).filter((each) => isUnder(pattern, joinUrl(prefix, each.url!))),
       );
       const id = makeId("route", [method, url, path, handler_id].join("\0"));
-      const name = route.name && [...way.namespaces, route.name].join(":");
+      const name = route.name && [...way.namespaces, route.name].join(":").replaceAll(".:", ".");
       return {
         row: {
           id,

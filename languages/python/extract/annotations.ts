@@ -17,6 +17,8 @@ class AnnotationReader {
   constructor(
     private readonly w: Walk,
     node: Node,
+    /** The calls in it, by their offsets. */
+    private readonly calls: ReadonlyMap<number, Expr>,
   ) {
     const start = w.tree.start(node);
     this.tokens = [...w.tree.text(node).matchAll(TOKEN)]
@@ -71,8 +73,10 @@ class AnnotationReader {
   private subscripted(name: string, base: Expr): Expr {
     if (name === "Literal" || name === "Annotated") {
       const type = name === "Annotated" ? this.union() : E.UNKNOWN;
+      const first = this.at;
       this.skipToClosingBracket();
-      return type;
+      const extras = this.tokens.slice(first, this.at).flatMap(({ offset }) => this.calls.get(offset) ?? []);
+      return extras.length > 0 ? op({ name: "annotated", type, extras }) : type;
     }
     const args = this.list();
     if (name !== "Callable") return op({ name: "subscript", base, indices: args });
@@ -90,10 +94,11 @@ export function annotation(w: Walk, node: Node): Expr {
     return E.UNKNOWN;
   if (tree.type(inner) === "call") return expression(w, inner);
   // `Annotated[int, Depends(f)]` holds calls, which are call sites like any other.
+  const calls = new Map<number, Expr>();
   for (let part = inner + 1; part < tree.after(inner); part++) {
     if (tree.type(part) !== "call") continue;
-    expression(w, part);
+    calls.set(tree.start(part), expression(w, part));
     part = tree.after(part) - 1;
   }
-  return new AnnotationReader(w, inner).union();
+  return new AnnotationReader(w, inner, calls).union();
 }

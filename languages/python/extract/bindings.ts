@@ -90,7 +90,7 @@ function bindAttribute(w: Walk, node: Node, value: Expr, type: Expr | undefined,
   if (!isFunction(b.scope) || (value.kind !== "call" && !b.locals.find(b.scope, text))) return;
   if (!b.locals.find(b.scope, text)) b.local(text, { value: target });
   noteRebinding(w, text);
-  b.local(text, { value: E.first([value, target]) });
+  b.local(text, { value: op({ name: "latest", value, attribute: target }) });
 }
 
 /** The value that an attribute of the receiver has been given earlier in this function, or else what it may ever have. */

@@ -52,7 +52,12 @@ function table(type: string, keyType: readonly Expr[], keys: readonly unknown[],
 export function sequence(w: Walk, node: Node): Expr {
   const items = stored(w, node);
   const value = table(w.tree.type(node), [], [...items.keys()], items);
-  return w.b.importsFramework && items.length <= MOST_LISTED ? op({ name: "listed", items, value }) : value;
+  // A module that imports its application from another has no import of the framework.
+  const isOption =
+    items.length <= MOST_SAMPLES && /^(keyword_argument|argument_list)$/.test(w.tree.type(w.tree.parent(node)));
+  return isOption || (w.b.importsFramework && items.length <= MOST_LISTED)
+    ? op({ name: "listed", items, value })
+    : value;
 }
 
 export function dictionary(w: Walk, node: Node): Expr {

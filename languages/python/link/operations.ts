@@ -147,6 +147,10 @@ export function operate(cx: Linker, op: Op): Meaning {
         op.type,
         op.items.map((item) => anyOf([evaluate(cx, item)])),
       );
+    case "annotated":
+      return lookUp(cx, op.type);
+    case "latest":
+      return evaluate(cx, op.value) ?? evaluate(cx, op.attribute);
     case "enter":
       return entered(cx, evaluate(cx, op.manager));
     case "or": {

@@ -1,6 +1,8 @@
 /** The values of Python's operations and standard functions, as frameworks read them. */
 import * as E from "../../facts/expr.ts";
-import type { Expr } from "../../facts/model.ts";
+import { lookUp } from "../../evaluator/evaluate.ts";
+import { symbolOf } from "../../evaluator/targets.ts";
+import { HOLE, type Expr } from "../../facts/model.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { isFrom } from "../../evaluator/terms.ts";
 import { opOf } from "../vocabulary.ts";
@@ -12,6 +14,9 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
   if (expr.kind === "call") {
     const { callee, args } = expr;
     if (callee.kind === "member" && callee.name === "__add__") return E.tuple([callee.object, ...args].map(E.spread));
+    if (callee.kind === "member" && /^r?strip$/.test(callee.name)) return callee.object;
+    if (args.length === 1 && E.nameOf(callee) === "str") return args[0];
+    if (args.length === 2 && E.nameOf(callee) === "urljoin") return E.text(HOLE + HOLE, E.UNKNOWN, args);
     return args.length > 1 && isFrom(cx, callee, READS_ENVIRONMENT) ? args[1] : undefined;
   }
   const op = opOf(expr);
@@ -26,6 +31,15 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
       return op.value;
     case "enter":
       return op.manager;
+    case "latest":
+      return op.attribute;
+    // What a generator yields is what its `with` binds, or what it gives as a fixture.
+    case "container":
+      return op.type === "Iterator" ? op.items[0] : undefined;
+    case "provided": {
+      const fixture = symbolOf(lookUp(cx, op.fixture));
+      return fixture && E.bareCall(E.decl(fixture), [], false);
+    }
     default:
       return undefined;
   }
