@@ -11,6 +11,8 @@ export type Op =
   | { name: "range"; over: Expr; position: number; turn: Expr | undefined }
   /** A composite literal with its elements, for frameworks. One that has a key is a `tuple` of that and its value. */
   | { name: "literal"; value: Expr; parts: readonly Expr[] }
+  /** A later value of a variable, which has that variable's type. */
+  | { name: "again"; variable: Expr; value: Expr }
   /** The type of a value, as the callee of a construction. */
   | { name: "type"; value: Expr }
   /** A key in a composite literal, which is a field of a struct but a variable in a map. */
@@ -44,5 +46,11 @@ export const signatureShape = note<string>("shape", "");
 export const packageNameOf = ({ file }: Decl): string => packageClause.of(file.root);
 
 export const constraintOf = ({ file }: Decl): string => buildConstraint.of(file.root);
+
+/** Of a call: that a member of its result is taken, as in a chain. */
+export const CHAINED = 1;
+/** Of a call: that it is among the `REGISTRATIONS` of its function, and is read where that is called. */
+export const AT_CALLERS = 2;
+export const REGISTRATIONS = "<registrations>";
 
 export const SLICE = "[]";

@@ -20,6 +20,7 @@ import {
 } from "../vocabulary.ts";
 import { valuesFor } from "./statements.ts";
 import { described, lastName, members, signature, typeExpr, typeParameters, writtenShape } from "./types.ts";
+import { keepAsserted } from "./values.ts";
 import { variablesOf } from "./variables.ts";
 
 export function extract(b: Builder): void {
@@ -172,7 +173,7 @@ export function valueSpec(b: Builder, node: Node, repeated?: Initialiser): Initi
       : b.crediting(symbols[0] ?? b.scope, () => initialiser(b, node, names.length));
   names.forEach((name, i) => {
     const decl = symbols[i] ?? (b.scope === b.root ? undefined : b.local(tree.text(name)));
-    if (!decl) return;
+    if (!decl) return keepAsserted(b, given.type, given.values[i]);
     decl.type = given.type;
     b.assign(decl, given.values[i] ?? E.UNKNOWN);
     if (!symbols[i]) variablesOf(b).declare(decl, node, tree.has(node, "=") ? given.values[i] : undefined);

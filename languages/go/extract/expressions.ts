@@ -4,10 +4,11 @@ import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { givesBoolean, readAll } from "../../common/syntax.ts";
 import { MOST_TEXT_CHARS, sum, textOf } from "../../common/texts.ts";
-import { op } from "../vocabulary.ts";
+import { CHAINED, op, opOf } from "../vocabulary.ts";
 import { functionParts } from "./declarations.ts";
 import { statement } from "./statements.ts";
 import { typeArguments, typeExpr } from "./types.ts";
+import { keepRegistration } from "./values.ts";
 import { variablesOf } from "./variables.ts";
 
 /** Records the references in any node, and returns what is needed to find its type. */
@@ -82,6 +83,7 @@ const part = (b: Builder, node: Node, field: string): Expr => expression(b, b.tr
 /** `http.MethodGet` is the text `GET`. */
 function selector(b: Builder, node: Node): Expr {
   const operand = part(b, node, "operand");
+  if (operand.kind === "call") operand.flags |= CHAINED;
   const member = b.member(operand, b.tree.field(node, "field"));
   const method = E.nameOf(operand) === "http" ? /^Method([A-Z][a-z]+)$/.exec(E.nameOf(member))?.[1] : undefined;
   return method ? E.text(method.toUpperCase(), member) : member;
@@ -101,15 +103,23 @@ function call(b: Builder, node: Node): Expr {
   const { tree } = b;
   const list = tree.field(node, "arguments");
   const head = E.generic(callee(b, tree.field(node, "function")), typeArguments(b, node));
-  return variablesOf(b).call(tree.field(node, "function"), b.call(head, readAll(b, list, expression), list ?? node));
+  const made = b.call(head, readAll(b, list, expression), list ?? node);
+  keepRegistration(b, made);
+  return variablesOf(b).call(tree.field(node, "function"), made);
 }
+
+const namedPart = (part: Expr): Expr[] =>
+  part.kind === "tuple" ? [E.named(E.nameOf(part.items[0]), part.items[1]!)] : [];
 
 function compositeLiteral(b: Builder, node: Node): Expr {
   const { tree } = b;
   const written = tree.field(node, "type");
   const type = typeExpr(b, written);
-  if (/^(type_identifier|qualified_type|generic_type)$/.test(tree.type(written))) b.call(type, [], node, true);
-  return elements(b, tree.field(node, "body"), E.instance(type));
+  const value = elements(b, tree.field(node, "body"), E.instance(type));
+  if (!/^(type_identifier|qualified_type|generic_type)$/.test(tree.type(written))) return value;
+  const literal = opOf(value);
+  b.call(type, literal?.name === "literal" ? literal.parts.flatMap(namedPart) : [], node, true);
+  return value;
 }
 
 const MOST_LISTED = 500;

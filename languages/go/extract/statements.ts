@@ -3,7 +3,7 @@ import * as E from "../../facts/expr.ts";
 import type { Expr } from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { walkChildren } from "../../common/syntax.ts";
+import { readAll, walkChildren } from "../../common/syntax.ts";
 import {
   constants,
   functionDeclaration,
@@ -14,6 +14,7 @@ import {
   valueSpec,
 } from "./declarations.ts";
 import { expression } from "./expressions.ts";
+import { keepAssigned, keepReturned } from "./values.ts";
 import { op } from "../vocabulary.ts";
 import { typeExpr } from "./types.ts";
 import { assign, variablesOf } from "./variables.ts";
@@ -46,6 +47,8 @@ export function statement(b: Builder, node: Node, type: string): void {
         const turn = b.importsFramework ? E.decl(b.local("", { value: E.element(range) })) : undefined;
         return [0, 1].map((position) => op({ name: "range", over: range, position, turn }));
       });
+    case "return_statement":
+      return keepReturned(b, readAll(b, tree.first(node), expression));
     case "type_switch_statement":
       return b.block(() => typeSwitch(b, node));
     case "if_statement":
@@ -96,10 +99,12 @@ function bind(b: Builder, node: Node, read: (count: number) => Expr[]): void {
   const targets = tree.children(tree.field(node, "left"));
   const values = read(targets.length);
   targets.forEach((target, i) => {
-    if (!tree.has(node, ":=")) expression(b, target);
+    const named = tree.has(node, ":=") ? undefined : expression(b, target);
     // `:=` only assigns to a name that its own scope has already.
-    if (!tree.has(node, ":=") || b.locals.find(b.scope, tree.text(target))) assign(b, target, node, values[i]!);
-    else variablesOf(b).declare(b.local(tree.text(target), { value: values[i] }), node, values[i]);
+    if (named || b.locals.find(b.scope, tree.text(target))) {
+      assign(b, target, node, values[i]!);
+      keepAssigned(b, target, node, named, values[i]!);
+    } else variablesOf(b).declare(b.local(tree.text(target), { value: values[i] }), node, values[i]);
   });
 }
 

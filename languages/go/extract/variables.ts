@@ -24,7 +24,8 @@ export function variablesOf(b: Builder): FunctionVariables {
   return ofFiles.get(b)!;
 }
 
-const isWrittenOut = (value: Expr): boolean => E.plain(value).kind === "instance" || opOf(value)?.name === "literal";
+export const isWrittenOut = (value: Expr): boolean =>
+  E.plain(value).kind === "instance" || opOf(value)?.name === "literal";
 
 /** A package's variable may be assigned in any file, so that is published. What a test puts there is no callee. */
 export function assign(b: Builder, target: Node, statement: Node, value: Expr): void {

@@ -1,3 +1,20 @@
 import type { Framework } from "../../evaluator/framework.ts";
+import { commands, foreignInterfaces } from "./entries.ts";
+import { gorilla } from "./gorilla.ts";
+import { http, restyClient } from "./http.ts";
+import { chi, echo, fiber, gin, httprouter } from "./libraries.ts";
+import { passingRouters } from "./passing.ts";
 
-export const frameworks: readonly Framework[] = [];
+export const frameworks: readonly Framework[] = [
+  http,
+  restyClient,
+  gin,
+  chi,
+  echo,
+  gorilla,
+  fiber,
+  httprouter,
+  passingRouters,
+  foreignInterfaces,
+  commands,
+];

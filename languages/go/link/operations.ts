@@ -49,6 +49,8 @@ export function operate(cx: Linker, op: Op): Meaning {
       return rangeOf(cx, evaluate(cx, op.over), op.position);
     case "literal":
       return evaluate(cx, op.value);
+    case "again":
+      return evaluate(cx, op.variable);
     case "type":
       return asStatic(evaluate(cx, op.value));
     case "key":

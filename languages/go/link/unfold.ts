@@ -51,6 +51,8 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
   switch (operation?.name) {
     case "literal":
       return cx.memo.cached(expr, "unfolded", () => unfoldLiteral(cx, operation.value, operation.parts));
+    case "again":
+      return operation.value;
     case "range": {
       const { over, position, turn } = operation;
       const type = turn && underlying(cx, evaluate(cx, over));

@@ -1,0 +1,88 @@
+/** The values that only frameworks want: what functions return, and what is assigned after a declaration. */
+import { sum } from "../../common/texts.ts";
+import type { Builder } from "../../facts/builder.ts";
+import * as E from "../../facts/expr.ts";
+import { addMember, enclosing, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { AT_CALLERS, REGISTRATIONS, op, signatureShape } from "../vocabulary.ts";
+import { isWrittenOut, variablesOf } from "./variables.ts";
+
+/** What is returned is in the outline, so it is kept only for the results that may be part of a route or a request. */
+const WANTED_RESULT = /→(string|func|[^;]*(Handle|Mux|Rout|Engine|Echo|Group|App|Request))/;
+const SERVES = /Handle|Writer|Request|Context|Ctx/;
+const MOST_RETURNED = 6;
+
+/** A function that returns a handler's closure, bare or converted, is left to stand for that closure. */
+const isClosure = (value: Expr): boolean =>
+  value.kind === "call"
+    ? value.args.some(isClosure)
+    : value.kind === "decl" && SERVES.test(signatureShape.of(value.decl));
+
+function isWanted(b: Builder, fn: Decl, value: Expr): boolean {
+  const shape = signatureShape.of(fn);
+  // A type that is returned as another package's is handed to that.
+  if (value.kind !== "text" && isWrittenOut(value)) return /→(\w+\.|\[\]|map)/.test(shape);
+  return (b.importsFramework || value.kind === "text") && WANTED_RESULT.test(shape) && !isClosure(value);
+}
+
+export function keepReturned(b: Builder, [first, second]: readonly Expr[]): void {
+  const fn = first && first !== E.UNKNOWN && E.nameOf(first) !== "nil" ? enclosing(b.scope, isFunction) : undefined;
+  if (fn && fn.initials.length < MOST_RETURNED && isWanted(b, fn, first!))
+    fn.initials = fn.initials.concat(second ? E.tuple([first!]) : first!);
+}
+
+/** `var _ pkg.Plugin = (*Own)(nil)` declares no symbol, so it is recorded as a store into the interface. */
+export function keepAsserted(b: Builder, type: Expr | undefined, value: Expr | undefined): void {
+  if (type?.kind === "member" && value) b.store(E.instance(type), value);
+}
+
+const STARTS_ANEW = /^(Group|Subrouter|NewRequest\w*|Sprintf)$/;
+
+/**
+ * A local has its first value. Where a URL, a group or a request takes the place of another, as in
+ * `group = router.Group("/b")`, a new local takes the name from there on. Other targets are recorded as stores.
+ */
+export function keepAssigned(b: Builder, node: Node, statement: Node, target: Expr | undefined, value: Expr): void {
+  if (!b.importsFramework) return;
+  const local = variablesOf(b).localAt(node);
+  const made = value.kind === "item" && value.index === 0 ? value.whole : value;
+  if (!local) {
+    if (target && !isWrittenOut(made)) b.store(target, value);
+  } else if (made.kind === "text" || (made.kind === "call" && STARTS_ANEW.test(E.nameOf(made.callee)))) {
+    const whole = b.tree.has(statement, "+=") ? sum(E.decl(local), value, E.plain(value)) : value;
+    b.local(local.name, { value: op({ name: "again", variable: E.decl(local), value: whole }) });
+  }
+}
+
+const REGISTERS =
+  /^(handle\w*|\w*routes?|methods?(func)?|mount|use|add|match|any|all|get|post|put|patch|delete|head|options)$/i;
+const MOST_DEPTH = 6;
+
+function dependsOnText(b: Builder, fn: Decl, expr: Expr, depth: number = 0): boolean {
+  const depends = (part: Expr): boolean => depth < MOST_DEPTH && dependsOnText(b, fn, part, depth + 1);
+  if (expr.kind === "text") return expr.holes.some(depends);
+  if (expr.kind === "member") return depends(expr.object);
+  if (expr.kind === "call")
+    return (
+      depends(expr.callee) ||
+      (/^(Group|Path\w*|Sprintf|Join\w*)$/.test(E.nameOf(expr.callee)) && expr.args.some(depends))
+    );
+  if (expr.kind !== "name") return false;
+  const home = enclosing(expr.scope, (scope) => b.locals.find(scope, expr.name) !== undefined);
+  const local = home && b.locals.find(home, expr.name);
+  if (local?.kind === "parameter") return local.parent === fn && E.nameOf(local.type) === "string";
+  return local?.values.some(depends) ?? false;
+}
+
+/**
+ * A call that may register a URL which its function is given, as in `func (s *Server) get(path string, h Handler)`. The
+ * function lists it in its outline, so that it can be read at each call of that, with the arguments there.
+ */
+export function keepRegistration(b: Builder, call: CallExpr): void {
+  const name = b.importsFramework ? E.nameOf(call.callee) : "";
+  const fn = REGISTERS.test(name) ? enclosing(b.scope, isFunction) : undefined;
+  if (!fn || (call.args.length < 2 && !/^(Use|Methods)$/.test(name))) return;
+  if (![call.callee, ...call.args.slice(0, 2)].some((part) => dependsOnText(b, fn, part))) return;
+  call.flags |= AT_CALLERS;
+  addMember(fn, b.local("", { value: call }), REGISTRATIONS);
+}
