@@ -23,6 +23,8 @@ export type Op =
   | { name: "annotated"; type: Expr; extras: readonly Expr[] }
   /** An attribute of the receiver, after its function has given it a value. */
   | { name: "latest"; value: Expr; attribute: Expr }
+  /** The field that a keyword argument of a call sets. */
+  | { name: "keyword"; call: Expr; field: string }
   /** What `with` binds. */
   | { name: "enter"; manager: Expr }
   /** `|`, between types or values. */
@@ -46,7 +48,7 @@ export const GENERATOR = flag();
 export const STATIC_METHOD = flag();
 export const CLASS_METHOD = flag();
 
-/** Of the variable `__all__`: the names in it, if the file lists them. */
+/** Of the variables `__all__` and `pytest_plugins`: the names in it, if the file lists them. */
 export const exportedNames = note<readonly string[] | undefined>("names", undefined);
 
 /**
@@ -55,6 +57,8 @@ export const exportedNames = note<readonly string[] | undefined>("names", undefi
  */
 export type RunsAs = "module" | "program" | "script" | "";
 export const runsAs = note<RunsAs>("runs as", "");
+
+export const PLUGINS = "pytest_plugins";
 
 export const MAIN = "__main__";
 
@@ -69,5 +73,9 @@ export const folderKey = (folder: string): string => `python:folder:${folder}`;
 export const folderNameKey = (name: string): string => `python:folder named:${name}`;
 
 export const packageKey = (name: string): string => `python:package:${name}`;
+
+/** The classes of a name that an ORM maps to a table, and the relationships that give their other end a name. */
+export const tableKey = (name: string): string => `python:table:${name}`;
+export const backrefKey = (name: string): string => `python:backref:${name}`;
 
 export const isPrivateName = (name: string): boolean => name.startsWith("_") && !/^__.+__$/.test(name);

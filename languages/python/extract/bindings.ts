@@ -8,8 +8,9 @@ import { annotation } from "./annotations.ts";
 import { docstringAfter, visibilityOf } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
 import { annotationOf, noteRebinding } from "./flow.ts";
-import { op, opOf } from "../vocabulary.ts";
+import { PLUGINS, op, opOf } from "../vocabulary.ts";
 import { putInto } from "./containers.ts";
+import { importPlugins } from "./imports.ts";
 import type { Walk } from "./walk.ts";
 
 const MOST_SIGNATURE = 160;
@@ -196,6 +197,7 @@ export function assignment(w: Walk, node: Node): Expr {
     if (value.kind === "call" && /\bTypeVar$/.test(E.nameOf(value.callee))) value = typeVariable(w, right!, value);
     if (tree.type(left) !== "identifier") b.passed(value);
     if (isRebound) rebindGlobal(w, variable!, value, node);
+    if (variable?.name === PLUGINS) importPlugins(w, variable, right);
     if (variable) bindMember(w, variable, value, declared);
     else if (!isMember) bindTarget(w, left, value, declared, node);
     return value;

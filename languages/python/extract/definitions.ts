@@ -11,6 +11,7 @@ import { statements } from "./statements.ts";
 import { CLASS_METHOD, FIXTURE, STATIC_METHOD, isPrivateName, op } from "../vocabulary.ts";
 import { isUnconditional } from "./bindings.ts";
 import { containerOf } from "./containers.ts";
+import { noteTable } from "./models.ts";
 import { type Walk } from "./walk.ts";
 
 const HOOKS =
@@ -254,6 +255,7 @@ export function classDefinition(w: Walk, node: Node): void {
   const lateFields: (() => void)[] = [];
   w.lateFields.set(type, lateFields);
   b.within(type, () => statements(w, options.body));
+  noteTable(w, type, baseNames);
   for (const declare of lateFields) declare();
 }
 

@@ -10,6 +10,7 @@ import { GENERATOR, op } from "../vocabulary.ts";
 import { containerOf, dictionary, literalKey, noteFilling, sequence } from "./containers.ts";
 import { noteDottedPath, noteEntryPoints, notePatchedMember } from "./dotted-paths.ts";
 import { loadedBy } from "./loaders.ts";
+import { noteKeywords } from "./models.ts";
 import { type Walk } from "./walk.ts";
 
 const OPERATOR_METHODS: Readonly<Record<string, string>> = {
@@ -214,6 +215,7 @@ function call(w: Walk, node: Node): Expr {
   const isQuotedCast = E.nameOf(callee) === "cast" && args.length === 2 && tree.type(tree.first(list)) === "string";
   if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
   const result = b.call(callee, args, list ?? node);
+  noteKeywords(w, result, list);
   noteFilling(w, callee, args);
   notePatchedMember(w, args, list);
   const loaded = loadedBy(w, callee, list);

@@ -1,8 +1,9 @@
 /** `import` and `from … import`. */
 import * as E from "../../facts/expr.ts";
 import { baseNameOf } from "../../facts/keys.ts";
-import { Flag, Space, WILDCARD, type Expr } from "../../facts/model.ts";
+import { Flag, Space, WILDCARD, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { exportedNames } from "../vocabulary.ts";
 import { timingOf } from "./running.ts";
 import type { Walk } from "./walk.ts";
 
@@ -23,6 +24,16 @@ export function importModules(w: Walk, node: Node): void {
     b.import(item, { specifier, module, alias, ...timingOf(w, node) });
     const top = specifier.split(".")[0]!;
     bindImport(w, alias ?? top, alias ? module : E.module(top, b.root));
+  }
+}
+
+/** pytest imports each module that `pytest_plugins` lists. */
+export function importPlugins({ b, tree }: Walk, variable: Decl, list: Node | undefined): void {
+  for (let node = list ?? Infinity; list !== undefined && node < tree.after(list); node++) {
+    const specifier = tree.type(node) === "string_content" ? tree.text(node) : "";
+    if (!/^\w+(\.\w+)*$/.test(specifier)) continue;
+    b.import(node, { specifier, module: E.module(specifier, b.root) });
+    exportedNames.set(variable, [...(exportedNames.of(variable) ?? []), specifier]);
   }
 }
 

@@ -1,7 +1,25 @@
 import type { Framework } from "../../evaluator/framework.ts";
+import { blinker } from "./blinker.ts";
 import { clients } from "./clients.ts";
-import { flask } from "./flask.ts";
+import { commands } from "./commands.ts";
 import { fastapi } from "./fastapi.ts";
+import { flask } from "./flask.ts";
 import { packaging } from "./packaging.ts";
+import { pydantic } from "./pydantic.ts";
+import { pytest } from "./pytest.ts";
+import { alembic, sqlalchemy } from "./sqlalchemy.ts";
+import { tasks } from "./tasks.ts";
 
-export const frameworks: readonly Framework[] = [packaging, fastapi, flask, clients];
+export const frameworks: readonly Framework[] = [
+  packaging,
+  fastapi,
+  flask,
+  clients,
+  sqlalchemy,
+  alembic,
+  pydantic,
+  tasks,
+  commands,
+  blinker,
+  pytest,
+];

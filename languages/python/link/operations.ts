@@ -1,20 +1,20 @@
 /** The `op` expressions of Python: subscripts, iteration, context managers, `super()`, narrowing and fixtures. */
-import { folderOf, inFolder } from "../../facts/keys.ts";
-import { Space, enclosing, has, type Decl, type Expr } from "../../facts/model.ts";
+import { folderOf } from "../../facts/keys.ts";
+import { Space, has, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll, lookUp, typeOf, typesFrom, valueOf } from "../../evaluator/evaluate.ts";
-import { asAncestor, memberOf, selfOf } from "../../evaluator/members.ts";
-import { moduleMember } from "../../evaluator/names.ts";
-import { upward } from "../../evaluator/paths.ts";
+import { asAncestor, memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { anyOf, asInstance, external, firstOf, found, isTyped, staticOf, unionOf } from "../../evaluator/values.ts";
+import { anyOf, asInstance, external, isTyped, staticOf, unionOf } from "../../evaluator/values.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { isOwnType } from "../../evaluator/slots.ts";
 import { isStandIn } from "../../evaluator/stored-types.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import * as E from "../../facts/expr.ts";
-import { FIXTURE, GENERATOR, opOf, type Op } from "../vocabulary.ts";
+import { GENERATOR, opOf, type Op } from "../vocabulary.ts";
+import { fixture } from "./fixtures.ts";
+import { fieldOfKeyword } from "./keywords.ts";
 import { loadedMember, meaningOfPath } from "./modules.ts";
 
 function callMethod(cx: Linker, object: Maybe, name: string, args: readonly Expr[]): Maybe {
@@ -83,22 +83,6 @@ function entered(cx: Linker, manager: Maybe): Maybe {
   );
 }
 
-/** The fixture that a test or a fixture means by a name: in its class, its module, or a `conftest.py` above it. */
-function fixture(cx: Linker, user: Decl, name: string): Meaning {
-  const among = (meaning: Meaning): Meaning => {
-    const decl =
-      meaning?.kind === "found" ? meaning.decls.findLast((each) => has(each, FIXTURE) && each !== user) : undefined;
-    return decl && found([decl]);
-  };
-  const owner = enclosing(user, (scope) => scope.kind === "class");
-  const inModule = (root: Decl | undefined): Meaning => root && among(moduleMember(cx, root, name, Space.Value));
-  return (
-    among(owner && memberOf(cx, selfOf(cx, owner), name, Space.Value)) ??
-    inModule(user.file.root) ??
-    firstOf(upward(folderOf(user.file.path)), (folder) => inModule(cx.index.file(inFolder(folder, "conftest.py"))))
-  );
-}
-
 function provided(cx: Linker, meaning: Meaning): Maybe {
   if (meaning?.kind !== "found") return undefined;
   const decl = meaning.decls[0]!;
@@ -151,6 +135,8 @@ export function operate(cx: Linker, op: Op): Meaning {
       return lookUp(cx, op.type);
     case "latest":
       return evaluate(cx, op.value) ?? evaluate(cx, op.attribute);
+    case "keyword":
+      return fieldOfKeyword(cx, op.call, op.field);
     case "enter":
       return entered(cx, evaluate(cx, op.manager));
     case "or": {
