@@ -112,7 +112,16 @@ test.each([
 
 test("fixes and bots are told from what resembles them", () => {
   const fixes = ["Fix overflow", "fix(cli): quote paths", "Fixed a crash", "Guard against a regression"];
+  fixes.push(
+    "修复商品分类问题",
+    "バグを直す",
+    "버그 수정",
+    "Исправлена ошибка",
+    "Corrige el cálculo",
+    "Absturz behoben",
+  );
   const others = [
+    ...["修改商品分类", "修复文档错别字", "docs：修复示例", "багаж", "Исправлены опечатки", "Tippfehler behoben"],
     "Add a prefix",
     "Use a fixture",
     "Fix typo",
