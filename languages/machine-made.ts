@@ -15,8 +15,22 @@ const GENERATED_NOTICES = [
 const HEADER_CHARS = 2048;
 const COMMENT_OR_PROSE = /^\s*(\/[/*]|[*#]|<!--|\.\. |"""|''')|^[A-Z]/;
 
+/**
+ * Java's generators mark the type, which may come after pages of imports. MyBatis Generator marks each member, and is often
+ * told not to: then the code that it writes into every example class, mapper and `toString` gives it away.
+ */
+const JAVA_MARKS = [
+  /^@((javax|jakarta)\.annotation\.(processing\.)?)?Generated\s*\(/m,
+  /^[ \t]*\* @mbg\.?generated\b/m,
+  /^ +protected abstract static class GeneratedCriteria \{/m,
+  /^ +(int|long) countByExample\((\w+Example) example\);\s+int deleteByExample\(\2 example\);/m,
+  /^ +sb\.append\("Hash = "\)\.append\(hashCode\(\)\);/m,
+];
+const HINT_OF_MARK = /[gG]enerated|countByExample|"Hash = "/;
+
 export function isGenerated(path: string, text: string): boolean {
   if (GENERATED_NAME.test(path)) return true;
+  if (path.endsWith(".java") && HINT_OF_MARK.test(text) && JAVA_MARKS.some((mark) => mark.test(text))) return true;
   const header = text.slice(0, HEADER_CHARS);
   if (!/generated|bison/i.test(header)) return false;
   // After an assignment or a call opens a string, a notice is a generator's template.
