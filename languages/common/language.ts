@@ -22,8 +22,10 @@ export interface NamedManifests {
   readonly namers: RegExp;
   /** Matches the text of each, and not that of a mere namesake. */
   readonly content: RegExp;
-  /** The base names that a manifest's text may mean. */
-  readonly namesIn: (text: string) => string[];
+  /** The base names that a manifest's text may mean. A pattern must be the same object each time. */
+  readonly namesIn: (text: string) => (string | RegExp)[];
+  /** Whether they may hold passwords, so that even the linker gets them masked. */
+  readonly holdSecrets?: boolean;
 }
 
 /** All that the pipeline knows of a language. docs/languages.md tells how to write one. */

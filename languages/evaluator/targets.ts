@@ -51,7 +51,8 @@ function calledSymbol(cx: Linker, { named, constructed, choice }: Call): Decl | 
   if (constructed) return constructorOrType(cx, constructed.decl, choice?.isAmbiguous ? undefined : fn);
   if (choice?.isAmbiguous) return fn!.file.isPrelude ? fn : undefined;
   const holder = named?.kind === "found" ? named.decls[0]! : undefined;
-  if (fn?.id !== undefined && !(fn.file.isPrelude && holder?.id !== undefined)) return fn;
+  const isHeld = holder?.id !== undefined && (!isFunction(holder) || has(holder, Flag.Property));
+  if (fn?.id !== undefined && !(fn.file.isPrelude && isHeld)) return fn;
   return holder && isFunction(holder) && !fn && !has(holder, Flag.Property) ? undefined : holder;
 }
 

@@ -219,6 +219,14 @@ export class Wiring {
       });
   }
 
+  /** Takes back what this file has said of some middleware under a prefix, for a later call that narrows it. */
+  withdrawMiddleware(code: Decl, prefix: string): void {
+    const at = this.rows.findLastIndex(
+      (row) => row.kind === "middleware" && row.target_id === code.id && row.url === prefix,
+    );
+    if (at >= 0) this.rows.splice(at, 1);
+  }
+
   request({ method = "ANY", url, name, through, isGuess = false, protocol = "http" }: Request): void {
     this.add("request", {
       ...{ protocol, method: method.toUpperCase(), name: name ?? null },
@@ -230,6 +238,16 @@ export class Wiring {
   /** Code that is run from outside. `at` is the place that says so, if that is not the one being read. */
   entry(code: Code, reason: string, at?: { readonly path: string; readonly line: number }): void {
     for (const decl of this.codeOf(code)) this.add("entry", { target_id: this.idOf(decl), name: reason, ...at });
+  }
+
+  /** A framework loads a file, or a folder that ends in `/`, for some code. `line` is where the file names it, if it does. */
+  loads(code: Decl, path: string, line?: number): void {
+    this.add("loads", {
+      target_id: this.idOf(code),
+      path,
+      line: line ?? 1,
+      name: line === undefined ? null : code.name,
+    });
   }
 
   /** The code that is being read, or else `source`, may run whatever listens to an event of the framework. */

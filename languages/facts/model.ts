@@ -101,7 +101,8 @@ export interface Decl extends MemoOwner {
   type: Expr | undefined;
   /**
    * For a lambda or object: an expression of the type that its surroundings expect. For a local that stands in for a
-   * variable of a module, from one assignment to the next: that variable.
+   * variable of a module, from one assignment to the next: that variable. For a method that a tool generates: the
+   * symbol that it is made from.
    */
   context: Expr | undefined;
   /** What is assigned to a variable, or returned from a function. It has the type of any of them. */
@@ -254,9 +255,9 @@ export const isClassLike = ({ kind }: Decl): boolean =>
 /** Whether the functions that are written in it are methods. */
 export const isTypeBody = (decl: Decl): boolean => isClassLike(decl) || decl.kind === "object" || decl.kind === "impl";
 
-/** The variable that a local stands in for; any other declaration is itself. */
+/** The variable that a local stands in for, or the symbol that a method is generated from; any other declaration is itself. */
 export const standsFor = (decl: Decl): Decl =>
-  decl.kind === "local" && decl.context?.kind === "decl" ? decl.context.decl : decl;
+  (decl.kind === "local" || decl.kind === "method") && decl.context?.kind === "decl" ? decl.context.decl : decl;
 
 export const isLocal = ({ kind }: Decl): boolean => kind === "local" || kind === "parameter";
 

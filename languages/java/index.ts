@@ -7,6 +7,7 @@ import { extract } from "./extract/declarations.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
+import { resources } from "./manifests.ts";
 import { prelude } from "./prelude.ts";
 
 const GRAMMAR: Grammar = { name: "java", package: "tree-sitter-java" };
@@ -16,6 +17,7 @@ export const java: Language = {
   family: "java",
   extensions: ["java"],
   manifests: /^(pom\.xml|build\.gradle(\.kts)?)$/,
+  namedManifests: resources,
   separator: ".",
   isTestPath: (path) =>
     !/(^|\/)src\/main\//.test(path) &&

@@ -28,6 +28,12 @@ const flag = ownFlags();
 export const METHOD_REFERENCE = flag();
 /** The scope of a `switch` that has a value. Its `values` are those that it yields. */
 export const YIELDS = flag();
+export const FINAL = flag();
+/** A field whose declaration gives it a value. */
+export const INITIALIZED = flag();
+export const ABSTRACT_CLASS = flag();
+/** Of a file's root: that Lombok may add to its classes. */
+export const USES_LOMBOK = flag();
 
 /** Of a file's root: the name in its `package` declaration. */
 export const packageName = note<string>("package", "");
@@ -39,6 +45,21 @@ export const CONSTRUCTOR = "<init>";
 
 export const typeKey = (packageName: string, name: string): string => `java:${packageName}:${name}`;
 
+/** The types that have an annotation of a simple name, in files that import a framework. */
+export const annotatedKey = (name: string): string => `java:@${name}`;
+
 /** A package that a `module-info.java` exports. */
 export const exportKey = (sourceRoot: string, packageName: string): string =>
   `java:exports:${sourceRoot}:${packageName}`;
+
+/** An annotation is kept as the name of its type, or as a call of that. */
+export const annotationType = (annotation: Expr): Expr => (annotation.kind === "call" ? annotation.callee : annotation);
+
+export const annotationName = (annotation: Expr): string => E.nameOf(annotationType(annotation));
+
+/** The first argument of an annotation that has one of some names. One without a name is `value`. */
+export function attributeOf(annotation: Expr | undefined, ...names: string[]): Expr | undefined {
+  const args = annotation?.kind === "call" ? annotation.args : [];
+  const arg = args.find((each) => names.includes(each.kind === "named" ? each.name : "value"));
+  return arg?.kind === "named" ? arg.value : arg;
+}

@@ -19,17 +19,73 @@ export function governedBy(languages: Languages, path: string, codePaths: readon
   return codePaths.filter((other) => isBelow(other, posix.dirname(path)) && languageOfPath(governed, other));
 }
 
-/** The code that names a data file. Test data that nothing names is read by listing its folder, by the nearest tests. */
-export async function readersOf(graph: Graph, path: string, suite: Suite): Promise<string[]> {
-  const name = posix.basename(path).replace(/\.snap$/, "");
-  const isTestData = TEST_DATA_FOLDER.test(path);
-  const naming = await graph.column<string>(sql`
-    SELECT path FROM contents
-    WHERE path IN (SELECT path FROM files WHERE kind = 'code') AND (contains(text, ${name}) OR parse_filename(path) = ${name})`);
-  if (naming.length > 0 || !isTestData) return naming;
+/** A file of code, or with an `id`, one symbol of it. */
+export interface Reader {
+  readonly path: string;
+  readonly id?: string;
+}
+
+/** Captures the name by which code asks for a template: its path in their folder, without an ending. */
+const TEMPLATE = /^(?:.*\/)?(?:templates?|views|jsp)\/([^.]+)\.[^/]+$/;
+
+/** Templates extend templates, and settings name scripts. */
+const MOST_STEPS = 5;
+
+interface Namer {
+  readonly path: string;
+  readonly is_code: boolean;
+}
+
+/** The files that spell the name of one of some others. A template that none names in full may go without its ending. */
+function namersOf(graph: Graph, paths: readonly string[]): Promise<Namer[]> {
+  const names = paths.map((path) => ({
+    named: path,
+    name: posix.basename(path).replace(/\.snap$/, ""),
+    stem: TEMPLATE.exec(path)?.[1] ?? null,
+  }));
+  return graph.rows<Namer>(sql`
+    WITH names AS (${jsonRows(names, { named: "VARCHAR", name: "VARCHAR", stem: "VARCHAR" })}), found AS (
+      SELECT named, path, kind = 'code' AS is_code, contains(text, name) OR (is_code AND parse_filename(path) = name) AS in_full
+      FROM contents JOIN files USING (path), names
+      WHERE kind <> 'document' AND path <> named
+        AND (in_full OR (contains(text, stem) AND regexp_matches(text, '["''{]/?' || regexp_escape(stem) || '(["''}]| *::)')))
+      QUALIFY in_full OR NOT bool_or(in_full) OVER (PARTITION BY named)
+    )
+    SELECT DISTINCT path, is_code FROM found ORDER BY path`);
+}
+
+/** What a framework loads one of some files or folders for. */
+const loadersOf = (graph: Graph, paths: readonly string[]): Promise<Reader[]> =>
+  graph.rows<Reader>(sql`
+    SELECT DISTINCT file AS path, target_id AS id FROM wiring
+    WHERE kind = 'loads' AND path IN (${jsonRows(
+      paths.map((path) => ({ path })),
+      { path: "VARCHAR" },
+    )}) ORDER BY ALL`);
+
+/**
+ * The code that names a data file, or for which a framework loads it; also by way of settings and templates that name it.
+ * Test data that nothing names is read by listing its folder, by the nearest tests.
+ */
+export async function readersOf(graph: Graph, path: string, suite: Suite): Promise<Reader[]> {
+  const readers: Reader[] = [];
+  const seen = new Set([path]);
+  for (let step = 0, paths = [path]; step < MOST_STEPS && paths.length > 0; step++) {
+    const namers = (await namersOf(graph, paths)).filter((namer) => !seen.has(namer.path));
+    for (const namer of namers) seen.add(namer.path);
+    readers.push(...namers.filter(({ is_code }) => is_code));
+    paths = namers.filter(({ is_code, path }) => !is_code && TEMPLATE.test(path)).map(({ path }) => path);
+  }
+  readers.push(...(await loadersOf(graph, [...seen])));
+  if (readers.length > 0) return readers;
+  if (!TEST_DATA_FOLDER.test(path))
+    return loadersOf(
+      graph,
+      foldersAround(path).map((folder) => `${folder}/`),
+    );
   const below = (folder: string): string[] => [...suite.files.keys()].filter((test) => isBelow(test, folder));
   const nearest = foldersAround(path).find((folder) => below(folder).length > 0);
-  return nearest ? below(nearest) : [];
+  return nearest ? below(nearest).map((test) => ({ path: test })) : [];
 }
 
 /** A use of something that is gone. */

@@ -66,18 +66,24 @@ async function expand(graph: Graph, { nodes }: Dependencies, files: readonly str
   const causes = new Map<string, string>();
   const add = (paths: readonly string[], cause: string): void => paths.forEach((path) => causes.set(path, cause));
   const gone: string[] = [];
+  const parts: { path: string; id: string; cause: string }[] = [];
   for (const path of files) {
     const governed = governedBy(await languagesIn(graph), path, codePaths);
     if (governed) add(governed, `depends on the settings in ${path}`);
     else if (nodes.indexesOf("id", path).length > 0) continue;
     else if (isCode(path)) gone.push(path);
-    else add(await readersOf(graph, path, await graph.memo(loadSuite)), `may read ${path}`);
+    else
+      for (const reader of await readersOf(graph, path, await graph.memo(loadSuite))) {
+        if (reader.id) parts.push({ ...reader, id: reader.id, cause: `depends on ${path}` });
+        else add([reader.path], `may read ${path}`);
+      }
   }
   for (const dangling of await importsOfGone(graph, gone)) add([dangling.path], `may import ${dangling.symbol}`);
   for (const path of files) causes.delete(path);
   const whole = new Set([...files, ...causes.keys()]);
   const held = [...whole].flatMap((path) => nodes.indexesOf("path", path)).sort((a, b) => a - b);
-  return { ids: held.map((node) => nodes.valueAt(node, "id")), causes };
+  for (const { path, cause } of parts) if (!whole.has(path)) causes.set(path, cause);
+  return { ids: [...held.map((node) => nodes.valueAt(node, "id")), ...parts.map(({ id }) => id)], causes };
 }
 
 function reasonFor({ path, tests, isNamedAfter, coChange }: RankedFile, reach: Reach, { causes }: Expanded): string {

@@ -70,6 +70,9 @@ export const refs = defineQuery({
         SELECT path, line, 1, if(kind = 'declare', 'declaration', kind), source_id, false, false
         FROM relations ANTI JOIN uses USING (path, line)
         WHERE target_id = ${symbol.id}
+        UNION ALL
+        SELECT path, line, 1, 'declaration', NULL, false, false
+        FROM wiring WHERE kind = 'loads' AND target_id = ${symbol.id} AND name IS NOT NULL
       )
       SELECT u.path, u.line, u.col, u.kind, s.qualified_name AS within, u.is_possible, u.inferred
       FROM (FROM uses UNION FROM declared) u

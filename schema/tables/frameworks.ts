@@ -12,6 +12,7 @@ const WIRING_KINDS = {
   middleware: "the target runs for the routes under `url` in `router`; with no router, for those of this place",
   request: "the source asks for `method` and `url`, or for a route's `name`; with a target, if that sends requests",
   entry: "the target is run from outside, for the reason `name`",
+  loads: "the file or folder `path` is loaded for the target, and calls it `name` if it names it",
   emit: "the source sends the event `name`",
   listen: "the target receives the event `name`",
 };

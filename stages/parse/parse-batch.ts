@@ -9,7 +9,7 @@ import { extractCode } from "../../languages/extract.ts";
 import { Lines } from "../../languages/facts/lines.ts";
 import { blameFile, type Batch, type BatchResult, type Runner } from "../job.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
-import { PRELUDES } from "../../languages/registry.ts";
+import { PRELUDES, languageOfManifest } from "../../languages/registry.ts";
 import { hasUsedWasm } from "../../languages/syntax/parser.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
 import { fingerprintOf } from "./fingerprint.ts";
@@ -84,13 +84,14 @@ async function parseDocument(file: ScannedFile, content: FileContent, output: Ou
 async function parseOther(file: ScannedFile, content: Readable, output: Output): Promise<ParseOutcome> {
   const { rows, packs } = output;
   if (isToolConfig(file.path)) rows.addAll(statedConventions, await toolConventions(file.path, content.text));
-  // The linker needs a manifest's values as they are, so only the copy that is stored is masked.
+  // The linker needs a manifest's values as they are, so of most only the copy that is stored is masked.
   const stored = file.kind === "manifest" ? { ...content, text: maskSettings(file.path, content.text) } : content;
   if (file.kind !== "settings") addText(file, stored, output);
   if (file.kind !== "manifest") return emptyOutcome(file, described(content));
   const detail = await manifestProblem(file.path, content.text);
   const outcome = emptyOutcome(file, { ...described(content), ...(detail && { status: "skipped", detail }) });
-  const outline = packs.append(Buffer.from(content.text));
+  const { text } = languageOfManifest(file.path)?.namedManifests?.holdSecrets ? stored : content;
+  const outline = packs.append(Buffer.from(text));
   return { ...outcome, facts: { ...outcome.facts, outline, keys: manifestKeys(file.path) } };
 }
 

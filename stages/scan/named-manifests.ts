@@ -27,7 +27,7 @@ export function addNamedManifests(
   asManifest: (path: string) => ScannedFile | undefined,
 ): void {
   for (const { names, namers, content, namesIn } of NAMED_MANIFESTS) {
-    const wanted = new Set<string>();
+    const wanted = new Set<string | RegExp>();
     const others = new Map<string, number[]>();
     entries.forEach(({ path, file }, at) => {
       if (!names.test(path)) return;
@@ -35,7 +35,8 @@ export function addNamedManifests(
       else if (namers.test(baseNameOf(path))) for (const name of namesIn(textOf(root, file))) wanted.add(name);
     });
     for (const name of wanted) {
-      for (const at of others.get(name) ?? []) {
+      const matching = typeof name === "string" ? [name] : [...others.keys()].filter((other) => name.test(other));
+      for (const at of matching.flatMap((other) => others.get(other) ?? [])) {
         const file = asManifest(entries[at]!.path);
         const text = textOf(root, file);
         if (!file || !content.test(text)) continue;

@@ -9,7 +9,9 @@ import { docBefore, headLine, type CommentRules } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { expression } from "./expressions.ts";
 import { arrayOf, declaredType, isAnnotation, typeExpr, typeList, typeParameters, withDimensions } from "./types.ts";
-import { CONSTRUCTOR, METHODS, exportKey, op, packageName, typeKey } from "../vocabulary.ts";
+import { addGeneratedMembers } from "./lombok.ts";
+import { ABSTRACT_CLASS, CONSTRUCTOR, FINAL, INITIALIZED, METHODS, USES_LOMBOK } from "../vocabulary.ts";
+import { annotatedKey, annotationName, exportKey, op, packageName, typeKey } from "../vocabulary.ts";
 
 /** Reads a `module-info.java`. */
 function publishExports(b: Builder): void {
@@ -24,6 +26,7 @@ export function extract(b: Builder): void {
   const { tree } = b;
   packageName.set(b.root, tree.text(tree.children(tree.child(ROOT, "package_declaration")).at(-1)).replace(/\s/g, ""));
   if (!b.outline.isPrelude) b.publish(typeKey(packageName.of(b.root), ""), b.root);
+  if (b.text.includes("lombok.")) b.root.flags |= USES_LOMBOK;
   publishExports(b);
   expression(b, ROOT);
 }
@@ -69,6 +72,7 @@ function described(b: Builder, node: Node, end: Node | undefined, spaces: number
   const flags =
     (visibility === "public" || visibility === "protected" ? Flag.Exported : 0) |
     (visibility === "private" ? Flag.Private : 0) |
+    (words.includes("final") ? FINAL : 0) |
     (tree.has(list, "static") ? Flag.Static : 0);
   const signature = headLine(words + head.trim());
   return { visibility, signature, doc: docBefore(tree, node, JAVADOC), decorators, flags, spaces };
@@ -98,10 +102,11 @@ export function typeDeclaration(b: Builder, node: Node): void {
   const [name, body] = [tree.field(node, "name"), tree.field(node, "body")];
   if (name === undefined) return;
   const options = described(b, node, body, Space.Type);
-  options.flags |= Flag.Lexical;
+  options.flags |= Flag.Lexical | (tree.has(tree.child(node, "modifiers"), "abstract") ? ABSTRACT_CLASS : 0);
   const type = b.symbol(TYPE_KINDS[tree.type(node)]!, name, node, options);
   if (b.scope === b.root && !b.outline.isPrelude) b.publish(typeKey(packageName.of(b.root), type.name), type);
   annotate(b, type, node);
+  if (b.importsFramework) for (const each of type.decorators) b.publish(annotatedKey(annotationName(each)), type);
   typeParameters(b, type, node);
   const bases = b.header(type, () => BASE_CLAUSES.flatMap((clause) => typeList(b, tree.child(node, clause))));
   type.bases = type.kind === "enum" ? [standardType("Enum", E.decl(type)), ...bases] : bases;
@@ -110,6 +115,7 @@ export function typeDeclaration(b: Builder, node: Node): void {
     if (tree.type(node) === "record_declaration") recordComponents(b, node);
     expression(b, body);
   });
+  if (has(b.root, USES_LOMBOK)) addGeneratedMembers(b, type);
 }
 
 /** A component is a field, and its own accessor. */
@@ -197,6 +203,7 @@ export function fieldDeclaration(b: Builder, node: Node): void {
       field.decorators = annotations ??= annotationsOf(b, node);
       type ??= typeExpr(b, tree.field(node, "type"));
       field.type = withDimensions(b, type, tree.fields(declarator, "dimensions"));
+      if (tree.field(declarator, "value") !== undefined) field.flags |= INITIALIZED;
       const value = expression(b, tree.field(declarator, "value"));
       // A constant may be another's second name, in a file that knows of no framework.
       const isAlias = isConstant && E.nameOf(type) === "String" && E.nameOf(value) !== "";

@@ -39,7 +39,7 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       return E.literal("null");
     case "true":
     case "false":
-      return E.literal("boolean");
+      return isOutsideMethods(b) ? E.text(type, E.literal("boolean")) : E.literal("boolean");
     case "class_literal":
       return E.instance(standardType("Class", typeExpr(b, tree.first(node))));
     case "this":
@@ -122,6 +122,8 @@ function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
 }
 
 const STRING = E.literal("String");
+/** A URL has no space, but for those that JAX-RS allows in `{id : \d+}`. */
+const SPACE_IN_PARAMETER = /(\{\w+) *: */g;
 
 /** As annotations and the values of constants are. */
 const isOutsideMethods = (b: Builder): boolean => b.scope === b.root || isTypeBody(b.scope);
@@ -132,7 +134,7 @@ function stringLiteral(b: Builder, node: Node): Expr {
   if (tree.end(node) - tree.start(node) > MOST_TEXT_CHARS) return STRING;
   const text = tree.source.slice(tree.start(node) + 1, tree.end(node) - 1);
   const isWanted = b.importsFramework || isOutsideMethods(b) || text.startsWith("/");
-  return isWanted ? textOf(text.replaceAll("\\\\", "\\"), STRING) : STRING;
+  return isWanted ? textOf(text.replaceAll("\\\\", "\\").replace(SPACE_IN_PARAMETER, "$1:"), STRING) : STRING;
 }
 
 /** A name, or a call of one, whose arguments are `named` but for a lone value. Its reference is that of a type. */

@@ -1,9 +1,9 @@
 import { readAll, standardType } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, type Decl, type Expr } from "../../facts/model.ts";
+import { Space, has, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { ARRAY } from "../vocabulary.ts";
+import { ARRAY, USES_LOMBOK } from "../vocabulary.ts";
 
 export const isAnnotation = (type: string): boolean => type === "annotation" || type === "marker_annotation";
 
@@ -17,9 +17,11 @@ export function withDimensions(b: Builder, element: Expr, dimensions: readonly N
   return type;
 }
 
-/** Undefined for `var`. */
+/** Undefined for `var`, and for Lombok's `val`. */
 export function declaredType(b: Builder, node: Node | undefined): Expr | undefined {
-  return node === undefined || b.tree.text(node) === "var" ? undefined : typeExpr(b, node);
+  const text = b.tree.text(node);
+  const isInferred = text === "var" || (has(b.root, USES_LOMBOK) && /^(lombok\.)?va[lr]$/.test(text));
+  return node === undefined || isInferred ? undefined : typeExpr(b, node);
 }
 
 /** A wildcard counts as its bound. */

@@ -1,3 +1,9 @@
 import type { Framework } from "../../evaluator/framework.ts";
+import { jaxRs } from "./controllers.ts";
+import { mybatis } from "./mybatis.ts";
+import { restAssured } from "./requests.ts";
+import { spring } from "./spring.ts";
+import { springData } from "./spring-data.ts";
+import { assertj, mockito } from "./test-libraries.ts";
 
-export const frameworks: readonly Framework[] = [];
+export const frameworks: readonly Framework[] = [spring, springData, jaxRs, restAssured, mybatis, mockito, assertj];

@@ -1,9 +1,9 @@
 /** Finds a type by its package and name. */
 import { isCapitalized } from "../../common/syntax.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { Space, type Outline } from "../../facts/model.ts";
+import { Space, WILDCARD, type Outline } from "../../facts/model.ts";
 import { nearestPaths } from "../../evaluator/foreign.ts";
-import { builtin } from "../../evaluator/names.ts";
+import { builtin, follow } from "../../evaluator/names.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, one, type External, type Meaning, type Package } from "../../evaluator/values.ts";
 import { packageName, typeKey } from "../vocabulary.ts";
@@ -24,6 +24,13 @@ export function onDemand(cx: Linker, { name, file }: Package): Package | Externa
   });
   return own ? { kind: "package", name: name + ON_DEMAND, file: own } : external(name);
 }
+
+/** The packages and types outside the project of which a file imports all. */
+export const outsideWildcards = (cx: Linker, file: Outline): string[] =>
+  cx.index.members(file.root, WILDCARD).flatMap((wildcard) => {
+    const container = follow(cx, wildcard, Space.Any);
+    return container?.kind === "external" ? [container.name] : [];
+  });
 
 /** A type of the project. Where several modules have one of this name, the nearest to `from`, or else one that is no test. */
 export function typeIn(cx: Linker, packageName: string, name: string, from: string): Meaning {

@@ -4,6 +4,7 @@ import { isCapitalized } from "../../common/syntax.ts";
 import { Flag, Space, has, isClassLike, type Decl, type Expr, type Outline } from "../../facts/model.ts";
 import { isContextual, parameterType, resultBySignature, type Call, type Signature } from "../../evaluator/calls.ts";
 import { evaluate, evaluateAll } from "../../evaluator/evaluate.ts";
+import { withStubs } from "../../evaluator/framework.ts";
 import { unifyByShape } from "../../evaluator/inference.ts";
 import {
   ancestorsOf,
@@ -20,7 +21,7 @@ import type { Callable, Env, Maybe, Meaning, Typed, Value } from "../../evaluato
 import { callable, chain, declOf, external, firstDecl, firstOf, found, isTyped } from "../../evaluator/values.ts";
 import { commonType, constructors, element, isInterface, operate } from "./operations.ts";
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
-import { packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
+import { outsideWildcards, packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
 import { unfold } from "./unfold.ts";
 import { ARRAY, METHODS, packageName, type Op } from "../vocabulary.ts";
@@ -65,8 +66,17 @@ function global(cx: Linker, file: Outline, name: string, space: number): Meaning
   if ((space & Space.Type) === 0) return undefined;
   if (!isCapitalized(name)) return packageNamed(name, file);
   const mayBeConstant = space & Space.Value && name === name.toUpperCase();
-  return builtin(cx, name, Space.Type) ?? (mayBeConstant ? undefined : external(name));
+  return (
+    builtin(cx, name, Space.Type) ?? (mayBeConstant ? undefined : (stubOnDemand(cx, file, name) ?? external(name)))
+  );
 }
+
+/** A framework's stub for a type that a wildcard may bring in. */
+const stubOnDemand = (cx: Linker, file: Outline, name: string): Meaning =>
+  firstOf(cx.frameworks.length > 0 ? outsideWildcards(cx, file) : [], (container) => {
+    const meaning = withStubs(cx, external(`${container}.${name}`));
+    return meaning?.kind === "found" ? meaning : undefined;
+  });
 
 function member(cx: Linker, object: Value, name: string, space: number): Meaning {
   if (object.kind === "package") return packageMember(cx, object, name, space);

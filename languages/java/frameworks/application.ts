@@ -1,0 +1,134 @@
+/**
+ * Which Spring Boot application a file belongs to, and what that application's settings say.
+ *
+ * A repository may hold several, each in a module of its own, and a filter of one does not run for another's routes. A
+ * module without an application belongs to the only one, or else is taken to be shared by all.
+ */
+import { createRequire } from "node:module";
+import type * as Yaml from "yaml";
+import { unlessThrown } from "../../../project/failures.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import { textsOf, type Term } from "../../evaluator/terms.ts";
+import { EVERY_ROUTER, type Router } from "../../evaluator/wiring.ts";
+import { HOLE, type Outline } from "../../facts/model.ts";
+import { annotatedKey } from "../vocabulary.ts";
+
+/** With its last slash. */
+export const moduleOf = (path: string): string => /^(.*?\/)??(?=src\/)/.exec(path)?.[0] ?? "";
+
+/** The module of the application; undefined for a shared one. */
+export function applicationOf(cx: Linker, file: Outline): string | undefined {
+  const own = moduleOf(file.path);
+  return cx.memo.cachedIn(cx.project, "application", own, () => {
+    let modules: string[] = [];
+    cx.index.published(annotatedKey("SpringBootApplication"), (paths) => {
+      modules = [...new Set(paths.filter((path) => !path.includes("src/test/")).map(moduleOf))];
+      return [];
+    });
+    return modules.includes(own) ? own : modules.length === 1 ? modules[0] : undefined;
+  });
+}
+
+export const routerOf = (cx: Linker, file: Outline): Router => ({ key: `spring ${applicationOf(cx, file) ?? "*"}` });
+
+/** The routes that a file's middleware runs for. */
+export const routersServed = (cx: Linker, file: Outline): Router =>
+  applicationOf(cx, file) === undefined ? EVERY_ROUTER : routerOf(cx, file);
+
+/** The documents of a YAML file, as far as they can be read. The parser is slow to load, and few projects need it. */
+export function yamlDocuments(text: string): unknown[] {
+  const { parseAllDocuments } = createRequire(import.meta.url)("yaml") as typeof Yaml;
+  // Maven fills in `@name@`, which is no YAML until then.
+  const documents = parseAllDocuments(text.replace(/(?<=:\s+)@[\w.-]+@/g, '"$&"'), { logLevel: "silent" });
+  return documents.map((document) => unlessThrown((): unknown => document.toJS()));
+}
+
+type Setting = [key: string, value: string];
+
+const MOST_KEY_CHARS = 200;
+
+function flattened(value: unknown, key: string): Setting[] {
+  if (typeof value !== "object" || value === null) return [[key, String(value ?? "")]];
+  const entries = key.length < MOST_KEY_CHARS ? Object.entries(value) : [];
+  return entries.flatMap(([name, inner]) => flattened(inner, key ? `${key}.${name}` : name));
+}
+
+/** Spring takes `context-path` and `contextPath` alike. */
+const relaxed = (key: string): string => key.toLowerCase().replace(/[-_]/g, "");
+
+/** Without the documents that are for one profile. */
+function settingsIn(path: string, text: string): Setting[] {
+  const properties = (part: string): Setting[] =>
+    Array.from(part.matchAll(/^[ \t]*([\w.-]+)[ \t]*[=:](.*)/gm), ([, key, value]) => [key!, value!.trim()]);
+  const documents = path.endsWith(".properties")
+    ? text.split(/^[#!]---\s*$/m).map(properties)
+    : yamlDocuments(text).map((document) => flattened(document, ""));
+  const isForProfile = ([key]: Setting): boolean => /^spring\.(profiles$|config\.activate\.)/.test(key);
+  return documents.filter((settings) => !settings.some(isForProfile)).flat();
+}
+
+/** A module's files of settings, for a profile or for all. A later one overrides an earlier. */
+export function settingsFiles(cx: Linker, module: string, profile?: string, sourceSet: string = "main"): string[] {
+  const name = profile ? `application-${profile}` : "application";
+  return ["", "config/"]
+    .flatMap((folder) =>
+      ["yaml", "yml", "properties"].map((ending) => `${module}src/${sourceSet}/resources/${folder}${name}.${ending}`),
+    )
+    .filter((path) => cx.index.manifest(path) !== undefined);
+}
+
+interface Settings {
+  readonly paths: readonly string[];
+  readonly values: ReadonlyMap<string, string>;
+}
+
+/** What holds if the application is started without options. */
+export function settingsOf(cx: Linker, file: Outline): Settings {
+  const module = applicationOf(cx, file) ?? moduleOf(file.path);
+  return cx.memo.cachedIn(cx.project, "spring settings", module, () => {
+    const read = (paths: readonly string[]): Setting[] =>
+      paths.flatMap((path) => settingsIn(path, cx.index.manifest(path)!)).map(([key, value]) => [relaxed(key), value]);
+    const common = settingsFiles(cx, module);
+    const values = read(common);
+    const profiles = filled(new Map(values), "${spring.profiles.active:default}").split(/\s*,\s*/);
+    const active = profiles.flatMap((profile) => settingsFiles(cx, module, profile));
+    return { paths: [...common, ...active], values: new Map([...values, ...read(active)]) };
+  })!;
+}
+
+const MOST_PLACEHOLDERS = 16;
+const INNERMOST_PLACEHOLDER = /\$\{([^:{}]*)(?::((?:[^{}]|(?<!\$)\{[^{}]*\})*))?\}/;
+
+function filled(values: Settings["values"], written: string): string {
+  let text = written;
+  for (let i = 0; i < MOST_PLACEHOLDERS; i++)
+    text = text.replace(
+      INNERMOST_PLACEHOLDER,
+      (_, key: string, fallback?: string) => values.get(relaxed(key)) ?? fallback ?? HOLE,
+    );
+  return text.replace(/[$#]\{.*\}|@[\w.-]+@/, HOLE);
+}
+
+/** A text with the values of its `${key:default}`. */
+export const withSettings = (cx: Linker, file: Outline, text: string): string =>
+  /[$#]\{/.test(text) ? filled(settingsOf(cx, file).values, text) : text;
+
+/** What comes before every URL of the application. */
+export const contextPath = (cx: Linker, file: Outline): string =>
+  withSettings(cx, file, "${server.servlet.context-path:${server.context-path:${spring.webflux.base-path:}}}").replace(
+    /\/$/,
+    "",
+  );
+
+/** A pattern of Spring or JAX-RS as routes have it. */
+export const urlOf = (pattern: string): string =>
+  pattern
+    .replace(/\{(\w+):(?:[^{}]|\{[^{}]*\})*\}/g, "{$1}")
+    .replace(/\*\*$/, "{*path}")
+    .replace(/(?<!\{)\*+/g, "{}");
+
+/** The URLs that some values stand for; the empty one if there is no value. */
+export const urlsOf = (cx: Linker, file: Outline, values: readonly Term[]): string[] =>
+  values.length > 0
+    ? values.flatMap((value) => textsOf(cx, value)).map((text) => urlOf(withSettings(cx, file, text)))
+    : [""];
