@@ -9,9 +9,9 @@ import { java } from "./java/index.ts";
 import type { Language } from "./common/language.ts";
 import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
-import { javascript, typescript } from "./script/index.ts";
+import { componentLanguages, javascript, typescript } from "./script/index.ts";
 
-const ALL: readonly Language[] = [python, typescript, javascript, rust, c, cpp, go, java];
+const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java];
 
 /** By name. */
 export const languages: Readonly<Record<string, Language>> = Object.fromEntries(ALL.map((each) => [each.name, each]));

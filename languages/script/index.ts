@@ -1,5 +1,6 @@
 import { type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
+import { extractComponent } from "./extract/components.ts";
 import { extract } from "./extract/statements.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { isApplication } from "./link/application.ts";
@@ -7,7 +8,9 @@ import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { namedManifests } from "./link/named-manifests.ts";
 import { prelude } from "./prelude.ts";
-import { grammarFor, parse } from "./source/parse.ts";
+import { parseComponent } from "./source/components.ts";
+import type { Dialect } from "./source/markup.ts";
+import { TSX, grammarFor, parse } from "./source/parse.ts";
 import { isTestPath } from "./test-paths.ts";
 
 const family = {
@@ -28,7 +31,8 @@ export const typescript: Language = {
   name: "typescript",
   extensions: ["ts", "tsx", "mts", "cts"],
   shebang: /\b(ts-node|tsx|deno|bun)\b/,
-  manifests: /^(package\.json|[tj]sconfig.*\.json|deno\.jsonc?|lerna\.json|pnpm-workspace\.yaml)$/,
+  manifests:
+    /^(package\.json|[tj]sconfig.*\.json|deno\.jsonc?|lerna\.json|(babel|jest)\.config\.json|\.babelrc|pnpm-workspace\.yaml)$/,
   namedManifests,
   manifestFault,
 };
@@ -39,3 +43,20 @@ export const javascript: Language = {
   extensions: ["js", "jsx", "mjs", "cjs"],
   shebang: /\bnode(js)?\b/,
 };
+
+const components = (dialect: Dialect): Language => ({
+  ...family,
+  name: dialect,
+  extensions: [dialect],
+  grammar: () => TSX,
+  async parse(_path: string, text: string): Promise<Parsed[]> {
+    const file = await parseComponent(dialect, text);
+    // The script's walk goes on into the template, since that sees its names.
+    return [
+      { tree: file.script, extract: (b) => extractComponent(b, file) },
+      { tree: file.template, extract: () => undefined },
+    ];
+  },
+});
+
+export const componentLanguages: readonly Language[] = (["vue", "svelte", "astro"] as const).map(components);

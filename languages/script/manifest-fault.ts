@@ -65,6 +65,8 @@ async function yamlFault(text: string): Promise<ManifestFault | undefined> {
 
 export async function manifestFault(name: string, text: string): Promise<ManifestFault | undefined> {
   if (name.endsWith(".yaml")) return yamlFault(text);
+  // Babel takes JSON5, and only aliases are read from these.
+  if (/^(\.babelrc|(babel|jest)\.config\.json)$/.test(name)) return undefined;
   if (DENO_FILES.includes(name)) return jsonFault(text, DENO);
   return jsonFault(text, name === "package.json" ? PACKAGE : name === "lerna.json" ? WORKSPACE : COMPILER);
 }

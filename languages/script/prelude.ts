@@ -103,19 +103,31 @@ declare module "react" {
   type FunctionComponent<P> = FC<P>; type ComponentType<P> = FC<P>; type PropsWithChildren<P> = P;
   interface RefObject<T> { current: T; }
   type MutableRefObject<T> = RefObject<T>;
-  interface Context<T> {}
-  class Component<P, S> { constructor(props: P); props: P; state: S; }
+  type Dispatch<A> = (action: A) => void; type SetStateAction<T> = ((old: T) => T) | T;
+  type ComponentProps<C> = C extends (props: infer P) => any ? P : never;
+  interface Context<T> { Provider: FC<{ value: T }>; }
+  class Component<P, S> {
+    constructor(props: P); props: P; state: S;
+    setState(change: ((old: S, props: P) => S) | S): void;
+  }
   class PureComponent<P, S> extends Component<P, S> {}
   function createContext<T>(value: T): Context<T>;
   function useContext<T>(context: Context<T>): T;
-  function useState<T>(first: (() => T) | T): [T, (next: (old: T) => T) => void];
+  function useState<T>(first: (() => T) | T): [T, Dispatch<SetStateAction<T>>];
+  function useReducer<S, A>(reducer: (state: S, action: A) => S, first: S): [S, Dispatch<A>];
+  function use<T>(source: Context<T> | Promise<T>): T;
+  function useDeferredValue<T>(value: T): T;
+  function useSyncExternalStore<T>(subscribe: Function, read: () => T): T;
+  function useEffectEvent<F>(f: F): F;
   function useRef<T>(first: T): RefObject<T>;
   function createRef<T>(): RefObject<T>;
   function useMemo<T>(make: () => T): T;
   function useCallback<F>(f: F): F;
+  function lazy<M>(load: () => Promise<M>): M["default"];
   function memo<F>(component: F): F;
   function forwardRef<T, P>(render: (props: P, ref: RefObject<T>) => any): FC<P>;
 }
+declare module "next/dynamic" { export default function dynamic<M>(load: () => Promise<M>): M["default"] | M; }
 declare module "vitest" {
   type Mocked<T> = T;
   namespace vi { function mocked<T>(item: T): T; function importActual<T>(): Promise<T>; function hoisted<T>(f: () => T): T; }

@@ -2,7 +2,7 @@
 import * as E from "../facts/expr.ts";
 import { Space, ownFlags, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import type { Note } from "../facts/notes.ts";
-import { computedAs } from "../facts/notes.ts";
+import { computedAs, note } from "../facts/notes.ts";
 
 export type Op =
   /** What a module is as a whole: its `module.exports`, or else its namespace. */
@@ -24,6 +24,14 @@ export type Op =
   | { name: "argument"; call: CallExpr; index: number; wanted: Expr }
   /** What the surroundings of an object literal expect of one of its members. */
   | { name: "expected"; member: Decl }
+  /** The field that a key sets, in an object of which a type is expected. */
+  | { name: "key"; expected: Expr; key: string }
+  /** A name in a template: a member of the component's instance, or else `fallback`. */
+  | { name: "scoped"; object: Expr; member: string; fallback: Expr }
+  /** A tag that no script of its file explains. */
+  | { name: "component"; tag: string; scope: Decl }
+  /** A variable that holds a Svelte store, where it stands for the store's value. */
+  | { name: "stored"; store: Expr }
   /** The type that a call of a type guard proves. */
   | { name: "guarded"; call: Expr }
   /** A value that is known to be no instance of a class. */
@@ -54,12 +62,14 @@ export const AMBIENT = flag();
 export const ANNOTATED = flag();
 /** A local that is declared with neither a type nor a value. */
 export const UNINITIALISED = flag();
+/** A literal such as Vue's `methods`, whose functions the project itself has to use. */
+export const INSTANCE_MEMBERS = flag();
 
 /** The members that stand for a type's call, construct and index signatures. */
 export const CALL = "()";
 export const CONSTRUCT = "new()";
 export const INDEX = "[]";
-/** The member of a function that stands for its `this` parameter. */
+/** The member of a function that stands for its `this` parameter, and that of options for the instance that they make. */
 export const THIS = "(this)";
 
 /** A file holds its exports beside its declarations, under names that no identifier can have. */
@@ -86,6 +96,14 @@ export const scriptKey = (name: string): string => `script:script:${name}`;
 export const ambientModuleKey = (specifier: string): string => `script:module:${specifier}`;
 /** An interface that `declare module` adds to its namesake in another file. */
 export const augmentationKey = (name: string): string => `script:augments:${name}`;
+
+/** What a bundler's configuration publishes, and the note of that: each alias's specifier, followed by its path. */
+export const ALIASES_KEY = "script:aliases";
+export const bundlerAliases = note<readonly string[]>("aliases", []);
+
+/** How a Vue component gets a global name: by a call, from its file's name, or from its folders too. */
+export type ComponentSource = "registered" | "file" | "path";
+export const componentKey = (source: ComponentSource, name: string): string => `script:component:${source}:${name}`;
 
 /** The types that can be worked out only once their type parameters have arguments. */
 export type ComputedType = "conditional" | "lookup" | "typeof" | "mapped";

@@ -53,7 +53,7 @@ export interface Damage {
 /** Its hot methods read the array themselves and call no other, since most of a run is over before V8 would inline them. */
 export class Tree {
   constructor(
-    private readonly words: Uint32Array,
+    readonly words: Uint32Array,
     readonly source: string,
     readonly vocabulary: Vocabulary,
   ) {}

@@ -84,6 +84,34 @@ export const VERSIONS_BY_LANGUAGE = {
     "js/page.js": ["prime();\n"],
     "js/start.js": ['const Pump = require("./pump");\nnew Pump().run();\nnew (require("./spare"))().run();\n'],
   },
+  vue: {
+    "site/package.json": ['{ "devDependencies": { "nuxt": "4" } }', "{}"],
+    "site/vite.config.js": [
+      'export default { resolve: { alias: { parts: "./components" } } };\n',
+      'export default { resolve: { alias: { parts: "./composables" } } };\n',
+      DELETED,
+    ],
+    "site/composables/area.ts": ["export function useArea() {}\n", "export function useSide() {}\n", DELETED],
+    "site/components/Round.vue": [
+      '<script setup lang="ts">\ninterface Props { size: number }\ndefineProps<Props>();\n</script>\n',
+      "<script>\nexport default { mounted() { this.area(); }, methods: { area() {} } };\n</script>\n",
+      DELETED,
+    ],
+    "site/pages/index.vue": [
+      '<template><Round :size="useArea()" /></template>\n',
+      '<script setup>\nimport Ring from "parts/Round.vue";\n</script>\n<template><ring /></template>\n',
+    ],
+  },
+  svelte: {
+    "site/Square.svelte": [
+      '<script>\nimport { useArea } from "parts/area";\n</script>\n{#if useArea()}a{/if}\n',
+      "{#if useArea(}\n",
+      DELETED,
+    ],
+  },
+  astro: {
+    "site/index.astro": ['---\nimport Square from "./Square.svelte";\n---\n<Square />\n', "<Square />\n"],
+  },
   go: {
     "go.mod": ["module example.com/m\n", "module example.com/other\n"],
     "pkg/closer.go": [

@@ -2,20 +2,29 @@
 import * as E from "../../facts/expr.ts";
 import { Space, type CallExpr, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { op } from "../vocabulary.ts";
+import { pascalCase } from "../source/translation.ts";
+import { componentKey, op } from "../vocabulary.ts";
 import { exactExpression, expression, unary } from "./expressions.ts";
 import { dynamicImport, scriptUrl } from "./imports.ts";
 import { noteFilling } from "./member-assignments.ts";
 import { reflectiveCall } from "./reflection.ts";
 import { testCallback } from "./tests.ts";
 import { typeArguments } from "./types.ts";
-import { expect, unwrap, type Walk } from "./walk.ts";
+import { expect, stringIn, unwrap, type Walk } from "./walk.ts";
+
+const MIDDLEWARE = /^(persist|devtools|immer|subscribeWithSelector|useShallow)$/;
+
+/** Zustand's middleware gives back the type that it takes, so what is expected of its result is expected of its function. */
+const insideMiddleware = (value: Expr | undefined): Expr | undefined =>
+  value?.kind === "call" && MIDDLEWARE.test(E.nameOf(value.callee)) ? insideMiddleware(value.args[0]) : value;
 
 function callSite(w: Walk, callee: Expr, node: Node, args: readonly Expr[], isConstruction: boolean = false): CallExpr {
   const { b, tree } = w;
   const given = tree.field(node, "type_arguments") === undefined ? callee : E.generic(callee, typeArguments(w, node));
   const site = b.call(given, args, tree.field(node, "arguments") ?? node, isConstruction);
   for (let i = 0; i < args.length; i++) if (args[i]!.kind === "tuple") expect(args[i]!, E.argument(site, i));
+  const wrapped = b.importsFramework && args[0]?.kind === "call" ? insideMiddleware(args[0]) : undefined;
+  if (wrapped?.kind === "decl") wrapped.decl.context = E.argument(site, 0);
   return site;
 }
 
@@ -78,11 +87,19 @@ export function call(w: Walk, node: Node, head: Node | undefined): Expr {
   const values = new Array<Expr>(args.length);
   for (let i = 0; i < args.length; i++) values[i] = testCallback(w, node, args[i]!) ?? exactExpression(w, args[i]);
   const site = callSite(w, callee, node, values);
+  if (callee.kind === "name") w.component?.calls.set(callee.name, site);
   if (callee.kind !== "member") return site;
+  if (callee.name === "component") registerComponent(w, args, values);
   noteFilling(w, callee, values);
   const position =
     callee.name === "at" && /^-?\d\d?$/.test(tree.text(args[0])) ? Number(tree.text(args[0])) : undefined;
   return position === undefined ? site : E.first([E.item(callee.object, position), site]);
+}
+
+/** Vue's `app.component("price-tag", PriceTag)`. Only a tag in a Vue template looks for what this publishes. */
+function registerComponent({ b, tree }: Walk, args: readonly Node[], [, value]: readonly Expr[]): void {
+  const name = stringIn(tree, args[0]) ?? (/^\w+\.name$/.test(tree.text(args[0])) ? tree.text(args[1]) : undefined);
+  if (name && value) b.publish(componentKey("registered", pascalCase(name)), b.declare("import", "", { value }));
 }
 
 export function construction(w: Walk, node: Node): Expr {
@@ -104,7 +121,9 @@ export function jsxElement(w: Walk, node: Node): Expr {
       tree.type(attribute) === "jsx_attribute" ? tree.children(attribute) : [undefined, attribute];
     const value = expression(w, assigned);
     b.passed(value);
-    if (isComponent && name !== undefined) expect(value, E.member(props, tree.text(name), Space.Value));
+    if (!isComponent || name === undefined) continue;
+    expect(value, E.member(props, tree.text(name), Space.Value));
+    b.use(op({ name: "key", expected: props, key: tree.text(name) }), name);
   }
   return E.UNKNOWN;
 }

@@ -27,7 +27,9 @@ export function expression(w: Walk, node: Node | undefined): Expr {
   switch (tree.type(node)) {
     case "identifier":
     case "shorthand_property_identifier":
-      return isModuleExports(w, node) ? E.decl(b.root) : (allArguments(w, node) ?? b.name(node));
+      return isModuleExports(w, node)
+        ? E.decl(b.root)
+        : (allArguments(w, node) ?? w.component?.name?.(w, node) ?? b.name(node));
     case "member_expression":
       return memberAccess(w, node);
     case "call_expression":

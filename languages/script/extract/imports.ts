@@ -125,8 +125,15 @@ export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undef
     callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call, IMPORT_MARK) : undefined;
   if (!source) return undefined;
   const whole = importRow(w, call, source, EVERYTHING, null, false);
-  return callee === "import" ? op({ name: "promise", value: whole }) : whole;
+  if (callee !== "import") return whole;
+  if (isLoader(w, w.tree.parent(call)!))
+    w.b.refer("callback", E.member(source.module, "default", Space.Value), "default", w.tree.start(call));
+  return op({ name: "promise", value: whole });
 }
+
+/** Whoever is handed `() => import("./Page")`, as `lazy` or a router is, takes the default export. */
+const isLoader = ({ tree }: Walk, fn: Node): boolean =>
+  tree.type(fn) === "arrow_function" && /^(arguments|pair|variable_declarator)$/.test(tree.type(tree.parent(fn)));
 
 /** `new URL("./job.js", import.meta.url)` names a script that a worker or another process runs. */
 export function scriptUrl(w: Walk, construction: Node): void {

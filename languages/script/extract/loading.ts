@@ -63,7 +63,7 @@ function isInMetadata(tree: Tree, annotation: Node): boolean {
 }
 
 /** A local that hides an import counts as a use of it, which at worst keeps a cycle that is none. */
-function usedNames(tree: Tree): Map<string, number> {
+export function usedNames(tree: Tree): Map<string, number> {
   const names = new Map<string, number>();
   const add = (name: string, space: number): unknown => names.set(name, (names.get(name) ?? 0) | space);
   const mayHaveMetadata = /^\s*@\w/m.test(tree.source);

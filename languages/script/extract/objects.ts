@@ -1,19 +1,33 @@
 /** Object literals. Their functions are symbols; their other properties only carry types. */
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, enclosing, type Expr } from "../../facts/model.ts";
+import { Flag, Space, enclosing, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { op } from "../vocabulary.ts";
+import { op, opOf } from "../vocabulary.ts";
 import { method } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
 import { commentType } from "./jsdoc.ts";
+import { closeOptions, isOptions, openOptions } from "./options.ts";
 import { attach, attachValue, inherit } from "./places.ts";
 import { initialise } from "./variables.ts";
-import { docOf, expect, isName, keyOf, receiverAt, withReceiver, type Place, type Walk } from "./walk.ts";
+import {
+  docOf,
+  expect,
+  isName,
+  keyOf,
+  receiverAt,
+  withReceiver,
+  type Place,
+  type Receiver,
+  type Walk,
+} from "./walk.ts";
 
 export function objectLiteral(w: Walk, node: Node): Expr {
   const owner = w.b.declare("object", "");
+  const makesInstance = isOptions(w, node);
+  if (makesInstance) openOptions(w, node, owner);
   w.b.within(owner, () => properties(w, node, { owner, spaces: Space.Value }, keysAround(w, node)));
+  if (makesInstance) closeOptions(w, owner);
   return E.decl(owner);
 }
 
@@ -30,6 +44,11 @@ function keysAround({ b, tree }: Walk, literal: Node): string | undefined {
   return keys.join(".") || undefined;
 }
 
+function receiverIn({ selves }: Walk, literal: Node, place: Place): Receiver {
+  const value = selves.get(literal);
+  return value ? { value, place: undefined } : receiverAt(place);
+}
+
 /** Past this many, the properties of a table of data are left out unless they lead somewhere. */
 const MOST_PLAIN_PROPERTIES = 32;
 
@@ -43,7 +62,7 @@ export function properties(w: Walk, node: Node, place: Place, qualifier?: string
       property(w, child, key, place, qualifier, position < MOST_PLAIN_PROPERTIES);
     } else if (type === "method_definition") {
       const options = { unnamed: true, flags: Flag.Exported, qualifier };
-      const decl = withReceiver(w, receiverAt(place), () => method(w, child, options));
+      const decl = withReceiver(w, receiverIn(w, node, place), () => method(w, child, options));
       if (decl) attach(place, decl, decl.name);
     } else {
       const value = expression(w, child);
@@ -65,10 +84,11 @@ function property(
   const name = keyOf(tree, key);
   if (tree.type(key) === "computed_property_name") expression(w, tree.first(key));
   if (isDefinition(w, valueNode)) {
-    const naming = { kind: "method", nameNode: key, node, receiver: receiverAt(place) } as const;
+    const naming = { kind: "method", nameNode: key, node, receiver: receiverIn(w, tree.parent(node)!, place) } as const;
     const options = { unnamed: true, flags: Flag.Exported, qualifier, name, doc: docOf(w, node) };
     return attach(place, define(w, valueNode, naming, options), name);
   }
+  if (place.owner === b.scope) w.keys.push({ literal: b.scope, name, at: tree.start(key) });
   const value = expression(w, valueNode);
   const isPlain = E.isConstant(value);
   if (isPlain && !keepsPlain && !(value.kind === "text" && value.text.startsWith("/"))) return;
@@ -76,4 +96,26 @@ function property(
   if (w.isJavaScript && decl.kind === "field") decl.type = commentType(w, docOf(w, node));
   initialise(w, decl, valueNode, value);
   if (place.owner === b.scope && !isPlain && !isName(value)) expect(value, op({ name: "expected", member: decl }));
+}
+
+/** Whether a type may be expected of a literal. One that lies in another takes that from the outermost. */
+function mayHaveType({ context }: Decl): boolean {
+  while (context?.kind === "item") context = context.whole;
+  const outer = opOf(context);
+  if (outer?.name === "expected") return mayHaveType(outer.member.parent!);
+  return context?.kind === "returned"
+    ? context.fn.type !== undefined || mayHaveType(context.fn) || context.fn.kind === "method"
+    : context !== undefined;
+}
+
+/** Makes each key a reference to the field that it sets. The keys of mere data would only cost time. */
+export function referToFields({ b, keys }: Walk): void {
+  const expected = new Map<Decl, Expr | undefined>();
+  for (const { literal, name, at } of keys) {
+    if (!expected.has(literal))
+      expected.set(literal, mayHaveType(literal) ? op({ name: "expected", member: literal }) : undefined);
+    const type = expected.get(literal);
+    const source = type && (enclosing(literal, (scope) => b.symbols.has(scope)) ?? b.root);
+    if (source) b.crediting(source, () => b.refer("value", op({ name: "key", expected: type, key: name }), name, at));
+  }
 }

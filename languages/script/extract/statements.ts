@@ -4,6 +4,7 @@ import { enclosing, has, isFunction } from "../../facts/model.ts";
 import { isUntyped } from "../../facts/notes.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { GENERATOR, isDeclarationFile, op } from "../vocabulary.ts";
+import { publishAliases } from "./aliases.ts";
 import { classDeclaration } from "./classes.ts";
 import { exportStatement, finishExports } from "./exports.ts";
 import { comparison, exactExpression, expression } from "./expressions.ts";
@@ -11,17 +12,19 @@ import { functionDeclaration, hoistFunction } from "./functions.ts";
 import { importAlias, importStatement } from "./imports.ts";
 import { commentDeclarations } from "./jsdoc.ts";
 import { narrow, narrowed, narrowedWithin } from "./narrowing.ts";
+import { referToFields } from "./objects.ts";
 import { frameworkOfGlobals } from "./tests.ts";
 import { ambient, enumeration, interfaceDeclaration, namespace, typeAlias } from "./type-declarations.ts";
 import { optionalType } from "./types.ts";
 import { bindPattern, variables } from "./variables.ts";
-import { expect, type Walk } from "./walk.ts";
+import { expect, type ComponentWalk, type Walk } from "./walk.ts";
 
-export function extract(b: Builder): void {
-  const w: Walk = {
+export function newWalk(b: Builder, isJavaScript: boolean, component?: ComponentWalk): Walk {
+  isUntyped.set(b.root, isJavaScript);
+  return {
     b,
     tree: b.tree,
-    isJavaScript: b.outline.language === "javascript",
+    isJavaScript,
     mentionsExports: b.text.includes("exports"),
     receiver: { value: E.UNKNOWN, place: undefined },
     variadic: undefined,
@@ -32,11 +35,23 @@ export function extract(b: Builder): void {
     narrowed: new Map(),
     standIns: [],
     exportedNames: new Set(),
+    selves: new Map(),
+    component,
+    keys: [],
   };
-  isUntyped.set(b.root, w.isJavaScript);
-  statements(w, ROOT);
+}
+
+export function finish(w: Walk): void {
   if (w.isJavaScript) commentDeclarations(w);
+  referToFields(w);
   finishExports(w);
+}
+
+export function extract(b: Builder): void {
+  const w = newWalk(b, b.outline.language === "javascript");
+  statements(w, ROOT);
+  publishAliases(w);
+  finish(w);
 }
 
 /** Walks the children of a node in the current scope. */

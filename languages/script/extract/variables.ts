@@ -10,7 +10,7 @@ import { define, isDefinition } from "./functions.ts";
 import { requireBinding } from "./imports.ts";
 import { commentType } from "./jsdoc.ts";
 import { placeOf, placeOfValue } from "./places.ts";
-import { optionalType } from "./types.ts";
+import { optionalType, typeArguments } from "./types.ts";
 import { docOf, expect, keyOf, outerOf, type Walk } from "./walk.ts";
 
 /** A value that is too long for a signature, which then ends before it. */
@@ -85,13 +85,27 @@ function declareVariable(w: Walk, site: Site, nameNode: Node): Decl {
 const declaredType = (w: Walk, site: Site): Expr | undefined =>
   optionalType(w, site.typeNode) ?? (w.isJavaScript ? commentType(w, docAt(w, site)) : undefined);
 
+/** The function of `useCallback(() => {}, [a])`, which gives that back. This walks the rest of the call. */
+function memoised(w: Walk, call: Node | undefined): Node | undefined {
+  const { b, tree } = w;
+  const callee = tree.field(call, "function");
+  const name = tree.field(callee, "property") ?? callee;
+  if (tree.text(name) !== "useCallback") return undefined;
+  const [fn, ...others] = tree.children(tree.field(call, "arguments"));
+  if (!isDefinition(w, fn)) return undefined;
+  typeArguments(w, call!);
+  b.call(expression(w, callee), [E.UNKNOWN, ...others.map((each) => expression(w, each))], call!);
+  return fn;
+}
+
 function variable(w: Walk, site: Site, pattern: Node): void {
   const { b, tree } = w;
   const { value, typeNode } = site;
   if (tree.type(pattern) !== "identifier") return destructure(w, site, pattern);
-  if (isDefinition(w, value)) {
+  const literal = isDefinition(w, value) ? value : memoised(w, value);
+  if (literal !== undefined) {
     const naming = { kind: "function", nameNode: pattern, node: site.whole, typeNode } as const;
-    const decl = define(w, value!, naming, optionsAt(w, site));
+    const decl = define(w, literal, naming, optionsAt(w, site));
     if (decl.parent !== site.owner) b.locals.declare(site.owner, decl, decl.name);
     return exportDeclared(w, decl, site.statement);
   }
@@ -150,6 +164,8 @@ export function bindPattern(
         const key = tree.type(entry) === "rest_pattern" ? undefined : (tree.first(entry) ?? entry);
         if (tree.type(key) === "computed_property_name") expression(w, tree.first(key));
         const part = key === undefined ? value : E.member(value, keyOf(tree, key), Space.Value);
+        if (part.kind === "member" && part !== value && value.kind !== "module")
+          b.use(E.member(value, part.name, Space.Value), key!, Space.Value, part.name);
         bindPattern(w, tree.field(entry, "value") ?? entry, part, bind);
       }
       return;

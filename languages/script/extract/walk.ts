@@ -1,6 +1,15 @@
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, WILDCARD, isModule, type Decl, type Expr, type MemberExpr, type NameExpr } from "../../facts/model.ts";
+import {
+  Space,
+  WILDCARD,
+  isModule,
+  type CallExpr,
+  type Decl,
+  type Expr,
+  type MemberExpr,
+  type NameExpr,
+} from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { op } from "../vocabulary.ts";
@@ -15,6 +24,16 @@ export interface Place {
 export interface Receiver {
   readonly value: Expr;
   readonly place: Place | undefined;
+}
+
+/** What is special about the walk of a Vue, Svelte or Astro file. */
+export interface ComponentWalk {
+  /** The value of `export default`, while it is walked. */
+  exported?: Node | undefined;
+  /** The last call of each plain name, for those that the compiler reads, such as `defineProps`. */
+  readonly calls: Map<string, CallExpr>;
+  /** Reads the names that mean something else than in a script. */
+  name?: ((w: Walk, node: Node) => Expr | undefined) | undefined;
 }
 
 /** The state of one file's extraction. */
@@ -41,6 +60,11 @@ export interface Walk {
   readonly standIns: Decl[];
   /** The file's own names that are exported away from their declarations. */
   readonly exportedNames: Set<string>;
+  /** The `this` of the functions in a literal, where that is not the literal. */
+  readonly selves: Map<Node, Expr>;
+  /** The keys of the literals so far. What is expected of a literal is known only after its walk. */
+  readonly keys: { readonly literal: Decl; readonly name: string; readonly at: number }[];
+  readonly component: ComponentWalk | undefined;
   /** What `usedIn` has found, once it has been asked. */
   usedNames?: ReadonlyMap<string, number>;
 }

@@ -98,6 +98,9 @@ function mappedList(cx: Linker, type: Typed, source: Maybe): Maybe {
   return isStandard(source, "Array") ? instanceOf(source.decl, [mapItem(source.args[0])]) : undefined;
 }
 
+/** The `T` of `{ [K in keyof T]: … }`. */
+export const mappedSource = (cx: Linker, type: Typed): Maybe => operandOf(cx, type, 2);
+
 /** A member of a mapped type. One that is made from a function of `T`, in `keyof T`, is still that function's. */
 export const mappedMember = (cx: Linker, type: Typed, name: string): Meaning =>
   cx.memo.cached(type, name, () => mapMember(cx, type, name));
@@ -105,7 +108,7 @@ export const mappedMember = (cx: Linker, type: Typed, name: string): Meaning =>
 function mapMember(cx: Linker, type: Typed, name: string): Meaning {
   const key = external(LITERAL_MARK + name);
   if (!name.startsWith("[") && fits(cx, operandOf(cx, type, 1), key) === false) return undefined;
-  const source = operandOf(cx, type, 2);
+  const source = mappedSource(cx, type);
   const original = memberOf(cx, source, name, Space.Value);
   if (source && !original) return undefined;
   if (original?.kind === "found" && valueOf(cx, original)?.kind === "function") return original;

@@ -1,5 +1,6 @@
 /** The imports that TypeScript's compiler drops, though they are not written with `type`. */
 import { Space, type Import, type Outline } from "../../facts/model.ts";
+import { isUntyped } from "../../facts/notes.ts";
 import { evaluate, lookUp } from "../../evaluator/evaluate.ts";
 import { memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
@@ -14,7 +15,7 @@ function namesOnlyType(cx: Linker, { module, name, target }: Import): boolean {
 }
 
 export function isErased(cx: Linker, file: Outline, entry: Import): boolean {
-  if (file.language === "javascript") return false;
+  if (isUntyped.of(file.root)) return false;
   const options = configsOf(cx, file)[0]?.options ?? {};
   const keepsUnused =
     options.preserveValueImports === true || /^(preserve|error)$/.test(String(options.importsNotUsedAsValues));

@@ -4,6 +4,7 @@ import type { Decl } from "../../facts/model.ts";
 import { fromFolder } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { firstOf } from "../../evaluator/values.ts";
+import { COMPONENT_FILE } from "../component-names.ts";
 import { isDeclarationFile } from "../vocabulary.ts";
 import { entryFiles, packageIn, plainFiles } from "./packages.ts";
 import { configsIn } from "./tsconfig.ts";
@@ -28,7 +29,13 @@ function fileAt(cx: Linker, path: string, { isJavaScript, suffixes }: Spelling):
   const withEnding = (ending: string): Decl | undefined =>
     firstOf(suffixes, (suffix) => cx.index.file(stem + suffix + ending));
   const endings = isJavaScript ? FOR_JAVASCRIPT : FOR_TYPESCRIPT;
-  if (!written) return firstOf(endings, withEnding);
+  // `a.svelte` may also mean `a.svelte.ts`, and Vue's bundlers let an import leave out `.vue`.
+  if (!written)
+    return (
+      (COMPONENT_FILE.test(path) ? cx.index.file(path) : undefined) ??
+      firstOf(endings, withEnding) ??
+      withEnding(".vue")
+    );
   const exact = isJavaScript || /tsx?$/.test(path) ? withEnding(written[0]) : undefined;
   return (
     exact ??

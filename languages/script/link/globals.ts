@@ -7,6 +7,7 @@ import { builtin } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { asInstance, external, found, type External, type Meaning } from "../../evaluator/values.ts";
 import { MODULE, ambientKey, assignedGlobalKey, scriptKey } from "../vocabulary.ts";
+import { autoImported } from "./auto-imports.ts";
 import { packageIn } from "./packages.ts";
 
 /** The highest folder, from this one up, that has a package.json. */
@@ -52,7 +53,7 @@ export function globalMember(cx: Linker, object: External, name: string, space: 
 export function globalName(cx: Linker, file: Outline, name: string, space: number): Meaning {
   // An import that leads nowhere still hides the global of its name.
   if (cx.index.members(file.root, name).some(({ kind }) => kind === "import")) return undefined;
-  const standard = builtin(cx, name, space);
+  const standard = builtin(cx, name, space) ?? autoImported(cx, file, name, space);
   if (standard) return standard;
   const folder = folderOf(file.path);
   const scripts = publishedFor(cx, folder, scriptKey(name)).filter(({ spaces }) => spaces & space);

@@ -2,10 +2,12 @@
 import { isBuiltin } from "node:module";
 import { folderOf } from "../../facts/keys.ts";
 import { has, type Decl, type Outline } from "../../facts/model.ts";
+import { isUntyped } from "../../facts/notes.ts";
 import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, firstOf, staticOf, type Maybe } from "../../evaluator/values.ts";
 import { IMPORT_MARK, MODULE, REQUIRE_MARK, ambientModuleKey } from "../vocabulary.ts";
+import { bundledPaths } from "./aliases.ts";
 import { denoIn, importMapped } from "./deno.ts";
 import { fileOfPackage, fileOrFolder, type Spelling } from "./files.ts";
 import { publishedFor } from "./globals.ts";
@@ -35,7 +37,7 @@ const nearestPackage = (cx: Linker, from: string): string | undefined =>
 
 /** What the `import` statements of a file are when it runs. */
 function formatOf(cx: Linker, { path, language }: Outline, config: Config | undefined): Format {
-  if (language === "javascript" || /\.mts$/i.test(path)) return "import";
+  if (language !== "typescript" || /\.mts$/i.test(path)) return "import";
   const module = optionOf(config, "module");
   if (/\.cts$/i.test(path) || module === "commonjs") return "require";
   if (!/^node(1[6-9]|[2-9]\d|next)$/.test(module || optionOf(config, "moduleResolution"))) return "import";
@@ -44,8 +46,8 @@ function formatOf(cx: Linker, { path, language }: Outline, config: Config | unde
 }
 
 function importerOf(cx: Linker, from: Outline, config: Config | undefined, format: Format): Importer {
-  const isJavaScript = from.language === "javascript";
-  return cx.memo.cachedIn(cx.project, "importers", `${from.language} ${format} ${config?.path}`, () => {
+  const isJavaScript = isUntyped.of(from.root);
+  return cx.memo.cachedIn(cx.project, "importers", `${isJavaScript} ${format} ${config?.path}`, () => {
     const isBundled = optionOf(config, "moduleResolution") === "bundler" || optionOf(config, "module") === "preserve";
     const ofNode = isBundled ? [] : ["node", "node-addons", ...(isJavaScript ? ["module-sync"] : [])];
     const conditions = [format, ...ofNode, ...stringsIn(config?.options.customConditions)];
@@ -141,7 +143,9 @@ function privateImport(cx: Linker, from: string, specifier: string, importer: Im
 
 function bareModule(cx: Linker, from: string, specifier: string, importer: Importer): Maybe {
   const paths = importer.config ? aliasedPaths(importer.config, specifier) : [];
-  const aliased = firstOf(paths, (path) => fileOrFolder(cx, path, importer));
+  const fileAmong = (all: readonly string[]): Decl | undefined =>
+    firstOf(all, (path) => fileOrFolder(cx, path, importer));
+  const aliased = fileAmong(paths) ?? fileAmong(bundledPaths(cx, nearestPackage(cx, from) ?? "", specifier));
   if (aliased) return staticOf(aliased);
   const mapped = importMapped(cx, from, specifier) ?? { specifier };
   if ("path" in mapped) return moduleOf(fileOrFolder(cx, mapped.path, importer));

@@ -7,6 +7,8 @@ import type { Linker } from "../../evaluator/policy.ts";
 import {
   asInstance,
   asStatic,
+  external,
+  found,
   instanceOf,
   isSameValue,
   isTyped,
@@ -14,14 +16,16 @@ import {
   substitute,
   unionOf,
 } from "../../evaluator/values.ts";
-import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
+import type { Callable, Maybe, Meaning, Value } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { adding, givenTo } from "../../evaluator/slots.ts";
 import { CONSTRUCTS, THIS, type Op } from "../vocabulary.ts";
+import { globalComponent } from "./auto-imports.ts";
 import { indexed, settle } from "./computed-types.ts";
 import { wholeExport } from "./exports.ts";
+import { fieldSet } from "./keys.ts";
 import { expectedGivenResult } from "./signatures.ts";
-import { awaited, eachOption, isLiteral } from "./standard-types.ts";
+import { NOT_KNOWN, awaited, eachOption, isLiteral } from "./standard-types.ts";
 
 /** What a class, a constructor function or a value of a constructor type makes. */
 function constructedBy(cx: Linker, maker: Maybe): Maybe {
@@ -73,6 +77,15 @@ function withTag(cx: Linker, unsettled: Maybe, field: string, tag: Maybe, isEqua
   return unionOf(optionsOf(value).filter(mayHold));
 }
 
+/** A store's variable, with the type of what the store passes to its subscribers. */
+function stored(cx: Linker, store: Meaning): Meaning {
+  const subscribe = asCallable(cx, valueOf(cx, memberOf(cx, valueOf(cx, store), "subscribe", Space.Value)));
+  const firstTaken = (fn: Callable | undefined): Maybe =>
+    fn?.decls[0]!.params[0] && substitute(typeOf(cx, fn.decls[0]!.params[0]), fn.env);
+  const value = firstTaken(asCallable(cx, firstTaken(subscribe)));
+  return store?.kind === "found" ? found(store.decls, store.env, store.receiver, value ?? NOT_KNOWN) : store;
+}
+
 export function operate(cx: Linker, op: Op, space: number): Meaning {
   switch (op.name) {
     case "whole": {
@@ -103,6 +116,14 @@ export function operate(cx: Linker, op: Op, space: number): Meaning {
       return expectedGivenResult(cx, op.call, op.index, evaluate(cx, op.wanted));
     case "expected":
       return expectedOf(cx, op.member);
+    case "key":
+      return fieldSet(cx, evaluate(cx, op.expected), op.key);
+    case "scoped":
+      return memberOf(cx, evaluate(cx, op.object), op.member, Space.Value) ?? lookUp(cx, op.fallback, space);
+    case "component":
+      return globalComponent(cx, op.scope.file, op.tag) ?? external(op.tag);
+    case "stored":
+      return stored(cx, lookUp(cx, op.store, space));
     case "guarded": {
       const result = evaluate(cx, op.call);
       return isStandard(result, "Guard") ? result.args[0] : undefined;

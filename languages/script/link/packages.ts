@@ -67,6 +67,9 @@ function nearestNamed(cx: Linker, from: string, name: string): string | undefine
 
 export const DEPENDENCY_LISTS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
+export const dependsOn = (cx: Linker, folder: string, name: string): boolean =>
+  DEPENDENCY_LISTS.some((list) => Object.hasOwn(asObject(packageIn(cx, folder)?.[list]), name));
+
 /**
  * The folder of the package that a name means in another folder: a package around that folder, one that it depends on
  * by path, or one of the same workspace. A package that merely has the name is not enough.

@@ -29,7 +29,7 @@ const subpathsOf = (manifest: Json): string[] =>
   Object.keys(asObject(manifest.exports)).filter((key) => key.startsWith("./"));
 
 /** The targets that a manifest names one by one. Node's default counts only where it names none. */
-function namedTargets(manifest: Json): string[] {
+export function namedTargets(manifest: Json): string[] {
   const main = entryFiles(manifest, ".");
   const subpaths = subpathsOf(manifest).filter((subpath) => !subpath.includes("*"));
   const named = [...main.slice(0, -1), ...subpaths.flatMap((subpath) => entryFiles(manifest, subpath))];

@@ -4,9 +4,12 @@ import { Space } from "../../facts/model.ts";
 import { invoke } from "../../evaluator/calls.ts";
 import { asAncestor } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { unionOf, type External, type Maybe, type Typed } from "../../evaluator/values.ts";
+import { unionOf, type External, type Maybe, type Typed, type Value } from "../../evaluator/values.ts";
 import { LITERAL_MARK } from "../vocabulary.ts";
 import { settle } from "./computed-types.ts";
+
+/** A value of no known type, for where `undefined` would let another rule answer. */
+export const NOT_KNOWN: Value = { kind: "union", items: [] };
 
 /** Whether it is the type of one string. */
 export const isLiteral = ({ name }: External): boolean => name[0] === LITERAL_MARK;

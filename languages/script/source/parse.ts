@@ -4,7 +4,7 @@ import { parseSyntax } from "../../syntax/parser.ts";
 import type { Tree } from "../../syntax/tree.ts";
 
 const TYPESCRIPT: Grammar = { name: "typescript", package: "tree-sitter-typescript", export: "typescript" };
-const TSX: Grammar = { name: "tsx", package: "tree-sitter-typescript", export: "tsx" };
+export const TSX: Grammar = { name: "tsx", package: "tree-sitter-typescript", export: "tsx" };
 const JAVASCRIPT: Grammar = { name: "javascript", package: "tree-sitter-javascript" };
 
 export function grammarFor(path: string): Grammar {
@@ -28,7 +28,8 @@ const REWRITES: readonly (readonly [RegExp, (match: string) => string])[] = [
   [/ (?=<[\w\s])(?<=[\w>\])}]\n\s*)/g, () => ";"],
 ];
 
-const errorChars = (tree: Tree): number => tree.damage().reduce((sum, { start, end }) => sum + end - start + 1, 0);
+export const errorChars = (tree: Tree): number =>
+  tree.damage().reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
 /** A text that does not parse gets a second try: TypeScript as rewritten, and JavaScript as if its types were Flow's. */
 export async function parse(path: string, text: string): Promise<Tree> {

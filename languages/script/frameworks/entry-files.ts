@@ -1,0 +1,106 @@
+/** The files that a tool loads because of where they lie, or because package.json names them. */
+import type { Framework } from "../../evaluator/framework.ts";
+import { upward } from "../../evaluator/paths.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import { throughImport } from "../../evaluator/public-api.ts";
+import type { Wiring } from "../../evaluator/wiring.ts";
+import * as E from "../../facts/expr.ts";
+import { folderOf } from "../../facts/keys.ts";
+import { isFunction, type Decl, type Outline } from "../../facts/model.ts";
+import { asObject, stringsIn } from "../link/manifests.ts";
+import { fileOfTarget } from "../link/modules.ts";
+import { dependsOn, packageIn } from "../link/packages.ts";
+import { namedTargets } from "../link/public-api.ts";
+import { WHOLE_EXPORT, exportName } from "../vocabulary.ts";
+import { methodsIn } from "./callbacks.ts";
+
+/** In a package that depends on one of `tools`, the `exports` of the files at `paths` are run from outside. */
+type Convention = readonly [tools: string, paths: RegExp, exports: RegExp, reason: string];
+
+const [ALL, DEFAULT] = [/^/, /^default$/];
+const OF_SVELTEKIT = /^(default|load|actions|prerender|ssr|csr|trailingSlash|entries|config|snapshot|fallback|[A-Z]+)$/;
+const OF_REMIX =
+  /^(default|(client)?(loader|action|middleware)|meta|links|headers|handle\w*|shouldRevalidate|\w+Boundary|HydrateFallback|Layout|streamTimeout)$/i;
+const TANSTACK = "@tanstack/react-router @tanstack/solid-router @tanstack/vue-router @tanstack/react-start";
+const REMIX = "@remix-run/dev @remix-run/react @react-router/dev";
+
+const CONVENTIONS: readonly Convention[] = [
+  ["nuxt", /^((app|src|layers\/[^/]+)\/)?((pages|layouts)\/.*|app|error)\.(vue|[jt]sx)$/, DEFAULT, "a page of Nuxt"],
+  [
+    "nuxt",
+    /^((app|src)\/)?(middleware|plugins|modules|server|components\/(global|content))\//,
+    DEFAULT,
+    "loaded by Nuxt",
+  ],
+  ["vite-plugin-pages unplugin-vue-router", /^src\/(pages|layouts)\//, DEFAULT, "a file-based page"],
+  ["@sveltejs/kit", /(^|\/)routes\/(.*\/)?\+[^/]+$/, OF_SVELTEKIT, "a page of SvelteKit"],
+  ["@sveltejs/kit", /^src\/(hooks(\.\w+)?(\/index)?\.[jt]s$|params\/|service-worker)/, ALL, "a hook of SvelteKit"],
+  ["astro", /^src\/pages\/(?!(.*\/)?_)/, /^(default|getStaticPaths|prerender|partial|[A-Z]+)$/, "a page of Astro"],
+  ["astro", /^src\/(middleware|actions|content[./]config)(\/index)?\.\w+$/, ALL, "loaded by Astro"],
+  [TANSTACK, /(^|\/)routes\//, /^(Server)?Route$/, "a page of TanStack Router"],
+  [REMIX, /^app\/(routes\/|(root|routes|entry\.\w+)\.\w+$)/, OF_REMIX, "a page of Remix or React Router"],
+  ["expo-router", /^(src\/)?app\//, /^(default|ErrorBoundary|unstable_settings)$/, "a page of Expo Router"],
+  ["gatsby", /^(gatsby-\w+\.\w+$|src\/(pages|templates)\/)/, ALL, "loaded by Gatsby"],
+  ["@docusaurus/core", /^src\/(pages|theme)\//, DEFAULT, "a page of Docusaurus"],
+];
+
+const CONFIGURATION =
+  /(^|\/)([^/]+\.conf(ig)?(\.[\w-]+)?|\.\w+rc|\.storybook\/\w+|(gulp|Grunt|knex)file)\.[cm]?[jt]sx?$/;
+
+function enterExports(w: Wiring, names: RegExp, reason: string): void {
+  const { cx, file } = w;
+  for (const [key, members] of cx.index.allMembers(file.root)) {
+    const name =
+      key === WHOLE_EXPORT ? "default" : key.startsWith(exportName("")) ? key.slice(exportName("").length) : "";
+    for (const member of name && names.test(name) ? members : []) {
+      const held = isFunction(member) ? member.values : [E.decl(member)];
+      const symbols = [...throughImport(cx, member), ...held.flatMap((value) => methodsIn(cx, value))];
+      for (const decl of symbols) if (decl.id !== undefined && !decl.file.isPrelude) w.entry(decl, reason);
+    }
+  }
+}
+
+const IS_MAIN = "the main file of a package";
+
+/** The files that a package.json names, each with the reason. */
+function namedFiles(cx: Linker, file: Outline, folder: string): Map<Decl, string> {
+  const manifest = packageIn(cx, folder) ?? {};
+  const scripts = Object.entries(asObject(manifest.scripts)).flatMap(([name, command]) =>
+    (stringsIn(command)[0]?.match(/[\w@./-]+\.[cm]?[jt]sx?(?![\w.])/g) ?? []).map((path) => [
+      path,
+      `the script "${name}"`,
+    ]),
+  );
+  const commands = [...stringsIn(manifest.bin), ...stringsIn(Object.values(asObject(manifest.bin)))];
+  const isNamed = manifest.main !== undefined || manifest.exports !== undefined || manifest.module !== undefined;
+  const targets = [
+    ...scripts,
+    ...commands.map((path) => [path, "a command of a package"]),
+    ...(isNamed ? namedTargets(manifest) : []).map((path) => [path, IS_MAIN]),
+  ];
+  return new Map(
+    targets.flatMap(([path, reason]): [Decl, string][] => {
+      const root = fileOfTarget(cx, file, folder, path!);
+      return root ? [[root, reason!]] : [];
+    }),
+  );
+}
+
+function file(w: Wiring): void {
+  const { cx, file: outline } = w;
+  if (CONFIGURATION.test(outline.path)) enterExports(w, DEFAULT, "the configuration of a tool");
+  const folder = upward(folderOf(outline.path)).find((each) => packageIn(cx, each));
+  if (folder === undefined) return;
+  const path = outline.path.slice(folder ? folder.length + 1 : 0);
+  for (const [tools, paths, exports, reason] of CONVENTIONS)
+    if (paths.test(path) && tools.split(" ").some((tool) => dependsOn(cx, folder, tool)))
+      enterExports(w, exports, reason);
+  const named = cx.memo.cachedIn(cx.project, "named files", `${outline.language} ${folder}`, () =>
+    namedFiles(cx, outline, folder),
+  );
+  const reason = named?.get(outline.root);
+  if (reason !== undefined) w.entry(outline.root, reason);
+  if (reason === IS_MAIN) enterExports(w, ALL, "exported by the main file of a package");
+}
+
+export const entryFiles: Framework = { name: "entry files", signs: { paths: /^/ }, file };
