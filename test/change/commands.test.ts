@@ -40,6 +40,14 @@ const PROJECTS: Record<string, [Record<string, string>, string | null]> = {
     "python -m django test --settings=tests.settings tests.test_a",
   ],
   "django-unknown": [{ "test_a.py": DJANGO_TEST, "setup.py": "" }, null],
+  mixin: [
+    {
+      "base.py": "import unittest\nclass StoreTests(unittest.TestCase):\n    def test_it(self): pass\n",
+      "test_disk.py": "from base import StoreTests\nclass DiskTest(StoreTests): pass\n",
+      "setup.py": "",
+    },
+    "python -m unittest base test_disk",
+  ],
   uv: [{ "test_a.py": PYTEST, "pyproject.toml": "", "uv.lock": "" }, "uv run python -m pytest test_a.py"],
   "own-python": [
     { "test_a.py": PYTEST, "pyproject.toml": "", "poetry.lock": "", ".venv/bin/python": "" },

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../../schema/group.ts";
 import type { Graph } from "../../../core/graph.ts";
-import { pathsIn } from "../../../core/items.ts";
-import { sql, stringSet } from "../../../core/sql.ts";
 import type { TestFile } from "../../suite.ts";
+import { heirsOf } from "../heirs.ts";
 import type { Runner } from "../runner.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { GRADLE_FILES, gradleRuns } from "./gradle.ts";
@@ -12,22 +11,13 @@ import type { TestClass } from "./test-class.ts";
 
 /** The tests of a class also run in each class that inherits them, and in no other way if it is abstract. */
 async function classesRunning(graph: Graph, files: readonly TestFile[]): Promise<TestClass[]> {
-  const rows = await graph.rows<{ origin: string; path: string; qualified_name: string; is_abstract: boolean }>(sql`
-    WITH RECURSIVE heirs(origin, id) AS (
-      SELECT path, id FROM symbols WHERE test_role = 'suite' AND path IN (${stringSet(pathsIn(files))})
-      UNION
-      SELECT origin, source_id FROM heirs JOIN relations ON target_id = id AND kind IN ('extends', 'implements')
-    )
-    SELECT origin, path, qualified_name, kind = 'interface' OR regexp_matches(signature, '\\babstract\\b') AS is_abstract
-    FROM heirs JOIN symbols USING (id)
-    ORDER BY ALL`);
-  const byOrigin = groupBy(rows, ({ origin }) => origin);
+  const byOrigin = groupBy(await heirsOf(graph, files), ({ origin }) => origin);
   return files.flatMap((file) => {
     const { path } = file;
     // The graph lacks a file that is new.
-    const own = byOrigin.get(path) ?? [{ path, qualified_name: posix.parse(path).name, is_abstract: false }];
+    const own = byOrigin.get(path) ?? [{ path, qualified_name: posix.parse(path).name, kind: "class", signature: "" }];
     return own
-      .filter(({ is_abstract }) => !is_abstract)
+      .filter(({ kind, signature }) => kind !== "interface" && !/\babstract\b/.test(signature))
       .map(({ path, qualified_name }) => {
         const [name, ...inner] = qualified_name.split(".");
         return { file, path, name: name!, isNested: inner.length > 0 || file.cases.some((own) => /\..*\./.test(own)) };

@@ -1,6 +1,8 @@
 /** pytest can run the tests of unittest and Django too, but only a project that uses it can be expected to have it. */
 import { posix } from "node:path";
+import { pathsIn } from "../../../core/items.ts";
 import { isBelow, type TestFile } from "../../suite.ts";
+import { heirsOf } from "../heirs.ts";
 import { byWay, type Environment, type Runner } from "../runner.ts";
 import { cached, type Surroundings } from "../surroundings.ts";
 import { djangoProjectOf, djangoRun, type DjangoProject } from "./django.ts";
@@ -46,7 +48,9 @@ function wayOf(file: TestFile, usesPytest: (folder: string) => boolean, around: 
 
 export const python: Runner = {
   family: "python",
-  runs(chosen, around) {
+  async runs(declaring, around) {
+    const heirs = await heirsOf(around.graph, declaring);
+    const chosen = pathsIn([...declaring, ...heirs]).flatMap((path) => around.suite.files.get(path) ?? []);
     const usesPytest = cached((folder) =>
       [...around.suite.files.values()].some(
         (file) => isBelow(file.path, folder) && needsPytest(file, around) && projectOf(file.path, around) === folder,
