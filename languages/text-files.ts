@@ -50,7 +50,6 @@ const SOURCE = byEnding({
   protobuf: "proto",
   graphql: "graphql gql",
   thrift: "thrift",
-  notebook: "ipynb",
   html: "html htm xhtml",
   template:
     "j2 jinja jinja2 njk hbs handlebars mustache ejs pug liquid twig erb haml slim tmpl tpl gohtml gotmpl templ " +

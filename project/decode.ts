@@ -6,6 +6,7 @@ import type * as Chardet from "chardet";
 import type * as Iconv from "iconv-lite";
 import { isBinaryFileSync } from "isbinaryfile";
 import { declaredEncoding, markedEncoding } from "./declared-encoding.ts";
+import { isNotebook, readNotebook } from "./notebook.ts";
 
 /** What is known of some bytes from outside them. */
 export interface Origin {
@@ -20,6 +21,8 @@ export interface Decoded {
   readonly text: string;
   /** Why the text may not be what its author wrote, for `files.detail`. */
   readonly doubt: string | null;
+  /** Why a notebook's cells cannot be read. The text is then its JSON. */
+  readonly fault?: string;
 }
 
 const chardet = (): typeof Chardet => createRequire(import.meta.url)("chardet") as typeof Chardet;
@@ -59,8 +62,14 @@ function withUnixLineEnds(text: string): string {
   return text.replace(text.trimEnd().includes("\n") ? /\r\r?\n/g : /\r\n?/g, "\n");
 }
 
-/** Reads by the byte order mark, else the declaration, else as UTF-8 if it is that, else as set, else by a guess. */
+/** The text of a file. That of a notebook is its cells. */
 export function decode(bytes: Uint8Array, origin: Origin = {}): Decoded {
+  const decoded = decodeCharacters(bytes, origin);
+  return isNotebook(origin.path ?? "") ? { ...decoded, ...readNotebook(decoded.text) } : decoded;
+}
+
+/** Reads by the byte order mark, else the declaration, else as UTF-8 if it is that, else as set, else by a guess. */
+function decodeCharacters(bytes: Uint8Array, origin: Origin): Decoded {
   const buffer = asBuffer(bytes);
   const { name, isGuess } = encodingOf(buffer, origin);
   const text = withUnixLineEnds(decodeAs(buffer, name));

@@ -1,3 +1,4 @@
+import { isNotebook } from "../../project/notebook.ts";
 import { baseNameOf, folderOf } from "../facts/keys.ts";
 import { inTestFolder, type Language } from "../common/language.ts";
 import type { Grammar } from "../syntax/backend.ts";
@@ -7,6 +8,7 @@ import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
+import { asPython } from "./notebook.ts";
 import { prelude } from "./prelude.ts";
 import { extract } from "./extract/statements.ts";
 
@@ -15,7 +17,7 @@ const GRAMMAR: Grammar = { name: "python", package: "tree-sitter-python" };
 export const python: Language = {
   name: "python",
   family: "python",
-  extensions: ["py", "pyi", "pyw"],
+  extensions: ["py", "pyi", "pyw", "ipynb"],
   shebang: /\b(python|pypy)[\d.]*\b/,
   manifests: /^((pyproject|hatch|pytest)\.toml|setup\.cfg|(pytest|tox)\.ini)$/,
   manifestFault,
@@ -23,7 +25,9 @@ export const python: Language = {
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
   modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),
   grammar: () => GRAMMAR,
-  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
+  parse: async (path, text) => [
+    { tree: await parseSyntax(GRAMMAR, isNotebook(path) ? asPython(text) : text), extract },
+  ],
   policy,
   isApplication,
   conventions,

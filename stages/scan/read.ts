@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { countLines, decode, isBinary } from "../../project/decode.ts";
+import { countLines, decode, isBinary, type Decoded } from "../../project/decode.ts";
 import { maskSettings } from "../../project/mask-settings.ts";
 import { maskSecrets } from "../../project/mask.ts";
+import { isNotebook } from "../../project/notebook.ts";
 import { contentHash } from "../../schema/ids.ts";
 import { isBinaryFormat } from "../documents/formats.ts";
 import { describeFailure } from "./inspect.ts";
@@ -32,8 +33,12 @@ export function readScanned(root: string, file: ScannedFile, encoding: string): 
     const [hash, bytes] = [contentHash(data), data.length];
     const converted = file.kind === "document" && isBinaryFormat(file.language);
     if (!converted && isBinary(data)) return { ok: false, reason: "binary", hash, bytes };
-    const { text, doubt } = converted ? { text: "", doubt: null } : decode(data, { path: file.path, encoding });
-    if (file.kind === "code" && isMinified(text)) return { ok: false, reason: "minified", hash, bytes };
+    const { text, doubt, fault }: Decoded = converted
+      ? { text: "", doubt: null }
+      : decode(data, { path: file.path, encoding });
+    if (fault) return { ok: false, reason: fault, hash, bytes };
+    if (file.kind === "code" && !isNotebook(file.path) && isMinified(text))
+      return { ok: false, reason: "minified", hash, bytes };
     return {
       ok: true,
       hash,

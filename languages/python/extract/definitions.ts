@@ -1,4 +1,5 @@
 /** Functions and classes. */
+import { isNotebook } from "../../../project/notebook.ts";
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
@@ -130,7 +131,7 @@ const FIXTURE_DECORATOR = /^@(pytest\w*\.)?(yield_)?fixture\b/;
 
 /** The framework whose tests the current scope holds. */
 function frameworkHere({ b }: Walk): string | undefined {
-  if (b.scope.kind === "file") return has(b.root, Flag.Test) ? "pytest" : undefined;
+  if (b.scope.kind === "file") return has(b.root, Flag.Test) && !isNotebook(b.outline.path) ? "pytest" : undefined;
   return b.scope.kind === "class" ? b.symbols.get(b.scope)?.testFramework : undefined;
 }
 

@@ -1,4 +1,5 @@
 /** What a file shows of how it is run, which decides where its imports are looked for, and when. */
+import { isNotebook } from "../../../project/notebook.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { enclosing, isFunction, type Import } from "../../facts/model.ts";
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
@@ -23,6 +24,7 @@ export function timingOf({ b, tree }: Walk, statement: Node): Pick<Import, "isTy
 }
 
 function wayOfRunning({ b, tree }: Walk): RunsAs {
+  if (isNotebook(b.outline.path)) return "program";
   const statements = tree.children(ROOT);
   if (statements.some((node) => tree.type(tree.field(node, "module_name")) === "relative_import")) return "module";
   const isGuarded = statements.some((node) => IS_MAIN.test(conditionOf(tree, node)));

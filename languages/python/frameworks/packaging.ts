@@ -1,4 +1,5 @@
 /** What any Python project has run from outside: its programs, what its manifests install, and what its settings name. */
+import { isNotebook } from "../../../project/notebook.ts";
 import type { Framework } from "../../evaluator/framework.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Flag, has, isFunction } from "../../facts/model.ts";
@@ -19,6 +20,7 @@ export const packaging: Framework = {
   file(w) {
     const { path, root } = w.file;
     if (baseNameOf(path) === `${MAIN}.py` && !has(root, Flag.Test)) w.entry(root, "starts a program");
+    if (isNotebook(path)) w.entry(root, "a notebook");
     const name = baseNameOf(path.replace(/(\/__init__)?\.py$/, ""));
     for (const { group, target, ...place } of installed(w.cx)) {
       if (target.split(":")[0]!.split(".").at(-1) !== name) continue;

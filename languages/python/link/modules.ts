@@ -248,7 +248,7 @@ export function moduleNames(cx: Linker, { path }: Outline): ModuleName[] {
   const root = renamed ? folderOf(renamed.folder) : rootOf(cx, folderOf(path));
   const nameOf = (each: string): string =>
     (renamed ? renamed.name + each.slice(renamed.folder.length) : below(root, each))
-      .replace(/\.py[iw]?$/i, "")
+      .replace(/\.(py[iw]?|ipynb)$/i, "")
       .replaceAll("/", ".");
   const modules: ModuleName[] = [];
   for (
