@@ -172,6 +172,8 @@ test("gin: groups in variables, fields and the parameters of an interface", asyn
       limited := group.Group("")
       limited.Use(limit(5))
       limited.Any("/files/*path", show)
+      open := group.Group("")
+      open.GET("/open", show)
       group = a.engine.Group("/v2")
       group.Match([]string{"GET", "HEAD"}, "", show)
     }
@@ -179,6 +181,7 @@ test("gin: groups in variables, fields and the parameters of an interface", asyn
   expect(routes).toEqual([
     "ANY /v1/files/{path} -> show [limit]",
     "DELETE /admin/all -> show [auth]",
+    "GET /v1/open -> show",
     "GET /v1/users/{id} -> show [auth]",
     "GET /v2 -> show",
     "HEAD /v2 -> show",

@@ -4,7 +4,7 @@ import { Space, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { givesBoolean, readAll } from "../../common/syntax.ts";
 import { MOST_TEXT_CHARS, sum, textOf } from "../../common/texts.ts";
-import { CHAINED, op, opOf } from "../vocabulary.ts";
+import { AT_CALLERS, CHAINED, op, opOf } from "../vocabulary.ts";
 import { functionParts } from "./declarations.ts";
 import { statement } from "./statements.ts";
 import { typeArguments, typeExpr } from "./types.ts";
@@ -104,6 +104,8 @@ function call(b: Builder, node: Node): Expr {
   const list = tree.field(node, "arguments");
   const head = E.generic(callee(b, tree.field(node, "function")), typeArguments(b, node));
   const made = b.call(head, readAll(b, list, expression), list ?? node);
+  // Equal expressions are stored as one, but each `Group("")` has middleware of its own.
+  if (E.nameOf(head) === "Group") made.flags = b.lines.lineAt(tree.start(node)) * (AT_CALLERS << 1);
   keepRegistration(b, made);
   return variablesOf(b).call(tree.field(node, "function"), made);
 }

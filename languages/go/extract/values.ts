@@ -26,7 +26,9 @@ function isWanted(b: Builder, fn: Decl, value: Expr): boolean {
 }
 
 export function keepReturned(b: Builder, [first, second]: readonly Expr[]): void {
-  const fn = first && first !== E.UNKNOWN && E.nameOf(first) !== "nil" ? enclosing(b.scope, isFunction) : undefined;
+  // Beside an error, the first result is only a placeholder.
+  const isEmpty = first === E.UNKNOWN || E.nameOf(first) === "nil" || (second && first?.kind === "text" && !first.text);
+  const fn = first && !isEmpty ? enclosing(b.scope, isFunction) : undefined;
   if (fn && fn.initials.length < MOST_RETURNED && isWanted(b, fn, first!))
     fn.initials = fn.initials.concat(second ? E.tuple([first!]) : first!);
 }

@@ -8,11 +8,12 @@ import { evaluate } from "../../evaluator/evaluate.ts";
 import { memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
-import { argumentOf, calledName, isCall, isFrom, receiverOf, sourcesOf } from "../../evaluator/terms.ts";
+import { argumentOf, beside, calledName, isCall, isFrom, receiverOf, sourcesOf } from "../../evaluator/terms.ts";
 import { textsOf, type Term } from "../../evaluator/terms.ts";
 import { isTyped, type Maybe } from "../../evaluator/values.ts";
 import type { Code, Router, Wiring } from "../../evaluator/wiring.ts";
-import { Space, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
+import * as E from "../../facts/expr.ts";
+import { HOLE, Space, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { ANY_ROUTER, argumentsFrom, routersOf } from "./routers.ts";
 
@@ -21,7 +22,7 @@ export interface Served {
   /** What stands in the handler's place, if that is a router. */
   readonly routers: readonly Router[];
   readonly middleware: readonly Code[];
-  /** What `http.StripPrefix` takes off. */
+  /** What `http.StripPrefix` takes off, less a base that only a deployment knows. */
   readonly stripped?: string | undefined;
 }
 
@@ -68,7 +69,7 @@ function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
   return {
     ...inner,
     middleware: [own, ...around.filter((arg) => roleOf(cx, arg) === "middleware"), ...inner.middleware],
-    stripped: isStripped ? textsOf(cx, argumentOf(call, 0))[0] : inner.stripped,
+    stripped: isStripped ? textsOf(cx, argumentOf(call, 0))[0]!.replace(HOLE, "") : inner.stripped,
   };
 }
 
@@ -79,6 +80,8 @@ export function servedBy(w: Wiring, term: Term | undefined, depth: number = 0): 
   if (routers.length > 0) return { routers, middleware: [] };
   const all = sourcesOf(cx, term).map((source): Served => {
     if (isCall(source)) return servedByCall(w, source, depth);
+    if (E.nameOf(source.expr) === "ServeHTTP" && source.expr.kind === "member")
+      return servedBy(w, beside(source, source.expr.object), depth + 1);
     const isCode = source.expr.kind === "decl" && isFunction(source.expr.decl);
     return { ...NOTHING, handler: isCode ? source.expr.decl : servingMethod(cx, evaluate(cx, source.expr)) };
   });

@@ -87,7 +87,7 @@ function wrapper(site: Site, w: Wiring): void {
     site.expr.args.flatMap((arg, i) => (shape.test(shapes[i] ?? "") ? [beside(site, arg)] : []));
   if (isTest(w) && argsOf(/http\.Request$/).some((arg) => sendMade(w, arg, through))) return;
   const texts = argsOf(/^string$/).map((arg) => textsOf(cx, arg));
-  const isUrl = (text: string): boolean => /^(\/|https?:)/.test(text.replace(HOLE, "")) && !text.startsWith("//");
+  const isUrl = (text: string): boolean => /^(\/(?!\/)|http:\/\/(localhost|127\.))/.test(text.replace(HOLE, ""));
   const named = /get|post|put|patch|delete/i.exec(site.name)?.[0];
   const method =
     texts.flat().find((text) => VERB.test(text)) ?? (site.name.length === named?.length ? named : undefined);

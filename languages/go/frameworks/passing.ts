@@ -5,7 +5,7 @@ import { selfOf } from "../../evaluator/members.ts";
 import { routerKey } from "../../evaluator/routers.ts";
 import { beside, isCall, isFrom, receiverOf, sourcesOf, termOf, type Term } from "../../evaluator/terms.ts";
 import { declOf } from "../../evaluator/values.ts";
-import type { Site, Wiring } from "../../evaluator/wiring.ts";
+import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, type Decl, type Expr } from "../../facts/model.ts";
 import { implementations } from "../link/interfaces.ts";
@@ -15,6 +15,12 @@ import { ANY_ROUTER, calleeOf, declaredRouter, routersOf } from "./routers.ts";
 
 const MAY_TAKE_ROUTER = /\.(\w*Mux|\w*Route\w+|Engine|Echo|Group|App|Handler)\b.*→/;
 
+/** A variable is the router that it is given, or else lies in the group of it that it is given. */
+function place(w: Wiring, variable: Router, given: Router): void {
+  if (given.prefix !== undefined) w.mount(given, variable);
+  else w.share(given, variable);
+}
+
 /** A parameter of a router's type lies in what it is given. One that is any handler has what it is given in it. */
 function passing(site: Site, w: Wiring): void {
   const { cx } = w;
@@ -23,7 +29,7 @@ function passing(site: Site, w: Wiring): void {
     const [given, key] = [beside(site, site.expr.args[i]!), routerKey(cx, parameter)];
     if (isFrom(cx, parameter.type, ANY_ROUTER)) {
       const inner = declaredRouter(cx, ANY_ROUTER, E.decl(parameter));
-      for (const router of routersOf(w, ANY_ROUTER, given)) for (const each of inner) w.mount(router, each);
+      for (const router of routersOf(w, ANY_ROUTER, given)) for (const each of inner) place(w, each, router);
     } else if (isFrom(cx, parameter.type, /^net\/http\.Handler$/)) {
       const maker = site.expr.callee.kind === "call" ? calleeOf(cx, site.expr.callee) : fn;
       for (const router of servedBy(w, given).routers) {
@@ -39,7 +45,7 @@ function stored(w: Wiring, target: Expr, value: Term): void {
   for (const home of declaredRouter(w.cx, ANY_ROUTER, target))
     for (const router of routersOf(w, ANY_ROUTER, value)) {
       if (!router.prefix && sourcesOf(w.cx, value).every(isCall)) w.mount(home, router);
-      else w.mount(router, home);
+      else place(w, home, router);
     }
 }
 

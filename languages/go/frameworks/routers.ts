@@ -40,6 +40,7 @@ export const DEFAULT_MUX: Router = { key: "net/http" };
 /** `{id:[0-9]+}`, `:id` and `*path` as a route has them. */
 export const urlOf = (written: string): string =>
   written
+    .replace(/\/{2,}/g, "/")
     .replace(/\{(\w+):(?:[^{}]|\{[^{}]*\})*\}/g, (whole, name: string) =>
       /:\.[*+]\}$/.test(whole) ? `{${name}...}` : `{${name}}`,
     )
@@ -53,6 +54,10 @@ export const argumentsFrom = (cx: Linker, call: Term<CallExpr>, first: number): 
   call.expr.args
     .slice(first)
     .flatMap((arg) => (arg.kind === "spread" ? itemsOf(cx, beside(call, arg.value)) : [beside(call, arg)]));
+
+/** Of `limit(newStore())`, it is `limit` that runs for a request. */
+export const asMiddleware = (term: Term): Term =>
+  isCall(term) && !/^Wrap/.test(calledName(term)) ? beside(term, term.expr.callee) : term;
 
 /** A router, and the call that made it if it is a group of another. */
 export interface Grouped extends Router {
@@ -76,8 +81,8 @@ export function grouped(w: Wiring, outer: Router, call: Term<CallExpr>): Grouped
   const takesFunction = first && evaluate(w.cx, first.expr)?.kind === "function";
   const hasPrefix = /^(Group|Route|Path)/.test(name) && !takesFunction;
   const prefix = hasPrefix ? urlOf(textsOf(w.cx, first)[0] ?? HOLE) : "";
-  const own = name === "With" ? argumentsFrom(w.cx, call, 0) : name === "Group" ? argumentsFrom(w.cx, call, 1) : [];
-  if (name === "Use") return { ...outer, middleware: [...(outer.middleware ?? []), ...argumentsFrom(w.cx, call, 0)] };
+  const given = /^(With|Use|Group)$/.test(name) ? argumentsFrom(w.cx, call, name === "Group" ? 1 : 0) : [];
+  const own = given.map(asMiddleware);
   return {
     ...outer,
     prefix: joinUrl(outer.prefix ?? "", prefix),

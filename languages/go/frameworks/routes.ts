@@ -10,7 +10,16 @@ import * as E from "../../facts/expr.ts";
 import { Flag, HOLE, NONE, has, type CallExpr, type Decl } from "../../facts/model.ts";
 import { AT_CALLERS, REGISTRATIONS } from "../vocabulary.ts";
 import { servedBy, type Served } from "./handlers.ts";
-import { argumentsFrom, calleeOf, grouped, routersOf, urlOf, useInGroup, type Grouped } from "./routers.ts";
+import {
+  argumentsFrom,
+  asMiddleware,
+  calleeOf,
+  grouped,
+  routersOf,
+  urlOf,
+  useInGroup,
+  type Grouped,
+} from "./routers.ts";
 
 /** The routers that a method is called on, unless the method is the project's own. */
 export const receiversOf = (w: Wiring, names: RegExp, site: Site): Grouped[] =>
@@ -43,7 +52,7 @@ function routersBehind(cx: Linker, { routers, handler }: Served, term: Term | un
 export function register(w: Wiring, router: Router, route: Registration): void {
   const { url, prefix, middleware = [] } = route;
   const served = servedBy(w, route.handler);
-  const around = [...middleware, ...served.middleware];
+  const around = [...middleware.map(asMiddleware), ...served.middleware];
   const isTree = /(\{\*[\w*]*\}|\/)$/.test(url);
   for (const inner of isTree || served.routers.length > 0 ? routersBehind(w.cx, served, route.handler) : []) {
     const isRelative = prefix !== undefined && served.stripped === undefined;
@@ -94,11 +103,12 @@ export const using = (routers: RegExp): CallRule => [
     for (const router of receiversOf(w, routers, site)) {
       const middleware = argumentsFrom(w.cx, site, 0);
       const prefix = textsOf(w.cx, middleware[0]).find((text) => text.startsWith("/"));
-      if (router.group && prefix === undefined) useInGroup(w, router.group, middleware);
+      if (router.group && prefix === undefined) useInGroup(w, router.group, middleware.map(asMiddleware));
       for (const code of middleware) {
         const inner = routersOf(w, routers, code);
         for (const each of inner) w.mount(router, each, prefix && urlOf(prefix));
-        if (inner.length === 0 && (!router.group || prefix !== undefined)) w.middleware(router, code, prefix);
+        if (inner.length === 0 && (!router.group || prefix !== undefined))
+          w.middleware(router, asMiddleware(code), prefix);
       }
     }
   },

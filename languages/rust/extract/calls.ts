@@ -2,7 +2,8 @@
 import { readAll, standardType } from "../../common/syntax.ts";
 import { template } from "../../common/texts.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, type Expr } from "../../facts/model.ts";
+import { nameKey } from "../../facts/keys.ts";
+import { Space, enclosing, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { expression, itemType, teach } from "./expressions.ts";
 import { op } from "../vocabulary.ts";
@@ -52,12 +53,25 @@ function callee(w: Walk, node: Node, args: readonly Expr[], expected: Expr | und
 const constructorOrValue = ({ b, tree }: Walk, node: Node, named: Expr): Expr =>
   tree.text(node) === "Self" ? b.use(named, node) : named;
 
+/**
+ * Equal expressions are stored as one, but each `Router::new()` makes a router of its own. So a call is marked by its
+ * function and its number there, which an edit elsewhere leaves alone.
+ */
+function markOf({ b, tree, calls }: Walk, head: Node): number {
+  const fn = enclosing(b.scope, ({ kind }) => kind === "function" || kind === "method") ?? b.root;
+  const what = `${fn.parent?.name} ${fn.name} ${tree.text(head)}`;
+  calls.set(what, (calls.get(what) ?? 0) + 1);
+  return nameKey(`${what} ${calls.get(what)}`);
+}
+
 export function call(w: Walk, node: Node, expected: Expr | undefined): Expr {
   const head = w.tree.first(node)!;
   const list = w.tree.field(node, "arguments");
   if (wasMacro(w, head)) return macroCall(w, head, w.tree.children(list));
   const args = readAll(w, list, expression);
-  return w.variables.call(head, w.b.call(callee(w, head, args, expected), args, node));
+  const made = w.b.call(callee(w, head, args, expected), args, node);
+  if (w.b.importsFramework && w.tree.type(head) !== "field_expression") made.flags = markOf(w, head);
+  return w.variables.call(head, made);
 }
 
 export function structLiteral(w: Walk, node: Node): Expr {
@@ -108,6 +122,10 @@ export function macroResult(w: Walk, macro: Expr, name: string, args: readonly E
       return formatMacro(w, args);
     case "concat":
       return template(args, E.literal("str"));
+    // Rocket, actix-web and utoipa list handlers so.
+    case "routes":
+    case "services":
+      return E.tuple(args);
     case "write":
     case "writeln":
       return E.literal("FormatResult");

@@ -34,6 +34,9 @@ function callsItsNamesake(body: string, name: string): boolean {
   return body.includes(`self.${name}(`) || body.includes(`::${name}(self`);
 }
 
+/** What is returned is in the outline, so it is kept only for the results that may be part of a route or a request. */
+const WANTED_RESULT = /Rout|Scope|Resource|Factory|App|Rocket|Request|Builder|Client|Server|Layer|Fn|[sS]tr/;
+
 export function functionItem(outer: Walk, node: Node): void {
   const { b, tree } = outer;
   const owner = b.scope;
@@ -54,7 +57,8 @@ export function functionItem(outer: Walk, node: Node): void {
     const result = optionalType(w, tree.field(node, "return_type"));
     fn.type = isAsync ? standardType("Async", result ?? E.tuple([])) : result;
     const value = expression(w, body, result);
-    if (result && (b.importsFramework || value.kind === "text")) b.assign(fn, value);
+    const isWanted = b.importsFramework && WANTED_RESULT.test(tree.text(tree.field(node, "return_type")));
+    if (result && (isWanted || value.kind === "text")) b.assign(fn, value);
   });
 }
 

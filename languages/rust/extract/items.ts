@@ -191,6 +191,10 @@ const FLOW: ControlFlow = {
 
 export function extract(b: Builder, omitted: Omitted): void {
   const variables = new FunctionVariables(b, FLOW);
-  moduleContents({ b, tree: b.tree, omitted, features: [], breaks: [], variables, arrays: new Map() }, b.root, ROOT);
+  moduleContents(
+    { b, tree: b.tree, omitted, features: [], breaks: [], variables, arrays: new Map(), calls: new Map() },
+    b.root,
+    ROOT,
+  );
   variables.finish();
 }

@@ -16,6 +16,8 @@ export interface Walk {
   readonly variables: FunctionVariables;
   /** The items of the arrays that locals hold for good. */
   readonly arrays: Map<Decl | Expr, readonly Expr[]>;
+  /** How often each function has made each call so far. */
+  readonly calls: Map<string, number>;
 }
 
 export const withFeatures = (w: Walk, features: readonly string[]): Walk =>

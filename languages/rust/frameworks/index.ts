@@ -1,3 +1,9 @@
 import type { Framework } from "../../evaluator/framework.ts";
+import { actix } from "./actix.ts";
+import { axum } from "./axum.ts";
+import { extractors } from "./extractors.ts";
+import { requests } from "./requests.ts";
+import { rocket } from "./rocket.ts";
+import { foreignTraits } from "./traits.ts";
 
-export const frameworks: readonly Framework[] = [];
+export const frameworks: readonly Framework[] = [axum, actix, rocket, extractors, requests, foreignTraits];

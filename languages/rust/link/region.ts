@@ -3,24 +3,24 @@
  * looks only in the folder that holds all that it can be built with.
  */
 import { folderOf, inFolder, isWithin } from "../../facts/keys.ts";
-import type { Decl, Outline } from "../../facts/model.ts";
+import { PRELUDE_FOLDER, type Decl, type Outline } from "../../facts/model.ts";
 import { upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { MANIFEST, cratesVisibleTo, packageOf, type CargoPackage } from "./cargo.ts";
 import { UPWARD_MODULES } from "../vocabulary.ts";
 import { fileOf } from "./modules.ts";
 
-function within(cx: Linker, folder: string, paths: readonly string[]): readonly string[] {
+function within(folder: string, paths: readonly string[]): readonly string[] {
   if (folder === "") return paths;
   const prefix = `${folder}/`;
-  return paths.filter((path) => path.startsWith(prefix) || path === cx.preludePath);
+  return paths.filter((path) => path.startsWith(prefix) || path.startsWith(PRELUDE_FOLDER));
 }
 
 export const publishedInRegion = (cx: Linker, key: string): readonly Decl[] =>
-  cx.index.published(key, (paths) => within(cx, cx.region, paths));
+  cx.index.published(key, (paths) => within(cx.region, paths));
 
 export const isPublishedInRegion = (cx: Linker, key: string): boolean =>
-  cx.index.published(key, (paths) => within(cx, cx.region, paths).slice(0, 1)).length > 0;
+  cx.index.published(key, (paths) => within(cx.region, paths).slice(0, 1)).length > 0;
 
 /** The highest folder, from this one up, that has a manifest. */
 const outermost = (cx: Linker, folder: string): string =>
@@ -42,7 +42,7 @@ function regionOfPackage(cx: Linker, first: CargoPackage): string {
       if (dependency) packages.add(dependency);
     }
   }
-  for (const declaration of cx.index.published(UPWARD_MODULES, (paths) => within(cx, region, paths)))
+  for (const declaration of cx.index.published(UPWARD_MODULES, (paths) => within(region, paths)))
     region = widened(region, fileOf(cx, declaration)?.file.path ?? region);
   return region;
 }
