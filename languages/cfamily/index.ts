@@ -5,6 +5,7 @@ import type { Damage } from "../syntax/tree.ts";
 import { inTestFolder, type Language, type Parsed } from "../common/language.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/statements.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 import { isCppHeader } from "./source/dialect.ts";
@@ -37,6 +38,7 @@ function dialect(name: "c" | "cpp", extensions: readonly string[]): Language {
     parse: (_path, text) => parseMasked(grammar, text),
     policy,
     conventions,
+    frameworks,
     prelude,
   };
 }

@@ -235,6 +235,11 @@ export class Wiring {
     });
   }
 
+  /** A function handles an rpc of gRPC; or, without one, the code that is being read calls it. */
+  rpc(service: string, stubs: string, name: string, handler?: Decl): void {
+    this.add("rpc", { router: service, inner: stubs, name, target_id: handler ? this.idOf(handler) : null });
+  }
+
   /** Code that is run from outside. `at` is the place that says so, if that is not the one being read. */
   entry(code: Code, reason: string, at?: { readonly path: string; readonly line: number }): void {
     for (const decl of this.codeOf(code)) this.add("entry", { target_id: this.idOf(decl), name: reason, ...at });

@@ -1,9 +1,10 @@
 /** Which tests a change to something other than code can affect: a manifest, a runner's settings, or a data file. */
 import { posix } from "node:path";
 import { TEST_DATA_FOLDER } from "../../schema/folders.ts";
+import { USERS_OF_PROTOS } from "../../schema/tables/frameworks.ts";
 import type { Graph } from "../core/graph.ts";
 import { knownAs, languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
-import { jsonRows, sql } from "../core/sql.ts";
+import { jsonRows, rawSql, sql } from "../core/sql.ts";
 import { foldersAround, isBelow, type Suite } from "./suite.ts";
 
 const governedLanguages = (languages: Languages, path: string): Languages =>
@@ -63,12 +64,16 @@ const loadersOf = (graph: Graph, paths: readonly string[]): Promise<Reader[]> =>
       { path: "VARCHAR" },
     )}) ORDER BY ALL`);
 
+/** The code that implements or calls the services which a file declares. */
+export const usersOfServices = (graph: Graph, path: string): Promise<Reader[]> =>
+  graph.rows<Reader>(sql`SELECT path FROM (${rawSql(USERS_OF_PROTOS)}) WHERE proto = ${path} ORDER BY path`);
+
 /**
  * The code that names a data file, or for which a framework loads it; also by way of settings and templates that name it.
  * Test data that nothing names is read by listing its folder, by the nearest tests.
  */
 export async function readersOf(graph: Graph, path: string, suite: Suite): Promise<Reader[]> {
-  const readers: Reader[] = [];
+  const readers = [...(await usersOfServices(graph, path))];
   const seen = new Set([path]);
   for (let step = 0, paths = [path]; step < MOST_STEPS && paths.length > 0; step++) {
     const namers = (await namersOf(graph, paths)).filter((namer) => !seen.has(namer.path));

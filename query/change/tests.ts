@@ -2,14 +2,15 @@ import { z } from "zod";
 import { waysTo } from "../code/neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { idsIn } from "../core/items.ts";
+import { idsIn, pathsIn } from "../core/items.ts";
 import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
-import { brief, place, type BriefSymbol } from "../core/symbols.ts";
+import { brief, place, symbolsByPath, type BriefSymbol } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
 import { counted } from "../core/text.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { originsOf, type Origins } from "./origins.ts";
+import { usersOfServices } from "./outside-code.ts";
 import { isDirect, reachFrom, wayOf, type Way } from "./reach.ts";
 import { commandLines, runCommands } from "./run-commands.ts";
 import { loadSuite } from "./suite.ts";
@@ -32,7 +33,8 @@ export interface FoundTests {
 
 export async function findTests(graph: Graph, { target, paths, symbols, coChanges }: Origins): Promise<FoundTests> {
   const dependencies = await graph.memo(loadDependencies);
-  const reach = reachFrom(dependencies, idsIn(symbols));
+  const users = symbols.length === 0 && paths[0] ? pathsIn(await usersOfServices(graph, paths[0])) : [];
+  const reach = reachFrom(dependencies, idsIn(users.length > 0 ? await graph.lookup(symbolsByPath, users) : symbols));
   const names = target.type === "symbol" ? [target.symbol.qualified_name] : [];
   const files = await rankTestFiles(graph, reach, { paths, names, coChanges });
 

@@ -15,7 +15,11 @@ const WIRING_KINDS = {
   loads: "the file or folder `path` is loaded for the target, and calls it `name` if it names it",
   emit: "the source sends the event `name`",
   listen: "the target receives the event `name`",
+  rpc: "the target handles the rpc `name` of the service `router`, whose stubs are `inner`; with no target, the source calls it, or passes a client to the parameter `@name`",
 };
+
+/** The `name` of an rpc in `wiring`, from a language that changes its case. */
+export const foldedName = (name: string): string => `~${name.replaceAll("_", "").toLowerCase()}`;
 
 export const wiring = defineTable({
   name: "wiring",
@@ -50,6 +54,33 @@ export const wiring = defineTable({
     ),
   },
 });
+
+export const protos = defineTable({
+  name: "protos",
+  doc: "What each `.proto` file declares and imports, and the rpcs that generated code repeats. `routes` has each rpc once.",
+  owner: "path",
+  sort: ["path", "line"],
+  columns: {
+    path: text("The file."),
+    line: integer("The line."),
+    kind: text<"rpc" | "import">("`rpc` or `import`."),
+    name: text("`/package.Service/Method`, or the path that is imported."),
+    packages: text("The packages that the file's options name for its generated code, with spaces between them."),
+  },
+});
+
+/** The files that implement or call the services of a `.proto`, or of those that import it. Columns: proto, path. */
+export const USERS_OF_PROTOS = String.raw`
+  WITH RECURSIVE reached(proto, path) AS (
+    SELECT path, path FROM files WHERE language = 'protobuf'
+    UNION SELECT proto, p.path FROM reached r JOIN protos p ON p.kind = 'import' AND ends_with('/' || r.path, '/' || p.name)
+  ), services AS (
+    SELECT DISTINCT proto, replace(lower(regexp_extract(name, '(\w+)/', 1)), '_', '') AS service
+    FROM reached JOIN protos USING (path) WHERE kind = 'rpc'
+  )
+  SELECT DISTINCT proto, coalesce(handler.path, w.path) AS path
+  FROM services JOIN wiring w ON w.kind = 'rpc' AND replace(lower(w.router), '_', '') = service
+  LEFT JOIN symbols handler ON handler.id = w.target_id`;
 
 export const routes = defineTable({
   name: "routes",
@@ -132,6 +163,7 @@ export const applicationFiles = defineTable({
 });
 
 export type WiringRow = Row<typeof wiring>;
+export type ProtoRow = Row<typeof protos>;
 export type RouteRow = Row<typeof routes>;
 export type RouteMiddlewareRow = Row<typeof routeMiddleware>;
 export type RequestRow = Row<typeof requests>;

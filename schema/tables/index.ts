@@ -4,7 +4,7 @@ import { conventions, statedConventions } from "./conventions.ts";
 import { correctionTables } from "./corrections.ts";
 import { dependencies, possibleCallers } from "./dependencies.ts";
 import { concepts, docLinks, docMentions, documents, sections } from "./documents.ts";
-import { applicationFiles, entryPoints, requests, routeMiddleware, routes, wiring } from "./frameworks.ts";
+import { applicationFiles, entryPoints, protos, requests, routeMiddleware, routes, wiring } from "./frameworks.ts";
 import { calls, edges, modules } from "./graph.ts";
 import { fileOwners, historyTables } from "./history.ts";
 import { insightViews } from "./insight.ts";
@@ -24,6 +24,7 @@ export const TABLES: readonly Table[] = [
   ...correctionTables,
   typeLinks,
   wiring,
+  protos,
   routes,
   routeMiddleware,
   requests,

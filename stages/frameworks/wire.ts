@@ -1,14 +1,18 @@
 /** Writes the tables of routes and requests. They are small, so a refresh works them out afresh. */
 import { hash } from "node:crypto";
 import type { StageResult } from "../../schema/generation.ts";
-import { requests, routeMiddleware, routes, type WiringRow } from "../../schema/tables/frameworks.ts";
+import { requests, routeMiddleware, routes, type ProtoRow, type WiringRow } from "../../schema/tables/frameworks.ts";
 import type { StageContext } from "../stage.ts";
 import { composeRoutes } from "./compose.ts";
+import { joinRpcs } from "./grpc.ts";
 import { RouteMatcher } from "./match.ts";
 
 /** The routes that tests declare are not the project's, and the routers that they mount stay where they are. */
 const PARTS = `
-  FROM wiring WHERE kind = 'request' OR file NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL`;
+  FROM wiring WHERE kind = 'request' OR (kind = 'rpc' AND target_id IS NULL)
+    OR file NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL`;
+
+const RPCS = "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
 
 const MOST_WRAPPERS = 5;
 
@@ -31,9 +35,10 @@ export async function wire(context: StageContext): Promise<StageResult> {
   const sent = asked
     .filter(({ target_id }) => !target_id || senders.has(target_id))
     .flatMap((each) => matcher.rowsOf(each));
-  const distinct = [...new Map(sent.map((row) => [JSON.stringify(row), row])).values()];
+  const grpc = joinRpcs(await context.query<ProtoRow>(RPCS), parts);
+  const distinct = [...new Map([...sent, ...grpc.requests].map((row) => [JSON.stringify(row), row])).values()];
 
-  const digest = hash("sha1", JSON.stringify([whole, distinct]));
+  const digest = hash("sha1", JSON.stringify([whole, grpc.routes, distinct]));
   if (context.previous?.metadata?.digest !== digest) {
     for (const table of [routes, routeMiddleware, requests]) context.remove(table, "all");
     for (const { row, middleware } of whole) {
@@ -41,7 +46,12 @@ export async function wire(context: StageContext): Promise<StageResult> {
       for (const symbol_id of middleware)
         context.rows.add(routeMiddleware, { path: row.path, route_id: row.id, symbol_id });
     }
+    context.rows.addAll(routes, grpc.routes);
     context.rows.addAll(requests, distinct);
   }
-  return { status: "complete", counts: { routes: whole.length, requests: distinct.length }, metadata: { digest } };
+  return {
+    status: "complete",
+    counts: { routes: whole.length + grpc.routes.length, requests: distinct.length },
+    metadata: { digest },
+  };
 }

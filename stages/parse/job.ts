@@ -3,6 +3,7 @@ import type { Table } from "../../schema/table.ts";
 import { contents, symbols, type FileRow } from "../../schema/tables/code.ts";
 import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
+import { protos } from "../../schema/tables/frameworks.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
 import { languages, roleOf } from "../../languages/registry.ts";
@@ -14,10 +15,10 @@ import { fingerprintOf, hashFile } from "./fingerprint.ts";
 
 /** The tables in which a file of each kind may own rows, besides `files`. */
 export const PARSE_TABLES: Readonly<Record<ScannedFile["kind"], readonly Table[]>> = {
-  code: [symbols, contents, chunks, postings, textWords, unreadFiles],
+  code: [symbols, protos, contents, chunks, postings, textWords, unreadFiles],
   document: [documents, sections, concepts, docMentions, statedConventions, contents, chunks, postings, textWords],
   manifest: [statedConventions, contents, chunks, postings, textWords],
-  text: [statedConventions, contents, chunks, postings, textWords, unreadFiles],
+  text: [statedConventions, protos, contents, chunks, postings, textWords, unreadFiles],
   settings: [statedConventions],
   excluded: [unreadFiles],
 };

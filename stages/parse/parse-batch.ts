@@ -3,12 +3,14 @@ import { maskSettings } from "../../project/mask-settings.ts";
 import { contents, symbols } from "../../schema/tables/code.ts";
 import { statedConventions } from "../../schema/tables/conventions.ts";
 import { concepts, docMentions, documents, sections } from "../../schema/tables/documents.ts";
+import { protos } from "../../schema/tables/frameworks.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { isToolConfig, toolConventions } from "../documents/tool-settings.ts";
 import { extractCode } from "../../languages/extract.ts";
 import { Lines } from "../../languages/facts/lines.ts";
 import { blameFile, type Batch, type BatchResult, type Runner } from "../job.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
+import { RPCS_KEY, isProto, readGenerated, readProto } from "../../languages/protobuf/declarations.ts";
 import { PRELUDES, languageOfManifest } from "../../languages/registry.ts";
 import { hasUsedWasm } from "../../languages/syntax/parser.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
@@ -58,6 +60,7 @@ async function parseCode(
   const words = wordRows(path, new Lines(text), extracted.strings);
   output.rows.addAll(symbols, extracted.symbols);
   output.rows.addAll(textWords, words);
+  if (content.isGenerated) output.rows.addAll(protos, readGenerated(path, text));
   output.rows.add(contents, { hash, text, path });
   addTerms(output.rows, terms);
   const { status, detail, moduleId: module_id } = extracted;
@@ -81,12 +84,21 @@ async function parseDocument(file: ScannedFile, content: FileContent, output: Ou
   return emptyOutcome(file, { status, detail, hash, bytes, lines, is_generated: content.ok && content.isGenerated });
 }
 
+function parseProto(file: ScannedFile, content: Readable, output: Output): ParseOutcome {
+  const { rows, fault } = readProto(file.path, content.text);
+  output.rows.addAll(protos, rows);
+  const outcome = emptyOutcome(file, { ...described(content), ...(fault && { status: "recovered", detail: fault }) });
+  const hasRpcs = rows.some(({ kind }) => kind === "rpc");
+  return hasRpcs ? { ...outcome, facts: { ...outcome.facts, keys: Uint32Array.of(RPCS_KEY) } } : outcome;
+}
+
 async function parseOther(file: ScannedFile, content: Readable, output: Output): Promise<ParseOutcome> {
   const { rows, packs } = output;
   if (isToolConfig(file.path)) rows.addAll(statedConventions, await toolConventions(file.path, content.text));
   // The linker needs a manifest's values as they are, so of most only the copy that is stored is masked.
   const stored = file.kind === "manifest" ? { ...content, text: maskSettings(file.path, content.text) } : content;
   if (file.kind !== "settings") addText(file, stored, output);
+  if (file.kind === "text" && isProto(file.path)) return parseProto(file, content, output);
   if (file.kind !== "manifest") return emptyOutcome(file, described(content));
   const detail = await manifestProblem(file.path, content.text);
   const outcome = emptyOutcome(file, { ...described(content), ...(detail && { status: "skipped", detail }) });

@@ -1,6 +1,7 @@
 import type { Framework } from "../../evaluator/framework.ts";
 import { commands, foreignInterfaces } from "./entries.ts";
 import { gorilla } from "./gorilla.ts";
+import { grpc } from "./grpc.ts";
 import { http, restyClient } from "./http.ts";
 import { chi, echo, fiber, gin, httprouter } from "./libraries.ts";
 import { passingRouters } from "./passing.ts";
@@ -17,4 +18,5 @@ export const frameworks: readonly Framework[] = [
   passingRouters,
   foreignInterfaces,
   commands,
+  grpc,
 ];

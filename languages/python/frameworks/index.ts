@@ -4,6 +4,7 @@ import { clients } from "./clients.ts";
 import { commands } from "./commands.ts";
 import { fastapi } from "./fastapi.ts";
 import { flask } from "./flask.ts";
+import { grpc } from "./grpc.ts";
 import { packaging } from "./packaging.ts";
 import { pydantic } from "./pydantic.ts";
 import { pytest } from "./pytest.ts";
@@ -22,4 +23,5 @@ export const frameworks: readonly Framework[] = [
   commands,
   blinker,
   pytest,
+  grpc,
 ];

@@ -1,0 +1,22 @@
+/** gRPC in C++: the classes that derive from a generated service, and stubs. */
+import type { Framework } from "../../evaluator/framework.ts";
+import { clients, servers, type Stubs } from "../../protobuf/stubs.ts";
+import { opOf } from "../vocabulary.ts";
+
+const stubs: Stubs = {
+  client: /(\w+)\.(?:NewStub|Stub|StubInterface)(?:\(\)|\.async|\.get)*$/,
+  base: /(\w+)\.(?:Callback)?Service$/,
+  keepsNames: true,
+  pointers: /^(unique|shared)_ptr$/,
+  operand(expr) {
+    const op = opOf(expr);
+    return op && "operand" in op ? op.operand : undefined;
+  },
+};
+
+export const grpc: Framework = {
+  name: "grpc",
+  signs: { imports: /^<?grpc(pp|\+\+)\/|\.grpc\.pb\.h/ },
+  calls: [clients(stubs)],
+  definition: servers(stubs),
+};
