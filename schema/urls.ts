@@ -10,6 +10,12 @@ const USER = /(?<=^[^/]*\/\/)([^/?#]*|[^/?#:]*:(?!(\d+|\{\})([/?#]|$))[^@]*)@/;
 /** A request's URL without the parts that may hold credentials: the user, the query and the fragment. */
 export const withoutSecrets = (url: string): string => url.replace(USER, "").replace(/[?#].*/s, "");
 
+/** Begins the URL of a request whose client may be given a base somewhere else. Unlike `{}`, it is not shown. */
+export const ANY_BASE = "{~}";
+
+/** Ends the URL of a request where that is what the enclosing function was given. */
+export const GIVEN_URL = "{url}";
+
 export const segmentsOf = (url: string): string[] => url.split("/").filter(Boolean);
 
 const OPEN_PART = /\{[^}]*\}/;
@@ -25,11 +31,20 @@ function fills(literal: string, open: string): boolean {
   return at >= 0 && literal.length - last.length >= at && literal.endsWith(last);
 }
 
+export const shapeOf = (url: string): string => url.split(OPEN_PART).join("{}");
+
+/** Whether two segments with open parts can stand for one. `{}.json` and `{name}.csv` cannot. */
+function mayBeAlike(one: string, other: string): boolean {
+  const [a, b] = [one.split(OPEN_PART), other.split(OPEN_PART)];
+  const [headA, headB, tailA, tailB] = [a[0]!, b[0]!, a.at(-1)!, b.at(-1)!];
+  return (headA.startsWith(headB) || headB.startsWith(headA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA));
+}
+
 /** What it takes for a segment of a request to be that of a route. A router prefers a written one to a parameter. */
 function costOfSegment(asked: string, served: string): number {
   if (isLiteral(asked))
     return isLiteral(served) ? (asked === served ? 0 : Infinity) : fills(asked, served) ? 1 : Infinity;
-  if (!isLiteral(served)) return asked.replace(OPEN_PART, "") === served.replace(OPEN_PART, "") ? 0 : 1;
+  if (!isLiteral(served)) return shapeOf(asked) === shapeOf(served) ? 0 : mayBeAlike(asked, served) ? 1 : Infinity;
   // `/users{}` is `/users` with a query, and `/{}` could be any word, but is more likely a parameter.
   return fills(served, asked) ? (asked.startsWith(served) ? 0 : UNSURE) : Infinity;
 }

@@ -90,9 +90,9 @@ class Search {
     const alias = expr.kind === "decl" && expr.decl.kind === "import" ? expr.decl.values[0] : undefined;
     if (alias?.kind === "member" && alias.object.kind !== "module") return this.sources({ ...term, expr: alias });
     const decl = symbolOf(lookUp(this.cx, expr));
-    if (decl) return !decl.file.isPrelude && !this.cx.isForeign(decl) ? this.held(term, decl) : [term];
-    const imported = this.cx.policy.exportedValue?.(this.cx, expr);
-    return imported ? this.sources({ ...term, expr: imported }) : [term];
+    const imported = !decl || decl.kind === "file" ? this.cx.policy.exportedValue?.(this.cx, expr) : undefined;
+    if (imported) return this.sources({ ...term, expr: imported });
+    return decl && !decl.file.isPrelude && !this.cx.isForeign(decl) ? this.held(term, decl) : [term];
   }
 
   /** What a declaration holds. One that is a value itself, or of which nothing more is known, is given as a `decl`. */

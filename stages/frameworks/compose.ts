@@ -96,7 +96,10 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
     for (const [i, { router, prefix }] of steps.slice(0, -1).entries()) {
       const rest = whole.slice(steps[i + 1]!.prefix.length);
       const isLeftOut = ({ url }: WiringRow): boolean =>
-        joinUrl(withSlash(url!), "/") === joinUrl(withSlash(rest), "/");
+        steps.slice(i + 1).some((step) => {
+          const tail = whole.slice(step.prefix.length);
+          return isUnder(tail, url!) && (url!.includes("{*") || isUnder(url!, tail));
+        });
       if (unprefixed.get(router)?.some(isLeftOut)) return withSlash(joinUrl(prefix, rest));
     }
     return withSlash(whole);

@@ -1,41 +1,76 @@
 /** Finds the routes that a request may reach. */
 import { groupBy, preferring } from "../../schema/group.ts";
 import type { RequestRow, WiringRow } from "../../schema/tables/frameworks.ts";
-import { UNSURE, costOfMatch, isLiteral, segmentsOf } from "../../schema/urls.ts";
+import { ANY_BASE, UNSURE, costOfMatch, isLiteral, segmentsOf, shapeOf, withoutSecrets } from "../../schema/urls.ts";
 import type { WholeRoute } from "./compose.ts";
 
-/** A host without a dot, or with an unknown part, is on this machine or beside it. Any other is another's program. */
-const OWN_HOST = /^([\w-]+|127\.0\.0\.1|0\.0\.0\.0|.*\{\}.*|.*\.(localhost|local|test|internal))(:.*)?$/;
-const ORIGIN = /^(?:\w+|\{\}):\/\/(?:[^/]*@)?([^/]*)/;
+/** A host without a dot, or whose end is not known, is on this machine or beside it. Any other is another's program. */
+const OWN_HOST = /^([\w-]*|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|[^:]*\{\}|.*\.(localhost|local|test|internal))(:.*)?$/;
+const ORIGIN = /^(?:(?:\w+|\{\}):)?\/\/([^/]*)/;
 
 /** Past this many, the routes that a request may reach say no more than that it is not known. */
 const MOST_MATCHES = 12;
+const MOST_OPTIONAL_SEGMENTS = 4;
 
 interface Address {
-  /** Without credentials, a query or a fragment. */
   readonly url: string;
   readonly segments: readonly string[];
   readonly isElsewhere: boolean;
   /** Whether it begins with a base that is not known, and that may have a path of its own. */
   readonly isOpen: boolean;
+  /** Whether it may have such a base, though it is whole without one. */
+  readonly mayHaveBase: boolean;
 }
 
 function addressOf(written: string): Address {
-  const url = written
-    .replace(/[?#].*/, "")
-    .replace(/(?<=:\/\/)[^/]*@/, "")
+  const url = withoutSecrets(written)
+    .replace(ANY_BASE, "")
     .replace(/%[sdv]|\{\w*\}/g, "{}")
     .replace(/(\{\})+/g, "{}");
   const host = ORIGIN.exec(url)?.[1];
   const path = url.replace(ORIGIN, "");
-  const isOpen = host === undefined && !path.startsWith("/");
-  const segments = segmentsOf(isOpen ? path.replace(/^\{\}/, "") : path);
-  return { url, segments, isElsewhere: host !== undefined && !OWN_HOST.test(host), isOpen };
+  // In `https://example.com{}` and in `http://{}`, what is not known may be all the path.
+  const hasPath = host?.endsWith("{}") === true && (path === "" || /\w\{\}$/.test(host));
+  const isElsewhere = host !== undefined && !OWN_HOST.test(host.replace(/(?<=\w)\{\}$/, ""));
+  const segments = segmentsOf(path.replace(/^\{\}/, ""));
+  const isOpen = hasPath || (host === undefined && !path.startsWith("/"));
+  return { url, segments, isElsewhere, isOpen, mayHaveBase: isOpen || written.startsWith(ANY_BASE) };
 }
 
 interface Served {
   readonly route: WholeRoute;
   readonly segments: readonly string[];
+}
+
+/** A route with and without each segment that may be left out. */
+function servedBy(route: WholeRoute): Served[] {
+  let ways: string[][] = [[]];
+  for (const segment of segmentsOf(route.pattern)) {
+    const isOptional = /^\{[^}]*\?\}$/.test(segment) && ways.length < 2 ** MOST_OPTIONAL_SEGMENTS;
+    ways = [...ways.map((way) => [...way, segment]), ...(isOptional ? ways : [])];
+  }
+  return ways.map((segments) => ({ route, segments }));
+}
+
+/**
+ * How badly a request fits a route. A base that is not known may hold the first segments of the route, and a prefix that is
+ * not known may hold those of the request. What is left of the two must then have a written segment in common.
+ */
+function costOf({ segments: asked, isOpen, mayHaveBase }: Address, served: readonly string[]): number {
+  const anchored = (a: readonly string[], b: readonly string[]): number =>
+    a.some((segment, i) => isLiteral(segment) && segment === b[i]) ? costOfMatch(a, b) : Infinity;
+  const hasPrefix = served[0] === "{}";
+  let cost = hasPrefix
+    ? Infinity
+    : Math.min(anchored(asked, served), costOfMatch(asked, served) + (isOpen ? UNSURE : 0));
+  for (let i = 0; hasPrefix && i < asked.length; i++)
+    cost = Math.min(cost, anchored(asked.slice(i), served.slice(1)) + 1);
+  for (let i = 1; mayHaveBase && i < served.length; i++) {
+    // A base seldom holds the value of a parameter.
+    const doubt = served.slice(0, i).every((segment) => isLiteral(segment) || segment === "{}") ? 0 : UNSURE;
+    cost = Math.min(cost, anchored(asked, served.slice(i)) + i / MOST_MATCHES + doubt);
+  }
+  return cost;
 }
 
 interface Match {
@@ -51,37 +86,39 @@ export class RouteMatcher {
   private readonly known = new Map<string, Match>();
 
   constructor(routes: readonly WholeRoute[]) {
-    this.all = routes.map((route) => ({ route, segments: segmentsOf(route.pattern) }));
-    this.byEnd = groupBy(this.all, ({ segments }) => (isLiteral(segments.at(-1) ?? "{}") ? segments.at(-1)! : ""));
+    this.all = routes.flatMap(servedBy);
+    this.byEnd = groupBy(this.all, ({ segments }) =>
+      segments.every((each) => !each.includes("{*")) && isLiteral(segments.at(-1) ?? "{}") ? segments.at(-1)! : "",
+    );
     this.byName = groupBy(routes, ({ row }) => row.name);
   }
 
-  private match({ segments, isElsewhere, isOpen }: Address, { method, protocol }: WiringRow): Match {
+  private match(address: Address, { method, protocol }: WiringRow): Match {
+    const { segments, isElsewhere, isOpen } = address;
     if (isElsewhere) return { routes: [], isCertain: true };
     const written = segments.filter(isLiteral).length;
     if (isOpen && written === 0) return { routes: [], isCertain: false };
     const last = segments.at(-1) ?? "{}";
     const candidates = isLiteral(last) ? [...(this.byEnd.get(last) ?? []), ...(this.byEnd.get("") ?? [])] : this.all;
     const scored = candidates.flatMap(({ route, segments: served }) => {
-      // A base that is not known may hold the first segments of the route, as may a prefix that is not.
-      const skipped = isOpen ? Math.max(0, served.length - segments.length) : 0;
-      const asked = served[0] === "{}" ? segments.slice(Math.max(0, segments.length - served.length + 1)) : segments;
-      const rest = served.slice(asked === segments ? skipped : 1);
-      const isAnchored = (skipped === 0 && asked === segments) || rest.some((each, i) => each === asked[i]);
-      const cost = isAnchored ? costOfMatch(asked, rest) + skipped / MOST_MATCHES : Infinity;
-      return route.row.kind === protocol && cost < Infinity && takes(route, method!) ? [{ route, cost }] : [];
+      const cost = route.row.kind === protocol && takes(route, method!) ? costOf(address, served) : Infinity;
+      return cost < Infinity ? [{ route, cost }] : [];
     });
     const least = scored.reduce((best, { cost }) => Math.min(best, cost), Infinity);
-    const routes = scored.filter(({ cost }) => cost === least).map(({ route }) => route);
+    const routes = [...new Set(scored.filter(({ cost }) => cost === least).map(({ route }) => route))];
     if (routes.length > MOST_MATCHES) return { routes: [], isCertain: false };
-    return { routes, isCertain: routes.length > 0 ? least < UNSURE : !isOpen && written === segments.length };
+    if (routes.length === 0) return { routes, isCertain: !isOpen && written === segments.length };
+    const kinds = routes.map(
+      ({ row }) => `${method === "ANY" ? row.method : ""} ${segmentsOf(shapeOf(row.url)).join("/")}`,
+    );
+    return { routes, isCertain: least < UNSURE && new Set(kinds).size === 1 };
   }
 
   /** A row for each route that it may reach, or else one without a route. */
   rowsOf(request: WiringRow): RequestRow[] {
     const { protocol, method, name, source_id, path, line, col, is_guess } = request;
     const address = addressOf(request.url ?? "{}");
-    const key = `${protocol} ${method} ${address.url}`;
+    const key = `${protocol} ${method} ${address.mayHaveBase} ${address.url}`;
     if (name === null && !this.known.has(key)) this.known.set(key, this.match(address, request));
     const named = preferring(this.byName.get(name) ?? [], (route) => takes(route, method!));
     const { routes, isCertain } = name === null ? this.known.get(key)! : { routes: named, isCertain: named.length > 0 };

@@ -6,6 +6,7 @@ import type { StageContext } from "../stage.ts";
 import { composeRoutes } from "./compose.ts";
 import { joinRpcs } from "./grpc.ts";
 import { RouteMatcher } from "./match.ts";
+import { MOST_WRAPPERS, throughWrappers } from "./wrappers.ts";
 
 /** The routes that tests declare are not the project's, and the routers that they mount stay where they are. */
 const PARTS = `
@@ -14,13 +15,13 @@ const PARTS = `
 
 const RPCS = "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
 
-const MOST_WRAPPERS = 5;
-
 /** The functions that send a request to a URL which they are given, themselves or by a few calls. */
 const SENDERS = `
   WITH RECURSIVE senders(id, depth) AS (
     SELECT source_id, 0 FROM wiring WHERE kind = 'request' AND target_id IS NULL AND ends_with(url, '{}')
-    UNION SELECT source_id, depth + 1 FROM senders JOIN refs ON target_id = id WHERE depth < ${MOST_WRAPPERS} AND kind <> 'import'
+    UNION SELECT source_id, depth + 1 FROM senders JOIN refs ON target_id = id
+    ANTI JOIN (SELECT path, line, col FROM wiring WHERE kind = 'request') asked USING (path, line, col)
+    WHERE depth < ${MOST_WRAPPERS} AND kind <> 'import'
   )
   SELECT DISTINCT id FROM senders`;
 
@@ -32,9 +33,7 @@ export async function wire(context: StageContext): Promise<StageResult> {
 
   const whole = composeRoutes(parts.filter(({ kind }) => kind !== "request"));
   const matcher = new RouteMatcher(whole);
-  const sent = asked
-    .filter(({ target_id }) => !target_id || senders.has(target_id))
-    .flatMap((each) => matcher.rowsOf(each));
+  const sent = throughWrappers(asked, senders).flatMap((each) => matcher.rowsOf(each));
   const grpc = joinRpcs(await context.query<ProtoRow>(RPCS), parts);
   const distinct = [...new Map([...sent, ...grpc.requests].map((row) => [JSON.stringify(row), row])).values()];
 

@@ -59,7 +59,7 @@ describe("a published application", () => {
   test("routes lists handlers, middleware, requests and tests", async () => {
     const { results } = await ask("routes");
     expect(results.map(({ method, url }) => `${method} ${url}`)).toEqual([
-      "POST /api/carts/",
+      "POST /api/carts",
       "DELETE /api/carts/{id}",
       "GET /api/carts/{id}",
     ]);
@@ -88,7 +88,7 @@ describe("a published application", () => {
   });
 
   test("a handler without a name is told from the others in its file", async () => {
-    expect((await ask("trace", { name: "POST /api/carts" })).call_chain).toEqual(["POST /api/carts/ → store"]);
+    expect((await ask("trace", { name: "POST /api/carts" })).call_chain).toEqual(["POST /api/carts → store"]);
     expect((await ask("code", { target: "POST /api/carts" })).content).toContain("store(request.body)");
     const testsOf = async (target) => (await ask("tests", { target })).results.map(({ name }) => name).sort();
     expect(await testsOf("store.js:2")).toEqual(["saves"]);

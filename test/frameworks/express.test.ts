@@ -32,3 +32,103 @@ test("a route has the prefixes of all its mounts, and the middleware on the way"
     "GET /v1/users/{id} -> show [auth, log]",
   ]);
 });
+
+test("parameters, lists of URLs and lists of functions are read, and a setting is no route", async () => {
+  const { routes } = await wired(String.raw`
+    //- app.js
+    const app = require("express")();
+    function a() {}
+    function b() {}
+    function show() {}
+    const guards = [a, [b]];
+    app.get("/items/:id(\\d+)/:part?", guards, show).post(["/one", "/two"], ...guards, show);
+    app.all("/files/*", show);
+    app.get("/docs{/:page}", show);
+    app.get("/assets/{*rest}", show);
+    app.put(/^\/old/, show);
+    app.get("env");
+    app.get("cache").get("/key", show);
+  `);
+  expect(routes).toEqual([
+    "ANY /files/{} -> show",
+    "GET /assets/{rest} -> show",
+    "GET /docs/{page} -> show",
+    "GET /items/{id}/{part} -> show [a, b]",
+    "POST /one -> show [a, b]",
+    "POST /two -> show [a, b]",
+    "PUT /{} -> show",
+  ]);
+});
+
+test("classes hold routers, and are mounted through the interface that they share", async () => {
+  const { routes } = await wired(`
+    //- route.ts
+    import { Router } from "express";
+    export interface Routes { router: Router }
+    //- users.ts
+    import { Router, type RequestHandler } from "express";
+    import type { Routes } from "./route";
+    class Users { list() {} remove = async () => {}; }
+    export class UserRoutes implements Routes {
+      public path = "/users";
+      public router: Router;
+      private users = new Users();
+      constructor() {
+        this.router = Router();
+        this.router.get(this.path, this.users.list.bind(this.users));
+        this.router.delete(\`\${this.path}/:id\`, this.users.remove as RequestHandler);
+      }
+    }
+    //- app.ts
+    import express from "express";
+    import type { Routes } from "./route";
+    export class App {
+      public app: express.Application;
+      constructor(all: Routes[]) {
+        this.app = express();
+        all.forEach((each) => this.app.use("/api", each.router));
+      }
+    }
+  `);
+  expect(routes).toEqual(["DELETE /api/users/{id} -> Users.remove", "GET /api/users -> Users.list"]);
+});
+
+test("a router is followed out of the function that makes it, and into those that set it up or mount it", async () => {
+  const { routes } = await wired(`
+    //- app.ts
+    import express, { Router, type Express } from "express";
+    function log() {}
+    function load() {}
+    function list() {}
+    function books(): Router {
+      const router = Router();
+      router.param("id", load);
+      router.get("/", list);
+      return router;
+    }
+    function setUp(app: Express, api: Router) {
+      app.use(log);
+      app.use("/api", api);
+    }
+    const app = express();
+    const api = Router();
+    api.use("/books", books());
+    app.get("/health", list);
+    setUp(app, api);
+  `);
+  expect(routes).toEqual(["GET /api/books -> list [load, log]", "GET /health -> list [log]"]);
+});
+
+test("Koa's routers take a prefix in three ways, and a route may have a name", async () => {
+  const { routes } = await wired(`
+    //- app.js
+    const Router = require("@koa/router");
+    function show() {}
+    const users = new Router();
+    users.prefix("/users");
+    users.get("user", "/:id", show).del("/:id", show);
+    const api = new Router({ prefix: "/api" });
+    api.use("/v1", users.routes(), users.allowedMethods());
+  `);
+  expect(routes).toEqual(["DELETE /api/v1/users/{id} -> show", "GET /api/v1/users/{id} -> show"]);
+});

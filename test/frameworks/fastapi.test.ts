@@ -162,6 +162,6 @@ test("a call of the project's own wrapper is a request", async () => {
         get_file("/notes/2")
   `);
   expect(await sql("SELECT method, url, line FROM requests WHERE route_id IS NOT NULL AND line > 2")).toEqual([
-    ["POST", "{}/notes/1", 5],
+    ["POST", "http://localhost/api/notes/1", 5],
   ]);
 });

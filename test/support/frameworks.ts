@@ -1,12 +1,13 @@
 // What the frameworks make of a snippet, spelled so that a test can compare it with a list of strings.
 import { composeRoutes } from "../../stages/frameworks/compose.ts";
 import { RouteMatcher } from "../../stages/frameworks/match.ts";
+import { throughWrappers } from "../../stages/frameworks/wrappers.ts";
 import { openProject } from "./ask.ts";
 import { filesOf, link } from "./link.ts";
 import { ask, newProject, run } from "./pipeline.ts";
 
 /**
- * In memory, and so without the requests that go through the project's own wrappers. Each list is sorted:
+ * In memory, and so without the requests whose wrappers only `refs` can tell. Each list is sorted:
  *
  * - `routes`: `GET /users/{id} -> show [auth, log]`, with the middleware in brackets;
  * - `requests`: `test_show -> GET /users/{id}`, with `~>` if that is not certain, and `(url)` for one without a route;
@@ -36,8 +37,8 @@ export async function wired(snippet) {
         ({ row, middleware }) => `${titles.get(row.id)} -> ${names.get(row.handler_id) ?? "none"}${around(middleware)}`,
       )
       .sort(),
-    requests: ofKind("request")
-      .flatMap((row) => (row.target_id ? [] : matcher.rowsOf(row)))
+    requests: throughWrappers(ofKind("request"), new Set())
+      .flatMap((row) => matcher.rowsOf(row))
       .map(
         (row) =>
           `${names.get(row.source_id)} ${row.is_certain ? "->" : "~>"} ${titles.get(row.route_id) ?? `(${row.url})`}`,
