@@ -3,7 +3,7 @@ import { makeId } from "../schema/ids.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
 import type { Language } from "./common/language.ts";
 import type { Framework } from "./evaluator/framework.ts";
-import { isGenerated } from "./machine-made.ts";
+import { mayHoldStubs } from "./machine-made.ts";
 import { frameworkName, languages } from "./registry.ts";
 import { stringsOf, type StringRange } from "./common/strings.ts";
 import type { Damage } from "./syntax/tree.ts";
@@ -13,7 +13,7 @@ import { encodeFacts } from "./facts/encode.ts";
 import { FLOWS_KEY, frameworkKey, pathKeys, publishedKey } from "./facts/keys.ts";
 import type { Lines } from "./facts/lines.ts";
 import { Flag, newOutline, type Bodies } from "./facts/model.ts";
-import { isGeneratedFile, isUntyped } from "./facts/notes.ts";
+import { holdsStubs, isUntyped } from "./facts/notes.ts";
 import { symbolRows } from "./facts/symbols.ts";
 
 export { ParseTimeout };
@@ -76,7 +76,7 @@ export async function extractAs(language: Language, path: string, text: string):
   const trees = parts.map(({ tree }) => tree);
   const outline = newOutline(path, language.name);
   if (language.isTestPath(path)) outline.root.flags |= Flag.Test;
-  isGeneratedFile.set(outline.root, isGenerated(path, text));
+  holdsStubs.set(outline.root, mayHoldStubs(path, text));
 
   const builder = new Builder(outline, trees[0]!, text, frameworkImports(language));
   for (const { tree, extract } of parts) {

@@ -39,5 +39,5 @@ export const takesAnyArguments = note<boolean>("variadic", false);
 /** Of a local or a parameter: that something is stored in it. No other file can do that, so the others need no slot. */
 export const isStoredIn = note<boolean>("stored", false);
 
-/** Of a file's root: that a tool wrote it. */
-export const isGeneratedFile = note<boolean>("generated", false);
+/** Of a file's root: that a tool wrote it, and that no handler or client of gRPC lies in it. */
+export const holdsStubs = note<boolean>("stubs", false);

@@ -18,6 +18,19 @@ export const VERSIONS_BY_LANGUAGE = {
       "from . import shapes\ndef make():\n    return shapes.Round()\n",
       "from . import shapes\ndef make():\n    return shapes.Square()\n",
     ],
+    "rpc/cart.proto": [
+      "service Cart { rpc Get(A) returns (B); }\n",
+      "package shop;\nservice Cart { rpc Put(A) returns (B); rpc Get(A) returns (B);\n",
+      DELETED,
+    ],
+    "rpc/cart_pb2_grpc.py": [
+      DELETED,
+      "import grpc\nclass CartServicer: pass\nclass CartStub:\n    def __init__(self, c): self.Get = c.unary_unary('/Cart/Get')\n",
+    ],
+    "rpc/server.py": [
+      "import cart_pb2_grpc as g\nclass Carts(g.CartServicer):\n    def Get(self, a, b): g.CartStub(a).Put(b)\n",
+      DELETED,
+    ],
     "pytest.ini": [DELETED, "[pytest]\npythonpath = py\n"],
     "setup.py": ['setup(package_dir={"forms": "py"})\n', 'setup(package_dir={"": "py"})\n', DELETED],
     "tools/random.py": ["def pick(): pass\n"],

@@ -2,7 +2,8 @@
 import type { Framework } from "../../evaluator/framework.ts";
 import { argumentOf } from "../../evaluator/terms.ts";
 import { WILDCARD } from "../../facts/model.ts";
-import { clients, registrars, servers, type Stubs } from "../../protobuf/stubs.ts";
+import { clients, registrars, servers } from "../../protobuf/rules.ts";
+import type { Stubs } from "../../protobuf/stubs.ts";
 import { methodKey } from "../vocabulary.ts";
 
 const EXPORTED = /^[A-Z]/;

@@ -1,7 +1,8 @@
 /** gRPC: the classes that extend a generated base, and the blocking, asynchronous and future stubs. */
 import type { Framework } from "../../evaluator/framework.ts";
 import { nameOf, withoutArguments } from "../../facts/expr.ts";
-import { clients, servers, type Stubs } from "../../protobuf/stubs.ts";
+import { clients, servers } from "../../protobuf/rules.ts";
+import type { Stubs } from "../../protobuf/stubs.ts";
 
 const stubs: Stubs = {
   client: /(\w+)Grpc\.\w*Stub(?:\(\)|\.with\w+)*$/,

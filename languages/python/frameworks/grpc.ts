@@ -1,7 +1,8 @@
 /** gRPC, with or without `grpc.aio`: servicers and stubs. */
 import type { Framework } from "../../evaluator/framework.ts";
 import { argumentOf } from "../../evaluator/terms.ts";
-import { clients, passingClients, registrars, servers, type Stubs } from "../../protobuf/stubs.ts";
+import { clients, passingClients, registrars, servers } from "../../protobuf/rules.ts";
+import type { Stubs } from "../../protobuf/stubs.ts";
 
 const stubs: Stubs = {
   client: /_grpc(?:\.pyi?)?\.(\w+?)(?:Async)?Stub(?:\(\))?$/,

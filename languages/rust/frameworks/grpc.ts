@@ -1,6 +1,7 @@
 /** gRPC by tonic: impls of a generated trait, and clients. */
 import type { Framework } from "../../evaluator/framework.ts";
-import { clients, servers, type Stubs } from "../../protobuf/stubs.ts";
+import { clients, servers } from "../../protobuf/rules.ts";
+import type { Stubs } from "../../protobuf/stubs.ts";
 import { opOf, usedPath } from "../vocabulary.ts";
 
 /** What makes a client, or gives it back. */

@@ -4,7 +4,8 @@ import { argumentOf, decoratorsOf, termOf, textOf } from "../../evaluator/terms.
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { isFunction, type Decl } from "../../facts/model.ts";
-import { clients, handle, passingClients, serve, servers, servicesOf, type Stubs } from "../../protobuf/stubs.ts";
+import { clients, handle, passingClients, serve, servers } from "../../protobuf/rules.ts";
+import { servicesOf, type Stubs } from "../../protobuf/stubs.ts";
 import { opOf } from "../vocabulary.ts";
 
 /** The trail of a service in what was loaded. */
