@@ -192,6 +192,11 @@ export class OutlineIndex {
     return this.paths(keys.manifestNameKey(name)).filter((path) => keys.baseNameOf(path) === name);
   }
 
+  /** The paths of all templates. It makes the reader depend on each, so prefer `manifestsNamed`. */
+  templates(): string[] {
+    return this.paths(keys.TEMPLATES_KEY).filter(keys.isInTemplates);
+  }
+
   private paths(key: number): readonly string[] {
     this.memo.read(key);
     return this.source.publishers(key);

@@ -1,4 +1,4 @@
-import { baseNameOf, manifestNameKey } from "../facts/keys.ts";
+import { TEMPLATES_KEY, baseNameOf, isInTemplates, manifestNameKey } from "../facts/keys.ts";
 import type { StoredType } from "./stored-types.ts";
 
 /** The stored facts, as the linker reads them. */
@@ -14,4 +14,5 @@ export interface FactSource {
 /** What inference has found so far: the type of a slot. */
 export type SlotTypes = (slot: string, key: number) => StoredType;
 
-export const manifestKeys = (path: string): Uint32Array => Uint32Array.of(manifestNameKey(baseNameOf(path)));
+export const manifestKeys = (path: string): Uint32Array =>
+  Uint32Array.of(manifestNameKey(baseNameOf(path)), ...(isInTemplates(path) ? [TEMPLATES_KEY] : []));

@@ -97,6 +97,8 @@ export class Wiring {
   readonly file: Outline;
   private framework = "";
   private place: Place = { line: 1, col: 1, source: undefined };
+  private readonly places = new Map<Expr, Place>();
+  private readonly said = new Set<string>();
   private holders: Map<Expr, Decl> | undefined;
 
   constructor(
@@ -260,8 +262,34 @@ export class Wiring {
     this.add("emit", { name: event, ...(source && { source_id: this.idOf(source) }) });
   }
 
-  listen(event: string, code: Code): void {
-    for (const decl of this.codeOf(code)) this.add("listen", { name: event, target_id: this.idOf(decl) });
+  /** One event sends another, as a template does that includes one. `at` is the place that says so. */
+  relay(
+    cause: string,
+    event: string,
+    at: { readonly path: string; readonly line: number },
+    isGuess: boolean = false,
+  ): void {
+    const source_id = this.idOf(undefined);
+    this.add("emit", { inner: cause, name: event, ...at, col: 1, source_id, is_guess: isGuess });
+  }
+
+  /** `isGuess`: nothing but its name makes the code a listener, so that is no use of it. */
+  listen(event: string, code: Code, isGuess: boolean = false): void {
+    for (const decl of this.codeOf(code))
+      this.add("listen", { name: event, target_id: this.idOf(decl), is_guess: isGuess });
+  }
+
+  /** Whether this is the first time that a rule asks with this key in this file. It spares saying the same again. */
+  isFirst(key: string): boolean {
+    return this.said.size < this.said.add(key).size;
+  }
+
+  /** For a rule that reads a whole file: what it says in `read` has the place of a call, if that is in this file. */
+  atCall(call: Expr, read: () => void): void {
+    const outer = this.place;
+    this.place = this.places.get(call) ?? outer;
+    read();
+    this.place = outer;
   }
 
   /** A row of `refs` at the place that is being read. It replaces one there that has no target. */
@@ -314,6 +342,7 @@ export class Wiring {
   readCall(reference: Reference): void {
     const { expr, name, source } = reference;
     if (expr.kind !== "call") return;
+    this.places.set(expr, reference);
     const named = this.cx.memo.cachedIn(this.cx.project, "rules", name, () =>
       this.cx.frameworks.flatMap((framework) =>
         (framework.calls ?? []).flatMap(([names, read, when]) => (names.test(name) ? [{ framework, read, when }] : [])),

@@ -35,6 +35,8 @@ export const baseNameKey: (name: string) => number = keysOf(7);
 export const manifestKey: (path: string) => number = keysOf(8);
 /** The manifests that have a base name. */
 export const manifestNameKey: (name: string) => number = keysOf(9);
+/** All templates. The linker reads each as it does a manifest. */
+export const TEMPLATES_KEY: number = manifestNameKey("templates/");
 /** The types that inference has found for a slot. */
 export const slotKey = (slot: string): number => FIRST_SLOT_KEY + hashText(slot, 10);
 /** The files from which inference may learn something. */
@@ -47,6 +49,9 @@ export const frameworkKey: (name: string) => number = keysOf(11);
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 export const baseNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Whether a text file lies where frameworks look for templates. */
+export const isInTemplates = (path: string): boolean => /(^|\/)templates\//.test(path);
 
 /** Joins two paths, either of which may be "". */
 export const inFolder = (folder: string, name: string): string =>

@@ -60,6 +60,9 @@ export const runsAs = note<RunsAs>("runs as", "");
 
 export const PLUGINS = "pytest_plugins";
 
+/** The modules that hold the settings of a Django project. */
+export const SETTINGS_KEY = "python settings";
+
 export const MAIN = "__main__";
 
 /** Of a `setup.py`: its `package_dir`, each entry as `name=folder`. */

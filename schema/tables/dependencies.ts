@@ -103,8 +103,9 @@ const REQUESTS = `
 export const ANY_REQUEST = "a request";
 
 export const SENT_EVENTS = `
-  SELECT ${DEPENDENT}, framework || ' event ' || name AS dependency, 'event' AS link, true AS is_certain, ${FRAMEWORK_SITE}, NULL AS route
-  FROM wiring WHERE kind = 'emit'
+  SELECT coalesce(framework || ' event ' || "inner", dependent) AS dependent, framework || ' event ' || name AS dependency,
+         'event' AS link, NOT is_guess AS is_certain, ${FRAMEWORK_SITE}, NULL AS route
+  FROM (SELECT *, ${DEPENDENT} FROM wiring WHERE kind = 'emit')
   UNION ALL
   SELECT ${DEPENDENT}, '${ANY_REQUEST}', 'event', false, ${FRAMEWORK_SITE}, NULL
   FROM requests WHERE route_id IS NULL AND NOT is_certain AND path IN (SELECT path FROM files WHERE is_test)`;

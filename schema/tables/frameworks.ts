@@ -13,7 +13,7 @@ const WIRING_KINDS = {
   request: "the source asks for `method` and `url`, or for a route's `name`; with a target, if that sends requests",
   entry: "the target is run from outside, for the reason `name`",
   loads: "the file or folder `path` is loaded for the target, and calls it `name` if it names it",
-  emit: "the source sends the event `name`",
+  emit: "the source, or else the event `inner`, sends the event `name`",
   listen: "the target receives the event `name`",
   rpc: "the target handles the rpc `name` of the service `router`, whose stubs are `inner`; with no target, the source calls it, or passes a client to the parameter `@name`",
 };
@@ -50,7 +50,7 @@ export const wiring = defineTable({
     first_line: nullable(integer("As in `routes`.")),
     last_line: nullable(integer("As in `routes`.")),
     is_guess: flag(
-      "For a router: it is one only if a router is passed there. For a request: it may go to another program.",
+      "For a router: it is one only if a router is passed there. For a request: it may go to another program. For an event: only a name says so.",
     ),
   },
 });

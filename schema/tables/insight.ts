@@ -79,7 +79,7 @@ const unusedSymbols = defineView({
       SELECT dependency AS id FROM steps WHERE link IN ('call', 'callback', 'value', 'type')
       UNION SELECT target_id FROM imports
       UNION SELECT symbol_id FROM entry_points
-      UNION SELECT target_id FROM wiring WHERE kind IN ('listen', 'middleware')
+      UNION SELECT target_id FROM wiring WHERE kind = 'middleware' OR (kind = 'listen' AND NOT is_guess)
       UNION (${selectMentioned("anywhere")})
       UNION SELECT target_id FROM relations WHERE kind <> 'declare'
       UNION SELECT source_id FROM relations WHERE source_id LIKE 'fn%' AND kind <> 'declare'

@@ -1,6 +1,7 @@
 /** Which files a change of outlines or manifests can affect: those that read a key whose answer has changed. */
 import { hash } from "node:crypto";
 import { bisect } from "../../schema/bisect.ts";
+import { manifestKeys } from "../../languages/evaluator/source.ts";
 import { decodeOutline } from "../../languages/facts/decode.ts";
 import { fieldsOf } from "../../languages/facts/expr.ts";
 import * as keys from "../../languages/facts/keys.ts";
@@ -82,7 +83,7 @@ const includes = (sorted: Uint32Array, key: number): boolean =>
 /** Returns a test of whether a file that read these keys must be linked again. A changed file always must. */
 export function affectedBy({ code, manifests, frameworks = [] }: Changes): (reads: Uint32Array) => boolean {
   const changed = new Set([
-    ...manifests.flatMap((path) => [keys.manifestKey(path), keys.manifestNameKey(keys.baseNameOf(path))]),
+    ...manifests.flatMap((path) => [keys.manifestKey(path), ...manifestKeys(path)]),
     ...frameworks,
   ]);
   // A read of a member is recorded as two keys, its file's and its name's, which keeps the record small.

@@ -1,6 +1,6 @@
 /** Which files a run must link. */
 import { FRAMEWORK_KEYS } from "../../languages/registry.ts";
-import { findFile, kindOf, publishersOf, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
+import { findFile, publishersOf, sliceOf, type FactIndex } from "../../storage/facts/fact-index.ts";
 import { PackReader } from "../../storage/facts/packs.ts";
 
 /** Tells from the keys that a file read whether a change affects it. */
@@ -37,7 +37,11 @@ export async function affectedTest(
     const slice = sliceOf(index, findFile(index, path), "outline");
     return slice && packs.read(slice);
   };
-  const isManifest = (path: string): boolean => (kindOf(after, path) ?? kindOf(before, path)) === "manifest";
+  const isManifest = (path: string): boolean =>
+    [before, after].some((index) => {
+      const file = findFile(index, path);
+      return sliceOf(index, file, "outline") && !sliceOf(index, file, "bodies");
+    });
   const manifests = changed.filter(isManifest);
   const code = changed
     .filter((path) => !isManifest(path))

@@ -7,6 +7,7 @@ import { protos } from "../../schema/tables/frameworks.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { isToolConfig, toolConventions } from "../documents/tool-settings.ts";
 import { extractCode } from "../../languages/extract.ts";
+import { isInTemplates } from "../../languages/facts/keys.ts";
 import { Lines } from "../../languages/facts/lines.ts";
 import { blameFile, type Batch, type BatchResult, type Runner } from "../job.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
@@ -99,8 +100,8 @@ async function parseOther(file: ScannedFile, content: Readable, output: Output):
   const stored = file.kind === "manifest" ? { ...content, text: maskSettings(file.path, content.text) } : content;
   if (file.kind !== "settings") addText(file, stored, output);
   if (file.kind === "text" && isProto(file.path)) return parseProto(file, content, output);
-  if (file.kind !== "manifest") return emptyOutcome(file, described(content));
-  const detail = await manifestProblem(file.path, content.text);
+  if (file.kind !== "manifest" && !isInTemplates(file.path)) return emptyOutcome(file, described(content));
+  const detail = file.kind === "manifest" && (await manifestProblem(file.path, content.text));
   const outcome = emptyOutcome(file, { ...described(content), ...(detail && { status: "skipped", detail }) });
   const { text } = languageOfManifest(file.path)?.namedManifests?.holdSecrets ? stored : content;
   const outline = packs.append(Buffer.from(text));

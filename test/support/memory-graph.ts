@@ -1,5 +1,5 @@
 import { extractCode } from "../../languages/extract.ts";
-import { FLOWS_KEY } from "../../languages/facts/keys.ts";
+import { FLOWS_KEY, isInTemplates } from "../../languages/facts/keys.ts";
 import { PRELUDES, languageOf, languageOfManifest } from "../../languages/registry.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { memorySource } from "../../stages/link/memory-source.ts";
@@ -18,7 +18,10 @@ export async function parseFiles(files) {
   preludes ??= await extractAll([...PRELUDES]);
   const code = await extractAll(Object.entries(files).filter(([path]) => languageOf(path)));
   const facts = new Map([...preludes, ...code].map(([path, file]) => [path, file.facts]));
-  const source = memorySource(facts, new Map(Object.entries(files).filter(([path]) => languageOfManifest(path))));
+  const source = memorySource(
+    facts,
+    new Map(Object.entries(files).filter(([path]) => languageOfManifest(path) ?? isInTemplates(path))),
+  );
   return { code, source };
 }
 

@@ -119,8 +119,10 @@ function rebindGlobal(w: Walk, variable: Decl, value: Expr, statement: Node): vo
     Object.assign(b.local(variable.name, { flags: Flag.Hoisted }), { values, context: E.decl(variable) });
   };
   if (!b.locals.find(b.root, variable.name)) standIn(variable.values);
-  standIn([value]);
-  if (isUnconditional(w, statement) && value !== E.UNKNOWN) variable.values = [];
+  const isCertain = isUnconditional(w, statement);
+  // A prefix that is changed only under a condition may still be what it was.
+  standIn(value.kind === "text" && !isCertain ? [...variable.values, value] : [value]);
+  if (isCertain && value !== E.UNKNOWN) variable.values = [];
 }
 
 /** Binds the names in a target, which may unpack the value. */

@@ -9,6 +9,7 @@ import { narrowed, narrowings } from "./flow.ts";
 import { GENERATOR, op } from "../vocabulary.ts";
 import { containerOf, dictionary, literalKey, noteFilling, sequence } from "./containers.ts";
 import { noteDottedPath, noteEntryPoints, notePatchedMember } from "./dotted-paths.ts";
+import { addToList, noteGrowth } from "./growing-lists.ts";
 import { loadedBy } from "./loaders.ts";
 import { noteKeywords } from "./models.ts";
 import { type Walk } from "./walk.ts";
@@ -56,8 +57,8 @@ const READERS: ReadonlyMap<string, Reader> = new Map(
     concatenated_string: string,
     parenthesized_expression: inner,
     await: inner,
-    keyword_argument: (w, node) =>
-      E.named(w.tree.text(w.tree.field(node, "name")), expression(w, w.tree.field(node, "value"))),
+    keyword_argument: keywordArgument,
+    augmented_assignment: augmentedAssignment,
     list_splat: splat,
     dictionary_splat: splat,
     subscript,
@@ -83,6 +84,24 @@ const READERS: ReadonlyMap<string, Reader> = new Map(
 /** Records the references in an expression, and returns what is needed to find its type. */
 export const expression = (w: Walk, node: Node | undefined): Expr =>
   node === undefined ? E.UNKNOWN : (READERS.get(w.tree.type(node)) ?? visitChildren)(w, node);
+
+/** A framework may read a switch, as in `detail=True`, which is then the text `True`. */
+function keywordArgument(w: Walk, node: Node): Expr {
+  const { b, tree } = w;
+  const written = tree.field(node, "value");
+  const value = expression(w, written);
+  const isSwitch = b.importsFramework && value === E.literal("bool");
+  return E.named(tree.text(tree.field(node, "name")), isSwitch ? E.text(tree.text(written), value) : value);
+}
+
+function augmentedAssignment(w: Walk, node: Node): Expr {
+  const { tree } = w;
+  const left = tree.field(node, "left");
+  expression(w, left);
+  const right = operand(w, tree.field(node, "right"));
+  if (tree.has(node, "+=") && right !== E.UNKNOWN) addToList(w, left, E.spread(right), node);
+  return E.UNKNOWN;
+}
 
 function attribute(w: Walk, node: Node): Expr {
   const written = w.tree.field(node, "object");
@@ -217,6 +236,7 @@ function call(w: Walk, node: Node): Expr {
   const result = b.call(callee, args, list ?? node);
   noteKeywords(w, result, list);
   noteFilling(w, callee, args);
+  noteGrowth(w, node, callee, args);
   notePatchedMember(w, args, list);
   const loaded = loadedBy(w, callee, list);
   if (loaded) return E.first([loaded, result]);

@@ -10,7 +10,7 @@ import { expression, operand } from "./expressions.ts";
 import { alternatives, classNarrowings, leaves, narrowed, narrowings } from "./flow.ts";
 import { importModules, importNames } from "./imports.ts";
 import { noteRunning } from "./running.ts";
-import { GENERATOR, exportedNames, folderKey, folderNameKey, op, packageKey } from "../vocabulary.ts";
+import { GENERATOR, SETTINGS_KEY, exportedNames, folderKey, folderNameKey, op, packageKey } from "../vocabulary.ts";
 import { type Walk } from "./walk.ts";
 
 /** The names in `__all__`; undefined if there is none, or if it is computed. */
@@ -46,6 +46,7 @@ export function extract(b: Builder): void {
   if (all && w.all) exportedNames.set(all, [...w.all]);
 
   noteRunning(w);
+  if (b.root.members?.has("INSTALLED_APPS") || b.root.members?.has("ROOT_URLCONF")) b.publish(SETTINGS_KEY, b.root);
   const { path } = b.outline;
   if (path.endsWith("/__init__.py")) b.publish(packageKey(baseNameOf(folderOf(path))), b.root);
   for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) {

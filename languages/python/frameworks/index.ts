@@ -2,6 +2,7 @@ import type { Framework } from "../../evaluator/framework.ts";
 import { blinker } from "./blinker.ts";
 import { clients } from "./clients.ts";
 import { commands } from "./commands.ts";
+import { django } from "./django/index.ts";
 import { fastapi } from "./fastapi.ts";
 import { flask } from "./flask.ts";
 import { grpc } from "./grpc.ts";
@@ -15,6 +16,7 @@ export const frameworks: readonly Framework[] = [
   packaging,
   fastapi,
   flask,
+  django,
   clients,
   sqlalchemy,
   alembic,

@@ -1,0 +1,35 @@
+/** Django, with REST framework and Ninja. */
+import type { Framework } from "../../../evaluator/framework.ts";
+import { registerAdmin } from "./admin.ts";
+import { eventRules, readDefinition, readSetting } from "./events.ts";
+import { member, result, typeOf } from "./models.ts";
+import { ninjaRules } from "./ninja.ts";
+import { requestRules } from "./requests.ts";
+import { stubs } from "./stubs.ts";
+import { readErrorPages, readForTemplates, templateRules } from "./templates.ts";
+import { readPatterns } from "./urls.ts";
+import { registerViewSet } from "./views.ts";
+
+export const django: Framework = {
+  name: "django",
+  signs: { imports: /^(django|rest_framework\w*|ninja)(\.|$)/ },
+  stubs,
+  member,
+  result,
+  typeOf,
+  calls: [
+    [/^register$/, registerViewSet],
+    [/^register$/, registerAdmin],
+    ...ninjaRules,
+    ...requestRules,
+    ...eventRules,
+    ...templateRules,
+  ],
+  string: readSetting,
+  definition(decl, w) {
+    readPatterns(decl, w);
+    readDefinition(decl, w);
+    readForTemplates(decl, w);
+  },
+  file: readErrorPages,
+};

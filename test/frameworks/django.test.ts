@@ -1,0 +1,254 @@
+import { expect, test } from "vitest";
+import { indexed, wired } from "../support/frameworks.ts";
+
+const VIEWS = `
+    #- shop/__init__.py
+    #- shop/views.py
+    from django.views import View, generic
+    def home(request): ...
+    def show(request, key): ...
+    class Cart(View):
+        def get(self, request): ...
+        def post(self, request): ...
+    class Books(generic.ListView): ...`;
+
+test("a URL is put together through each form of include", async () => {
+  const { routes } = await wired(`${VIEWS}
+    #- shop/lists.py
+    from django.urls import path
+    from shop import views
+    app_name = "lists"
+    urlpatterns = [path("<int:key>/", views.show)]
+    extra = [path("extra/", views.home)]
+    forgotten = [path("forgotten/", views.home)]
+    #- shop/urls.py
+    from django.urls import include, path, re_path
+    from django.conf.urls.i18n import i18n_patterns
+    from shop import lists, views
+    prefix = ""
+    if settings.ROOT:
+        prefix = f"{settings.ROOT}/"
+    api = [re_path(r"^books/(?P<key>\\d+)\\.json$", views.show)]
+    api += [path("files/<path:rest>", views.show)]
+    urlpatterns = [
+        path(prefix, views.home),
+        path("a/", include("shop.lists")),
+        path("b/", include(lists)),
+        path("c/", include(lists.extra)),
+        path("d/", include([path("e/", include((api, "api")))])),
+    ] + i18n_patterns(path("about/", views.home))
+    urlpatterns.append(path("last/", views.home))
+  `);
+  expect(routes).toEqual([
+    "ANY / -> home",
+    "ANY /a/{key}/ -> show",
+    "ANY /b/{key}/ -> show",
+    "ANY /c/extra/ -> home",
+    "ANY /d/e/books/{key}.json -> show",
+    "ANY /d/e/files/{rest} -> show",
+    "ANY /last/ -> home",
+    "ANY /{language}/about/ -> home",
+  ]);
+});
+
+test("a view is found behind as_view and behind wrappers", async () => {
+  const { routes } = await wired(`${VIEWS}
+    #- shop/urls.py
+    from django.contrib.auth.decorators import login_required
+    from django.contrib.auth.views import LoginView
+    from django.urls import path
+    from django.views.decorators.cache import cache_page
+    from shop import views
+    books = login_required(views.Books.as_view())
+    urlpatterns = [
+        path("cart/", views.Cart.as_view()),
+        path("books/", books),
+        path("home/", cache_page(60)(views.home)),
+        path("login/", LoginView.as_view()),
+    ]
+  `);
+  expect(routes).toEqual([
+    "ANY /books/ -> Books",
+    "ANY /home/ -> home",
+    "ANY /login/ -> none",
+    "GET /cart/ -> Cart.get",
+    "POST /cart/ -> Cart.post",
+  ]);
+});
+
+test("another library's path declares no route", async () => {
+  const { routes } = await wired(`${VIEWS}
+    #- shop/urls.py
+    import django
+    from maps import path
+    from shop import views
+    urlpatterns = [path("home/", views.home)]
+  `);
+  expect(routes).toEqual([]);
+});
+
+test("REST framework's routers serve the actions that a view set has", async () => {
+  const { routes, requests } = await wired(`
+    #- models.py
+    from django.db import models
+    class Book(models.Model): ...
+    #- urls.py
+    from django.urls import path
+    from rest_framework import mixins, routers, viewsets
+    from rest_framework.decorators import action, api_view
+    from models import Book
+    class Books(mixins.ListModelMixin, viewsets.GenericViewSet):
+        queryset = Book.objects.all()
+        lookup_field = "isbn"
+        def retrieve(self, request, isbn): ...
+        @action(detail=True, methods=["post"])
+        def lend_out(self, request, isbn): ...
+        @action(detail=False, url_path="new")
+        def latest(self, request): ...
+    class Tags(viewsets.ViewSet):
+        def list(self, request): ...
+    @api_view(["PUT"])
+    def ping(request): ...
+    router = routers.SimpleRouter()
+    router.register("books", Books)
+    other = routers.DefaultRouter(trailing_slash=False)
+    other.register("tags", Tags, basename="tag")
+    urlpatterns = [path("ping/", ping)] + router.urls
+    urlpatterns += other.urls
+    #- test_books.py
+    from django.urls import reverse
+    from rest_framework.test import APIClient
+    def test_lend():
+        APIClient().post(reverse("book-lend-out", args=[1]))
+  `);
+  expect(routes).toEqual([
+    "GET /books/ -> Books",
+    "GET /books/new/ -> Books.latest",
+    "GET /books/{isbn}/ -> Books.retrieve",
+    "GET /tags -> Tags.list",
+    "GET /tags.{format} -> Tags.list",
+    "POST /books/{isbn}/lend_out/ -> Books.lend_out",
+    "PUT /ping/ -> ping",
+  ]);
+  expect(requests).toEqual(["test_lend -> POST /books/{isbn}/lend_out/"]);
+});
+
+test("Ninja's routers lie where their API is included", async () => {
+  const { routes } = await wired(`
+    #- notes.py
+    from ninja import Router
+    router = Router()
+    @router.get("/{int:key}")
+    def show(request, key): ...
+    #- urls.py
+    from django.urls import path
+    from ninja import NinjaAPI
+    api = NinjaAPI()
+    api.add_router("/notes/", "notes.router")
+    urlpatterns = [path("api/", api.urls)]
+  `);
+  expect(routes).toEqual(["GET /api/notes/{key} -> show"]);
+});
+
+test("a test client reaches a route by its URL or by its name", async () => {
+  const { requests } = await wired(`${VIEWS}
+    #- shop/urls.py
+    from django.urls import include, path
+    from shop import views
+    urlpatterns = [path("", views.home, name="home"), path("books/<key>/", views.show, name="show")]
+    urlpatterns = [path("shop/", include((urlpatterns, "shop")))]
+    #- shop/tests.py
+    from django.test import RequestFactory, TestCase
+    from django.urls import reverse
+    class Pages(TestCase):
+        def setUp(self):
+            self.url = f"/shop/books/{self.book.key}/"
+        def test_field(self):
+            self.client.get(self.url + "?page=2")
+        def test_name(self):
+            self.client.post(reverse("shop:home") + "?next=1")
+        def test_redirect(self):
+            self.assertRedirects(self.response, "/shop/")
+        def test_factory(self):
+            RequestFactory().get(reverse("shop:home"))
+    def test_fixture(admin_client):
+        admin_client.get("/shop/books/1/")
+  `);
+  expect(requests).toEqual([
+    "Pages.test_field -> ANY /shop/books/{key}/",
+    "Pages.test_name -> ANY /shop/",
+    "Pages.test_redirect -> ANY /shop/",
+    "test_fixture -> ANY /shop/books/{key}/",
+  ]);
+});
+
+test("a test is chosen for all that Django runs on its behalf, and for nothing else", async () => {
+  const { ask, sql } = await indexed(`
+    #- shop/__init__.py
+    #- shop/settings.py
+    ROOT_URLCONF = "shop.urls"
+    MIDDLEWARE = ["shop.code.Timer"]
+    #- shop/models.py
+    from django.db import models
+    class Book(models.Model):
+        def caption(self): ...
+        def forgotten(self): ...
+    #- shop/code.py
+    from django import forms, template
+    from django.contrib import admin
+    from django.db.models.signals import post_save
+    from django.dispatch import receiver
+    from django.views.generic import FormView
+    from shop.models import Book
+    register = template.Library()
+    class Timer:
+        def process_view(self, request): ...
+    @register.filter(name="loud")
+    def shout(text): ...
+    @register.simple_tag
+    def commented_out(): ...
+    @receiver(post_save, sender=Book)
+    def announce(**options): ...
+    class Order(forms.Form):
+        def clean_title(self): ...
+    class Page(FormView):
+        form_class = Order
+        template_name = "shop/page.html"
+    @admin.register(Book)
+    class Books(admin.ModelAdmin):
+        def get_queryset(self, request): ...
+    #- shop/templates/shop/page.html
+    {% include "shop/part.html" %} {# {% commented_out %} #}
+    #- shop/templates/shop/part.html
+    {{ book.caption|loud }}
+    #- shop/management/commands/stock.py
+    from django.core.management import BaseCommand
+    from shop.models import Book
+    class Command(BaseCommand):
+        def handle(self):
+            Book.objects.create()
+    #- shop/urls.py
+    from django.contrib import admin
+    from django.urls import path
+    from shop.code import Page
+    urlpatterns = [path("page/", Page.as_view()), path("admin/", admin.site.urls)]
+    #- tests/test_all.py
+    from django.core.management import call_command
+    def test_page(client):
+        client.get("/page/")
+    def test_admin(client):
+        client.get("/admin/shop/book/")
+    def test_command():
+        call_command("stock")
+  `);
+  const testsOf = async (target) => (await ask("tests", { target })).results.map(({ name }) => name).sort();
+  for (const target of ["shout", "Order.clean_title"]) expect(await testsOf(target), target).toEqual(["test_page"]);
+  expect((await ask("tests", { target: "Book.caption" })).results[0].name).toBe("test_page");
+  expect(await testsOf("Timer.process_view")).toEqual(["test_admin", "test_page"]);
+  expect(await testsOf("Books.get_queryset")).toEqual(["test_admin"]);
+  expect(await testsOf("announce")).toEqual(["test_command"]);
+  expect(await testsOf("commented_out")).toEqual([]);
+  expect(await sql("SELECT qualified_name FROM unused_symbols WHERE kind IN ('class', 'method', 'function')")).toEqual(
+    [],
+  );
+});
