@@ -104,9 +104,13 @@ export const passingRouters = (dialect: Dialect): CallRule => [
       const isTyped = parameter.type && isFrom(cx, parameter.type, dialect.routers);
       if (!isTyped && !NAME_OF_ROUTER.test(parameter.name)) return;
       const inner = { key: routerKey(cx, parameter) };
-      for (const router of routersOf(cx, dialect, beside(site, arg)))
-        if (router.prefix || router.middleware?.length) w.mount(router, inner);
-        else w.share(router, inner);
+      for (const router of routersOf(cx, dialect, beside(site, arg))) {
+        // A group gets a key of its own. To mount the parameter would mount every other router that is passed there.
+        const isGroup = router.prefix || router.middleware?.length;
+        const group = { key: `${router.key} ${router.prefix} ${inner.key}`, isGuess: router.isGuess ?? false };
+        if (isGroup) w.mount(router, group);
+        w.share(isGroup ? group : router, inner);
+      }
     });
   },
 ];

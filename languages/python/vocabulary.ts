@@ -58,6 +58,9 @@ export const exportedNames = note<readonly string[] | undefined>("names", undefi
 export type RunsAs = "module" | "program" | "script" | "";
 export const runsAs = note<RunsAs>("runs as", "");
 
+/** The member of a function whose values are the calls by which it adds routes. See `frameworks/relayed.ts`. */
+export const RELAYED = "<routes>";
+
 export const PLUGINS = "pytest_plugins";
 
 /** The modules that hold the settings of a Django project. */

@@ -165,3 +165,17 @@ test("a call of the project's own wrapper is a request", async () => {
     ["POST", "http://localhost/api/notes/1", 5],
   ]);
 });
+
+test("routers that are passed to one function stay apart", async () => {
+  const { routes } = await wired(`
+    #- main.py
+    from fastapi import APIRouter
+    def controller(router: APIRouter): ...
+    plain, admin = APIRouter(), APIRouter(prefix="/admin")
+    controller(plain)
+    controller(admin)
+    @plain.get("/a")
+    def a(): ...
+  `);
+  expect(routes).toEqual(["GET /a -> a"]);
+});

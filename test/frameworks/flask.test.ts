@@ -134,3 +134,43 @@ test("the test client reaches routes by URL and by name", async () => {
     "test_url -> POST /auth/login",
   ]);
 });
+
+test("a function of the project adds the routes that its callers give it", async () => {
+  const { routes } = await wired(`
+    #- tools.py
+    from flask_restful import Api
+    def expose(app, name, view, **options):
+        app.add_url_rule(f"/{name}/<int:key>", view_func=view, **options)
+        app.add_url_rule("/about", view_func=about)
+    def about(): ...
+    class Own(Api):
+        def add(self, resource, *urls): self.add_resource(resource, *urls)
+    #- app.py
+    from flask import Flask
+    from tools import Own, expose
+    app = Flask(__name__)
+    def users(key): ...
+    class Pets:
+        def get(self): ...
+    expose(app, "users", users, methods=["PUT"])
+    api = Own(app)
+    api.add(Pets, "/pets")
+  `);
+  expect(routes).toEqual(["GET /about -> about", "GET /pets -> Pets.get", "PUT /users/{key} -> users"]);
+});
+
+test("a test asks for each URL of its cases", async () => {
+  const { requests } = await wired(`
+    #- test_app.py
+    import pytest
+    from app import app
+    @pytest.mark.parametrize("url", ["/a", pytest.param("/b", id="b")])
+    def test_one(url): app.test_client().get(url)
+    @pytest.mark.parametrize("status, url", [(200, "/c")])
+    def test_two(url, status): app.test_client().get(url)
+    #- app.py
+    import flask
+    app = flask.Flask("app")
+  `);
+  expect(requests).toEqual(["test_one -> (/a)", "test_one -> (/b)", "test_two -> (/c)"]);
+});

@@ -49,15 +49,17 @@ function table(type: string, keyType: readonly Expr[], keys: readonly unknown[],
     : container;
 }
 
+const isUrl = (item: Expr): boolean =>
+  item.kind === "text" ? item.text.startsWith("/") : item.kind === "tuple" && item.items.some(isUrl);
+
 export function sequence(w: Walk, node: Node): Expr {
   const items = stored(w, node);
   const value = table(w.tree.type(node), [], [...items.keys()], items);
   // A module that imports its application from another has no import of the framework.
   const isOption =
     items.length <= MOST_SAMPLES && /^(keyword_argument|argument_list)$/.test(w.tree.type(w.tree.parent(node)));
-  return isOption || (w.b.importsFramework && items.length <= MOST_LISTED)
-    ? op({ name: "listed", items, value })
-    : value;
+  const isWanted = w.b.importsFramework || items.some(isUrl);
+  return isOption || (isWanted && items.length <= MOST_LISTED) ? op({ name: "listed", items, value }) : value;
 }
 
 export function dictionary(w: Walk, node: Node): Expr {

@@ -2,7 +2,7 @@
 import { isNotebook } from "../../../project/notebook.ts";
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, addMember, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { takesAnyArguments } from "../../facts/notes.ts";
 import { dedent, headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
@@ -55,10 +55,25 @@ function applyDecorators(w: Walk, decl: Decl, decorators: readonly Node[]): void
     const args = tree.children(tree.field(node, "arguments"));
     if (decoratorName(tree.text(node)) === "usefixtures")
       for (const arg of args) requestFixture(w, decl, stringValue(w, arg), arg);
+    if (value.kind === "call" && E.nameOf(value.callee) === "parametrize") noteCases(w, decl, value, args[0]);
     const alias = args.find((arg) => tree.text(tree.field(arg, "name")) === "name");
     if (has(decl, FIXTURE) && alias !== undefined)
       addMember(decl.parent!, decl, stringValue(w, tree.field(alias, "value")));
   }
+}
+
+const NO_CASES: ReadonlyMap<string, Expr> = new Map();
+
+/** The parameters that `@pytest.mark.parametrize` fills, with their values. Those that are `indirect` are fixtures. */
+function noteCases(w: Walk, test: Decl, { args }: CallExpr, written: Node | undefined): void {
+  const [, cases] = args;
+  if (!cases || cases.kind === "named" || args.some((arg) => arg.kind === "named" && arg.name === "indirect")) return;
+  const text = w.tree.text(written);
+  const names = /^[([]?\s*["']/.test(text) ? (text.match(/\w+/g) ?? []) : [];
+  const isAlone = names.length === 1 && w.tree.type(written) === "string";
+  const each = E.element(cases);
+  const entries = names.map((name, i): [string, Expr] => [name, isAlone ? each : E.item(each, i)]);
+  w.parametrized.set(test, new Map([...(w.parametrized.get(test) ?? []), ...entries]));
 }
 
 function requestFixture(w: Walk, user: Decl, name: string, at: Node): Expr {
@@ -79,6 +94,7 @@ function typeParameters(w: Walk, owner: Decl, list: Node | undefined): void {
 export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
   const { b, tree } = w;
   const takesFixtures = has(fn, FIXTURE) || b.symbols.get(fn)?.testRole === "case";
+  const cases = w.parametrized.get(fn) ?? NO_CASES;
   for (const node of tree.children(list)) {
     const isWrapped = tree.type(node).endsWith("_parameter");
     const pattern = isWrapped ? (tree.field(node, "name") ?? tree.first(node)) : node;
@@ -114,6 +130,8 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
       parameter.values = [onClass ? E.selfClass(fn.parent!) : E.self(fn.parent!)];
       // With `self: T`, the function's `T` is the type of the receiver.
       parameter.bases = type ? [type] : [];
+    } else if (takesFixtures && cases.has(name)) {
+      b.assign(parameter, cases.get(name)!);
     } else if (takesFixtures && defaultNode === undefined) {
       b.assign(parameter, op({ name: "provided", fixture: requestFixture(w, fn, name, pattern) }));
     } else if (

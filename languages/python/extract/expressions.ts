@@ -12,6 +12,7 @@ import { noteDottedPath, noteEntryPoints, notePatchedMember } from "./dotted-pat
 import { addToList, noteGrowth } from "./growing-lists.ts";
 import { loadedBy } from "./loaders.ts";
 import { noteKeywords } from "./models.ts";
+import { noteRelayed } from "./relayed.ts";
 import { type Walk } from "./walk.ts";
 
 const OPERATOR_METHODS: Readonly<Record<string, string>> = {
@@ -235,6 +236,7 @@ function call(w: Walk, node: Node): Expr {
   if (isQuotedCast) args[0] = annotation(w, tree.first(list)!);
   const result = b.call(callee, args, list ?? node);
   noteKeywords(w, result, list);
+  noteRelayed(w, result);
   noteFilling(w, callee, args);
   noteGrowth(w, node, callee, args);
   notePatchedMember(w, args, list);

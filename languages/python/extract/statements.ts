@@ -37,6 +37,7 @@ export function extract(b: Builder): void {
     annotations: new Map(),
     assigned: new Map(),
     arms: [],
+    parametrized: new Map(),
     lateFields: new Map(),
   };
   b.root.flags |= Flag.Shallow;

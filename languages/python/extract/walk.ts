@@ -16,6 +16,8 @@ export interface Walk {
   readonly assigned: Map<string, Decl>;
   /** The branches that the walk is inside, each with what the locals that it assigns were before it. */
   readonly arms: { readonly scope: Decl; readonly before: Map<string, Decl | undefined> }[];
+  /** For each test, the values of the parameters that its decorators fill. */
+  readonly parametrized: Map<Decl, ReadonlyMap<string, Expr>>;
   /** For each class, the steps that declare its `self.x` fields once all its own members are known. */
   readonly lateFields: Map<Decl, (() => void)[]>;
 }

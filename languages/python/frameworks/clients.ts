@@ -1,11 +1,12 @@
 /** The requests of requests, httpx, aiohttp, urllib and urllib3, and of the test clients of Flask and Starlette. */
 import { joinUrl } from "../../../schema/urls.ts";
-import { resolveCall } from "../../evaluator/calls.ts";
+import { resolveCall, type Call } from "../../evaluator/calls.ts";
 import { lookUp } from "../../evaluator/evaluate.ts";
 import type { Framework } from "../../evaluator/framework.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { argumentOf, beside, calledName, isCall, isFrom, receiverOf } from "../../evaluator/terms.ts";
 import { sourcesOf, textOf, textsOf, valuesOf, type Term } from "../../evaluator/terms.ts";
+import { external, type Maybe } from "../../evaluator/values.ts";
 import type { Request, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, HOLE, has, isFunction, type CallExpr, type Expr } from "../../facts/model.ts";
@@ -63,19 +64,19 @@ function clientOf({ cx, file }: Wiring, term: Term | undefined): Client | undefi
 }
 
 /** The name in `url_for("auth.login")`. */
-function routeName(cx: Linker, url: Term | undefined): string | undefined {
+function routeNames(cx: Linker, url: Term | undefined): string[] {
   const call = sourcesOf(cx, url)
     .filter(isCall)
     .find((each) => /^url_(path_)?for$/.test(calledName(each)));
-  return call && textOf(cx, argumentOf(call, 0, "endpoint"));
+  return textsOf(cx, call && argumentOf(call, 0, "endpoint")).filter((name) => !name.includes(HOLE));
 }
 
 const ORIGIN = /^\w+:\/\/[^/]*/;
 
 function send(w: Wiring, client: Client, written: Term | undefined, request: Request): void {
-  const name = routeName(w.cx, written);
-  if (name !== undefined) return w.request({ ...request, name });
-  for (const text of textsOf(w.cx, written)) {
+  const names = routeNames(w.cx, written);
+  for (const name of names) w.request({ ...request, name });
+  for (const text of names.length > 0 ? [] : textsOf(w.cx, written)) {
     if (client.isGuess && !text.includes("/")) continue;
     const whole = ORIGIN.test(text) ? text : joinUrl(client.base, text);
     const path = whole.replace(ORIGIN, "");
@@ -98,7 +99,8 @@ function sent(site: Site, w: Wiring): void {
   const url = argumentOf(site, takesMethod ? 1 : 0, "url") ?? keyword(site, "path");
   const given = argumentOf(site, takesMethod ? 0 : undefined, "method");
   const verb = VERBS.find((each) => site.name.startsWith(each));
-  const method = verb ?? (given ? textOf(cx, given) : "GET");
+  const [first, other] = given ? textsOf(cx, given) : ["GET"];
+  const method = verb ?? (other === undefined && !first!.includes(HOLE) ? first : undefined);
   send(w, client, url, { method, protocol: site.name.endsWith("connect") ? "websocket" : "http" });
 }
 
@@ -130,9 +132,22 @@ function wrapped(site: Site, w: Wiring): void {
   send(w, { base: HOLE, isLocal: false }, beside(site, url), { method, through });
 }
 
+const RESPONDS = new RegExp(
+  `Client\\.(${VERBS.join("|")}|open|request)$|^(requests|httpx)\\.(Session\\.)?(${VERBS.join("|")}|request)$`,
+);
+
+/** A client and its responses lie outside. Otherwise `client.get(…)` might be a call of any method `get` of the project. */
+function result(_cx: Linker, { expr, callee }: Call): Maybe {
+  const name = callee?.kind === "external" ? callee.name : undefined;
+  if (name !== undefined && RESPONDS.test(name)) return external("http.Response");
+  const isOutside = !callee || name !== undefined;
+  return isOutside && E.nameOf(expr.callee) === "test_client" ? external("flask.testing.FlaskClient") : undefined;
+}
+
 export const clients: Framework = {
   name: "http",
   signs: { imports: /^(requests|httpx|aiohttp|urllib3|urllib\.request|fastapi|starlette|flask|quart|webtest)\b/ },
+  result,
   calls: [
     [new RegExp(`^((${VERBS.join("|")})(_json)?|request|stream|build_request|open|w(eb)?s(ocket)?_connect)$`), sent],
     [/^urlopen$/, opened],

@@ -9,6 +9,7 @@ import type { CallExpr } from "../../facts/model.ts";
 import { dependenciesOf, provided } from "./depends.ts";
 import { VERBS, methodsIn, serve, verbsOf } from "./handlers.ts";
 import { classAt, decorating, keyword } from "./origins.ts";
+import { adding } from "./relayed.ts";
 
 const dialect: Dialect = {
   routers: /^(fastapi|starlette|fastapi_(utils|restful))\.(\w+\.)?(FastAPI|Starlette|(API|Inferring)?Router)$/,
@@ -124,10 +125,9 @@ export const fastapi: Framework = {
   result: provided,
   calls: [
     ...decorating(new RegExp(`^(${VERBS.join("|")}|(api_|websocket_)?route|websocket)$`), declared),
-    [
-      /^add_(api_)?(websocket_)?route$/,
-      (site, w) => declared(site, argumentOf(site, 1, "endpoint") ?? keyword(site, "route"), w),
-    ],
+    ...adding(/^add_(api_)?(websocket_)?route$/, (site, w) =>
+      declared(site, argumentOf(site, 1, "endpoint") ?? keyword(site, "route"), w),
+    ),
     [/^(include_router|mount)$/, include],
     [/^(FastAPI|Starlette|\w*(Router|App|Application|API))$/, made],
     ...decorating(/^(middleware|exception_handler|on_event)$/, hook),

@@ -7,7 +7,8 @@ import { sourcesOf, textOf, textsOf, type Term } from "../../evaluator/terms.ts"
 import { EVERY_ROUTER, type Route, type Site, type Wiring } from "../../evaluator/wiring.ts";
 import type { CallExpr } from "../../facts/model.ts";
 import { VERBS, methodsIn, serve, verbsOf } from "./handlers.ts";
-import { attributeIn, classAt, decorating, keyword, memberIn, registered } from "./origins.ts";
+import { attributeIn, classAt, decorating, decoratorFrom, keyword, memberIn, registered } from "./origins.ts";
+import { adding } from "./relayed.ts";
 
 const PACKAGES = "(flask|quart|apiflask|flask_(restful|restx|restplus|smorest|openapi3))";
 const from = (names: string): RegExp => new RegExp(`^${PACKAGES}\\.(\\w+\\.)*(${names})$`);
@@ -123,13 +124,21 @@ function calledBack(site: Site, code: Term | undefined, w: Wiring): void {
   );
 }
 
+/** Flask-Login, Flask-HTTPAuth and Flask-JWT-Extended ask these who sends a request. */
+const AUTHENTICATES =
+  /^flask_\w+\.\w+\.((user|request|user_lookup|token_in_blocklist)_loader|verify_(password|token))$/;
+const OF_EXTENSION = /^flask_\w+\.[A-Z]\w+\.(\w+_(loader|handler)|on|event|\w+selector|representation)$/;
+
 export const flask: Framework = {
   name: "flask",
   signs: { imports: new RegExp(`^${PACKAGES}\\b`) },
   calls: [
     ...decorating(/^(route|resource|get|post|put|patch|delete)$/, (site, code, w) => declare(site, code, w, 0)),
-    [/^add_url_rule$/, (site, w) => declare(site, argumentOf(site, 2, "view_func"), w)],
-    [/^add_resource$/, (site, w) => declare(site, argumentOf(site, 0, "resource"), w, 1)],
+    ...adding(/^add_(url_rule|resource)$/, (site, w) =>
+      site.name === "add_resource"
+        ? declare(site, argumentOf(site, 0, "resource"), w, 1)
+        : declare(site, argumentOf(site, 2, "view_func"), w),
+    ),
     [/^(register_blueprint|register_api|add_namespace)$/, register],
     [/(Blueprint|Api|API|Namespace)$/, made],
     [/^init_app$/, (site, w) => attach(w, receiverOf(site), site)],
@@ -145,4 +154,8 @@ export const flask: Framework = {
     [/^register_error_handler$/, (site, w) => calledBack(site, argumentOf(site, 1, "f"), w)],
     passingRouters(dialect),
   ],
+  definition(decl, w) {
+    if (decoratorFrom(w.cx, decl, AUTHENTICATES)) w.middleware(EVERY_ROUTER, decl);
+    else if (decoratorFrom(w.cx, decl, OF_EXTENSION)) w.entry(decl, "registered with an extension of Flask");
+  },
 };

@@ -32,7 +32,7 @@ const entities = (head: string, result: string): string =>
 
 const text = `
 class Select[T]:
-${methods("where filter filter_by order_by group_by having limit offset slice distinct options params", "Self")}
+${methods("where filter filter_by order_by group_by having limit offset slice distinct options params values returning", "Self")}
 ${methods("join outerjoin join_from select_from with_for_update execution_options populate_existing union union_all", "Self")}
 class ScalarResult[T](Iterable[T], AsyncIterable[T]):
 ${methods("first one one_or_none", "T")}
@@ -68,6 +68,8 @@ async_sessionmaker = sessionmaker
 async_scoped_session = scoped_session
 session: scoped_session
 ${entities("def select(", "Select")}
+def delete[T](entity: type[T]) -> Select[T]: ...
+update = insert = delete
 def aliased[T](entity: T) -> T: ...
 def get_or_404[T](entity: type[T], key) -> T: ...
 def first_or_404[T](statement: Select[T]) -> T: ...

@@ -16,6 +16,10 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
     if (callee.kind === "member" && callee.name === "__add__") return E.tuple([callee.object, ...args].map(E.spread));
     if (callee.kind === "member" && /^r?strip$/.test(callee.name)) return callee.object;
     if (args.length === 1 && E.nameOf(callee) === "str") return args[0];
+    if (E.nameOf(callee) === "param" && isFrom(cx, callee, /^pytest\.param$/)) {
+      const values = args.filter(({ kind }) => kind !== "named");
+      return values.length === 1 ? values[0] : E.tuple(values);
+    }
     if (args.length === 2 && E.nameOf(callee) === "urljoin") return E.text(HOLE + HOLE, E.UNKNOWN, args);
     return args.length > 1 && isFrom(cx, callee, READS_ENVIRONMENT) ? args[1] : undefined;
   }
