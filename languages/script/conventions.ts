@@ -1,4 +1,11 @@
 import { toolFile, type Conventions } from "../common/conventions.ts";
+import { enclosing, has, type Decl } from "../facts/model.ts";
+import { AMBIENT, IN_EXPRESSION } from "./vocabulary.ts";
+
+/** A global interface may add to one of the host's, and what is in `declare module` or `declare global` is another's. */
+const describesOutside = (decl: Decl): boolean =>
+  (decl.kind === "interface" && has(decl, AMBIENT)) ||
+  enclosing(decl.parent, (scope) => has(scope, AMBIENT) || (scope.kind === "namespace" && scope.name === "")) !== undefined;
 
 const PACKAGE = /^package\.json$/;
 
@@ -23,5 +30,6 @@ export const conventions: Conventions = {
   ],
   // A computed name, such as `[Symbol.iterator]`, is never written in a call.
   protocols: /^(toString|toJSON|valueOf|then|next|\[.+)$/,
+  isImplicitlyUsed: (decl) => has(decl, IN_EXPRESSION) || describesOutside(decl),
   selfStanding: /^(default|_|__.+__)$/,
 };

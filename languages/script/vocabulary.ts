@@ -62,6 +62,8 @@ export const AMBIENT = flag();
 export const ANNOTATED = flag();
 /** A local that is declared with neither a type nor a value. */
 export const UNINITIALISED = flag();
+/** A function that is written as a value, and has a name only for itself. */
+export const IN_EXPRESSION = flag();
 /** A literal such as Vue's `methods`, whose functions the project itself has to use. */
 export const INSTANCE_MEMBERS = flag();
 
@@ -100,6 +102,10 @@ export const augmentationKey = (name: string): string => `script:augments:${name
 /** What a bundler's configuration publishes, and the note of that: each alias's specifier, followed by its path. */
 export const ALIASES_KEY = "script:aliases";
 export const bundlerAliases = note<readonly string[]>("aliases", []);
+
+/** What a file publishes that loads others by a pattern, and the note of that. */
+export const GLOBS_KEY = "script:globs";
+export const loadedGlobs = note<readonly string[]>("globs", []);
 
 /** How a Vue component gets a global name: by a call, from its file's name, or from its folders too. */
 export type ComponentSource = "registered" | "file" | "path";

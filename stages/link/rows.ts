@@ -61,7 +61,7 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
   const imported = target?.kind === "file" ? target : (ifInProject(source) ?? target);
   const target_id = target?.id ?? (imported ? moduleOf(cx, imported.file) : null);
   const target_path = imported?.file.path ?? null;
-  const isOutside = (named ?? module)?.kind === "external" || source?.file.isPrelude;
+  const isOutside = (named ?? module)?.kind === "external" || (source ?? placeOf(named))?.file.isPrelude;
   const { path } = file;
   rows.imports.push({
     path,

@@ -72,6 +72,25 @@ test("a Pinia store has its state, getters and actions, in either form", () =>
     current.value.empty();   // calls: empty
   `));
 
+test("a string names an action of a Vuex module", () =>
+  checkCalls(`
+    //- store/index.js
+    import Vuex from "vuex";
+    export default new Vuex.Store({ mutations: {
+      wait() {},   // def: wait
+    } });
+    //- store/modules/user.js
+    const actions = {
+      login({ commit }) { commit("wait"); },   // def: login, calls: wait
+    };
+    export default { namespaced: true, actions };
+    //- views/login.js
+    export function submit(store) {
+      store.dispatch("user/login");   // calls: login
+      store.dispatch("cart/login");   // calls: unresolved
+    }
+  `));
+
 test("a Zustand store has its state in selectors and through middleware", () =>
   checkCalls(`${CART}
     //- store.ts
@@ -231,7 +250,7 @@ test("what a dependency or a tool runs is not unused, and the rest still is", as
     <h1>Log in</h1>
     //- src/routes/login/+page.server.ts
     export const load = () => {};
-    export const actions = { signIn: () => {} };
+    export const actions: import("./$types").Actions = { signIn: () => {} };
     //- src/lib/Orphan.svelte
     <h1>Nobody renders this</h1>
     //- src/Late.tsx
@@ -240,20 +259,39 @@ test("what a dependency or a tool runs is not unused, and the rest still is", as
     export const routes = [{ beforeEnter() {}, component: () => import("./Late") }];
     //- src/main.tsx
     import { useMutation, Table, type Options } from "a-library";
+    import * as filters from "./filters";
     import { routes } from "./routes";
     useMutation({ routes, nested: [{ onSuccess() {} }] });
     <Table options={{ onSort: () => {} }} />;
     const typed: Options = { onError() {} };
     const own = Object.freeze({ neverCalled() {} });
-    console.log(typed, own);
+    console.log(typed, own, function named() {}, Object.values(filters));
+    function take(options: { onDone(): void }) {}
+    take({ onDone() {} });
+    declare module "a-library" { interface Register {} }
+    import.meta.glob("./widgets/*.vue");
+    export const view = (name) => import(\`@/views/\${name}.vue\`);
+    view();
+    function Idle() { useMutation({ onSuccess() {} }); }
+    //- src/widgets/Clock.vue
+    <template>12:00</template>
+    //- src/views/users/All.vue
+    <template>Nobody</template>
+    //- src/filters.ts
+    export function short() {}
+    //- src/resizing.js
+    export default { beforeDestroy() {} };
     //- src/Old.vue
     <template><a @click="save" /></template>
     <script>
-    export default { mounted() {}, watch: { page() {} }, methods: { save() {}, spare() {} } };
+    import resizing from "./resizing";
+    export default { mixins: [resizing], mounted() {}, watch: { page() {} }, methods: { save() {}, spare() {} } };
     </script>
   `);
   const names = async (query) => (await sql(query)).map((row) => Object.values(row).join(": ")).sort();
   expect(await names("SELECT qualified_name FROM unused_symbols")).toEqual([
+    "Idle",
+    "Old",
     "Old.spare",
     "Orphan",
     "forgotten",

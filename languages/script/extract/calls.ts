@@ -5,6 +5,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { pascalCase } from "../source/translation.ts";
 import { componentKey, op } from "../vocabulary.ts";
 import { exactExpression, expression, unary } from "./expressions.ts";
+import { publishGlobs } from "./globs.ts";
 import { dynamicImport, scriptUrl } from "./imports.ts";
 import { noteFilling } from "./member-assignments.ts";
 import { reflectiveCall } from "./reflection.ts";
@@ -74,6 +75,7 @@ export function call(w: Walk, node: Node, head: Node | undefined): Expr {
   if (headType === "unary_expression") return unary(w, head!, call(w, node, tree.first(head)));
   const imported = headType === "member_expression" ? undefined : dynamicImport(w, node, tree.text(head));
   if (imported) return imported;
+  publishGlobs(w, node, head);
   const callee = calleeOf(w, head);
   const list = tree.field(node, "arguments");
   if (tree.type(list) === "template_string") return callSite(w, callee, node, [expression(w, list)]);

@@ -143,6 +143,9 @@ export function extractComponent(b: Builder, file: ComponentFile): void {
   const parameter = b.within(component, () => b.parameter("", { type }));
   const props = type ? E.decl(parameter) : E.UNKNOWN;
   if (dialect === "astro") declareAstro(b, props);
+  // The compilers of Astro and Svelte find the type of the props by its name.
+  const declared = dialect === "vue" ? undefined : b.symbols.get(b.root.members!.get(E.nameOf(type))?.[0] ?? b.root);
+  if (declared) b.crediting(component, () => b.refer("type", type!, declared.decl.name, declared.nameAt));
   // A component that is written as a class is a second default export.
   const written = b.root.members!.get(exportName("default"))![1];
   const self = options ? E.member(options, THIS, Space.Value) : E.instance(written ? E.decl(written) : E.UNKNOWN);

@@ -3,7 +3,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type Decl, type Expr } from "../../facts/model.ts";
 import { takesAnyArguments } from "../../facts/notes.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { ANNOTATED, GENERATOR, THIS, op } from "../vocabulary.ts";
+import { ANNOTATED, GENERATOR, IN_EXPRESSION, THIS, op } from "../vocabulary.ts";
 import { decorate } from "./calls.ts";
 import { classBody, parameterProperty } from "./classes.ts";
 import { declaration, exportDeclared } from "./exports.ts";
@@ -54,7 +54,7 @@ export function functionExpression(w: Walk, node: Node, receiver?: Receiver): Ex
   const fn =
     name === undefined
       ? b.declare("lambda", "")
-      : b.symbol("function", name, node, { unnamed: true, body: tree.field(node, "body") });
+      : b.symbol("function", name, node, { unnamed: true, flags: IN_EXPRESSION, body: tree.field(node, "body") });
   functionBody(w, fn, node, receiver);
   return E.decl(fn);
 }

@@ -12,7 +12,7 @@ import {
 } from "../../facts/model.ts";
 import { docBefore } from "../../facts/text.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { op } from "../vocabulary.ts";
+import { op, opOf } from "../vocabulary.ts";
 
 /** Something that an assignment can add members to: an object literal, a function, its prototype, a file's exports. */
 export interface Place {
@@ -167,6 +167,8 @@ export function expect(value: Expr, expected: Expr): void {
       if (item.kind === "decl" || item.kind === "tuple") expect(item, E.item(expected, index));
     });
   } else {
-    E.expect(value, expected);
+    const logical = opOf(value);
+    if (logical?.name === "&&" || logical?.name === "||") expect(logical.right, expected);
+    else E.expect(value, expected);
   }
 }

@@ -3,12 +3,14 @@
  * Nothing in the project names them, and yet they run.
  */
 import { parameterType, resolveCall } from "../../evaluator/calls.ts";
-import { expectedOf, lookUp } from "../../evaluator/evaluate.ts";
+import { evaluate, expectedOf, lookUp } from "../../evaluator/evaluate.ts";
 import type { Framework } from "../../evaluator/framework.ts";
 import { memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
+import { throughImport } from "../../evaluator/public-api.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { valuesOf } from "../../evaluator/terms.ts";
+import type { Meaning } from "../../evaluator/values.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import {
@@ -23,7 +25,7 @@ import {
   type Expr,
 } from "../../facts/model.ts";
 import { PACKAGE_MARK } from "../link/outside.ts";
-import { INSTANCE_MEMBERS, THIS, opOf } from "../vocabulary.ts";
+import { INSTANCE_MEMBERS, THIS, exportName, opOf } from "../vocabulary.ts";
 
 const MOST_STEPS = 2000;
 
@@ -63,8 +65,10 @@ function leaves(cx: Linker, site: CallExpr, index: number): boolean {
   return signature.decl.file.isPrelude && !parameterType(cx, signature, site.args, index);
 }
 
-/** Follows what is expected of a literal or a function outward, to the call that it is written in. */
-function isInArgument(cx: Linker, context: Expr | undefined): boolean {
+const isUnknown = (cx: Linker, type: Expr): boolean => (evaluate(cx, type)?.kind ?? "external") === "external";
+
+/** Follows what is expected of a literal or a function outward, to a call or a type that lies outside. */
+function leadsOutside(cx: Linker, context: Expr | undefined): boolean {
   const op = opOf(context);
   if (op?.name === "argument") return leaves(cx, op.call, op.index);
   if (op?.name === "expected") return isHandedOut(cx, op.member);
@@ -72,21 +76,27 @@ function isInArgument(cx: Linker, context: Expr | undefined): boolean {
     case "argument":
       return leaves(cx, context.call, context.index);
     case "item":
-      return isInArgument(cx, context.whole);
+      return leadsOutside(cx, context.whole);
     case "member":
-      return isInArgument(cx, context.object);
+      return leadsOutside(cx, context.object) || isUnknown(cx, context);
+    case "instance":
+      return isUnknown(cx, context);
     case "returned":
-      return isHandedOut(cx, context.fn);
+      return context.fn.type ? isUnknown(cx, context) : isHandedOut(cx, context.fn);
     default:
       return false;
   }
 }
 
+const filledBy = (cx: Linker, { parent, name }: Decl): Meaning =>
+  parent?.kind === "object" ? memberOf(cx, expectedOf(cx, parent), name, Space.Value) : undefined;
+
 function isHandedOut(cx: Linker, decl: Decl): boolean {
   const { parent, context } = decl;
-  if (parent?.kind !== "object" || decl.name === "") return isInArgument(cx, context);
+  if (parent?.kind !== "object" && decl.kind === "method") return evaluate(cx, context)?.kind === "external";
+  if (parent?.kind !== "object" || decl.name === "") return leadsOutside(cx, context);
   if (has(parent, INSTANCE_MEMBERS)) return false;
-  const filled = memberOf(cx, expectedOf(cx, parent), decl.name, Space.Value);
+  const filled = filledBy(cx, decl);
   const isForeign = filled?.kind === "external" || symbolOf(filled)?.file.isPrelude === true;
   return isForeign || isHandedOut(cx, parent);
 }
@@ -100,14 +110,30 @@ function isHook(cx: Linker, { parent }: Decl): boolean {
 
 const REASON = "a callback that is handed to a dependency";
 
+/** A member of a type that has no name is no symbol, so no relation leads from the calls of it to what fills it. */
+function fillsNamelessMember(cx: Linker, method: Decl): boolean {
+  const filled = filledBy(cx, method);
+  return filled !== undefined && symbolOf(filled)?.id === undefined;
+}
+
 /** The code that hands a callback over is what makes it run. */
 function definition(decl: Decl, w: Wiring): void {
-  if (decl.kind !== "method" || decl.parent!.kind !== "object") return;
-  const reason = isHook(w.cx, decl) ? "a hook that Vue calls" : isHandedOut(w.cx, decl) ? REASON : undefined;
-  if (reason === undefined) return;
-  w.entry(decl, reason);
+  const { cx } = w;
+  if (decl.kind !== "method" || (decl.parent!.kind !== "object" && !decl.context)) return;
+  const reason = isHook(cx, decl) ? "a hook that Vue calls" : isHandedOut(cx, decl) ? REASON : undefined;
+  if (reason !== undefined) w.entry(decl, reason);
+  else if (!fillsNamelessMember(cx, decl)) return;
   w.emit(decl.id!, decl.parent);
   w.listen(decl.id!, decl);
+}
+
+/** `Object.keys(filters)`, after `import * as filters`, may reach every export. */
+function enumerate({ expr }: Site, w: Wiring): void {
+  const module = evaluate(w.cx, expr.args[0]);
+  if (module?.kind !== "static" || module.decl.kind !== "file") return;
+  const exported = [...w.cx.index.allMembers(module.decl)].filter(([name]) => name.startsWith(exportName("")));
+  for (const decl of exported.flatMap(([, members]) => members.flatMap((each) => throughImport(w.cx, each))))
+    if (decl.id !== undefined && !decl.file.isPrelude) w.entry(decl, "an export of a module that is gone through");
 }
 
 function takesObjects(cx: Linker, call: CallExpr): boolean {
@@ -125,6 +151,6 @@ function handOver({ expr }: Site, w: Wiring): void {
 export const callbacks: Framework = {
   name: "callbacks",
   signs: { paths: /^/ },
-  calls: [[/^/, handOver, takesObjects]],
+  calls: [[/^/, handOver, takesObjects], [/^(keys|values|entries)$/, enumerate, (_cx, { args }) => args[0]?.kind === "name" && !args[0].local]],
   definition,
 };

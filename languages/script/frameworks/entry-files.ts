@@ -1,6 +1,7 @@
-/** The files that a tool loads because of where they lie, or because package.json names them. */
+/** The files that a tool loads because of where they lie, or because package.json or a pattern names them. */
+import picomatch from "picomatch";
 import type { Framework } from "../../evaluator/framework.ts";
-import { upward } from "../../evaluator/paths.ts";
+import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { throughImport } from "../../evaluator/public-api.ts";
 import type { Wiring } from "../../evaluator/wiring.ts";
@@ -11,7 +12,7 @@ import { asObject, stringsIn } from "../link/manifests.ts";
 import { fileOfTarget } from "../link/modules.ts";
 import { dependsOn, packageIn } from "../link/packages.ts";
 import { namedTargets } from "../link/public-api.ts";
-import { WHOLE_EXPORT, exportName } from "../vocabulary.ts";
+import { GLOBS_KEY, WHOLE_EXPORT, exportName, loadedGlobs } from "../vocabulary.ts";
 import { methodsIn } from "./callbacks.ts";
 
 /** In a package that depends on one of `tools`, the `exports` of the files at `paths` are run from outside. */
@@ -40,12 +41,13 @@ const CONVENTIONS: readonly Convention[] = [
   [TANSTACK, /(^|\/)routes\//, /^(Server)?Route$/, "a page of TanStack Router"],
   [REMIX, /^app\/(routes\/|(root|routes|entry\.\w+)\.\w+$)/, OF_REMIX, "a page of Remix or React Router"],
   ["expo-router", /^(src\/)?app\//, /^(default|ErrorBoundary|unstable_settings)$/, "a page of Expo Router"],
+  ["react-email", /^(src\/)?emails\/(?!(.*\/)?_)/, DEFAULT, "a template of React Email"],
   ["gatsby", /^(gatsby-\w+\.\w+$|src\/(pages|templates)\/)/, ALL, "loaded by Gatsby"],
   ["@docusaurus/core", /^src\/(pages|theme)\//, DEFAULT, "a page of Docusaurus"],
 ];
 
 const CONFIGURATION =
-  /(^|\/)([^/]+\.conf(ig)?(\.[\w-]+)?|\.\w+rc|\.storybook\/\w+|(gulp|Grunt|knex)file)\.[cm]?[jt]sx?$/;
+  /(^|\/)([^/]+\.conf(ig)?(\.[\w-]+)?|\.\w+rc|\.storybook\/\w+|(gulp|Grunt|knex|plop)file)\.[cm]?[jt]sx?$/;
 
 function enterExports(w: Wiring, names: RegExp, reason: string): void {
   const { cx, file } = w;
@@ -86,15 +88,32 @@ function namedFiles(cx: Linker, file: Outline, folder: string): Map<Decl, string
   );
 }
 
+/** A pattern that begins with an alias is matched against the end of a path. */
+function globMatcher(cx: Linker, folder: string): (path: string) => boolean {
+  const own = (paths: readonly string[]): string[] => paths.filter((path) => packageOf(cx, path) === folder);
+  const globs = cx.index.published(GLOBS_KEY, own).flatMap((holder) =>
+    loadedGlobs.of(holder).flatMap((glob) => {
+      if (/^[./]/.test(glob)) return fromFolder(glob[0] === "/" ? folder : folderOf(holder.file.path), glob);
+      return /^[@~$#]\w*\/[^*]/.test(glob) ? glob.replace(/^[^/]+/, "**") : [];
+    }),
+  );
+  return picomatch(globs.filter(Boolean));
+}
+
+const packageOf = (cx: Linker, path: string): string | undefined =>
+  upward(folderOf(path)).find((each) => packageIn(cx, each));
+
 function file(w: Wiring): void {
   const { cx, file: outline } = w;
   if (CONFIGURATION.test(outline.path)) enterExports(w, DEFAULT, "the configuration of a tool");
-  const folder = upward(folderOf(outline.path)).find((each) => packageIn(cx, each));
+  const folder = packageOf(cx, outline.path);
   if (folder === undefined) return;
   const path = outline.path.slice(folder ? folder.length + 1 : 0);
   for (const [tools, paths, exports, reason] of CONVENTIONS)
     if (paths.test(path) && tools.split(" ").some((tool) => dependsOn(cx, folder, tool)))
       enterExports(w, exports, reason);
+  if (cx.memo.cachedIn(cx.project, "globs", folder, () => globMatcher(cx, folder))?.(outline.path))
+    enterExports(w, DEFAULT, "loaded by a pattern");
   const named = cx.memo.cachedIn(cx.project, "named files", `${outline.language} ${folder}`, () =>
     namedFiles(cx, outline, folder),
   );

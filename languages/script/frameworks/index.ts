@@ -13,8 +13,9 @@ import { next } from "./next.ts";
 import { redux, zustand } from "./stores.ts";
 import { svelte } from "./svelte.ts";
 import { vue } from "./vue.ts";
+import { vuex } from "./vuex.ts";
 
 const SERVERS = [express, koa, fastify, autoload, hono, nest, next, svelteKit, nuxt, astro, remix];
-const FRONT_ENDS = [vue, svelte, angular, zustand, redux, callbacks, entryFiles];
+const FRONT_ENDS = [vue, vuex, svelte, angular, zustand, redux, callbacks, entryFiles];
 
 export const frameworks: readonly Framework[] = [...SERVERS, clients, ...FRONT_ENDS, grpc];

@@ -6,9 +6,12 @@ import { memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, firstDecl, found, instanceOf, isTyped } from "../../evaluator/values.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
-import { NONE, Space } from "../../facts/model.ts";
+import type { Wiring } from "../../evaluator/wiring.ts";
+import * as E from "../../facts/expr.ts";
+import { NONE, Space, type Decl, type Expr } from "../../facts/model.ts";
 import { NOT_KNOWN } from "../link/standard-types.ts";
 import { THIS } from "../vocabulary.ts";
+import { methodsIn } from "./callbacks.ts";
 
 const FILE = "vue.d.ts";
 
@@ -40,7 +43,7 @@ declare function defineComponent<T>(options: T): T;
 declare function defineNuxtComponent<T>(options: T): T;
 declare function defineAsyncComponent<M>(load: () => Promise<M>): M["default"];
 declare function defineProps<T>(): T;
-declare function withDefaults<T>(props: T, defaults: T): T;
+declare function withDefaults<T>(props: T): T;
 declare function defineModel<T>(): Ref<T>;
 declare function defineExpose<T>(members: T): void;
 `;
@@ -90,6 +93,19 @@ function result(cx: Linker, { callee, args }: Call): Maybe {
   return stubOf(cx, "StoreDefinition", store);
 }
 
+function enterHooks(w: Wiring, values: readonly Expr[]): void {
+  for (const method of values.flatMap((value) => methodsIn(w.cx, value))) w.entry(method, "in a mixin or a directive of Vue");
+}
+
+/** A component runs the hooks of its mixins, and those of a directive such as `vFocus`. */
+function definition(decl: Decl, w: Wiring): void {
+  if (!w.file.path.endsWith(".vue") || decl.parent !== w.file.root) return;
+  if (/^v[A-Z]/.test(decl.name)) enterHooks(w, decl.values);
+  const [self] = decl.kind === "function" ? decl.values : NONE;
+  if (self?.kind !== "member" || self.name !== THIS) return;
+  enterHooks(w, ["mixins", "extends", "directives"].map((option) => E.member(self.object, option, Space.Value)));
+}
+
 export const vue: Framework = {
   name: "vue",
   signs: { imports: /^(vue|pinia)$/, paths: /\.vue$/ },
@@ -97,4 +113,6 @@ export const vue: Framework = {
   stubs: { of: /^(package:(vue|pinia|vue-demi|@vue\/[\w-]+)\.)?\w+$/, file: FILE, text },
   member,
   result,
+  calls: [[/^(directive|mixin)$/, ({ expr }, w) => enterHooks(w, expr.args)]],
+  definition,
 };

@@ -108,6 +108,9 @@ function declaredModule(cx: Linker, from: string, specifier: string): Decl | und
 const ignoresExports = ({ config }: Importer): boolean =>
   /^(node(10)?|commonjs)$/.test(optionOf(config, "moduleResolution") || optionOf(config, "module"));
 
+/** The modules that SvelteKit and Nuxt provide. */
+const VIRTUAL = /^(\$(app|env)\/|\$service-worker$|#(app|components)$)/;
+
 function packageModule(cx: Linker, from: string, specifier: string, importer: Importer): Maybe {
   if (isBuiltin(specifier) || specifier.startsWith("node:")) return external(specifier);
   // Deno takes `jsr:@a/b@^1/c` from the workspace, if that has the package.
@@ -117,7 +120,7 @@ function packageModule(cx: Linker, from: string, specifier: string, importer: Im
     const declared = declaredModule(cx, from, specifier);
     if (declared) return staticOf(declared);
     // No package can have a name such as `@/a` or `~/a`: it is an alias that the manifests do not explain.
-    return /^(@[^/]|\w)/.test(specifier) ? external(PACKAGE_MARK + specifier) : undefined;
+    return /^(@[^/]|\w)/.test(specifier) || VIRTUAL.test(specifier) ? external(PACKAGE_MARK + specifier) : undefined;
   }
   // Finding an entry takes dozens of tries where it is not built, and every package of a workspace asks for it.
   const file = cx.memo.cachedIn(cx.project, "entries", `${importer.key} ${folder} ${subpath}`, () =>
