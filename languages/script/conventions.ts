@@ -5,7 +5,8 @@ import { AMBIENT, IN_EXPRESSION } from "./vocabulary.ts";
 /** A global interface may add to one of the host's, and what is in `declare module` or `declare global` is another's. */
 const describesOutside = (decl: Decl): boolean =>
   (decl.kind === "interface" && has(decl, AMBIENT)) ||
-  enclosing(decl.parent, (scope) => has(scope, AMBIENT) || (scope.kind === "namespace" && scope.name === "")) !== undefined;
+  enclosing(decl.parent, (scope) => has(scope, AMBIENT) || (scope.kind === "namespace" && scope.name === "")) !==
+    undefined;
 
 const PACKAGE = /^package\.json$/;
 

@@ -88,7 +88,8 @@ const unusedSymbols = defineView({
     FROM symbols s
     JOIN files f USING (path) ${WITH_BODIES}
     ANTI JOIN used ON used.id = s.id
-    ANTI JOIN (SELECT parent_id FROM symbols SEMI JOIN used USING (id)) member ON member.parent_id = s.id
+    ANTI JOIN (SELECT parent_id FROM symbols SEMI JOIN used USING (id)) member
+      ON member.parent_id = s.id AND s.kind <> 'function'
     ANTI JOIN (SELECT target_id FROM relations SEMI JOIN used ON used.id = source_id WHERE kind = 'declare') declared
       ON declared.target_id = s.id
     ANTI JOIN (

@@ -5,11 +5,19 @@ import { stringIn, type Walk } from "./walk.ts";
 
 function globsOf({ tree }: Walk, callee: string, [first, second]: readonly Node[]): string[] {
   if (callee === "import" || callee === "require") {
-    const glob = tree.type(first) === "template_string" ? tree.text(first).slice(1, -1).replace(/\$\{[^}]*\}/g, "*") : "";
+    const glob =
+      tree.type(first) === "template_string"
+        ? tree
+            .text(first)
+            .slice(1, -1)
+            .replace(/\$\{[^}]*\}/g, "*")
+        : "";
     // What is put in may have slashes, and may bring the ending. A hole at the start could mean any file.
     return /^[^*]+\/[^/]*\*/.test(glob) ? [glob.replace(/\/\*/, "/**/*")] : [];
   }
-  const written = (tree.type(first) === "array" ? tree.children(first) : [first]).flatMap((each) => stringIn(tree, each) ?? []);
+  const written = (tree.type(first) === "array" ? tree.children(first) : [first]).flatMap(
+    (each) => stringIn(tree, each) ?? [],
+  );
   const below = callee !== "require.context" ? "" : tree.text(second) === "false" ? "/*" : "/**/*";
   return written.filter((glob) => glob[0] !== "!").map((glob) => glob + below);
 }

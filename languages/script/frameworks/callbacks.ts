@@ -151,6 +151,9 @@ function handOver({ expr }: Site, w: Wiring): void {
 export const callbacks: Framework = {
   name: "callbacks",
   signs: { paths: /^/ },
-  calls: [[/^/, handOver, takesObjects], [/^(keys|values|entries)$/, enumerate, (_cx, { args }) => args[0]?.kind === "name" && !args[0].local]],
+  calls: [
+    [/^/, handOver, takesObjects],
+    [/^(keys|values|entries)$/, enumerate, (_cx, { args }) => args[0]?.kind === "name" && !args[0].local],
+  ],
   definition,
 };

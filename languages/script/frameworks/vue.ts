@@ -94,7 +94,8 @@ function result(cx: Linker, { callee, args }: Call): Maybe {
 }
 
 function enterHooks(w: Wiring, values: readonly Expr[]): void {
-  for (const method of values.flatMap((value) => methodsIn(w.cx, value))) w.entry(method, "in a mixin or a directive of Vue");
+  for (const method of values.flatMap((value) => methodsIn(w.cx, value)))
+    w.entry(method, "in a mixin or a directive of Vue");
 }
 
 /** A component runs the hooks of its mixins, and those of a directive such as `vFocus`. */
@@ -103,7 +104,10 @@ function definition(decl: Decl, w: Wiring): void {
   if (/^v[A-Z]/.test(decl.name)) enterHooks(w, decl.values);
   const [self] = decl.kind === "function" ? decl.values : NONE;
   if (self?.kind !== "member" || self.name !== THIS) return;
-  enterHooks(w, ["mixins", "extends", "directives"].map((option) => E.member(self.object, option, Space.Value)));
+  enterHooks(
+    w,
+    ["mixins", "extends", "directives"].map((option) => E.member(self.object, option, Space.Value)),
+  );
 }
 
 export const vue: Framework = {

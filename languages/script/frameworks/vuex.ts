@@ -43,7 +43,9 @@ function named({ cx, file }: Wiring, group: string, path: string): Decl | undefi
   const paths = namespace
     ? [`${store}/modules/${namespace}`, `${store}/${namespace}`]
     : [store, ...cx.index.filesIn(store), ...cx.index.filesIn(`${store}/modules`)];
-  const all = new Set(paths.flatMap((each) => moduleAt(cx, each) ?? []).flatMap((m) => memberIn(cx, m, group, name) ?? []));
+  const all = new Set(
+    paths.flatMap((each) => moduleAt(cx, each) ?? []).flatMap((m) => memberIn(cx, m, group, name) ?? []),
+  );
   return own ?? (all.size === 1 ? [...all][0] : undefined);
 }
 
