@@ -53,7 +53,10 @@ function calledSymbol(cx: Linker, { named, constructed, choice }: Call): Decl | 
   const holder = named?.kind === "found" ? named.decls[0]! : undefined;
   const isHeld = holder?.id !== undefined && (!isFunction(holder) || has(holder, Flag.Property));
   if (fn?.id !== undefined && !(fn.file.isPrelude && isHeld)) return fn;
-  return holder && isFunction(holder) && !fn && !has(holder, Flag.Property) ? undefined : holder;
+  // Stubs leave overloads out, so a call that fits none of a stub's is still outside the project.
+  return holder && isFunction(holder) && !fn && !has(holder, Flag.Property) && !holder.file.isPrelude
+    ? undefined
+    : holder;
 }
 
 function kindOf(written: RefKind, target: Decl): RefKind {

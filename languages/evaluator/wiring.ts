@@ -221,12 +221,12 @@ export class Wiring {
       });
   }
 
-  /** Takes back what this file has said of some middleware under a prefix, for a later call that narrows it. */
-  withdrawMiddleware(code: Decl, prefix: string): void {
-    const at = this.rows.findLastIndex(
-      (row) => row.kind === "middleware" && row.target_id === code.id && row.url === prefix,
+  /** Takes back that some middleware runs for all of a router's routes, for a later call that narrows it. */
+  withdrawMiddleware({ id }: Decl): void {
+    const kept = this.rows.filter(
+      ({ kind, target_id, url }) => kind !== "middleware" || target_id !== id || url !== "",
     );
-    if (at >= 0) this.rows.splice(at, 1);
+    this.rows.splice(0, Infinity, ...kept);
   }
 
   request({ method = "ANY", url, name, through, isGuess = false, protocol = "http" }: Request): void {

@@ -4,6 +4,7 @@ export const conventions: Conventions = {
   settings: /^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties)$/,
   tools: [toolFile("Checkstyle", "linting", /^checkstyle\.xml$/)],
   protocols: /^(toString|equals|hashCode|compareTo|next)$/,
+  selfStanding: /^serialVersionUID$/,
   // As for beans, `getFirstName` stands for `firstName`, and `getURL` for `URL`.
   propertyName: ({ decl, visibility }) =>
     visibility === "private"

@@ -120,9 +120,11 @@ test("Mockito and AssertJ give back the types that they were given", () =>
     //- MailTest.java
     import static org.assertj.core.api.Assertions.assertThat;
     import static org.mockito.BDDMockito.*;
+    import static org.other.Checks.*;
     import org.mockito.*;
     class MailTest {
       void check(Mail mail, java.util.List<Mail> all) {
+        expect("a").send(1); // calls: external
         verify(mail, times(2)).send(anyString()); // calls: external, text
         doThrow(new Error()).doNothing().when(spy(mail)).send(anyInt()); // calls: external, number
         then(mock(Mail.class)).should().send(eq("a")); // calls: external, text

@@ -99,6 +99,11 @@ test("each application has its own settings and middleware", async () => {
     //- mail/src/main/java/Mail.java
     ${WEB}
     ${BOOT} @RestController class Mail { @PostMapping("/send") void send() {} }
+    //- mail/pom.xml
+    <dependency><groupId>shop</groupId><artifactId>audit</artifactId></dependency>
+    //- audit/build.gradle
+    //- audit/src/main/java/Audit.java
+    @org.springframework.stereotype.Component class Audit implements jakarta.servlet.Filter { void doFilter() {} }
     //- common/src/main/java/Log.java
     import org.springframework.stereotype.Component;
     @Component class Log extends org.springframework.web.filter.OncePerRequestFilter { void doFilterInternal() {} }
@@ -106,7 +111,7 @@ test("each application has its own settings and middleware", async () => {
   expect(routes).toEqual([
     "GET /shop/v2/admin/users -> Admin.users [Errors.handle, Guard.preHandle, Log.doFilterInternal]",
     "GET /shop/v2/items -> Items.list [Items.load, Log.doFilterInternal]",
-    "POST /send -> Mail.send [Log.doFilterInternal]",
+    "POST /send -> Mail.send [Audit.doFilter, Log.doFilterInternal]",
   ]);
   expect(requests).toEqual(["ItemsTest.lists -> GET /shop/v2/items"]);
 });
@@ -223,6 +228,27 @@ test("entry points and events", async () => {
     "Jobs.pay -> shop.Paid",
     "shop.Event -> Jobs.hear",
   ]);
+});
+
+test("what reflection calls is not unused, and the rest is", async () => {
+  const { sql } = await indexed(`
+    //- Shop.java
+    ${WEB}
+    import java.util.*;
+    class Tag { public String getText() {} }
+    class Pet { List<Tag> tags; public void setName(String name) {} public void feed() {} }
+    class Inner { public int getCount() {} }
+    @jakarta.persistence.Entity class Row { static final long serialVersionUID = 1; public int getKey() {} }
+    @jakarta.validation.Constraint @interface Valid { Class<?>[] groups(); int most(); int value(); int least(); }
+    @RestController class Pets {
+      @GetMapping("/") List<Pet> list(@Valid(most = 1) Inner[] none, @Valid(2) int page) { Optional.of("a").map(this::count); }
+      int count(String name) {}
+      int count(Tag tag) {}
+    }
+    class Idle { public int getSize() {} }
+  `);
+  const unused = await sql("SELECT qualified_name FROM unused_symbols ORDER BY 1");
+  expect(unused.flat()).toEqual(["Idle", "Idle.getSize", "Pet.feed", "Pets.count", "Valid.least"]);
 });
 
 test("a change to a script, a template or a mapper's XML selects the tests that run it", async () => {

@@ -144,6 +144,18 @@ export const VERSIONS_BY_LANGUAGE = {
       "package k; class Base {}",
     ],
     "j/Box.java": ['package j; class Box extends Base { void fill() { put("a"); } }'],
+    "j/pom.xml": ["<project>spring mybatis</project>", "<project></project>"],
+    "j/src/main/resources/application.yml": ["server.servlet.context-path: /shop\n", "boxes: /crates\n", DELETED],
+    "j/src/main/resources/BoxMapper.xml": ['<mapper namespace="j.BoxMapper"><select id="count"/></mapper>', DELETED],
+    "j/src/main/java/BoxMapper.java": ["package j; interface BoxMapper { Crate count(); }"],
+    "j/src/main/java/Crate.java": [
+      "package j; @lombok.Data class Crate { Box box; }",
+      "package j; import org.springframework.web.bind.annotation.*; @ControllerAdvice class Crate { @InitBinder Box getBox() {} }",
+    ],
+    "j/src/main/java/Boxes.java": [
+      'package j; import org.springframework.web.bind.annotation.*; @RestController class Boxes { @GetMapping("${boxes:/boxes}") void list(Crate crate) { crate.getBox().fill(); } }',
+      DELETED,
+    ],
   },
   rust: {
     "Cargo.toml": ['[package]\nname = "crate"\n', DELETED],

@@ -141,6 +141,11 @@ function stringLiteral(b: Builder, node: Node): Expr {
 function annotation(b: Builder, node: Node): Expr {
   const [name, list] = b.tree.children(node);
   const type = typeExpr(b, name);
+  for (const arg of b.tree.children(list)) {
+    const key = b.tree.field(arg, "key");
+    if (key !== undefined) b.member(type, key, METHODS);
+    else b.use(E.member(type, "value", METHODS), arg, METHODS, "value");
+  }
   return list === undefined ? type : E.bareCall(type, readAll(b, list, expression), false);
 }
 

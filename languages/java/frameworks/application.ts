@@ -2,38 +2,61 @@
  * Which Spring Boot application a file belongs to, and what that application's settings say.
  *
  * A repository may hold several, each in a module of its own, and a filter of one does not run for another's routes. A
- * module without an application belongs to the only one, or else is taken to be shared by all.
+ * module without an application belongs to those whose build files depend on it, or else to all.
  */
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { unlessThrown } from "../../../project/failures.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { textsOf, type Term } from "../../evaluator/terms.ts";
-import { EVERY_ROUTER, type Router } from "../../evaluator/wiring.ts";
+import type { Router } from "../../evaluator/wiring.ts";
 import { HOLE, type Outline } from "../../facts/model.ts";
+import { baseNameOf, folderOf } from "../../facts/keys.ts";
+import { BUILD_FILES } from "../manifests.ts";
 import { annotatedKey } from "../vocabulary.ts";
 
 /** With its last slash. */
 export const moduleOf = (path: string): string => /^(.*?\/)??(?=src\/)/.exec(path)?.[0] ?? "";
 
-/** The module of the application; undefined for a shared one. */
-export function applicationOf(cx: Linker, file: Outline): string | undefined {
+const buildFileOf = (cx: Linker, module: string): string =>
+  BUILD_FILES.map((name) => cx.index.manifest(module + name) ?? "").join("\n");
+
+const DEPENDENCY = /<dependency>(?:(?!<\/dependency>)[^])*?<artifactId>\s*([\w.-]+)|\bproject\b[^\n]*?:([\w.-]+)["']/g;
+
+/** A module, and those that it is built with. A dependency is taken to have the name of its folder. */
+const modulesOf = (cx: Linker, application: string): ReadonlySet<string> =>
+  cx.memo.cachedIn(cx.project, "modules of", application, () => {
+    const all = BUILD_FILES.flatMap((name) => cx.index.manifestsNamed(name)).map(folderOf);
+    const modules = new Set([application]);
+    for (const module of modules)
+      for (const [, artifact, project] of buildFileOf(cx, module).matchAll(DEPENDENCY))
+        for (const folder of all) if (baseNameOf(folder) === (artifact ?? project)) modules.add(`${folder}/`);
+    return modules;
+  })!;
+
+/** The modules of the applications that a file is a part of. There is at least one. */
+export function applicationsOf(cx: Linker, file: Outline): readonly string[] {
   const own = moduleOf(file.path);
-  return cx.memo.cachedIn(cx.project, "application", own, () => {
-    let modules: string[] = [];
+  return cx.memo.cachedIn(cx.project, "applications", own, () => {
+    let all: string[] = [];
     cx.index.published(annotatedKey("SpringBootApplication"), (paths) => {
-      modules = [...new Set(paths.filter((path) => !path.includes("src/test/")).map(moduleOf))];
+      all = [...new Set(paths.filter((path) => !path.includes("src/test/")).map(moduleOf))];
       return [];
     });
-    return modules.includes(own) ? own : modules.length === 1 ? modules[0] : undefined;
-  });
+    if (all.includes(own)) return [own];
+    if (all.length < 2) return [all[0] ?? ""];
+    const users = all.filter((application) => modulesOf(cx, application).has(own));
+    return users.length > 0 ? users : all.slice(0, MOST_APPLICATIONS);
+  })!;
 }
 
-export const routerOf = (cx: Linker, file: Outline): Router => ({ key: `spring ${applicationOf(cx, file) ?? "*"}` });
+const MOST_APPLICATIONS = 16;
 
-/** The routes that a file's middleware runs for. */
-export const routersServed = (cx: Linker, file: Outline): Router =>
-  applicationOf(cx, file) === undefined ? EVERY_ROUTER : routerOf(cx, file);
+/** The routers that a file's middleware runs for. Its routes are in the first. */
+export const routersOf = (cx: Linker, file: Outline): Router[] =>
+  applicationsOf(cx, file).map((module) => ({ key: `spring ${module}` }));
+
+export const routerOf = (cx: Linker, file: Outline): Router => routersOf(cx, file)[0]!;
 
 /** The documents of a YAML file, as far as they can be read. The parser is slow to load, and few projects need it. */
 export function yamlDocuments(text: string): unknown[] {
@@ -84,7 +107,8 @@ interface Settings {
 
 /** What holds if the application is started without options. */
 export function settingsOf(cx: Linker, file: Outline): Settings {
-  const module = applicationOf(cx, file) ?? moduleOf(file.path);
+  // Without Spring Boot, or with its class out of sight, each module is on its own.
+  const module = applicationsOf(cx, file)[0] || moduleOf(file.path);
   return cx.memo.cachedIn(cx.project, "spring settings", module, () => {
     const read = (paths: readonly string[]): Setting[] =>
       paths.flatMap((path) => settingsIn(path, cx.index.manifest(path)!)).map(([key, value]) => [relaxed(key), value]);

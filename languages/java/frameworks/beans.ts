@@ -17,7 +17,7 @@ import {
   ownLineage,
   qualifiedName,
 } from "./annotations.ts";
-import { applicationOf, moduleOf, settingsFiles, settingsOf } from "./application.ts";
+import { applicationsOf, moduleOf, settingsFiles, settingsOf } from "./application.ts";
 
 const named = (names: string): RegExp =>
   new RegExp(`^(org\\.(springframework|aspectj)|javax|jakarta)\\.[\\w.]+\\.(${names})$`);
@@ -58,13 +58,14 @@ const OF_STARTING = /^(Application(Ready|Started)|ContextRefreshed)Event$/;
  * A test that loads an application runs code that it never names. It sends two events: `load`, which the application's
  * class and settings hear, and, unless it loads only a slice, `start`, which all that makes a bean hears.
  */
-const eventOf = (w: Wiring, what: "load" | "start"): string => `${what} ${applicationOf(w.cx, w.file) ?? "*"}`;
+const eventsOf = (w: Wiring, what: "load" | "start"): string[] =>
+  applicationsOf(w.cx, w.file).map((module) => `${what} ${module || "."}`);
 
 function testsContext(type: Decl, w: Wiring): void {
   const { cx, file } = w;
   const isWhole = inheritedAnnotation(cx, type, WHOLE_TEST);
   if (!isWhole && !inheritedAnnotation(cx, type, SLICE_TEST)) return;
-  for (const event of [eventOf(w, "load"), ...(isWhole ? [eventOf(w, "start"), "start *"] : [])]) w.emit(event);
+  for (const event of [...eventsOf(w, "load"), ...(isWhole ? eventsOf(w, "start") : [])]) w.emit(event);
   const profiles = itemsAt(cx, inheritedAnnotation(cx, type, PROFILES), "value", "profiles").flatMap((each) =>
     textsOf(cx, each),
   );
@@ -97,7 +98,7 @@ function listen(w: Wiring, method: Decl, events: readonly Maybe[]): void {
   for (const event of events) {
     const [own] = ownLineage(w.cx, event);
     if (own) w.listen(qualifiedName(own), method);
-    else if (isA(w.cx, event, OF_STARTING)) w.listen(eventOf(w, "start"), method);
+    else if (isA(w.cx, event, OF_STARTING)) onStart(w, method);
   }
 }
 
@@ -123,17 +124,19 @@ function readMethod(method: Decl, w: Wiring): void {
 
 /** A test's own beans are loaded only by the tests that name them. */
 function onStart(w: Wiring, code: Decl): void {
-  if (!has(w.file.root, Flag.Test)) w.listen(eventOf(w, "start"), code);
+  if (!has(w.file.root, Flag.Test)) for (const event of eventsOf(w, "start")) w.listen(event, code);
 }
 
 function readClass(type: Decl, w: Wiring): void {
   const { cx, file } = w;
   if (has(file.root, Flag.Test)) return testsContext(type, w);
   if (annotationsOf(cx, type, APPLICATION).length > 0) {
-    w.listen(eventOf(w, "load"), type);
+    for (const event of eventsOf(w, "load")) w.listen(event, type);
     const resources = `${moduleOf(file.path)}src/main/resources/`;
     for (const path of [...settingsOf(cx, file).paths, resources]) w.loads(type, path);
   }
+  if (isA(cx, selfOf(cx, type), /^(SpringBootServlet|WebApplication|\w+DispatcherServlet)Initializer$/))
+    w.entry(type, "a servlet container starts it");
   if (annotationsOf(cx, type, COMPONENT).length > 0)
     for (const constructor of cx.index.members(type, CONSTRUCTOR)) if (constructor.id) onStart(w, constructor);
   for (const { path, line } of registered(cx)?.get(qualifiedName(type)) ?? []) {

@@ -18,8 +18,9 @@ import {
   ownLineage,
   type Annotation,
 } from "./annotations.ts";
-import { applicationOf, contextPath, moduleOf, routerOf, urlsOf, withSettings } from "./application.ts";
+import { applicationsOf, contextPath, moduleOf, routerOf, urlsOf, withSettings } from "./application.ts";
 import { generatedMapping, type Mapping } from "./openapi.ts";
+import { exposeProperties, typesOf } from "./properties.ts";
 
 const MAPPING =
   /^org\.springframework\.web\.(bind|service)\.annotation\.(Request|Http|Get|Post|Put|Patch|Delete)(Mapping|Exchange)$/;
@@ -78,17 +79,18 @@ function advises(cx: Linker, advice: Annotation, controller: Decl): boolean {
 
 /** The methods that prepare a controller's model, bind its arguments or handle its exceptions. */
 function middlewareOf(cx: Linker, controller: Decl): Decl[] {
-  const application = applicationOf(cx, controller.file);
+  const [application] = applicationsOf(cx, controller.file);
   const advices = ["ControllerAdvice", "RestControllerAdvice"]
     .flatMap((name) => cx.index.published(annotatedKey(name)))
-    .filter(
-      (type) => !has(type.file.root, Flag.Test) && [undefined, application].includes(applicationOf(cx, type.file)),
-    )
+    .filter((type) => !has(type.file.root, Flag.Test) && applicationsOf(cx, type.file).includes(application!))
     .filter((type) => annotationsOf(cx, type, ADVICE).some((advice) => advises(cx, advice, controller)));
   return [controller, ...advices]
     .flatMap((type) => allMethods(cx, type))
     .filter((method) => inheritedAnnotation(cx, method, AROUND_HANDLERS) && !inheritedAnnotation(cx, method, MAPPING));
 }
+
+const exposeHandled = (w: Wiring, type: Decl, isHandler: (method: Decl) => boolean): void =>
+  exposeProperties(w, typesOf(w.cx, allMethods(w.cx, type).filter(isHandler)), "a property of a request or a response");
 
 export function controllerRoutes(decl: Decl, w: Wiring): void {
   const { cx, file } = w;
@@ -96,6 +98,8 @@ export function controllerRoutes(decl: Decl, w: Wiring): void {
     !!inheritedAnnotation(cx, type, CONTROLLER) ||
     (annotationsOf(cx, type, COMPONENT).length > 0 && !!mappingOf(w, type));
   const [type, handlers] = handlersAt(cx, decl, "controller", isController);
+  if (decl === type && isConcrete(type) && isController(type))
+    exposeHandled(w, type, (method) => !!(mappingOf(w, method) ?? inheritedAnnotation(cx, method, AROUND_HANDLERS)));
   for (const handler of handlers) {
     const own = mappingOf(w, handler) ?? generatedMapping(cx, handler);
     if (!own) continue;
@@ -134,6 +138,8 @@ function resourceRoutes(decl: Decl, w: Wiring): void {
   const { cx, file } = w;
   const pathOf = (annotation: Annotation | undefined): string => urlsOf(cx, file, itemsAt(cx, annotation, "value"))[0]!;
   const [type, handlers] = handlersAt(cx, decl, "resource", (each) => !!inheritedAnnotation(cx, each, PATH));
+  if (decl === type && isConcrete(type) && inheritedAnnotation(cx, type, PATH))
+    exposeHandled(w, type, (method) => !!inheritedAnnotation(cx, method, VERB));
   for (const handler of handlers) {
     const verb = inheritedAnnotation(cx, handler, VERB);
     if (!verb) continue;

@@ -1,4 +1,5 @@
 /** Filters and interceptors, as the middleware of Spring's routes. */
+import { joinUrl } from "../../../schema/urls.ts";
 import { evaluate, typeOf } from "../../evaluator/evaluate.ts";
 import type { CallRule } from "../../evaluator/framework.ts";
 import { selfOf } from "../../evaluator/members.ts";
@@ -17,7 +18,7 @@ import type { Maybe } from "../../evaluator/values.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
 import { HOLE, type Decl } from "../../facts/model.ts";
 import { allMethods, annotationsOf, isA, itemsAt, ownLineage } from "./annotations.ts";
-import { contextPath, routersServed, urlsOf } from "./application.ts";
+import { contextPath, routersOf, urlsOf } from "./application.ts";
 
 const FILTER = /^(\w*Filter|GenericFilterBean|(Request|Response)BodyAdvice(Adapter)?)$/;
 const INTERCEPTOR = /^((Async)?HandlerInterceptor(Adapter)?|WebRequestInterceptor)$/;
@@ -34,13 +35,10 @@ function hooksOf(cx: Linker, value: Maybe): Decl[] {
 /** A pattern counts up to its first wildcard. */
 function install(w: Wiring, value: Maybe, patterns: readonly Term[] = []): void {
   const { cx, file } = w;
+  const prefixes = urlsOf(cx, file, patterns).map((url) => url.replaceAll(HOLE, "{}").replace(/[^/]*\{.*/, ""));
   for (const hook of hooksOf(cx, value))
-    for (const url of urlsOf(cx, file, patterns))
-      w.middleware(
-        { ...routersServed(cx, file), prefix: contextPath(cx, file) },
-        hook,
-        url.replaceAll(HOLE, "{}").replace(/[^/]*\{.*/, ""),
-      );
+    for (const router of routersOf(cx, file))
+      for (const prefix of prefixes) w.middleware(router, hook, prefix && joinUrl(contextPath(cx, file), prefix));
 }
 
 /** Spring Boot installs every bean that is a filter. An interceptor must be registered. */
@@ -70,7 +68,7 @@ function narrow(site: Site, w: Wiring): void {
   let link = receiverOf(site);
   while (link && isCall(link) && calledName(link) !== "addInterceptor") link = receiverOf(link);
   const value = link && isCall(link) ? evaluate(w.cx, argumentOf(link, 0)?.expr) : undefined;
-  for (const hook of hooksOf(w.cx, value)) w.withdrawMiddleware(hook, contextPath(w.cx, w.file));
+  for (const hook of hooksOf(w.cx, value)) w.withdrawMiddleware(hook);
   install(
     w,
     value,

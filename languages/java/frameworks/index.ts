@@ -2,6 +2,7 @@ import type { Framework } from "../../evaluator/framework.ts";
 import { jaxRs } from "./controllers.ts";
 import { grpc } from "./grpc.ts";
 import { mybatis } from "./mybatis.ts";
+import { properties } from "./properties.ts";
 import { restAssured } from "./requests.ts";
 import { spring } from "./spring.ts";
 import { springData } from "./spring-data.ts";
@@ -13,6 +14,7 @@ export const frameworks: readonly Framework[] = [
   jaxRs,
   restAssured,
   mybatis,
+  properties,
   mockito,
   assertj,
   grpc,

@@ -3,7 +3,8 @@ import type { Framework } from "../../evaluator/framework.ts";
 import type { Wiring } from "../../evaluator/wiring.ts";
 import { Lines } from "../../facts/lines.ts";
 import type { Decl } from "../../facts/model.ts";
-import { qualifiedName } from "./annotations.ts";
+import { allMethods, qualifiedName } from "./annotations.ts";
+import { exposeProperties, typesOf } from "./properties.ts";
 
 const TAG = /<!--[^]*?-->|<(mapper|select|insert|update|delete)\s[^>]*?\b(?:namespace|id)\s*=\s*["']([^"']+)/g;
 
@@ -14,6 +15,7 @@ function statements(type: Decl, w: Wiring): void {
     const text = index.manifest(path) ?? "";
     const [mapper, ...tags] = [...text.matchAll(TAG)].filter(([, name]) => name);
     if (mapper?.[2] !== qualifiedName(type)) continue;
+    exposeProperties(w, typesOf(w.cx, allMethods(w.cx, type)), "a property that MyBatis reads or fills");
     const lines = new Lines(text);
     for (const tag of tags)
       for (const method of index.members(type, tag[2]!)) w.loads(method, path, lines.lineAt(tag.index));

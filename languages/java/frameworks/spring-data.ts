@@ -56,8 +56,9 @@ interface RestOperations {
   <T> T getForObject(Object url, Class<T> type, Object... values); <T> ResponseEntity<T> getForEntity(Object url, Class<T> type, Object... values);
   ${each("post patch", "<T> T #ForObject(Object url, Object body, Class<T> type, Object... values);")}
   <T> ResponseEntity<T> postForEntity(Object url, Object body, Class<T> type, Object... values);
-  <T> ResponseEntity<T> exchange(Object url, Object method, Object body, Class<T> type, Object... values);
+  <T> ResponseEntity<T> exchange(Object request, Class<T> type); <T> ResponseEntity<T> exchange(Object url, Object method, Object body, Class<T> type, Object... values);
 }
+class MockMvc { ResultActions perform(Object request); } interface ResultActions { ${each("andExpect andExpectAll andDo", "ResultActions #(Object... what);")} }
 class RestTemplate implements RestOperations {} class TestRestTemplate implements RestOperations {}
 interface ObjectProvider<T> extends Iterable<T> { ${each("getObject getIfAvailable getIfUnique", "T #(Object... how);")} void ifAvailable(Consumer<T> action); Stream<T> stream(); Stream<T> orderedStream(); }
 interface BeanFactory { <T> T getBean(Class<T> type, Object... args); <T> T getBean(String name, Class<T> type); <T> Map<String, T> getBeansOfType(Class<T> type); }

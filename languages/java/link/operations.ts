@@ -8,23 +8,26 @@ import type { Linker } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
 import { asStatic, declOf, external, found, isTyped, substitute, unionOf } from "../../evaluator/values.ts";
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
-import { NUMBERS, SOMETHING_OUTSIDE, standardName, unboxed } from "./overloads.ts";
+import { NUMBERS, SOMETHING_OUTSIDE, sameParameters, standardName, unboxed } from "./overloads.ts";
 import { onDemand } from "./packages.ts";
 import { ARRAY, CONSTRUCTOR, METHODS, type Op } from "../vocabulary.ts";
 
 export const constructors = constructorsNamed(CONSTRUCTOR);
 
-/** The overload that a method reference means, if the number of parameters that it must take leaves only one. */
+/** The overload that a method reference means, if the parameters that it must take leave only one. */
 function referenced(cx: Linker, operand: Expr, fn: Decl): Meaning {
   const named = lookUp(cx, operand);
   const type = valueOf(cx, named);
   const methods = type?.kind === "static" ? constructors(cx, type) : named;
   if (methods?.kind !== "found" || methods.decls.length === 1) return methods;
-  const arity = asCallable(cx, expectedOf(cx, fn))?.decls[0]!.params.length;
+  const expected = asCallable(cx, expectedOf(cx, fn));
+  const arity = expected?.decls[0]!.params.length;
   const takesReceiver = (decl: Decl): boolean =>
     methods.receiver?.kind === "static" && decl.kind === "method" && !has(decl, Flag.Static);
   const fitting = methods.decls.filter((decl) => decl.params.length + Number(takesReceiver(decl)) === arity);
-  return fitting.length === 1 ? found(fitting, methods.env, methods.receiver) : undefined;
+  const takesSame = (decl: Decl): boolean => sameParameters(cx, decl, expected!.decls[0]!, methods.env, expected!.env);
+  const meant = fitting.length > 1 ? fitting.filter(takesSame) : fitting;
+  return meant.length === 1 ? found(meant, methods.env, methods.receiver) : undefined;
 }
 
 export const isInterface = (type: Value): boolean => declOf(type)?.kind === "interface";

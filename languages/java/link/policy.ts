@@ -18,7 +18,17 @@ import {
 import { builtin, declaredIn } from "../../evaluator/names.ts";
 import type { Linker, Policy } from "../../evaluator/policy.ts";
 import type { Callable, Env, Maybe, Meaning, Typed, Value } from "../../evaluator/values.ts";
-import { callable, chain, declOf, external, firstDecl, firstOf, found, isTyped } from "../../evaluator/values.ts";
+import {
+  callable,
+  chain,
+  declOf,
+  external,
+  firstDecl,
+  firstOf,
+  found,
+  isTyped,
+  lastName,
+} from "../../evaluator/values.ts";
 import { commonType, constructors, element, isInterface, operate } from "./operations.ts";
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
 import { outsideWildcards, packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
@@ -62,7 +72,10 @@ const objectMethod = (cx: Linker, name: string): Meaning =>
 
 /** A name that no scope declares comes from `java.lang`, a wildcard import, an ancestor outside the project, or starts a package's. */
 function global(cx: Linker, file: Outline, name: string, space: number): Meaning {
-  if (space === METHODS) return objectMethod(cx, name);
+  if (space === METHODS) {
+    const isImported = outsideWildcards(cx, file).some((container) => isCapitalized(lastName(container)));
+    return objectMethod(cx, name) ?? (isImported ? external(name) : undefined);
+  }
   if ((space & Space.Type) === 0) return undefined;
   if (!isCapitalized(name)) return packageNamed(name, file);
   const mayBeConstant = space & Space.Value && name === name.toUpperCase();
