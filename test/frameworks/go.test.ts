@@ -192,7 +192,7 @@ test("chi: Route, Group, With and Mount, of a router that is returned, embedded 
   const { routes } = await wiredGo(`
     //- main.go
     package main
-    import ("net/http"; "github.com/go-chi/chi/v5")
+    import ("net/http"; "path"; "github.com/go-chi/chi/v5")
     type Admin struct { *chi.Mux }
     type Shop struct { router chi.Router }
     func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
@@ -203,8 +203,15 @@ test("chi: Route, Group, With and Mount, of a router that is returned, embedded 
     func posts(r chi.Router) { r.Method("PUT", "/{id:[0-9]{1,3}}", http.HandlerFunc(show)) }
     func newAdmin() *Admin { a := &Admin{chi.NewRouter()}; a.Get("/stats", show); return a }
     func newShop() *Shop { r := chi.NewRouter(); r.Get("/cart", show); return &Shop{router: r} }
+    type Blog struct { http.Handler }
+    func newBlog() *Blog { b := &Blog{}; r := chi.NewRouter(); r.Get("/feed", show); b.Handler = r; return b }
+    func add(outer chi.Router, at string, h http.Handler) {
+      at = path.Join("/v2", at)
+      outer.Group(func(r chi.Router) { r.Mount(at, h) })
+    }
     func main() {
       r := chi.NewRouter()
+      add(r, "/blog", newBlog())
       r.Route("/api", func(r chi.Router) {
         r.Group(func(r chi.Router) { r.Use(auth); r.Mount("/users", users()) })
         r.Route("/posts", posts)
@@ -214,9 +221,11 @@ test("chi: Route, Group, With and Mount, of a router that is returned, embedded 
     }`);
   expect(routes).toEqual([
     "ANY /shop/{} -> Shop.ServeHTTP",
+    "ANY /v2/blog/{} -> none",
     "GET /admin/stats -> show",
     "GET /api/users/ -> show [auth, paged]",
     "GET /shop/cart -> show",
+    "GET /v2/blog/feed -> show",
     "PUT /api/posts/{id} -> show",
   ]);
 });

@@ -70,6 +70,11 @@ test("actix-web: attributes, scopes, resources and configurations", async () => 
     fn config(cfg: &mut web::ServiceConfig) {
       cfg.service(web::resource("/item").route(web::put().to(save)).route(web::route().guard(guard::Delete()).to(save)));
       more(cfg);
+      globbed::add(cfg);
+    }
+    mod globbed {
+      use actix_web::web::*;
+      pub fn add(cfg: &mut ServiceConfig) { cfg.service(scope("/glob").route("", get().to(super::save))); }
     }
     fn main() {
       HttpServer::new(|| App::new()
@@ -81,6 +86,7 @@ test("actix-web: attributes, scopes, resources and configurations", async () => 
     "ANY /api/rest/{tail} -> save",
     "DELETE /api/item -> save",
     "GET /admin/users/{id} -> show [auth]",
+    "GET /api/glob -> save",
     "GET /api/users/{id} -> show",
     "GET /both -> both",
     "HEAD /both -> both",

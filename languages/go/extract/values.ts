@@ -1,10 +1,11 @@
 /** The values that only frameworks want: what functions return, and what is assigned after a declaration. */
 import { sum } from "../../common/texts.ts";
+import { firstOf } from "../../evaluator/values.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { addMember, enclosing, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { AT_CALLERS, REGISTRATIONS, op, signatureShape } from "../vocabulary.ts";
+import { AT_CALLERS, REGISTRATIONS, op, opOf, signatureShape } from "../vocabulary.ts";
 import { isWrittenOut, variablesOf } from "./variables.ts";
 
 /** What is returned is in the outline, so it is kept only for the results that may be part of a route or a request. */
@@ -38,7 +39,7 @@ export function keepAsserted(b: Builder, type: Expr | undefined, value: Expr | u
   if (type?.kind === "member" && value) b.store(E.instance(type), value);
 }
 
-const STARTS_ANEW = /^(Group|Subrouter|NewRequest\w*|Sprintf)$/;
+const STARTS_ANEW = /^(Group|Subrouter|NewRequest\w*|Sprintf|Join\w*)$/;
 
 /**
  * A local has its first value. Where a URL, a group or a request takes the place of another, as in
@@ -58,22 +59,24 @@ export function keepAssigned(b: Builder, node: Node, statement: Node, target: Ex
 
 const REGISTERS =
   /^(handle\w*|\w*routes?|methods?(func)?|mount|use|add|match|any|all|get|post|put|patch|delete|head|options)$/i;
+const MAKES_URL = /^(Group|Path\w*|Sprintf|Join\w*)$/;
 const MOST_DEPTH = 6;
 
-function dependsOnText(b: Builder, fn: Decl, expr: Expr, depth: number = 0): boolean {
-  const depends = (part: Expr): boolean => depth < MOST_DEPTH && dependsOnText(b, fn, part, depth + 1);
-  if (expr.kind === "text") return expr.holes.some(depends);
-  if (expr.kind === "member") return depends(expr.object);
-  if (expr.kind === "call")
-    return (
-      depends(expr.callee) ||
-      (/^(Group|Path\w*|Sprintf|Join\w*)$/.test(E.nameOf(expr.callee)) && expr.args.some(depends))
-    );
-  if (expr.kind !== "name") return false;
-  const home = enclosing(expr.scope, (scope) => b.locals.find(scope, expr.name) !== undefined);
-  const local = home && b.locals.find(home, expr.name);
-  if (local?.kind === "parameter") return local.parent === fn && E.nameOf(local.type) === "string";
-  return local?.values.some(depends) ?? false;
+/** The function that is given a string from which a URL, or a group, is made. */
+function giverOf(b: Builder, parts: readonly Expr[], depth: number = 0): Decl | undefined {
+  return firstOf(depth < MOST_DEPTH ? parts : [], (expr) => {
+    if (expr.kind === "text") return giverOf(b, expr.holes, depth + 1);
+    if (expr.kind === "member") return giverOf(b, [expr.object], depth + 1);
+    if (expr.kind === "call")
+      return giverOf(b, [expr.callee, ...(MAKES_URL.test(E.nameOf(expr.callee)) ? expr.args : [])], depth + 1);
+    const name = expr.kind === "name" ? expr.name : "";
+    const home = name ? enclosing(b.scope, (scope) => b.locals.find(scope, name) !== undefined) : undefined;
+    const local = home && b.locals.find(home, name);
+    const first = opOf(local?.values[0]);
+    const variable = first?.name === "again" && first.variable.kind === "decl" ? first.variable.decl : local;
+    if (variable?.kind === "parameter") return E.nameOf(variable.type) === "string" ? variable.parent : undefined;
+    return local && giverOf(b, local.values, depth + 1);
+  });
 }
 
 /**
@@ -82,9 +85,9 @@ function dependsOnText(b: Builder, fn: Decl, expr: Expr, depth: number = 0): boo
  */
 export function keepRegistration(b: Builder, call: CallExpr): void {
   const name = b.importsFramework ? E.nameOf(call.callee) : "";
-  const fn = REGISTERS.test(name) ? enclosing(b.scope, isFunction) : undefined;
-  if (!fn || (call.args.length < 2 && !/^(Use|Methods)$/.test(name))) return;
-  if (![call.callee, ...call.args.slice(0, 2)].some((part) => dependsOnText(b, fn, part))) return;
+  if (!REGISTERS.test(name) || (call.args.length < 2 && !/^(Use|Methods)$/.test(name))) return;
+  const fn = giverOf(b, [call.callee, ...call.args.slice(0, 2)]);
+  if (!fn || !b.symbols.has(fn)) return;
   call.flags |= AT_CALLERS;
   addMember(fn, b.local("", { value: call }), REGISTRATIONS);
 }

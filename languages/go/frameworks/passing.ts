@@ -11,7 +11,7 @@ import { Space, type Decl, type Expr } from "../../facts/model.ts";
 import { implementations } from "../link/interfaces.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { servedBy, wrapsHandlers } from "./handlers.ts";
-import { ANY_ROUTER, calleeOf, declaredRouter, routersOf } from "./routers.ts";
+import { ANY_ROUTER, calleeOf, declaredRouter, handlerVariable, routersOf } from "./routers.ts";
 
 const MAY_TAKE_ROUTER = /\.(\w*Mux|\w*Route\w+|Engine|Echo|Group|App|Handler)\b.*→/;
 
@@ -42,6 +42,8 @@ function passing(site: Site, w: Wiring): void {
 
 /** A router that is made here is mounted wherever its new home is. Any other lends that home its own place. */
 function stored(w: Wiring, target: Expr, value: Term): void {
+  for (const home of handlerVariable(w.cx, target))
+    for (const router of servedBy(w, value).routers) w.mount(home, router);
   for (const home of declaredRouter(w.cx, ANY_ROUTER, target))
     for (const router of routersOf(w, ANY_ROUTER, value)) {
       if (!router.prefix && sourcesOf(w.cx, value).every(isCall)) w.mount(home, router);

@@ -101,6 +101,13 @@ export function declaredRouter(cx: Linker, names: RegExp, expr: Expr): Router[] 
   return decl && !isFunction(decl) ? [{ key: routerKey(cx, decl) }] : [];
 }
 
+/**
+ * The key of a variable that may hold any handler. A router that is put there is mounted in it as a guess, which holds
+ * only if the variable is mounted somewhere itself.
+ */
+export const handlerVariable = (cx: Linker, expr: Expr): Router[] =>
+  declaredRouter(cx, /^net\/http\.Handler$/, expr).map(({ key }) => ({ key, isGuess: true }));
+
 const MOST_LINKS = 50;
 
 /** The routers that a value may be, of the libraries whose `names` are given. */

@@ -1,10 +1,18 @@
 /** The rules that Go's routers share. Each library adds its own words for a route. */
-import { evaluate, lookUp } from "../../evaluator/evaluate.ts";
+import { evaluate } from "../../evaluator/evaluate.ts";
 import type { CallRule } from "../../evaluator/framework.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { parameterRouter, routerKey } from "../../evaluator/routers.ts";
-import { symbolOf } from "../../evaluator/targets.ts";
-import { argumentOf, beside, calledName, oneOrMany, receiverOf, textsOf, type Term } from "../../evaluator/terms.ts";
+import {
+  argumentOf,
+  beside,
+  calledName,
+  oneOrMany,
+  receiverOf,
+  sourcesOf,
+  textsOf,
+  type Term,
+} from "../../evaluator/terms.ts";
 import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, HOLE, NONE, has, type CallExpr, type Decl } from "../../facts/model.ts";
@@ -15,6 +23,7 @@ import {
   asMiddleware,
   calleeOf,
   grouped,
+  handlerVariable,
   routersOf,
   urlOf,
   useInGroup,
@@ -41,11 +50,11 @@ export interface Registration {
   readonly prefix?: string;
 }
 
-/** A handler may hand its requests on to a router: see `handingOn`. A parameter may be given one: see `passing`. */
+/** A handler may hand its requests on to a router, and a variable may be given one: see `passing.ts`. */
 function routersBehind(cx: Linker, { routers, handler }: Served, term: Term | undefined): readonly Router[] {
-  const parameter = term && symbolOf(lookUp(cx, term.expr));
-  const behind: Decl | undefined = parameter?.kind === "parameter" ? parameter : handler;
-  return routers.length > 0 || !behind ? routers : [{ key: routerKey(cx, behind) }];
+  if (routers.length > 0) return routers;
+  const variables = sourcesOf(cx, term).flatMap(({ expr }) => handlerVariable(cx, expr));
+  return handler ? [{ key: routerKey(cx, handler) }, ...variables] : variables;
 }
 
 /** A route, or a mount if its handler is a router. */
@@ -53,13 +62,14 @@ export function register(w: Wiring, router: Router, route: Registration): void {
   const { url, prefix, middleware = [] } = route;
   const served = servedBy(w, route.handler);
   const around = [...middleware.map(asMiddleware), ...served.middleware];
+  const isUnknown = url.includes(HOLE) && !/\w/.test(url);
   const isTree = /(\{\*[\w*]*\}|\/)$/.test(url);
   for (const inner of isTree || served.routers.length > 0 ? routersBehind(w.cx, served, route.handler) : []) {
     const isRelative = prefix !== undefined && served.stripped === undefined;
     w.mount(isRelative ? router : { ...router, prefix: "" }, inner, served.stripped ?? prefix);
     if (served.routers.length > 0) for (const code of around) w.middleware(inner, code);
   }
-  if (served.routers.length === 0 && url !== HOLE)
+  if (served.routers.length === 0 && !isUnknown)
     w.route(router, { ...route, handler: served.handler, middleware: around });
 }
 

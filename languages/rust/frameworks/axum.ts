@@ -22,10 +22,10 @@ function route(router: Built, site: Site, w: Wiring): void {
       .flatMap((call) => (dialect.layers!.test(calledName(call)) ? middlewareIn(cx, argumentOf(call, 0)) : []));
   for (const url of textsOf(cx, argumentOf(site, 0)).filter((text) => text !== HOLE))
     calls.forEach((call, i) => {
-      const [name, variant] = calledName(call).split("_");
+      const [name] = calledName(call).split("_");
       const filters = name === "on" ? [methodOf(cx, argumentOf(call, 0)) ?? "ANY"] : [];
       const [method] = [...filters, name === "any" ? "ANY" : methodIn(name)];
-      const handler = variant === "service" ? undefined : handlerOf(cx, argumentOf(call, filters.length));
+      const handler = handlerOf(cx, argumentOf(call, filters.length));
       if (method) w.route(router, { methods: [method], url: dialect.urlOf(url), handler, middleware: layersFrom(i) });
     });
 }

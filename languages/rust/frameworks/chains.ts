@@ -5,7 +5,7 @@
  */
 import { joinUrl } from "../../../schema/urls.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
-import { evaluate, typeOf } from "../../evaluator/evaluate.ts";
+import { evaluate, lookUp } from "../../evaluator/evaluate.ts";
 import type { CallRule } from "../../evaluator/framework.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { routerKey } from "../../evaluator/routers.ts";
@@ -14,8 +14,9 @@ import { sourcesOf, termOf, textsOf, type Term } from "../../evaluator/terms.ts"
 import { declOf } from "../../evaluator/values.ts";
 import type { Code, Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, enclosing, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
-import { opOf } from "../vocabulary.ts";
+import { Flag, WILDCARD, enclosing, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
+import { moduleAround } from "../link/modules.ts";
+import { opOf, usedPath } from "../vocabulary.ts";
 
 export const isInTest = (decl: Decl | undefined): boolean => !!enclosing(decl, (scope) => has(scope, Flag.Test));
 
@@ -23,6 +24,23 @@ export const isInTest = (decl: Decl | undefined): boolean => !!enclosing(decl, (
 export function calleeOf(cx: Linker, { expr }: Term): Decl | undefined {
   const fn = expr.kind === "call" ? resolveCall(cx, expr)?.choice?.signature.decl : undefined;
   return fn?.file.isPrelude ? undefined : fn;
+}
+
+/** Like `isFrom`. A name that nothing declares may also come by a glob, as after `use actix_web::web::*`. */
+export function isNamed(cx: Linker, expr: Expr | undefined, names: RegExp): boolean {
+  if (!expr || isFrom(cx, expr, names)) return expr !== undefined;
+  let [first, path] = [expr, ""];
+  for (;;) {
+    const op = opOf(first);
+    if (op?.name === "associated") first = op.callee;
+    else if (first.kind === "generic") first = first.base;
+    else if (first.kind === "decl" && first.decl.kind === "parameter" && first.decl.type) first = first.decl.type;
+    else if (first.kind === "member") [first, path] = [first.object, `.${first.name}${path}`];
+    else break;
+  }
+  if (first.kind !== "name" || lookUp(cx, first)) return false;
+  const globs = cx.index.members(moduleAround(first.scope), WILDCARD);
+  return globs.some((glob) => names.test(`${usedPath.of(glob).replaceAll("::", ".")}.${first.name}${path}`));
 }
 
 export interface Chain {
@@ -115,10 +133,10 @@ function prefixOf(cx: Linker, dialect: Dialect, root: Term, depth: number = 0): 
     const prefix = prefixOf(cx, dialect, chainOf(cx, termOf(returned)).root, depth + 1);
     if (prefix !== undefined) return prefix;
   }
-  if (isCall(root) && dialect.prefixed && isFrom(cx, root.expr.callee, dialect.prefixed))
+  if (isCall(root) && dialect.prefixed && isNamed(cx, root.expr.callee, dialect.prefixed))
     return dialect.urlOf(textsOf(cx, argumentOf(root, 0))[0]!);
   const named = isCall(root) && !calleeOf(cx, root) ? root.expr.callee : root.expr;
-  return isFrom(cx, named, dialect.routers) ? "" : undefined;
+  return isNamed(cx, named, dialect.routers) ? "" : undefined;
 }
 
 export function routerOf(w: Wiring, dialect: Dialect, term: Term | undefined): Built | undefined {
@@ -167,10 +185,7 @@ export const returning =
 /** Follows routers into the project's functions, which add to them or else put them inside their own. */
 export function passing(dialect: Dialect): CallRule {
   const takers = (cx: Linker, call: CallExpr): Decl[] =>
-    (calleeOf(cx, termOf(call))?.params ?? []).filter((parameter) => {
-      const type = typeOf(cx, parameter);
-      return type?.kind === "external" && dialect.routers.test(type.name);
-    });
+    (calleeOf(cx, termOf(call))?.params ?? []).filter(({ type }) => isNamed(cx, type, dialect.routers));
   function read(site: Site, w: Wiring): void {
     const { cx } = w;
     const fn = calleeOf(cx, site)!;
@@ -179,7 +194,7 @@ export function passing(dialect: Dialect): CallRule {
     for (const parameter of takers(cx, site.expr)) {
       const given = routerOf(w, dialect, argumentOf(site, fn.params.indexOf(parameter) - fn.params.length));
       const key = routerKey(cx, parameter);
-      if (given && isFrom(cx, parameter.type, /ServiceConfig$/)) w.mount(given, { key });
+      if (given && isNamed(cx, parameter.type, /ServiceConfig$/)) w.mount(given, { key });
       else if (given) w.mount({ key, isGuess: true }, { key: given.whole });
     }
   }
