@@ -134,6 +134,15 @@ export const VERSIONS_BY_LANGUAGE = {
     "pkg/file.go": ["package pkg\ntype File struct{}\nfunc Open() *File { return nil }\n"],
     "pkg/close.go": ["package pkg\nfunc (f *File) Close() {}\n", "package pkg\n", DELETED],
     "pkg/hook.go": ["package pkg\nvar hook = Open\nfunc Run() { hook() }\n"],
+    "web/routes.go": [
+      'package web\nimport "github.com/go-chi/chi/v5"\nfunc Serve() { r := chi.NewRouter(); r.Mount(base, users()); get(r, "/own", show) }\n',
+      "package web\n",
+    ],
+    "web/base.go": ['package web\nconst base = "/v1"\n', 'package web\nconst base = "/v2"\n', DELETED],
+    "web/users.go": [
+      'package web\nimport "github.com/go-chi/chi/v5"\nfunc show() {}\nfunc users() chi.Router { r := chi.NewRouter(); r.Get("/users", show); return r }\nfunc get(r chi.Router, path string, h any) { r.Get(path, h) }\n',
+      'package web\nimport "github.com/go-chi/chi/v5"\nfunc show() {}\nfunc users() chi.Router { return nil }\nfunc get(r chi.Router, path string, h any) { r.Put("/x"+path, h) }\n',
+    ],
     "pkg/set.go": [DELETED, "package pkg\nfunc Unset() { hook = nil }\n"],
     "main.go": ['package main\nimport "example.com/m/pkg"\nfunc main() { pkg.Open().Close() }\n'],
   },
@@ -163,6 +172,14 @@ export const VERSIONS_BY_LANGUAGE = {
       "mod pump;\n#[cfg(test)]\nmod props;\nfn start() { pump::Pump::new().run(); }\n",
       "fn start() { pump::Pump::new(); }\n",
       "#[cfg(test)]\nmod pump;\n",
+    ],
+    "site/Cargo.toml": ['[package]\nname = "site"\n[dependencies]\naxum = "0.8"\n', '[package]\nname = "site"\n'],
+    "site/src/lib.rs": [
+      'mod users;\nuse axum::Router;\nfn app() -> Router { users::add(Router::new().nest("/v1", users::all())) }\n',
+    ],
+    "site/src/users.rs": [
+      'use axum::{Router, routing::get};\nfn show() {}\npub fn all() -> Router { Router::new().route("/users", get(show)) }\npub fn add(r: Router) -> Router { r.route("/", get(show)) }\n',
+      'use axum::Router;\npub fn all() -> u8 { 0 }\npub fn add(r: Router) -> Router { Router::new().nest("/v2", r) }\n',
     ],
     "src/props.rs": ["pub fn sample() {}\n"],
     "src/pump/valve.rs": ["pub fn open() {}\n", DELETED],

@@ -40,7 +40,10 @@ function roleOf(cx: Linker, { expr }: Term): "handler" | "middleware" | undefine
   const type = evaluate(cx, expr);
   const fn = asCallable(cx, type)?.decls[0];
   if (fn && wrapsHandlers(fn)) return "middleware";
-  if (fn) return /(Request|ResponseWriter|Context|Ctx)[^→]*→/.test(signatureShape.of(fn)) ? "handler" : undefined;
+  if (fn)
+    return /(Request|ResponseWriter|(?<!context\.)Context|Ctx)[^→]*→/.test(signatureShape.of(fn))
+      ? "handler"
+      : undefined;
   // Of what a dependency returns no type is known, and only its own arguments can show what it is.
   const isOutside = type?.kind === "external" ? /Handle|StripPrefix/.test(type.name) : type === undefined;
   return isOutside || servingMethod(cx, type) || isFrom(cx, expr, ANY_ROUTER) ? "handler" : undefined;
@@ -63,7 +66,7 @@ function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
     .filter((arg) => roleOf(cx, arg) === "handler")
     .map((arg) => servedBy(w, arg, depth + 1))
     .findLast(isSomething);
-  if (!inner) return { ...NOTHING, handler: own };
+  if (!inner) return roleOf(cx, call) === "handler" ? { ...NOTHING, handler: own } : NOTHING;
   const around = [...(/^Then/.test(calledName(call)) ? chained(cx, receiverOf(call), 0) : []), ...args];
   const isStripped = isFrom(cx, callee, /^net\/http\.StripPrefix$/);
   return {
