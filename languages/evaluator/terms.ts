@@ -157,10 +157,7 @@ class Search {
       let texts = [first!];
       for (const [i, part] of parts.entries()) {
         const fillings = this.texts(beside(source, holes[i] ?? E.UNKNOWN), depth + 1);
-        // An empty string between two slashes is the default of a variable, and not what it holds by then.
-        const filled = (head: string, filling: string): string =>
-          head + (filling === "" && head.endsWith("/") && part.startsWith("/") ? HOLE : filling) + part;
-        texts = texts.flatMap((head) => fillings.map((filling) => filled(head, filling))).slice(0, MOST_TEXTS);
+        texts = texts.flatMap((head) => fillings.map((filling) => head + filling + part)).slice(0, MOST_TEXTS);
       }
       return texts;
     });

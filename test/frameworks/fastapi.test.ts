@@ -104,7 +104,12 @@ test("routes are added by calls, lists, mounts and classes", async () => {
     "PATCH /api/notes/{key} -> Notes.edit [Timing, log]",
     "PUT /users/{id} -> Users.put [Timing]",
   ]);
-  expect(entries).toEqual(["missing: handles an exception", "start: runs as the application starts or stops"]);
+  expect(entries).toEqual([
+    "api: an application that a server runs",
+    "app: an application that a server runs",
+    "missing: handles an exception",
+    "start: runs as the application starts or stops",
+  ]);
 });
 
 const NOTES = `
@@ -178,4 +183,15 @@ test("routers that are passed to one function stay apart", async () => {
     def a(): ...
   `);
   expect(routes).toEqual(["GET /a -> a"]);
+});
+
+test("the empty default of a model's field is no part of a URL", async () => {
+  const { requests } = await wired(`${NOTES}
+    #- test_notes.py
+    from fastapi.testclient import TestClient
+    class Note:
+        key: str = ""
+    def test_save(client: TestClient, note: Note): client.post(f"/api/notes/{note.key}")
+  `);
+  expect(requests).toEqual(["test_save -> POST /api/notes/{key}"]);
 });

@@ -49,7 +49,7 @@ test("a registration replaces a blueprint's prefix, and nested ones add up", asy
     "POST /login -> login [log]",
     "PUT /api/files/{user}/{name} -> file [check, log]",
   ]);
-  expect(entries).toEqual(["missing: handles an exception"]);
+  expect(entries).toEqual(["create_app: an application that a server runs", "missing: handles an exception"]);
 });
 
 test("a class serves the verbs that it has", async () => {
@@ -120,6 +120,7 @@ test("the test client reaches routes by URL and by name", async () => {
     from app import app
     def test_url(web): web.open("/auth/login", method="POST")
     def test_name(web): web.get(url_for("auth.login"))
+    def test_verb(web): getattr(web, "post")("/auth/login")
     def log_in(client, cache):
         client.post("/auth/login")
         cache.get("/auth/login")
@@ -132,6 +133,7 @@ test("the test client reaches routes by URL and by name", async () => {
     "log_in ~> POST /auth/login",
     "test_name -> GET /auth/login",
     "test_url -> POST /auth/login",
+    "test_verb -> POST /auth/login",
   ]);
 });
 
@@ -173,4 +175,21 @@ test("a test asks for each URL of its cases", async () => {
     app = flask.Flask("app")
   `);
   expect(requests).toEqual(["test_one -> (/a)", "test_one -> (/b)", "test_two -> (/c)"]);
+});
+
+test("a plug-in registers its blueprint, and a module of settings is read whole", async () => {
+  const { routes, entries } = await wired(`
+    #- plugin.py
+    from flask import Blueprint
+    pages = Blueprint("pages", __name__)
+    @pages.get("/")
+    def home(): ...
+    def load(host):
+        host.register_blueprint(pages, url_prefix="/pages")
+        host.config.from_object("settings")
+    #- settings.py
+    SECRET_KEY = base = ""
+  `);
+  expect(routes).toEqual(["GET /pages/ -> home"]);
+  expect(entries).toEqual(["SECRET_KEY: a setting"]);
 });

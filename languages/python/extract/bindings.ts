@@ -197,6 +197,9 @@ export function assignment(w: Walk, node: Node): Expr {
           ? annotation(w, right)
           : operand(w, right);
     if (value.kind === "call" && /\bTypeVar$/.test(E.nameOf(value.callee))) value = typeVariable(w, right!, value);
+    // An empty default says nothing of what an instance holds. Only of a setting is it the value.
+    const isBlank = value.kind === "text" && value.text === "" && declared && variable?.kind === "field";
+    if (isBlank && !/[A-Z]|prefix|path|url/.test(variable.name)) value = E.plain(value);
     if (tree.type(left) !== "identifier") b.passed(value);
     if (isRebound) rebindGlobal(w, variable!, value, node);
     if (variable?.name === PLUGINS) importPlugins(w, variable, right);

@@ -88,6 +88,9 @@ function send(w: Wiring, client: Client, written: Term | undefined, request: Req
   }
 }
 
+const onlyText = (cx: Linker, term: Term | undefined): string | undefined =>
+  textsOf(cx, term).length === 1 ? textOf(cx, term) : undefined;
+
 function sent(site: Site, w: Wiring): void {
   const { cx } = w;
   if (site.decorated) return;
@@ -99,9 +102,20 @@ function sent(site: Site, w: Wiring): void {
   const url = argumentOf(site, takesMethod ? 1 : 0, "url") ?? keyword(site, "path");
   const given = argumentOf(site, takesMethod ? 0 : undefined, "method");
   const verb = VERBS.find((each) => site.name.startsWith(each));
-  const [first, other] = given ? textsOf(cx, given) : ["GET"];
-  const method = verb ?? (other === undefined && !first!.includes(HOLE) ? first : undefined);
+  const method = verb ?? (given ? onlyText(cx, given) : "GET");
   send(w, client, url, { method, protocol: site.name.endsWith("connect") ? "websocket" : "http" });
+}
+
+/** The `getattr(client, verb)` that a call's callee is, or that a local holds. */
+function lookedUp({ callee }: CallExpr): CallExpr | undefined {
+  const value = callee.kind === "decl" && callee.decl.kind === "local" ? callee.decl.values[0] : callee;
+  return value?.kind === "call" && E.nameOf(value.callee) === "getattr" && value.args.length > 1 ? value : undefined;
+}
+
+function sentByVerb(site: Site, w: Wiring): void {
+  const [object, verb] = lookedUp(site.expr)!.args.map((arg) => beside(site, arg));
+  const client = clientOf(w, object);
+  if (client) send(w, client, argumentOf(site, 0, "url"), { method: onlyText(w.cx, verb) });
 }
 
 /** `urlopen(url)`, or `urlopen(Request(url))`. A request with data is a `POST`. */
@@ -150,6 +164,7 @@ export const clients: Framework = {
   result,
   calls: [
     [new RegExp(`^((${VERBS.join("|")})(_json)?|request|stream|build_request|open|w(eb)?s(ocket)?_connect)$`), sent],
+    [/./, sentByVerb, (_cx, call) => lookedUp(call) !== undefined],
     [/^urlopen$/, opened],
     [/./, wrapped, (_cx, call) => firstArguments(call).some(isUrl)],
   ],

@@ -7,7 +7,7 @@ import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import { joinUrl } from "../../../schema/urls.ts";
 import type { CallExpr } from "../../facts/model.ts";
 import { dependenciesOf, provided } from "./depends.ts";
-import { VERBS, methodsIn, serve, verbsOf } from "./handlers.ts";
+import { VERBS, around, methodsIn, serve, verbsOf, wrap } from "./handlers.ts";
 import { classAt, decorating, keyword } from "./origins.ts";
 import { adding } from "./relayed.ts";
 
@@ -102,14 +102,18 @@ function include(site: Site, w: Wiring): void {
   const inners = routersOf(cx, dialect, isMount ? argumentOf(site, 1, "app") : argumentOf(site, 0, "router"));
   for (const outer of inners.length > 0 ? routersAt(w, site) : [])
     for (const inner of inners)
-      w.mount({ ...outer, middleware }, inner, urlOf(prefixes[0] ?? ""), textOf(cx, keyword(site, "name")));
+      w.mount(
+        { ...around(outer, inner), middleware },
+        inner,
+        urlOf(prefixes[0] ?? ""),
+        textOf(cx, keyword(site, "name")),
+      );
 }
 
 function hook(site: Site, code: Term | undefined, w: Wiring): void {
   for (const router of routersAt(w, site)) {
     if (site.name.endsWith("middleware"))
-      for (const each of [code, keyword(site, "dispatch"), keyword(site, "backend")])
-        w.middleware({ ...router, prefix: "" }, each);
+      for (const each of [code, keyword(site, "dispatch"), keyword(site, "backend")]) wrap(w, router, each);
     else if (!router.isGuess || /^(add_)?exception_handler$/.test(site.name))
       w.entry(code, site.name.includes("exception") ? ON_ERROR : LIFESPAN);
   }

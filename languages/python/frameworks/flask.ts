@@ -6,7 +6,7 @@ import { argumentOf, beside, calledName, isCall, isFrom, itemsOf, receiverOf } f
 import { sourcesOf, textOf, textsOf, type Term } from "../../evaluator/terms.ts";
 import { EVERY_ROUTER, type Route, type Site, type Wiring } from "../../evaluator/wiring.ts";
 import type { CallExpr } from "../../facts/model.ts";
-import { VERBS, methodsIn, serve, verbsOf } from "./handlers.ts";
+import { VERBS, around, methodsIn, serve, verbsOf, wrap } from "./handlers.ts";
 import { attributeIn, classAt, decorating, decoratorFrom, keyword, memberIn, registered } from "./origins.ts";
 import { adding } from "./relayed.ts";
 
@@ -50,7 +50,7 @@ function register(site: Site, w: Wiring): void {
     const own: Place = isCall(source) ? ownPlace(cx, source, isNamespace) : { prefix: "" };
     for (const outer of routersOf(cx, dialect, receiverOf(site)))
       for (const inner of routersOf(cx, dialect, source))
-        w.mount(outer, inner, given ?? own.prefix, renamed ? `${renamed}.` : own.name);
+        w.mount(around(outer, inner), inner, given ?? own.prefix, renamed ? `${renamed}.` : own.name);
   }
 }
 
@@ -59,7 +59,7 @@ function attach(w: Wiring, api: Term | undefined, site: Site): void {
   const { cx } = w;
   const apis = sourcesOf(cx, api).filter((each) => isCall(each) && isFrom(cx, each.expr.callee, API));
   for (const inner of apis.flatMap((each) => routersOf(cx, dialect, each)))
-    for (const outer of routersOf(cx, dialect, argumentOf(site, 0, "app"))) w.mount(outer, inner);
+    for (const outer of routersOf(cx, dialect, argumentOf(site, 0, "app"))) w.mount(around(outer, inner), inner);
 }
 
 function made(site: Site, w: Wiring): void {
@@ -111,7 +111,7 @@ function declare(site: Site, handler: Term | undefined, w: Wiring, first?: numbe
 function aroundRequests(site: Site, w: Wiring): void {
   for (const router of routersOf(w.cx, dialect, receiverOf(site))) {
     const isForAll = /(^|_)app_/.test(site.name) && !router.isGuess;
-    w.middleware(isForAll ? EVERY_ROUTER : { ...router, prefix: "" }, registered(site));
+    wrap(w, isForAll ? EVERY_ROUTER : router, registered(site));
   }
 }
 

@@ -1,7 +1,7 @@
 /** How Python's web frameworks hand a URL to a function, or to the methods of a class. */
 import type { Linker } from "../../evaluator/policy.ts";
 import { textsOf, type Term } from "../../evaluator/terms.ts";
-import type { Route, Router, Wiring } from "../../evaluator/wiring.ts";
+import type { Code, Route, Router, Wiring } from "../../evaluator/wiring.ts";
 import { HOLE, isFunction, type Decl } from "../../facts/model.ts";
 import { memberIn, textsIn } from "./origins.ts";
 
@@ -20,6 +20,14 @@ export function verbsOf(cx: Linker, view: Decl, list?: Term): Pick<Route, "metho
     const handler = allowed.length === 0 || allowed.includes(verb) ? memberIn(cx, view, verb) : undefined;
     return handler && isFunction(handler) ? [{ methods: [verb], handler }] : [];
   });
+}
+
+/** What takes in a router that is known to be one is a router too, even if nothing is seen to be passed for it. */
+export const around = (outer: Router, inner: Router): Router => (inner.isGuess ? outer : { ...outer, isGuess: false });
+
+/** Code that runs for all routes of a router, also for those that it was given in the function that made it. */
+export function wrap(w: Wiring, { key, earlier = [], isGuess = false }: Router, code: Code): void {
+  for (const each of [key, ...earlier]) w.middleware({ key: each, isGuess }, code);
 }
 
 /** A route for each URL that `written` may be. If nothing of that is known, the handler is only an entry point. */

@@ -9,6 +9,7 @@ import { grpc } from "./grpc.ts";
 import { packaging } from "./packaging.ts";
 import { pydantic } from "./pydantic.ts";
 import { pytest } from "./pytest.ts";
+import { servers } from "./servers.ts";
 import { alembic, sqlalchemy } from "./sqlalchemy.ts";
 import { tasks } from "./tasks.ts";
 
@@ -25,5 +26,6 @@ export const frameworks: readonly Framework[] = [
   commands,
   blinker,
   pytest,
+  servers,
   grpc,
 ];

@@ -1,5 +1,7 @@
 /** pydantic, and SQLModel's share of it: what makes a model, and the methods that it calls. */
 import type { Framework } from "../../evaluator/framework.ts";
+import { isFrom } from "../../evaluator/terms.ts";
+import * as E from "../../facts/expr.ts";
 import { isFunction } from "../../facts/model.ts";
 import { decoratorFrom } from "./origins.ts";
 import { inheriting, methods } from "./stubs.ts";
@@ -19,16 +21,17 @@ ${methods("validate_python validate_json validate_strings", "T")}
 def parse_obj_as[T](type: type[T], value) -> T: ...
 `;
 
+const MODEL = /^(pydantic\w*|sqlmodel)\.(\w+\.)*((Base|Root|Generic|SQL)Model|BaseSettings)$/;
 const HOOK = /^pydantic\.(\w+\.)*((field_|model_|root_)?validator|(field|model)_serializer|computed_field)$/;
 
 export const pydantic: Framework = {
   name: "pydantic",
   signs: { imports: /^(pydantic|sqlmodel)/ },
   stubs: { of: /^pydantic\.(\w+\.)?(TypeAdapter|parse_obj_as)$/, file: FILE, text },
-  member: inheriting(FILE, /^(pydantic\w*|sqlmodel)\.(\w+\.)*((Base|Root|Generic|SQL)Model|BaseSettings)$/),
+  member: inheriting(FILE, MODEL),
   definition(decl, w) {
     if (isFunction(decl) && decoratorFrom(w.cx, decl, HOOK)) w.entry(decl, "run by its pydantic model");
     const isConfig = decl.kind === "class" && decl.name === "Config" && decl.parent?.kind === "class";
-    if (isConfig && decl.parent!.bases.length > 0) w.entry(decl, "configures its pydantic model");
+    if (isConfig && isFrom(w.cx, E.decl(decl.parent!), MODEL)) w.entry(decl, "configures its pydantic model");
   },
 };
