@@ -28,7 +28,7 @@ export const VERSIONS_BY_LANGUAGE = {
       "import grpc\nclass CartServicer: pass\nclass CartStub:\n    def __init__(self, c): self.Get = c.unary_unary('/Cart/Get')\n",
     ],
     "rpc/server.py": [
-      "import cart_pb2_grpc as g\nclass Carts(g.CartServicer):\n    def Get(self, a, b): g.CartStub(a).Put(b)\n",
+      "import cart_pb2_grpc as g\nclass Carts(g.CartServicer):\n    def Get(self, a, b): g.CartStub(a).Put(g.CartStub(a).Get(b))\n",
       DELETED,
     ],
     "pytest.ini": [DELETED, "[pytest]\npythonpath = py\n"],
