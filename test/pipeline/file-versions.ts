@@ -31,6 +31,22 @@ export const VERSIONS_BY_LANGUAGE = {
       "import cart_pb2_grpc as g\nclass Carts(g.CartServicer):\n    def Get(self, a, b): g.CartStub(a).Put(g.CartStub(a).Get(b))\n",
       DELETED,
     ],
+    "web/pages.py": [
+      'from flask import Blueprint\npages = Blueprint("pages", __name__, url_prefix="/a")\n@pages.get("/b")\ndef home(): pass\n',
+      'from fastapi import APIRouter\npages = APIRouter(prefix="/c")\ndef home(): pass\ndef expose(app, url): app.add_url_rule(url, view_func=home)\n',
+      DELETED,
+    ],
+    "web/site.py": [
+      'import flask, pytest\nfrom pages import *\napp = flask.Flask("web.pages.home")\napp.register_blueprint(pages)\nexpose(app, "/c/b")\n' +
+        "@pytest.fixture\ndef client(): return app.test_client()\n",
+    ],
+    "web/conftest.py": ['pytest_plugins = ["web.site"]\n', ""],
+    "web/test_site.py": ['def test_home(client): client.get("/a/b"); client.get("/c/b")\n'],
+    "web/pyproject.toml": [
+      DELETED,
+      '[project.entry-points.pytest11]\nweb = "web.site"\n[project.scripts]\nweb = "pages:home"\n',
+    ],
+    "web/look.ipynb": ['{"cells": [{"source": ["from pages import home\\n", "home()"]}]}', '{"cells": [', DELETED],
     "pytest.ini": [DELETED, "[pytest]\npythonpath = py\n"],
     "setup.py": ['setup(package_dir={"forms": "py"})\n', 'setup(package_dir={"": "py"})\n', DELETED],
     "tools/random.py": ["def pick(): pass\n"],
