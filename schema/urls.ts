@@ -7,8 +7,15 @@ export const joinUrl = (head: string, tail: string): string =>
 /** A name and a password before a host. A password may hold any sign, so only its `@` and not being a port tell it. */
 const USER = /(?<=^[^/]*\/\/)([^/?#]*|[^/?#:]*:(?!(\d+|\{\})([/?#]|$))[^@]*)@/;
 
-/** A request's URL without the parts that may hold credentials: the user, the query and the fragment. */
-export const withoutSecrets = (url: string): string => url.replace(USER, "").replace(/[?#].*/s, "");
+/** A long segment with a run of letters and digits, as the key of a webhook is. */
+const KEY = /(?<=(^|[^/])\/)(?=[^/]{20})[^/]*?(?=[a-z\d]{12})[a-z]*\d[^/]*/gi;
+
+/** A request's URL without the parts that may hold credentials: the user, a key, the query and the fragment. */
+export const withoutSecrets = (url: string): string =>
+  url
+    .replace(USER, "")
+    .replace(/[?#].*/s, "")
+    .replace(KEY, "{}");
 
 /** Begins the URL of a request whose client may be given a base somewhere else. Unlike `{}`, it is not shown. */
 export const ANY_BASE = "{~}";

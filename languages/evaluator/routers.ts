@@ -29,7 +29,7 @@ export interface Dialect {
   made?(cx: Linker, call: Term<CallExpr>): Group;
   /** If a method of this name gives back its router, or a group of it: what it adds. */
   derived?(cx: Linker, call: Term<CallExpr>): Group | undefined;
-  /** Whether a parameter without a type may be a router, which it is if one is passed there. */
+  /** Whether a parameter whose type does not say so may be a router, which it is if one is passed there. */
   readonly isUntyped?: boolean;
 }
 
@@ -74,9 +74,7 @@ export function routersOf(cx: Linker, dialect: Dialect, term: Term | undefined, 
     const decl = expr.kind === "decl" && !isFunction(expr.decl) && expr.decl.kind !== "class" ? expr.decl : undefined;
     if (!decl) return [];
     if (isFrom(cx, expr, dialect.routers)) return [{ key: routerKey(cx, decl) }];
-    return dialect.isUntyped && decl.kind === "parameter" && !decl.type
-      ? [{ key: routerKey(cx, decl), isGuess: true }]
-      : [];
+    return dialect.isUntyped && decl.kind === "parameter" ? [{ key: routerKey(cx, decl), isGuess: true }] : [];
   });
 }
 
@@ -90,19 +88,24 @@ const NAME_OF_ROUTER = /app|rout|server|api|instance|blueprint|^(r|bp|fastify)$/
 const mayBeRouter = (arg: Expr): boolean =>
   arg.kind === "named" ? mayBeRouter(arg.value) : ["name", "decl", "member", "call"].includes(arg.kind);
 
+/** The arguments of a call that a function of the project may take as routers, each with its parameter. */
+function passedBy(cx: Linker, dialect: Dialect, call: CallExpr): [Expr, Decl][] {
+  const { args } = call;
+  const signature = args.some(mayBeRouter) ? resolveCall(cx, call)?.choice?.signature : undefined;
+  if (!signature || signature.decl.file.isPrelude) return [];
+  return args.flatMap((arg, i): [Expr, Decl][] => {
+    const parameter = mayBeRouter(arg) ? parameterFor(signature.params, args, i) : undefined;
+    const isTaken = parameter && (NAME_OF_ROUTER.test(parameter.name) || isFrom(cx, parameter.type, dialect.routers));
+    return isTaken ? [[arg, parameter]] : [];
+  });
+}
+
 /** The rule that follows routers into the project's functions. */
 export const passingRouters = (dialect: Dialect): CallRule => [
   /./,
   (site, w) => {
     const { cx } = w;
-    const { args } = site.expr;
-    const signature = args.some(mayBeRouter) ? resolveCall(cx, site.expr)?.choice?.signature : undefined;
-    if (!signature || signature.decl.file.isPrelude) return;
-    args.forEach((arg, i) => {
-      const parameter = parameterFor(signature.params, args, i);
-      if (!parameter || !mayBeRouter(arg)) return;
-      const isTyped = parameter.type && isFrom(cx, parameter.type, dialect.routers);
-      if (!isTyped && !NAME_OF_ROUTER.test(parameter.name)) return;
+    for (const [arg, parameter] of passedBy(cx, dialect, site.expr)) {
       const inner = { key: routerKey(cx, parameter) };
       for (const router of routersOf(cx, dialect, beside(site, arg))) {
         // A group gets a key of its own. To mount the parameter would mount every other router that is passed there.
@@ -111,6 +114,7 @@ export const passingRouters = (dialect: Dialect): CallRule => [
         if (isGroup) w.mount(router, group);
         w.share(isGroup ? group : router, inner);
       }
-    });
+    }
   },
+  (cx, call) => passedBy(cx, dialect, call).length > 0,
 ];

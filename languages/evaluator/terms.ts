@@ -90,8 +90,8 @@ class Search {
     const alias = expr.kind === "decl" && expr.decl.kind === "import" ? expr.decl.values[0] : undefined;
     if (alias?.kind === "member" && alias.object.kind !== "module") return this.sources({ ...term, expr: alias });
     const decl = symbolOf(lookUp(this.cx, expr));
-    const imported = !decl || decl.kind === "file" ? this.cx.policy.exportedValue?.(this.cx, expr) : undefined;
-    if (imported) return this.sources({ ...term, expr: imported });
+    const holder = !decl || decl.kind === "file" ? this.cx.policy.aliasOf?.(this.cx, expr) : undefined;
+    if (holder) return this.held(term, holder);
     return decl && !decl.file.isPrelude && !this.cx.isForeign(decl) ? this.held(term, decl) : [term];
   }
 

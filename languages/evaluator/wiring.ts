@@ -66,6 +66,8 @@ export interface Request {
   readonly url?: string;
   /** The name of a route, in place of the URL. */
   readonly name?: string;
+  /** The router that it is handed to, wherever that is mounted. Default: the whole application. */
+  readonly router?: Router;
   /** It is a request only if this function of the project sends one, itself or by a few calls. */
   readonly through?: Decl;
   /** Its client could as well be talking to another program. */
@@ -229,9 +231,9 @@ export class Wiring {
     this.rows.splice(0, Infinity, ...kept);
   }
 
-  request({ method = "ANY", url, name, through, isGuess = false, protocol = "http" }: Request): void {
+  request({ method = "ANY", url, name, router, through, isGuess = false, protocol = "http" }: Request): void {
     this.add("request", {
-      ...{ protocol, method: method.toUpperCase(), name: name ?? null },
+      ...{ protocol, method: method.toUpperCase(), name: name ?? null, router: router?.key ?? null },
       url: url === undefined ? null : withoutSecrets(spelled(url)),
       ...{ target_id: through ? this.idOf(through) : null, is_guess: isGuess },
     });

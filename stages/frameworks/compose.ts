@@ -9,6 +9,7 @@ export interface WholeRoute {
   /** The URL as `wiring` has it, which tells a parameter that takes all the rest. */
   readonly pattern: string;
   readonly middleware: readonly string[];
+  readonly steps: Way["steps"];
 }
 
 /** One way down to a router: each router on it with the prefix that it has there, the outermost first. */
@@ -130,6 +131,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
           last_line,
         },
         pattern,
+        steps: way.steps,
         middleware: [...new Set([...around, ...(middleware.get(placeOf(route)) ?? [])].map((each) => each.target_id!))],
       };
     }),

@@ -1,7 +1,16 @@
 /** Finds the routes that a request may reach. */
 import { groupBy, preferring } from "../../schema/group.ts";
 import type { RequestRow, WiringRow } from "../../schema/tables/frameworks.ts";
-import { ANY_BASE, UNSURE, costOfMatch, isLiteral, segmentsOf, shapeOf, withoutSecrets } from "../../schema/urls.ts";
+import {
+  ANY_BASE,
+  UNSURE,
+  costOfMatch,
+  isLiteral,
+  joinUrl,
+  segmentsOf,
+  shapeOf,
+  withoutSecrets,
+} from "../../schema/urls.ts";
 import type { WholeRoute } from "./compose.ts";
 
 /** A host without a dot, or whose end is not known, is on this machine or beside it. Any other is another's program. */
@@ -26,7 +35,8 @@ function addressOf(written: string): Address {
   const url = withoutSecrets(written)
     .replace(ANY_BASE, "")
     .replace(/%[sdv]|\{\w*\}/g, "{}")
-    .replace(/(\{\})+/g, "{}");
+    .replace(/(\{\})+/g, "{}")
+    .replace(/(?<=[^:])\/\/+/g, "/");
   const host = ORIGIN.exec(url)?.[1];
   const path = url.replace(ORIGIN, "");
   // In `https://example.com{}` and in `http://{}`, what is not known may be all the path.
@@ -45,7 +55,7 @@ interface Served {
 /** A route with and without each segment that may be left out. */
 function servedBy(route: WholeRoute): Served[] {
   let ways: string[][] = [[]];
-  for (const segment of segmentsOf(route.pattern)) {
+  for (const segment of segmentsOf(route.pattern.replace(/^\/\{\}(?=\w)/, "/{}/"))) {
     const isOptional = /^\{[^}]*\?\}$/.test(segment) && ways.length < 2 ** MOST_OPTIONAL_SEGMENTS;
     ways = [...ways.map((way) => [...way, segment]), ...(isOptional ? ways : [])];
   }
@@ -83,6 +93,8 @@ export class RouteMatcher {
   private readonly byEnd: Map<string, Served[]>;
   private readonly all: readonly Served[];
   private readonly byName: Map<string | null, WholeRoute[]>;
+  /** Where each router lies. */
+  private readonly prefixes: Map<string | null, string>;
   private readonly known = new Map<string, Match>();
 
   constructor(routes: readonly WholeRoute[]) {
@@ -91,6 +103,7 @@ export class RouteMatcher {
       segments.every((each) => !each.includes("{*")) && isLiteral(segments.at(-1) ?? "{}") ? segments.at(-1)! : "",
     );
     this.byName = groupBy(routes, ({ row }) => row.name);
+    this.prefixes = new Map(routes.flatMap(({ steps }) => steps.map(({ router, prefix }) => [router, prefix])));
   }
 
   private match(address: Address, { method, protocol }: WiringRow): Match {
@@ -117,20 +130,30 @@ export class RouteMatcher {
   /** A row for each route that it may reach, or else one without a route. */
   rowsOf(request: WiringRow): RequestRow[] {
     const { protocol, method, name, source_id, path, line, col, is_guess } = request;
-    const address = addressOf(request.url ?? "{}");
+    const url = request.url ?? "{}";
+    const isRelative = request.router !== null && url.startsWith("/");
+    const address = addressOf(isRelative ? joinUrl(this.prefixes.get(request.router) ?? "", url) : url);
     const key = `${protocol} ${method} ${address.mayHaveBase} ${address.url}`;
     if (name === null && !this.known.has(key)) this.known.set(key, this.match(address, request));
     const named = preferring(this.byName.get(name) ?? [], (route) => takes(route, method!));
     const { routes, isCertain } = name === null ? this.known.get(key)! : { routes: named, isCertain: named.length > 0 };
     const row = { kind: protocol!, method: method!, url: address.url, source_id, path, line, col };
     if (routes.length === 0) return [{ ...row, route_id: null, is_certain: isCertain }];
-    return routes.map(({ row: { id, url } }) => ({
+    return (address.url.startsWith("/") ? nearest(routes, path) : routes).map(({ row: { id, url } }) => ({
       ...row,
       ...(name !== null && { url }),
       route_id: id,
       is_certain: isCertain && !is_guess,
     }));
   }
+}
+
+/** Where several programs serve one URL, a request that names no host is for the one whose folder it lies in. */
+function nearest(routes: readonly WholeRoute[], path: string): readonly WholeRoute[] {
+  const [first, second] = path.split("/");
+  const within = (all: readonly WholeRoute[], folder: string): readonly WholeRoute[] =>
+    preferring(all, ({ row }) => row.path.startsWith(`${folder}/`));
+  return within(within(routes, first!), `${first}/${second}`);
 }
 
 const takes = ({ row }: WholeRoute, method: string): boolean =>

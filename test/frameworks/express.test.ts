@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { wired } from "../support/frameworks.ts";
+import { indexed, wired } from "../support/frameworks.ts";
 
 test("a route has the prefixes of all its mounts, and the middleware on the way", async () => {
   const { routes } = await wired(`
@@ -131,4 +131,38 @@ test("Koa's routers take a prefix in three ways, and a route may have a name", a
     api.use("/v1", users.routes(), users.allowedMethods());
   `);
   expect(routes).toEqual(["DELETE /api/v1/users/{id} -> show", "GET /api/v1/users/{id} -> show"]);
+});
+
+test("a router may be exported as it is made, and passed under any type", async () => {
+  const { routes } = await wired(`
+    //- app.ts
+    import express from "express";
+    function configure(app: ReturnType<typeof express>) {
+      app.use("/a", require("./a")).use("/b", require("./b"));
+    }
+    function lookUp(app: Map<string, unknown>) { app.get("/key", () => {}); }
+    configure(express());
+    const server = express();
+    configure(server);
+    //- a.js
+    const router = (module.exports = require("express").Router());
+    const listAll = (model) => () => {};
+    const list = listAll("tours");
+    router.route("/").get(list);
+    //- b.js
+    module.exports = require("express").Router().post("/", function save() {});
+  `);
+  expect(routes).toEqual(["GET /a -> listAll [list]", "POST /b -> save"]);
+});
+
+test("of two programs that serve a URL, a test reaches its own", async () => {
+  const server = (name) => `
+    //- services/${name}/app.js
+    const app = require("express")();
+    app.get("/health", function ${name}() {});`;
+  const { sql } = await indexed(`${server("orders")}${server("users")}
+    //- services/users/app.test.js
+    require("supertest")(require("./app")).get("/health");
+  `);
+  expect(await sql("SELECT r.path FROM requests JOIN routes r ON id = route_id")).toEqual([["services/users/app.js"]]);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { wired } from "../support/frameworks.ts";
 
 test("a plugin has its prefix and its own hooks, unless fastify-plugin wraps it", async () => {
-  const { routes, requests } = await wired(`
+  const { routes, requests, events } = await wired(`
     //- app.js
     const app = require("fastify")({ logger: true });
     app.register(require("./logging"));
@@ -17,7 +17,7 @@ test("a plugin has its prefix and its own hooks, unless fastify-plugin wraps it"
     //- logging.js
     const fp = require("fastify-plugin");
     function log() {}
-    module.exports = fp(async (fastify) => { fastify.addHook("onRequest", log); });
+    module.exports = fp(async (fastify) => { fastify.addHook("onRequest", log).decorate("verify", function verify() {}); });
     //- users.js
     function auth() {}
     function check() {}
@@ -25,7 +25,7 @@ test("a plugin has its prefix and its own hooks, unless fastify-plugin wraps it"
     module.exports = async function (fastify) {
       fastify.addHook("preHandler", auth);
       fastify.post("/", { preValidation: [check] }, save);
-      fastify.get("/:id", { handler: save });
+      fastify.get("/:id", { handler: save, onRequest: fastify.verify });
       fastify.route({ method: ["PUT", "PATCH"], url: "/:id", handler: save });
     };
     function lookUp(cache) { cache.get("/key", save); }
@@ -37,6 +37,7 @@ test("a plugin has its prefix and its own hooks, unless fastify-plugin wraps it"
     "POST /users -> save [auth, check, log]",
     "PUT /users/{id} -> save [auth, log]",
   ]);
+  expect(events).toEqual(["decorator verify -> verify", "save -> decorator verify"]);
   expect(requests).toEqual(["probe -> GET /api/ping", "probe -> POST /users", "probe -> PUT /users/{id}"]);
 });
 

@@ -17,6 +17,7 @@ test("chains, bases and mounts make up a URL, and both clients reach it", async 
     app.use("/books/*", auth);
     app.route("/books", books).get("/about", show);
     function probe() { app.request("/api/books", { method: "POST" }); }
+    function alone() { books.request("/7"); }
     function load() { hc<typeof app>("/").api.books[":id"].$get(); }
   `);
   expect(routes).toEqual([
@@ -26,7 +27,11 @@ test("chains, bases and mounts make up a URL, and both clients reach it", async 
     "PURGE /api/books/{id} -> save [auth]",
     "PUT /api/books/{id} -> save [auth]",
   ]);
-  expect(requests).toEqual(["load -> GET /api/books/{id}", "probe -> POST /api/books/{id}"]);
+  expect(requests).toEqual([
+    "alone -> GET /api/books/{id}",
+    "load -> GET /api/books/{id}",
+    "probe -> POST /api/books/{id}",
+  ]);
 });
 
 test("each router that a factory makes is its own, with the factory's middleware", async () => {
@@ -50,5 +55,9 @@ test("each router that a factory makes is its own, with the factory's middleware
     const app = factory.createApp();
     app.route("/tasks", tasks).route("/notes", notes).get("/me", ...handlers);
   `);
-  expect(routes).toEqual(["GET /me -> handlers", "GET /tasks/{id} -> show [auth, log]", "POST /notes -> show [log]"]);
+  expect(routes).toEqual([
+    "GET /me -> show [auth, handlers]",
+    "GET /tasks/{id} -> show [auth, log]",
+    "POST /notes -> show [log]",
+  ]);
 });

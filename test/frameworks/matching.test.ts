@@ -7,11 +7,16 @@ import { RouteMatcher } from "../../stages/frameworks/match.ts";
 function reached(routes, request) {
   const whole = routes.map((id) => {
     const [method, pattern] = id.split(" ");
-    return { row: { id, kind: "http", method, url: pattern, name: null }, pattern, middleware: [] };
+    return {
+      row: { id, kind: "http", method, url: pattern, name: null, path: "app.js" },
+      pattern,
+      middleware: [],
+      steps: [],
+    };
   });
   const [method, url] = request.split(" ");
   return new RouteMatcher(whole)
-    .rowsOf({ protocol: "http", method, url, name: null, is_guess: false })
+    .rowsOf({ protocol: "http", method, url, name: null, is_guess: false, router: null, path: "test.js" })
     .map(({ route_id, is_certain }) =>
       route_id ? route_id + (is_certain ? "" : "?") : is_certain ? "none" : "unknown",
     );
@@ -19,7 +24,14 @@ function reached(routes, request) {
 
 const ROUTES = [
   ...["GET /", "GET /api/users", "POST /api/users", "GET /api/users/me", "GET /api/users/{id}", "GET /admin/users"],
-  ...["ANY /api/files/{*path}", "GET /docs/{page?}", "GET /export/{name}.csv", "GET /orgs/{org}/teams", "GET /{}/jobs"],
+  ...[
+    "ANY /api/files/{*path}",
+    "GET /docs/{page?}",
+    "GET /export/{name}.csv",
+    "GET /orgs/{org}/teams",
+    "GET /{}/jobs",
+    "GET /{}tags",
+  ],
 ];
 
 test.each([
@@ -40,6 +52,7 @@ test.each([
   ["GET {}/teams", ["GET /orgs/{org}/teams?"]],
   ["PUT {}/files/a/b", ["ANY /api/files/{*path}"]],
   ["GET /v2/queue/jobs", ["GET /{}/jobs"]],
+  ["GET /api/tags", ["GET /{}tags"]],
   ["GET /docs", ["GET /docs/{page?}"]],
   ["GET /docs/intro", ["GET /docs/{page?}"]],
   ["GET /export/{}.csv", ["GET /export/{name}.csv"]],

@@ -20,7 +20,7 @@ import { textsOf, type Term } from "../../evaluator/terms.ts";
 import { firstOf } from "../../evaluator/values.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
 import { ANY_BASE } from "../../../schema/urls.ts";
-import { METHOD, NAME_OF_URL, methodIn, methodsOf, send } from "./requests.ts";
+import { METHOD, NAME_OF_URL, isBuilt, methodIn, methodsOf, send } from "./requests.ts";
 import { VERB, methodOf } from "./verbs.ts";
 import { MOST_DEPTH, argumentsOf, comesFrom, propertyOf, resultsOf, stringsOf, writtenName } from "./written.ts";
 
@@ -103,8 +103,7 @@ function standard(site: Site, w: Wiring): boolean {
   const { cx } = w;
   if (!isStandard(cx, site)) return false;
   const [url, options] = argumentsOf(site);
-  const isMade = sourcesOf(cx, url).some((source) => isCall(source) && calledName(source) === "Request");
-  if (!isMade) send(w, [""], url, methodIn(cx, options));
+  if (!isBuilt(cx, url)) send(w, [""], url, methodIn(cx, options));
   return true;
 }
 
@@ -159,7 +158,7 @@ function wrapper(site: Site, w: Wiring): void {
       ? [methodOf(site.name)]
       : methodIn(cx, args.find(isOptions));
   const given = url ?? args.find(isOptions);
-  if (given) send(w, [ANY_BASE], given, methods, fn);
+  if (given) send(w, [ANY_BASE], given, methods, { through: fn });
 }
 
 const NAME_OF_OPTIONS = /^(\w*(options|opts|config)|init|args)$/i;
@@ -167,7 +166,7 @@ const NAME_OF_OPTIONS = /^(\w*(options|opts|config)|init|args)$/i;
 function mayBeRequest(arg: Expr): boolean {
   if (arg.kind === "text") return /^(\/|https?:)|\w\/|^\W/.test(arg.text);
   if (arg.kind === "union") return arg.options.some(mayBeRequest);
-  if (arg.kind === "call") return NAME_OF_URL.test(E.nameOf(arg.callee));
+  if (arg.kind === "call") return NAME_OF_URL.test(writtenName(arg.callee));
   if (arg.kind === "decl" && arg.decl.kind === "object")
     return ["url", "path", "endpoint"].some((key) => arg.decl.members?.has(key));
   const name = writtenName(arg);

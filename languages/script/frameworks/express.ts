@@ -3,14 +3,14 @@ import type { Framework } from "../../evaluator/framework.ts";
 import type { Dialect } from "../../evaluator/routers.ts";
 import { argumentOf, calledName } from "../../evaluator/terms.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
-import { inheritedRouter, isChained, outsideOf, prefixOf, receiversOf, verbRules } from "./verbs.ts";
+import { bare, inheritedRouter, isChained, outsideOf, prefixOf, receiversOf, verbRules } from "./verbs.ts";
 import { propertyOf } from "./written.ts";
 
 const ofExpress: Dialect = {
   routers:
     /^package:express(-promise-router|-serve-static-core)?(\.default)?(\.(Router|Express|Application|IRouter))?$/,
   derived(cx, call) {
-    if (calledName(call) === "route") return { prefix: prefixOf(cx, argumentOf(call, 0)) };
+    if (calledName(call) === "route") return { prefix: bare(prefixOf(cx, argumentOf(call, 0))) };
     return isChained(cx, call) || /^(set|enable|disable|engine)$/.test(calledName(call)) ? {} : undefined;
   },
   isUntyped: true,

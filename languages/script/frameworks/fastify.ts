@@ -11,7 +11,7 @@ import { type Router, type Site, type Wiring } from "../../evaluator/wiring.ts";
 import { ANY_BASE, joinUrl } from "../../../schema/urls.ts";
 import { loads } from "./file-routes.ts";
 import { methodIn, send } from "./requests.ts";
-import { VERB, bare, methodOf, prefixOf, receiversOf, urlsOf } from "./verbs.ts";
+import { VERB, addRoutes, prefixOf, receiversOf, urlsOf } from "./verbs.ts";
 import { MOST_DEPTH, argumentsOf, comesFrom, exportOf, flattened, propertyOf, stringsOf } from "./written.ts";
 
 const CHAINED = /^(route|register|addHook|withTypeProvider|after|decorate\w*|set\w+(Handler|Compiler)|addSchema)$/;
@@ -68,12 +68,20 @@ function route(site: Site, w: Wiring): void {
   const isWhole = site.name === "route";
   for (const router of isWhole || args.length > 1 ? instancesOf(site, w) : []) {
     const option = (name: string): Term | undefined => propertyOf(cx, args[isWhole ? 0 : 1], name);
-    const methods = (isWhole ? stringsOf(cx, option("method")) : [site.name]).map(methodOf);
     const handler = args[2] ?? option("handler") ?? args[1];
-    const middleware = HOOKS.flatMap((hook) => flattened(cx, option(hook)));
-    for (const url of urlsOf(cx, isWhole ? (option("url") ?? option("path")) : args[0]))
-      w.route(router, { methods, url: bare(url), handler, middleware });
+    const hooks = HOOKS.flatMap((hook) => flattened(cx, option(hook)));
+    const urls = urlsOf(cx, isWhole ? (option("url") ?? option("path")) : args[0]);
+    if (!handler || urls.length === 0) continue;
+    addRoutes(router, isWhole ? stringsOf(cx, option("method")) : [site.name], urls, [...hooks, handler], w);
+    // `onRequest: fastify.authenticate` is what some plugin has given to `decorate`.
+    for (const { expr } of hooks)
+      if (expr.kind === "member") w.emit(`decorator ${expr.name}`, w.codeOf(handler).at(-1));
   }
+}
+
+function decorate(site: Site, w: Wiring): void {
+  const name = textOf(w.cx, argumentOf(site, 0));
+  if (name && instancesOf(site, w).length > 0) w.listen(`decorator ${name}`, argumentOf(site, 1));
 }
 
 function attach(outer: Router, { fn, isShared }: Plugin, prefix: string, w: Wiring): void {
@@ -143,6 +151,7 @@ export const fastify: Framework = {
     [VERB, route],
     [/^route$/, route],
     [/^register$/, register],
+    [/^decorate$/, decorate],
     [/^(addHook|setErrorHandler|setNotFoundHandler)$/, hook],
     [/^inject([A-Z]|$)/, inject],
     [VERB, injectByChain],

@@ -6,7 +6,7 @@ import type { Dialect } from "../../evaluator/routers.ts";
 import { argumentOf, beside, calledName, isCall, receiverOf, sourcesOf, type Term } from "../../evaluator/terms.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
-import { methodIn, send } from "./requests.ts";
+import { isBuilt, methodIn, send } from "./requests.ts";
 import { addRoutes, isChained, mount, prefixOf, receiversOf, urlsOf, verbRules } from "./verbs.ts";
 import { argumentsOf, comesFrom, flattened, propertyOf, stringsOf, urlOf } from "./written.ts";
 
@@ -48,7 +48,8 @@ function openapi(site: Site, w: Wiring): void {
 
 function request(site: Site, w: Wiring): void {
   const [router] = receiversOf(dialect, site, w).filter(({ isGuess }) => !isGuess);
-  if (router) send(w, [ANY_BASE], argumentOf(site, 0), methodIn(w.cx, argumentOf(site, 1)));
+  const [url, options] = argumentsOf(site);
+  if (router && !isBuilt(w.cx, url)) send(w, [""], url, methodIn(w.cx, options), { router });
 }
 
 const CLIENTS = new RegExp(String.raw`^${PACKAGES}\.(hc|testClient)$`);

@@ -1,9 +1,9 @@
 /** How scripts spell a request, whichever client sends it. */
 import * as E from "../../facts/expr.ts";
-import { HOLE, type Decl, type Expr } from "../../facts/model.ts";
+import { HOLE, type Expr } from "../../facts/model.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { sourcesOf, textsOf, type Term } from "../../evaluator/terms.ts";
-import type { Wiring } from "../../evaluator/wiring.ts";
+import { calledName, isCall, sourcesOf, textsOf, type Term } from "../../evaluator/terms.ts";
+import type { Request, Wiring } from "../../evaluator/wiring.ts";
 import { ANY_BASE, GIVEN_URL, joinUrl, withoutSecrets } from "../../../schema/urls.ts";
 import { propertyOf, stringsOf, writtenName } from "./written.ts";
 
@@ -25,6 +25,10 @@ export function methodIn(cx: Linker, options: Term | undefined): string[] {
   const given = options?.expr.kind === "decl" ? options.expr.decl : undefined;
   return given?.kind !== "parameter" && sourcesOf(cx, options).every(isWhole) ? ["GET"] : ["ANY"];
 }
+
+/** Whether a value is a `new Request(url)`, which counts where it is made. */
+export const isBuilt = (cx: Linker, term: Term | undefined): boolean =>
+  sourcesOf(cx, term).some((source) => isCall(source) && calledName(source) === "Request");
 
 const MOST_PARTS = 60;
 
@@ -49,7 +53,7 @@ function underBase(base: string, url: string): string {
  * `fetch(BASE + path)` that part is the URL which the function was given, and its callers are the ones that ask. In
  * `fetch("/users/" + id)` it is a mere value.
  */
-export function send(w: Wiring, bases: string[], url: Term | undefined, methods: string[], through?: Decl): void {
+export function send(w: Wiring, bases: string[], url: Term | undefined, methods: string[], rest: Request = {}): void {
   for (const text of textsOf(w.cx, url).map(withoutSecrets)) {
     // `new URL("./font.ttf", import.meta.url)` is a file beside the code.
     if (text.startsWith(`${HOLE}.`) || /^(data|blob|file):/.test(text)) continue;
@@ -58,6 +62,6 @@ export function send(w: Wiring, bases: string[], url: Term | undefined, methods:
     const end = isBare || names.some((name) => NAME_OF_URL.test(name)) ? GIVEN_URL : "{value}";
     for (const whole of bases.map((base) => underBase(base, text)))
       for (const method of methods)
-        w.request({ method, url: text.endsWith(HOLE) ? whole.slice(0, -1) + end : whole, ...(through && { through }) });
+        w.request({ method, url: text.endsWith(HOLE) ? whole.slice(0, -1) + end : whole, ...rest });
   }
 }

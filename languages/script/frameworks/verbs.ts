@@ -1,14 +1,14 @@
 /** What Express, Koa and Hono share: a method for each verb, and `use`, which take a URL and a chain of functions. */
-import { HOLE, Space, isClassLike, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
+import { HOLE, Space, enclosing, isClassLike, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
 import * as E from "../../facts/expr.ts";
 import type { CallRule } from "../../evaluator/framework.ts";
 import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { passingRouters, routerKey, routersOf, type Dialect } from "../../evaluator/routers.ts";
 import { beside, calledName, isCall, isFrom, receiverOf, sourcesOf, termOf, textsOf } from "../../evaluator/terms.ts";
-import type { Term } from "../../evaluator/terms.ts";
+import { valuesOf, type Term } from "../../evaluator/terms.ts";
 import { declOf } from "../../evaluator/values.ts";
-import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
+import type { Route, Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import { argumentsOf, flattened, stringsOf, urlOf, writtenName } from "./written.ts";
 
 export const VERB = /^(get|post|put|patch|delete|del|head|options|all)$/;
@@ -66,15 +66,21 @@ function urlsBefore(cx: Linker, call: Term<CallExpr>): string[] {
 /** A route of `/` in a router at `/users` is known as `/users`. */
 export const bare = (url: string): string => (url === "/" ? "" : url);
 
+/** The handler among the functions of a route, and the others. Of `list = wrap(read)`, it is `read`, and `list` runs around it. */
+function partsOf(chain: readonly Term[], w: Wiring): Pick<Route, "handler" | "middleware"> {
+  const [handler, middleware] = [chain.at(-1), chain.slice(0, -1)];
+  const [named] = w.codeOf(handler);
+  const made = named && !isFunction(named) ? valuesOf(named).map(termOf).find(isCall) : undefined;
+  const inner = w.codeOf(made).at(-1);
+  if (!inner) return { handler, middleware };
+  const isInside = enclosing(inner, ({ id }) => id !== undefined) === named;
+  return { handler: made, middleware: isInside ? middleware : [...middleware, named] };
+}
+
 export function addRoutes(router: Router, methods: string[], urls: string[], links: Term[], w: Wiring): void {
   const chain = links.flatMap((link) => flattened(w.cx, link));
   for (const url of chain.length > 0 ? urls : [])
-    w.route(router, {
-      methods: methods.map(methodOf),
-      url: bare(url),
-      handler: chain.at(-1),
-      middleware: chain.slice(0, -1),
-    });
+    w.route(router, { methods: methods.map(methodOf), url: bare(url), ...partsOf(chain, w) });
 }
 
 function route(dialect: Dialect, site: Site, w: Wiring): void {

@@ -11,7 +11,7 @@ import { ANNOTATED, GENERATOR, computedType, opOf, type Op } from "../vocabulary
 import { ancestors } from "./ancestors.ts";
 import { settle } from "./computed-types.ts";
 import { globalName } from "./globals.ts";
-import { exportedValue, unfold } from "./unfold.ts";
+import { aliasOf, unfold } from "./unfold.ts";
 import { inference } from "./inference.ts";
 import { member, ownMember } from "./members.ts";
 import { isErased } from "./erasure.ts";
@@ -92,7 +92,7 @@ export const policy: Policy<Op> = {
   unify: unifyStructurally,
   target,
   unfold,
-  exportedValue,
+  aliasOf,
   inference,
   relations,
   publicApi,

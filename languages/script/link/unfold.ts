@@ -1,6 +1,6 @@
 /** The values of the operations and standard functions of scripts, as frameworks read them. */
 import * as E from "../../facts/expr.ts";
-import { HOLE, enclosing, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
+import { HOLE, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { declOf } from "../../evaluator/values.ts";
@@ -38,21 +38,27 @@ export function unfold(_cx: Linker, expr: Expr): Expr | undefined {
   }
 }
 
-export function exportedValue(cx: Linker, expr: Expr): Expr | undefined {
-  const aliasIn = (scope: Decl | undefined, name: string): Expr | undefined =>
-    scope && cx.index.members(scope, name).find(({ kind }) => kind === "import")?.values[0];
+const aliasIn = (cx: Linker, file: Decl | undefined, name: string): Decl | undefined =>
+  file && cx.index.members(file, name).find(({ kind }) => kind === "import");
+
+/** In `const app = (module.exports = express())`, it is the variable that holds the value. */
+function wholeOf(cx: Linker, file: Decl | undefined): Decl | undefined {
+  const alias = aliasIn(cx, file, WHOLE_EXPORT);
+  const [value] = alias?.values ?? [];
+  if (value?.kind !== "call") return alias;
+  const members = [...cx.index.allMembers(file!).values()].flat();
+  return members.find(({ id, values }) => id !== undefined && values.includes(value)) ?? alias;
+}
+
+export function aliasOf(cx: Linker, expr: Expr): Decl | undefined {
   const fileOf = (module: Expr): Decl | undefined =>
     module.kind === "module" || module.kind === "decl" ? declOf(evaluate(cx, module)) : undefined;
-  if (expr.kind === "decl") return expr.decl.kind === "import" ? expr.decl.values[0] : undefined;
-  if (expr.kind === "name")
-    return aliasIn(
-      enclosing(expr.scope, ({ kind }) => kind === "file"),
-      expr.name,
-    );
+  if (expr.kind === "decl") return expr.decl.kind === "import" ? expr.decl : undefined;
+  if (expr.kind === "name") return aliasIn(cx, expr.scope.file.root, expr.name);
   if (expr.kind === "member") {
     const file = fileOf(expr.object);
-    return aliasIn(file, exportName(expr.name)) ?? (expr.name === "default" ? aliasIn(file, WHOLE_EXPORT) : undefined);
+    return aliasIn(cx, file, exportName(expr.name)) ?? (expr.name === "default" ? wholeOf(cx, file) : undefined);
   }
   const op = opOf(expr);
-  return op?.name === "whole" ? aliasIn(fileOf(op.module), WHOLE_EXPORT) : undefined;
+  return op?.name === "whole" ? wholeOf(cx, fileOf(op.module)) : undefined;
 }
