@@ -70,6 +70,7 @@ test("each application has its own settings and middleware", async () => {
   const { routes, requests } = await wired(`
     //- shop/src/main/resources/application.yml
     version: @project.version@
+    loop: &loop { left: *loop, right: *loop }
     spring.profiles.active: dev
     server:
       servlet:

@@ -173,6 +173,9 @@ export const VERSIONS_BY_LANGUAGE = {
     "j/src/main/resources/application.yml": ["server.servlet.context-path: /shop\n", "boxes: /crates\n", DELETED],
     "j/src/main/resources/BoxMapper.xml": ['<mapper namespace="j.BoxMapper"><select id="count"/></mapper>', DELETED],
     "j/src/main/java/BoxMapper.java": ["package j; interface BoxMapper { Crate count(); }"],
+    "j/src/test/java/BoxesTest.java": [
+      'import org.springframework.test.web.reactive.server.*; class BoxesTest { void lists(WebTestClient web) { web.get().uri("/boxes"); } }',
+    ],
     "j/src/main/java/Crate.java": [
       "package j; @lombok.Data class Crate { Box box; }",
       "package j; import org.springframework.web.bind.annotation.*; @ControllerAdvice class Crate { @InitBinder Box getBox() {} }",

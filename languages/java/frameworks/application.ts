@@ -68,12 +68,11 @@ export function yamlDocuments(text: string): unknown[] {
 
 type Setting = [key: string, value: string];
 
-const MOST_KEY_CHARS = 200;
-
-function flattened(value: unknown, key: string): Setting[] {
+/** By an alias, a part of a document can hold itself. */
+function flattened(value: unknown, key: string, seen: Set<unknown> = new Set()): Setting[] {
   if (typeof value !== "object" || value === null) return [[key, String(value ?? "")]];
-  const entries = key.length < MOST_KEY_CHARS ? Object.entries(value) : [];
-  return entries.flatMap(([name, inner]) => flattened(inner, key ? `${key}.${name}` : name));
+  const entries = !seen.has(value) && seen.add(value) ? Object.entries(value) : [];
+  return entries.flatMap(([name, inner]) => flattened(inner, key ? `${key}.${name}` : name, seen));
 }
 
 /** Spring takes `context-path` and `contextPath` alike. */
