@@ -166,7 +166,7 @@ test("Angular injects by a class or a token, and calls hooks", async () => {
 test("a key refers to the field that it sets, where the type of its object is known", () =>
   checkCalls(`
     //- types.ts
-    export interface State {
+    export interface State {   // def: state
       zen: boolean;   // def: zen
       grid: Grid[];   // def: grid
     }
@@ -188,6 +188,7 @@ test("a key refers to the field that it sets, where the type of its object is kn
     const data = { zen: true };   // uses: none
     const shape: Shape =
       { kind: "a", size: 1 };   // uses: none
+    type Zen = Omit<State, "zen" | "other">["grid"];   // uses: state, zen, grid
     <Panel zen />;   // uses: zen
     class App extends React.Component<{}, State> {
       toggle(zen: boolean) {
@@ -261,7 +262,7 @@ test("what a dependency or a tool runs is not unused, and the rest still is", as
     import { useMutation, Table, type Options } from "a-library";
     import * as filters from "./filters";
     import { routes } from "./routes";
-    useMutation({ routes, nested: [{ onSuccess() {} }] });
+    useMutation({ routes, nested: [{ onSuccess() {}, Fake: class {} }] });
     <Table options={{ onSort: () => {} }} />;
     const typed: Options = { onError() {} };
     const own = Object.freeze({ neverCalled() {} });
@@ -301,6 +302,7 @@ test("what a dependency or a tool runs is not unused, and the rest still is", as
     await names("SELECT path, reason FROM entry_points WHERE path LIKE 'tools/%' OR path LIKE '%.svelte'"),
   ).toEqual([
     "src/routes/login/+page.svelte: a page of SvelteKit",
+    "src/routes/login/+page.svelte: handles GET /login",
     "tools/cli.js: a command of a package",
     'tools/seed.ts: the script "seed"',
   ]);

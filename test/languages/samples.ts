@@ -67,6 +67,22 @@ export const SAMPLES = {
       return square.area();
     }
   `),
+  vue: filesOf(`
+    //- Square.vue
+    <!-- Anything flat. 形状 🟦 -->
+    <template><b v-for="side in sides">{{ area(side) }}</b></template>
+    <script>
+    export default { data: () => ({ sides: [1] }), methods: { area() {}, main() { return this.area(); } } };
+    </script>
+    //- Row.svelte
+    <script>import Square from "./Square.vue"; let { all } = $props();</script>
+    {#each all as one, i (one.id)}<Square {one} />{/each}
+    //- index.astro
+    ---
+    import Row from "./Row.svelte";
+    ---
+    {[1].map((n) => <Row all={n} />)}
+  `),
   rust: filesOf(`
     //- Cargo.toml
     [package]

@@ -194,7 +194,9 @@ test("the options of a Vue component share one instance, which is all that its t
       computed: {
         total() { return this.items[0]; },   // def: total
       },
-      watch: { items: { handler() { this.load(); } } },   // calls: own
+      watch: { total: { handler() {   // def: handler, uses: total, handler
+        this.load();   // calls: own
+      } } },
       methods: {
         load() {   // def: own
           this.total.price();   // calls: price

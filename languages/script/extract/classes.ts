@@ -12,7 +12,7 @@ import { exactExpression, expression } from "./expressions.ts";
 import { declareOwnName, define, functionBody, isDefinition, overloadOf } from "./functions.ts";
 import { commentHeritage, commentType } from "./jsdoc.ts";
 import { statement } from "./statements.ts";
-import { optionalType, type, typeParameters } from "./types.ts";
+import { namesImport, optionalType, type, typeParameters } from "./types.ts";
 import { initialise, longValue } from "./variables.ts";
 import { docOf, keyOf, outerOf, receiverAt, withReceiver, type Walk } from "./walk.ts";
 
@@ -181,6 +181,7 @@ function field(w: Walk, owner: Decl, node: Node, options: SymbolOptions): void {
   if (isSymbol) options.signature = headOf(w, node, longValue(w, value));
   const decl = isSymbol ? b.symbol("field", nameNode, node, options) : b.declare("field", options.name!, options);
   applyDecorators(w, decl, node);
+  if (namesImport(w, typeNode)) decl.flags |= Flag.Declaration;
   b.within(decl, () => {
     decl.type = optionalType(w, typeNode) ?? commentType(w, options.doc);
     initialise(w, decl, value, (tree.has(node, "readonly") ? exactExpression : expression)(w, value));

@@ -62,6 +62,11 @@ export function openOptions(w: Walk, literal: Node, options: Decl): void {
     for (const pair of tree.children(node)) share(unwrap(tree, tree.field(pair, "value")), depth + 1);
   };
   share(literal, 0);
+  const watched = tree.children(literal).find((pair) => tree.text(tree.field(pair, "key")) === "watch");
+  for (const watcher of tree.children(tree.field(watched, "value"))) {
+    const key = tree.field(watcher, "key") ?? tree.field(watcher, "name");
+    if (tree.type(key) === "property_identifier") b.member(E.decl(instance), key);
+  }
 }
 
 /** A computed property or a getter is read like a field, and is passed the instance. */

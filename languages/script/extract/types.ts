@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTRUCTS, computedType, stringLiteral, type ComputedType } from "../vocabulary.ts";
+import { CONSTRUCTS, computedType, op, stringLiteral, type ComputedType } from "../vocabulary.ts";
 import { member } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { functionBody } from "./functions.ts";
@@ -19,6 +19,12 @@ export const arrayOf = (element: Expr): Expr => E.generic(E.builtin("Array"), [e
 
 /** The type `x is T`. */
 export const guardOf = (narrower: Expr): Expr => E.generic(E.builtin("Guard"), [narrower]);
+
+/** Tools list what they import by themselves as `X: typeof import("./X.vue")["default"]`, which defines nothing. */
+export const namesImport = ({ b, tree, isAmbient }: Walk, annotation: Node | undefined): boolean =>
+  isAmbient &&
+  annotation !== undefined &&
+  /^: \(?typeof import\(/.test(b.text.slice(tree.start(annotation), tree.end(annotation)));
 
 export const optionalType = (w: Walk, node: Node | undefined): Expr | undefined =>
   node === undefined ? undefined : type(w, node);
@@ -39,7 +45,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "call_expression":
       return importType(w, node) ?? E.UNKNOWN;
     case "generic_type":
-      return E.generic(type(w, tree.first(node)), typeArguments(w, node));
+      return genericType(w, node);
     case "array_type":
       return arrayOf(type(w, tree.first(node)));
     case "tuple_type":
@@ -73,7 +79,7 @@ export function type(w: Walk, node: Node | undefined): Expr {
     case "type_query":
       return computed(w, "typeof", () => [queried(w, tree.first(node))]);
     case "lookup_type":
-      return computed(w, "lookup", () => typesIn(w, node));
+      return computed(w, "lookup", () => withKeys(w, node, typesIn(w, node)));
     case "conditional_type":
       return computed(w, "conditional", () => typesIn(w, node));
     case "infer_type": {
@@ -92,6 +98,24 @@ function typesIn(w: Walk, node: Node | undefined): Expr[] {
   const types = new Array<Expr>(children.length);
   for (let i = 0; i < children.length; i++) types[i] = type(w, children[i]);
   return types;
+}
+
+/** The strings of `T["a"]` and of `Pick<T, "a" | "b">` refer to fields. `list` is the node of the two types. */
+function withKeys({ b, tree }: Walk, list: Node, types: Expr[]): Expr[] {
+  const expected = E.instance(types[0] ?? E.UNKNOWN);
+  const visit = (node: Node | undefined): void => {
+    const key = stringIn(tree, node);
+    if (key !== undefined) b.refer("value", op({ name: "key", expected, key }), key, tree.start(node!) + 1);
+    else if (/^(union|literal)_type$/.test(tree.type(node))) tree.children(node).forEach(visit);
+  };
+  visit(tree.children(list)[1]);
+  return types;
+}
+
+function genericType(w: Walk, node: Node): Expr {
+  const [base, args] = [type(w, w.tree.first(node)), typeArguments(w, node)];
+  const hasKeys = base.kind === "name" && (base.name === "Pick" || base.name === "Omit") && args.length > 1;
+  return E.generic(base, hasKeys ? withKeys(w, w.tree.child(node, "type_arguments")!, args) : args);
 }
 
 function unionType(w: Walk, node: Node): Expr {

@@ -10,7 +10,7 @@ import { define, isDefinition } from "./functions.ts";
 import { requireBinding } from "./imports.ts";
 import { commentType } from "./jsdoc.ts";
 import { placeOf, placeOfValue } from "./places.ts";
-import { optionalType, typeArguments } from "./types.ts";
+import { namesImport, optionalType, typeArguments } from "./types.ts";
 import { docOf, expect, keyOf, outerOf, type Walk } from "./walk.ts";
 
 /** A value that is too long for a signature, which then ends before it. */
@@ -118,6 +118,7 @@ function variable(w: Walk, site: Site, pattern: Node): void {
 
 function typeAndValue(w: Walk, site: Site, decl: Decl): void {
   decl.type = declaredType(w, site);
+  if (namesImport(w, site.typeNode)) decl.flags |= Flag.Declaration;
   initialise(w, decl, site.value, expression(w, site.value));
 }
 

@@ -104,7 +104,7 @@ function isHandedOut(cx: Linker, decl: Decl): boolean {
 /** Whether it lies in the options of a component or a store, and is no member of the instance. */
 function isHook(cx: Linker, { parent }: Decl): boolean {
   const isOptions = (scope: Decl): boolean => cx.index.members(scope, THIS).length > 0;
-  const outer = enclosing(parent, (scope) => scope.kind !== "object" || isOptions(scope));
+  const outer = enclosing(parent, (scope) => (scope.kind === "object" ? isOptions(scope) : scope.name !== "data"));
   return outer?.kind === "object" && !has(parent!, INSTANCE_MEMBERS);
 }
 
@@ -119,12 +119,12 @@ function fillsNamelessMember(cx: Linker, method: Decl): boolean {
 /** The code that hands a callback over is what makes it run. */
 function definition(decl: Decl, w: Wiring): void {
   const { cx } = w;
-  if (decl.kind !== "method" || (decl.parent!.kind !== "object" && !decl.context)) return;
+  const isInLiteral = decl.parent!.kind === "object" && (decl.kind === "method" || decl.kind === "class");
+  if (!isInLiteral && (decl.kind !== "method" || !decl.context)) return;
   const reason = isHook(cx, decl) ? "a hook that Vue calls" : isHandedOut(cx, decl) ? REASON : undefined;
-  if (reason !== undefined) w.entry(decl, reason);
-  else if (!fillsNamelessMember(cx, decl)) return;
-  w.emit(decl.id!, decl.parent);
-  w.listen(decl.id!, decl);
+  if (reason === undefined && !fillsNamelessMember(cx, decl)) return;
+  if (reason !== undefined && !has(w.file.root, Flag.Test)) w.entry(decl, reason);
+  w.refer("callback", decl, decl.name, decl.parent);
 }
 
 /** `Object.keys(filters)`, after `import * as filters`, may reach every export. */

@@ -38,6 +38,7 @@ const CONVENTIONS: readonly Convention[] = [
   ["@sveltejs/kit", /^src\/(hooks(\.\w+)?(\/index)?\.[jt]s$|params\/|service-worker)/, ALL, "a hook of SvelteKit"],
   ["astro", /^src\/pages\/(?!(.*\/)?_)/, /^(default|getStaticPaths|prerender|partial|[A-Z]+)$/, "a page of Astro"],
   ["astro", /^src\/(middleware|actions|content[./]config)(\/index)?\.\w+$/, ALL, "loaded by Astro"],
+  ["astro", /^src\/layouts\//, DEFAULT, "a layout, which a page in Markdown may name"],
   [TANSTACK, /(^|\/)routes\//, /^(Server)?Route$/, "a page of TanStack Router"],
   [REMIX, /^app\/(routes\/|(root|routes|entry\.\w+)\.\w+$)/, OF_REMIX, "a page of Remix or React Router"],
   ["expo-router", /^(src\/)?app\//, /^(default|ErrorBoundary|unstable_settings)$/, "a page of Expo Router"],

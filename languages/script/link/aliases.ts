@@ -7,6 +7,17 @@ import { ALIASES_KEY, bundlerAliases } from "../vocabulary.ts";
 import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manifests.ts";
 import { dependsOn, packageIn } from "./packages.ts";
 
+/** The aliases that a tool gives without being asked. */
+const BUILT_IN: readonly (readonly [tool: string, key: string, path: string])[] = [
+  ["@vue/cli-service", "@", "src"],
+  ["@sveltejs/kit", "$lib", "src/lib"],
+  ["@docusaurus/core", "@site", ""],
+  ["nuxt", "@", "app"],
+  ["nuxt", "~", "app"],
+  ["nuxt", "@", ""],
+  ["nuxt", "~", ""],
+];
+
 const inTable = (table: unknown, read: typeof aliasPatterns): Alias[] =>
   Object.entries(asObject(table)).flatMap(([key, value]) => stringsIn(value).flatMap((target) => read(key, target)));
 
@@ -20,11 +31,7 @@ function inManifests(cx: Linker, folder: string): Alias[] {
     ...[babel, json(".babelrc"), json("babel.config.json")].flatMap(ofBabel),
     ...[jest, json("jest.config.json")].flatMap((config) => inTable(asObject(config).moduleNameMapper, mappedPattern)),
     ...inTable(_moduleAliases, aliasPatterns),
-    ...(dependsOn(cx, folder, "@vue/cli-service") ? aliasPatterns("@", "src") : []),
-    ...(dependsOn(cx, folder, "@sveltejs/kit") ? aliasPatterns("$lib", "src/lib") : []),
-    ...(dependsOn(cx, folder, "nuxt") ? ["app", ""] : []).flatMap((root) =>
-      ["@", "~"].flatMap((key) => aliasPatterns(key, root)),
-    ),
+    ...BUILT_IN.flatMap(([tool, key, path]) => (dependsOn(cx, folder, tool) ? aliasPatterns(key, path) : [])),
   ];
 }
 
