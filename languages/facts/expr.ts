@@ -148,4 +148,20 @@ export function fieldsOf(expr: Expr): Operand[] {
   return Object.values(expr.kind === "op" ? expr.op : fields) as Operand[];
 }
 
-export const operandsOf = (expr: Expr): Expr[] => fieldsOf(expr).flat().filter(isExpr);
+export function operandsOf(expr: Expr): Expr[] {
+  // The commonest kinds are spared the copy that `fieldsOf` makes.
+  switch (expr.kind) {
+    case "name":
+    case "decl":
+    case "builtin":
+      return [];
+    case "member":
+      return [expr.object];
+    case "call":
+      return [expr.callee, ...expr.args];
+    case "text":
+      return [...expr.holes, expr.value];
+    default:
+      return fieldsOf(expr).flat().filter(isExpr);
+  }
+}

@@ -4,7 +4,8 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { argumentOf, beside, calledName, isCall, isFrom, receiverOf } from "../../evaluator/terms.ts";
 import { sourcesOf, textOf, textsOf, type Term } from "../../evaluator/terms.ts";
 import type { Request, Site, Wiring } from "../../evaluator/wiring.ts";
-import { Flag, HOLE, has, type CallExpr, type Decl } from "../../facts/model.ts";
+import * as E from "../../facts/expr.ts";
+import { Flag, HOLE, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { servedBy } from "./handlers.ts";
 import { DEFAULT_MUX, ROUTERS, calleeOf, urlOf } from "./routers.ts";
@@ -73,9 +74,20 @@ const withBase = (url: string): string => (/^\/\w/.test(url) ? HOLE + url : url)
 
 const VERB = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 
+const isUrl = (text: string): boolean => /^(\/(?!\/)|http:\/\/(localhost|127\.))/.test(text.replace(HOLE, ""));
+
+function mayBeUrl(arg: Expr): boolean {
+  if (arg.kind === "text") return arg.text.startsWith(HOLE) || isUrl(arg.text);
+  if (arg.kind === "call") return /^(Sprintf|Join\w*)$/.test(E.nameOf(arg.callee));
+  return /url|uri|path|route|endpoint|target/i.test(arg.kind === "decl" ? arg.decl.name : E.nameOf(arg));
+}
+
 function mayWrap(cx: Linker, call: CallExpr): boolean {
   const fn = call.args.length > 0 ? calleeOf(cx, call) : undefined;
-  return fn?.id !== undefined && /(string|http\.Request)\b.*→/.test(signatureShape.of(fn));
+  const taken = fn?.id === undefined ? "" : signatureShape.of(fn).split("→")[0]!;
+  // What takes a path and a handler's function registers that.
+  if (taken.includes("HandlerFunc")) return false;
+  return taken.includes("http.Request") || (taken.includes("string") && call.args.some(mayBeUrl));
 }
 
 /** A function of the project that is given a request or a path. It counts only if it turns out to send one. */
@@ -87,7 +99,6 @@ function wrapper(site: Site, w: Wiring): void {
     site.expr.args.flatMap((arg, i) => (shape.test(shapes[i] ?? "") ? [beside(site, arg)] : []));
   if (isTest(w) && argsOf(/http\.Request$/).some((arg) => sendMade(w, arg, through))) return;
   const texts = argsOf(/^string$/).map((arg) => textsOf(cx, arg));
-  const isUrl = (text: string): boolean => /^(\/(?!\/)|http:\/\/(localhost|127\.))/.test(text.replace(HOLE, ""));
   const named = /get|post|put|patch|delete/i.exec(site.name)?.[0];
   const method =
     texts.flat().find((text) => VERB.test(text)) ?? (site.name.length === named?.length ? named : undefined);

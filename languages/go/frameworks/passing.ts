@@ -7,7 +7,7 @@ import { beside, isCall, isFrom, receiverOf, sourcesOf, termOf, type Term } from
 import { declOf } from "../../evaluator/values.ts";
 import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, has, type Decl, type Expr } from "../../facts/model.ts";
 import { implementations } from "../link/interfaces.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { servedBy, wrapsHandlers } from "./handlers.ts";
@@ -25,6 +25,7 @@ function place(w: Wiring, variable: Router, given: Router): void {
 function passing(site: Site, w: Wiring): void {
   const { cx } = w;
   const fn = calleeOf(cx, site.expr)!;
+  if (has(w.file.root, Flag.Test)) return;
   for (const [i, parameter] of fn.params.slice(0, site.expr.args.length).entries()) {
     const [given, key] = [beside(site, site.expr.args[i]!), routerKey(cx, parameter)];
     if (isFrom(cx, parameter.type, ANY_ROUTER)) {
