@@ -17,28 +17,23 @@ export function noteKeywords({ b, tree }: Walk, call: CallExpr, list: Node | und
   }
 }
 
+const isNamed = (arg: Expr, name: string): boolean => arg.kind === "named" && arg.name === name;
+
 /** Publishes a class that is mapped to a table, and its relationships that have a `backref`. */
 export function noteTable({ b }: Walk, type: Decl, bases: readonly string[]): void {
-  const fields = [...(type.members?.values() ?? [])].flat();
-  const isAbstract = type.members?.has("__abstract__");
-  const isTable =
-    bases.some((base) => /^(table ?= ?True|db\.Model)$/.test(base)) ||
-    fields.some(({ name }) => /^__table(name)?__$/.test(name));
-  const callOf = ({ values, initials }: Decl): Expr | undefined => values[0] ?? initials[0];
-  const calls = fields.flatMap((field) => {
-    const call = callOf(field);
-    return call?.kind === "call" ? [{ field, call, name: E.nameOf(call.callee) }] : [];
-  });
-  const hasKey = calls.some(
-    ({ call, name }) =>
-      /^(Column|mapped_column)$/.test(name) &&
-      call.args.some((arg) => arg.kind === "named" && arg.name === "primary_key"),
-  );
-  if (bases.length > 0 && !isAbstract && (isTable || hasKey)) b.publish(tableKey(type.name), type);
-  for (const { field, call, name } of calls)
-    for (const arg of name === "relationship" ? call.args : []) {
-      const given = arg.kind === "named" && arg.name === "backref" ? arg.value : undefined;
-      const written = given?.kind === "call" ? given.args[0] : given;
-      if (written?.kind === "text") b.publish(backrefKey(written.text), field);
-    }
+  const { members } = type;
+  if (bases.length === 0) return;
+  let isTable = bases.some((base) => /^(table ?= ?True|db\.Model)$/.test(base));
+  for (const [name, [field]] of members ?? []) {
+    isTable ||= name === "__tablename__" || name === "__table__";
+    const call = field?.kind === "field" ? (field.values[0] ?? field.initials[0]) : undefined;
+    if (call?.kind !== "call") continue;
+    const callee = E.nameOf(call.callee);
+    isTable ||= /^(Column|mapped_column)$/.test(callee) && call.args.some((arg) => isNamed(arg, "primary_key"));
+    const backref = callee === "relationship" ? call.args.find((arg) => isNamed(arg, "backref")) : undefined;
+    const given = backref?.kind === "named" ? backref.value : undefined;
+    const written = given?.kind === "call" ? given.args[0] : given;
+    if (written?.kind === "text") b.publish(backrefKey(written.text), field!);
+  }
+  if (isTable && !members?.has("__abstract__")) b.publish(tableKey(type.name), type);
 }

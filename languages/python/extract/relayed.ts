@@ -8,6 +8,6 @@ const ADDS_ROUTE = /^add_(url_rule|resource|(api_)?(websocket_)?route)$/;
 /** Keeps in the outline a call by which a function may add a route for its callers. */
 export function noteRelayed({ b }: Walk, call: CallExpr): void {
   const fn = b.scope;
-  if (!ADDS_ROUTE.test(E.nameOf(call.callee)) || !isFunction(fn) || fn.params.length < 2) return;
+  if (fn.params.length < 2 || !isFunction(fn) || !ADDS_ROUTE.test(E.nameOf(call.callee))) return;
   addMember(fn, b.local("", { value: call }), RELAYED);
 }

@@ -134,6 +134,8 @@ const firstArguments = ({ args }: CallExpr): Expr[] =>
 
 const isUrl = (arg: Expr): boolean => arg.kind === "text" && /^(https?:\/\/|\W?\/[^/])/.test(arg.text);
 
+const takesUrl = (_cx: Linker, call: CallExpr): boolean => firstArguments(call).some(isUrl);
+
 /** A function of the project that is given a URL, as in `api.post("/users")` or `self._call("GET", "/users")`. */
 function wrapped(site: Site, w: Wiring): void {
   const { cx } = w;
@@ -160,12 +162,21 @@ function result(_cx: Linker, { expr, callee }: Call): Maybe {
 
 export const clients: Framework = {
   name: "http",
-  signs: { imports: /^(requests|httpx|aiohttp|urllib3|urllib\.request|fastapi|starlette|flask|quart|webtest)\b/ },
+  signs: { imports: /^(requests|httpx|aiohttp|urllib3|fastapi|starlette|flask|quart|webtest)\b/ },
   result,
   calls: [
     [new RegExp(`^((${VERBS.join("|")})(_json)?|request|stream|build_request|open|w(eb)?s(ocket)?_connect)$`), sent],
-    [/./, sentByVerb, (_cx, call) => lookedUp(call) !== undefined],
+    [/^\(\)$|method|verb|func|fn|call|request|send/, sentByVerb, (_cx, call) => lookedUp(call) !== undefined],
+    [/./, wrapped, takesUrl],
+  ],
+};
+
+/** Many libraries download one file with urllib, and should not pay for the rules of all clients. */
+export const urllib: Framework = {
+  name: "urllib",
+  signs: { imports: /^urllib(\.request)?$/ },
+  calls: [
     [/^urlopen$/, opened],
-    [/./, wrapped, (_cx, call) => firstArguments(call).some(isUrl)],
+    [/get|post|put|patch|delete|request|call|fetch|send|api|http/, wrapped, takesUrl],
   ],
 };

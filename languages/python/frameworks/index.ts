@@ -1,6 +1,6 @@
 import type { Framework } from "../../evaluator/framework.ts";
 import { blinker } from "./blinker.ts";
-import { clients } from "./clients.ts";
+import { clients, urllib } from "./clients.ts";
 import { commands } from "./commands.ts";
 import { django } from "./django/index.ts";
 import { fastapi } from "./fastapi.ts";
@@ -19,6 +19,7 @@ export const frameworks: readonly Framework[] = [
   flask,
   django,
   clients,
+  urllib,
   sqlalchemy,
   alembic,
   pydantic,

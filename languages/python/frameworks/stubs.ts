@@ -10,7 +10,7 @@ import { Space } from "../../facts/model.ts";
 
 /** The stubs of some methods with one result. */
 export const methods = (names: string, result: string): string =>
-  names.replace(/(\w+)\s*/g, `    def $1(self, *args) -> ${result}: ...\n`);
+  names.replace(/(\w+)\s*/g, `    def $1(self, *args, **options) -> ${result}: ...\n`);
 
 /** An instance of a class that a file of stubs declares. */
 export function stubInstance(cx: Linker, file: string, name: string, args: readonly Maybe[]): Typed | undefined {

@@ -1,9 +1,5 @@
 /** Stubs of managers and query sets, as far as they carry a model from one place to another. */
-const methods = (names: string, result: string): string =>
-  names
-    .split(" ")
-    .map((name) => `    def ${name}(self, *args, **options) -> ${result}: ...`)
-    .join("\n");
+import { methods } from "../stubs.ts";
 
 const NARROWING =
   "all filter exclude annotate alias order_by reverse distinct none union intersection difference select_related " +
