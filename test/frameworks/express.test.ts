@@ -166,3 +166,16 @@ test("of two programs that serve a URL, a test reaches its own", async () => {
   `);
   expect(await sql("SELECT r.path FROM requests JOIN routes r ON id = route_id")).toEqual([["services/users/app.js"]]);
 });
+
+test("an export that wraps a function without a name is the handler, and makes that function's calls", async () => {
+  const { sql } = await indexed(`
+    //- app.js
+    require("express")().get("/tours", require("./tours").list);
+    //- tours.js
+    function load() {}
+    exports.list = require("express-async-handler")(async () => load());
+  `);
+  const calls =
+    "SELECT s.name, refs.name FROM routes JOIN symbols s ON s.id = handler_id JOIN refs ON source_id = s.id";
+  expect(await sql(`${calls} WHERE refs.name = 'load'`)).toEqual([["list", "load"]]);
+});

@@ -131,8 +131,14 @@ test("the credentials in a URL reach neither table of requests", async () => {
     //- client.js
     fetch("https://ann:hunter2@example.com/a?key=hunter3#hunter4");
     fetch("http://ann:hun/ter#5@localhost:3000/b");
+    fetch("https://example.com/hooks/hunterHunter6hunterHunter/getRecentlyPlayedGames/2017-summer-report-final");
     fetch("http://localhost:3000/@ann/c?mail=a@hunter.example");
   `);
   const urls = await sql("SELECT url FROM requests UNION SELECT url FROM wiring ORDER BY 1");
-  expect(urls.flat()).toEqual(["http://localhost:3000/@ann/c", "http://localhost:3000/b", "https://example.com/a"]);
+  expect(urls.flat()).toEqual([
+    "http://localhost:3000/@ann/c",
+    "http://localhost:3000/b",
+    "https://example.com/a",
+    "https://example.com/hooks/{}/getRecentlyPlayedGames/2017-summer-report-final",
+  ]);
 });

@@ -90,6 +90,22 @@ export const VERSIONS_BY_LANGUAGE = {
       DELETED,
     ],
     "alt/store.ts": ["export class Store { load() {}\n save() {} }", DELETED],
+    "api/cats.ts": [
+      "import { Controller, Get } from '@nestjs/common';\n@Controller('cats') export class Cats { @Get() list() {} }",
+      "import { Controller, Get } from '@nestjs/common';\n@Controller({ version: '2' }) export class Cats { @Get(':id') list() {} }",
+      DELETED,
+    ],
+    "api/prefix.ts": ["export const PREFIX = '/api';", "export const PREFIX = '/v0';", DELETED],
+    "api/main.ts": [
+      "import { RouterModule } from '@nestjs/core';\nimport { Module } from '@nestjs/common';\n" +
+        "import { Cats } from './cats';\nimport { PREFIX } from './prefix';\n@Module({ controllers: [Cats] }) class Zoo {}\n" +
+        "RouterModule.register([{ path: 'zoo', module: Zoo }]);\napp.setGlobalPrefix(PREFIX);\napp.enableVersioning();",
+    ],
+    "api/client.ts": [
+      "import { PREFIX } from './prefix';\nexport function ask(path: string) { fetch(PREFIX + path); }",
+      "export function ask(path: string) {}",
+    ],
+    "api/page.ts": ["import { ask } from './client';\nask('/zoo/cats');"],
     "use.ts": ["import { Store } from '@/store';\nclass Mine extends Store { save() {} }\nnew Store().save();"],
   },
   javascript: {

@@ -102,10 +102,13 @@ function declareField(w: Walk, place: Place, { node, left, right, object, nameNo
   const { b, tree } = w;
   const { owner } = place;
   expression(w, object);
-  const value = assignedValue(w, left, right);
+  // In `exports.list = wrap(() => {})`, what the function does is done by `list`, which must be declared before it.
+  const wraps = tree.children(tree.field(right, "arguments")).some((arg) => isFunctionLiteral(tree.type(arg)));
+  const value = wraps && owner.kind === "file" && isModule(b.scope) ? undefined : assignedValue(w, left, right);
   const isOfInstance = tree.type(object) === "this";
-  const isBorrowed = isName(value) || value.kind === "op" || (value.kind === "decl" && value.decl!.kind !== "object");
-  if (owner.kind === "object" || (!isOfInstance && (isBorrowed || !isModule(b.scope)))) {
+  const isBorrowed =
+    value && (isName(value) || value.kind === "op" || (value.kind === "decl" && value.decl!.kind !== "object"));
+  if (value && (owner.kind === "object" || (!isOfInstance && (isBorrowed || !isModule(b.scope))))) {
     initialise(w, attachValue(w, place, name, value), right, value);
     return value;
   }
@@ -121,8 +124,9 @@ function declareField(w: Walk, place: Place, { node, left, right, object, nameNo
     body: longValue(w, right),
   });
   attach(place, decl, name);
-  initialise(w, decl, right, value);
-  return value;
+  const held = value ?? b.within(decl, () => assignedValue(w, left, right));
+  initialise(w, decl, right, held);
+  return held;
 }
 
 /** Records that an item is put into a container. In TypeScript, only one of this file that declares no type is filled so. */

@@ -72,9 +72,9 @@ function partsOf(chain: readonly Term[], w: Wiring): Pick<Route, "handler" | "mi
   const [named] = w.codeOf(handler);
   const made = named && !isFunction(named) ? valuesOf(named).map(termOf).find(isCall) : undefined;
   const inner = w.codeOf(made).at(-1);
-  if (!inner) return { handler, middleware };
-  const isInside = enclosing(inner, ({ id }) => id !== undefined) === named;
-  return { handler: made, middleware: isInside ? middleware : [...middleware, named] };
+  const symbol = enclosing(inner, ({ id }) => id !== undefined);
+  if (!symbol) return { handler, middleware };
+  return { handler: made, middleware: symbol === named ? middleware : [...middleware, named] };
 }
 
 export function addRoutes(router: Router, methods: string[], urls: string[], links: Term[], w: Wiring): void {
