@@ -259,9 +259,9 @@ export class Wiring {
     });
   }
 
-  /** The code that is being read, or else `source`, may run whatever listens to an event of the framework. */
-  emit(event: string, source?: Decl): void {
-    this.add("emit", { name: event, ...(source && { source_id: this.idOf(source) }) });
+  /** The code that is being read, or else `source`, may run whatever listens to an event of the framework. A guess counts as no call. */
+  emit(event: string, source?: Decl, isGuess: boolean = false): void {
+    this.add("emit", { name: event, is_guess: isGuess, ...(source && { source_id: this.idOf(source) }) });
   }
 
   /** One event sends another, as a template does that includes one. `at` is the place that says so. */

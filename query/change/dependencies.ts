@@ -1,6 +1,6 @@
 /** The view `dependencies`, in memory. A walk to the tests crosses dozens of levels, each of which would be a scan in SQL. */
 import type { SymbolRow } from "../../schema/tables/code.ts";
-import { LINKS, SENT_EVENTS, UNRESOLVED, type Link } from "../../schema/tables/dependencies.ts";
+import { ANY_REQUEST, LINKS, SENT_EVENTS, UNRESOLVED, type Link } from "../../schema/tables/dependencies.ts";
 import type { Graph } from "../core/graph.ts";
 import type { PackedRows } from "../core/packed-rows.ts";
 import { rawSql, sql } from "../core/sql.ts";
@@ -73,11 +73,11 @@ const EDGES = `
            + if(is_certain, ${CERTAIN}, 0) + if(dispatches, ${DISPATCHES}, 0) AS label
   FROM dependencies`;
 
-const isChoice = (link: Link): boolean => link === "dispatch" || link === "namesake" || link === "event";
-
-/** `choices` is the number of overrides, namesakes or listeners that the dependent chooses among. */
-function costOf(link: Link, dependent: Pick<Node, "is_test" | "complexity">, choices: number): number {
-  if (isChoice(link)) return LINK_COSTS[link] + Math.round(2 * Math.log2(1 + choices));
+/** `choices` is the number of overrides, namesakes or routes that the dependent chooses among, if this edge is one of them. */
+function costOf(label: number, dependent: Pick<Node, "is_test" | "complexity">, choices: number): number {
+  const link = linkOf(label);
+  if (choices > 0) return LINK_COSTS[link] + Math.round(2 * Math.log2(1 + choices));
+  if (link === "event" && !isCertain(label)) return LINK_COSTS.implicit;
   // A test means to run what it calls; elsewhere, the more branches a function has, the less of it a run covers.
   const branches = dependent.is_test || joinsTwins(link) ? 1 : Math.max(1, dependent.complexity);
   return LINK_COSTS[link] + Math.round(Math.log2(branches));
@@ -106,18 +106,22 @@ export async function loadDependencies(graph: Graph): Promise<Dependencies> {
   const dependent = new Uint32Array(edges.length);
   const label = new Uint8Array(edges.length);
   const choices = new Uint32Array(nodes.length);
+  const [anyRequest] = nodes.indexesOf("id", ANY_REQUEST);
+  // All that listens to an event runs, but of all routes only one does.
+  const isChoice = (edge: number): boolean =>
+    dependent[edge] === anyRequest || linkOf(label[edge]!) === "dispatch" || linkOf(label[edge]!) === "namesake";
   edges.sort().forEach((number, edge) => {
     const ends = Math.floor(number / LABELS);
     firstEdge[Math.floor(ends / nodes.length) + 1]!++;
     dependent[edge] = ends % nodes.length;
     label[edge] = number % LABELS;
-    if (isChoice(linkOf(label[edge]))) choices[dependent[edge]]!++;
+    if (isChoice(edge)) choices[dependent[edge]]!++;
   });
   for (let node = 0; node < nodes.length; node++) firstEdge[node + 1]! += firstEdge[node]!;
   const cost = label.map((own, edge) => {
     const from = dependent[edge]!;
     const node = { is_test: nodes.valueAt(from, "is_test"), complexity: nodes.valueAt(from, "complexity") };
-    return costOf(linkOf(own), node, choices[from]!);
+    return costOf(own, node, isChoice(edge) ? choices[from]! : 0);
   });
   return { nodes, firstEdge, dependent, label, cost };
 }

@@ -101,12 +101,15 @@ export function wayOf(reach: Reach, start: number): Way & { origin: Node } {
   const { nodes } = reach.dependencies;
   const steps: string[] = [];
   const labels: number[] = [];
-  let place = start;
+  let [place, isGuess] = [start, false];
   for (; reach.next[place]! >= 0; place = reach.next[place]!) {
     const [label, onward] = [reach.label[place]!, nodes.at(reach.next[place]! % nodes.length)];
     labels.push(label);
     if (joinsTwins(linkOf(label))) steps.pop();
-    if (onward.kind !== "name") steps.push(`${isCertain(label) ? "→" : "⇢"} ${onward.qualified_name}`);
+    isGuess ||= !isCertain(label);
+    if (onward.kind === "name") continue;
+    steps.push(`${isGuess ? "⇢" : "→"} ${onward.qualified_name}`);
+    isGuess = false;
   }
   const distant = labels.map(linkOf).includes("import") ? "import" : labels.every(isCertain) ? "indirect" : "possible";
   const shown = steps.length > MOST_CHAIN_NAMES ? [...steps.slice(0, 3), "→ …", ...steps.slice(-3)] : steps;

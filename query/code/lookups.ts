@@ -15,7 +15,8 @@ const SITE = "path, line, col, source_id, dispatches, is_inferred";
 const CALLS = rawSql(`
   SELECT ${SITE}, dependency, route AS via FROM ${dependenciesBy("call", "request", "middleware")} WHERE is_certain
   UNION ALL
-  SELECT ${SITE}, receiver, dependency FROM (${SENT_EVENTS}) JOIN (${RECEIVED_EVENTS}) AS r(dependency, receiver) USING (dependency)`);
+  SELECT ${SITE}, receiver, dependency FROM (${SENT_EVENTS}) JOIN (${RECEIVED_EVENTS}) AS r(dependency, receiver) USING (dependency)
+  WHERE is_certain AND dependent IN (source_id, path)`);
 
 const callsBy = (key: keyof Call): Lookup<Call> => ({
   rows: sql`SELECT * FROM (${CALLS})`,

@@ -50,7 +50,7 @@ export const wiring = defineTable({
     first_line: nullable(integer("As in `routes`.")),
     last_line: nullable(integer("As in `routes`.")),
     is_guess: flag(
-      "For a router: it is one only if a router is passed there. For a request: it may go to another program. For an event: only a name says so.",
+      "For a router: it is one only if a router is passed there. For a request: it may go to another program. For an event: it may not be sent or received.",
     ),
   },
 });

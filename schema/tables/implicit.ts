@@ -1,5 +1,8 @@
 /** What runs although no reference in the source says so. Each export is a SELECT for views and queries to read. */
 
+/** A framework has said when it runs these, so nothing need be guessed. */
+const LISTENERS = "SELECT target_id FROM wiring WHERE kind = 'listen' AND NOT is_guess";
+
 /**
  * The members that may run because their type is used, with no reference to them: constructors, the language's
  * protocols, and methods that nothing here calls but that a library may, by way of a base or an interface of its own.
@@ -20,11 +23,12 @@ export const SELF_CALLED_MEMBERS = `
   SELECT id, kind, owner_id FROM owned
   WHERE kind = 'constructor' OR is_protocol OR id IN (FROM foreign_heirs)
      OR (id NOT IN (SELECT target_id FROM refs WHERE target_id IS NOT NULL UNION SELECT source_id FROM relations)
+         AND id NOT IN (${LISTENERS})
          AND (has_twin OR owner_id IN (FROM foreign_heirs) OR name IN (SELECT name FROM refs WHERE resolution = 'external')))
   UNION ALL
   SELECT s.id, s.kind, r.target_id
   FROM symbols s JOIN refs r ON r.path = s.path AND r.line >= s.start_line AND r.line < s.line
-  WHERE s.test_role IS NULL AND s.registrars IS NOT NULL
+  WHERE s.test_role IS NULL AND s.registrars IS NOT NULL AND s.id NOT IN (${LISTENERS})
     AND r.kind = 'value' AND list_contains(string_split(s.registrars, ','), r.name)`;
 
 /** The files that are loaded with a file that does not import them. Columns: path, loaded_path, is_setup. */

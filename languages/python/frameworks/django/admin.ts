@@ -4,7 +4,7 @@ import { argumentOf, isFrom, oneOrMany, receiverOf, termOf } from "../../../eval
 import { declOf, lastName } from "../../../evaluator/values.ts";
 import type { Router, Site, Wiring } from "../../../evaluator/wiring.ts";
 import { routerKey } from "../../../evaluator/routers.ts";
-import { memberNamed } from "./classes.ts";
+import { memberNamed, ownMembers } from "./classes.ts";
 import { labelOf, modelIn } from "./models.ts";
 
 export const ADMIN_SITE = /^django\.contrib\.admin\.(sites\.)?(site|AdminSite)$/;
@@ -23,6 +23,8 @@ export function registerAdmin(site: Site, w: Wiring): void {
   const [admin] = w.codeOf(isDecorator ? site.decorated : argumentOf(site, 1, "admin_class"));
   if (!admin) return;
   w.entry(admin, "a page of the admin site");
+  // Each page of the site lists the models that its user may see.
+  for (const method of ownMembers(cx, admin)) if (/^has_\w+_permission$/.test(method.name)) w.middleware(ADMIN, method);
   for (const { expr } of isDecorator ? args.map(termOf) : oneOrMany(cx, argumentOf(site, 0))) {
     const model = modelIn(cx, evaluate(cx, expr));
     const own = declOf(model);

@@ -23,7 +23,16 @@ import { ACTION } from "./views.ts";
 
 /** A test sends it with each request, even with one that reaches no route. */
 export const REQUEST = "request";
-const [LOG, LOGIN, REVERSE] = ["log", "login", "reverse"];
+export const RENDER = "render";
+const [LOG, LOGIN, API, REVERSE] = ["log", "login", "api", "reverse"];
+
+/** What runs the code that a setting names, where that is known. Any request may. */
+const EVENTS_OF_SETTINGS: Readonly<Record<string, string>> = {
+  LOGGING: LOG,
+  AUTHENTICATION_BACKENDS: LOGIN,
+  TEMPLATES: RENDER,
+  REST_FRAMEWORK: API,
+};
 
 /** A class with its methods, for a framework that makes an instance of it and calls those. */
 const withMethods = (cx: Linker, code: Decl): Decl[] =>
@@ -35,15 +44,23 @@ export const readSetting: Framework["string"] = ({ source, expr }, target, w) =>
   if (!settingsModules(cx).includes(w.file.root) && !/(^|\/)settings(\/|\.py$)/.test(w.file.path)) return;
   const name = source?.name ?? "";
   const isMiddleware = name.includes("MIDDLEWARE") || (name === "" && target.name.endsWith("Middleware"));
-  if (isMiddleware) w.middleware(EVERY_ROUTER, target);
-  const events = [REQUEST, ...(name === "LOGGING" ? [LOG] : name.startsWith("AUTH") ? [LOGIN] : [])];
-  for (const event of events) for (const code of withMethods(cx, target)) w.listen(event, code);
+  for (const code of withMethods(cx, target)) {
+    if (isMiddleware && (code === target || code.name.startsWith("process_"))) w.middleware(EVERY_ROUTER, code);
+    listenToRequests(w, code);
+    if (Object.hasOwn(EVENTS_OF_SETTINGS, name)) w.listen(EVENTS_OF_SETTINGS[name]!, code);
+  }
 };
+
+/** For code that few requests run. The second step makes the tests that get here less likely than those that call it. */
+function listenToRequests(w: Wiring, code: Code): void {
+  w.relay(REQUEST, "some requests", { path: w.file.path, line: 1 }, true);
+  w.listen("some requests", code);
+}
 
 /** The classes whose attributes and methods Django reads by their names. */
 const DECLARATIVE = /^(django|rest_framework|django_filters|django_tables2|ninja)\.(?!test)/;
 const HOOK =
-  /^((get|has|perform|clean|validate|form|to|save|delete|check|filter)(_\w+)?|post|put|patch|head|options|dispatch|setup|initial|create|update|list|retrieve|partial_update|destroy|is_valid|full_clean|test_func|handle\w*|add_arguments|ready|render\w*|queryset|lookups|authenticate\w*)$/;
+  /^((get|has|perform|clean|validate|form|to|save|delete|check|filter)(_\w+)?|post|put|patch|head|options|dispatch|setup|initial|create|update|list|retrieve|partial_update|destroy|is_valid|full_clean|test_func|handle_\w+|ready|render\w*|queryset|lookups|authenticate\w*)$/;
 
 /** Using a class may run its hooks, and what its attributes name, as `form_class` does. A view's method runs with its class. */
 function readClass(type: Decl, w: Wiring): void {
@@ -60,10 +77,12 @@ function readClass(type: Decl, w: Wiring): void {
     (/^(get|post|put|patch|delete|list|create|retrieve|update|partial_update|destroy)$/.test(member.name) ||
       decoratorsOf(cx, member, ACTION).length > 0);
   const members = ownMembers(cx, type).filter(isRun);
-  for (const source of [type, ...members.filter(isHandler)]) w.emit(event, source);
+  for (const source of [type, ...members.filter(isHandler)]) w.emit(event, source, true);
   for (const member of members) if (!isHandler(member)) w.listen(event, member);
   if (isView) w.listen(event, type);
-  if (derivesFrom(cx, type, ABOUT_MODEL)) for (const each of writesOf(cx, modelOfClass(cx, type))) w.emit(each, type);
+  if (isView) w.emit(derivesFrom(cx, type, /^rest_framework\./) ? API : RENDER, type, true);
+  if (derivesFrom(cx, type, ABOUT_MODEL))
+    for (const each of writesOf(cx, modelOfClass(cx, type))) w.emit(each, type, true);
 }
 
 const writeEvent = (model: Decl | string): string => `write ${typeof model === "string" ? model : model.id}`;
@@ -78,7 +97,7 @@ function writesOf(cx: Linker, model: Maybe): string[] {
 function readModel(model: Decl, w: Wiring): void {
   const { cx } = w;
   const event = writeEvent(model);
-  w.emit(event, model);
+  w.emit(event, model, true);
   const hasCode = (value: Term["expr"]): boolean =>
     value.kind === "call" &&
     value.args.some(
@@ -100,7 +119,10 @@ export function readDefinition(decl: Decl, w: Wiring): void {
     decl.name === "Command" ? /(?:^|\/)management\/commands\/([^_/][^/]*)\.py$/.exec(path)?.[1] : undefined;
   if (command) {
     w.entry(decl, `the management command ${command}`);
-    for (const code of [decl, memberNamed(cx, decl, "handle")]) w.listen(`command ${command}`, code);
+    const hooks = ["add_arguments", "execute", "handle"].map((name) => memberNamed(cx, decl, name));
+    for (const event of [`command ${command}`, `command ${decl.id}`])
+      for (const code of [decl, ...hooks]) w.listen(event, code);
+    return;
   }
   if (derivesFrom(cx, decl, /^django\.db\.migrations\.(migration\.)?Migration$/)) return w.entry(decl, "a migration");
   if (derivesFrom(cx, decl, /^django\.apps\.(config\.)?AppConfig$/))
@@ -129,7 +151,7 @@ function receive(w: Wiring, signals: Term | undefined, call: Term<CallExpr>, cod
     if (event === undefined) continue;
     w.entry(code, "receives a signal");
     w.listen(event, code);
-    if (event === LOGIN) w.listen(REQUEST, code);
+    if (event === LOGIN) listenToRequests(w, code);
   }
 }
 
@@ -153,21 +175,21 @@ function write(site: Site, w: Wiring): void {
 function registerConverter(site: Site, w: Wiring): void {
   for (const converter of w.codeOf(argumentOf(site, 0, "converter"))) {
     w.entry(converter, "converts a part of a URL");
-    w.listen(REQUEST, memberNamed(w.cx, converter, "to_python"));
-    for (const event of [REQUEST, REVERSE]) w.listen(event, memberNamed(w.cx, converter, "to_url"));
+    for (const name of ["to_python", "to_url"]) listenToRequests(w, memberNamed(w.cx, converter, name));
+    w.listen(REVERSE, memberNamed(w.cx, converter, "to_url"));
   }
 }
 
 function callCommand(site: Site, w: Wiring): void {
   const given = argumentOf(site, 0, "command_name");
-  const name = textOf(w.cx, given);
+  const name = textOf(w.cx, given) ?? declOf(evaluate(w.cx, given?.expr))?.id;
   if (name !== undefined) w.emit(`command ${name}`);
 }
 
 const emits =
   (event: string) =>
   (_site: Site, w: Wiring): void =>
-    w.emit(event);
+    w.emit(event, undefined, true);
 
 export const eventRules: readonly CallRule[] = [
   [
@@ -182,7 +204,7 @@ export const eventRules: readonly CallRule[] = [
   [/^reverse$/, ofCallee(/^django\.urls\./, emits(REVERSE))],
   [
     /^a?(authenticate|(force_)?login|logout)$/,
-    (site, w) => void (!symbolOf(lookUp(w.cx, site.expr.callee)) && w.emit(LOGIN)),
+    (site, w) => void (!symbolOf(lookUp(w.cx, site.expr.callee)) && w.emit(LOGIN, undefined, true)),
   ],
   [/^getLogger$/, ofCallee(/^logging\./, emits(LOG))],
   [

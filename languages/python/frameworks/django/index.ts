@@ -4,6 +4,7 @@ import { registerAdmin } from "./admin.ts";
 import { eventRules, readDefinition, readSetting } from "./events.ts";
 import { member, result, typeOf } from "./models.ts";
 import { ninjaRules } from "./ninja.ts";
+import { readRedirectOption, redirectRule } from "./redirects.ts";
 import { requestRules } from "./requests.ts";
 import { stubs } from "./stubs.ts";
 import { readErrorPages, readForTemplates, templateRules } from "./templates.ts";
@@ -22,6 +23,7 @@ export const django: Framework = {
     [/^register$/, registerAdmin],
     ...ninjaRules,
     ...requestRules,
+    redirectRule,
     ...eventRules,
     ...templateRules,
   ],
@@ -29,6 +31,7 @@ export const django: Framework = {
   definition(decl, w) {
     readPatterns(decl, w);
     readDefinition(decl, w);
+    readRedirectOption(decl, w);
     readForTemplates(decl, w);
   },
   file: readErrorPages,

@@ -23,6 +23,7 @@ import { baseNameOf, folderOf } from "../../../facts/keys.ts";
 import { HOLE, Space, type CallExpr, type Decl } from "../../../facts/model.ts";
 import { packageKey } from "../../vocabulary.ts";
 import { derivesFrom, isInTests, memberNamed, optionOfClass, outsideBases, ownLineage, ownMembers } from "./classes.ts";
+import { MODEL_METHOD, fromDjango, inheritedFromDjango } from "./inherited.ts";
 import { SETTINGS, setting, textsOfSetting } from "./settings.ts";
 import { stubs } from "./stubs.ts";
 
@@ -35,6 +36,7 @@ const RELATION = /(ForeignKey|OneToOneField|ManyToManyField)$/;
 const MANAGERS = /^(objects|_default_manager|_base_manager)$/;
 const REQUEST =
   /^django\.(http\.(request\.)?HttpRequest|core\.handlers\.\w+\.\wSGIRequest)$|^rest_framework\.request\.Request$/;
+const CLIENT_REQUEST = /^(django|rest_framework)\.test\.\w*Client\.(get|post|put|patch|delete|head|options)$/;
 const ANY_REQUEST = external("django.http.HttpRequest");
 export const VIEW = /^(django\.(contrib\.\w+\.)?views|rest_framework\.(views|generics|viewsets))\./;
 /** The classes that name a model in `model`, `queryset` or their `Meta`. */
@@ -156,6 +158,7 @@ function reverseRelation(cx: Linker, model: Value, name: string): Maybe {
 function memberOfModel(cx: Linker, model: Typed, name: string): Meaning {
   const declared = inheritedMember(cx, model, name, Space.Value);
   const instance = instanceOf(model.decl);
+  if (!declared && MODEL_METHOD.test(name)) return fromDjango(cx, model, name);
   if (!declared) return MANAGERS.test(name) ? managerOf(cx, instance) : reverseRelation(cx, model, name);
   if (model.kind !== "static" || declared.kind !== "found" || declared.decls[0]!.kind !== "field") return undefined;
   const value = valueOf(cx, declared);
@@ -189,7 +192,7 @@ export const modelIn = (cx: Linker, value: Maybe): Maybe =>
 /** The methods of those classes that give the model. Each is an outside function with the result as its argument. */
 const GIVES = "django.gives";
 
-function memberOfUser(cx: Linker, object: Typed, name: string): Meaning {
+function memberAboutModel(cx: Linker, object: Typed, name: string): Meaning {
   if (!/^(request|object|instance|get_object|get_queryset|save)$/.test(name)) return undefined;
   if (!derivesFrom(cx, object.decl, ABOUT_MODEL) || memberNamed(cx, object.decl, name)) return undefined;
   const isView = outsideBases(cx, object.decl).some((base) => VIEW.test(base));
@@ -208,7 +211,8 @@ export function member(cx: Linker, object: Value, name: string): Meaning {
   }
   if (!isOwnType(object) || object.decl.kind !== "class" || object.decl.bases.length === 0) return undefined;
   if (isModel(cx, object.decl)) return memberOfModel(cx, object, name);
-  return object.args[0] && isRows(cx, object) ? memberOfRows(cx, object, name) : memberOfUser(cx, object, name);
+  if (object.args[0] && isRows(cx, object)) return memberOfRows(cx, object, name);
+  return memberAboutModel(cx, object, name) ?? inheritedFromDjango(cx, object, name);
 }
 
 /** A manager's `filter` starts from its `get_queryset`. */
@@ -229,6 +233,7 @@ export function result(cx: Linker, call: Call): Maybe {
     return own && !modelIn(cx, own) ? holding(cx, own, receiver.args[0]) : own;
   }
   if (callee?.kind !== "external") return undefined;
+  if (CLIENT_REQUEST.test(callee.name)) return external("django.http.HttpResponse");
   if (callee.name === GIVES) return callee.args[0];
   if (callee.name === "django.contrib.auth.get_user_model") return asStatic(userModel(cx));
   if (/^django\.contrib\.auth\.(a?authenticate|a?get_user)$/.test(callee.name)) return userModel(cx);

@@ -19,6 +19,7 @@ import * as E from "../../../facts/expr.ts";
 import { HOLE, type CallExpr, type Expr } from "../../../facts/model.ts";
 import { isInTests } from "./classes.ts";
 import { REQUEST } from "./events.ts";
+import { FOLLOW } from "./redirects.ts";
 
 const CLIENT = /^(django\.test|rest_framework\.test)\.(\w+\.)?\w*Client$|^django_webtest\.DjangoTestApp$/;
 const FACTORY = /RequestFactory$/;
@@ -56,7 +57,7 @@ function isClient(cx: Linker, receiver: Term): boolean {
 
 function send(w: Wiring, method: string | undefined, addresses: readonly Request[]): void {
   for (const address of addresses) w.request({ method, ...address });
-  w.emit(REQUEST);
+  w.emit(REQUEST, undefined, true);
 }
 
 function request(site: Site, w: Wiring): void {
@@ -68,8 +69,7 @@ function request(site: Site, w: Wiring): void {
   const method = isGeneric ? textOf(cx, argumentOf(site, 0, "method")) : site.name;
   if (!url || !isClient(cx, receiver)) return;
   send(w, method, addressesOf(cx, url));
-  // Where a redirection leads is not known.
-  if (textOf(cx, argumentOf(site, undefined, "follow")) === "True") w.request({ method: "GET", url: HOLE });
+  if (textOf(cx, argumentOf(site, undefined, "follow")) === "True") w.emit(FOLLOW, undefined, true);
 }
 
 /** It fetches the page that it expects. */

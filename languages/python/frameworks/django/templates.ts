@@ -22,10 +22,12 @@ import { baseNameOf } from "../../../facts/keys.ts";
 import { Lines } from "../../../facts/lines.ts";
 import { Flag, HOLE, has, type Decl, type Expr } from "../../../facts/model.ts";
 import { isInTests } from "./classes.ts";
-import { REQUEST } from "./events.ts";
+import { RENDER, REQUEST } from "./events.ts";
 import { settingsModules } from "./settings.ts";
 
 const RENDERS = /^django\.(shortcuts|template)\.[\w.]*(render\w*|get_template|select_template|TemplateResponse)$/;
+/** One that a test writes in a string, which may use any tag or filter. */
+const UNKNOWN_TEMPLATE = "a template in a string";
 const FILE_NAME = /\.(html?|txt|xml|json|js|svg|md|csv|jinja2?|j2)$/;
 const COMMENT = /\{#.*?#\}|\{%\s*comment\b[^]*?(\{%\s*endcomment\s*%\}|$)/g;
 const TAG = /\{\{(.{0,2000}?)\}\}|\{%(.{0,2000}?)%\}/g;
@@ -95,6 +97,7 @@ const isFileName = (expr: Expr): boolean =>
 function readCall(site: Site, w: Wiring): void {
   const { cx } = w;
   const isRendering = isFrom(cx, site.expr.callee, RENDERS);
+  if (isRendering) w.emit(RENDER, undefined, true);
   if (!isRendering && (isInTests(w.file.root) || site.decorated)) return;
   const given = isRendering ? site.expr.args : site.expr.args.filter(isFileName);
   render(
@@ -113,6 +116,7 @@ function register(site: Site, w: Wiring): void {
   for (const code of w.codeOf(site.decorated ?? argumentOf(site, -1))) {
     w.entry(code, `a ${kind} of templates`);
     w.listen(`${kind} ${name ?? code.name}`, code);
+    w.listen(UNKNOWN_TEMPLATE, code);
     if (isInclusion) render(w, textsOf(cx, argumentOf(site, 0, "filename")), code);
   }
 }
@@ -145,7 +149,13 @@ export function readErrorPages(w: Wiring): void {
   relay(w, new Set(paths));
 }
 
+function readInline(site: Site, w: Wiring): void {
+  const isTemplate = site.name === "from_string" || isFrom(w.cx, site.expr.callee, /^django\.template\./);
+  if (isTemplate && isInTests(w.file.root)) w.emit(UNKNOWN_TEMPLATE, undefined, true);
+}
+
 export const templateRules: readonly CallRule[] = [
+  [/^(Template|from_string)$/, readInline],
   [/^(render\w*|(get|select)_template|\w*TemplateResponse)$/, readCall],
   [/./, readCall, (_cx, { args }) => args.some(isFileName)],
   [/^(filter|tag|(simple|simple_block|inclusion)_tag)$/, register],

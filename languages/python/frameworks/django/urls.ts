@@ -85,7 +85,10 @@ class Walk {
 
   private addOwnerOfUrls(router: Router, owner: Term): void {
     const { cx } = this.w;
-    if (isFrom(cx, owner.expr, ADMIN_SITE)) return this.w.mount(router, ADMIN, "", "admin");
+    if (isFrom(cx, owner.expr, ADMIN_SITE)) {
+      this.w.route(ADMIN, { methods: ["ANY"], url: "{**}", handler: undefined, name: "index" });
+      return this.w.mount(router, ADMIN, "", "admin");
+    }
     for (const dialect of [viewSetRouters, ninjaRouters])
       for (const inner of routersOf(cx, dialect, owner)) this.w.mount(router, inner);
   }

@@ -1,4 +1,5 @@
 /** From what a route is given to its handlers: functions, classes, and the view sets of REST framework. */
+import { joinUrl } from "../../../../schema/urls.ts";
 import { evaluate, lookUp } from "../../../evaluator/evaluate.ts";
 import type { Linker } from "../../../evaluator/policy.ts";
 import { routersOf, type Dialect } from "../../../evaluator/routers.ts";
@@ -12,6 +13,7 @@ import { isFunction, type CallExpr, type Decl } from "../../../facts/model.ts";
 import { memberNamed, outsideBases, ownMembers, textOfOption } from "./classes.ts";
 import { modelOfClass } from "./models.ts";
 import { urlOfRegex } from "./patterns.ts";
+import { addPage } from "./redirects.ts";
 
 const VERBS = ["get", "post", "put", "patch", "delete", "head", "options", "trace"];
 /** The bases that answer no method themselves. */
@@ -52,6 +54,7 @@ const methodsIn = (cx: Linker, list: Term | undefined): string[] => {
 export function addView(w: Wiring, router: Router, url: string, given: Term | undefined, name?: string): void {
   const { cx } = w;
   const view = given && viewOf(cx, given);
+  addPage(w, view, joinUrl(router.prefix ?? "", url), name);
   if (view?.kind !== "class") {
     const [apiView] = view ? decoratorsOf(cx, view, /^rest_framework\.decorators\.api_view$/) : [];
     const methods = apiView ? methodsIn(cx, argumentOf(apiView, 0, "http_method_names")) : ["ANY"];
