@@ -95,6 +95,12 @@ export function isDirect({ next, label }: Reach, start: number): boolean {
   return true;
 }
 
+/** Whether a step of a node's way to an origin is a guess. */
+export function restsOnGuess({ next, label }: Reach, start: number): boolean {
+  for (let place = start; next[place]! >= 0; place = next[place]!) if (!isCertain(label[place]!)) return true;
+  return false;
+}
+
 const MOST_CHAIN_NAMES = 7;
 
 export function wayOf(reach: Reach, start: number): Way & { origin: Node } {

@@ -1,7 +1,4 @@
 /** Chooses the test files to run for a change: all that can be affected, the likely ones first. */
-import { posix } from "node:path";
-import { TEST_FOLDER_NAMES } from "../../schema/folders.ts";
-import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import { distinct, pathsIn } from "../core/items.ts";
@@ -19,6 +16,8 @@ import { rankTestFiles, type RankedFile } from "./test-ranking.ts";
 
 /** A file is likely if, with its names and history counted, it is no further away than a few plain calls. */
 const LIKELY_COST = 4;
+/** If none is, the nearest file is likely, and those that are about as near. */
+const TIE = 1;
 /** Code that every test sets up is near to all of them; the likely ones should still be quick to run. */
 const MOST_LIKELY_FILES = 25;
 const NAMED_TESTS = 3;
@@ -35,7 +34,7 @@ export interface Change {
 
 export interface ChosenFile {
   path: string;
-  /** `reachable`: it depends on the change only from afar, or only lies beside it. */
+  /** `reachable`: it depends on the change only from afar. */
   likelihood: "likely" | "reachable";
   reason: string;
 }
@@ -105,21 +104,6 @@ function selected(file: ChosenFile, names: readonly string[]): SelectedFile {
   return { ...file, tests, test_count: names.length };
 }
 
-const OWN_TESTS = new RegExp(`^(.+)/(?:${TEST_FOLDER_NAMES})/[^/]+$`);
-
-/**
- * The tests in `shop/tests/` are written for the code in `shop/`, and may run it in a way that no reference shows, such
- * as an HTTP request. A test folder at the root says no such thing.
- */
-function testsBeside({ nodes }: Dependencies, paths: readonly string[], tests: readonly TestFile[]): SelectedFile[] {
-  const code = paths.filter((path) => nodes.where("id", path).some(({ is_test }) => !is_test));
-  const byFolder = groupBy(code, (path) => posix.dirname(path));
-  return tests.flatMap(({ path, cases }) => {
-    const changed = byFolder.get(OWN_TESTS.exec(path)?.[1] ?? "")?.[0];
-    return changed ? selected({ path, likelihood: "reachable", reason: `lies beside ${changed}` }, cases) : [];
-  });
-}
-
 export async function selectTests(graph: Graph, { files, parts = [], parsed }: Change): Promise<Selection> {
   const [dependencies, indexed] = await Promise.all([graph.memo(loadDependencies), graph.memo(loadSuite)]);
   const suite = withParsed(indexed, parsed);
@@ -140,15 +124,15 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const isIndexed = ({ path, cases }: TestFile): boolean => cases.join() === indexed.files.get(path)?.cases.join();
   const unindexed = others.filter((file) => !isIndexed(file));
 
+  const mostCost = Math.max(LIKELY_COST, (ranked[0]?.cost ?? 0) + TIE);
   const results = [
     ...unindexed.map(({ path, cases }) => selected({ path, likelihood: "likely", reason: "has new tests" }, cases)),
     ...ranked.map((file, rank) => {
-      const isLikely = rank === 0 || isChanged(file) || (file.cost <= LIKELY_COST && rank < MOST_LIKELY_FILES);
+      const isLikely = isChanged(file) || (file.cost <= mostCost && rank < MOST_LIKELY_FILES);
       const reason = reasonFor(file, reach, expanded);
       const tests = file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"));
       return selected({ path: file.path, likelihood: isLikely ? "likely" : "reachable", reason }, tests);
     }),
-    ...testsBeside(dependencies, paths, others.filter(isIndexed)),
   ];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");
   return {

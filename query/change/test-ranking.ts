@@ -1,15 +1,19 @@
 /** Orders the tests that a walk reached: by the walk's cost, less what names and history suggest. */
 import { posix } from "node:path";
+import { TEST_FOLDER_NAMES } from "../../schema/folders.ts";
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
 import { byPath } from "../core/items.ts";
 import { languageOfPath, languagesIn, type Languages } from "../core/languages.ts";
 import type { CoChange } from "./co-change.ts";
 import { loadDependencies } from "./dependencies.ts";
-import { isReached, type Reach } from "./reach.ts";
+import { isReached, restsOnGuess, type Reach } from "./reach.ts";
 
 /** In the points of a walk's cost. */
-const BONUS = { fileName: 6, testName: 12, coChange: 12, manyTests: 1 };
+const BONUS = { fileName: 6, testName: 12, coChange: 12, manyTests: 1, folder: 6 };
+
+/** For a way with a step that is a guess, beyond the cost of that step. */
+const GUESS_COST = 3;
 
 /** Runners leave benchmarks out unless they are asked for. */
 const BENCHMARK_COST = 24;
@@ -91,6 +95,11 @@ function matchNames(names: readonly string[], cases: readonly Case[]): Map<Case,
   return new Map([...held].map(([test, found]) => [test, shareOf(found)]));
 }
 
+const OWN_TESTS = new RegExp(`^(.+)/(?:${TEST_FOLDER_NAMES})/[^/]+$`);
+
+/** The tests in `shop/tests/` are written for the code in `shop/`. A test folder at the root says no such thing. */
+const testedFolderOf = (path: string): string | undefined => OWN_TESTS.exec(path)?.[1];
+
 export const byCost = (a: { cost: number }, b: { cost: number }): number => a.cost - b.cost;
 
 export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): Promise<RankedFile[]> {
@@ -102,6 +111,11 @@ export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): P
   const languages = await languagesIn(graph);
   const topics = new Set(hints.paths.map((path) => topicOf(languages, path)));
   const coChanges = new Map(hints.coChanges.map((coChange) => [coChange.path, coChange]));
+  const folders = new Set<string | undefined>(hints.paths.map((path) => posix.dirname(path)));
+  const byFolder = groupBy(files, ({ path }) => testedFolderOf(path));
+  // The more files such a folder has, the less it says of each.
+  const nearness = (folder: string | undefined): number =>
+    folders.has(folder) ? 1 / Math.sqrt(byFolder.get(folder)!.length) : 0;
   const ranked = (test: Case): RankedTest => ({
     index: test.index,
     cost: reach.cost[test.index]! - BONUS.testName * (matches.get(test) ?? 0) + test.handicap,
@@ -113,11 +127,13 @@ export async function rankTestFiles(graph: Graph, reach: Reach, hints: Hints): P
       const best = tests[0]!.cost;
       const isNamedAfter = topics.has(topic);
       const coChange = coChanges.get(path);
+      const doubt = restsOnGuess(reach, tests[0]!.index) ? GUESS_COST : 0;
       const bonus =
         BONUS.fileName * Number(isNamedAfter) +
+        BONUS.folder * nearness(testedFolderOf(path)) +
         BONUS.coChange * Math.sqrt(coChange?.share ?? 0) +
         BONUS.manyTests * Math.log2(tests.filter(({ cost }) => cost <= best + 4).length);
-      return { path, tests, cost: best - bonus, isNamedAfter, coChange };
+      return { path, tests, cost: best + doubt - bonus, isNamedAfter, coChange };
     })
     .sort((a, b) => byCost(a, b) || byPath(a, b));
 }

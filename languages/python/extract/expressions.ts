@@ -1,7 +1,7 @@
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, enclosing, isFunction, type Expr } from "../../facts/model.ts";
+import { Flag, Space, enclosing, has, isFunction, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { MOST_TEXT_CHARS, formatted, sum, template } from "../../common/texts.ts";
+import { MOST_TEXT_CHARS, formatted, mayBeText, sum, template } from "../../common/texts.ts";
 import { annotation } from "./annotations.ts";
 import { bindTarget, latestOf } from "./bindings.ts";
 import { parameters } from "./definitions.ts";
@@ -91,16 +91,20 @@ function keywordArgument(w: Walk, node: Node): Expr {
   const { b, tree } = w;
   const written = tree.field(node, "value");
   const value = expression(w, written);
-  const isSwitch = b.importsFramework && value === E.literal("bool");
+  const isSwitch = value === E.literal("bool") && (b.importsFramework || has(b.root, Flag.Test));
   return E.named(tree.text(tree.field(node, "name")), isSwitch ? E.text(tree.text(written), value) : value);
 }
 
 function augmentedAssignment(w: Walk, node: Node): Expr {
   const { tree } = w;
   const left = tree.field(node, "left");
-  expression(w, left);
+  const before = expression(w, left);
   const right = operand(w, tree.field(node, "right"));
-  if (tree.has(node, "+=") && right !== E.UNKNOWN) addToList(w, left, E.spread(right), node);
+  if (!tree.has(node, "+=")) return E.UNKNOWN;
+  const local = before.kind === "name" && isFunction(w.b.scope) ? w.b.locals.find(w.b.scope, before.name) : undefined;
+  const isUrl = local && mayBeText(before) && (right.kind === "text" || local.values[0]?.kind === "text");
+  if (isUrl) bindTarget(w, left, template([before, right], before));
+  else if (right !== E.UNKNOWN) addToList(w, left, E.spread(right), node);
   return E.UNKNOWN;
 }
 

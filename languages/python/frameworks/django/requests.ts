@@ -6,6 +6,7 @@ import { evaluate } from "../../../evaluator/evaluate.ts";
 import {
   argumentOf,
   beside,
+  calledName,
   isCall,
   isFrom,
   receiverOf,
@@ -36,6 +37,8 @@ function addressesOf(cx: Linker, term: Term | undefined, depth: number = 0): Req
       return textsOf(cx, argumentOf(source, 0, "viewname")).map((name) =>
         name.includes(HOLE) ? { url: HOLE } : { name },
       );
+    if (isCall(source) && /^(replace|[lr]?strip|remove(pre|suf)fix)$/.test(calledName(source)))
+      return addressesOf(cx, receiverOf(source), depth + 1);
     const { expr } = source;
     const inner =
       expr.kind === "text" ? expr.holes.flatMap((hole) => addressesOf(cx, beside(source, hole), depth + 1)) : [];
