@@ -259,6 +259,11 @@ export class Wiring {
     });
   }
 
+  /** The framework runs this file as it starts, though nothing imports it. */
+  starts(): void {
+    this.add("starts", {});
+  }
+
   /** The code that is being read, or else `source`, may run whatever listens to an event of the framework. A guess counts as no call. */
   emit(event: string, source?: Decl, isGuess: boolean = false): void {
     this.add("emit", { name: event, is_guess: isGuess, ...(source && { source_id: this.idOf(source) }) });

@@ -8,6 +8,7 @@ import { hasCommits } from "../history/subject.ts";
 import { codePathTest } from "./changed-code.ts";
 import { filesChangedWith } from "./co-change.ts";
 import { loadDependencies, type Dependencies } from "./dependencies.ts";
+import { unseenLoads } from "./loaded-unseen.ts";
 import { governedBy, importsOfGone, readersOf } from "./outside-code.ts";
 import { reachFrom, wayOf, type Reach } from "./reach.ts";
 import { runCommands, type RunCommand, type RunCommands } from "./run-commands.ts";
@@ -124,6 +125,9 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const isIndexed = ({ path, cases }: TestFile): boolean => cases.join() === indexed.files.get(path)?.cases.join();
   const unindexed = others.filter((file) => !isIndexed(file));
 
+  const unreached = new Map(others.filter(isIndexed).map((file) => [file.path, file]));
+  const loads = unreached.size > 0 ? (await unseenLoads(graph, paths)).filter(({ path }) => unreached.has(path)) : [];
+
   const mostCost = Math.max(LIKELY_COST, (ranked[0]?.cost ?? 0) + TIE);
   const results = [
     ...unindexed.map(({ path, cases }) => selected({ path, likelihood: "likely", reason: "has new tests" }, cases)),
@@ -132,6 +136,10 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
       const reason = reasonFor(file, reach, expanded);
       const tests = file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"));
       return selected({ path: file.path, likelihood: isLikely ? "likely" : "reachable", reason }, tests);
+    }),
+    ...loads.map(({ path, reason, is_near }, rank) => {
+      const likelihood = is_near && ranked.length + rank < MOST_LIKELY_FILES ? "likely" : "reachable";
+      return selected({ path, likelihood, reason }, unreached.get(path)!.cases);
     }),
   ];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");

@@ -13,6 +13,7 @@ const WIRING_KINDS = {
   request: "the source asks for `method` and `url`, or for a route's `name`; with a target, if that sends requests",
   entry: "the target is run from outside, for the reason `name`",
   loads: "the file or folder `path` is loaded for the target, and calls it `name` if it names it",
+  starts: "the file is run as the application starts, and so before any test",
   emit: "the source, or else the event `inner`, sends the event `name`",
   listen: "the target receives the event `name`",
   rpc: "the target handles the rpc `name` of the service `router`, whose stubs are `inner`; with no target, the source calls it, or passes a client to the parameter `@name`",

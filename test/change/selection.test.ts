@@ -143,19 +143,3 @@ describe("impact", () => {
     expect(risk.blind_spots).toEqual([expect.stringContaining("could not be resolved")]);
   });
 });
-
-test("the tests beside changed code are selected, though no reference leads to it", async () => {
-  const aTest = "def test_page(client):\n    client.get('/')\n";
-  const root = newFolder();
-  commit(root, "Start", {
-    "manage.py": "def main(): pass\n",
-    "shop/views.py": "def page(): pass\n",
-    "shop/tests/test_pages.py": aTest,
-    "blog/tests/test_posts.py": aTest,
-    "tests/test_site.py": aTest,
-  });
-  const { ask } = await indexed(root);
-  expect((await ask("recommend-tests", { files: ["shop/views.py", "manage.py"] })).results).toMatchObject([
-    { path: "shop/tests/test_pages.py", likelihood: "reachable", reason: "lies beside shop/views.py" },
-  ]);
-});

@@ -246,9 +246,47 @@ test("a test is chosen for all that Django runs on its behalf, and for nothing e
   expect((await ask("tests", { target: "Book.caption" })).results[0].name).toBe("test_page");
   expect(await testsOf("Timer.process_view")).toEqual(["test_admin", "test_page"]);
   expect(await testsOf("Books.get_queryset")).toEqual(["test_admin"]);
-  expect(await testsOf("announce")).toEqual(["test_command"]);
+  expect(await testsOf("announce")).toEqual(["test_admin", "test_command"]);
   expect(await testsOf("commented_out")).toEqual([]);
   expect(await sql("SELECT qualified_name FROM unused_symbols WHERE kind IN ('class', 'method', 'function')")).toEqual(
     [],
   );
+});
+
+test("files that Django loads by itself select tests, and a redirection is followed only to where the code points", async () => {
+  const { ask, sql } = await indexed(`
+    #- site_urls.py
+    from django.urls import include, path
+    urlpatterns = [path("shop/", include("shop.urls"))]
+    #- shop/__init__.py
+    #- shop/migrations/0001_start.py
+    from django.db import migrations
+    class Migration(migrations.Migration): ...
+    #- shop/views.py
+    from django.shortcuts import redirect
+    def pay(request):
+        return redirect("thanks")
+    def thanks(request): ...
+    def about(request): ...
+    #- shop/urls.py
+    from django.urls import path
+    from shop import views
+    urlpatterns = [path("pay/", views.pay), path("thanks/", views.thanks, name="thanks"), path("about/", views.about)]
+    #- shop/tests/test_pay.py
+    def test_pay(client):
+        url = "/shop/"
+        url += "pay/"
+        client.post(url, follow=True)
+    #- shop/tests/test_sums.py
+    def test_sum(): ...
+  `);
+  const chosen = async (file) =>
+    (await ask("recommend-tests", { files: [file] })).results.map(
+      (test) => `${test.path.slice(11)} ${test.likelihood}`,
+    );
+  expect(await chosen("shop/views.py")).toEqual(["test_pay.py likely"]);
+  expect(await chosen("shop/urls.py")).toEqual(["test_pay.py likely"]);
+  expect(await chosen("site_urls.py")).toEqual(["test_pay.py reachable"]);
+  expect(await chosen("shop/migrations/0001_start.py")).toEqual(["test_pay.py reachable", "test_sums.py reachable"]);
+  expect(await sql("SELECT qualified_name FROM untested_symbols")).toEqual([["about"]]);
 });

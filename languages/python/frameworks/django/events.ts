@@ -124,9 +124,12 @@ export function readDefinition(decl: Decl, w: Wiring): void {
       for (const code of [decl, ...hooks]) w.listen(event, code);
     return;
   }
-  if (derivesFrom(cx, decl, /^django\.db\.migrations\.(migration\.)?Migration$/)) return w.entry(decl, "a migration");
-  if (derivesFrom(cx, decl, /^django\.apps\.(config\.)?AppConfig$/))
-    for (const code of [decl, memberNamed(cx, decl, "ready")]) w.entry(code, "run when Django starts");
+  const isMigration = derivesFrom(cx, decl, /^django\.db\.migrations\.(migration\.)?Migration$/);
+  if (isMigration || derivesFrom(cx, decl, /^django\.apps\.(config\.)?AppConfig$/)) {
+    for (const code of [decl, memberNamed(cx, decl, "ready")])
+      w.entry(code, isMigration ? "a migration" : "run when Django starts");
+    return w.starts();
+  }
   if (isModel(cx, decl)) readModel(decl, w);
   else if (!isInTests(decl) && derivesFrom(cx, decl, DECLARATIVE) && !derivesFrom(cx, decl, /^django\.Rows$|Choices$/))
     readClass(decl, w);

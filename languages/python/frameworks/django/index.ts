@@ -6,6 +6,7 @@ import { member, result, typeOf } from "./models.ts";
 import { ninjaRules } from "./ninja.ts";
 import { readRedirectOption, redirectRule } from "./redirects.ts";
 import { requestRules } from "./requests.ts";
+import { settingsModules } from "./settings.ts";
 import { stubs } from "./stubs.ts";
 import { readErrorPages, readForTemplates, templateRules } from "./templates.ts";
 import { readPatterns } from "./urls.ts";
@@ -34,5 +35,9 @@ export const django: Framework = {
     readRedirectOption(decl, w);
     readForTemplates(decl, w);
   },
-  file: readErrorPages,
+  file(w) {
+    if (!settingsModules(w.cx).includes(w.file.root)) return;
+    w.starts();
+    readErrorPages(w);
+  },
 };

@@ -26,8 +26,9 @@ export const fromDjango = (cx: Linker, object: Typed, name: string): Maybe =>
   memberFromUse(cx, object, name) ?? external(`django.${name}`);
 
 export function inheritedFromDjango(cx: Linker, object: Typed, name: string): Maybe {
-  const isClient = name === "client" || name === "async_client";
-  const bases = isClient ? TEST_CASE : MEMBERS.find(([names]) => names.test(name))?.[1];
+  const isClient = name === "client" || name === "async_client" || name === "app";
+  const bases =
+    name === "app" ? /^django_webtest\./ : isClient ? TEST_CASE : MEMBERS.find(([names]) => names.test(name))?.[1];
   if (!bases || !outsideBases(cx, object.decl).some((base) => bases.test(base))) return undefined;
   if (memberNamed(cx, object.decl, name)) return undefined;
   return isClient ? external("django.test.Client") : fromDjango(cx, object, name);

@@ -55,7 +55,7 @@ function isClient(cx: Linker, receiver: Term): boolean {
   if (isFrom(cx, receiver.expr, CLIENT)) return true;
   const { expr } = receiver;
   const isGiven = expr.kind === "decl" ? expr.decl.kind === "parameter" : expr.kind === "member";
-  return isGiven && GIVEN_CLIENT.test(expr.kind === "decl" ? expr.decl.name : E.nameOf(expr)) && !evaluate(cx, expr);
+  return isGiven && GIVEN_CLIENT.test(nameOf(expr)) && !evaluate(cx, expr);
 }
 
 function send(w: Wiring, method: string | undefined, addresses: readonly Request[]): void {
@@ -83,16 +83,22 @@ function assertRedirects(site: Site, w: Wiring): void {
     send(w, "GET", addressesOf(cx, argumentOf(site, 1, "expected_url")));
 }
 
+const nameOf = (expr: Expr): string => (expr.kind === "decl" ? expr.decl.name : E.nameOf(expr));
+
 const mayBeUrl = (arg: Expr): boolean =>
   arg.kind === "named"
     ? mayBeUrl(arg.value)
     : arg.kind === "text"
       ? arg.text.startsWith("/") || arg.text.startsWith(HOLE)
-      : /url|path|reverse/i.test(
-          arg.kind === "decl" ? arg.decl.name : E.nameOf(arg.kind === "call" ? arg.callee : arg),
-        );
+      : /url|path|reverse/i.test(nameOf(arg.kind === "call" ? arg.callee : arg));
 
-/** A URL that a test hands to a function of its own, or a reversed one that it hands to a browser. */
+const isLive = (arg: Expr): boolean =>
+  arg.kind === "text" &&
+  arg.holes.some(
+    (hole) => E.nameOf(hole) === "live_server_url" || (hole.kind === "member" && nameOf(hole.object) === "live_server"),
+  );
+
+/** A URL that a test hands to a function of its own; or one that it hands to a browser, if that is plainly the application's. */
 function handedOn(site: Site, w: Wiring): void {
   const { cx } = w;
   const receiver = receiverOf(site);
@@ -101,11 +107,12 @@ function handedOn(site: Site, w: Wiring): void {
   const through = fn?.id !== undefined && isInTests(fn) ? fn : undefined;
   if (!through && (fn || !/^(get|post|put|patch|delete|goto|visit|open)$/.test(site.name))) return;
   const method = /^(get|post|put|patch|delete)$/.test(site.name) ? site.name : undefined;
-  for (const address of site.expr.args.filter(mayBeUrl).flatMap((arg) => addressesOf(cx, beside(site, arg)))) {
-    if (through && (address.name !== undefined || address.url!.startsWith("/")))
-      w.request({ method, ...address, through });
-    else if (address.name !== undefined) send(w, method, [address]);
-  }
+  for (const arg of site.expr.args.filter(mayBeUrl))
+    for (const address of addressesOf(cx, beside(site, arg))) {
+      if (through && (address.name !== undefined || address.url!.startsWith("/")))
+        w.request({ method, ...address, through });
+      else if (address.name !== undefined || (!through && isLive(arg))) send(w, method, [address]);
+    }
 }
 
 export const requestRules: readonly CallRule[] = [

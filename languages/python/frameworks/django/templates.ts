@@ -23,7 +23,6 @@ import { Lines } from "../../../facts/lines.ts";
 import { Flag, HOLE, has, type Decl, type Expr } from "../../../facts/model.ts";
 import { isInTests } from "./classes.ts";
 import { RENDER, REQUEST } from "./events.ts";
-import { settingsModules } from "./settings.ts";
 
 const RENDERS = /^django\.(shortcuts|template)\.[\w.]*(render\w*|get_template|select_template|TemplateResponse)$/;
 /** One that a test writes in a string, which may use any tag or filter. */
@@ -143,7 +142,6 @@ export function readForTemplates(decl: Decl, w: Wiring): void {
 
 /** Any request may end in a page for an error. */
 export function readErrorPages(w: Wiring): void {
-  if (settingsModules(w.cx)[0] !== w.file.root) return;
   const paths = ["400", "403", "403_csrf", "404", "500"].flatMap((name) => templatesNamed(w.cx, `${name}.html`));
   for (const path of paths) w.relay(REQUEST, path, { path, line: 1 }, true);
   relay(w, new Set(paths));
