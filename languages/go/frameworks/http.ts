@@ -78,7 +78,7 @@ const isUrl = (text: string): boolean => /^(\/(?!\/)|http:\/\/(localhost|127\.))
 
 function mayBeUrl(arg: Expr): boolean {
   if (arg.kind === "text") return arg.text.startsWith(HOLE) || isUrl(arg.text);
-  if (arg.kind === "call") return /^(Sprintf|Join\w*)$/.test(E.nameOf(arg.callee));
+  if (arg.kind === "call") return /^(Sprintf|Join\w*)$/.test(E.nameOf(arg.callee)) || arg.args.some(mayBeUrl);
   return /url|uri|path|route|endpoint|target/i.test(arg.kind === "decl" ? arg.decl.name : E.nameOf(arg));
 }
 
