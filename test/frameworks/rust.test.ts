@@ -150,6 +150,7 @@ test("an extractor holds the type that it is given", () =>
       own.save(); } // calls: save
     fn g(store: web::Data<Store>) { let own = store.clone();
       own.save(); } // calls: save
+    mod globbed { use axum::extract::*; fn f(Query(store): Query<super::Store>) { store.save(); } } // calls: save
     fn h(store: State<Store>) { store.0.save(); } // calls: save`));
 
 test("what an attribute names is referred to, and a foreign trait's methods are entry points", async () => {
@@ -159,7 +160,7 @@ test("what an attribute names is referred to, and a foreign trait's methods are 
       #[serde(rename = "unused", default = "Settings::port", skip_serializing_if = "is_zero")]
       port: u16,
       #[serde(with = "dates")]
-      #[arg(long, help = "unused", value_parser = parse_day, default_value_t = FIRST)]
+      #[arg(long, help = "unused", value_parser = ValueParser::new(parse_day), default_value_t = FIRST)]
       day: u8,
     }
     impl Settings { fn port() -> u16 { 0 } }

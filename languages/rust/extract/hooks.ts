@@ -18,7 +18,7 @@ const HOOKS: readonly (readonly [attribute: RegExp, keys: RegExp])[] = [
   ],
   [
     /\b(arg|clap|command|structopt|argh)\s*\(/,
-    /^(value_parser|validator|default_\w+|(try_)?from_(os_)?str(_fn)?|(long_|after_|before_)?(about|help|version)|styles)$/,
+    /^(value_parser|validator|new|(try_)?map|default_\w+|(try_)?from_(os_)?str(_fn)?|(long_|after_|before_)?(about|help|version)|styles)$/,
   ],
   [/\b(validate|garde)\s*\(/, /^(custom|function|regex|path|min|max)$/],
   [/\b(builder|default|derivative|educe)\s*\(/, /^(default|validate|\w+_with|method)$/],

@@ -6,6 +6,7 @@
 import { isCapitalized } from "../../common/syntax.ts";
 import { isOpen } from "../../facts/locals.ts";
 import { Flag, Space, WILDCARD, enclosing, has, isModule, type Decl } from "../../facts/model.ts";
+import { withStubs } from "../../evaluator/framework.ts";
 import { Table, builtin, declaredIn } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { external, firstDecl, firstOf, found, one, type External, type Meaning } from "../../evaluator/values.ts";
@@ -195,6 +196,15 @@ function crateNamedAtRoot(cx: Linker, root: Decl, name: string, trail?: Trail): 
   return alias && imported(cx, alias, Space.Type, trail);
 }
 
+/** What a glob of another crate brings in is not known, but for what a framework has a stub of. */
+function globbedStub(cx: Linker, module: Decl, name: string): Meaning {
+  return firstOf(isCapitalized(name) ? globsOf(cx, module) : [], (glob) => {
+    const source = imported(cx, glob, Space.Type);
+    const meaning = source?.kind === "external" ? withStubs(cx, external(`${source.name}.${name}`)) : undefined;
+    return meaning?.kind === "found" ? meaning : undefined;
+  });
+}
+
 /** What a bare name means in a scope: in the blocks with items around it, then in its module, but not in those above. */
 export function nameFrom(cx: Linker, start: Decl, name: string, space: number, trail?: Trail): Meaning {
   if (start.file.isPrelude) return ownName(cx, start.file.root, name, space, trail) ?? external(name);
@@ -217,7 +227,8 @@ export function nameFrom(cx: Linker, start: Decl, name: string, space: number, t
     (space & Space.Type ? crateNamedAtRoot(cx, crateRootOf(cx, module), name, trail) : undefined) ??
     (space & Space.Macro ? macroByText(cx, module, name, trail) : undefined) ??
     builtin(cx, name, space) ??
-    (STANDARD_NAME.test(space === Space.Macro ? `${name}!` : name) ? external(name) : undefined)
+    (STANDARD_NAME.test(space === Space.Macro ? `${name}!` : name) ? external(name) : undefined) ??
+    (trail ? undefined : globbedStub(cx, module, name))
   );
 }
 
