@@ -290,3 +290,32 @@ test("files that Django loads by itself select tests, and a redirection is follo
   expect(await chosen("shop/migrations/0001_start.py")).toEqual(["test_pay.py reachable", "test_sums.py reachable"]);
   expect(await sql("SELECT qualified_name FROM untested_symbols")).toEqual([["about"]]);
 });
+
+test("an inherited helper asks for the URL that its heir sets, in a project that lies beside manage.py", async () => {
+  const { sql } = await indexed(`
+    #- backend/__init__.py
+    #- backend/manage.py
+    #- backend/shop/__init__.py
+    #- backend/shop/views.py
+    def home(request): ...
+    #- backend/shop/urls.py
+    from django.urls import path
+    from shop.views import home
+    urlpatterns = [path("home/", home, name="home")]
+    #- backend/shop/tests.py
+    from django.test import TestCase
+    from django.urls import reverse
+    class Base(TestCase):
+        def fetch(self):
+            self.client.get(self.url)
+    class HomeTest(Base):
+        def setUp(self):
+            self.url = reverse("home")
+        def test_home(self):
+            self.fetch()
+  `);
+  expect(
+    await sql(`SELECT s.name, handler.name FROM requests JOIN symbols s ON s.id = source_id
+               JOIN routes r ON r.id = route_id JOIN symbols handler ON handler.id = handler_id`),
+  ).toEqual([["HomeTest", "home"]]);
+});

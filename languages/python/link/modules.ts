@@ -69,7 +69,12 @@ function declaredRoots(cx: Linker): string[] {
     const projects = [...manifests, ...cx.index.filesNamed("setup.py")]
       .map(folderOf)
       .filter((folder) => !packageFile(cx, folder));
-    return [...new Set([...configured, ...projects.flatMap((folder) => [inFolder(folder, "src"), folder])])];
+    // Running `manage.py` puts its folder on the path, even if a stray `__init__.py` lies there.
+    const sites = cx.index
+      .filesNamed("manage.py")
+      .map(folderOf)
+      .filter((folder) => packageFile(cx, folder) && !inTestFolder(`${folder}/`));
+    return [...new Set([...configured, ...projects.flatMap((folder) => [inFolder(folder, "src"), folder]), ...sites])];
   });
   return roots ?? [];
 }

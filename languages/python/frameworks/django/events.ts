@@ -16,7 +16,7 @@ import {
 import { declOf, lastName, type Maybe } from "../../../evaluator/values.ts";
 import { EVERY_ROUTER, type Code, type Site, type Wiring } from "../../../evaluator/wiring.ts";
 import { isFunction, type CallExpr, type Decl } from "../../../facts/model.ts";
-import { derivesFrom, isInTests, memberNamed, ownLineage, ownMembers } from "./classes.ts";
+import { derivesFrom, isInTests, memberNamed, outsideBases, ownLineage, ownMembers } from "./classes.ts";
 import { ABOUT_MODEL, VIEW, isModel, modelIn, modelOfClass } from "./models.ts";
 import { settingsModules } from "./settings.ts";
 import { ACTION } from "./views.ts";
@@ -113,6 +113,8 @@ function readModel(model: Decl, w: Wiring): void {
 
 export function readDefinition(decl: Decl, w: Wiring): void {
   const { cx } = w;
+  if (decl.kind === "class" && /^(Meta|Media)$/.test(decl.name) && outsideBases(cx, decl.parent!).length > 0)
+    w.listen("options of a class", decl);
   if (decl.kind !== "class" || decl.bases.length === 0) return;
   const { path } = w.file;
   const command =
@@ -125,7 +127,7 @@ export function readDefinition(decl: Decl, w: Wiring): void {
     return;
   }
   const isMigration = derivesFrom(cx, decl, /^django\.db\.migrations\.(migration\.)?Migration$/);
-  if (isMigration || derivesFrom(cx, decl, /^django\.apps\.(config\.)?AppConfig$/)) {
+  if (isMigration || derivesFrom(cx, decl, /^django\.([\w.]+\.)?apps\.[\w.]*Config$/)) {
     for (const code of [decl, memberNamed(cx, decl, "ready")])
       w.entry(code, isMigration ? "a migration" : "run when Django starts");
     return w.starts();

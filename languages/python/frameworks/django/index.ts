@@ -5,7 +5,7 @@ import { eventRules, readDefinition, readSetting } from "./events.ts";
 import { member, result, typeOf } from "./models.ts";
 import { ninjaRules } from "./ninja.ts";
 import { readRedirectOption, redirectRule } from "./redirects.ts";
-import { requestRules } from "./requests.ts";
+import { readInheritedRequests, requestRules } from "./requests.ts";
 import { settingsModules } from "./settings.ts";
 import { stubs } from "./stubs.ts";
 import { readErrorPages, readForTemplates, templateRules } from "./templates.ts";
@@ -33,6 +33,7 @@ export const django: Framework = {
     readPatterns(decl, w);
     readDefinition(decl, w);
     readRedirectOption(decl, w);
+    readInheritedRequests(decl, w);
     readForTemplates(decl, w);
   },
   file(w) {

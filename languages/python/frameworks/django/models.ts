@@ -7,7 +7,7 @@
  */
 import { groupBy, preferring } from "../../../../schema/group.ts";
 import { invoke, type Call } from "../../../evaluator/calls.ts";
-import { declaredOrInferred, evaluate, valueOf } from "../../../evaluator/evaluate.ts";
+import { declaredOrInferred, evaluate, typeFrom, valueOf } from "../../../evaluator/evaluate.ts";
 import { nearestTo } from "../../../evaluator/foreign.ts";
 import { stub } from "../../../evaluator/framework.ts";
 import { inheritedMember, lineageOf, selfOf } from "../../../evaluator/members.ts";
@@ -107,8 +107,8 @@ function relatedModel(cx: Linker, field: Decl, relation: CallExpr): Maybe {
 
 /** The manager that a model declares under a name, or else the one that Django gives it. */
 function managerOf(cx: Linker, model: Maybe): Maybe {
-  const own = isOwnType(model) ? valueOf(cx, inheritedMember(cx, model, "objects", Space.Value)) : undefined;
-  return model && holding(cx, own ?? instanceOf(stubbed(cx, "Manager")), model);
+  const own = isOwnType(model) ? inheritedMember(cx, model, "objects", Space.Value) : undefined;
+  return model && holding(cx, own ? valueOf(cx, own) : instanceOf(stubbed(cx, "Manager")), model);
 }
 
 interface Accessor {
@@ -232,6 +232,9 @@ export function result(cx: Linker, call: Call): Maybe {
     const own = receiver.args[0] && cx.policy.result!(cx, call);
     return own && !modelIn(cx, own) ? holding(cx, own, receiver.args[0]) : own;
   }
+  const written = call.expr.callee;
+  // The base of the query set is another package's.
+  if (!callee && written.kind === "member" && written.name === "as_manager") return typeFrom(cx, written.object);
   if (callee?.kind !== "external") return undefined;
   if (CLIENT_REQUEST.test(callee.name)) return external("django.http.HttpResponse");
   if (callee.name === GIVES) return callee.args[0];

@@ -11,14 +11,15 @@ import {
   isFrom,
   receiverOf,
   sourcesOf,
+  termOf,
   textOf,
   textsOf,
   type Term,
 } from "../../../evaluator/terms.ts";
 import type { Request, Site, Wiring } from "../../../evaluator/wiring.ts";
 import * as E from "../../../facts/expr.ts";
-import { HOLE, type CallExpr, type Expr } from "../../../facts/model.ts";
-import { isInTests } from "./classes.ts";
+import { HOLE, isFunction, type CallExpr, type Decl, type Expr } from "../../../facts/model.ts";
+import { isInTests, ownMembers } from "./classes.ts";
 import { REQUEST } from "./events.ts";
 import { FOLLOW } from "./redirects.ts";
 
@@ -113,6 +114,19 @@ function handedOn(site: Site, w: Wiring): void {
         w.request({ method, ...address, through });
       else if (address.name !== undefined || (!through && isLive(arg))) send(w, method, [address]);
     }
+}
+
+/** A class of tests sets `self.url`, and a method that it inherits asks for that. */
+export function readInheritedRequests(field: Decl, w: Wiring): void {
+  const { cx } = w;
+  if (field.kind !== "field" || !/^(\w+_)?(url|endpoint)$/i.test(field.name) || !isInTests(field)) return;
+  const suite = field.parent!;
+  const helpers = ownMembers(cx, suite).filter((member) => member.parent !== suite && isFunction(member));
+  const addresses = helpers.length > 0 ? addressesOf(cx, termOf(E.decl(field))) : [];
+  w.at(suite, () => {
+    for (const address of addresses.filter(({ name, url }) => name !== undefined || url!.startsWith("/")))
+      for (const through of helpers) w.request({ ...address, through, isGuess: true });
+  });
 }
 
 export const requestRules: readonly CallRule[] = [
