@@ -51,7 +51,7 @@ class Search {
     const { expr } = term;
     if (this.steps-- <= 0) return [{ ...term, expr: E.UNKNOWN }];
     const onward = (next: Expr): Term[] => this.sources({ ...term, expr: next });
-    const unfolded = expr.kind === "op" || expr.kind === "call" || expr.kind === "builtin";
+    const unfolded = expr.kind === "op" || expr.kind === "call" || expr.kind === "builtin" || expr.kind === "member";
     const plainer = unfolded ? this.cx.policy.unfold?.(this.cx, expr) : undefined;
     if (plainer) return onward(plainer);
     switch (expr.kind) {

@@ -336,14 +336,17 @@ export class Wiring {
 
   /** What the variables of a loop around a call stand for in each turn, where its list is written out. */
   private turnsOf(call: CallExpr): Term["bound"][] {
-    const seen = new Set<Expr>([call]);
+    const [seen, locals] = [new Set<Expr>([call]), new Array<Decl>()];
     for (const expr of seen) {
       if (seen.size > MOST_TURNS) break;
       const local = expr.kind === "decl" && (isLocal(expr.decl) || expr.decl.kind === "import") ? expr.decl : undefined;
-      const list = local && loopedOver(local);
-      const items = list ? itemsOf(this.cx, termOf(list)) : [];
-      if (items.length > 0) return items.slice(0, MOST_TURNS).map((item) => new Map([[local!, item]]));
+      if (local) locals.push(local);
       for (const operand of local ? local.values : E.operandsOf(expr)) seen.add(operand);
+    }
+    for (const list of locals.flatMap((local) => loopedOver(local) ?? [])) {
+      const items = itemsOf(this.cx, termOf(list)).slice(0, MOST_TURNS);
+      const variables = locals.filter((local) => loopedOver(local) === list);
+      if (items.length > 0) return items.map((item) => new Map(variables.map((each) => [each, takenFrom(item, each)])));
     }
     return [new Map()];
   }
@@ -384,10 +387,15 @@ export class Wiring {
 
 const isFunctionOrClass = (decl: Decl): boolean => isFunction(decl) || isClassLike(decl);
 
+/** What a loop's variable takes of an item: all of it, or its part, as in `for router, prefix in pairs`. */
+const takenFrom = (item: Term, { values: [value] }: Decl): Term =>
+  value?.kind === "item" ? beside(item, E.item(item.expr, value.index)) : item;
+
 /** The list whose items a variable takes in turn: in a `for`, or as the parameter of a callback of `forEach`. */
 function loopedOver(variable: Decl): Expr | undefined {
   const [value] = variable.values;
-  if (value?.kind === "element") return value.collection;
+  const whole = value?.kind === "item" ? value.whole : value;
+  if (whole?.kind === "element") return whole.collection;
   const context = variable.parent?.params[0] === variable ? variable.parent.context : undefined;
   const callee = context?.kind === "argument" ? context.call.callee : undefined;
   return callee?.kind === "member" && /^(for_?each|map)$/i.test(callee.name) ? callee.object : undefined;

@@ -84,4 +84,7 @@ export const packageKey = (name: string): string => `python:package:${name}`;
 export const tableKey = (name: string): string => `python:table:${name}`;
 export const backrefKey = (name: string): string => `python:backref:${name}`;
 
+/** The constants of a name that hold a URL. */
+export const settingKey = (name: string): string => `python:setting:${name}`;
+
 export const isPrivateName = (name: string): boolean => name.startsWith("_") && !/^__.+__$/.test(name);

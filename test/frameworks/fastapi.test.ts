@@ -195,3 +195,29 @@ test("the empty default of a model's field is no part of a URL", async () => {
   `);
   expect(requests).toEqual(["test_save -> POST /api/notes/{key}"]);
 });
+
+test("prefixes come from factories, loops, tables, enums and settings", async () => {
+  const { routes } = await wired(`
+    #- main.py
+    import enum, pydantic
+    from fastapi import APIRouter, FastAPI
+    class Settings(pydantic.BaseModel):
+        api: str = pydantic.Field(default="/api")
+    class Part(str, enum.Enum):
+        users = "/users"
+    URLS = {"one": "/1", "two": "/2"}
+    def make(prefix="/default"):
+        router = APIRouter(prefix=prefix)
+        @router.get(URLS["two"])
+        def made(): ...
+        return router
+    app, other = FastAPI(), APIRouter()
+    @other.get(Part.users.value)
+    def users(): ...
+    for prefix in ("/v1", "/v2"):
+        app.include_router(other, prefix=prefix)
+    for router, prefix in [(make("/given"), Settings().api), (other, "/v3")]:
+        app.include_router(router, prefix=prefix)
+  `);
+  expect(routes).toEqual(["GET /api/given/2 -> make.made", ...[1, 2, 3].map((n) => `GET /v${n}/users -> users`)]);
+});

@@ -185,11 +185,12 @@ test("a plug-in registers its blueprint, and a module of settings is read whole"
     @pages.get("/")
     def home(): ...
     def load(host):
-        host.register_blueprint(pages, url_prefix="/pages")
+        host.register_blueprint(pages, url_prefix=host.config["PAGES"])
         host.config.from_object("settings")
     #- settings.py
     SECRET_KEY = base = ""
+    PAGES = "/pages"
   `);
   expect(routes).toEqual(["GET /pages/ -> home"]);
-  expect(entries).toEqual(["SECRET_KEY: a setting"]);
+  expect(entries).toEqual(["PAGES: a setting", "SECRET_KEY: a setting"]);
 });

@@ -83,10 +83,12 @@ test("migrations, tables and validators are entry points", async () => {
     from sqlmodel import SQLModel
     def upgrade(): ...
     class Hero(SQLModel, table=True):
+        class Config: ...
         @field_validator("name")
         def check(cls, name): ...
   `);
   expect(entries).toEqual([
+    "Hero.Config: options that a library reads",
     "Hero.check: run by its pydantic model",
     "Hero: declares a table",
     "down_revision: a migration",

@@ -8,8 +8,8 @@ import { annotation } from "./annotations.ts";
 import { docstringAfter, visibilityOf } from "./definitions.ts";
 import { expression, operand } from "./expressions.ts";
 import { annotationOf, noteRebinding } from "./flow.ts";
-import { PLUGINS, op, opOf } from "../vocabulary.ts";
-import { putInto } from "./containers.ts";
+import { PLUGINS, op, opOf, settingKey } from "../vocabulary.ts";
+import { isUrl, putInto } from "./containers.ts";
 import { importPlugins } from "./imports.ts";
 import type { Walk } from "./walk.ts";
 
@@ -56,8 +56,13 @@ function bindMember(w: Walk, variable: Decl | undefined, value: Expr, type: Expr
 function bindName(w: Walk, node: Node, value: Expr, type: Expr | undefined, statement: Node): void {
   const { b, tree } = w;
   const name = tree.text(node);
-  if (b.scope.kind === "file" || b.scope.kind === "class")
-    return bindMember(w, memberVariable(w, node, statement, b.scope), value, type);
+  if (b.scope.kind === "file" || b.scope.kind === "class") {
+    const variable = memberVariable(w, node, statement, b.scope);
+    const isLooped = (value.kind === "item" ? value.whole : value).kind === "element";
+    if (variable && !variable.type && b.scope === b.root && (isLooped || b.locals.find(b.root, name)))
+      rebindGlobal(w, variable, value, node);
+    return bindMember(w, variable, value, type);
+  }
   const outerNames = w.outerNames.get(b.scope);
   if (outerNames?.has(name)) {
     b.name(node);
@@ -202,6 +207,8 @@ export function assignment(w: Walk, node: Node): Expr {
     if (isBlank && !/[A-Z]|prefix|path|url/.test(variable.name)) value = E.plain(value);
     if (tree.type(left) !== "identifier") b.passed(value);
     if (isRebound) rebindGlobal(w, variable!, value, node);
+    if (variable && /^[A-Z][A-Z_\d]+$/.test(variable.name) && isUrl(value))
+      b.publish(settingKey(variable.name), variable);
     if (variable?.name === PLUGINS) importPlugins(w, variable, right);
     if (variable) bindMember(w, variable, value, declared);
     else if (!isMember) bindTarget(w, left, value, declared, node);

@@ -43,13 +43,13 @@ function table(type: string, keyType: readonly Expr[], keys: readonly unknown[],
     type !== "set" &&
     all.length > 1 &&
     all.every(({ kind }) => kind !== "spread") &&
-    (entries.every(mayBeCalled) || (type === "dict" && entries.some(mayBeCalled)));
+    (entries.every(mayBeCalled) || (type === "dict" && (entries.some(mayBeCalled) || entries.some(isUrl))));
   return isTable
     ? op({ name: "table", container, keys: JSON.stringify(keys.slice(0, MOST_ENTRIES)), values: entries })
     : container;
 }
 
-const isUrl = (item: Expr): boolean =>
+export const isUrl = (item: Expr): boolean =>
   item.kind === "text" ? item.text.startsWith("/") : item.kind === "tuple" && item.items.some(isUrl);
 
 export function sequence(w: Walk, node: Node): Expr {

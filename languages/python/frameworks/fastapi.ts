@@ -5,7 +5,9 @@ import { argumentOf, isCall, isFrom, itemsOf, receiverOf, sourcesOf, textOf, tex
 import type { Term } from "../../evaluator/terms.ts";
 import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import { joinUrl } from "../../../schema/urls.ts";
-import type { CallExpr } from "../../facts/model.ts";
+import type { Linker } from "../../evaluator/policy.ts";
+import * as E from "../../facts/expr.ts";
+import { Flag, has, type CallExpr, type Expr } from "../../facts/model.ts";
 import { dependenciesOf, provided } from "./depends.ts";
 import { VERBS, around, methodsIn, serve, verbsOf, wrap } from "./handlers.ts";
 import { classAt, decorating, keyword } from "./origins.ts";
@@ -13,12 +15,22 @@ import { adding } from "./relayed.ts";
 
 const dialect: Dialect = {
   routers: /^(fastapi|starlette|fastapi_(utils|restful))\.(\w+\.)?(FastAPI|Starlette|(API|Inferring)?Router)$/,
-  made: (cx, call) => ({ prefix: textsOf(cx, keyword(call, "prefix")).map(urlOf)[0] }),
+  made: (cx, call) => (hasGivenPrefix(call) ? {} : { prefix: ownPrefix(cx, call) }),
   isUntyped: true,
 };
 
 const urlOf = (written: string): string =>
   written.replace(/\{(\w+):path\}/g, "{*$1}").replace(/\{(\w+):\w+\}/g, "{$1}");
+
+const ownPrefix = (cx: Linker, call: Term<CallExpr>): string => urlOf(textsOf(cx, keyword(call, "prefix"))[0] ?? "");
+
+const takesParameter = (expr: Expr): boolean =>
+  expr.kind === "decl"
+    ? expr.decl.kind === "parameter" && !has(expr.decl, Flag.Receiver)
+    : E.operandsOf(expr).some(takesParameter);
+
+/** A factory's routes cannot know the prefix that its caller gives it, so that is added where the router is included. */
+const hasGivenPrefix = (call: Term<CallExpr>): boolean => takesParameter(keyword(call, "prefix")?.expr ?? E.UNKNOWN);
 
 /** An application's own router is the application. */
 function routersAt(w: Wiring, site: Site): Router[] {
@@ -82,6 +94,7 @@ function made(site: Site, w: Wiring): void {
   const { cx } = w;
   if (!isFrom(cx, site.expr.callee, dialect.routers)) return;
   for (const router of routersOf(cx, dialect, site)) {
+    if (hasGivenPrefix(site)) w.home({ key: `before ${router.key}` }, router, ownPrefix(cx, site));
     routeList(w, router, keyword(site, "routes") ?? (site.name === "Router" ? argumentOf(site, 0) : undefined));
     for (const each of [...dependenciesOf(cx, keyword(site, "dependencies")), ...middlewareIn(w, site)])
       w.middleware({ key: router.key }, each);
@@ -99,15 +112,13 @@ function include(site: Site, w: Wiring): void {
   const isMount = site.name === "mount";
   const prefixes = textsOf(cx, isMount ? argumentOf(site, 0, "path") : keyword(site, "prefix"));
   const middleware = dependenciesOf(cx, keyword(site, "dependencies"));
-  const inners = routersOf(cx, dialect, isMount ? argumentOf(site, 1, "app") : argumentOf(site, 0, "router"));
-  for (const outer of inners.length > 0 ? routersAt(w, site) : [])
-    for (const inner of inners)
-      w.mount(
-        { ...around(outer, inner), middleware },
-        inner,
-        urlOf(prefixes[0] ?? ""),
-        textOf(cx, keyword(site, "name")),
-      );
+  for (const source of sourcesOf(cx, isMount ? argumentOf(site, 1, "app") : argumentOf(site, 0, "router"))) {
+    const own = isCall(source) && hasGivenPrefix(source) ? ownPrefix(cx, source) : "";
+    const prefix = joinUrl(urlOf(prefixes[0] ?? ""), own);
+    for (const inner of routersOf(cx, dialect, source))
+      for (const outer of routersAt(w, site))
+        w.mount({ ...around(outer, inner), middleware }, inner, prefix, textOf(cx, keyword(site, "name")));
+  }
 }
 
 function hook(site: Site, code: Term | undefined, w: Wiring): void {

@@ -1,6 +1,8 @@
 /** What any Python project has run from outside: its programs, what its manifests install, and what its settings name. */
 import { isNotebook } from "../../../project/notebook.ts";
 import type { Framework } from "../../evaluator/framework.ts";
+import { isFrom } from "../../evaluator/terms.ts";
+import * as E from "../../facts/expr.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Flag, has, isFunction } from "../../facts/model.ts";
 import { installed } from "../link/entry-points.ts";
@@ -16,6 +18,12 @@ export const packaging: Framework = {
     const isSetup = baseNameOf(w.file.path) === "setup.py";
     const isRun = target && (isFunction(target) || target.kind === "class" || expr.text.includes(":"));
     if (isRun && expr.text !== "") w.entry(target, isSetup ? "installed as an entry point" : "named in a setting");
+  },
+  definition(decl, w) {
+    const { kind, name, parent } = decl;
+    const isOptions = kind === "class" && (name === "Meta" || name === "Config") && parent?.kind === "class";
+    if (isOptions && isFrom(w.cx, E.decl(parent), /^(?!typing|abc\.|builtins|django|rest_framework)\w+\./))
+      w.entry(decl, "options that a library reads");
   },
   file(w) {
     const { path, root } = w.file;

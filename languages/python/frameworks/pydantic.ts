@@ -1,7 +1,5 @@
 /** pydantic, and SQLModel's share of it: what makes a model, and the methods that it calls. */
 import type { Framework } from "../../evaluator/framework.ts";
-import { isFrom } from "../../evaluator/terms.ts";
-import * as E from "../../facts/expr.ts";
 import { isFunction } from "../../facts/model.ts";
 import { decoratorFrom } from "./origins.ts";
 import { inheriting, methods } from "./stubs.ts";
@@ -31,7 +29,5 @@ export const pydantic: Framework = {
   member: inheriting(FILE, MODEL),
   definition(decl, w) {
     if (isFunction(decl) && decoratorFrom(w.cx, decl, HOOK)) w.entry(decl, "run by its pydantic model");
-    const isConfig = decl.kind === "class" && decl.name === "Config" && decl.parent?.kind === "class";
-    if (isConfig && isFrom(w.cx, E.decl(decl.parent!), MODEL)) w.entry(decl, "configures its pydantic model");
   },
 };

@@ -37,13 +37,13 @@ export function elementOf(cx: Linker, iterable: Maybe): Maybe {
 export const isEnum = (type: Decl): boolean => type.bases.some((base) => /(Enum|Flag)$/.test(E.nameOf(base)));
 
 /** The entry that a key selects, in a literal table or in a variable that holds just that. */
-function entryOf(cx: Linker, base: Expr, key: number | string | undefined): Maybe {
+export function entryOf(cx: Linker, base: Expr, key: number | string | undefined): Expr | undefined {
   const holder = key === undefined || base.kind === "op" ? undefined : symbolOf(lookUp(cx, base));
   const literal = opOf(holder?.values.length === 1 && !holder.type ? holder.values[0] : base);
   const table = literal?.name === "listed" ? opOf(literal.value) : literal;
   if (table?.name !== "table") return undefined;
   const keys = JSON.parse(table.keys) as unknown[];
-  return evaluate(cx, table.values[keys.lastIndexOf(typeof key === "number" && key < 0 ? keys.length + key : key)]);
+  return table.values[keys.lastIndexOf(typeof key === "number" && key < 0 ? keys.length + key : key)];
 }
 
 function subscript(cx: Linker, base: Maybe, indices: readonly Expr[], key: number | string | undefined): Maybe {
@@ -111,7 +111,7 @@ function assigned(cx: Linker, declared: Maybe, given: () => Maybe): Maybe {
 export function operate(cx: Linker, op: Op): Meaning {
   switch (op.name) {
     case "subscript":
-      return entryOf(cx, op.base, op.key) ?? subscript(cx, evaluate(cx, op.base), op.indices, op.key);
+      return evaluate(cx, entryOf(cx, op.base, op.key)) ?? subscript(cx, evaluate(cx, op.base), op.indices, op.key);
     case "listed":
       return lookUp(cx, op.value);
     case "table":
