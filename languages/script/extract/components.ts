@@ -21,10 +21,13 @@ import { referToFields } from "./objects.ts";
 import { finish, newWalk, statement, statements } from "./statements.ts";
 import { declaredAs, unwrap, type Walk } from "./walk.ts";
 
+/** Neither a tool's directive nor markup that is commented out describes a component. */
+const LEADING_COMMENT = /^\s*<!--(?!\s*(?:eslint|prettier|svelte-ignore|<))([^]*?)-->/;
+
 function declareComponent(b: Builder): Decl {
   const name = componentName(b.outline.path);
-  const comment = /^\s*<!--\s*(?:@component\b)?([^]*?)-->|<!--\s*@component\b([^]*?)-->/.exec(b.text);
-  const doc = dedent(comment?.[1] ?? comment?.[2] ?? "");
+  const comment = /<!--\s*@component\b([^]*?)-->/.exec(b.text) ?? LEADING_COMMENT.exec(b.text);
+  const doc = dedent(comment?.[1] ?? "");
   const options = { name, unnamed: true, flags: Flag.Exported, signature: `<${name}>`, doc };
   const component = b.symbol("function", ROOT, ROOT, options);
   Object.assign(b.symbols.get(component)!, { nameAt: 0, start: 0, end: b.text.length });
