@@ -20,6 +20,7 @@ test: build
 
 lint: node_modules/.package-lock.json
 	npx tsc
+	npx tsc --project web/app
 	npx eslint .
 	node scripts/run.mjs scripts/lint/circles.ts
 	npx prettier --check --log-level warn .

@@ -13,6 +13,7 @@ const MAY_IMPORT = {
   wiki: ["schema", "project"],
   query: FOUNDATION,
   mcp: ["query", ...FOUNDATION],
+  web: ["query", ...FOUNDATION],
   languages: FOUNDATION,
   storage: ["languages", ...FOUNDATION],
   stages: ["languages", "storage", ...FOUNDATION],
@@ -58,7 +59,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     ignores: ["test/**"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
@@ -70,13 +71,14 @@ export default tseslint.config(
   {
     files: [...Object.keys(MAY_IMPORT), "cli"].map((folder) => `${folder}/**`),
     // A runner builds one tool's command, the migration has only names to go by, and Clang's flags are its own.
-    // The installation names this program's own scripts.
+    // The installation and the web server name this program's own scripts.
     ignores: [
       "languages/**",
       "query/change/runners/**",
       "schema/migrations.ts",
       "stages/clang/**",
       "project/installation.ts",
+      "web/server.ts",
     ],
     plugins: { languages: { rules: { "language-free": languageFree } } },
     rules: { "languages/language-free": "error" },

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { findProject, type Project } from "../project/root.ts";
-import type { Freshness } from "../query/serving/outcome.ts";
+import type { Freshness, Serving } from "../query/serving/outcome.ts";
 import { FollowedGraph } from "../query/serving/followed-graph.ts";
 import { serversFor, type Servers } from "../mcp/server.ts";
 import { listenOnStdio, type Listening } from "../mcp/stdio.ts";
@@ -23,6 +23,8 @@ export interface ServerOptions {
   readonly tools: "all" | "core";
   /** Without these, it serves on stdio. */
   readonly http: HttpFlags | undefined;
+  /** Takes the web view's address in place of the usual note. `forBrowser` makes one that may be on a command line. */
+  readonly announce?: (address: string, forBrowser: () => string) => Promise<void>;
   /** Without this, it is strictly read-only. */
   readonly startWriter?: (project: Project) => Promise<Writer>;
 }
@@ -31,16 +33,26 @@ export interface ServerOptions {
 const PRELOAD_DELAY_MS = 50;
 const DRAIN_MS = 5000;
 
-async function listen(servers: Servers, project: Project, flags: ReaderFlags, http?: HttpFlags): Promise<Listening> {
+async function listen(
+  servers: Servers,
+  serving: Serving,
+  flags: ReaderFlags,
+  { http, announce }: ServerOptions,
+): Promise<Listening> {
   if (!http) return listenOnStdio(servers);
-  const token = http.needsToken ? tokenFor(project) : undefined;
-  const listening = await (await import("../mcp/http.ts")).listenOnHttp(servers, { ...http, token });
+  const token = http.needsToken ? tokenFor(serving.project) : undefined;
+  const [{ listenOnHttp }, { pagesFor }] = await Promise.all([import("../mcp/http.ts"), import("../web/server.ts")]);
+  const pages = pagesFor(serving);
+  const listening = await listenOnHttp(servers, { ...http, token }, pages.answer);
+  const home = new URL("/", listening.url).href;
+  const withToken = token ? `${home}#token=${encodeURIComponent(token.value)}` : home;
   const access = !token
     ? "No token is needed: every program on this machine can read the code."
     : token.file
       ? `Bearer token: ${token.value} (kept in ${token.file})`
       : "Clients must send BRAIN_TOKEN as a bearer token.";
-  note(flags, `Serving MCP at ${listening.url}\n${access}`);
+  if (announce) await announce(withToken, () => (token ? `${home}#ticket=${pages.ticketFor(token.value)}` : home));
+  else note(flags, `Serving MCP at ${listening.url}\n${access}\nThe web view: ${token?.file ? withToken : home}`);
   return listening;
 }
 
@@ -56,9 +68,10 @@ export async function runServer(flags: ReaderFlags, options: ServerOptions): Pro
   const writer = await options.startWriter?.(project);
   try {
     const host = { ...(writer?.host ?? readingHost), tools: chooseTools(options.tools, Boolean(writer)) };
-    const servers = serversFor({ project, graph, host, freshness: writer?.freshness });
+    const serving = { project, graph, host, freshness: writer?.freshness };
+    const servers = serversFor(serving);
     const stop = signalled();
-    const listening = await listen(servers, project, flags, options.http);
+    const listening = await listen(servers, serving, flags, options);
     setTimeout(() => void graph.preload(), PRELOAD_DELAY_MS);
 
     await Promise.race([stop, listening.ended ?? stop]);

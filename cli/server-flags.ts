@@ -21,6 +21,13 @@ type ServerFlags = InferredOptionTypes<typeof SERVER_OPTIONS>;
 
 export type HttpFlags = Omit<HttpOptions, "token"> & { readonly needsToken: boolean };
 
+/** A server on this machine alone, behind the token. */
+export function loopbackOptions(port: number, command: string): HttpFlags {
+  if (!Number.isInteger(port) || port < 0 || port > 65535) throw usageError("--port takes 0 to 65535", command);
+  const closed = { allowRemote: false, allowedHosts: [], allowedOrigins: [], needsToken: true };
+  return { host: "127.0.0.1", port, stateless: false, jsonResponse: false, ...closed };
+}
+
 /** Undefined for stdio. */
 export function httpOptionsOf(flags: ServerFlags): HttpFlags | undefined {
   if (flags.transport === "stdio") {
@@ -33,11 +40,9 @@ export function httpOptionsOf(flags: ServerFlags): HttpFlags | undefined {
     }
     return undefined;
   }
-  const { port = DEFAULT_PORT } = flags;
-  if (!Number.isInteger(port) || port < 0 || port > 65535) throw usageError("--port takes 0 to 65535", "serve");
   return {
+    ...loopbackOptions(flags.port ?? DEFAULT_PORT, "serve"),
     host: (flags.host || "127.0.0.1").replace(/^\[(.*)\]$/, "$1"),
-    port,
     stateless: flags.stateless ?? false,
     jsonResponse: flags["json-response"] ?? false,
     allowRemote: flags["insecure-allow-remote"] ?? false,

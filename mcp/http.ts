@@ -15,6 +15,9 @@ export interface HttpOptions extends Access, SessionOptions {
   readonly port: number;
 }
 
+/** Answers a request for anything but MCP, or leaves it. `refusal` gives the answer to one that lacks the token. */
+export type OtherPaths = (request: Request, refusal: () => Response | undefined) => Promise<Response | undefined>;
+
 /** What a browser needs to hear before it lets a page of an allowed origin use the server. */
 function allowOrigin(request: Request, response: Response): Response {
   const origin = request.headers.get("origin");
@@ -27,7 +30,11 @@ function allowOrigin(request: Request, response: Response): Response {
   return response;
 }
 
-export async function listenOnHttp(servers: Servers, options: HttpOptions): Promise<Listening & { url: string }> {
+export async function listenOnHttp(
+  servers: Servers,
+  options: HttpOptions,
+  others: OtherPaths,
+): Promise<Listening & { url: string }> {
   const { checkSender, checkToken } = guardsFor(options);
   const sessions = new Sessions(servers, options);
   const modern = createMcpHandler(servers.create, { legacy: "reject" });
@@ -35,7 +42,10 @@ export async function listenOnHttp(servers: Servers, options: HttpOptions): Prom
   async function route(request: Request): Promise<Response> {
     const path = new URL(request.url).pathname.replace(/\/$/, "");
     if (path === "/healthz") return Response.json({ status: "ok" });
-    if (path !== "/mcp") return refusal(404, "The server's paths are /mcp and /healthz.");
+    if (path !== "/mcp") {
+      const page = await others(request, () => checkToken(request));
+      return page ?? refusal(404, "The server's paths are /mcp, /healthz, and / for the web view.");
+    }
     if (request.method === "OPTIONS") return new Response(null, { status: 204 });
     return checkToken(request) ?? ((await isLegacyRequest(request)) ? sessions.handle(request) : modern.fetch(request));
   }

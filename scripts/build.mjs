@@ -2,6 +2,7 @@
 import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.mjs";
 import { vendor } from "./vendor.mjs";
 
 // Loading these from node_modules, a file at a time, would cost every command a tenth of a second.
@@ -26,6 +27,7 @@ const BUNDLED = [
   "shlex",
   // An ES module with a default export must be here in any case: the command loads the others with require().
   "filenamify",
+  "open",
 ];
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -92,3 +94,4 @@ await build({
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 chmodSync("dist/brain.js", 0o755);
+await buildWeb();

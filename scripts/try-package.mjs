@@ -1,6 +1,7 @@
 // Installs the packed tarball, or the given package specifier, outside the checkout, and runs the main job with it.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -39,6 +40,19 @@ try {
     brain("calls", "greet").callers.map(({ name }) => name),
     ["main"],
   );
+  const ui = spawn(join(folder, "node_modules", ".bin", "brain"), ["ui", "--port", "0", "--no-open", "--quiet"], {
+    cwd: project,
+    env: { ...process.env, BRAIN_TOKEN: "trial", HF_HUB_OFFLINE: "1" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    const address = String((await once(ui.stdout, "data"))[0]);
+    const [, script] = /src="([^"]+)"/.exec(await (await fetch(address)).text());
+    assert.equal((await fetch(new URL(script, address))).status, 200);
+  } finally {
+    ui.kill();
+    await once(ui, "exit");
+  }
   const hasCompiler = process.platform !== "win32" && spawnSync(process.env.CC || "cc", ["--version"]).status === 0;
   const { parser } = brain("info");
   assert.equal(parser, hasCompiler ? "addon" : "wasm");

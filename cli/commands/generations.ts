@@ -1,4 +1,5 @@
-import { diffGenerations, type GenerationDiff } from "../../pipeline/generations/diff.ts";
+import { diffGenerations } from "../../pipeline/generations/diff.ts";
+import type { GenerationDiff } from "../../schema/generation-diff.ts";
 import { collect, describeGenerations, rollBack } from "../../pipeline/generations/maintain.ts";
 import { verifyGeneration } from "../../pipeline/generations/verify.ts";
 import type { LockOptions } from "../../pipeline/lock.ts";

@@ -7,6 +7,7 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ["watch", async () => (await import("./watch.ts")).command],
   ["info", async () => (await import("./info.ts")).command],
   ["sql", async () => (await import("./sql.ts")).command],
+  ["ui", async () => (await import("./ui.ts")).command],
   ["serve", async () => (await import("./serve.ts")).serve],
   ["mcp", async () => (await import("./serve.ts")).mcp],
   ["generations", async () => (await import("./generations.ts")).command],

@@ -1,34 +1,13 @@
 import type { Project } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
 import { BrainError } from "../../schema/errors.ts";
-import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { ComparedSymbol, EdgeChange, GenerationDiff } from "../../schema/generation-diff.ts";
 import { withGenerations } from "./attach.ts";
 
-type BriefSymbol = Pick<SymbolRow, "id" | "name" | "qualified_name" | "kind" | "path" | "line" | "signature">;
-
-interface SymbolChange extends BriefSymbol {
+interface SymbolChange extends ComparedSymbol {
   readonly change: "added" | "removed" | "changed";
   readonly api_change: "added" | "removed" | "changed" | null;
   readonly signature_before: string | null;
-}
-
-export interface EdgeChange {
-  readonly kind: string;
-  readonly source: string;
-  readonly target: string;
-  readonly source_id: string;
-  readonly target_id: string;
-  readonly path: string;
-}
-
-export interface GenerationDiff {
-  readonly from: number;
-  readonly to: number;
-  readonly symbols: Record<"added" | "removed" | "changed", BriefSymbol[]>;
-  /** Exported symbols outside tests. Here `changed` means another signature. */
-  readonly public_api: Record<"added" | "removed" | "changed", (BriefSymbol & { signature_before?: string | null })[]>;
-  /** An edge that only moved to another line has not changed. */
-  readonly edges: Record<"added" | "removed", EdgeChange[]>;
 }
 
 const SYMBOL_CHANGES = `

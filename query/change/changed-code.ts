@@ -36,7 +36,7 @@ export async function outdatedAmong(graph: Graph, paths: readonly string[]): Pro
 }
 
 /** The old contents, by blob. A submodule keeps its own. */
-async function readBlobs(root: string, files: readonly ChangedFile[]): Promise<Map<string, Buffer>> {
+export async function readBlobs(root: string, files: readonly ChangedFile[]): Promise<Map<string, Buffer>> {
   const blobs = files.flatMap(({ blob }) => (blob?.isReadable ? [blob] : []));
   const contents = new Map<string, Buffer>();
   for (const [folder, own] of groupBy(blobs, ({ folder }) => folder)) {

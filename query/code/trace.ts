@@ -75,7 +75,7 @@ interface Trace {
   symbol: BriefSymbol;
   call_chain: string[];
   /** The first chain, with the place of each call. */
-  steps?: (BriefSymbol<string> & { called_at: { path: string; line: number } })[];
+  steps?: (BriefSymbol<string> & { called_at: { path: string; line: number }; via?: string; inferred?: true })[];
   note?: string;
   truncated?: boolean;
 }
@@ -113,8 +113,10 @@ export const trace = defineQuery({
     }
     const goal = await resolveSymbol(graph, { target: to, prefer: CALLABLE_KINDS });
     const chains = await chainsBetween(graph, root, goal, depth);
-    const steps = chains[0]?.map(({ node, sites }) => ({
+    const steps = chains[0]?.map(({ node, sites, via, isInferred }) => ({
       ...brief(node),
+      ...(via && { via }),
+      ...(isInferred && { inferred: isInferred }),
       called_at: { path: sites[0]!.path, line: sites[0]!.line },
     }));
     const note = `No chain of up to ${depth} resolved calls reaches ${goal.qualified_name}; its possible_callers may show a way.`;

@@ -1,3 +1,5 @@
+import type { Project } from "../../project/root.ts";
+import type { GenerationDiff } from "../../schema/generation-diff.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
 import type { Tool } from "./define.ts";
@@ -68,6 +70,10 @@ export interface Host {
   parseSymbols(path: string, text: string): Promise<SymbolRow[]>;
   /** The routes of the project with each version of some files. */
   rewire(input: RewireInput): Promise<Rewiring>;
+  generations(project: Project): Promise<{ generation: number; generated_at?: string }[]>;
+  diffGenerations(project: Project, from: number, to: number): Promise<GenerationDiff>;
+  /** Whether the scan would read a file with this path, by the rules as they are now. */
+  wouldIndex(project: Project, path: string): Promise<boolean>;
   /** Undefined where the graph is read far from its checkout. */
   checkout(graph: Graph): Promise<Checkout | undefined>;
   /** Leaves out the files that cannot change what the code does, such as prose and pictures. */

@@ -31,7 +31,7 @@ export class FollowedGraph {
   /** With `pinned`, that generation is served whatever is published. */
   constructor(
     private readonly project: Project,
-    private readonly pinned?: number,
+    readonly pinned?: number,
   ) {}
 
   /** Not the number alone: a state folder that is deleted and rebuilt counts from 1 again. */

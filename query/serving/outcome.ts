@@ -46,9 +46,9 @@ function explain(error: unknown, freshness: Freshness | undefined): unknown {
     : error;
 }
 
-function publishedFields(project: Project): Common {
+export function publishedFields(project: Project, generation?: number): Common {
   try {
-    return commonFields(trustedManifest(project));
+    return commonFields(trustedManifest(project, generation));
   } catch {
     return commonFields(undefined);
   }

@@ -4,8 +4,8 @@ import { defineQuery } from "../core/define.ts";
 import { count } from "../core/shared-inputs.ts";
 import { readsAllClear, withBlindSpots } from "../unseen/blind-spots.ts";
 
-const MOST_ROWS = 10_000;
-const MOST_BYTES = 4 * 2 ** 20;
+export const MOST_ROWS = 10_000;
+export const MOST_BYTES = 4 * 2 ** 20;
 
 export const runSql = defineQuery({
   tool: "run_sql",

@@ -2,6 +2,8 @@ import type { DuckDBConnection, DuckDBResult } from "@duckdb/node-api";
 import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import type { Manifest } from "../../schema/generation.ts";
+import { sqlString } from "../../schema/sql-text.ts";
+import { selectForCsv } from "./csv.ts";
 import { sizeOf } from "../core/budget.ts";
 import { plainValues } from "../core/values.ts";
 
@@ -49,6 +51,8 @@ export interface UserQuery {
   readonly stateDir: string;
   readonly manifest: Manifest;
   readonly query: string;
+  /** Whether its texts are to be made harmless to a spreadsheet. */
+  readonly isForCsv?: boolean;
 }
 
 export interface RowLimits {
@@ -64,13 +68,16 @@ export interface Rows {
 
 /** The rows as JSON has them. `settings` are DuckDB's. */
 export async function selectRows(
-  { stateDir, manifest, query }: UserQuery,
+  { stateDir, manifest, query, isForCsv }: UserQuery,
   limits?: RowLimits,
   settings?: Record<string, string>,
 ): Promise<Rows> {
   const connection = await (await openGeneration(stateDir, manifest, { settings })).connect();
   try {
-    const result = await startSelect(connection, query);
+    await requireSelect(connection, query);
+    const result = await connection.stream(
+      isForCsv ? await selectForCsv(connection, `FROM query(${sqlString(query)})`) : query,
+    );
     const columns = result.deduplicatedColumnNames();
     const convert = plainValues();
     const rows: Rows["rows"] = [];

@@ -6,7 +6,7 @@ import { importCircles } from "./import-circles.ts";
 const { include } = JSON.parse(readFileSync("tsconfig.json", "utf8")) as { include: string[] };
 const paths = include
   .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)))
-  .filter((path) => path.endsWith(".ts"));
+  .filter((path) => /\.tsx?$/.test(path));
 
 const sources = new Map(paths.map((path) => [path.replaceAll(sep, "/"), readFileSync(path, "utf8")]));
 for (const { folder, imports } of importCircles(sources)) {

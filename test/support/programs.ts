@@ -16,6 +16,7 @@ const IS_INSTALLED = {
   cargo: () => runs("cargo", "--version"),
   cmake: () => runs("cmake", "--version"),
   GoogleTest: () => existsSync("/usr/include/gtest/gtest.h"),
+  chromium: () => runs(process.env.BRAIN_BROWSER ?? "chromium", "--version"),
   ps: () => runs("ps", "-A"),
 };
 

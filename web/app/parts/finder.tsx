@@ -1,0 +1,146 @@
+/** Search as you type: by names at once, and by meaning once the typing pauses. */
+import type { JSX } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { go, hrefOfCode } from "../state/address.ts";
+import { useAnswer } from "../state/answers.ts";
+import { Tag, type Place } from "./lists.tsx";
+import { Empty, Failed, Loading } from "./states.tsx";
+
+export interface Found extends Place {
+  readonly group: string;
+  readonly title: string;
+  readonly kind: string | null;
+  readonly preview?: string;
+}
+
+const GROUPS: Readonly<Record<string, string>> = {
+  symbol: "Symbols",
+  route: "Routes",
+  file: "Files",
+  document: "Documents",
+};
+const BY_MEANING = "By words and meaning";
+
+interface FinderProps {
+  readonly text: string;
+  onText(text: string): void;
+  /** Default: everything, as a place in the code. With this, only symbols and routes are offered. */
+  readonly hrefOfSymbol?: (id: string) => string;
+  readonly label?: string;
+}
+
+export function Finder({
+  text,
+  onText,
+  hrefOfSymbol,
+  label = "Search symbols, files, routes and documents, or ask a question",
+}: FinderProps): JSX.Element {
+  const typed = text.trim();
+  const named = useAnswer("suggest", typed ? { text: typed.slice(0, 200) } : undefined, {
+    isSteady: true,
+    delayMs: 40,
+  });
+  const asksMeaning = typed.length > 2 && !hrefOfSymbol;
+  const meant = useAnswer("search", asksMeaning ? { query: typed } : undefined, { delayMs: 250 });
+  const all: Found[] = [
+    ...(named.answer?.results ?? []).map((result) => ({ ...result, group: GROUPS[result.group]! })),
+    ...(meant.answer?.results ?? []).map((result) => ({
+      ...result,
+      group: BY_MEANING,
+      title: result.qualified_name ?? result.path,
+    })),
+  ];
+  const found = hrefOfSymbol ? all.filter(({ id }) => id) : all;
+  const hrefOf = ({ path, line, id }: Found): string => hrefOfSymbol?.(id!) ?? hrefOfCode(path, line, id);
+
+  const [active, setActive] = useState(0);
+  const [listId, input] = [useId(), useRef<HTMLInputElement>(null)];
+  useEffect(() => setActive(0), [typed]);
+  useEffect(() => input.current!.select(), []);
+  useEffect(() => document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
+  // Enter may come before the results for what was typed.
+  const [isEntered, setEntered] = useState(false);
+  const isSettled = !named.isOld && named.answer !== undefined;
+  useEffect(() => {
+    if (!isEntered || !isSettled || !found[active]) return;
+    setEntered(false);
+    go(hrefOf(found[active]));
+  });
+  function onKey(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) event.preventDefault();
+    if (step && found.length > 0) setActive((active + step + found.length) % found.length);
+    setEntered(event.key === "Enter" && !event.isComposing);
+  }
+
+  const error = named.error ?? meant.error;
+  const isWaiting = typed !== "" && (!isSettled || (asksMeaning && !meant.answer));
+  return (
+    <div class="finder">
+      <input
+        ref={input}
+        role="combobox"
+        aria-label={label}
+        aria-expanded={found.length > 0}
+        aria-controls={listId}
+        aria-activedescendant={found[active] && `${listId}-${active}`}
+        placeholder={label}
+        spellcheck={false}
+        autocomplete="off"
+        value={text}
+        onInput={({ currentTarget }) => onText(currentTarget.value)}
+        onKeyDown={onKey}
+      />
+      <div id={listId} role="listbox" aria-label="Results" class="results" tabIndex={-1} hidden={found.length === 0}>
+        {found.map((each, i) => (
+          <a
+            id={`${listId}-${i}`}
+            role="option"
+            aria-selected={i === active}
+            class="place"
+            tabIndex={-1}
+            href={hrefOf(each)}
+            data-group={found[i - 1]?.group === each.group ? undefined : each.group}
+          >
+            <span class="head">
+              <span class="name">{each.title}</span>
+              {each.kind && <Tag text={each.kind} />}
+              {each.title !== each.path && (
+                <span class="where">
+                  <bdi>
+                    {each.path}:{each.line}
+                  </bdi>
+                </span>
+              )}
+            </span>
+            {each.preview && <span class="text">{each.preview}</span>}
+          </a>
+        ))}
+      </div>
+      {error ? (
+        <Failed error={error} />
+      ) : (
+        found.length === 0 &&
+        typed !== "" &&
+        (isWaiting ? <Loading /> : <Empty>Nothing matches. Try fewer letters, or other words.</Empty>)
+      )}
+    </div>
+  );
+}
+
+/** What a screen shows until it is given a symbol. */
+export function SymbolChooser({
+  title,
+  hrefOfSymbol,
+}: {
+  title: string;
+  hrefOfSymbol(id: string): string;
+}): JSX.Element {
+  const [text, setText] = useState("");
+  return (
+    <div class="page narrow">
+      <h2>{title}</h2>
+      <Finder text={text} onText={setText} hrefOfSymbol={hrefOfSymbol} label="A function, a class or a route" />
+    </div>
+  );
+}

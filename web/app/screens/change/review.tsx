@@ -1,0 +1,124 @@
+/** The working tree against a base: the verdict and what to do about it, beside the diff. */
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Difference } from "../../editor/difference.tsx";
+import { Field } from "../../parts/controls.tsx";
+import { PlaceLink, Section } from "../../parts/lists.tsx";
+import { Commands, RiskCard } from "../../parts/risk.tsx";
+import { Empty, Sentence, Shown } from "../../parts/states.tsx";
+import { counted } from "../../parts/words.ts";
+import { hrefHere, hrefOfCode, useParams } from "../../state/address.ts";
+import { useAnswer, type AnswerOf } from "../../state/answers.ts";
+import { Neighbours } from "./neighbours.tsx";
+import { ChangeBar } from "./tabs.tsx";
+
+const MOST_LISTED = 300;
+
+function Findings({ review }: { review: AnswerOf<"review"> }): JSX.Element {
+  const { totals = {}, files, likely_commands, commands, owners = [], reviewers = [] } = review;
+  const people = [...owners, ...reviewers];
+  return (
+    <>
+      <RiskCard
+        risk={review.risk}
+        title={`in ${counted(totals.files ?? files.length, "file")} since ${review.base.slice(0, 8)}`}
+      />
+      <Commands {...review} commands={likely_commands?.length ? likely_commands : commands} />
+      <Section title="Files" items={files} total={totals.files} first={6}>
+        {({ path, status }) => <PlaceLink at={{ path }} tags={[status]} href={hrefHere({ path })} />}
+      </Section>
+      <Section title="Still used, but gone" items={review.broken_references} total={totals.broken_references}>
+        {(use) => <PlaceLink at={use} name={use.symbol} tags={[!use.is_certain && "possible"]} text={use.text} />}
+      </Section>
+      <Section title="Still mentioned, but gone" items={review.mentions.filter(({ is_gone }) => is_gone)}>
+        {(mention) => <PlaceLink at={mention} text={mention.text} />}
+      </Section>
+      <Section title="API changes" items={review.api_changes} total={totals.api_changes}>
+        {(change) => (
+          <PlaceLink
+            at={change}
+            name={change.symbol}
+            tags={[change.change]}
+            text={change.before && `was ${change.before}`}
+          />
+        )}
+      </Section>
+      <Section title="Changed, and reached by no test" items={review.untested} total={totals.untested}>
+        {(symbol) => <PlaceLink at={symbol} name={symbol.qualified_name} />}
+      </Section>
+      <Section title="Changed symbols" items={review.changed_symbols} total={totals.changed_symbols}>
+        {(symbol) => (
+          <PlaceLink
+            at={symbol.change === "deleted" ? { path: symbol.path } : symbol}
+            name={symbol.qualified_name}
+            tags={[symbol.change]}
+          />
+        )}
+      </Section>
+      <Neighbours title="Callers" items={review.callers} />
+      <Section title="Tests to run" items={review.tests} total={totals.tests}>
+        {({ path, likelihood, reason }) => <PlaceLink at={{ path }} tags={[likelihood]} text={reason} />}
+      </Section>
+      <Section title="Documents to check" items={review.documents} total={totals.documents}>
+        {(mention) => <PlaceLink at={mention} text={mention.mention} />}
+      </Section>
+      {people.length > 0 && <p class="where">Owners and main authors: {people.join(", ")}</p>}
+    </>
+  );
+}
+
+const FileDifference = ({ base, path, attempt }: { base: string; path: string; attempt: number }): JSX.Element => (
+  <div class="pane">
+    <div class="bar ruled">
+      <h2>
+        <a href={hrefOfCode(path)}>{path}</a>
+      </h2>
+    </div>
+    <Shown asked={useAnswer("fileVersions", { base, path }, { attempt })}>
+      {(versions) =>
+        "reason" in versions ? (
+          <Empty>
+            <Sentence text={versions.reason} />
+          </Empty>
+        ) : (
+          <Difference path={path} {...versions} />
+        )
+      }
+    </Shown>
+  </div>
+);
+
+export default function ReviewScreen(): JSX.Element {
+  const params = useParams();
+  const base = params.get("base") ?? "HEAD";
+  // A commit or a stash changes the review, and need not change the graph.
+  const [attempt, setAttempt] = useState(0);
+  const again = (): void => setAttempt((last) => last + 1);
+  useEffect(() => {
+    addEventListener("focus", again);
+    return () => removeEventListener("focus", again);
+  }, []);
+  return (
+    <div class="pane">
+      <ChangeBar chosen="change">
+        <Field label="Against" param="base" value={base} hint="a branch, tag or commit" resets={{ path: null }} />
+        <button onClick={again}>Review again</button>
+      </ChangeBar>
+      <Shown asked={useAnswer("review", { base, limit: MOST_LISTED }, { attempt })}>
+        {(review) => {
+          const path = (review.files.find((file) => file.path === params.get("path")) ?? review.files[0])?.path;
+          if (path === undefined && review.risk.blind_spots.length === 0)
+            return <Empty>Nothing differs from {base}. Edit a file, or compare against another branch.</Empty>;
+          return (
+            <div class="split">
+              <section class="side wide first scrolls" aria-label="Findings">
+                <Findings review={review} />
+              </section>
+              {path && <FileDifference base={base} path={path} attempt={attempt} />}
+            </div>
+          );
+        }}
+      </Shown>
+    </div>
+  );
+}

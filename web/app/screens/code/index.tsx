@@ -1,0 +1,167 @@
+/** A file with its outline, and a panel that stays with one symbol while the files change. */
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { Source } from "../../editor/source.tsx";
+import { Choices, Crumbs } from "../../parts/controls.tsx";
+import { LongList } from "../../parts/lists.tsx";
+import { Failed, Shown } from "../../parts/states.tsx";
+import { baseNameOf, folderOf } from "../../parts/words.ts";
+import { go, hrefHere, hrefOf, hrefOfCode, useParams } from "../../state/address.ts";
+import { useAnswer } from "../../state/answers.ts";
+import { status } from "../../state/server.ts";
+import { TABS } from "./tabs.tsx";
+
+const ROW_PIXELS = 24;
+const MOST_SYMBOLS = 100_000;
+
+const hrefOfFolder = (folder: string): string => hrefHere({ folder, path: null, line: null });
+
+const Folder = ({ folder }: { folder: string }): JSX.Element => (
+  <Shown asked={useAnswer("listFolder", { folder })}>
+    {({ entries }) => (
+      <LongList label="Files" items={entries} height={ROW_PIXELS + 4}>
+        {({ path, is_folder }) => (
+          <a class="place" href={is_folder ? hrefOfFolder(path) : hrefOfCode(path)}>
+            <span class="name">
+              {baseNameOf(path)}
+              {is_folder && "/"}
+            </span>
+          </a>
+        )}
+      </LongList>
+    )}
+  </Shown>
+);
+
+function Outline({ path, chosen }: { path: string; chosen: string | null }): JSX.Element {
+  const { answer } = useAnswer("file", { path, limit: MOST_SYMBOLS });
+  return (
+    <nav class="outline" aria-label="Outline">
+      {answer?.symbols.length === 0 ? (
+        <Folder folder={folderOf(answer.path)} />
+      ) : (
+        <LongList
+          key={path}
+          label="Symbols"
+          chosen={answer?.symbols.findIndex(({ id }) => id === chosen) ?? -1}
+          items={answer?.symbols ?? []}
+          height={ROW_PIXELS}
+        >
+          {({ id, name, kind, line, depth, signature }) => (
+            <a
+              href={hrefOfCode(path, line, id)}
+              title={signature}
+              aria-current={id === chosen || undefined}
+              style={{ paddingLeft: `${8 + 12 * depth}px` }}
+            >
+              <i class="kind" data-kind={kind} aria-hidden>
+                {kind[0]}
+              </i>{" "}
+              {name}
+            </a>
+          )}
+        </LongList>
+      )}
+    </nav>
+  );
+}
+
+function SymbolHead({ symbol }: { symbol: string }): JSX.Element {
+  const { answer, error } = useAnswer("locate", { name: symbol });
+  const [found, ...others] = answer?.results ?? [];
+  if (error) return <Failed error={error} param="symbol" />;
+  if (others.length > 0)
+    return (
+      <Failed
+        error={{ code: "AMBIGUOUS_EDGE", message: "", candidates: answer!.results.map((each) => ({ ...each })) }}
+        param="symbol"
+      />
+    );
+  return (
+    <div class="subject">
+      <h2>{found ? <a href={hrefOfCode(found.path, found.line, found.id)}>{found.qualified_name}</a> : "…"}</h2>
+      <code>{found?.signature}</code>
+      {found?.summary && <p>{found.summary}</p>}
+    </div>
+  );
+}
+
+function Panel({ symbol, path, tab }: { symbol: string | null; path: string | null; tab: string | null }): JSX.Element {
+  const target = symbol ?? path!;
+  const titles = Object.keys(TABS).slice(symbol ? 0 : 1) as (keyof typeof TABS)[];
+  const chosen = titles.find((title) => title.toLowerCase() === tab) ?? titles[0]!;
+  const Tab = TABS[chosen];
+  return (
+    <aside class="side" aria-label={symbol ? "The chosen symbol" : "This file"}>
+      <div class="bar top">
+        {symbol ? (
+          <SymbolHead symbol={symbol} />
+        ) : (
+          <div class="subject">
+            <h2>{baseNameOf(target)}</h2>
+          </div>
+        )}
+        <a class="button" href={hrefHere({ symbol: null, tab: null })} aria-label="Close the panel">
+          ×
+        </a>
+      </div>
+      <div class="bar start">
+        {symbol && (
+          <a class="button" href={hrefOf("graph", { symbol })}>
+            Graph
+          </a>
+        )}
+        <a class="button" href={hrefOf("impact", { target })}>
+          Impact
+        </a>
+      </div>
+      <Choices
+        label="About it"
+        choices={titles.map((title) => ({
+          title,
+          href: hrefHere({ tab: title.toLowerCase() }),
+          isChosen: title === chosen,
+        }))}
+      />
+      <Tab key={target} target={target} />
+    </aside>
+  );
+}
+
+export default function CodeScreen(): JSX.Element {
+  const params = useParams();
+  const [path, symbol, tab] = ["path", "symbol", "tab"].map((name) => params.get(name)) as (string | null)[];
+  // A name in the address gives way to its id, and a symbol alone leads to its definition.
+  const [meant, other] = useAnswer("locate", symbol ? { name: symbol } : undefined).answer?.results ?? [];
+  const isAlone = !path && !params.has("folder");
+  useEffect(() => {
+    if (!meant || other || (meant.id === symbol && !isAlone)) return;
+    go(isAlone ? hrefOfCode(meant.path, meant.line, meant.id) : hrefHere({ symbol: meant.id }), "replace");
+  }, [meant, isAlone]);
+  const hasPanel = symbol || (path && tab);
+  return (
+    <div class="split">
+      <div class="pane">
+        <div class="bar ruled">
+          <Crumbs root={status.use()!.project} path={path ?? params.get("folder") ?? ""} hrefOf={hrefOfFolder} />
+          {path && !hasPanel && (
+            <a class="button" href={hrefHere({ tab: "history" })}>
+              About this file
+            </a>
+          )}
+        </div>
+        {path ? (
+          <div class="reader">
+            <Outline path={path} chosen={symbol!} />
+            <div class="pane">
+              <Source path={path} line={Number(params.get("line")) || undefined} symbol={symbol!} />
+            </div>
+          </div>
+        ) : (
+          <Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
+        )}
+      </div>
+      {hasPanel && <Panel symbol={symbol!} path={path!} tab={tab!} />}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+/** All that a view shows is in its address, so that links, Back and reload need nothing else. */
+import type { Screen } from "../../protocol.ts";
+import { store } from "./store.ts";
+
+export type Params = Readonly<Record<string, string | number | readonly string[] | null | undefined>>;
+
+export const address = store(new URL(location.href));
+
+export const useParams = (): URLSearchParams => address.use().searchParams;
+
+function withParams(url: URL, params: Params): string {
+  for (const [name, value] of Object.entries(params)) {
+    url.searchParams.delete(name);
+    for (const each of value === null || value === undefined ? [] : [value].flat())
+      url.searchParams.append(name, String(each));
+  }
+  return url.pathname + url.search.replaceAll("%2F", "/");
+}
+
+export const hrefOf = (screen: Screen, params: Params = {}): string =>
+  withParams(new URL(`/${screen}`, location.href), params);
+
+/** This view, with some of its parameters changed. */
+export const hrefHere = (params: Params): string => withParams(new URL(address.get()), params);
+
+/** A place in the code. The panel stays with its symbol, unless another is given. */
+export function hrefOfCode(path: string, line?: number, symbol?: string | null): string {
+  const { pathname, searchParams } = address.get();
+  const kept = (name: string): string | null => (pathname === "/code" ? searchParams.get(name) : null);
+  const isSymbol = symbol && !/^(mod|doc)_/.test(symbol);
+  return hrefOf("code", { path, line, symbol: isSymbol ? symbol : kept("symbol"), tab: kept("tab") });
+}
+
+/** `replace` is for what changes with each key that is typed. */
+export function go(href: string, how: "push" | "replace" = "push"): void {
+  const isSame = new URL(href, location.href).href === location.href;
+  history[how === "push" && !isSame ? "pushState" : "replaceState"](null, "", href);
+  address.set(new URL(location.href));
+}
+
+export function followLinks(): void {
+  addEventListener("popstate", () => address.set(new URL(location.href)));
+  addEventListener("click", (event) => {
+    const href = (event.target as Element).closest("a")?.getAttribute("href");
+    if (!href?.startsWith("/") || event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    go(href);
+  });
+}

@@ -1,0 +1,101 @@
+/** Serves the web view: its files, which hold nothing of the project, and the answers, which need the token. */
+import { randomBytes } from "node:crypto";
+import { readFileSync, readdirSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import { z } from "zod";
+import { packageRoot } from "../project/installation.ts";
+import { SCREEN_QUERIES } from "../query/screens/list.ts";
+import type { Query } from "../query/core/define.ts";
+import { outcomeOf, publishedFields, type Serving } from "../query/serving/outcome.ts";
+import { SCREENS, type Status } from "./protocol.ts";
+
+const FOLDER = join(packageRoot, "dist", "web");
+const TYPES: Readonly<Record<string, string>> = { ".css": "text/css", ".svg": "image/svg+xml" };
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** The editor writes its own style sheets, and shows by the nonce that they are its own. */
+const policyWith = (nonce: string): string =>
+  `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self' data:; connect-src 'self'; ` +
+  "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+const QUERIES = new Map<string, Query>(Object.entries(SCREEN_QUERIES));
+const INPUT = z.record(z.string(), z.unknown());
+
+const json = (body: unknown, status: number = 200): Response => Response.json(body, { status, headers: HEADERS });
+
+function page(): Response {
+  const nonce = randomBytes(16).toString("base64");
+  const html = readFileSync(join(FOLDER, "index.html"), "utf8").replace("NONCE", nonce);
+  const headers = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policyWith(nonce) };
+  return new Response(html, { headers: { ...HEADERS, ...headers } });
+}
+
+/** Their names hold a digest of their content. */
+function asset(name: string): Response | undefined {
+  if (name === "index.html" || !readdirSync(FOLDER).includes(name)) return undefined;
+  const headers = {
+    "Content-Type": TYPES[extname(name)] ?? "text/javascript",
+    "Cache-Control": "max-age=31536000, immutable",
+  };
+  return new Response(readFileSync(join(FOLDER, name)), { headers: { ...HEADERS, ...headers } });
+}
+
+function statusOf({ project, freshness, graph }: Serving): Status {
+  const { generation, generated_at, graph_status } = publishedFields(project, graph.pinned);
+  return { project: basename(project.root), generation, generated_at, graph_status, progress: freshness?.progress() };
+}
+
+async function answer(serving: Serving, query: Query, request: Request): Promise<Response> {
+  const input = INPUT.safeParse(await request.json().catch(() => undefined));
+  if (!input.success)
+    return json({ error: { code: "INVALID_ARGUMENT", message: "Send the inputs as a JSON object." } }, 400);
+  return json(await outcomeOf(serving, query, input.data, { progress: () => undefined }));
+}
+
+export interface Pages {
+  /** Undefined if the request is not for the web view. `refusal` is the answer to one without the token. */
+  answer(request: Request, refusal: () => Response | undefined): Promise<Response | undefined>;
+  /**
+   * A word that the first browser to show it may trade for the token. A browser is started with that, since every user
+   * of the machine can read a command line.
+   */
+  ticketFor(token: string): string;
+}
+
+const TICKET_MS = 120_000;
+
+export function pagesFor(serving: Serving): Pages {
+  const tickets = new Map<string, string>();
+  return {
+    async answer(request, refusal) {
+      const { pathname } = new URL(request.url);
+      const [, folder, name = ""] = pathname.split("/");
+      if (request.method === "GET") {
+        if (SCREENS.some((screen) => pathname === `/${screen}`)) return page();
+        if (folder === "assets") return asset(name);
+        return pathname === "/api/status" ? (refusal() ?? json(statusOf(serving))) : undefined;
+      }
+      if (request.method !== "POST" || folder !== "api") return undefined;
+      if (name === "ticket") {
+        const ticket = await request.text();
+        const token = tickets.get(ticket);
+        return tickets.delete(ticket) ? json({ token }) : json({}, 401);
+      }
+      const query = QUERIES.get(name);
+      return refusal() ?? (query && answer(serving, query, request));
+    },
+    ticketFor(token) {
+      const ticket = randomBytes(24).toString("base64url");
+      tickets.set(ticket, token);
+      setTimeout(() => tickets.delete(ticket), TICKET_MS).unref();
+      return ticket;
+    },
+  };
+}
