@@ -142,3 +142,48 @@ test("the credentials in a URL reach neither table of requests", async () => {
     "https://example.com/hooks/{}/getRecentlyPlayedGames/2017-summer-report-final",
   ]);
 });
+
+test("so do the less common clients, and those of openapi-generator and orval", async () => {
+  const requests = await requestsOf(`
+    //- others.ts
+    import chai from "chai";
+    import got from "got";
+    import superagent from "superagent";
+    import { ofetch } from "ofetch";
+    import { HttpService } from "@nestjs/axios";
+    const a = () => got.post("http://localhost:3000/api/users");
+    const b = () => superagent("POST", "/api/users");
+    const c = () => ofetch.create({ baseURL: "/api" })("/users", { method: "POST" });
+    const d = () => $fetch("/api/users");
+    const e = (http: HttpService) => http.delete("/api/users/1");
+    const f = (app) => chai.request(app).get("/api/users");
+    const g = () => cy.request("DELETE", "/api/users/1");
+    //- generator.ts
+    import type { AxiosPromise } from "axios";
+    const deleteUser = async (id: string): Promise<RequestArgs> => {
+      const localVarPath = \`/api/users/{id}\`.replace(\`{\${"id"}}\`, encodeURIComponent(id));
+      const localVarUrlObj = new URL(localVarPath, DUMMY_BASE_URL);
+      const localVarRequestOptions = { method: "DELETE", ...baseOptions };
+      return { url: toPathString(localVarUrlObj), options: localVarRequestOptions };
+    };
+    //- orval.ts
+    import Axios, { type AxiosRequestConfig } from "axios";
+    const instance = Axios.create({ baseURL: "/api" });
+    const mutator = <T>(config: AxiosRequestConfig): Promise<T> => instance({ ...config, timeout: 1 }).then(({ data }) => data);
+    const addUser = (data) => mutator<string>({ url: \`/users\`, method: "POST", data });
+    const getShowUserUrl = (id: string) => \`/api/users/\${id}\`;
+    const showUser = (id: string, options) => fetch(getShowUserUrl(id), { ...options, method: "GET" });
+  `);
+  expect(requests).toEqual([
+    "a -> POST /api/users",
+    "addUser -> POST /api/users",
+    "b -> POST /api/users",
+    "c -> POST /api/users",
+    "d -> GET /api/users",
+    "deleteUser -> DELETE /api/users/{id}",
+    "e -> DELETE /api/users/{id}",
+    "f -> GET /api/users",
+    "g -> DELETE /api/users/{id}",
+    "showUser -> GET /api/users/{id}",
+  ]);
+});

@@ -88,7 +88,7 @@ function sendBy(bases: string[], site: Site, w: Wiring): void {
   if (second && (METHOD.test(word) || writtenName(first!.expr) === "method"))
     return send(w, bases, second, methodsOf(cx, first));
   const isOptions = !second && word === "" && !NAME_OF_URL.test(writtenName(first?.expr));
-  send(w, basesIn(cx, second) ?? bases, first, isOptions ? ["ANY"] : methodIn(cx, second));
+  send(w, basesIn(cx, second) ?? bases, first, methodIn(cx, isOptions ? first : second));
 }
 
 /** Whether a call is of the host's function or class, or of a package's or a framework's that stands in for it. */
@@ -168,7 +168,7 @@ function mayBeRequest(arg: Expr): boolean {
   if (arg.kind === "union") return arg.options.some(mayBeRequest);
   if (arg.kind === "call") return NAME_OF_URL.test(writtenName(arg.callee));
   if (arg.kind === "decl" && arg.decl.kind === "object")
-    return ["url", "path", "endpoint"].some((key) => arg.decl.members?.has(key));
+    return ["url", "path", "endpoint"].some((key) => arg.decl.members?.has(key)) || arg.decl.values.some(mayBeRequest);
   const name = writtenName(arg);
   const names = arg.kind === "member" ? [name, writtenName(arg.object).replace(/s$/i, "")] : [name];
   return NAME_OF_OPTIONS.test(name) || names.some((each) => NAME_OF_URL.test(each));
