@@ -109,7 +109,11 @@ test("REST framework's routers serve the actions that a view set has", async () 
         def list(self, request): ...
     @api_view(["PUT"])
     def ping(request): ...
-    router = routers.SimpleRouter()
+    class Router(routers.SimpleRouter):
+        @property
+        def urls(self):
+            return super().urls + []
+    router = Router()
     router.register("books", Books)
     other = routers.DefaultRouter(trailing_slash=False)
     other.register("tags", Tags, basename="tag")
@@ -306,6 +310,7 @@ test("an inherited helper asks for the URL that its heir sets, in a project that
     from django.test import TestCase
     from django.urls import reverse
     class Base(TestCase):
+        url = ""
         def fetch(self):
             self.client.get(self.url)
     class HomeTest(Base):

@@ -48,7 +48,7 @@ function addressesOf(cx: Linker, term: Term | undefined, depth: number = 0): Req
     const urls = textsOf(cx, source);
     return named.length > 0 && isBase && urls.every((url) => url.startsWith(HOLE))
       ? named.slice(0, 1)
-      : urls.map((url) => ({ url }));
+      : urls.map((url) => ({ url: url || HOLE }));
   });
 }
 

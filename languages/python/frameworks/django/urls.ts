@@ -57,7 +57,7 @@ class Walk {
 
   /** Adds to a router all the patterns that a value holds. */
   add(router: Router, term: Term): void {
-    if (this.depth > MOST_DEPTH) return;
+    if (this.depth > MOST_DEPTH || this.mountOwner(router, term)) return;
     this.depth++;
     const { cx } = this.w;
     const { expr } = term;
@@ -74,7 +74,7 @@ class Walk {
     const { cx } = this.w;
     const { expr } = source;
     if (isCall(source)) return this.w.atCall(expr, () => this.addCall(router, source));
-    if (expr.kind === "member" && expr.name === "urls") return this.addOwnerOfUrls(router, beside(source, expr.object));
+    if (this.mountOwner(router, source)) return;
     // A sum of lists, one of which is named like a URL, is kept as a text of holes.
     const parts = expr.kind === "tuple" ? expr.items : expr.kind === "text" ? expr.holes : [];
     const application =
@@ -83,14 +83,19 @@ class Walk {
     for (const part of parts) this.add(router, beside(source, part));
   }
 
-  private addOwnerOfUrls(router: Router, owner: Term): void {
-    const { cx } = this.w;
-    if (isFrom(cx, owner.expr, ADMIN_SITE)) {
-      this.w.route(ADMIN, { methods: ["ANY"], url: "{**}", handler: undefined, name: "index" });
-      return this.w.mount(router, ADMIN, "", "admin");
+  /** Mounts what has the `urls` of `router.urls`. False if that is no router, API or admin site. */
+  private mountOwner(router: Router, urls: Term): boolean {
+    const { w } = this;
+    if (urls.expr.kind !== "member" || urls.expr.name !== "urls") return false;
+    const owner = beside(urls, urls.expr.object);
+    if (isFrom(w.cx, owner.expr, ADMIN_SITE)) {
+      w.route(ADMIN, { methods: ["ANY"], url: "{**}", handler: undefined, name: "index" });
+      w.mount(router, ADMIN, "", "admin");
+      return true;
     }
-    for (const dialect of [viewSetRouters, ninjaRouters])
-      for (const inner of routersOf(cx, dialect, owner)) this.w.mount(router, inner);
+    const inner = [viewSetRouters, ninjaRouters].flatMap((dialect) => routersOf(w.cx, dialect, owner));
+    for (const each of inner) w.mount(router, each);
+    return inner.length > 0;
   }
 
   private addCall(router: Router, call: Term<CallExpr>): void {
@@ -116,7 +121,8 @@ class Walk {
       source.expr.kind === "tuple" ||
       E.nameOf(source.expr) === "urls" ||
       (isCall(source) && isFrom(cx, source.expr.callee, INCLUDE));
-    if (sourcesOf(cx, view).some(isNested)) this.add({ ...router, prefix: joinUrl(router.prefix ?? "", url) }, view!);
+    if (view && [view, ...sourcesOf(cx, view)].some(isNested))
+      this.add({ ...router, prefix: joinUrl(router.prefix ?? "", url) }, view);
     else addView(this.w, router, url, view, textOf(cx, argumentOf(call, 3, "name")));
   }
 
