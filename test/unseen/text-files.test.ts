@@ -49,7 +49,7 @@ describe("a project of many kinds of file", () => {
       ["deploy/app.yaml", "text", "yaml"],
       ["docs/page.html", "document", "html"],
       ["templates/row.html", "text", "html"],
-      ["tox.ini", "text", "ini"],
+      ["tox.ini", "manifest", "ini"],
     ]);
     expect(await select(projectAt(root), "SELECT DISTINCT path FROM stated_conventions")).toEqual([["tox.ini"]]);
   });
