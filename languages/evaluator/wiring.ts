@@ -300,10 +300,8 @@ export class Wiring {
   }
 
   /** A row of `refs` at the place that is being read. It replaces one there that has no target. */
-  refer(kind: RefKind, target: Decl, name: string = target.name, user: Decl | undefined = this.place.source): void {
-    const source = enclosing(user, ({ id }) => id !== undefined);
-    if (target.id !== undefined && !target.file.isPrelude)
-      this.references.push({ ...this.place, source, kind, name, target });
+  refer(kind: RefKind, target: Decl, name: string = target.name): void {
+    if (target.id !== undefined && !target.file.isPrelude) this.references.push({ ...this.place, kind, name, target });
   }
 
   /** Gives what a rule says the place of one of the file's definitions, if `decl` is one. */

@@ -236,6 +236,15 @@ test.each([
   `),
 );
 
+test("the code that hands a callback to a dependency may run it", async () => {
+  const { events } = await wired(`
+    //- form.ts
+    import { useMutation } from "a-library";
+    function Form() { useMutation({ onSuccess() {} }); }
+  `);
+  expect(events).toEqual(["Form -> Form.onSuccess (form.ts)", "Form.onSuccess (form.ts) -> Form.onSuccess"]);
+});
+
 test("what a dependency or a tool runs is not unused, and the rest still is", async () => {
   const { sql } = await indexed(`
     //- package.json

@@ -194,7 +194,7 @@ test("the options of a Vue component share one instance, which is all that its t
       computed: {
         total() { return this.items[0]; },   // def: total
       },
-      watch: { total: { handler() {   // def: handler, uses: total, handler
+      watch: { total: { handler() {   // uses: total
         this.load();   // calls: own
       } } },
       methods: {

@@ -124,7 +124,10 @@ function definition(decl: Decl, w: Wiring): void {
   const reason = isHook(cx, decl) ? "a hook that Vue calls" : isHandedOut(cx, decl) ? REASON : undefined;
   if (reason === undefined && !fillsNamelessMember(cx, decl)) return;
   if (reason !== undefined && !has(w.file.root, Flag.Test)) w.entry(decl, reason);
-  w.refer("callback", decl, decl.name, decl.parent);
+  const holder = enclosing(decl.parent, ({ id }) => id !== undefined);
+  const event = `${holder ? `${holder.name}.` : ""}${decl.name} (${w.file.path})`;
+  w.emit(event, decl.parent);
+  w.listen(event, decl);
 }
 
 /** `Object.keys(filters)`, after `import * as filters`, may reach every export. */
@@ -149,7 +152,7 @@ function handOver({ expr }: Site, w: Wiring): void {
 }
 
 export const callbacks: Framework = {
-  name: "callbacks",
+  name: "callback",
   signs: { paths: /^/ },
   calls: [
     [/^/, handOver, takesObjects],

@@ -12,7 +12,7 @@ import { asObject, stringsIn } from "../link/manifests.ts";
 import { fileOfTarget } from "../link/modules.ts";
 import { dependsOn, packageIn } from "../link/packages.ts";
 import { namedTargets } from "../link/public-api.ts";
-import { GLOBS_KEY, WHOLE_EXPORT, exportName, isDeclarationFile, loadedGlobs } from "../vocabulary.ts";
+import { GLOBS_KEY, WHOLE_EXPORT, exportName, loadedGlobs } from "../vocabulary.ts";
 import { methodsIn } from "./callbacks.ts";
 
 /** In a package that depends on one of `tools`, the `exports` of the files at `paths` are run from outside. */
@@ -79,9 +79,7 @@ function namedFiles(cx: Linker, file: Outline, folder: string): Map<Decl, string
   const targets = [
     ...scripts,
     ...commands.map((path) => [path, "a command of a package"]),
-    ...[...new Set(isNamed ? namedTargets(manifest) : [])]
-      .filter((path) => !isDeclarationFile(path))
-      .map((path) => [path, IS_MAIN]),
+    ...[...new Set(isNamed ? namedTargets(manifest) : [])].map((path) => [path, IS_MAIN]),
   ];
   return new Map(
     targets.flatMap(([path, reason]): [Decl, string][] => {
