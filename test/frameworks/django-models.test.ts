@@ -75,3 +75,21 @@ test("relations lead to their models, in both directions", () =>
             self.get_object().name()  # calls: external, book
             self.request.user.name()  # calls: member
   `));
+
+test("each part of a lookup refers to its field", () =>
+  checkCalls(`
+    #- models.py
+    from django.db import models
+    class Own(models.QuerySet): ...
+    class Author(models.Model):
+        last_name = models.CharField()  # def: last_name
+    class Book(models.Model):
+        author = models.ForeignKey(Author)  # def: author
+        price = models.IntegerField()  # def: price
+        objects = Own.as_manager()
+    def run():
+        books = Book.objects.all()
+        books.filter(author__last_name__startswith="A")  # uses: author, last_name
+        books.update(price=1)  # uses: price
+        books.exclude(last_name="A")  # uses: none
+  `));

@@ -40,6 +40,21 @@ export const VERSIONS_BY_LANGUAGE = {
       'import flask, pytest\nfrom pages import *\napp = flask.Flask("web.pages.home")\napp.register_blueprint(pages)\nexpose(app, "/c/b")\n' +
         "@pytest.fixture\ndef client(): return app.test_client()\n",
     ],
+    "dj/settings.py": [
+      'ROOT_URLCONF = "urls"\nAUTH_USER_MODEL = "dj.Pen"\n',
+      'INSTALLED_APPS = []\nMIDDLEWARE = ["models.Pen"]\n',
+      DELETED,
+    ],
+    "dj/models.py": [
+      'from django.db import models\nclass Pen(models.Model):\n    cap = models.ForeignKey("self")\n    def ink(self): pass\n',
+      'from django.db import models\nclass Pen(models.Model): pass\nclass Cap(models.Model):\n    pen = models.ForeignKey(Pen, related_name="pen_set")\n    def ink(self): pass\n',
+      DELETED,
+    ],
+    "dj/urls.py": [
+      'from django.urls import path\nfrom django.shortcuts import render\ndef page(request, x):\n    request.user.pen_set.get().ink()\n    render(request, f"p{x}.html")\nurlpatterns = [path("p/", page)]\n',
+    ],
+    "dj/templates/page.html": ['{% include "inner.txt" %}\n', "\n{{ pen.ink }}\n", DELETED],
+    "dj/templates/inner.txt": [DELETED, "{{ pen.ink|loud }}\n", "No tag, and so a document.\n"],
     "web/conftest.py": ['pytest_plugins = ["web.site"]\n', ""],
     "web/test_site.py": ['def test_home(client): client.get("/a/b"); client.get("/c/b")\n'],
     "web/pyproject.toml": [

@@ -6,14 +6,20 @@ import { backrefKey, op, tableKey } from "../vocabulary.ts";
 import type { Walk } from "./walk.ts";
 
 /** A class, or a function of a library that makes or finds an object by its fields. */
-const TAKES_FIELDS = /^(_?[A-Z]\w*|cls|a?((get|update)_or_)?create|(model_)?construct|_?replace|evolve|filter_by)$/;
+const TAKES_FIELDS =
+  /^(_?[A-Z]\w*|cls|a?((get|update)_or_)?create|(model_)?construct|_?replace|evolve|filter(_by)?|exclude|a?get(_\w+_or_404)?|a?update)$/;
 
 /** In `Token(access_token=…)`, the keyword may refer to a field. */
 export function noteKeywords({ b, tree }: Walk, call: CallExpr, list: Node | undefined): void {
   if (!call.args.some(({ kind }) => kind === "named") || !TAKES_FIELDS.test(E.nameOf(call.callee))) return;
   for (const arg of tree.children(list)) {
     const name = tree.type(arg) === "keyword_argument" ? tree.field(arg, "name") : undefined;
-    if (name !== undefined) b.use(op({ name: "keyword", call, field: tree.text(name) }), name);
+    const written = tree.text(name);
+    // Each part of `author__name__startswith` may be a field of the one before.
+    for (const { 0: part, index } of written.matchAll(/(?<=^|__)_?[^_](?:[^_]|_(?!_))*/g)) {
+      const field = written.slice(0, index + part.length);
+      b.refer("value", op({ name: "keyword", call, field }), part, tree.start(name!) + index);
+    }
   }
 }
 
