@@ -57,7 +57,7 @@ describe.each<[string, Tree, RegExp]>([
     { "pyproject.toml": '[project.scripts]\na = "pkg.rates:_rate"\nb = "pkg.rates:_spare"\n' },
     /pyproject/,
   ],
-  ["a string", { "pkg/jobs.py": 'JOBS = ["_rate", "pkg.rates._spare"]\nprint(JOBS)\n' }, /string.*pkg\/jobs\.py/],
+  ["a string", { "pkg/jobs.py": 'JOBS = ["_rate", "lazy.rates._spare"]\nprint(JOBS)\n' }, /string.*pkg\/jobs\.py/],
   ["code that the defaults exclude", { "build/tool.py": CALLER }, /excluded.*build\/tool\.py/],
   [
     "settings as large as a dump",
@@ -195,7 +195,7 @@ describe("mentions", () => {
   const MODELS =
     "class Check:\n    def name_then_code(self):\n        return 1\n\n    def name(self):\n        return 2\n";
   const PATCH =
-    'from unittest.mock import patch\n\n@patch("models.Check.name_then_code")\ndef test_row(_):\n    pass\n';
+    'from unittest.mock import patch\n\n@patch("lazy.Check.name_then_code")\ndef test_row(_):\n    pass\n';
   const tree = {
     "models.py": MODELS,
     "templates/row.html": "<tr>\n<td>{{ check.name_then_code }}</td>\n<td>name_then_code_too {{ check.name }}</td>\n",
@@ -212,7 +212,7 @@ describe("mentions", () => {
     ]) {
       expect(answer.mentions.map(({ path, line, text }) => [path, line, text]).sort()).toEqual([
         ["templates/row.html", 2, "<td>{{ check.name_then_code }}</td>"],
-        ["test_row.py", 3, '@patch("models.Check.name_then_code")'],
+        ["test_row.py", 3, '@patch("lazy.Check.name_then_code")'],
       ]);
     }
     const common = await ask("refs", { name: "Check.name" });
@@ -234,6 +234,16 @@ describe("mentions", () => {
     expect(left(await ask("review"))).toEqual(["test_row.py:4"]);
     await refresh(project);
     expect(left(brain(root, "review"))).toEqual(["test_row.py:4"]);
+  });
+
+  test("give way to a reference where a string names the code, and review lists that as left too", async () => {
+    const { ask, root, project } = await indexed({ "models.py": MODELS, "test_row.py": PATCH.replace("lazy", "models") });
+    expect(at((await ask("refs", { name: "name_then_code" })).results)).toContain("test_row.py:3");
+    expect(JSON.stringify(await ask("recommend-tests", { files: ["models.py"] }))).toContain("test_row.py");
+    writeTree({ "models.py": MODELS.replace("name_then_code", "label") }, root);
+    expect(at((await ask("review")).broken_references)).toEqual(["test_row.py:3"]);
+    await refresh(project);
+    expect(at(brain(root, "review").mentions)).toEqual(["test_row.py:3"]);
   });
 
   test.each([
