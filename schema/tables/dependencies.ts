@@ -179,7 +179,13 @@ const RULES: readonly Rule[] = [
      WHERE test_role IN ('case', 'suite', 'hook') OR (test_role IS NULL AND kind IN ('variable', 'constant', 'field'))
      UNION ALL SELECT path, loaded_path, if(is_setup, 'setup', 'import') FROM (${IMPLICIT_LOADS})`,
   ),
-  declared(["import"], `SELECT DISTINCT path, target_path, 'import' FROM imports`),
+  declared(
+    ["import"],
+    // A string may have a framework load a symbol's file, as that of a test's patch does.
+    `SELECT path, target_path, 'import' FROM imports
+     UNION SELECT r.path, s.path, 'import' FROM refs r JOIN symbols s ON s.id = r.target_id
+     WHERE r.kind = 'import' AND r.resolution = 'framework'`,
+  ),
   { links: ["request", "middleware"], sql: REQUESTS },
   declared(
     ["setup"],

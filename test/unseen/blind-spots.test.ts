@@ -194,8 +194,7 @@ test("a change to a file that is not read has no low risk", async () => {
 describe("mentions", () => {
   const MODELS =
     "class Check:\n    def name_then_code(self):\n        return 1\n\n    def name(self):\n        return 2\n";
-  const PATCH =
-    'from unittest.mock import patch\n\n@patch("lazy.Check.name_then_code")\ndef test_row(_):\n    pass\n';
+  const PATCH = 'from unittest.mock import patch\n\n@patch("lazy.Check.name_then_code")\ndef test_row(_):\n    pass\n';
   const tree = {
     "models.py": MODELS,
     "templates/row.html": "<tr>\n<td>{{ check.name_then_code }}</td>\n<td>name_then_code_too {{ check.name }}</td>\n",
@@ -237,7 +236,10 @@ describe("mentions", () => {
   });
 
   test("give way to a reference where a string names the code, and review lists that as left too", async () => {
-    const { ask, root, project } = await indexed({ "models.py": MODELS, "test_row.py": PATCH.replace("lazy", "models") });
+    const { ask, root, project } = await indexed({
+      "models.py": MODELS,
+      "test_row.py": PATCH.replace("lazy", "models"),
+    });
     expect(at((await ask("refs", { name: "name_then_code" })).results)).toContain("test_row.py:3");
     expect(JSON.stringify(await ask("recommend-tests", { files: ["models.py"] }))).toContain("test_row.py");
     writeTree({ "models.py": MODELS.replace("name_then_code", "label") }, root);
