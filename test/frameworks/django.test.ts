@@ -202,7 +202,7 @@ test("a test is chosen for all that Django runs on its behalf, and for nothing e
     from django.contrib import admin
     from django.db.models.signals import post_save
     from django.dispatch import receiver
-    from django.views.generic import FormView
+    from django.views.generic import CreateView
     from shop.models import Book
     register = template.Library()
     class Timer:
@@ -213,15 +213,19 @@ test("a test is chosen for all that Django runs on its behalf, and for nothing e
     def commented_out(): ...
     @receiver(post_save, sender=Book)
     def announce(**options): ...
+    class Picker(forms.Select):
+        def create_option(self): ...
     class Order(forms.Form):
+        class Meta:
+            widgets = {"title": Picker}
         def clean_title(self): ...
-    class Page(FormView):
+    class Page(CreateView):
         form_class = Order
-        template_name = "shop/page.html"
+        model = Book
     @admin.register(Book)
     class Books(admin.ModelAdmin):
         def get_queryset(self, request): ...
-    #- shop/templates/shop/page.html
+    #- shop/templates/shop/book_form.html
     {% include "shop/part.html" %} {# {% commented_out %} #}
     #- shop/templates/shop/part.html
     {{ book.caption|loud }}
@@ -246,11 +250,12 @@ test("a test is chosen for all that Django runs on its behalf, and for nothing e
         call_command("stock")
   `);
   const testsOf = async (target) => (await ask("tests", { target })).results.map(({ name }) => name).sort();
-  for (const target of ["shout", "Order.clean_title"]) expect(await testsOf(target), target).toEqual(["test_page"]);
+  for (const target of ["shout", "Order.clean_title", "Picker.create_option"])
+    expect(await testsOf(target), target).toEqual(["test_page"]);
   expect((await ask("tests", { target: "Book.caption" })).results[0].name).toBe("test_page");
   expect(await testsOf("Timer.process_view")).toEqual(["test_admin", "test_page"]);
   expect(await testsOf("Books.get_queryset")).toEqual(["test_admin"]);
-  expect(await testsOf("announce")).toEqual(["test_admin", "test_command"]);
+  expect(await testsOf("announce")).toEqual(["test_admin", "test_command", "test_page"]);
   expect(await testsOf("commented_out")).toEqual([]);
   expect(await sql("SELECT qualified_name FROM unused_symbols WHERE kind IN ('class', 'method', 'function')")).toEqual(
     [],

@@ -16,6 +16,7 @@ import {
 import { declOf, lastName, type Maybe } from "../../../evaluator/values.ts";
 import { EVERY_ROUTER, type Code, type Site, type Wiring } from "../../../evaluator/wiring.ts";
 import { isFunction, type CallExpr, type Decl } from "../../../facts/model.ts";
+import { STANDARD_MODULES } from "../../link/standard-modules.ts";
 import { derivesFrom, isInTests, memberNamed, outsideBases, ownLineage, ownMembers } from "./classes.ts";
 import { ABOUT_MODEL, VIEW, isModel, modelIn, modelOfClass } from "./models.ts";
 import { settingsModules } from "./settings.ts";
@@ -24,6 +25,7 @@ import { ACTION } from "./views.ts";
 /** A test sends it with each request, even with one that reaches no route. */
 export const REQUEST = "request";
 export const RENDER = "render";
+const SOME_REQUESTS = "some requests";
 const [LOG, LOGIN, API, REVERSE] = ["log", "login", "api", "reverse"];
 
 /** What runs the code that a setting names, where that is known. Any request may. */
@@ -53,12 +55,12 @@ export const readSetting: Framework["string"] = ({ source, expr }, target, w) =>
 
 /** For code that few requests run. The second step makes the tests that get here less likely than those that call it. */
 function listenToRequests(w: Wiring, code: Code): void {
-  w.relay(REQUEST, "some requests", { path: w.file.path, line: 1 }, true);
-  w.listen("some requests", code);
+  w.relay(REQUEST, SOME_REQUESTS, { path: w.file.path, line: 1 }, true);
+  w.listen(SOME_REQUESTS, code);
 }
 
-/** The classes whose attributes and methods Django reads by their names. */
-const DECLARATIVE = /^(django|rest_framework|django_filters|django_tables2|ninja)\.(?!test)/;
+/** The bases of Django, and of the packages around it, read the attributes and methods of their heirs by name. */
+const isDeclarative = (base: string): boolean => base.includes(".") && !STANDARD_MODULES.has(base.split(".")[0]!);
 const HOOK =
   /^((get|has|perform|clean|validate|form|to|save|delete|check|filter)(_\w+)?|post|put|patch|head|options|dispatch|setup|initial|create|update|list|retrieve|partial_update|destroy|is_valid|full_clean|test_func|handle_\w+|ready|render\w*|queryset|lookups|authenticate\w*)$/;
 
@@ -76,7 +78,8 @@ function readClass(type: Decl, w: Wiring): void {
     member.parent === type &&
     (/^(get|post|put|patch|delete|list|create|retrieve|update|partial_update|destroy)$/.test(member.name) ||
       decoratorsOf(cx, member, ACTION).length > 0);
-  const members = ownMembers(cx, type).filter(isRun);
+  const meta = memberNamed(cx, type, "Meta");
+  const members = [...ownMembers(cx, type), ...(meta ? ownMembers(cx, meta) : [])].filter(isRun);
   for (const source of [type, ...members.filter(isHandler)]) w.emit(event, source, true);
   for (const member of members) if (!isHandler(member)) w.listen(event, member);
   if (isView) w.listen(event, type);
@@ -133,7 +136,11 @@ export function readDefinition(decl: Decl, w: Wiring): void {
     return w.starts();
   }
   if (isModel(cx, decl)) readModel(decl, w);
-  else if (!isInTests(decl) && derivesFrom(cx, decl, DECLARATIVE) && !derivesFrom(cx, decl, /^django\.Rows$|Choices$/))
+  else if (
+    !isInTests(decl) &&
+    outsideBases(cx, decl).some(isDeclarative) &&
+    !derivesFrom(cx, decl, /^django\.Rows$|Choices$/)
+  )
     readClass(decl, w);
 }
 
@@ -144,7 +151,7 @@ function eventOfSignal(cx: Linker, signal: Term, sender: Term | undefined): stri
   if (outside?.kind !== "external" || !/\.signals\.\w+$|^django\.contrib\.auth\.user_\w+$/.test(outside.name))
     return undefined;
   if (!/^(pre|post)_(save|delete|init)$|^m2m_changed$/.test(lastName(outside.name)))
-    return lastName(outside.name).startsWith("user_") ? LOGIN : REQUEST;
+    return lastName(outside.name).startsWith("user_") ? LOGIN : SOME_REQUESTS;
   const [any, nearest] = writesOf(cx, modelIn(cx, evaluate(cx, sender?.expr)));
   return nearest ?? any ?? writeEvent("any");
 }
@@ -156,7 +163,7 @@ function receive(w: Wiring, signals: Term | undefined, call: Term<CallExpr>, cod
     if (event === undefined) continue;
     w.entry(code, "receives a signal");
     w.listen(event, code);
-    if (event === LOGIN) listenToRequests(w, code);
+    if (event === LOGIN || event === SOME_REQUESTS) listenToRequests(w, code);
   }
 }
 

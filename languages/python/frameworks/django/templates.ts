@@ -16,13 +16,15 @@ import {
   valuesOf,
   type Term,
 } from "../../../evaluator/terms.ts";
+import { declOf, firstOf, lastName } from "../../../evaluator/values.ts";
 import type { Site, Wiring } from "../../../evaluator/wiring.ts";
 import * as E from "../../../facts/expr.ts";
 import { baseNameOf } from "../../../facts/keys.ts";
 import { Lines } from "../../../facts/lines.ts";
 import { Flag, HOLE, has, type Decl, type Expr } from "../../../facts/model.ts";
-import { isInTests } from "./classes.ts";
+import { isInTests, memberNamed, outsideBases, textOfOption } from "./classes.ts";
 import { RENDER, REQUEST } from "./events.ts";
+import { labelOf, modelOfClass } from "./models.ts";
 
 const RENDERS = /^django\.(shortcuts|template)\.[\w.]*(render\w*|get_template|select_template|TemplateResponse)$/;
 /** One that a test writes in a string, which may use any tag or filter. */
@@ -120,11 +122,34 @@ function register(site: Site, w: Wiring): void {
   }
 }
 
+const SUFFIXES: Readonly<Record<string, string>> = {
+  ListView: "_list",
+  DetailView: "_detail",
+  CreateView: "_form",
+  UpdateView: "_form",
+  DeleteView: "_confirm_delete",
+  FilterView: "_filter",
+};
+
+/** A generic view that names no template takes that of its model, as `shop/book_list.html`. */
+function defaultTemplates(cx: Linker, view: Decl): string[] {
+  const bases = outsideBases(cx, view).map(lastName);
+  if (bases.length === 0 || memberNamed(cx, view, "template_name")) return [];
+  if (bases.includes("LoginView")) return ["registration/login.html"];
+  const suffix = firstOf(bases, (base) => (Object.hasOwn(SUFFIXES, base) ? SUFFIXES[base] : undefined));
+  const model = suffix ? declOf(modelOfClass(cx, view)) : undefined;
+  if (!model) return [];
+  return [
+    `${labelOf(model)}/${model.name.toLowerCase()}${textOfOption(cx, view, "template_name_suffix") ?? suffix}.html`,
+  ];
+}
+
 export function readForTemplates(decl: Decl, w: Wiring): void {
   const { cx } = w;
   const { kind, parent, name, params } = decl;
   if (isInTests(decl)) return;
   if (kind === "field" && /template/i.test(name)) render(w, namesIn(cx, termOf(E.decl(decl))), parent);
+  if (kind === "class") render(w, defaultTemplates(cx, decl), decl);
   if (name === "get_template_names")
     render(
       w,
