@@ -10,10 +10,12 @@ const DIGEST = join(VENDOR, "DIGEST");
 
 /** Only this machine's binaries are kept. On any other, a grammar is compiled from its source. */
 const PREBUILT = new RegExp(`^prebuilds/${process.platform}-${process.arch}/[^/]+\\.node$`);
-const GRAMMAR_FILES = /^(LICENSE|[^/]+\.wasm|common\/[^/]+\.h|(\w+\/)?src\/.+\.[ch])$/;
+const GRAMMAR_FILES = /^(?!.*(php_only|parser_abi))(LICENSE|[^/]+\.wasm|common\/[^/]+\.h|(\w+\/)?src\/.+\.[ch])$/;
 const OTHER_FILES = {
   "tree-sitter-runtime": /^(LICENSE|vendor\/tree-sitter\/lib\/.+(\.[ch]|LICENSE))$/,
   "node-api-headers": /^(LICENSE|include\/.+\.h)$/,
+  // Swift's own package has no WASM.
+  "@cursorless/tree-sitter-wasms": /^(LICENSE|out\/tree-sitter-swift\.wasm)$/,
 };
 
 const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));

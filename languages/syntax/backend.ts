@@ -6,6 +6,8 @@ export interface Grammar {
   readonly package: string;
   /** The export to take, and the folder of its source, where a package holds several grammars. */
   readonly export?: string;
+  /** The path of its WASM, from the name of another package on, where its own has none. */
+  readonly wasm?: string;
 }
 
 /** One grammar, loaded by the addon or by WASM. */

@@ -38,7 +38,8 @@ function flatten(cursor: TreeCursor, capacity: number, maxDepth: number): Uint32
 
 export async function loadWasmGrammar(grammar: Grammar): Promise<LoadedGrammar> {
   await (initialised ??= Parser.init());
-  const language = await Language.load(join(vendoredFolder(grammar.package), `tree-sitter-${grammar.name}.wasm`));
+  const file = grammar.wasm ?? join(grammar.package, `tree-sitter-${grammar.name}.wasm`);
+  const language = await Language.load(vendoredFolder(file));
   const parser = new Parser().setLanguage(language);
   const ids = Array.from({ length: language.nodeTypeCount }, (_, id) => id);
   return {
