@@ -7,7 +7,7 @@ import { extract } from "./extract/declarations.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
-import { resources } from "./manifests.ts";
+import { resources } from "./link/resources.ts";
 import { prelude } from "./prelude.ts";
 
 const GRAMMAR: Grammar = { name: "java", package: "tree-sitter-java" };

@@ -8,7 +8,7 @@ import { frameworks } from "./frameworks/index.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
-import { asPython } from "./notebook.ts";
+import { asPython } from "./source/notebook.ts";
 import { prelude } from "./prelude.ts";
 import { extract } from "./extract/statements.ts";
 

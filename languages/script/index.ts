@@ -1,5 +1,5 @@
 import { type Language, type Parsed } from "../common/language.ts";
-import { conventions } from "./conventions.ts";
+import { conventions, isTestPath } from "./conventions.ts";
 import { extractComponent } from "./extract/components.ts";
 import { extract } from "./extract/statements.ts";
 import { frameworks } from "./frameworks/index.ts";
@@ -11,7 +11,6 @@ import { prelude } from "./prelude.ts";
 import { parseComponent } from "./source/components.ts";
 import type { Dialect } from "./source/markup.ts";
 import { TSX, grammarFor, parse } from "./source/parse.ts";
-import { isTestPath } from "./test-paths.ts";
 
 const family = {
   family: "script",

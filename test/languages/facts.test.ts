@@ -20,7 +20,7 @@ function stored(fill) {
   fill(outline.root);
   const bytes = encodeFacts(
     outline,
-    { definitions: [], imports: [], stores: [], references: [] },
+    { definitions: [], imports: [], stores: [], spans: [], references: [] },
     new Lines(""),
   ).outline;
   return decodeOutline("a.py", bytes).outline.root;
@@ -163,11 +163,11 @@ test("a stored type means the same to another linker, after the lines have moved
 
 test("every family's folder has the same layout", () => {
   const required = ["index.ts", "vocabulary.ts", "conventions.ts", "extract", "link"];
-  const optional = ["source", "prelude.ts", "manifest-fault.ts"];
+  const optional = ["source", "frameworks", "prelude.ts", "manifest-fault.ts"];
   const folders = readdirSync("languages", { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const families = folders
     .map(({ name }) => name)
-    .filter((name) => !["common", "evaluator", "facts", "syntax"].includes(name));
+    .filter((name) => !["common", "evaluator", "facts", "syntax", "protobuf"].includes(name));
   expect(families).toHaveLength(new Set(Object.values(languages).map(({ family }) => family)).size);
   for (const family of families) {
     const entries = readdirSync(`languages/${family}`).filter((name) => !optional.includes(name));

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { extractCode } from "../../languages/extract.ts";
-import { componentName } from "../../languages/script/component-names.ts";
+import { componentName } from "../../languages/script/source/component-names.ts";
 import { checkCalls, filesOf, link } from "../support/link.ts";
 import { linkFiles } from "../support/memory-graph.ts";
 

@@ -12,7 +12,7 @@ import { textsOf, type Term } from "../../evaluator/terms.ts";
 import type { Router } from "../../evaluator/wiring.ts";
 import { HOLE, type Outline } from "../../facts/model.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { BUILD_FILES } from "../manifests.ts";
+import { BUILD_FILES } from "../link/resources.ts";
 import { annotatedKey } from "../vocabulary.ts";
 
 /** With its last slash. */

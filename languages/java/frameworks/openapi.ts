@@ -6,7 +6,7 @@ import { ancestorsOf } from "../../evaluator/members.ts";
 import { nearestPaths } from "../../evaluator/foreign.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { Flag, has, type Decl } from "../../facts/model.ts";
-import { BUILD_FILES, specsNamedIn } from "../manifests.ts";
+import { BUILD_FILES, specsNamedIn } from "../link/resources.ts";
 import { moduleOf, yamlDocuments } from "./application.ts";
 
 export interface Mapping {

@@ -3,7 +3,7 @@
  * `path.resolve(__dirname, "src")`, but its strings alone give the path. The linker checks that a file is there.
  */
 import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
-import { aliasPatterns, mappedPattern, type Alias } from "../alias-patterns.ts";
+import { aliasPatterns, mappedPattern, type Alias } from "../source/alias-patterns.ts";
 import { ALIASES_KEY, bundlerAliases } from "../vocabulary.ts";
 import { keyOf, stringIn, unwrap, type Walk } from "./walk.ts";
 

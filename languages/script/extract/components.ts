@@ -10,7 +10,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, type Decl, type Expr } from "../../facts/model.ts";
 import { dedent } from "../../facts/text.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
-import { componentKeys, componentName } from "../component-names.ts";
+import { componentKeys, componentName } from "../source/component-names.ts";
 import type { ComponentFile } from "../source/components.ts";
 import { pascalCase } from "../source/translation.ts";
 import { MODULE, NAMED_EXPORTS, THIS, exportName, op } from "../vocabulary.ts";

@@ -2,7 +2,7 @@
 import { folderOf, inFolder } from "../../facts/keys.ts";
 import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { aliasPatterns, mappedPattern, type Alias } from "../alias-patterns.ts";
+import { aliasPatterns, mappedPattern, type Alias } from "../source/alias-patterns.ts";
 import { ALIASES_KEY, bundlerAliases } from "../vocabulary.ts";
 import { asObject, matchPattern, readJson, stringsIn, type Json } from "./manifests.ts";
 import { dependsOn, packageIn } from "./packages.ts";

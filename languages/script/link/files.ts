@@ -4,7 +4,7 @@ import type { Decl } from "../../facts/model.ts";
 import { fromFolder } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { firstOf } from "../../evaluator/values.ts";
-import { COMPONENT_FILE } from "../component-names.ts";
+import { COMPONENT_FILE } from "../source/component-names.ts";
 import { isDeclarationFile } from "../vocabulary.ts";
 import { entryFiles, packageIn, plainFiles } from "./packages.ts";
 import { configsIn } from "./tsconfig.ts";

@@ -1,4 +1,4 @@
-import { LINE_END } from "../../project/notebook.ts";
+import { LINE_END } from "../../../project/notebook.ts";
 
 /** These magics run the rest of their line as Python. */
 const BEFORE_CODE = /^([ \t]*)(%(?:time|timeit|prun)(?: +-\w+(?: +\d+)?)* +)(?=\S)/gm;

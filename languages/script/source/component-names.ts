@@ -1,6 +1,6 @@
 /** The names that a component has from the path of its file. */
-import { pascalCase } from "./source/translation.ts";
-import { componentKey } from "./vocabulary.ts";
+import { pascalCase } from "./translation.ts";
+import { componentKey } from "../vocabulary.ts";
 
 export const COMPONENT_FILE = /\.(vue|svelte|astro)$/i;
 

@@ -1,5 +1,5 @@
 /** The resources that the linker reads, in a project whose build file names the library that loads them. */
-import type { NamedManifests } from "../common/language.ts";
+import type { NamedManifests } from "../../common/language.ts";
 
 const SPRING_SETTINGS = /^(application(-[\w-]+)?\.(properties|ya?ml)|spring\.factories|.*\.imports)$/;
 const NAMED_AFTER_TYPE = /^[A-Z]\w*\.xml$/;
