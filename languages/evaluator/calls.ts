@@ -76,13 +76,15 @@ export function chooseOverload(cx: Linker, fn: Callable, args: readonly Expr[]):
 }
 
 export function resolveCall(cx: Linker, expr: CallExpr): Call | undefined {
-  return cx.memo.cached(expr, CALLEE, () => {
-    const head = expr.callee;
-    const named = lookUp(cx, withoutArguments(head));
-    const callee =
-      head.kind === "generic" ? withTypeArguments(cx, named, typesFrom(cx, head.args)) : valueOf(cx, named);
-    return callOf(cx, expr, named, callee);
-  });
+  return cx.memo.cached(expr, CALLEE, () => (cx.policy.call ?? callByName)(cx, expr));
+}
+
+/** Looks the callee up, and then chooses among its overloads. */
+export function callByName(cx: Linker, expr: CallExpr): Call {
+  const head = expr.callee;
+  const named = lookUp(cx, withoutArguments(head));
+  const callee = head.kind === "generic" ? withTypeArguments(cx, named, typesFrom(cx, head.args)) : valueOf(cx, named);
+  return callOf(cx, expr, named, callee);
 }
 
 function callOf(cx: Linker, expr: CallExpr, named: Meaning, callee: Maybe): Call {

@@ -192,6 +192,11 @@ export class OutlineIndex {
     return this.paths(keys.manifestNameKey(name)).filter((path) => keys.baseNameOf(path) === name);
   }
 
+  /** The paths of the manifests directly in a folder, for those whose names are their authors' choice. */
+  manifestsIn(folder: string): string[] {
+    return this.paths(keys.manifestFolderKey(folder)).filter((path) => keys.folderOf(path) === folder);
+  }
+
   /** The paths of all templates. It makes the reader depend on each, so prefer `manifestsNamed`. */
   templates(): string[] {
     return this.paths(keys.TEMPLATES_KEY).filter(keys.isInTemplates);

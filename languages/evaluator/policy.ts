@@ -1,5 +1,5 @@
 import type { RefKind, RelationKind } from "../../schema/vocabulary.ts";
-import type { Decl, Expr, Import, MemoOwner, Operation, Outline, Reference } from "../facts/model.ts";
+import type { CallExpr, Decl, Expr, Import, MemoOwner, Operation, Outline, Reference } from "../facts/model.ts";
 import type { Call, Choice, Signature } from "./calls.ts";
 import { Flows } from "./flows.ts";
 import type { Framework } from "./framework.ts";
@@ -125,6 +125,8 @@ export interface Policy<Op extends Operation = Operation> {
   /** Default: `decl.typeParams`. */
   typeParameters?(cx: Linker, decl: Decl): readonly Decl[];
 
+  /** For a language in which the arguments decide where a callee is looked for. Default: `callByName`. */
+  call?(cx: Linker, expr: CallExpr): Call;
   /** What calling an instance runs, or what a lambda must look like to be one. Default: `callableBound`. */
   callable?(cx: Linker, value: Typed): Callable | undefined;
   /** The constructors of a type. Default: none. */

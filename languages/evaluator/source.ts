@@ -1,4 +1,11 @@
-import { TEMPLATES_KEY, baseNameOf, isInTemplates, manifestNameKey } from "../facts/keys.ts";
+import {
+  TEMPLATES_KEY,
+  baseNameOf,
+  folderOf,
+  isInTemplates,
+  manifestFolderKey,
+  manifestNameKey,
+} from "../facts/keys.ts";
 import type { StoredType } from "./stored-types.ts";
 
 /** The stored facts, as the linker reads them. */
@@ -15,4 +22,8 @@ export interface FactSource {
 export type SlotTypes = (slot: string, key: number) => StoredType;
 
 export const manifestKeys = (path: string): Uint32Array =>
-  Uint32Array.of(manifestNameKey(baseNameOf(path)), ...(isInTemplates(path) ? [TEMPLATES_KEY] : []));
+  Uint32Array.of(
+    manifestNameKey(baseNameOf(path)),
+    manifestFolderKey(folderOf(path)),
+    ...(isInTemplates(path) ? [TEMPLATES_KEY] : []),
+  );

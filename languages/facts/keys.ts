@@ -35,6 +35,8 @@ export const baseNameKey: (name: string) => number = keysOf(7);
 export const manifestKey: (path: string) => number = keysOf(8);
 /** The manifests that have a base name. */
 export const manifestNameKey: (name: string) => number = keysOf(9);
+/** The manifests directly in a folder. */
+export const manifestFolderKey: (folder: string) => number = keysOf(12);
 /** All templates. The linker reads each as it does a manifest. */
 export const TEMPLATES_KEY: number = manifestNameKey("templates/");
 /** The types that inference has found for a slot. */
