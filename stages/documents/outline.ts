@@ -25,7 +25,11 @@ export function titleOf(path: string, blocks: readonly Block[]): string {
   return (isTitle && headingText(first!)) || posix.basename(path);
 }
 
-const LINK = /<a\s[^]*?<\/a>|\[[^\]]*\]\([^)]*\)/g;
+const IMAGE = /!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/g;
+const LINK = /<a\s[^]*?<\/a>|\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/g;
+
+/** What is left of a bar of links, such as that of a README's translations, in which the current one is no link. */
+const BAR = /[|·•] [|·•]/;
 
 /** A row of badges, a MyST label, an MDX import or a field of reStructuredText. */
 const NOT_A_SENTENCE = /^(\[!\[|\(\S+\)=|(import|export) .*( from |=)|:[\w -]+: )/;
@@ -33,7 +37,8 @@ const NOT_A_SENTENCE = /^(\[!\[|\(\S+\)=|(import|export) .*( from |=)|:[\w -]+: 
 /** Whether a block has words of its own, unlike the logos and bars of links with which many a README opens. */
 function hasWords({ text }: Block): boolean {
   const start = text.slice(0, 2000);
-  return !NOT_A_SENTENCE.test(start) && /\p{L}/u.test(plainText(start.replaceAll("![", "[").replace(LINK, "")));
+  const own = plainText(start.replace(IMAGE, "").replace(LINK, ""));
+  return !NOT_A_SENTENCE.test(start) && /\p{L}/u.test(own) && !BAR.test(own);
 }
 
 export function summaryOf(blocks: readonly Block[]): string {

@@ -51,6 +51,15 @@ describe("text formats keep their own lines", () => {
     expect(document.rows.concepts[0]).toMatchObject({ name: "Refund", definition: "a payment in reverse.", line: 16 });
   });
 
+  test.each([
+    "![logo][banner]",
+    "![CI](ci.svg)\n[![Chat](chat.svg)](https://example.com/chat)",
+    "English | [Español](README.es.md) | [日本語](README.ja.md) | [Deutsch](README.de.md)",
+  ])("the summary passes over %s", async (opening) => {
+    const { rows } = await read("README.md", `${opening}\n\nKeeps the books, a || b.\n`);
+    expect(rows.documents[0].summary).toBe("Keeps the books, a || b.");
+  });
+
   test("as Windows saves it", async () => {
     const saved = Buffer.from(`\ufeff${markdown.replaceAll("\n", "\r\n")}`, "utf16le");
     expect(await extractDocument("a.md", saved)).toEqual(await read("a.md", markdown));
