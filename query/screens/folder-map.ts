@@ -85,10 +85,14 @@ function entriesOf(
 ): MapNode[] {
   const entries = entriesBySize(folder, files);
   const shown = entries.filter(([, own], i) => linesIn(own) >= LEAST_SHOWN * total || i === 0);
+  const hasProduct = files.some(({ is_test }) => !is_test);
   const nodes = shown.map(([entry, own]): MapNode => {
     const path = sharedPathOf(entry, own);
     const kind = own[0]!.path === path ? "file" : "folder";
-    const children = kind === "folder" && linesIn(own) >= LEAST_DIVIDED * total && entriesOf(path, own, shares, total);
+    // A folder of tests stays one tile, so that the eye goes to the code beside it.
+    const isAside = hasProduct && own.every(({ is_test }) => is_test);
+    const isDivided = kind === "folder" && !isAside && linesIn(own) >= LEAST_DIVIDED * total;
+    const children = isDivided && entriesOf(path, own, shares, total);
     const name = path.slice(entry.lastIndexOf("/") + 1);
     return { name, path, kind, ...summarise(own, shares), ...(children && { children }) };
   });

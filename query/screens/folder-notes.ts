@@ -1,14 +1,26 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import { defineQuery } from "../core/define.ts";
+import type { Graph } from "../core/graph.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { shortText } from "../core/shared-inputs.ts";
+import { storedText } from "../core/source.ts";
 import { sql } from "../core/sql.ts";
 import { summarise } from "../graph/summary.ts";
+import { sizedFiles } from "./folders.ts";
 
 const MOST_LISTED = 8;
 
 /** As every kind of manifest writes it. */
-const DESCRIPTION = String.raw`(?m)^\s*(?:"?description"?\s*[:=]\s*["']|<description>)([^"<\n]{10,300}?)(?:["'],?\s*$|<)`;
+const DESCRIPTION = /^[ \t]*(?:"?description"?\s*[:=]\s*["']|<description>)([^"<\n]{10,300}?)(?:["'],?\s*$|<)/m;
+
+async function descriptionOf(graph: Graph, folder: string): Promise<string | undefined> {
+  const manifests = (await graph.memo(sizedFiles)).filter(
+    ({ kind, path }) => kind === "manifest" && posix.dirname(path) === (folder || "."),
+  );
+  const texts = await Promise.all(manifests.map(({ path }) => storedText(graph, path)));
+  return texts.map((text) => DESCRIPTION.exec(text ?? "")?.[1]).find(Boolean);
+}
 
 export const folderNotes = defineQuery({
   tool: "folder_notes",
@@ -16,12 +28,8 @@ export const folderNotes = defineQuery({
     "Gives what a folder's manifest says that it is, its hotspots, and what its frameworks run from outside.",
   input: z.object({ folder: shortText.default("") }),
   run: async (graph, { folder }) => {
-    const [[description], hotspots, entry_points] = await Promise.all([
-      graph.column<string>(sql`
-        SELECT regexp_extract(text, ${DESCRIPTION}, 1) AS description
-        FROM contents SEMI JOIN (FROM files WHERE kind = 'manifest') USING (path)
-        WHERE regexp_replace(path, '/?[^/]*$', '') = ${folder} AND description <> ''
-        ORDER BY path LIMIT 1`),
+    const [description, hotspots, entry_points] = await Promise.all([
+      descriptionOf(graph, folder),
       graph.rows<{ path: string; commits: number; fixes: number; complexity: number }>(sql`
         SELECT path, commits, fixes, complexity FROM hotspots WHERE ${atOrBelow(folder)} LIMIT ${MOST_LISTED}`),
       graph.rows<{ id: string; name: string; path: string; line: number; reason: string; count: number }>(sql`

@@ -21,6 +21,7 @@ import { folderGraph, importsBetween } from "./folder-graph.ts";
 import { folderMap } from "./folder-map.ts";
 import { folderNotes, unreadSummary } from "./folder-notes.ts";
 import { listFolder } from "./folders.ts";
+import { kept } from "./kept.ts";
 import { sqlAsCsv, sqlHelp } from "./sql-editor.ts";
 import { suggest } from "./suggest.ts";
 
@@ -29,8 +30,9 @@ import { suggest } from "./suggest.ts";
  * rows for a screen, which is of no use to a command or an agent.
  */
 export const SCREEN_QUERIES = {
-  ...{ calls, content, diff, docLinks, file, history, impact, locate, overview, owner, refs, review, routes },
+  ...{ calls, content, diff, docLinks, file, history, impact, locate, owner, refs, review, routes },
   ...{ runSql, search, tests, trace },
-  ...{ compareGenerations, fileLinks, fileVersions, folderGraph, folderMap, folderNotes, importsBetween },
+  ...{ fileLinks, fileVersions, folderGraph, folderMap, importsBetween },
+  ...{ compareGenerations: kept(compareGenerations), folderNotes: kept(folderNotes), overview: kept(overview) },
   ...{ listFolder, listGenerations, sqlAsCsv, sqlHelp, suggest, unreadSummary },
 };

@@ -14,6 +14,8 @@ export interface Suggestion {
 }
 
 const MOST_OF_A_GROUP = { symbol: 8, other: 4 };
+/** Of a test that matches only with the name of its class. Such tests are many, and count as a group of the other kind. */
+const FAR = 10;
 
 export const suggest = defineQuery({
   tool: "suggest",
@@ -39,7 +41,7 @@ export const suggest = defineQuery({
       )
       SELECT "group", id, title, kind, path, line FROM matching
       QUALIFY row_number() OVER (PARTITION BY "group" ORDER BY distance, length(title), path, line)
-                <= if("group" = 'symbol', ${MOST_OF_A_GROUP.symbol}, ${MOST_OF_A_GROUP.other})
+                <= if("group" = 'symbol' AND distance < ${FAR}, ${MOST_OF_A_GROUP.symbol}, ${MOST_OF_A_GROUP.other})
       ORDER BY min(distance) OVER (PARTITION BY "group"), "group" DESC, distance, length(title), path, line`);
     return { results };
   },

@@ -1,5 +1,5 @@
 import { render, type ComponentType, type JSX } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { Screen } from "../protocol.ts";
 import { Failed, Loading, Sentence } from "./parts/states.tsx";
 import { baseNameOf } from "./parts/words.ts";
@@ -25,8 +25,9 @@ const BROKEN = { code: "QUERY_FAILED", message: "This screen could not be shown.
 
 function LoadedScreen({ screen }: { screen: Screen }): JSX.Element {
   const [loaded, setLoaded] = useState<{ default: ComponentType } | "failed">();
-  const [error] = useErrorBoundary((cause) => reportError(cause));
-  useEffect(() => void SCREENS[screen]().then(setLoaded, () => setLoaded("failed")), []);
+  const [error, recover] = useErrorBoundary((cause) => reportError(cause));
+  useLayoutEffect(() => void (error && recover()), [address.use()]);
+  useLayoutEffect(() => void SCREENS[screen]().then(setLoaded, () => setLoaded("failed")), []);
   if (error || loaded === "failed") return <Failed error={BROKEN} />;
   return loaded ? <loaded.default /> : <Loading />;
 }
@@ -58,4 +59,6 @@ function App(): JSX.Element {
 
 followLinks();
 void connect();
+// The first screen loads while the server is asked for its state. A failure is met again when it is shown.
+SCREENS[location.pathname.slice(1) as Screen]().catch(() => undefined);
 render(<App />, document.body);

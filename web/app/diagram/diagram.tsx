@@ -3,8 +3,9 @@ import { select, type Selection } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { tail } from "../parts/words.ts";
 import { exportSvg } from "./export.ts";
-import { ARROW_LOOKS, layOut, type Arrow, type Box, type Layout, type PlacedBox } from "./layout.ts";
+import { ARROW_LOOKS, TITLE_CHARACTER, layOut, type Arrow, type Box, type Layout, type PlacedBox } from "./layout.ts";
 
 /** Below this, titles cannot be read, so a diagram that is opened is rather cut off. */
 const LEAST_FIRST_SCALE = 0.6;
@@ -35,6 +36,20 @@ function DrawnBox({ box }: { box: PlacedBox }): JSX.Element {
         </a>
       ))}
     </g>
+  );
+}
+
+/** Its title closes it. */
+function FrameTitle({ box: { id, x, y, width, title, subtitle, href } }: { box: PlacedBox }): JSX.Element {
+  const room = Math.floor(width / TITLE_CHARACTER) - 5;
+  return (
+    <a class="caption" href={href} aria-label={`Close ${id}`} data-box={id}>
+      <title>{[`Close ${id}`, subtitle].filter(Boolean).join("\n")}</title>
+      <text x={x + 10} y={y + 19}>
+        − {tail(title, room)}
+        {subtitle && title.length + subtitle.length < room && <tspan dx="8">{subtitle}</tspan>}
+      </text>
+    </a>
   );
 }
 
@@ -140,7 +155,9 @@ export function Diagram({ subject, boxes, arrows, legend }: DiagramProps): JSX.E
           {placed.arrows.map((arrow) => (
             <DrawnArrow key={`${arrow.from} ${arrow.to} ${arrow.look}`} arrow={arrow} />
           ))}
-          {placed.boxes.map((box) => box.look !== "frame" && <DrawnBox key={box.id} box={box} />)}
+          {placed.boxes.map((box) =>
+            box.look === "frame" ? <FrameTitle key={box.id} box={box} /> : <DrawnBox key={box.id} box={box} />,
+          )}
         </g>
       </svg>
       <div class="tools">

@@ -19,7 +19,7 @@ export function exportSvg(svg: SVGSVGElement, { width, height }: Layout, name: s
   const shown = svg.querySelectorAll("*");
   copy.querySelectorAll("*").forEach((element, i) => {
     const style = getComputedStyle(shown[i]!);
-    if (element.matches("rect, path, text"))
+    if (element.matches("rect, path, text, tspan"))
       for (const property of DRAWN_BY) element.setAttribute(property, style.getPropertyValue(property));
     element.removeAttribute("href");
   });

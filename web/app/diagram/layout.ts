@@ -13,7 +13,7 @@ export interface Box {
   readonly title: string;
   readonly subtitle?: string;
   readonly href: string;
-  /** A `frame` is only a border around the boxes that name it as their parent. */
+  /** A `frame` is a titled border around the boxes that name it as their parent. */
   readonly look?: "root" | "more" | "frame" | undefined;
   readonly parent?: string;
   readonly isChosen?: boolean;
@@ -47,7 +47,11 @@ export interface Layout {
 }
 
 /** Of the monospaced fonts of a title and a subtitle. */
-const [TITLE_CHARACTER, SUBTITLE_CHARACTER] = [7.3, 6.1];
+export const [TITLE_CHARACTER, SUBTITLE_CHARACTER] = [7.3, 6.1];
+
+const FRAME_TITLE_PIXELS = 24;
+/** An arrow that leads back runs this much lower, or it would hide the one that comes the other way. */
+const BACK_PIXELS = 9;
 
 /** A smooth line that leaves and arrives level. */
 const curveThrough = (points: readonly Point[]): string =>
@@ -86,28 +90,33 @@ export function layOut(boxes: readonly Box[], arrows: readonly Arrow[]): Layout 
   const widest = new Map<number, number>();
   for (const { x, width } of boxes.filter(({ look }) => look !== "frame").map(nodeOf))
     widest.set(x, Math.max(width, widest.get(x) ?? 0));
+  // The library leaves no room for a frame's title, so all that lies below the top of a frame moves down.
+  const topOf = (box: Box): number => nodeOf(box).y - nodeOf(box).height / 2;
+  const frameTops = [...new Set(boxes.filter(({ look }) => look === "frame").map(topOf))];
+  const lowered = (y: number): number => y + FRAME_TITLE_PIXELS * frameTops.filter((top) => top < y).length;
   const placed = new Map(
     boxes.map((box): [string, PlacedBox] => {
-      const { x, y, height, ...own } = nodeOf(box);
-      const width = box.look === "frame" ? own.width : widest.get(x)!;
-      return [box.id, { ...box, x: x - width / 2, y: y - height / 2, width, height }];
+      const [{ x, ...own }, y] = [nodeOf(box), lowered(topOf(box))];
+      const [width, height] =
+        box.look === "frame" ? [own.width, lowered(topOf(box) + own.height) - y] : [widest.get(x)!, own.height];
+      return [box.id, { ...box, x: x - width / 2, y, width, height }];
     }),
   );
-  const sideOf = ({ x, y, width, height }: PlacedBox, isRight: boolean): Point => ({
-    x: isRight ? x + width + 9 : x - 9,
-    y: y + height / 2,
-  });
   const drawn = arrows.map((arrow, i) => {
     const [from, to] = [placed.get(arrow.from)!, placed.get(arrow.to)!];
     const between = (graph.edge(edges[i]!) as { points: Point[] }).points.slice(1, -1);
     const isOnward = from.x < to.x;
+    const sideOf = ({ x, y, width, height }: PlacedBox, isRight: boolean): Point => ({
+      x: isRight ? x + width + 9 : x - 9,
+      y: y + height / 2 + (isOnward ? 0 : BACK_PIXELS),
+    });
     const across = ({ x, y }: Point): Point[] =>
-      [-1, 1].map((side) => ({ x: x + ((isOnward ? side : -side) * widest.get(x)!) / 2, y }));
+      [-1, 1].map((side) => ({ x: x + ((isOnward ? side : -side) * widest.get(x)!) / 2, y: lowered(y) }));
     const bends = between.filter(({ x }) => widest.has(x)).flatMap(across);
     const start = sideOf(from, isOnward);
     const loop = `M${from.x + from.width - 36},${from.y} c0,-20 22,-20 22,-2`;
     return { ...arrow, path: from === to ? loop : curveThrough([start, ...bends, sideOf(to, !isOnward)]) };
   });
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
-  return { boxes: [...placed.values()], arrows: drawn, width, height };
+  return { boxes: [...placed.values()], arrows: drawn, width, height: lowered(height) };
 }

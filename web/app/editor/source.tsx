@@ -2,7 +2,7 @@ import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Caveats, Empty, Sentence, Shown } from "../parts/states.tsx";
-import { hrefOfCode } from "../state/address.ts";
+import { address, go, hrefHere, hrefOfCode } from "../state/address.ts";
 import { useAnswer } from "../state/answers.ts";
 import { viewerOf } from "./base.ts";
 import { linksOf, setMarking, type Marking } from "./links.ts";
@@ -24,16 +24,23 @@ function Viewer({
 }: SourceProps & { text: string; version: string | null }): JSX.Element {
   const [box, view] = [useRef<HTMLDivElement>(null), useRef<EditorView>(undefined)];
   const marking: Marking = { line, symbol, hrefOf: (link) => hrefOfCode(link.defined_in, link.defined_at, link.id) };
-  const scrollTo = (number: number, y: "start" | "center"): void => {
+  const scrollTo = (number: number, yMargin: number): void => {
     const { doc } = view.current!.state;
     const { from } = doc.line(Math.max(1, Math.min(number, doc.lines)));
-    view.current!.dispatch({ effects: EditorView.scrollIntoView(from, { y, yMargin: 0 }) });
+    view.current!.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin }) });
   };
   /** The line that is so many pixels below the top of the view. */
   const lineAt = (pixels: number): number => {
     const { state, scrollDOM } = view.current!;
     return state.doc.lineAt(view.current!.lineBlockAtHeight(scrollDOM.scrollTop + pixels).from).number;
   };
+
+  /** So that Back returns to the name that was followed, however far the reader had scrolled. */
+  function keepPlace({ target }: MouseEvent): void {
+    const link = (target as Element).closest("a");
+    if (!link || link.matches(".definition") || address.get().pathname !== "/code") return;
+    go(hrefHere({ line: view.current!.state.doc.lineAt(view.current!.posAtDOM(link)).number }), "replace");
+  }
 
   // A new generation makes a new editor, at the place where the last one was.
   const top = useRef<number>(undefined);
@@ -42,15 +49,15 @@ function Viewer({
       linksOf(path, marking),
       EditorView.domEventHandlers({ scroll: () => void (top.current = lineAt(0)) }),
     ]);
-    if (top.current) scrollTo(top.current, "start");
+    if (top.current) scrollTo(top.current, 0);
     return () => view.current!.destroy();
   }, [text, version]);
   useLayoutEffect(() => view.current!.dispatch({ effects: setMarking.of(marking) }), [line, symbol, location.search]);
   useLayoutEffect(() => {
     const isInView = top.current !== undefined && line! > lineAt(0) && line! < lineAt(box.current!.clientHeight);
-    if (line && !isInView) scrollTo(line, "center");
+    if (line && !isInView) scrollTo(line, box.current!.clientHeight / 4);
   }, [line]);
-  return <div class="editor" ref={box} />;
+  return <div class="editor" ref={box} onClick={keepPlace} />;
 }
 
 /** A file in which every resolved name is a link. */

@@ -1,6 +1,6 @@
 /** Search as you type: by names at once, and by meaning once the typing pauses. */
 import type { JSX } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { go, hrefOfCode } from "../state/address.ts";
 import { useAnswer } from "../state/answers.ts";
 import { Tag, type Place } from "./lists.tsx";
@@ -55,8 +55,11 @@ export function Finder({
 
   const [active, setActive] = useState(0);
   const [listId, input] = [useId(), useRef<HTMLInputElement>(null)];
-  useEffect(() => setActive(0), [typed]);
-  useEffect(() => input.current!.select(), []);
+  useLayoutEffect(() => setActive(0), [typed]);
+  useLayoutEffect(() => {
+    input.current!.focus();
+    input.current!.select();
+  }, []);
   useEffect(() => document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
   // Enter may come before the results for what was typed.
   const [isEntered, setEntered] = useState(false);

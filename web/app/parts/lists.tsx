@@ -16,6 +16,7 @@ interface RowProps {
   /** A line of code, or a sentence. */
   readonly text?: string | undefined;
   readonly href?: string;
+  readonly isChosen?: boolean;
 }
 
 export const Tag = ({ text }: { text: string }): JSX.Element => (
@@ -25,10 +26,15 @@ export const Tag = ({ text }: { text: string }): JSX.Element => (
 );
 
 /** A link to a place in the code, as a row of a list. */
-export function PlaceLink({ at, name, tags = [], text, href }: RowProps): JSX.Element {
+export function PlaceLink({ at, name, tags = [], text, href, isChosen }: RowProps): JSX.Element {
   const where = at.line ? `${at.path}:${at.line}` : at.path;
   return (
-    <a class="place" href={href ?? hrefOfCode(at.path, at.line, at.id)} title={where}>
+    <a
+      class="place"
+      href={href ?? hrefOfCode(at.path, at.line, at.id)}
+      title={where}
+      aria-current={isChosen || undefined}
+    >
       <span class="head">
         <span class="name">{name ?? where}</span>
         {tags.map((tag) => tag && <Tag text={tag} />)}

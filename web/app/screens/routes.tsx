@@ -30,7 +30,9 @@ export default function RoutesScreen(): JSX.Element {
                   <tr>
                     <td>{method}</td>
                     <td>
-                      <a href={hrefOfCode(path, line)}>{url}</a>
+                      <a href={hrefOfCode(path, line)} title={url}>
+                        {url}
+                      </a>
                     </td>
                     <td>
                       {handler && (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Screen } from "../../protocol.ts";
 import { Choices } from "../parts/controls.tsx";
 import { Finder } from "../parts/finder.tsx";
@@ -27,8 +27,8 @@ function Search(): JSX.Element {
     dialog.current!.showModal();
     setOpen(true);
   }
-  useEffect(() => dialog.current!.close(), [here]);
-  useEffect(() => {
+  useLayoutEffect(() => dialog.current!.close(), [here]);
+  useLayoutEffect(() => {
     addEventListener("keydown", (event) => {
       const isTyping = (event.target as Element).closest("input, select, [contenteditable=true]") !== null;
       if (event.key === "k" ? !event.metaKey && !event.ctrlKey : event.key !== "/" || isTyping) return;

@@ -27,8 +27,9 @@ export const hrefHere = (params: Params): string => withParams(new URL(address.g
 export function hrefOfCode(path: string, line?: number, symbol?: string | null): string {
   const { pathname, searchParams } = address.get();
   const kept = (name: string): string | null => (pathname === "/code" ? searchParams.get(name) : null);
-  const isSymbol = symbol && !/^(mod|doc)_/.test(symbol);
-  return hrefOf("code", { path, line, symbol: isSymbol ? symbol : kept("symbol"), tab: kept("tab") });
+  const chosen = symbol && !/^(mod|doc)_/.test(symbol) ? symbol : kept("symbol");
+  const panel = chosen && chosen === kept("symbol") ? { filter: kept("filter"), commit: kept("commit") } : {};
+  return hrefOf("code", { path, line, symbol: chosen, tab: kept("tab"), ...panel });
 }
 
 /** `replace` is for what changes with each key that is typed. */

@@ -1,5 +1,5 @@
 /** Asks the server's queries. Their inputs and answers have the types that the queries themselves declare. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { z } from "zod";
 import type { SCREEN_QUERIES } from "../../../query/screens/list.ts";
 import type { Outcome } from "../../../query/serving/outcome.ts";
@@ -57,7 +57,7 @@ export function useAsked<Answer>(
 ): Asked<Answer> {
   const [version, isOpen] = [status.use()?.generated_at, connection.use() === "open"];
   const [last, setLast] = useState<{ key?: string; asked: Asked<Answer> }>({ asked: {} });
-  useEffect(() => {
+  useLayoutEffect(() => {
     let isWanted = true;
     // When the server goes, what is shown stays.
     const isNews = (asked: Asked<Answer>): boolean => isWanted && !(asked.error === UNREACHABLE && last.key === key);

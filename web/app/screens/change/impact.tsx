@@ -13,7 +13,7 @@ import { ChangeBar } from "./tabs.tsx";
 const MOST_LISTED = 100;
 
 function Impact({ target }: { target: string }): JSX.Element {
-  const run = useAnswer("tests", { target, limit: 1 }).answer;
+  const run = useAnswer("tests", { target, limit: MOST_LISTED }).answer;
   return (
     <Shown asked={useAnswer("impact", { target, limit: MOST_LISTED })} param="target">
       {({ totals = {}, target: { id, name, qualified_name = name, path, line }, ...answer }) => (

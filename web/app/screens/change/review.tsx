@@ -14,7 +14,7 @@ import { ChangeBar } from "./tabs.tsx";
 
 const MOST_LISTED = 300;
 
-function Findings({ review }: { review: AnswerOf<"review"> }): JSX.Element {
+function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string | undefined }): JSX.Element {
   const { totals = {}, files, likely_commands, commands, owners = [], reviewers = [] } = review;
   const people = [...owners, ...reviewers];
   return (
@@ -25,7 +25,9 @@ function Findings({ review }: { review: AnswerOf<"review"> }): JSX.Element {
       />
       <Commands {...review} commands={likely_commands?.length ? likely_commands : commands} />
       <Section title="Files" items={files} total={totals.files} first={6}>
-        {({ path, status }) => <PlaceLink at={{ path }} tags={[status]} href={hrefHere({ path })} />}
+        {({ path, status }) => (
+          <PlaceLink at={{ path }} tags={[status]} href={hrefHere({ path })} isChosen={path === shown} />
+        )}
       </Section>
       <Section title="Still used, but gone" items={review.broken_references} total={totals.broken_references}>
         {(use) => <PlaceLink at={use} name={use.symbol} tags={[!use.is_certain && "possible"]} text={use.text} />}
@@ -106,13 +108,15 @@ export default function ReviewScreen(): JSX.Element {
       </ChangeBar>
       <Shown asked={useAnswer("review", { base, limit: MOST_LISTED }, { attempt })}>
         {(review) => {
-          const path = (review.files.find((file) => file.path === params.get("path")) ?? review.files[0])?.path;
+          const paths = review.files.map((file) => file.path);
+          const path =
+            [params.get("path"), review.changed_symbols[0]?.path].find((each) => paths.includes(each!)) ?? paths[0];
           if (path === undefined && review.risk.blind_spots.length === 0)
             return <Empty>Nothing differs from {base}. Edit a file, or compare against another branch.</Empty>;
           return (
             <div class="split">
               <section class="side wide first scrolls" aria-label="Findings">
-                <Findings review={review} />
+                <Findings review={review} shown={path} />
               </section>
               {path && <FileDifference base={base} path={path} attempt={attempt} />}
             </div>

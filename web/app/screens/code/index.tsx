@@ -86,7 +86,15 @@ function SymbolHead({ symbol }: { symbol: string }): JSX.Element {
   );
 }
 
-function Panel({ symbol, path, tab }: { symbol: string | null; path: string | null; tab: string | null }): JSX.Element {
+interface PanelProps {
+  readonly symbol: string | null;
+  readonly path: string | null;
+  readonly tab: string | null;
+  /** The id of the symbol, once it is known to be one symbol. */
+  readonly id: string | undefined;
+}
+
+function Panel({ symbol, path, tab, id }: PanelProps): JSX.Element {
   const target = symbol ?? path!;
   const titles = Object.keys(TABS).slice(symbol ? 0 : 1) as (keyof typeof TABS)[];
   const chosen = titles.find((title) => title.toLowerCase() === tab) ?? titles[0]!;
@@ -101,7 +109,11 @@ function Panel({ symbol, path, tab }: { symbol: string | null; path: string | nu
             <h2>{baseNameOf(target)}</h2>
           </div>
         )}
-        <a class="button" href={hrefHere({ symbol: null, tab: null })} aria-label="Close the panel">
+        <a
+          class="button"
+          href={hrefHere({ symbol: null, tab: null, filter: null, commit: null })}
+          aria-label="Close the panel"
+        >
           ×
         </a>
       </div>
@@ -123,7 +135,7 @@ function Panel({ symbol, path, tab }: { symbol: string | null; path: string | nu
           isChosen: title === chosen,
         }))}
       />
-      <Tab key={target} target={target} />
+      {(id || !symbol) && <Tab key={id ?? path} target={id ?? path!} />}
     </aside>
   );
 }
@@ -154,14 +166,14 @@ export default function CodeScreen(): JSX.Element {
           <div class="reader">
             <Outline path={path} chosen={symbol!} />
             <div class="pane">
-              <Source path={path} line={Number(params.get("line")) || undefined} symbol={symbol!} />
+              <Source path={path} line={Number(/^\d+/.exec(params.get("line") ?? "")) || undefined} symbol={symbol!} />
             </div>
           </div>
         ) : (
           <Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
         )}
       </div>
-      {hasPanel && <Panel symbol={symbol!} path={path!} tab={tab!} />}
+      {hasPanel && <Panel symbol={symbol!} path={path!} tab={tab!} id={other ? undefined : meant?.id} />}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 /** What the panel tells of a symbol or a file. */
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { LongList, PlaceLink, Section, Tag } from "../../parts/lists.tsx";
 import { Commands } from "../../parts/risk.tsx";
 import { Caveats, Empty, Shown } from "../../parts/states.tsx";
 import { counted, number } from "../../parts/words.ts";
-import { useAnswer } from "../../state/answers.ts";
+import { go, hrefHere, useParams } from "../../state/address.ts";
+import { useAnswer, type AnswerOf } from "../../state/answers.ts";
 
 interface TabProps {
   readonly target: string;
@@ -14,58 +15,70 @@ interface TabProps {
 const MOST_REFERENCES = 20_000;
 const MOST_LISTED = 100;
 const REFERENCE_PIXELS = 46;
+const READING_MS = 700;
+
+interface Reference {
+  readonly path: string;
+  readonly line: number;
+  readonly within: string | null;
+  readonly context?: string | undefined;
+  readonly tags: readonly (string | undefined)[];
+}
+
+const referencesIn = ({ results, possible_references, mentions }: AnswerOf<"refs">): Reference[] => [
+  ...results.map((each) => ({ ...each, tags: [each.kind, each.inferred && "inferred"] })),
+  ...possible_references.map((each) => ({ ...each, tags: ["possible"] })),
+  ...mentions.map(({ path, line, text }) => ({ path, line, within: null, context: text, tags: ["mention"] })),
+];
+
+function passing(references: readonly Reference[], filter: string): readonly Reference[] {
+  if (filter === "") return references;
+  const words = filter.toLowerCase().split(/\s+/);
+  return references.filter(({ path, within, context, tags }) => {
+    const text = [path, within, context, ...tags].join(" ").toLowerCase();
+    return words.every((word) =>
+      word.length > 1 && word.startsWith("-") ? !text.includes(word.slice(1)) : text.includes(word),
+    );
+  });
+}
+
+function ReferenceList({ answer }: { answer: AnswerOf<"refs"> }): JSX.Element {
+  const filter = useParams().get("filter") ?? "";
+  const all = useMemo(() => referencesIn(answer), [answer]);
+  const shown = useMemo(() => passing(all, filter), [all, filter]);
+  const mentions = shown.filter(({ tags }) => tags[0] === "mention").length;
+  return (
+    <>
+      <div class="bar">
+        <input
+          type="search"
+          aria-label="Filter the references"
+          placeholder="Filter, as in: call -test"
+          value={filter}
+          onInput={({ currentTarget }) => go(hrefHere({ filter: currentTarget.value || null }), "replace")}
+        />
+        <span class="count" role="status">
+          {number(shown.length - mentions)}
+          {answer.totals && "+"}
+          {mentions > 0 && `, and ${counted(mentions, "mention")}`}
+        </span>
+      </div>
+      {shown.length === 0 && <Empty>None passes the filter.</Empty>}
+      <LongList label="References" items={shown} height={REFERENCE_PIXELS}>
+        {({ path, line, within, context, tags }) => (
+          <PlaceLink at={{ path, line }} name={within} tags={tags} text={context} />
+        )}
+      </LongList>
+      <Caveats of={answer} />
+    </>
+  );
+}
 
 function References({ target }: TabProps): JSX.Element {
-  const [filter, setFilter] = useState("");
-  const words = filter.toLowerCase().split(/\s+/);
-  return (
-    <Shown asked={useAnswer("refs", { name: target, limit: MOST_REFERENCES })}>
-      {(answer) => {
-        const all = [
-          ...answer.results.map((each) => ({ ...each, tags: [each.kind, each.inferred && "inferred"] })),
-          ...answer.possible_references.map((each) => ({ ...each, tags: ["possible"] })),
-          ...answer.mentions.map(({ path, line, text }) => ({
-            path,
-            line,
-            within: null,
-            context: text,
-            tags: ["mention"],
-          })),
-        ];
-        const passes = ({ path, within, context, tags }: (typeof all)[number]): boolean => {
-          const text = [path, within, context, ...tags].join(" ").toLowerCase();
-          return words.every((word) =>
-            word.length > 1 && word.startsWith("-") ? !text.includes(word.slice(1)) : text.includes(word),
-          );
-        };
-        const shown = all.filter(passes);
-        return (
-          <>
-            <div class="bar">
-              <input
-                type="search"
-                aria-label="Filter the references"
-                placeholder="Filter, as in: call -test"
-                value={filter}
-                onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-              />
-              <span class="count" role="status">
-                {number(shown.length)}
-                {answer.totals && "+"}
-              </span>
-            </div>
-            {shown.length === 0 && <Empty>None passes the filter.</Empty>}
-            <LongList label="References" items={shown} height={REFERENCE_PIXELS}>
-              {({ path, line, within, context, tags }) => (
-                <PlaceLink at={{ path, line }} name={within} tags={tags} text={context} />
-              )}
-            </LongList>
-            <Caveats of={answer} />
-          </>
-        );
-      }}
-    </Shown>
-  );
+  const asked = useAnswer("refs", { name: target, limit: MOST_REFERENCES });
+  // The first question about tests makes the server load all dependencies, so it is asked while the user reads.
+  useAnswer("tests", asked.answer && { target, limit: MOST_LISTED }, { delayMs: READING_MS });
+  return <Shown asked={asked}>{(answer) => <ReferenceList answer={answer} />}</Shown>;
 }
 
 const Tests = ({ target }: TabProps): JSX.Element => (
@@ -109,7 +122,7 @@ function Patch({ commit, path }: { commit: string; path: string | undefined }): 
 }
 
 function History({ target }: TabProps): JSX.Element {
-  const [open, setOpen] = useState<string>();
+  const open = useParams().get("commit");
   return (
     <Shown asked={useAnswer("history", { target, limit: MOST_LISTED })}>
       {(answer) => (
@@ -121,7 +134,7 @@ function History({ target }: TabProps): JSX.Element {
                 <button
                   class="place"
                   aria-expanded={open === hash}
-                  onClick={() => setOpen(open === hash ? undefined : hash)}
+                  onClick={() => go(hrefHere({ commit: open === hash ? null : hash }), "replace")}
                 >
                   <span class="head">
                     <span class="prose">{merged?.[0]?.subject ?? subject}</span>

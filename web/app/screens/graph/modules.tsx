@@ -20,15 +20,12 @@ function draw(
   chosen: string | null,
   edge: readonly string[],
 ): { boxes: Box[]; arrows: Arrow[] } {
-  const boxes = nodes.flatMap(({ path, parent, kind, files, hidden }): Box | Box[] => {
+  const boxes = nodes.map(({ path, parent, kind, files, hidden }): Box => {
     const name = tail(parent ? path.slice(parent.length + 1) : path, 30);
     if (kind === "open") {
-      const [title, href] = [`− ${name}/`, hrefOpening(open.filter((each) => each !== path))];
+      const href = hrefOpening(open.filter((each) => each !== path));
       const subtitle = hidden ? `${hidden} small ones hidden` : "";
-      return [
-        { id: path, parent, look: "frame", title, href },
-        { id: `${path}/`, parent: path, look: "more", title, subtitle, href },
-      ];
+      return { id: path, parent, look: "frame", title: `${name}/`, subtitle, href };
     }
     const box = {
       id: path,

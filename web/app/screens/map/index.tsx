@@ -4,7 +4,7 @@ import type { Measure } from "../../../../query/screens/folder-map.ts";
 import { Choices, Crumbs, choicesOf } from "../../parts/controls.tsx";
 import { PlaceLink, Section } from "../../parts/lists.tsx";
 import { Empty, Shown } from "../../parts/states.tsx";
-import { counted, number } from "../../parts/words.ts";
+import { baseNameOf, counted, folderOf, number } from "../../parts/words.ts";
 import { hrefHere, hrefOf, hrefOfCode, useParams } from "../../state/address.ts";
 import { useAnswer, type AnswerOf, type Asked } from "../../state/answers.ts";
 import { status } from "../../state/server.ts";
@@ -21,14 +21,16 @@ function About({
   overview: Asked<AnswerOf<"overview">>;
 }): JSX.Element {
   const description = useAnswer("folderNotes", { folder }).answer?.description;
-  const readme = answer?.documents?.[0];
+  const readme = answer?.documents?.find(({ path }) => folderOf(path) === folder && /^readme/i.test(baseNameOf(path)));
   const languages = answer?.languages?.map(({ language, lines }) => `${language} ${number(lines)}`).join(" · ");
   return (
     <div class="about">
-      <p>
-        {readme && <a href={hrefOfCode(readme.path)}>{readme.title}</a>} {description ?? readme?.summary}
+      <p>{description ?? readme?.summary}</p>
+      <p class="where">
+        {readme && <a href={hrefOfCode(readme.path)}>{baseNameOf(readme.path)}</a>}
+        {readme && languages && " · "}
+        {languages && `Lines of code: ${languages}`}
       </p>
-      <p class="where">{languages && `Lines of code: ${languages}`}</p>
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { hrefHere, hrefOf, hrefOfCode } from "../../state/address.ts";
 
 const HEADER_PIXELS = 20;
 const OWNER_COLOURS = 7;
+const NO_FUNCTIONS = "tests, or no functions";
 
 interface Scale {
   /** A class of the style sheet. */
@@ -15,7 +16,7 @@ interface Scale {
   readonly legend: readonly (readonly [colour: string, title: string])[];
 }
 
-function steps(limits: readonly number[], spell: (value: number) => string, unit: string): Scale {
+function steps(limits: readonly number[], spell: (value: number) => string, unit: string, none?: string): Scale {
   return {
     colourOf: ({ value }) => (value === null ? "none" : `heat${limits.filter((limit) => value >= limit).length}`),
     describe: ({ value }) => (value === null ? undefined : `${spell(value)} ${unit}`),
@@ -24,18 +25,20 @@ function steps(limits: readonly number[], spell: (value: number) => string, unit
       ...limits.map(
         (limit, i) => [`heat${i + 1}`, `${spell(limit)}+${i === limits.length - 1 ? ` ${unit}` : ""}`] as const,
       ),
+      ...(none ? [["none", none] as const] : []),
     ],
   };
 }
 
 function scaleOf(measure: Measure, leaves: readonly MapNode[]): Scale {
   const rounded = (value: number): string => String(Math.round(10 * value) / 10);
-  if (measure === "complexity") return steps([2, 3, 5, 8], rounded, "branches a function");
+  if (measure === "complexity") return steps([2, 3, 5, 8], rounded, "branches a function", NO_FUNCTIONS);
   if (measure === "tests")
     return steps(
       [0.01, 0.25, 0.5, 0.75],
       (share) => `${Math.round(100 * share)}%`,
       "of functions without a known test",
+      NO_FUNCTIONS,
     );
   if (measure === "churn") {
     const most = Math.max(8, ...leaves.map(({ value }) => value ?? 0));
@@ -81,7 +84,7 @@ function Tile({ node, scale }: { node: HierarchyRectangularNode<MapNode>; scale:
       aria-label={title}
       tabIndex={depth > 2 ? -1 : undefined}
     >
-      {x1 - x0 > 34 && y1 - y0 > 17 && (data.kind === "folder" ? `${data.name}/` : data.name)}
+      {x1 - x0 > 44 && y1 - y0 > 17 && (data.kind === "folder" ? `${data.name}/` : data.name)}
     </a>
   );
 }

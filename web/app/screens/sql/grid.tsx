@@ -6,7 +6,9 @@ import { hrefOf, hrefOfCode } from "../../state/address.ts";
 type Row = Record<string, unknown>;
 
 const PAGE = 200;
-const MOST_CHARACTERS = 300;
+/** A longer text takes one line until it is opened. */
+const CHARACTERS_IN_CELL = 56;
+const MOST_CHARACTERS = 1000;
 const SYMBOL_ID = /^(fn|cls|var)_[0-9a-f]{16}$/;
 /** For the columns that name a symbol, the one that has its id. */
 const ID_COLUMNS: Readonly<Record<string, string>> = {
@@ -38,8 +40,18 @@ function Value({ row, column, value }: { row: Row; column: string; value: unknow
     );
   const text = typeof value === "object" ? JSON.stringify(value) : String(value);
   const href = typeof value === "string" ? hrefOfCell(row, column, value) : undefined;
-  const shown = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
-  return href ? <a href={href}>{shown}</a> : <>{shown}</>;
+  if (href)
+    return (
+      <a href={href} title={text}>
+        {text}
+      </a>
+    );
+  if (text.length <= CHARACTERS_IN_CELL && !text.includes("\n")) return <>{text}</>;
+  return (
+    <details>
+      <summary>{text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text}</summary>
+    </details>
+  );
 }
 
 export function Grid({ columns, rows }: { columns: readonly string[]; rows: readonly Row[] }): JSX.Element {
