@@ -1,5 +1,6 @@
 /** What the linker knows of a framework, and the few places where that changes a type. docs/frameworks.md is the guide. */
-import { PRELUDE_FOLDER, Space, type CallExpr, type Decl, type Expr, type Reference } from "../facts/model.ts";
+import { Flag, PRELUDE_FOLDER, Space, has } from "../facts/model.ts";
+import type { CallExpr, Decl, Expr, Outline, Reference } from "../facts/model.ts";
 import type { Call } from "./calls.ts";
 import { declaredIn } from "./names.ts";
 import type { Linker } from "./policy.ts";
@@ -15,8 +16,11 @@ type TextExpr = Extract<Expr, { kind: "text" }>;
 export type CallRule = readonly [
   names: RegExp,
   read: (site: Site, w: Wiring) => void,
-  when?: (cx: Linker, call: CallExpr) => boolean,
+  when?: (cx: Linker, call: CallExpr, file: Outline) => boolean,
 ];
+
+/** The `when` of a rule that only puts routes together, since the routes that tests declare do not count. */
+export const outsideTests = (_cx: Linker, _call: CallExpr, file: Outline): boolean => !has(file.root, Flag.Test);
 
 /** Like a policy, it keeps no state, and reads other files through the linker only. */
 export interface Framework {

@@ -9,7 +9,7 @@
 import { joinUrl } from "../../schema/urls.ts";
 import { enclosing, isFunction, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import { resolveCall } from "./calls.ts";
-import type { CallRule } from "./framework.ts";
+import { outsideTests, type CallRule } from "./framework.ts";
 import { parameterFor } from "./overloads.ts";
 import type { Linker } from "./policy.ts";
 import { beside, isCall, isFrom, receiverOf, sourcesOf, type Term } from "./terms.ts";
@@ -116,5 +116,5 @@ export const passingRouters = (dialect: Dialect): CallRule => [
       }
     }
   },
-  (cx, call) => passedBy(cx, dialect, call).length > 0,
+  (cx, call, file) => outsideTests(cx, call, file) && passedBy(cx, dialect, call).length > 0,
 ];

@@ -10,7 +10,7 @@ import { Flag, HOLE, NONE, Space, has, isClassLike, isFunction, isModule } from 
 import type { CallExpr, Decl, Expr } from "../facts/model.ts";
 import { resolveCall } from "./calls.ts";
 import { evaluate, lookUp } from "./evaluate.ts";
-import { lineageOf, memberOf } from "./members.ts";
+import { ancestorsOf, memberOf } from "./members.ts";
 import { parameterFor } from "./overloads.ts";
 import type { Linker } from "./policy.ts";
 import { symbolOf } from "./targets.ts";
@@ -216,7 +216,7 @@ export const calledName = ({ expr }: Term<CallExpr>): string => E.nameOf(written
 /** The whole names of what a value is outside the project, or of its ancestors there. A stub's is `file.Name`. */
 export function outsideNames(cx: Linker, value: Maybe): string[] {
   return optionsOf(value)
-    .flatMap((option) => lineageOf(cx, option))
+    .flatMap((option) => (isTyped(option) ? [option, ...ancestorsOf(cx, option.decl)] : option))
     .flatMap((type) => {
       if (type.kind === "external" || type.kind === "package") return [type.name];
       const decl = isTyped(type) ? type.decl : type.kind === "function" ? type.decls[0] : undefined;

@@ -128,11 +128,26 @@ export class Wiring {
 
   private add(kind: WiringRow["kind"], fields: Partial<WiringRow>): void {
     const { file, framework, place } = this;
-    this.rows.push({
-      ...{ file: file.path, kind, framework, path: file.path, line: place.line, col: place.col },
-      ...{ source_id: this.idOf(place.source), target_id: null, protocol: null, router: null, inner: null },
-      ...{ method: null, url: null, name: null, first_line: null, last_line: null, is_guess: false, ...fields },
-    });
+    const row: WiringRow = {
+      file: file.path,
+      kind,
+      framework,
+      path: file.path,
+      line: place.line,
+      col: place.col,
+      source_id: this.idOf(place.source),
+      target_id: null,
+      protocol: null,
+      router: null,
+      inner: null,
+      method: null,
+      url: null,
+      name: null,
+      first_line: null,
+      last_line: null,
+      is_guess: false,
+    };
+    this.rows.push(Object.assign(row, fields));
   }
 
   /**
@@ -233,9 +248,13 @@ export class Wiring {
 
   request({ method = "ANY", url, name, router, through, isGuess = false, protocol = "http" }: Request): void {
     this.add("request", {
-      ...{ protocol, method: method.toUpperCase(), name: name ?? null, router: router?.key ?? null },
+      protocol,
+      method: method.toUpperCase(),
+      name: name ?? null,
+      router: router?.key ?? null,
       url: url === undefined ? null : withoutSecrets(spelled(url)),
-      ...{ target_id: through ? this.idOf(through) : null, is_guess: isGuess },
+      target_id: through ? this.idOf(through) : null,
+      is_guess: isGuess,
     });
   }
 
@@ -358,7 +377,7 @@ export class Wiring {
         (framework.calls ?? []).flatMap(([names, read, when]) => (names.test(name) ? [{ framework, read, when }] : [])),
       ),
     );
-    const rules = named?.filter(({ when }) => !when || this.cx.memo.guarded(() => when(this.cx, expr)));
+    const rules = named?.filter(({ when }) => !when || this.cx.memo.guarded(() => when(this.cx, expr, this.file)));
     if (!rules?.length) return;
     const holder = this.holderOf(expr) ?? source ?? this.file.root;
     const decorated = source?.decorators.some((each) => each === expr || each === expr.callee) ? source : undefined;

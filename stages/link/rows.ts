@@ -100,8 +100,8 @@ function addReferences(
   let reference = nextReference();
   const bindReference = (): Binding => bind(cx, reference!, file);
   for (; reference; reference = nextReference()) {
-    if (reference.kind === "call") wiring?.readCall(reference);
     const binding = cx.memo.guarded(bindReference);
+    if (reference.kind === "call") wiring?.readCall(reference);
     const target = binding?.targets[0];
     if (reference.expr.kind === "text") wiring?.readString(reference, target);
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;

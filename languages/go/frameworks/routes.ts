@@ -165,7 +165,7 @@ export function alsoAtCallers(...rules: CallRule[]): CallRule[] {
       const call = { ...site, expr: values[0] as CallExpr, bound };
       const inner = { ...call, name: calledName(call) };
       for (const [names, read, when] of rules)
-        if (names.test(inner.name) && (when?.(cx, inner.expr) ?? true)) read(inner, w);
+        if (names.test(inner.name) && (when?.(cx, inner.expr, w.file) ?? true)) read(inner, w);
       replay(inner, w, depth + 1);
     }
   }
@@ -173,6 +173,6 @@ export function alsoAtCallers(...rules: CallRule[]): CallRule[] {
   return all.map(([names, read, when]) => [
     names,
     read,
-    (cx, call) => !(call.flags & AT_CALLERS) && (when?.(cx, call) ?? true),
+    (cx, call, file) => !(call.flags & AT_CALLERS) && (when?.(cx, call, file) ?? true),
   ]);
 }

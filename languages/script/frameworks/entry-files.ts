@@ -1,13 +1,13 @@
 /** The files that a tool loads because of where they lie, or because package.json or a pattern names them. */
 import picomatch from "picomatch";
 import type { Framework } from "../../evaluator/framework.ts";
-import { fromFolder, upward } from "../../evaluator/paths.ts";
+import { below, fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { throughImport } from "../../evaluator/public-api.ts";
 import type { Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { folderOf } from "../../facts/keys.ts";
-import { isFunction, type Decl, type Outline } from "../../facts/model.ts";
+import { isFunction, type Outline } from "../../facts/model.ts";
 import { asObject, stringsIn } from "../link/manifests.ts";
 import { fileOfTarget } from "../link/modules.ts";
 import { dependsOn, packageIn } from "../link/packages.ts";
@@ -65,8 +65,8 @@ function enterExports(w: Wiring, names: RegExp, reason: string): void {
 
 const IS_MAIN = "the main file of a package";
 
-/** The files that a package.json names, each with the reason. */
-function namedFiles(cx: Linker, file: Outline, folder: string): Map<Decl, string> {
+/** The paths that a package.json names, each with the reason. The last reason for a file counts. */
+function namedPaths(cx: Linker, folder: string): string[][] {
   const manifest = packageIn(cx, folder) ?? {};
   const scripts = Object.entries(asObject(manifest.scripts)).flatMap(([name, command]) =>
     (stringsIn(command)[0]?.match(/[\w@./-]+\.[cm]?[jt]sx?(?![\w.])/g) ?? []).map((path) => [
@@ -76,17 +76,28 @@ function namedFiles(cx: Linker, file: Outline, folder: string): Map<Decl, string
   );
   const commands = [...stringsIn(manifest.bin), ...stringsIn(Object.values(asObject(manifest.bin)))];
   const isNamed = manifest.main !== undefined || manifest.exports !== undefined || manifest.module !== undefined;
-  const targets = [
+  return [
     ...scripts,
     ...commands.map((path) => [path, "a command of a package"]),
     ...[...new Set(isNamed ? namedTargets(manifest) : [])].map((path) => [path, IS_MAIN]),
   ];
-  return new Map(
-    targets.flatMap(([path, reason]): [Decl, string][] => {
-      const root = fileOfTarget(cx, file, folder, path!);
-      return root ? [[root, reason!]] : [];
-    }),
+}
+
+/** What a path is named for: its stem, or for an index its folder. */
+const topicOf = (path: string): string => /([^/.]*)[^/]*$/.exec(path.replace(/\/index\.[^/]*$/, ""))![1]!;
+
+/** To follow a path takes many look-ups, which the file then depends on. So only those that end like its own are followed. */
+function reasonFor(cx: Linker, file: Outline, folder: string): string | undefined {
+  const [topic, isMainIndex] = [topicOf(file.path), /^([^/]+\/)?index\./.test(below(folder, file.path))];
+  const named = cx.memo.cachedIn(cx.project, "named paths", folder, () =>
+    namedPaths(cx, folder).map(([path, reason]) => ({ path: path!, reason, topic: topicOf(path!) })),
   );
+  const likely = named!.filter((each) => isMainIndex || each.topic === topic);
+  const fileAt = (path: string): unknown =>
+    cx.memo.cachedIn(cx.project, "named file", `${file.language} ${folder} ${path}`, () =>
+      fileOfTarget(cx, file, folder, path),
+    );
+  return likely.findLast(({ path }) => fileAt(path) === file.root)?.reason;
 }
 
 /** A pattern that begins with an alias is matched against the end of a path. */
@@ -115,10 +126,7 @@ function file(w: Wiring): void {
       enterExports(w, exports, reason);
   if (cx.memo.cachedIn(cx.project, "globs", folder, () => globMatcher(cx, folder))?.(outline.path))
     enterExports(w, DEFAULT, "loaded by a pattern");
-  const named = cx.memo.cachedIn(cx.project, "named files", `${outline.language} ${folder}`, () =>
-    namedFiles(cx, outline, folder),
-  );
-  const reason = named?.get(outline.root);
+  const reason = reasonFor(cx, outline, folder);
   if (reason !== undefined) w.entry(outline.root, reason);
   if (reason === IS_MAIN) enterExports(w, ALL, "exported by the main file of a package");
 }

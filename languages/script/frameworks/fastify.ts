@@ -1,7 +1,7 @@
 /** Fastify: routes, hooks, and the plugins that `register` and @fastify/autoload put under prefixes. */
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { HOLE, isFunction, type Decl } from "../../facts/model.ts";
-import type { Framework } from "../../evaluator/framework.ts";
+import { outsideTests, type Framework } from "../../evaluator/framework.ts";
 import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { parameterRouter, passingRouters, routersOf, type Dialect } from "../../evaluator/routers.ts";
@@ -148,8 +148,8 @@ export const fastify: Framework = {
   name: "fastify",
   signs: { imports: /^(fastify(-plugin|-autoload|-cli\/.*)?|@fastify\/autoload|@nestjs\/platform-fastify)$/ },
   calls: [
-    [VERB, route],
-    [/^route$/, route],
+    [VERB, route, outsideTests],
+    [/^route$/, route, outsideTests],
     [/^register$/, register],
     [/^decorate$/, decorate],
     [/^(addHook|setErrorHandler|setNotFoundHandler)$/, hook],

@@ -1,7 +1,7 @@
 /** What Express, Koa and Hono share: a method for each verb, and `use`, which take a URL and a chain of functions. */
 import { HOLE, Space, enclosing, isClassLike, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
 import * as E from "../../facts/expr.ts";
-import type { CallRule } from "../../evaluator/framework.ts";
+import { outsideTests, type CallRule } from "../../evaluator/framework.ts";
 import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { passingRouters, routerKey, routersOf, type Dialect } from "../../evaluator/routers.ts";
@@ -129,9 +129,13 @@ export function isChained(cx: Linker, call: Term<CallExpr>): boolean {
 }
 
 export const verbRules = (dialect: Dialect): CallRule[] => [
-  [VERB, (site, w) => route(dialect, site, w)],
-  [/^use$/, (site, w) => use(dialect, site, w)],
-  [HOOK, (site, w) => receiversOf(dialect, site, w).forEach((each) => w.middleware(each, argumentsOf(site).at(-1)))],
+  [VERB, (site, w) => route(dialect, site, w), outsideTests],
+  [/^use$/, (site, w) => use(dialect, site, w), outsideTests],
+  [
+    HOOK,
+    (site, w) => receiversOf(dialect, site, w).forEach((each) => w.middleware(each, argumentsOf(site).at(-1))),
+    outsideTests,
+  ],
   passingRouters(dialect),
 ];
 
