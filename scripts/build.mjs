@@ -5,30 +5,10 @@ import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
 import { vendor } from "./vendor.mjs";
 
-// Loading these from node_modules, a file at a time, would cost every command a tenth of a second.
-const BUNDLED = [
-  "@duckdb/node-api",
-  "@duckdb/node-bindings",
-  "stemmer",
-  "zod",
-  "yargs",
-  "yaml",
-  "picomatch",
-  "ignore",
-  "isbinaryfile",
-  "@secretlint/secretlint-rule-preset-recommend",
-  "string-width",
-  "fastest-levenshtein",
-  "markdown-it",
-  "entities",
-  "turndown",
-  "smol-toml",
-  "jsonc-parser",
-  "shlex",
-  // An ES module with a default export must be here in any case: the command loads the others with require().
-  "filenamify",
-  "open",
-];
+// A development dependency is bundled: loading it from node_modules, a file at a time, would slow every command.
+// An ES module with a default export has to be one, since the command loads the others with require().
+// These are bundled too, but have to be installed, for their binaries, as a peer, or for code that loads them late.
+const BUNDLED = ["@duckdb/node-bindings", "zod", "yaml", "jsonc-parser"];
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const packages = Object.keys({

@@ -6,6 +6,8 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+const MOST_MEGABYTES = 300;
+
 const folder = mkdtempSync(join(tmpdir(), "brain-package-"));
 const run = (command, args, cwd = folder) =>
   execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
@@ -27,6 +29,9 @@ try {
     "--prefer-offline",
     specifier,
   ]);
+
+  const megabytes = Number.parseInt(run("du", ["-sm", "node_modules"]));
+  assert.ok(megabytes <= MOST_MEGABYTES, `The installed package takes ${megabytes} MB.`);
 
   const project = join(folder, "project");
   mkdirSync(project);
@@ -56,7 +61,7 @@ try {
   const hasCompiler = process.platform !== "win32" && spawnSync(process.env.CC || "cc", ["--version"]).status === 0;
   const { parser } = brain("info");
   assert.equal(parser, hasCompiler ? "addon" : "wasm");
-  console.log(`The installed package works; it parses through: ${parser}.`);
+  console.log(`The installed package works, takes ${megabytes} MB, and parses through: ${parser}.`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -1,8 +1,8 @@
 // Copies into native/vendor/ what brain needs of tree-sitter and its grammars. The package ships that folder instead of
 // depending on theirs, which are five times its size and may run node-gyp when they are installed.
 import { hash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, readdirSync, rmSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { existsSync, readFileSync, readdirSync, rmSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const VENDOR = "native/vendor";
@@ -21,17 +21,19 @@ const OTHER_FILES = {
 const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const packages = Object.keys(devDependencies).filter((name) => name in OTHER_FILES || /(^|\/)tree-sitter-/.test(name));
 
+/** These are mostly generated tables, which shrink to a tenth or less. */
+const ZIPPED = /(?<!\/lib\/src)\/parser\.c$|\.(wasm|node)$/;
+
 function copyPackage(name) {
-  const [source, target] = [join("node_modules", name), join(VENDOR, name)];
-  const isGrammar = !(name in OTHER_FILES);
+  const source = join("node_modules", name);
   for (const path of readdirSync(source, { recursive: true }).map((path) => path.replaceAll(sep, "/"))) {
-    if (isGrammar && PREBUILT.test(path)) cpSync(join(source, path), join(target, `${basename(name)}.node`));
-    if (!(OTHER_FILES[name] ?? GRAMMAR_FILES).test(path)) continue;
-    mkdirSync(dirname(join(target, path)), { recursive: true });
+    const isPrebuilt = !(name in OTHER_FILES) && PREBUILT.test(path);
+    if (!isPrebuilt && !(OTHER_FILES[name] ?? GRAMMAR_FILES).test(path)) continue;
+    const target = join(VENDOR, name, isPrebuilt ? "prebuilt.node" : path);
+    mkdirSync(dirname(target), { recursive: true });
     const bytes = readFileSync(join(source, path));
-    // Generated tables, which shrink to a twentieth.
-    if (isGrammar && path.endsWith("/parser.c")) writeFileSync(join(target, `${path}.gz`), gzipSync(bytes));
-    else writeFileSync(join(target, path), bytes);
+    if (ZIPPED.test(path)) writeFileSync(`${target}.gz`, gzipSync(bytes));
+    else writeFileSync(target, bytes);
   }
 }
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { nativeFolder, vendoredFolder } from "../../project/installation.ts";
 import type { Grammar, LoadedGrammar } from "./backend.ts";
-import { compiled, type Note, type Recipe } from "./compile.ts";
+import { compiled, prebuilt, type Note, type Recipe } from "./compile.ts";
 import type { GrammarNames } from "./tree.ts";
 
 interface Addon {
@@ -44,10 +44,8 @@ function loadBinary<Exports>(file: string | undefined): Exports | undefined {
 
 /** The grammar in the form that the addon takes. */
 async function loadLanguage(grammar: Grammar, note: Note): Promise<unknown> {
-  const prebuilt = loadBinary<GrammarBinary & Record<string, GrammarBinary>>(
-    join(vendoredFolder(grammar.package), `${basename(grammar.package)}.node`),
-  );
-  if (prebuilt) return (grammar.export ? prebuilt[grammar.export] : prebuilt)?.language;
+  const binary = loadBinary<GrammarBinary & Record<string, GrammarBinary>>(await prebuilt(grammar.package));
+  if (binary) return (grammar.export ? binary[grammar.export] : binary)?.language;
   return loadBinary<GrammarBinary>(await compiled(recipeOf(grammar), note))?.language;
 }
 

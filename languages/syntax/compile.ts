@@ -1,5 +1,5 @@
 /**
- * Compiles a binary for Node on its first use, since an installation may run no script. It is kept in the installation,
+ * Compiles or unpacks a binary for Node on its first use, since an installation may run no script. It is kept in the installation,
  * or in the user's cache where that is read-only.
  */
 import { execFile } from "node:child_process";
@@ -7,7 +7,7 @@ import { randomUUID } from "node:crypto";
 import { accessSync, constants, copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { nativeFolder, userFolder, vendoredFolder } from "../../project/installation.ts";
@@ -54,19 +54,25 @@ function unpacked(source: string, scratch: string, index: number): string {
 }
 
 /** Several processes may do this at once: each renames a whole file into place. */
-async function compile({ sources, flags }: Recipe, target: string): Promise<void> {
+async function keep(places: readonly string[], write: (draft: string) => Promise<void> | void): Promise<string> {
+  const target = places.find((file) => canWriteIn(dirname(file)));
+  if (!target) throw new Error(`${userFolder("cache")} is not writable; set XDG_CACHE_HOME`);
   const draft = `${target}.${randomUUID()}`;
   try {
-    await withTemporaryFolder(temporaryPath(tmpdir()), async (scratch) => {
-      const files = sources.map((source, index) => unpacked(source, scratch, index));
-      await runCompiler([...FLAGS, ...flags, ...files, "-o", "binary"], scratch);
-      copyFileSync(join(scratch, "binary"), draft);
-      renameSync(draft, target);
-    });
+    await write(draft);
+    renameSync(draft, target);
+    return target;
   } finally {
     rmSync(draft, { force: true });
   }
 }
+
+const compile = ({ sources, flags }: Recipe, draft: string): Promise<void> =>
+  withTemporaryFolder(temporaryPath(tmpdir()), async (scratch) => {
+    const files = sources.map((source, index) => unpacked(source, scratch, index));
+    await runCompiler([...FLAGS, ...flags, ...files, "-o", "binary"], scratch);
+    copyFileSync(join(scratch, "binary"), draft);
+  });
 
 /** Never in the indexed project, where a `.` on the PATH would find the project's own `cc`. */
 const runCompiler = (args: readonly string[], cwd: string): Promise<unknown> =>
@@ -78,21 +84,29 @@ const hasCompiler = (): Promise<boolean> =>
     () => false,
   );
 
+function placesOf(name: string): string[] {
+  const edition = `${readFileSync(join(nativeFolder, "vendor", "DIGEST"), "utf8")}-${process.platform}-${process.arch}`;
+  return [nativeFolder, userFolder("cache")].map((folder) => join(folder, "compiled", edition, `${name}.node`));
+}
+
+/** The path of the binary that a grammar's package brought; undefined if it has none, or there is no place for it. */
+export async function prebuilt(name: string): Promise<string | undefined> {
+  const [places, zipped] = [placesOf(basename(name)), join(vendoredFolder(name), "prebuilt.node.gz")];
+  const unzip = (draft: string): void => writeFileSync(draft, gunzipSync(readFileSync(zipped)));
+  return places.find(existsSync) ?? keep(places, unzip).catch(() => undefined);
+}
+
 /** The path of the binary; undefined without a C compiler, or if it fails. */
 export async function compiled(recipe: Recipe, note: Note): Promise<string | undefined> {
   if (process.platform === "win32") return undefined;
-  const edition = `${readFileSync(join(nativeFolder, "vendor", "DIGEST"), "utf8")}-${process.platform}-${process.arch}`;
-  const places = [nativeFolder, userFolder("cache")].map((folder) =>
-    join(folder, "compiled", edition, `${recipe.name}.node`),
-  );
+  const places = placesOf(recipe.name);
   const found = places.find(existsSync);
   if (found || !(await hasCompiler())) return found;
   try {
-    const target = places.find((file) => canWriteIn(dirname(file)));
-    if (!target) throw new Error(`${userFolder("cache")} is not writable; set XDG_CACHE_HOME`);
-    note(`Compiling the parser (${recipe.name}). This is done once.`);
-    await compile(recipe, target);
-    return target;
+    return await keep(places, (draft) => {
+      note(`Compiling the parser (${recipe.name}). This is done once.`);
+      return compile(recipe, draft);
+    });
   } catch (error) {
     const cause = /^.*\berror\b.*$/m.exec(messageOf(error))?.[0] ?? messageOf(error);
     note(`Parsing through WASM, which is slower, because ${recipe.name} did not compile: ${cause}`);

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
 import { vendoredFolder } from "../../project/installation.ts";
 import type { Grammar, LoadedGrammar } from "./backend.ts";
@@ -39,7 +41,7 @@ function flatten(cursor: TreeCursor, capacity: number, maxDepth: number): Uint32
 export async function loadWasmGrammar(grammar: Grammar): Promise<LoadedGrammar> {
   await (initialised ??= Parser.init());
   const file = grammar.wasm ?? join(grammar.package, `tree-sitter-${grammar.name}.wasm`);
-  const language = await Language.load(vendoredFolder(file));
+  const language = await Language.load(gunzipSync(readFileSync(vendoredFolder(`${file}.gz`))));
   const parser = new Parser().setLanguage(language);
   const ids = Array.from({ length: language.nodeTypeCount }, (_, id) => id);
   return {

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { cpSync, existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../project/installation.ts";
 import { testWith } from "../support/programs.ts";
@@ -32,8 +33,8 @@ async function index(installed: string, env: object, more = {}) {
   return { log: stderr, parser: JSON.parse((await brain("info", "--json")).stdout).parser };
 }
 
-const spoilPrebuilt = (installed: string) =>
-  writeFileSync(join(installed, "native/vendor/tree-sitter-javascript/tree-sitter-javascript.node"), "another CPU's");
+const spoilPrebuilt = (installed: string, grammar = "javascript") =>
+  writeFileSync(join(installed, `native/vendor/tree-sitter-${grammar}/prebuilt.node.gz`), gzipSync("another CPU's"));
 
 const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) => (entry.isFile() ? entry.name : []));
@@ -67,7 +68,7 @@ testWith("cc")("a grammar whose binary does not load is compiled; until it can b
 
 testWith("cc")("the parser is WASM also if only a file's text called for the grammar that does not load", async () => {
   const installed = installation({ withAddon: true });
-  writeFileSync(join(installed, "native/vendor/tree-sitter-cpp/tree-sitter-cpp.node"), "another CPU's");
+  spoilPrebuilt(installed, "cpp");
   const env = { XDG_CACHE_HOME: newFolder(), CC: join(installed, "no-compiler") };
   expect((await index(installed, env)).parser).toBe("addon");
   expect((await index(installed, env, { "b.h": "namespace a {\nclass B {};\n}\n" })).parser).toBe("wasm");
