@@ -7,11 +7,12 @@ import { c, cpp } from "./cfamily/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import type { Language } from "./common/language.ts";
+import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { componentLanguages, javascript, typescript } from "./script/index.ts";
 
-const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java];
+const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java, php];
 
 /** By name. */
 export const languages: Readonly<Record<string, Language>> = Object.fromEntries(ALL.map((each) => [each.name, each]));
@@ -22,7 +23,10 @@ const BY_EXTENSION = new Map(ALL.flatMap(({ name, extensions }) => extensions.ma
 export function languageOf(path: string, firstLine?: string): string | undefined {
   const name = baseNameOf(path);
   const dot = name.lastIndexOf(".");
-  if (dot > 0) return BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
+  if (dot > 0) {
+    const language = BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
+    return language && languages[language]!.templates?.test(name) ? undefined : language;
+  }
   return firstLine?.startsWith("#!") ? ALL.find(({ shebang }) => shebang?.test(firstLine))?.name : undefined;
 }
 

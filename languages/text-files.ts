@@ -14,7 +14,6 @@ const SOURCE = byEnding({
   kotlin: "kt kts",
   csharp: "cs csx",
   swift: "swift",
-  php: "php phtml",
   ruby: "rb rake gemspec ru rakefile gemfile",
   scala: "scala sc sbt",
   groovy: "groovy gradle jenkinsfile",
@@ -53,7 +52,7 @@ const SOURCE = byEnding({
   html: "html htm xhtml",
   template:
     "j2 jinja jinja2 njk hbs handlebars mustache ejs pug liquid twig erb haml slim tmpl tpl gohtml gotmpl templ " +
-    "jsp ftl ftlh vm cshtml razor aspx xaml qml mako tera heex inc",
+    "jsp ftl ftlh vm cshtml razor aspx xaml qml mako tera heex inc blade.php",
 });
 
 /** Settings and styles: they name code, but a plain word in them is nearly always just a word. */

@@ -37,6 +37,8 @@ export interface Language {
   readonly family: string;
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];
+  /** Matches the base names of files that have one of these extensions, but are templates in a syntax of their own. */
+  readonly templates?: RegExp;
   /** Matches the `#!` line of a script without an extension. */
   readonly shebang?: RegExp;
   /** Matches the base names of the manifests that the policy reads. */

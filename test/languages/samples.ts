@@ -199,4 +199,34 @@ export const SAMPLES = {
       }
     }
   `),
+  php: filesOf(`
+    //- composer.json
+    { "autoload": { "psr-4": { "Shapes\\\\": "src/" } } }
+    //- src/Shape.php
+    <?php
+    namespace Shapes;
+    /** Anything flat. 形状 🟦 */
+    interface Shape { public function area(): int; }
+    trait Twice {
+      /** @return list<static> */
+      public function twice(): array { return [$this, clone $this]; }
+    }
+    //- src/Square.php
+    <?php
+    namespace Shapes;
+    class Square implements Shape {
+      use Twice { twice as pair; }
+      public function __construct(private int $side = 1) {}
+      public function area(): int { return $this->side * $this->side; }
+      public static function make() { return new static(); }
+    }
+    //- main.php
+    <p><?php
+    use Shapes\\{Shape, Square};
+    function main() {
+      foreach (Square::make()->pair() as $square) {
+        if ($square instanceof Shape) echo "is {$square->area()}";
+      }
+    } ?></p>
+  `),
 };

@@ -267,6 +267,24 @@ export const VERSIONS_BY_LANGUAGE = {
       '#include "turns.h"\nclass Dial {\n protected:\n  void turn(Turns);\n  void turn(char);\n};\nvoid Dial::turn(int) {}\n',
     ],
   },
+  php: {
+    "php/composer.json": [
+      '{"autoload": {"psr-4": {"Post\\\\": "src/"}}}\n',
+      '{"autoload": {"psr-4": {"Post\\\\": "old/"}}}\n',
+      DELETED,
+    ],
+    "php/src/Parcel.php": [
+      "<?php namespace Post;\nclass Parcel { use Stamps; /** @return static[] */ function split() {} function Weigh() {} }\n",
+      "<?php namespace Post;\nclass Parcel { function weigh() {} }\n",
+      DELETED,
+    ],
+    "php/old/Parcel.php": ["<?php namespace Post;\nclass Parcel { function weigh() {} }\n", DELETED],
+    "php/src/Stamps.php": ["<?php namespace Post;\ntrait Stamps { function stamp() { $this->weigh(); } }\n"],
+    "php/send.php": [
+      "<?php require __DIR__ . '/src/Stamps.php';\nfunction send($p) { $p->split()[0]->weigh(); }\nsend(new Post\\Parcel);\n",
+      "<?php use Post\\Parcel;\n(new Parcel)->stamp();\n",
+    ],
+  },
 };
 
 export const OTHER_VERSIONS = {

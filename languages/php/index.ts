@@ -1,0 +1,36 @@
+import { inTestFolder, type Language } from "../common/language.ts";
+import { folderOf } from "../facts/keys.ts";
+import type { Grammar } from "../syntax/backend.ts";
+import { parseSyntax } from "../syntax/parser.ts";
+import { conventions } from "./conventions.ts";
+import { extract } from "./extract/file.ts";
+import { isApplication } from "./link/composer.ts";
+import { policy } from "./link/policy.ts";
+import { manifestFault } from "./manifest-fault.ts";
+import { prelude } from "./prelude.ts";
+
+const GRAMMAR: Grammar = { name: "php", package: "tree-sitter-php", export: "php" };
+
+/** A folder `Test` is as often a namespace of the product, so it counts only for what is named or filed as a test. */
+const isTestPath = (path: string): boolean =>
+  inTestFolder(path.replace(/(?<=\/)Test\/(?!Unit\/|Integration\/|.*Test(Case)?\.php$)/g, "")) ||
+  /(^|\/)spec\/.*Spec\.php$/.test(path);
+
+export const php: Language = {
+  name: "php",
+  family: "php",
+  extensions: ["php", "phtml"],
+  templates: /\.blade\.php$/i,
+  shebang: /\bphp[\d.]*\b/,
+  manifests: /^composer\.json$/,
+  manifestFault,
+  separator: "::",
+  isTestPath,
+  modulePath: (path) => folderOf(path) || ".",
+  grammar: () => GRAMMAR,
+  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
+  policy,
+  isApplication,
+  conventions,
+  prelude,
+};
