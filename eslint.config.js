@@ -19,6 +19,7 @@ const MAY_IMPORT = {
   stages: ["languages", "storage", ...FOUNDATION],
   workers: ["stages", "languages", "storage", ...FOUNDATION],
   pipeline: ["stages", "workers", "languages", "storage", ...FOUNDATION],
+  workspace: ["pipeline", "stages", "workers", "languages", "storage", ...FOUNDATION],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), "cli", "bench", "test"];
 

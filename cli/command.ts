@@ -4,6 +4,7 @@ import type { CommandModule } from "yargs";
 export interface GlobalFlags {
   project: string | undefined;
   stateDir: string | undefined;
+  workspace: string | undefined;
   json: boolean | undefined;
   quiet: boolean | undefined;
 }
@@ -24,6 +25,7 @@ const FOLDER = {
 export const GLOBAL_OPTIONS = {
   project: { ...FOLDER, describe: "The project's folder. Default: the nearest one upward with .brain or .git" },
   "state-dir": { ...FOLDER, describe: "Where the graph is kept. Default: <project>/.brain" },
+  workspace: { ...FOLDER, describe: "The file of a workspace, to ask all of its repositories" },
   json: { type: "boolean", describe: "Print JSON" },
   quiet: { type: "boolean", describe: "Print no progress or notes" },
 } as const;

@@ -10,7 +10,7 @@ const args = process.argv.slice(2);
 
 /** A first look at the global flags and the command's name, so that no other command need be loaded. */
 const early = Parser(shielded(args, false), {
-  string: ["project", "state-dir", "generation"],
+  string: ["project", "state-dir", "workspace", "generation"],
   boolean: ["json", "quiet", "help", "h", "version", "get-yargs-completions"],
   configuration: { "duplicate-arguments-array": false },
 });

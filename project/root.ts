@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { entryAt } from "../schema/entry.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
 import { realPlace } from "./real-place.ts";
@@ -13,6 +13,8 @@ export interface Project {
   readonly stateDir: string;
   /** The user has named the default state folder, and so vouches for a copy that lies there. */
   readonly isStateDirNamed?: true;
+  /** The file of a workspace. `root` is then the folder that it lies in, and the state is that of the whole. */
+  readonly workspace?: string;
 }
 
 export const STATE_FOLDER = ".brain";
@@ -56,11 +58,31 @@ const linkRefusal = (link: string): BrainError =>
     `${link} is a link that may have come with the project, so brain does not follow it to its state folder: delete it, or pass a real folder to --state-dir.`,
   );
 
-export function findProject(
-  flags: { readonly project?: string | undefined; readonly stateDir?: string | undefined },
-  cwd: string = process.cwd(),
-): Project {
+/** Several workspaces may share a folder, with each other and with a project. */
+function workspaceAt(given: string, { project, stateDir }: ProjectFlags): Project {
+  if (project ?? stateDir)
+    throw new BrainError(
+      "INVALID_ARGUMENT",
+      "--workspace takes the place of --project and --state-dir; leave those out.",
+    );
+  if (!statSync(given, { throwIfNoEntry: false })?.isFile())
+    throw new BrainError("INVALID_ARGUMENT", `${given} is not a file: pass the workspace's YAML file to --workspace.`);
+  const root = realPlace(dirname(given));
+  const state = join(root, STATE_FOLDER, "workspaces", basename(given));
+  const link = committedLinkOn(root, state);
+  if (link) throw linkRefusal(link);
+  return { root, stateDir: realPlace(state), workspace: join(root, basename(given)) };
+}
+
+export interface ProjectFlags {
+  readonly project?: string | undefined;
+  readonly stateDir?: string | undefined;
+  readonly workspace?: string | undefined;
+}
+
+export function findProject(flags: ProjectFlags, cwd: string = process.cwd()): Project {
   const here = realPlace(cwd);
+  if (flags.workspace) return workspaceAt(resolve(here, flags.workspace), flags);
   const root = flags.project ? namedRoot(resolve(here, flags.project)) : (nearestMarked(here) ?? here);
   const standard = join(root, STATE_FOLDER);
   if (flags.stateDir) {

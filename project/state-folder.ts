@@ -6,7 +6,7 @@ import { entriesOf, entryAt, textAt } from "../schema/entry.ts";
 import { BrainError } from "../schema/errors.ts";
 import { DATABASE_FILE, generationFolder, generationNumbers } from "../schema/generation.ts";
 
-const FOLDERS = ["generations", "segments", "cache", "scratch"];
+const FOLDERS = ["generations", "segments", "cache", "scratch", "workspaces"];
 const LOCKS = ["writer.lock", "watcher.lock"];
 const FILES = [".gitignore", "CURRENT", "ROLLED_BACK", ...LOCKS];
 

@@ -23,7 +23,8 @@ const WRITING_MS = 5000;
 /** The most time between a copy's being written and its being given its mode. */
 const COPYING_MS = 50;
 
-const isDefault = ({ root, stateDir }: Project): boolean => stateDir === join(root, STATE_FOLDER);
+const isDefault = ({ root, stateDir, workspace }: Project): boolean =>
+  workspace !== undefined || stateDir === join(root, STATE_FOLDER);
 
 /** For a manifest without a seal. Unpacking a file gives it an earlier modification time, and copying a later one. */
 function isWrittenInPlace(file: string, { seal, generated_at }: Partial<Manifest>): boolean {

@@ -1,12 +1,11 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type * as DuckDB from "@duckdb/node-api";
 import { messageOf } from "./errors.ts";
 import {
-  DATABASE_FILE,
   FORMAT_VERSION,
   checkStoredFiles,
   damaged,
-  generationFolder,
+  databasePath,
   storedFiles,
   storedPath,
   type Manifest,
@@ -90,7 +89,7 @@ export async function openGeneration(
     });
     return migrated;
   }
-  const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
+  const file = databasePath(stateDir, manifest);
   const instance = await loadDuckDB()
     .DuckDBInstance.create(file, { ...BASE_SETTINGS, ...settings, access_mode: "READ_ONLY" })
     .catch((error: unknown) => {

@@ -76,6 +76,23 @@ export interface Manifest {
   readonly status: "complete" | "partial";
   readonly stages: Readonly<Record<string, StageResult>>;
   readonly tables: Readonly<Record<string, TableSegments>>;
+  /** Of a generation that a workspace has pinned: its database, which then lies among the segments. */
+  readonly database?: StoredFile;
+  /** Of a workspace's generation, whose own tables are the catalogue. In the order of the workspace's file. */
+  readonly repositories?: readonly Repository[];
+}
+
+/** One repository of a workspace. */
+export interface Repository {
+  readonly name: string;
+  /** Its checkout, if this machine has one. */
+  readonly root: string | null;
+  /** How its latest run ended. After `failed` and `missing`, the graph is an earlier run's. */
+  readonly result: Manifest["status"] | "failed" | "missing";
+  /** Why it failed. */
+  readonly detail?: string;
+  /** Absent until a run has succeeded. Its files lie among the workspace's segments. */
+  readonly graph?: Manifest;
 }
 
 export const currentFile = (stateDir: string): string => join(stateDir, "CURRENT");
@@ -102,7 +119,17 @@ export const segmentsOf = ({ base, delta }: TableSegments): Segment[] =>
 export const storedFiles = (manifest: Manifest): StoredFile[] => [
   ...Object.values(manifest.tables).flatMap(segmentsOf),
   ...Object.values(manifest.stages).flatMap((stage) => Object.values(stage.files ?? {})),
+  ...(manifest.database ? [manifest.database] : []),
 ];
+
+/** The generation, and those that it pins. */
+export const withPinned = (manifest: Manifest): Manifest[] => [
+  manifest,
+  ...(manifest.repositories ?? []).flatMap(({ graph }) => graph ?? []),
+];
+
+export const databasePath = (stateDir: string, { database, generation }: Manifest): string =>
+  database ? storedPath(stateDir, database) : join(generationFolder(stateDir, generation), DATABASE_FILE);
 
 export const damaged = (what: string): BrainError =>
   new BrainError(
@@ -117,7 +144,7 @@ function refuseLinks(...paths: string[]): void {
 
 /** Throws if a file is missing, a link, or of the wrong size. `brain generations verify` also reads the segments. */
 export function checkStoredFiles(stateDir: string, manifest: Manifest): void {
-  const database = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
+  const database = databasePath(stateDir, manifest);
   refuseLinks(segmentsFolder(stateDir), database);
   // DuckDB would apply the log to the database.
   if (entryAt(`${database}.wal`)) throw damaged(`Another program has written ${database}.wal`);
@@ -174,7 +201,9 @@ export function readManifest(stateDir: string, wanted?: number): Manifest {
 
 function namesOnlySegments(manifest: Manifest): boolean {
   try {
-    return storedFiles(manifest).every(({ file }) => typeof file === "string" && isStoredName(file));
+    return withPinned(manifest)
+      .flatMap(storedFiles)
+      .every(({ file }) => typeof file === "string" && isStoredName(file));
   } catch {
     // Its tables or stages have another shape.
     return false;

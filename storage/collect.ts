@@ -21,6 +21,7 @@ import {
   parseManifest,
   segmentsFolder,
   storedFiles,
+  withPinned,
   type Manifest,
 } from "../schema/generation.ts";
 
@@ -77,7 +78,11 @@ function findGeneration(stateDir: string, generation: number): Found[] {
 }
 
 const namesIn = (generations: readonly Found[]): Set<string> =>
-  new Set(generations.flatMap(({ manifest }) => (manifest ? storedFiles(manifest) : [])).map(({ file }) => file));
+  new Set(
+    generations
+      .flatMap(({ manifest }) => (manifest ? withPinned(manifest).flatMap(storedFiles) : []))
+      .map(({ file }) => file),
+  );
 
 /** Gives the sizes of the segments that it deleted. */
 async function deleteSegments(stateDir: string, kept: readonly Found[], deleted: readonly Found[]): Promise<number[]> {

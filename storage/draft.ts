@@ -21,6 +21,12 @@ export interface Edit {
   readonly added: readonly RowSource[];
 }
 
+/** What a generation holds: a repository's graph, or a workspace's catalogue. */
+export interface Schema {
+  readonly tables: readonly Table[];
+  readonly views: readonly Definition[];
+}
+
 const EMPTY: TableSegments = { replaced: [] };
 
 /** Every refresh rewrites the delta, and every query filters by the replaced owners. Past these, a new base is due. */
@@ -62,16 +68,17 @@ export class Draft {
     previous: Manifest | undefined,
     private readonly profile: Manifest["profile"],
     databaseDir: string = scratchDir,
+    private readonly schema: Schema = { tables: TABLES, views: VIEWS },
   ) {
     this.folder = join(scratchDir, "generation");
-    this.tables = Object.fromEntries(TABLES.map(({ name }) => [name, previous?.tables[name] ?? EMPTY]));
+    this.tables = Object.fromEntries(schema.tables.map(({ name }) => [name, previous?.tables[name] ?? EMPTY]));
     mkdirSync(this.folder);
     mkdirSync(segmentsFolder(stateDir), { recursive: true, mode: PRIVATE_FOLDER });
     const database = (this.#database = join(databaseDir, DATABASE_FILE));
     const earlier = previous && join(generationFolder(stateDir, previous.generation), DATABASE_FILE);
     // Nobody reads the file before it is sealed and synced, so it needs no log.
     const attach = `ATTACH ${sqlString(database)} AS graph (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes);`;
-    const views = previous ? [] : [...TABLES.map((table) => this.#viewOf(table)), ...VIEWS];
+    const views = previous ? [] : [...schema.tables.map((table) => this.#viewOf(table)), ...schema.views];
     const connecting = instance.connect();
     this.#ready = connecting.then(async (connection) => {
       try {
@@ -94,7 +101,7 @@ export class Draft {
    */
   begin(edits: ReadonlyMap<Table, Edit>, { inTurn = false } = {}): void {
     const begun: Table[] = [];
-    for (const table of TABLES.filter((each) => edits.has(each))) {
+    for (const table of this.schema.tables.filter((each) => edits.has(each))) {
       const { removed, added } = edits.get(table)!;
       if (removed !== "all") this.#removed.set(table, removed);
       const earlier = this.written(inTurn ? [...begun, table] : [table]);
@@ -119,7 +126,7 @@ export class Draft {
   }
 
   /** Waits for the edits of these tables that have begun. */
-  async written(tables: readonly Table[] = TABLES): Promise<void> {
+  async written(tables: readonly Table[] = this.schema.tables): Promise<void> {
     await Promise.all(tables.map((table) => this.#edits.get(table)));
   }
 
@@ -171,7 +178,7 @@ export class Draft {
   }
 
   #viewOf(table: Table): Definition {
-    return { name: table.name, sql: selectCorrected(table, TABLES, this.tables) };
+    return { name: table.name, sql: selectCorrected(table, this.schema.tables, this.tables) };
   }
 
   #updateViews(): Promise<unknown> {
