@@ -19,6 +19,7 @@ const LEAST_BYTES = 4000;
 const OMISSIONS: Record<Omission, string> = {
   binary: "it is binary",
   too_large: "it is too large to store",
+  notebook: "it is a notebook, whose outputs may hold private data",
   missing_blob: "the clone lacks its content",
   excluded_source: "it came from an excluded file",
   excluded_target: "it was later renamed to an excluded file",

@@ -9,7 +9,7 @@ const STATUSES: Readonly<Record<string, ChangeStatus>> = { A: "added", D: "delet
 export const statusOf = (letters: string): ChangeStatus => STATUSES[letters[0]!] ?? "modified";
 
 /** Why the text of a change is not stored. */
-export type Omission = "binary" | "too_large" | "missing_blob" | "excluded_source" | "excluded_target";
+export type Omission = "binary" | "too_large" | "notebook" | "missing_blob" | "excluded_source" | "excluded_target";
 
 const status = text<ChangeStatus>("`added`, `modified`, `deleted` or `renamed`.");
 const oldPath = nullable(text("The path before a rename."));
@@ -56,7 +56,7 @@ export const fileChanges = defineTable({
     edits,
     patch_omitted: nullable(
       text<Omission>(
-        "Why `hunks` lacks its text: `binary`, `too_large`, `missing_blob`, `excluded_source` or `excluded_target`.",
+        "Why `hunks` lacks its text: `binary`, `too_large`, `notebook`, `missing_blob`, `excluded_source` or `excluded_target`.",
       ),
     ),
   },

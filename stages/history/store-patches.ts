@@ -3,6 +3,7 @@ import { patchDecoder } from "../../project/decode.ts";
 import type { Repository } from "../../project/git.ts";
 import { maskSettings } from "../../project/mask-settings.ts";
 import { maskHeadings, maskPatches } from "../../project/mask.ts";
+import { isNotebook } from "../../project/notebook.ts";
 import { groupBy, memoise } from "../../schema/group.ts";
 import { fileChanges, hunks } from "../../schema/tables/history.ts";
 import type { CommitRow, FileChangeRow, HistoryMetadata, Omission } from "../../schema/tables/history.ts";
@@ -44,7 +45,7 @@ function commitOf(key: string): Commit {
 }
 
 export const editsOf = ({ edits, omitted }: FilePatch): string | null =>
-  omitted === null || omitted === "too_large" ? edits.join(" ") : null;
+  omitted === null || omitted === "too_large" || omitted === "notebook" ? edits.join(" ") : null;
 
 /** What the ignore rules made of one change. */
 const treatment = (path: string, omitted: Omission | null): string =>
@@ -84,6 +85,10 @@ function hunkCleaner({ root, config }: StageContext): (patches: readonly FilePat
   };
 }
 
+/** A hunk may begin inside a list of strings, and does not tell whether that is a cell's code or what the cell printed. */
+const withoutOutputs = (patch: FilePatch): FilePatch =>
+  patch.hunks.length > 0 ? { ...patch, hunks: [], omitted: "notebook" } : patch;
+
 async function addRows(
   context: StageContext,
   source: HistorySource,
@@ -94,7 +99,8 @@ async function addRows(
     // The parse workers need the cores too.
     processes: Math.ceil(context.workers / 2),
     clean: hunkCleaner(context),
-    store(commit_hash, { path, oldPath: old_path, status }, lines) {
+    store(commit_hash, { path, oldPath: old_path, status }, patch) {
+      const lines = isNotebook(path) || isNotebook(old_path ?? "") ? withoutOutputs(patch) : patch;
       const { additions, deletions, omitted: patch_omitted } = lines;
       const row = { commit_hash, path, old_path, status, additions, deletions, edits: editsOf(lines), patch_omitted };
       context.rows.add(fileChanges, row);

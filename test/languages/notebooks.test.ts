@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { decode } from "../../project/decode.ts";
 import { LINE_END } from "../../project/notebook.ts";
 import { ask, newProject, run } from "../support/pipeline.ts";
+import { commit, writeTree } from "../support/project.ts";
 
 const code = (source, outputs = []) => ({ cell_type: "code", outputs, source });
 const textOf = (json) => decode(Buffer.from(json), { path: "a.ipynb" }).text;
@@ -41,6 +42,19 @@ test("a notebook's code is linked at the lines that it has in the file", async (
     ["lab/saved.ipynb", "clean", null],
   ]);
   expect(await ask(project, "SELECT path FROM contents WHERE contains(text, 'QUJD')")).toEqual([]);
+});
+
+test("history keeps which lines of a notebook changed, and nothing that it printed", async () => {
+  const printing = (text) => JSON.stringify({ cells: [code(["pay()"], [{ text: [text] }])] }, null, 1);
+  const project = newProject({ "a.ipynb": printing("salary of Ann") });
+  commit(project.root, "Add a notebook");
+  writeTree({ "a.ipynb": printing("salary of Bob") }, project.root);
+  commit(project.root, "Run it again");
+  await run(project, { skip: ["embed"] });
+  expect(await ask(project, "SELECT text FROM hunks WHERE contains(text, 'salary')")).toEqual([]);
+  expect(await ask(project, "SELECT patch_omitted, edits FROM file_changes WHERE status = 'modified'")).toEqual([
+    ["notebook", "8,1,8,1"],
+  ]);
 });
 
 test("however a cell is cut into strings, its lines are the same", () => {
