@@ -4,6 +4,7 @@ import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
+import { yamlFault } from "./frameworks/application.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { isApplication } from "./link/application.ts";
 import { policy } from "./link/policy.ts";
@@ -18,6 +19,7 @@ export const java: Language = {
   extensions: ["java"],
   manifests: /^(pom\.xml|build\.gradle(\.kts)?)$/,
   namedManifests: resources,
+  manifestFault: yamlFault,
   separator: ".",
   isTestPath: (path) =>
     !/(^|\/)src\/main\//.test(path) &&

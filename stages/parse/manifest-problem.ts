@@ -8,5 +8,5 @@ export async function manifestProblem(path: string, text: string): Promise<strin
   if (!fault) return undefined;
   const conflict = text.search(/^<{7}( |$)/m);
   const { line, cause } = conflict < 0 ? fault : { line: lineAt(text, conflict), cause: "a merge conflict" };
-  return `${cause} on line ${line}; until it is corrected, imports that depend on it may not be resolved`;
+  return `${cause} on line ${line}; until it is corrected, imports and routes that depend on it may not be resolved`;
 }

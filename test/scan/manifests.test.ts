@@ -17,7 +17,7 @@ test("a manifest that cannot be parsed is listed with its line, and one as edito
     "pyproject.toml": '\ufeff[project]\r\nname = "shop"\r\n',
   });
   expect(brain(root, "pipeline", "run", "--skip", "embed,history")).toMatchObject({ graph_status: "complete" });
-  const consequence = "until it is corrected, imports that depend on it may not be resolved";
+  const consequence = "until it is corrected, imports and routes that depend on it may not be resolved";
   expect(
     sql(root, "SELECT path, detail FROM files WHERE kind = 'manifest' AND status = 'skipped' ORDER BY path"),
   ).toEqual([
@@ -77,6 +77,7 @@ test.each([
   ["go.mod", `module a\nrequire (\n${conflict("b v1.0.0", "b v2.0.0")})\n`, "a merge conflict on line 3"],
   ["go.mod", "module a\n\nrequire (\n\tb v1.0.0\n", "no end to the `require` block that begins on line 3"],
   ["go.mod", "module a\nreplace b =>\n", "not a valid directive on line 2"],
+  ["src/main/resources/application.yml", "server:\n  port: 80\n\tservlet: a\n", "not valid YAML on line 3"],
   ["go.mod", "module\n", "not a valid directive on line 1"],
   ["go.mod", "go 1.22\n", "no `module` directive"],
   ["go.work", `go 1.22\n${conflict("use ./a", "use ./b")}`, "a merge conflict on line 2"],
@@ -97,6 +98,7 @@ test.each([
   ["Cargo.toml", '[workspace]\nmembers = ["a"]\n[workspace.dependencies]\nb = "1"\nc = { path = "c" }\n'],
   ["pyproject.toml", '[tool.notes]\nsample = """\n<<<<<<< HEAD\n"""\n'],
   ["setup.cfg", "; note\n[options]\npackage_dir=\n    =src\n\n[tool:pytest]\naddopts: -q\n"],
+  ["src/main/resources/application.yml", "a: @project.name@-api\nb:\n  - @c@\n---\na: ${B:c}\n"],
   ["go.mod", "// keeps this folder out of the module\n"],
   ["go.mod", 'module "a" // b\ngo 1.24\nrequire ()\nretract [v1.0.0, v1.1.0]\nreplace (\n\tb v1.0.0 => "../my b"\n)\n'],
   ["go.work", "go 1.22\nuse (\n\t.\n\t./a\n)\n"],

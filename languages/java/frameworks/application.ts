@@ -7,6 +7,7 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { unlessThrown } from "../../../project/failures.ts";
+import type { ManifestFault } from "../../common/manifest-shape.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { textsOf, type Term } from "../../evaluator/terms.ts";
 import type { Router } from "../../evaluator/wiring.ts";
@@ -58,12 +59,21 @@ export const routersOf = (cx: Linker, file: Outline): Router[] =>
 
 export const routerOf = (cx: Linker, file: Outline): Router => routersOf(cx, file)[0]!;
 
-/** The documents of a YAML file, as far as they can be read. The parser is slow to load, and few projects need it. */
-export function yamlDocuments(text: string): unknown[] {
+/** The parser is slow to load, and few projects need it. */
+function parseYaml(text: string): Yaml.Document.Parsed[] {
   const { parseAllDocuments } = createRequire(import.meta.url)("yaml") as typeof Yaml;
   // Maven fills in `@name@`, which is no YAML until then.
-  const documents = parseAllDocuments(text.replace(/(?<=:\s+)@[\w.-]+@/g, '"$&"'), { logLevel: "silent" });
-  return documents.map((document) => unlessThrown((): unknown => document.toJS()));
+  const filledIn = text.replace(/(?<=[:-] +)@[\w.-]+@[^\s"]*/g, '"$&"');
+  return parseAllDocuments(filledIn, { logLevel: "silent" });
+}
+
+/** The documents of a YAML file, as far as they can be read. */
+export const yamlDocuments = (text: string): unknown[] =>
+  parseYaml(text).map((document) => unlessThrown((): unknown => document.toJS()));
+
+export function yamlFault(name: string, text: string): ManifestFault | undefined {
+  const [error] = /^application.*\.ya?ml$/.test(name) ? parseYaml(text).flatMap(({ errors }) => errors) : [];
+  return error && { line: error.linePos?.[0].line ?? 1, cause: "not valid YAML" };
 }
 
 type Setting = [key: string, value: string];
