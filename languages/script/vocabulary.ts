@@ -66,6 +66,8 @@ export const UNINITIALISED = flag();
 export const IN_EXPRESSION = flag();
 /** A literal such as Vue's `methods`, whose functions the project itself has to use. */
 export const INSTANCE_MEMBERS = flag();
+/** A literal that is one row of a table, as in `[{ run() {} }, { run() {} }]`. */
+export const ROW = flag();
 
 /** The members that stand for a type's call, construct and index signatures. */
 export const CALL = "()";

@@ -28,15 +28,25 @@ const withSlash = (url: string): string => (url.startsWith("/") ? url : `/${url}
 const isUnder = (url: string, prefix: string): boolean =>
   `${withSlash(url)}/`.startsWith(withSlash(prefix).replace(/\/?(\{\*\w*\})?$/, "/"));
 
-/** The rows whose router is one: it is known to be, or one is passed or mounted there. */
+/**
+ * The rows whose router is one: it is known to be, or one is passed or mounted there. Several frameworks may each guess
+ * that `app.get(…)` is theirs, and then it is that of the router which is passed.
+ */
 function proven(rows: readonly WiringRow[]): WiringRow[] {
   const mounts = groupBy(
     rows.filter(({ inner }) => inner !== null),
     ({ router }) => router,
   );
-  const routers = new Set(rows.flatMap(({ router, is_guess }) => (is_guess ? [] : [router])));
-  for (const router of routers) for (const { inner } of mounts.get(router) ?? []) routers.add(inner);
-  return rows.filter(({ router }) => router === null || routers.has(router));
+  const frameworks = new Map(
+    rows.flatMap(({ router, framework, is_guess }) => (is_guess ? [] : [[router, framework]])),
+  );
+  for (const [router, framework] of frameworks)
+    for (const { inner } of mounts.get(router) ?? []) if (!frameworks.has(inner)) frameworks.set(inner, framework);
+  const isOwn = ({ router, framework }: WiringRow): boolean => frameworks.get(router) === framework;
+  const claimed = new Set(rows.filter((row) => row.kind === "route" && isOwn(row)).map(placeOf));
+  const isMistaken = (row: WiringRow): boolean =>
+    row.kind === "route" && row.is_guess && !isOwn(row) && claimed.has(placeOf(row));
+  return rows.filter((row) => (row.router === null || frameworks.has(row.router)) && !isMistaken(row));
 }
 
 /**

@@ -329,3 +329,32 @@ test("an inherited helper asks for the URL that its heir sets, in a project that
                JOIN routes r ON r.id = route_id JOIN symbols handler ON handler.id = handler_id`),
   ).toEqual([["HomeTest", "home"]]);
 });
+
+test("a view set's actions may be bound by hand, and an action's URL may have more methods", async () => {
+  const { routes } = await wired(`
+    #- settings.py
+    ROOT_URLCONF = "urls"
+    #- urls.py
+    from django.urls import path
+    from rest_framework import routers, viewsets, mixins
+    from rest_framework.decorators import action
+    class Books(mixins.CreateModelMixin, viewsets.GenericViewSet):
+        def list(self, request): ...
+    class Users(viewsets.ViewSet):
+        @action(detail=True, methods=["put"])
+        def password(self, request, pk): ...
+        @password.mapping.delete
+        def forget(self, request, pk): ...
+    router = routers.SimpleRouter()
+    router.register("users", Users, basename="user")
+    books = Books.as_view({"get": "list", "post": "create"})
+    urlpatterns = [path("books/", books), path("all/", Books.as_view(actions={"get": "list"}))] + router.urls
+  `);
+  expect(routes).toEqual([
+    "DELETE /users/{pk}/password/ -> Users.forget",
+    "GET /all/ -> Books.list",
+    "GET /books/ -> Books.list",
+    "POST /books/ -> Books",
+    "PUT /users/{pk}/password/ -> Users.password",
+  ]);
+});

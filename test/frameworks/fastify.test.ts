@@ -67,3 +67,14 @@ test("autoload takes prefixes from the folders below the one that it is given", 
   expect(entries).toContain("hooks: a Fastify plugin");
   expect(entries.join()).not.toMatch(/cached|helper/);
 });
+
+test("a plugin's route is not also read as that of another framework in the project", async () => {
+  const { routes } = await wired(`
+    //- site.js
+    require("express")();
+    //- api.js
+    function list() {}
+    require("fastify")().register(async (app) => { app.get("/books", { handler: list }); });
+  `);
+  expect(routes).toEqual(["GET /books -> list"]);
+});

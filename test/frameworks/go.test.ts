@@ -302,3 +302,20 @@ test("commands, and the methods that an interface outside the project asks for, 
     "stopCmd: a command",
   ]);
 });
+
+test("an interface in the image of echo's routers is one, and a URL may be joined", async () => {
+  const { routes, requests } = await wiredGo(`
+    //- main.go
+    package main
+    import ("net/http"; "net/url"; "github.com/labstack/echo/v4")
+    type EchoRouter interface { GET(path string, h echo.HandlerFunc, m ...echo.MiddlewareFunc) *echo.Route }
+    type Cache interface { GET(key string, fill func()) }
+    func list(c echo.Context) error { return nil }
+    func register(router EchoRouter, base string) { router.GET(base+"/pets", list) }
+    func warm(cache Cache) { cache.GET("/key", main) }
+    func main() { e := echo.New(); register(e.Group("/v1"), "") }
+    func load() { address, _ := url.JoinPath("http://localhost", "v1", "pets"); http.Get(address) }
+  `);
+  expect(routes).toEqual(["GET /v1/pets -> list"]);
+  expect(requests).toEqual(["load -> GET /v1/pets"]);
+});

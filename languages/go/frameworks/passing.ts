@@ -11,9 +11,9 @@ import { Flag, Space, has, type Decl, type Expr } from "../../facts/model.ts";
 import { implementations } from "../link/interfaces.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { servedBy, wrapsHandlers } from "./handlers.ts";
-import { ANY_ROUTER, calleeOf, declaredRouter, handlerVariable, routersOf } from "./routers.ts";
+import { ANY_ROUTER, calleeOf, declaredRouter, handlerVariable, isEchoInterface, routersOf } from "./routers.ts";
 
-const MAY_TAKE_ROUTER = /\.(\w*Mux|\w*Route\w+|Engine|Echo|Group|App|Handler)\b.*→/;
+const MAY_TAKE_ROUTER = /(\.(\w*Mux|\w*Route\w+|Engine|Echo|Group|App|Handler)|Router)\b.*→/;
 
 /** A variable is the router that it is given, or else lies in the group of it that it is given. */
 function place(w: Wiring, variable: Router, given: Router): void {
@@ -28,7 +28,7 @@ function passing(site: Site, w: Wiring): void {
   if (has(w.file.root, Flag.Test)) return;
   for (const [i, parameter] of fn.params.slice(0, site.expr.args.length).entries()) {
     const [given, key] = [beside(site, site.expr.args[i]!), routerKey(cx, parameter)];
-    if (isFrom(cx, parameter.type, ANY_ROUTER)) {
+    if (isFrom(cx, parameter.type, ANY_ROUTER) || isEchoInterface(cx, declOf(evaluate(cx, parameter.type)))) {
       const inner = declaredRouter(cx, ANY_ROUTER, E.decl(parameter));
       for (const router of routersOf(w, ANY_ROUTER, given)) for (const each of inner) place(w, each, router);
     } else if (isFrom(cx, parameter.type, /^net\/http\.Handler$/)) {

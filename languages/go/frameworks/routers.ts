@@ -13,10 +13,11 @@ import { routerKey } from "../../evaluator/routers.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { argumentOf, beside, calledName, isCall, isFrom, itemsOf, outsideNames } from "../../evaluator/terms.ts";
 import { receiverOf, sourcesOf, textsOf, type Term } from "../../evaluator/terms.ts";
-import { isTyped, lastName } from "../../evaluator/values.ts";
+import { declOf, isTyped, lastName } from "../../evaluator/values.ts";
 import type { Router, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { HOLE, Space, isFunction, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
+import { signatureShape } from "../vocabulary.ts";
 
 /** For each library, the whole names of the types of its routers, and of the functions that make one. */
 export const ROUTERS = {
@@ -91,13 +92,22 @@ export function grouped(w: Wiring, outer: Router, call: Term<CallExpr>): Grouped
   };
 }
 
+const ECHO = "github.com/labstack/echo.Echo";
+
+/** echo has no interface that both its router and its groups satisfy, so projects and generators declare one. */
+export const isEchoInterface = (cx: Linker, type: Decl | undefined): boolean =>
+  type?.kind === "interface" &&
+  ["GET", "Add"].some((verb) =>
+    cx.index.members(type, verb).some((method) => /echo\.HandlerFunc/.test(signatureShape.of(method))),
+  );
+
 /** The router that a variable, a field or a parameter is by its type. A struct that embeds one is that field. */
 export function declaredRouter(cx: Linker, names: RegExp, expr: Expr): Router[] {
   const type = evaluate(cx, expr);
   const name = outsideNames(cx, type).find((each) => names.test(each));
-  if (name === undefined) return [];
-  if (name.endsWith("DefaultServeMux")) return [DEFAULT_MUX];
-  const decl = symbolOf(isTyped(type) ? memberOf(cx, type, lastName(name), Space.Value) : lookUp(cx, expr));
+  if (name === undefined && !(names.test(ECHO) && isEchoInterface(cx, declOf(type)))) return [];
+  if (name?.endsWith("DefaultServeMux")) return [DEFAULT_MUX];
+  const decl = symbolOf(name && isTyped(type) ? memberOf(cx, type, lastName(name), Space.Value) : lookUp(cx, expr));
   return decl && !isFunction(decl) ? [{ key: routerKey(cx, decl) }] : [];
 }
 

@@ -24,6 +24,7 @@ import {
   calleeOf,
   grouped,
   handlerVariable,
+  isEchoInterface,
   routersOf,
   urlOf,
   useInGroup,
@@ -31,8 +32,10 @@ import {
 } from "./routers.ts";
 
 /** The routers that a method is called on, unless the method is the project's own. */
-export const receiversOf = (w: Wiring, names: RegExp, site: Site): Grouped[] =>
-  calleeOf(w.cx, site.expr) ? [] : routersOf(w, names, receiverOf(site));
+export function receiversOf(w: Wiring, names: RegExp, site: Site): Grouped[] {
+  const own = calleeOf(w.cx, site.expr);
+  return own && !isEchoInterface(w.cx, own.parent) ? [] : routersOf(w, names, receiverOf(site));
+}
 
 export const methodsIn = (cx: Linker, terms: readonly Term[]): string[] =>
   terms

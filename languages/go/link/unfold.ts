@@ -22,8 +22,10 @@ function unfoldCall(cx: Linker, call: CallExpr): Expr | undefined {
       return format === undefined ? undefined : E.text(format.replace(/%[\d.]*[a-z]/g, HOLE), call, args.slice(1));
     }
     case "path.Join":
-    case "net/url.JoinPath":
-      return E.text(args.map(() => HOLE).join("/"), call, args);
+    case "net/url.JoinPath": {
+      const joined = E.text(args.map(() => HOLE).join("/"), call, args);
+      return callee.name === "path.Join" ? joined : E.tuple([joined]);
+    }
     case "cmp.Or":
       return args.at(-1);
     case "append":

@@ -36,6 +36,9 @@ function sampleOf(values: readonly Expr[]): Expr[] {
   return samples.filter((value, i) => i < MOST_SAMPLES || mayBeCalled(value));
 }
 
+/** A view may be told by a dictionary what to run for each. */
+const isHttpMethod = (key: unknown): boolean => /^(get|post|put|patch|delete|head|options)$/.test(String(key));
+
 function table(type: string, keyType: readonly Expr[], keys: readonly unknown[], all: readonly Expr[]): Expr {
   const entries = all.slice(0, MOST_ENTRIES).map((value) => (value.kind === "spread" ? E.element(value.value) : value));
   const container = containerOf(type, [...keyType, E.union(entries.length > 1 ? sampleOf(entries) : entries)]);
@@ -44,7 +47,7 @@ function table(type: string, keyType: readonly Expr[], keys: readonly unknown[],
     all.length > 1 &&
     all.every(({ kind }) => kind !== "spread") &&
     (entries.every(mayBeCalled) || (type === "dict" && (entries.some(mayBeCalled) || entries.some(isUrl))));
-  return isTable
+  return isTable || (keys.length > 0 && keys.every(isHttpMethod))
     ? op({ name: "table", container, keys: JSON.stringify(keys.slice(0, MOST_ENTRIES)), values: entries })
     : container;
 }

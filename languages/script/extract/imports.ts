@@ -125,11 +125,15 @@ export function dynamicImport(w: Walk, call: Node, callee: string): Expr | undef
     callee === "require" ? requiredBy(w, call) : callee === "import" ? loadedBy(w, call, IMPORT_MARK) : undefined;
   if (!source) return undefined;
   const whole = importRow(w, call, source, EVERYTHING, null, false);
-  if (callee !== "import") return whole;
-  if (isLoader(w, w.tree.parent(call)!))
+  const user = w.tree.parent(call)!;
+  if (callee === "import" ? isLoader(w, user) : isHandedOn(w, user, source))
     w.b.refer("callback", E.member(source.module, "default", Space.Value), "default", w.tree.start(call));
-  return op({ name: "promise", value: whole });
+  return callee === "import" ? op({ name: "promise", value: whole }) : whole;
 }
+
+/** In `{ before: require("./mock") }`, no name stands for what the script exports. */
+const isHandedOn = ({ tree }: Walk, user: Node, { specifier }: Source): boolean =>
+  /^(arguments|pair|array)$/.test(tree.type(user)) && /^\..*(\/[^.]*|\.[cm]?[jt]s)$/.test(specifier);
 
 /** Whoever is handed `() => import("./Page")`, as `lazy` or a router is, takes the default export. */
 const isLoader = ({ tree }: Walk, fn: Node): boolean =>

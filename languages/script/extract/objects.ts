@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { op, opOf } from "../vocabulary.ts";
+import { ROW, op, opOf } from "../vocabulary.ts";
 import { method } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { define, isDefinition } from "./functions.ts";
@@ -24,6 +24,7 @@ import {
 
 export function objectLiteral(w: Walk, node: Node): Expr {
   const owner = w.b.declare("object", "");
+  if (w.tree.type(w.tree.parent(node)) === "array") owner.flags |= ROW;
   const makesInstance = isOptions(w, node);
   if (makesInstance) openOptions(w, node, owner);
   w.b.within(owner, () => properties(w, node, { owner, spaces: Space.Value }, keysAround(w, node)));

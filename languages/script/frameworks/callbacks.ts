@@ -25,7 +25,7 @@ import {
   type Expr,
 } from "../../facts/model.ts";
 import { PACKAGE_MARK } from "../link/outside.ts";
-import { INSTANCE_MEMBERS, THIS, exportName, opOf } from "../vocabulary.ts";
+import { INSTANCE_MEMBERS, ROW, THIS, exportName, opOf } from "../vocabulary.ts";
 
 const MOST_STEPS = 2000;
 
@@ -122,7 +122,8 @@ function definition(decl: Decl, w: Wiring): void {
   const isInLiteral = decl.parent!.kind === "object" && (decl.kind === "method" || decl.kind === "class");
   if (!isInLiteral && (decl.kind !== "method" || !decl.context)) return;
   const reason = isHook(cx, decl) ? "a hook that Vue calls" : isHandedOut(cx, decl) ? REASON : undefined;
-  if (reason === undefined && !fillsNamelessMember(cx, decl)) return;
+  // A loop over a table has the type of its first row, and runs the functions of all.
+  if (reason === undefined && !has(decl.parent!, ROW) && !fillsNamelessMember(cx, decl)) return;
   if (reason !== undefined && !has(w.file.root, Flag.Test)) w.entry(decl, reason);
   const holder = enclosing(decl.parent, ({ id }) => id !== undefined);
   const event = `${holder ? `${holder.name}.` : ""}${decl.name} (${w.file.path})`;

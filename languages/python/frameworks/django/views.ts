@@ -10,6 +10,7 @@ import { receiverOf, sourcesOf, textOf, textsOf, valuesOf, type Term } from "../
 import { declOf, optionsOf } from "../../../evaluator/values.ts";
 import type { Router, Site, Wiring } from "../../../evaluator/wiring.ts";
 import { isFunction, type CallExpr, type Decl } from "../../../facts/model.ts";
+import { entryOf } from "../../link/operations.ts";
 import { memberNamed, outsideBases, ownMembers, textOfOption } from "./classes.ts";
 import { modelOfClass } from "./models.ts";
 import { urlOfRegex } from "./patterns.ts";
@@ -50,6 +51,18 @@ const methodsIn = (cx: Linker, list: Term | undefined): string[] => {
   return methods.length > 0 ? methods : ["GET"];
 };
 
+/** The action for each method, in `ViewSet.as_view({"get": "list"})`. */
+function boundActions(cx: Linker, given: Term | undefined, depth: number = 0): [verb: string, action: string][] {
+  return (depth < MOST_WRAPPERS ? sourcesOf(cx, given) : []).filter(isCall).flatMap((call) => {
+    const table = argumentOf(call, 0, "actions");
+    if (calledName(call) !== "as_view") return boundActions(cx, table, depth + 1);
+    return VERBS.flatMap((verb): [string, string][] => {
+      const entry = table && entryOf(cx, table.expr.kind === "named" ? table.expr.value : table.expr, verb);
+      return entry ? [[verb, textOf(cx, beside(call, entry)) ?? ""]] : [];
+    });
+  });
+}
+
 /** A method that the class writes itself is a handler. For all that it inherits, the class is. */
 export function addView(w: Wiring, router: Router, url: string, given: Term | undefined, name?: string): void {
   const { cx } = w;
@@ -60,6 +73,12 @@ export function addView(w: Wiring, router: Router, url: string, given: Term | un
     const methods = apiView ? methodsIn(cx, argumentOf(apiView, 0, "http_method_names")) : ["ANY"];
     return w.route(router, { methods, url, handler: view, name });
   }
+  const actions = boundActions(cx, given);
+  for (const [verb, action] of actions) {
+    const method = memberNamed(cx, view, action);
+    w.route(router, { methods: [verb], url, handler: method?.parent === view ? method : view, name });
+  }
+  if (actions.length > 0) return;
   const verbs = VERBS.flatMap((verb) => memberNamed(cx, view, verb) ?? []);
   const own = verbs.filter((method) => method.parent === view && isFunction(method));
   for (const handler of own) w.route(router, { methods: [handler.name], url, handler, name });
@@ -118,7 +137,17 @@ function actionsOf(cx: Linker, viewSet: Decl): Action[] {
       };
     }),
   );
-  return [...standard, ...extra];
+  // `@password.mapping.delete` gives the URL of an action another method.
+  const mapped = ownMembers(cx, viewSet).flatMap((method) =>
+    method.decorators.flatMap((verb): Action[] => {
+      if (verb.kind !== "member" || verb.object.kind !== "member" || verb.object.name !== "mapping") return [];
+      const named = symbolOf(lookUp(cx, verb.object.object));
+      return extra
+        .filter((action) => action.method === named)
+        .map((action) => ({ ...action, methods: [verb.name], method }));
+    }),
+  );
+  return [...standard, ...extra, ...mapped];
 }
 
 /** `router.register("books", BookViewSet)`. A `DefaultRouter` serves each URL once more with a format, as `books.json`. */
