@@ -4,7 +4,6 @@ import { defineQuery } from "../core/define.ts";
 import { nodeOf } from "../core/diagram.ts";
 import type { Graph } from "../core/graph.ts";
 import { idsIn } from "../core/items.ts";
-import { titleOf } from "../core/routes.ts";
 import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
@@ -19,7 +18,7 @@ import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { blindSpotsOfRisk, churnFinding, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
-import { routesThrough, servingFinding } from "./served.ts";
+import { routesBlock, routesThrough, servingFinding } from "./served.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
@@ -122,10 +121,7 @@ export const impact = defineQuery({
     { title: "Possible callers", rows: neighbourRows(answer.possible_callers) },
     { title: "Overrides and subtypes", rows: answer.overrides.map(relativeRow) },
     { title: "Other uses", rows: neighbourRows(answer.uses) },
-    {
-      title: "Routes",
-      rows: answer.routes.map((route) => ({ route: titleOf(route), relation: route.relation, at: place(route) })),
-    },
+    routesBlock(answer.routes),
     mentionBlock(answer),
     { title: "Importers", rows: answer.importers.map((importer) => ({ at: place(importer) })) },
     { title: "Modules", rows: answer.modules.map(({ name, dependents }) => ({ module: name, dependents })) },

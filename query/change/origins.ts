@@ -1,10 +1,11 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { membersOf } from "../code/members.ts";
 import type { Graph } from "../core/graph.ts";
-import { isTypeId, symbolsByPath } from "../core/symbols.ts";
+import { isTypeId, symbolsById, symbolsByPath } from "../core/symbols.ts";
 import { pathsOf, type Target } from "../core/target.ts";
 import { lineageOf, type Revision } from "../history/lineage.ts";
 import { hasCommits } from "../history/subject.ts";
+import { codeDeclaredIn } from "../unseen/declared.ts";
 import { filesChangedIn, type CoChange } from "./co-change.ts";
 import { loadDependencies } from "./dependencies.ts";
 
@@ -14,7 +15,7 @@ export interface Origins {
   readonly paths: string[];
   /** The paths, if the target is those files as wholes. */
   readonly wholeFiles: string[];
-  /** A type or namespace with its members, another symbol alone, or all symbols of the files. */
+  /** A type or namespace with its members, another symbol alone, or all symbols of the files or behind what they declare. */
   readonly symbols: SymbolRow[];
   /** Empty without history. */
   readonly revisions: Revision[];
@@ -23,6 +24,8 @@ export interface Origins {
 }
 
 async function symbolsOf(graph: Graph, target: Target, paths: readonly string[]): Promise<SymbolRow[]> {
+  if (target.type === "file" && target.file.kind !== "code")
+    return graph.lookup(symbolsById, await codeDeclaredIn(graph, target.file.path));
   if (target.type !== "symbol") return graph.lookup(symbolsByPath, paths);
   const { symbol } = target;
   return isTypeId(symbol.id) || symbol.kind === "namespace" ? [symbol, ...(await membersOf(graph, symbol))] : [symbol];

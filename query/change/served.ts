@@ -1,9 +1,11 @@
 /** The routes whose answers a change can alter. */
 import { RUN_BY_ROUTES } from "../../schema/tables/dependencies.ts";
 import type { RouteRow } from "../../schema/tables/frameworks.ts";
+import type { Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { allRoutes, titleOf } from "../core/routes.ts";
 import { rawSql } from "../core/sql.ts";
+import { place } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { isReached, reachFrom } from "./reach.ts";
@@ -37,6 +39,11 @@ export async function routesThrough(graph: Graph, ids: readonly string[]): Promi
     .sort((a, b) => nearest.get(a.id)!.cost - nearest.get(b.id)!.cost)
     .map(({ id, method, url, path, line }) => ({ method, url, path, line, relation: nearest.get(id)!.relation }));
 }
+
+export const routesBlock = (routes: readonly ServedRoute[]): Block => ({
+  title: "Routes",
+  rows: routes.map((route) => ({ route: titleOf(route), relation: route.relation, at: place(route) })),
+});
 
 /** The clients of a route may be anywhere, so the code that serves it is public, whatever it exports. */
 export function servingFinding(routes: readonly ServedRoute[]): Finding | undefined {

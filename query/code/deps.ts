@@ -80,7 +80,7 @@ export const deps = defineQuery({
       dependents,
       dependencies: direction === "up" ? [] : across(imports),
       external: direction === "up" ? [] : external,
-      // The modules that both import it and are imported by it, however indirectly.
+      // The modules that both import it and are imported by it as they load, however indirectly.
       cycles: cycle.size > 0 ? [{ size: cycle.size + 1, modules: names }] : [],
     };
   },

@@ -10,6 +10,8 @@ interface ModuleLink {
   readonly to: string;
   /** The number of imported names. */
   readonly count: number;
+  /** Whether any is imported as the module loads, and not for its type alone or inside a function. */
+  readonly loads: boolean;
 }
 
 /** The links that leave each module. */
@@ -25,7 +27,8 @@ export async function moduleGraph(graph: Graph): Promise<ModuleGraph> {
   const [modules, links] = await Promise.all([
     graph.rows<NamedModule>(sql`SELECT id, name, path FROM modules`),
     graph.rows<ModuleLink>(sql`
-      SELECT importer.module_id AS "from", coalesce(imported.module_id, i.target_id) AS "to", count(*) AS count
+      SELECT importer.module_id AS "from", coalesce(imported.module_id, i.target_id) AS "to", count(*) AS count,
+             bool_or(NOT is_type_only AND NOT is_deferred) AS loads
       FROM imports i
       JOIN files importer USING (path)
       LEFT JOIN files imported ON imported.path = i.target_path
@@ -33,7 +36,7 @@ export async function moduleGraph(graph: Graph): Promise<ModuleGraph> {
       GROUP BY ALL
       ORDER BY ALL`),
   ]);
-  const reversed = links.map(({ from, to, count }) => ({ from: to, to: from, count }));
+  const reversed = links.map((link) => ({ ...link, from: link.to, to: link.from }));
   return {
     modules: new Map(modules.map((module) => [module.id, module])),
     imports: groupBy(links, ({ from }) => from),
@@ -43,11 +46,11 @@ export async function moduleGraph(graph: Graph): Promise<ModuleGraph> {
 
 function reachable(start: Iterable<string>, links: Links): Set<string> {
   const found = new Set(start);
-  for (const id of found) for (const { to } of links.get(id) ?? []) found.add(to);
+  for (const id of found) for (const { to, loads } of links.get(id) ?? []) if (loads) found.add(to);
   return found;
 }
 
-/** The modules outside the group that both import it and are imported by it, however indirectly. */
+/** The modules outside the group that both import it and are imported by it as they load, however indirectly. */
 export function inCycleWith({ imports, importers }: ModuleGraph, group: ReadonlySet<string>): string[] {
   const above = reachable(group, importers);
   return [...reachable(group, imports)].filter((id) => above.has(id) && !group.has(id));

@@ -84,7 +84,10 @@ export const refs = defineQuery({
       found
         .filter(({ is_possible }) => is_possible === possible)
         .map(({ is_possible: _, inferred, ...reference }) => (inferred ? { ...reference, inferred } : reference));
-    const mentions = await findMentions(graph, [symbol]);
+    const listed = new Set(found.map(place));
+    const mentions = (await findMentions(graph, [symbol])).filter(
+      (each) => !(each.isDeclaration && listed.has(place(each))),
+    );
     const definition: Reference = { path: symbol.path, line: symbol.line, kind: "definition", within: null };
     return {
       symbol: brief(symbol),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { originsOf } from "../change/origins.ts";
+import { routesBlock, routesThrough } from "../change/served.ts";
 import { findTests, testRow } from "../change/tests.ts";
 import { readSource } from "../core/content-source.ts";
 import { possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
@@ -8,6 +9,8 @@ import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { hasData, requireData } from "../core/needs.ts";
+import { titleOf } from "../core/routes.ts";
+import { idsIn } from "../core/items.ts";
 import { excerpt } from "../core/source.ts";
 import { brief, filesByPath, place, symbolRow, type BriefSymbol } from "../core/symbols.ts";
 import { describeTarget, resolveTarget, type Target } from "../core/target.ts";
@@ -82,7 +85,7 @@ export const context = defineQuery({
   command: "context",
   tool: "get_context",
   description:
-    "Gives the code of a symbol or file with what surrounds it: callers, callees, tests, documents and history, ranked to fit a token budget. Use before changing or explaining it.",
+    "Gives the code of a symbol or file with what surrounds it: routes, callers, callees, tests, documents and history, ranked to fit a token budget. Use before changing or explaining it.",
   input: z.object({
     target: anyTarget,
     scope: z.enum(SCOPES).default("all").describe("What to give besides the code."),
@@ -97,20 +100,24 @@ export const context = defineQuery({
     const symbol = target.type === "symbol" ? target.symbol : undefined;
     const wants = (part: Part): boolean => (scope === "all" || scope === part) && !unavailable.includes(part);
 
-    const [source, parts, callers, possible, callees, uses, tests, docs, history] = await Promise.all([
+    const found = wants("callers") || wants("tests") ? originsOf(graph, target) : undefined;
+    const [origins, source, parts, routes, callers, possible, callees, uses, tests, docs, history] = await Promise.all([
+      found,
       linesOfTarget(graph, target),
       scope === "all" ? partsOf(graph, target) : [],
+      wants("callers") ? found!.then(({ symbols }) => routesThrough(graph, idsIn(symbols))) : [],
       wants("callers") ? callsAround(graph, target, "callers", depth) : undefined,
       wants("callers") && symbol ? possibleCallersOf(graph, [symbol]) : [],
       wants("callees") ? callsAround(graph, target, "callees", depth) : undefined,
       wants("callees") && symbol ? usedBy(graph, symbol) : [],
-      wants("tests") ? findTests(graph, await originsOf(graph, target)) : undefined,
+      wants("tests") ? found!.then((origins) => findTests(graph, origins)) : undefined,
       wants("docs") ? sectionsAbout(graph, target) : undefined,
       wants("history") ? commitsOf(graph, target) : undefined,
     ]);
     const uncalled = uses.filter(({ id }) => !callees?.some((callee) => callee.id === id));
     const unproven = possible.map(({ sites, ...caller }) => caller);
     const lists = {
+      routes: ifAny(ranked(routes, 1.5, titleOf)),
       callers: callers && symbols(callers, 4),
       callees: callees && symbols(callees, 3),
       uses: ifAny(symbols(uncalled, 1.5)),
@@ -121,9 +128,8 @@ export const context = defineQuery({
     };
 
     const isUnused = callers?.length === 0 || tests?.total === 0;
-    const origins = isUnused && (await originsOf(graph, target));
     const through = origins && tests?.total === 0 ? await waysTo(graph, origins.symbols) : [];
-    const question = origins && { symbols: origins.symbols, paths: origins.wholeFiles, through };
+    const question = isUnused && origins && { symbols: origins.symbols, paths: origins.wholeFiles, through };
     const bytes = bytesFor(input.max_tokens);
     const head = {
       target: { ...describeTarget(target), ...(symbol && { signature: excerpt(symbol.signature) }) },
@@ -145,6 +151,7 @@ export const context = defineQuery({
     `${answer.target.kind} ${answer.target.name} in ${answer.target.path}`,
     answer.code && showCode(answer.code),
     { title: "Members", rows: callRows(answer.members) },
+    routesBlock(answer.routes ?? []),
     { title: "Callers", rows: callRows(answer.callers) },
     { title: "Possible callers", rows: callRows(answer.possible_callers) },
     { title: "Callees", rows: callRows(answer.callees) },

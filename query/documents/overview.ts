@@ -70,6 +70,29 @@ const entryPoints = (graph: Graph, scope: string): Promise<{ path: string; line:
     -- The kinds take turns, or a folder of scripts would hide the root of the library.
     ORDER BY ${IS_ASIDE}, rank() OVER (PARTITION BY reason ORDER BY ${IS_ASIDE}, ${DEPTH}, path), ${DEPTH}, path`);
 
+type RouteGroup = {
+  /** What all of their URLs begin with. */
+  prefix: string;
+  framework: string;
+  routes: number;
+  /** The file of their handlers. */
+  path: string;
+};
+
+/** An application has hundreds of routes, so those whose handlers share a file take one row. */
+async function routeGroups(graph: Graph, scope: string): Promise<RouteGroup[]> {
+  const groups = await graph.rows<Omit<RouteGroup, "prefix"> & { urls: string[] }>(sql`
+    SELECT framework, count(*) AS routes, path, list(DISTINCT url) AS urls
+    FROM (SELECT url, framework, coalesce(s.path, r.path) AS path FROM routes r LEFT JOIN symbols s ON s.id = handler_id)
+    WHERE ${atOrBelow(scope)}
+    GROUP BY framework, path ORDER BY ${IS_ASIDE}, routes DESC, path, framework`);
+  return groups.map(({ urls, ...group }) => {
+    const [first, ...others] = urls.map((url) => url.split("/"));
+    const parting = first!.findIndex((segment, at) => others.some((other) => other[at] !== segment));
+    return { prefix: first!.slice(0, parting < 0 ? undefined : parting).join("/") || "/", ...group };
+  });
+}
+
 /** The top README, then the documents that explain a design, then those that others link to or that name much code. */
 const mainDocuments = (graph: Graph, scope: string): Promise<{ path: string; title: string; summary: string }[]> =>
   graph.rows(sql`
@@ -93,14 +116,15 @@ export const overview = defineQuery({
   command: "overview",
   tool: "get_overview",
   description:
-    "Maps the project or a folder: languages, folders, entry points, the most used modules and symbols, and the main documents. Use first in unfamiliar code.",
+    "Maps the project or a folder: languages, folders, entry points, routes, the most used modules and symbols, and the main documents. Use first in unfamiliar code.",
   input: z.object({ scope: scopeInput, max_tokens: maxTokens }),
   run: async (graph, input) => {
     const scope = await resolveScope(graph, input.scope);
-    const [languages, files, entries, modules, symbols, documents] = await Promise.all([
+    const [languages, files, entries, routes, modules, symbols, documents] = await Promise.all([
       languagesOf(graph, scope),
       graph.rows<Sized>(sql`SELECT path, lines FROM (${shownFiles(scope)}) ORDER BY path`),
       entryPoints(graph, scope),
+      routeGroups(graph, scope),
       centralModules(graph, scope),
       centralSymbols(graph, scope),
       mainDocuments(graph, scope),
@@ -111,6 +135,7 @@ export const overview = defineQuery({
         languages: ranked(languages, 8, ({ language }) => language),
         folders: ranked(mainFolders(files), 4, ({ path }) => path),
         entry_points: ranked(entries, 1.5, ({ path }) => path),
+        routes: routes.length > 0 ? ranked(routes, 2.5, ({ path }) => path) : undefined,
         modules: ranked(modules, 3, ({ name }) => name),
         symbols: ranked(symbols, 4, ({ qualified_name }) => qualified_name),
         documents: ranked(documents, 1.2, ({ path }) => path),
@@ -118,10 +143,20 @@ export const overview = defineQuery({
       bytesFor(input.max_tokens),
     );
   },
-  show: ({ languages = [], folders = [], entry_points = [], modules = [], symbols = [], documents = [], omitted }) => [
+  show: ({
+    languages = [],
+    folders = [],
+    entry_points = [],
+    routes = [],
+    modules = [],
+    symbols = [],
+    documents = [],
+    omitted,
+  }) => [
     { rows: languages, empty: "No code." },
     { title: "Folders", rows: folders },
     { title: "Entry points", rows: entry_points.map((entry) => ({ at: place(entry), reason: entry.reason })) },
+    { title: "Routes", rows: routes },
     { title: "Most used modules", rows: modules },
     {
       title: "Central symbols",

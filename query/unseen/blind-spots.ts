@@ -13,6 +13,7 @@ import { sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
 import { concernedEdits, countIgnoredHolders } from "./checkout.ts";
+import { declaredInText } from "./declared.ts";
 import { findMentions, type Weighed } from "./mentions.ts";
 import { MOST_NAMED_FILES, findNamedFiles } from "./named-files.ts";
 import { soughtAs, type Sought } from "./sought.ts";
@@ -60,7 +61,7 @@ async function ofGeneration(graph: Graph): Promise<Spot[]> {
     graph.manifest.status === "partial" && "Some files or stages failed to index; `brain info` names them.",
     about(
       await graph.memo(brokenManifests),
-      (files) => `Imports may be lost, since a manifest cannot be read: ${files}; \`brain info\` says why.`,
+      (files) => `Imports or routes may be lost, since a manifest cannot be read: ${files}; \`brain info\` says why.`,
     ),
   ];
 }
@@ -72,13 +73,22 @@ async function ofText(graph: Graph, { symbols = [], paths = [], mentions, throug
     graph.lookup(filesByPath, paths),
   ]);
   const unparsed = files.filter(({ kind, module_id }) => kind !== "document" && module_id === null);
-  const likely = own.filter(({ is_likely }) => is_likely);
+  const declared = unparsed.length > 0 ? await graph.memo(declaredInText) : undefined;
+  const unparsedPaths = (isRead: boolean): string[] =>
+    pathsIn(unparsed).filter((path) => declared!.has(path) === isRead);
+  const likely = own.filter(({ is_likely, isDeclaration }) => is_likely && !isDeclaration);
   const inText = pathsIn(likely.filter(({ origin }) => origin !== "string"));
   // A test that names what it patches or checks is no way by which the program runs it.
   const inStrings = pathsIn(likely.filter(({ origin, isTest }) => origin === "string" && !isTest));
-  const indirect = further.filter(({ isUse, hasOwner, isDistinctive }) => isUse && (hasOwner || isDistinctive));
+  const indirect = further.filter(
+    ({ isUse, hasOwner, isDistinctive, isDeclaration }) => isUse && !isDeclaration && (hasOwner || isDistinctive),
+  );
   return [
-    about(pathsIn(unparsed), (files) => `No parser reads ${files}, so neither its uses nor its users are known.`),
+    about(unparsedPaths(false), (files) => `No parser reads ${files}, so neither its uses nor its users are known.`),
+    about(
+      unparsedPaths(true),
+      (files) => `Only the rpcs or statements of ${files} are read, and not the types that they use.`,
+    ),
     about(
       paths.length > MOST_NAMED_FILES ? [...paths] : [],
       () => `Scripts and templates were not searched for the names of these ${paths.length} files; ask about fewer.`,

@@ -10,6 +10,7 @@ import { excerpt, linesOf } from "../core/source.ts";
 import { isOneOf, sql } from "../core/sql.ts";
 import { place, testFilesAmong } from "../core/symbols.ts";
 import { previewLines } from "../search/preview.ts";
+import { declaredInText } from "./declared.ts";
 import { anyWord, asProperty, contextOf, receiversOf, soughtAs, type Sought } from "./sought.ts";
 
 export interface Mention extends Pick<TextWordRow, "path" | "origin"> {
@@ -24,6 +25,8 @@ export interface Mention extends Pick<TextWordRow, "path" | "origin"> {
 export interface Weighed extends Mention {
   readonly isTest: boolean;
   readonly isDistinctive: boolean;
+  /** Whether a framework reads it as a declaration, so that the graph knows what it means. */
+  readonly isDeclaration?: boolean;
 }
 
 export interface Found extends Weighed {
@@ -70,6 +73,19 @@ async function provenLines(graph: Graph, found: readonly Found[]): Promise<Set<s
     SELECT concat_ws(':', path, line, target_id) FROM refs
     WHERE ${isOneOf("path", pathsIn(strings))} AND ${isOneOf("target_id", idsIn(symbols))}`);
   return new Set(lines);
+}
+
+/** Marks the declarations, and leaves out those of another symbol of the same name. */
+async function withDeclarations(graph: Graph, found: readonly Found[]): Promise<Found[]> {
+  if (found.length === 0) return [];
+  const declared = await graph.memo(declaredInText);
+  return found.flatMap((mention) => {
+    const { path, line, name, sought } = mention;
+    const here = declared.get(path)?.filter((each) => each.name === name && (each.line ?? line) === line) ?? [];
+    if (here.length === 0) return [mention];
+    const isOwn = here.some(({ target_id }) => target_id === null || target_id === sought.symbol.id);
+    return isOwn ? [{ ...mention, isDeclaration: true }] : [];
+  });
 }
 
 async function occurrences(graph: Graph, sought: readonly Sought[], origins: readonly WordOrigin[]): Promise<Found[]> {
@@ -136,7 +152,7 @@ export async function findMentions(
   origins: readonly WordOrigin[] = ORIGINS,
 ): Promise<Found[]> {
   const spellings = soughtAs(symbols).flatMap((one) => [one, ...asProperty(one)]);
-  const found = await occurrences(graph, spellings, origins);
+  const found = await withDeclarations(graph, await occurrences(graph, spellings, origins));
   const proven = await provenLines(graph, found);
   const ranked = found
     .filter(({ path, line, sought }) => !proven.has(`${path}:${line}:${sought.symbol.id}`))

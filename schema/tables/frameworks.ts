@@ -141,18 +141,20 @@ export const requests = defineTable({
 
 export const entryPoints = defineView({
   name: "entry_points",
-  doc: "What is run from outside the project's code: by a user, a framework or a tool.",
+  doc: "What is run from outside the project's code: by a user, a framework or a tool. One row for each symbol and reason.",
   columns: {
     symbol_id: text("The symbol, or a module that is run as a whole."),
     reason: text("Why, in a few words."),
-    path: text("The file that says so."),
+    path: text("The first file that says so."),
     line: integer("Its line."),
   },
   sql: `
-    SELECT target_id AS symbol_id, if(kind = 'entry', name, framework || ' middleware') AS reason, path, line
-    FROM wiring WHERE kind = 'entry' OR (kind = 'middleware' AND NOT is_guess AND NOT starts_with(target_id, 'mod_'))
-    UNION SELECT handler_id, concat_ws(' ', 'handles', method, url), path, line FROM routes WHERE handler_id IS NOT NULL
-    UNION SELECT id, 'starts a program', path, line FROM symbols WHERE is_entry_point`,
+    FROM (
+      SELECT target_id AS symbol_id, if(kind = 'entry', name, framework || ' middleware') AS reason, path, line
+      FROM wiring WHERE kind = 'entry' OR (kind = 'middleware' AND NOT is_guess AND NOT starts_with(target_id, 'mod_'))
+      UNION ALL SELECT handler_id, concat_ws(' ', 'handles', method, url), path, line FROM routes WHERE handler_id IS NOT NULL
+      UNION ALL SELECT id, 'starts a program', path, line FROM symbols WHERE is_entry_point
+    ) QUALIFY row_number() OVER (PARTITION BY symbol_id, reason ORDER BY path, line) = 1`,
 });
 
 export const applicationFiles = defineTable({

@@ -1,6 +1,7 @@
 // What the queries make of routes and requests, whichever framework they come from.
 import { beforeAll, describe, expect, test } from "vitest";
 import { openProject } from "../support/ask.ts";
+import { indexed } from "../support/frameworks.ts";
 import { filesOf } from "../support/link.ts";
 import { newProject, refresh, run } from "../support/pipeline.ts";
 import { commit, writeTree } from "../support/project.ts";
@@ -74,6 +75,16 @@ describe("a published application", () => {
     expect((await ask("routes", { pattern: "orders" })).note).toBe("None of the 3 known routes matches.");
   });
 
+  test("overview and context name the routes", async () => {
+    expect((await ask("overview")).routes).toEqual([
+      { prefix: "/api/carts", framework: "express", routes: 3, path: "carts.js" },
+    ]);
+    expect((await ask("overview", { scope: "test" })).routes).toBeUndefined();
+    expect((await ask("context", { target: "load" })).routes).toMatchObject([
+      { method: "GET", url: "/api/carts/{id}", relation: "runs it" },
+    ]);
+  });
+
   test("a route is a target, however its parameters are written", async () => {
     for (const target of ["GET /api/carts/{id}", "get /api/carts/:key", "GET /api/carts/7?full=1"])
       expect((await ask("calls", { target })).symbol.name).toBe("showCart");
@@ -134,3 +145,24 @@ test.each([false, true])(
     expect(harmless.api_changes).toEqual([]);
   },
 );
+
+test("the rows of a table and a script that is handed on are used, and a cycle needs imports that run", async () => {
+  const { ask, sql } = await indexed(`
+    //- serve.js
+    module.exports = (app) => { for (const row of require("./rows")) app.use(row.answer); };
+    //- rows.js
+    module.exports = [{ answer() {} }, { answer() {} }, { answer: () => {} }];
+    function idle() {}
+    //- options.js
+    module.exports = { before: require("./serve.js") };
+    //- a.ts
+    import { b } from "./b";
+    export type A = typeof b;
+    b();
+    //- b.ts
+    import type { A } from "./a";
+    export function b(a?: A) {}
+  `);
+  expect(await sql("SELECT qualified_name FROM unused_symbols")).toEqual([["idle"]]);
+  expect(await ask("deps", { target: "a.ts" })).toMatchObject({ dependents: [{ path: "b.ts" }], cycles: [] });
+});

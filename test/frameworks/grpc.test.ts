@@ -503,6 +503,10 @@ test("a project's rpcs are routes, select tests, and follow edits", async () => 
   const both = ["front/main_test.go", "test_server.py"];
   expect(paths(await ask("tests", { target: "Carts.GetItem" }))).toEqual(both);
   expect(paths(await ask("tests", { target: "api/cart.proto" }))).toEqual(both);
+  expect((await ask("refs", { name: "Carts.GetItem" })).blind_spots).toBeUndefined();
+  const impact = await ask("impact", { target: "front/proto/cart.proto" });
+  expect(impact.callers.map(({ name }) => name)).toContain("show");
+  expect(JSON.stringify(impact)).toContain("Only the rpcs or statements of 1 file");
   for (const changed of ["api/cart.proto", "front/proto/cart.proto", "api/types/key.proto"])
     expect(paths(await ask("recommend-tests", { files: [changed] }))).toEqual(both);
   expect(await sql("SELECT count(DISTINCT path)::INT FROM chunks WHERE path LIKE '%.proto'")).toEqual([[3]]);

@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { indexed, wired } from "../support/frameworks.ts";
 
@@ -250,12 +250,18 @@ test("what reflection calls is not unused, and the rest is", async () => {
   `);
   const unused = await sql("SELECT qualified_name FROM unused_symbols ORDER BY 1");
   expect(unused.flat()).toEqual(["Idle", "Idle.getSize", "Pet.feed", "Pets.count", "Valid.least"]);
+  expect(await sql("SELECT symbol_id FROM entry_points GROUP BY symbol_id, reason HAVING count(*) > 1")).toEqual([]);
 });
 
 test("a change to a script, a template or a mapper's XML selects the tests that run it", async () => {
   const { ask, project } = await indexed(`
     //- pom.xml
     <project>spring-boot mybatis</project>
+    //- src/main/resources/dao/VetMapper.xml
+    <mapper namespace="shop.VetMapper"><select id="count">SELECT 2</select></mapper>
+    //- src/main/java/shop/VetMapper.java
+    package shop;
+    public interface VetMapper { int count(); }
     //- src/main/resources/application.properties
     spring.sql.init.schema-locations=classpath*:db/\${database}/schema.sql
     spring.datasource.password=hunter2hunter2
@@ -298,7 +304,11 @@ test("a change to a script, a template or a mapper's XML selects the tests that 
   expect(await chosen("db/migration/V1.sql")).toEqual(["StartTest"]);
   expect(await chosen("templates/fragments/layout.html")).toEqual(["PageTest"]);
   expect(await chosen("dao/PetMapper.xml")).toEqual(["CountTest"]);
-  const { results } = await ask("refs", { name: "PetMapper.count" });
+  const { callers } = await ask("impact", { target: "src/main/resources/dao/PetMapper.xml" });
+  expect(callers.map(({ name }) => name)).toEqual(["counts"]);
+  const { results, mentions } = await ask("refs", { name: "PetMapper.count" });
+  expect(mentions.map(({ path, line }) => `${basename(path)}:${line}`)).toEqual(["PetMapper.xml:2"]);
+  expect((await ask("refs", { name: "VetMapper" })).blind_spots).toBeUndefined();
   expect(results).toContainEqual(expect.objectContaining({ path: "src/main/resources/dao/PetMapper.xml", line: 3 }));
 
   const stored = readdirSync(project.stateDir, { recursive: true, withFileTypes: true }).filter((entry) =>

@@ -17,6 +17,7 @@ function statements(type: Decl, w: Wiring): void {
     if (mapper?.[2] !== qualifiedName(type)) continue;
     exposeProperties(w, typesOf(w.cx, allMethods(w.cx, type)), "a property that MyBatis reads or fills");
     const lines = new Lines(text);
+    w.loads(type, path, lines.lineAt(mapper.index));
     for (const tag of tags)
       for (const method of index.members(type, tag[2]!)) w.loads(method, path, lines.lineAt(tag.index));
   }
