@@ -47,8 +47,8 @@ function setLinksAside(folder: string): void {
   }
 }
 
-/** After this, `cacheFolder` exists and holds no link, so stages may use it freely. Needs the writer's lock. */
-export function claimCache(project: Project): void {
+/** Makes `cacheFolder`, and gives it. Needs the writer's lock. */
+export function makeCacheFolder(project: Project): string {
   const tag = join(cacheRoot(project.stateDir), TAG_FILE);
   mkdirSync(dirname(tag), { recursive: true, mode: PRIVATE_FOLDER });
   if (!entryAt(tag)?.isFile()) {
@@ -61,5 +61,8 @@ export function claimCache(project: Project): void {
     adopt(project, folder);
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   }
-  setLinksAside(folder);
+  return folder;
 }
+
+/** After this, `cacheFolder` exists and holds no link, so stages may use it freely. Needs the writer's lock. */
+export const claimCache = (project: Project): void => setLinksAside(makeCacheFolder(project));

@@ -1,18 +1,8 @@
 import { basename, dirname } from "node:path";
-import { closest, distance } from "fastest-levenshtein";
-import { LineCounter, isMap, isNode, isScalar, parseDocument, visit, type Document } from "yaml";
-import { BrainError, messageOf } from "../schema/errors.ts";
+import { isMap, isScalar } from "yaml";
 import { DEFAULT_CONFIG } from "./config-defaults.ts";
 import { configSchema, type Config } from "./config-schema.ts";
-
-type Path = readonly PropertyKey[];
-
-/** A parsed file, with the means to name a place in it. */
-interface Source {
-  readonly file: string;
-  readonly document: Document;
-  readonly lines: LineCounter;
-}
+import { invalid, keyName, parseYaml, place, unknownKey, valuesOf, type Path } from "./yaml-file.ts";
 
 /** Other spellings of values: bot-brain's, and those of YAML 1.1, in which its file is written. */
 const SYNONYMS: Readonly<Record<string, ReadonlyMap<unknown, string>>> = {
@@ -23,45 +13,6 @@ const SYNONYMS: Readonly<Record<string, ReadonlyMap<unknown, string>>> = {
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-const invalid = (message: string): BrainError => new BrainError("CONFIG_INVALID", message);
-
-const keyName = (path: Path): string => path.filter((step) => typeof step === "string").join(".");
-
-function parse(file: string, text: string): Source {
-  const lines = new LineCounter();
-  // Text pasted from a web page has no-break spaces, which YAML takes for letters.
-  const document = parseDocument(text.replaceAll("\u00a0", " "), {
-    lineCounter: lines,
-    prettyErrors: false,
-    merge: true,
-  });
-  const [error] = document.errors;
-  // An unquoted `*.py` is an alias to YAML, and the commonest slip in a list of patterns.
-  visit(document, {
-    Alias(_, alias) {
-      if (alias.resolve(document)) return;
-      const { line } = lines.linePos(alias.range![0]);
-      throw invalid(`${file}:${line}: YAML needs quotes here: write "*${alias.source}".`);
-    },
-  });
-  if (error) {
-    throw invalid(`${file}:${lines.linePos(error.pos[0]).line}: not valid YAML (${error.message}): correct the line.`);
-  }
-  return { file, document, lines };
-}
-
-/** `file:line` of a key or list item, or of the nearest one around it. */
-function place(source: Source, path: Path): string {
-  if (path.length === 0) return `${source.file}:1`;
-  const parent = source.document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : source.document.getIn(path, true);
-  return isNode(node) && node.range
-    ? `${source.file}:${source.lines.linePos(node.range[0]).line}`
-    : place(source, path.slice(0, -1));
-}
 
 /** Reads a value as its writer plainly meant it: `yes` for true, one pattern for a list of one, 2024 as a name. */
 function asMeant(value: unknown, standard: unknown, key: string): unknown {
@@ -93,21 +44,6 @@ function overlay(
   return Object.fromEntries(known.map((key) => [key, overlay(standard[key], value[key], [...path, key], onUnknown)]));
 }
 
-function unknownKey(source: Source, path: Path, known: string[]): BrainError {
-  const key = String(path.at(-1));
-  const near = closest(key, known);
-  const advice = distance(key.toLowerCase(), near) <= 2 ? `write ${near}` : `use one of ${known.join(", ")}`;
-  return invalid(`${place(source, path)}: unknown key ${keyName(path)}: ${advice}.`);
-}
-
-function valuesOf({ file, document }: Source): unknown {
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw invalid(`${file}: not valid YAML (${messageOf(error)}): write the values out without aliases.`);
-  }
-}
-
 export interface ParsedConfig {
   readonly config: Config;
   readonly notes: readonly string[];
@@ -117,7 +53,7 @@ export interface ParsedConfig {
 
 /** The file's values, over those of `base`. */
 export function parseConfig(file: string, text: string, base: Config = DEFAULT_CONFIG): ParsedConfig {
-  const source = parse(file, text);
+  const source = parseYaml(file, text);
   const foreign = basename(dirname(file)) === ".botbrain";
   const notes: string[] = [];
   const merged = overlay(base, valuesOf(source), [], (path, known) => {
@@ -136,7 +72,7 @@ export function parseConfig(file: string, text: string, base: Config = DEFAULT_C
 /** The file's text with one key set, and its comments and other keys as they were. */
 export function withKey(file: string, text: string, key: string, value: unknown): string {
   parseConfig(file, text);
-  const { document } = parse(file, text);
+  const { document } = parseYaml(file, text);
   const path = key.split(".");
   for (let depth = 0; depth < path.length; depth++) {
     const section = path.slice(0, depth);

@@ -21,6 +21,8 @@ export interface GitOptions {
   readonly objects?: string;
   /** The repository's `filters`, which saves asking git for them. */
   readonly filters?: readonly string[];
+  /** Variables that replace the usual ones, which allow no transport. */
+  readonly variables?: NodeJS.ProcessEnv;
   /** Receives what git wrote to stderr, if it succeeded all the same. */
   readonly onWarnings?: (text: string) => void;
 }
@@ -162,11 +164,11 @@ function refusalOf(cwd: string, complaint: string): BrainError | undefined {
 export async function* gitStream(
   cwd: string,
   args: readonly string[],
-  { input, signal, objects, filters, onWarnings }: GitOptions = {},
+  { input, signal, objects, filters, variables, onWarnings }: GitOptions = {},
 ): AsyncGenerator<Buffer> {
   const [command = "", ...rest] = args;
   const emptied = mayFilter(command, rest) ? withoutFilters(filters ?? (await filterKeys(cwd))) : [];
-  const env = { ...environment(), ...(objects && alsoReading(objects)) };
+  const env = { ...environment(), ...(objects && alsoReading(objects)), ...variables };
   // `-C` and not `cwd`, because Windows looks for the program in the working folder first.
   const child = spawn(
     "git",

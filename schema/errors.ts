@@ -11,6 +11,8 @@ export type ErrorCode =
   | "PIPELINE_BUSY"
   | "PIPELINE_FAILED"
   | "CONFIG_INVALID"
+  | "STORE_FAILED"
+  | "QUEUE_FAILED"
   | "WIKI_FAILED";
 
 /** A failure that the user can act on. The message is one sentence: the cause, then the next step. */

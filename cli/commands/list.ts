@@ -5,6 +5,7 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ["pipeline", async () => (await import("./pipeline.ts")).pipeline],
   ["build", async () => (await import("./pipeline.ts")).build],
   ["watch", async () => (await import("./watch.ts")).command],
+  ["workspace", async () => (await import("./workspace.ts")).command],
   ["info", async () => (await import("./info.ts")).command],
   ["sql", async () => (await import("./sql.ts")).command],
   ["ui", async () => (await import("./ui.ts")).command],
