@@ -4,13 +4,14 @@ import { once } from "node:events";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { serverCommand } from "./mcp.ts";
+import { commandScript } from "../../project/installation.ts";
 
 const FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"];
 const WAIT_MS = 90_000;
+export const WINDOW = { width: 1400, height: 850 };
 
 const servers = [];
-let launching;
+let launching, tab;
 afterAll(async () => {
   await Promise.all(servers.map(stop));
   await (await launching)?.close();
@@ -22,31 +23,49 @@ export async function stop(server) {
 
 /** Starts `brain ui` on a free port, and gives the address that it prints. */
 export async function startUi(root: string, flags = ["--no-open"], env = {}) {
-  const { command, args } = serverCommand(root, ["ui", ...(flags.includes("--port") ? [] : ["--port", "0"]), ...flags]);
-  const server = spawn(command, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "ignore"] });
+  const args = [commandScript, "--project", root, "ui", "--port", "0", ...flags];
+  const server = spawn(process.execPath, args, {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   servers.push(server);
   const url = String((await once(server.stdout, "data"))[0]).trim();
   return { server, url, origin: new URL(url).origin, token: new URL(url).hash.replace("#token=", "") };
 }
 
-/** Opens a view. The test fails if the page throws, breaks its security policy or asks another host for anything. */
-export async function visit(url: string, path = "/", options = {}) {
+async function newTab(origin: string) {
   const executablePath =
     process.env.BRAIN_BROWSER ?? spawnSync("which", ["chromium"], { encoding: "utf8" }).stdout.trim();
   const browser = await (launching ??= chromium.launch({ executablePath, args: FLAGS }));
-  const context = await browser.newContext({ viewport: { width: 1400, height: 850 }, ...options });
-  context.setDefaultTimeout(WAIT_MS);
-  const page = await context.newPage();
-  const { origin, hash } = new URL(url);
+  const page = await browser.newPage({ viewport: WINDOW, permissions: ["clipboard-read", "clipboard-write"] });
+  page.setDefaultTimeout(WAIT_MS);
   const faults: string[] = [];
   page.on("pageerror", ({ message }) => faults.push(message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin !== origin && faults.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(origin + path + hash);
+  return { origin, page, faults };
+}
+
+/**
+ * Opens a view. The test fails if the page throws, breaks its security policy or asks another host for anything.
+ * Loading a page costs more than most tests, so a server has one tab, which moves from view to view as Back would.
+ */
+export async function visit(url: string, path = "/") {
+  const { origin, hash } = new URL(url);
+  const isOpen = tab?.origin === origin;
+  if (!isOpen) {
+    await tab?.page.close();
+    tab = await newTab(origin);
+  }
+  const { page, faults } = tab;
+  onTestFinished(() => expect(faults.splice(0)).toEqual([]));
+  if (!isOpen) await page.goto(origin + path + hash);
+  else
+    await page.evaluate((address) => {
+      history.pushState(null, "", address);
+      dispatchEvent(new PopStateEvent("popstate"));
+      return new Promise(requestAnimationFrame);
+    }, path);
   return page;
 }
 
@@ -55,10 +74,11 @@ export const until = (read) => expect.poll(read, { timeout: WAIT_MS });
 
 export const textsOf = (locator) => until(() => locator.allTextContents());
 
-/** The serious findings of axe. */
-export async function barriersOn(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+/** The serious findings of axe, by some of its rules or by all. */
+export async function barriersOn(page, runOnly?: string[]) {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+  const options = { resultTypes: ["violations"], ...(runOnly && { runOnly }) };
+  const violations = await page.evaluate(async (given) => (await window.axe.run(given)).violations, options);
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) =>

@@ -1,12 +1,9 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { startUi, stop, textsOf, until, visit } from "../support/browser.ts";
 import { startHttp } from "../support/mcp.ts";
 import { testWith } from "../support/programs.ts";
-import { brain, runBrain, writeTree } from "../support/project.ts";
-import { STORE, committedStore } from "./store.ts";
+import { brain, writeTree } from "../support/project.ts";
+import { STORE } from "./store.ts";
 
 const inBrowser = testWith("chromium");
 
@@ -17,6 +14,7 @@ inBrowser("it says why there is no graph, opens the first one, and follows edits
   const page = await visit(url, "/code?path=long.py&symbol=step5");
   await page.getByRole("heading", { name: "The graph could not be built" }).waitFor();
   await page.getByText("config.yaml").waitFor();
+  expect(page.url()).not.toContain("token");
 
   writeTree({ ".brain/config.yaml": "" }, root);
   await page.locator(".ref.chosen").waitFor();
@@ -27,6 +25,11 @@ inBrowser("it says why there is no graph, opens the first one, and follows edits
   await line.locator(".ref.chosen").waitFor();
   expect((await line.boundingBox()).y).toBeLessThan(500);
   await textsOf(page.getByRole("list", { name: "References" }).locator(".tag")).toEqual(["definition", "call"]);
+
+  await line.locator(".ref.chosen").click();
+  await textsOf(page.locator(".cm-line.named")).toEqual(["def step5(): pass"]);
+  await page.goBack();
+  await textsOf(page.locator(".cm-line.named")).toEqual(["def step210(): step5()"]);
 
   await stop(server);
   await page.getByText("this page goes on from here").waitFor();
@@ -42,56 +45,7 @@ inBrowser("the MCP server offers the same pages, which say what is stale and wha
   await page.keyboard.press("Enter");
   await page.getByRole("alert").getByText("brain pipeline run --profile full").waitFor();
   writeTree({ "shop/cart.py": `# edited\n${STORE["shop/cart.py"]}` }, root);
-  await page.goto(new URL("/code?path=shop/cart.py", url).href);
+  await visit(url, "/code?path=shop/cart.py");
   await page.getByText("# edited").waitFor();
   await page.getByText("changed after the graph was built").waitFor();
-});
-
-inBrowser("a browser is started with a ticket that works once, and the first screen is light", async () => {
-  const bin = writeTree({ "xdg-open": '#!/bin/sh\necho "$1" > "$(dirname "$0")/opened"\n' });
-  chmodSync(join(bin, "xdg-open"), 0o755);
-  const { origin, token } = await startUi(committedStore(), ["--no-watch"], { PATH: `${bin}:${process.env.PATH}` });
-  const opened = () => (existsSync(join(bin, "opened")) ? readFileSync(join(bin, "opened"), "utf8").trim() : "");
-  await until(opened).toContain("#ticket=");
-  expect(opened()).not.toContain(token);
-
-  const page = await visit(opened());
-  await page.locator(".tile").first().waitFor();
-  const scripts = await page.evaluate(() =>
-    performance
-      .getEntriesByType("resource")
-      .map(({ name }) => name)
-      .filter((name) => name.endsWith(".js")),
-  );
-  const sizes = await Promise.all(
-    scripts.map(async (script) => gzipSync(await (await fetch(script)).arrayBuffer()).length),
-  );
-  expect(scripts.length).toBeGreaterThan(1);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
-  const again = await fetch(`${origin}/api/ticket`, { method: "POST", body: opened().split("=")[1] });
-  expect(again.status).toBe(401);
-});
-
-test("answers need the token and this origin, and only the view's own files are served", async () => {
-  const { origin, token } = await startUi(committedStore(), ["--no-open", "--no-watch"]);
-  const authorization = `Bearer ${token}`;
-  const ask = (name, headers, body = '{"name":"tax"}') =>
-    fetch(`${origin}/api/${name}`, { method: "POST", headers, body });
-  expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
-  expect((await (await ask("locate", { authorization })).json()).results).toMatchObject([{ path: "billing/tax.py" }]);
-  const refused = [
-    ask("locate", {}),
-    fetch(`${origin}/api/status`),
-    ask("locate", { authorization, origin: "http://localhost:1" }),
-    ask("locate", { authorization }, "[1"),
-    ask("constructor", { authorization }),
-    fetch(`${origin}/assets/..%2Fbrain.js`),
-  ];
-  expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([401, 401, 403, 400, 404, 404]);
-  const page = await fetch(`${origin}/code?path=billing/tax.py`);
-  expect(page.headers.get("content-security-policy")).toContain("default-src 'none'; script-src 'self';");
-  expect(await page.text()).not.toContain("tax");
-
-  const busy = runBrain(committedStore(), ["ui", "--no-open", "--port", new URL(origin).port]);
-  expect(busy).toMatchObject({ status: 1, stderr: expect.stringContaining("choose another --port") });
 });

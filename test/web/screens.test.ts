@@ -1,35 +1,101 @@
-import { beforeAll, expect } from "vitest";
-import { barriersOn, downloaded, startUi, textsOf, until, visit } from "../support/browser.ts";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { beforeAll, expect, test as plainTest, vi } from "vitest";
+import { SCREENS } from "../../web/protocol.ts";
+import { WINDOW, barriersOn, downloaded, startUi, textsOf, until, visit } from "../support/browser.ts";
 import { testWith } from "../support/programs.ts";
-import { writeTree } from "../support/project.ts";
-import { MARKUP, STORE, committedStore } from "./store.ts";
+import { commit, indexTree, runBrain, writeTree } from "../support/project.ts";
+import { MARKUP, STORE } from "./store.ts";
 
 const test = testWith("chromium");
 const CALLERS = 5000;
 
-let url;
+let url, origin, token, bin;
 beforeAll(async () => {
   const callers = Array.from({ length: CALLERS }, (_, n) => `def user${n}():\n    hub()\n\n\n`).join("");
-  const root = committedStore({
+  const root = writeTree({});
+  commit(root, `Open ${MARKUP}`, {
+    ...STORE,
     "big/hub.py": `def hub(): pass\n${callers}`,
     ".brainignore": "private.py\n",
     "private.py": "a = 1\n",
   });
   const edited = STORE["billing/tax.py"].replace("amount * RATE", "amount * RATE + 1");
-  ({ url } = await startUi(writeTree({ "billing/tax.py": edited, "private.py": "a = 'hidden'\n" }, root)));
+  indexTree({}, ["embed"], root);
+  writeTree({ "billing/tax.py": edited, "private.py": "a = 'hidden'\n" }, root);
+  bin = writeTree({ "xdg-open": '#!/bin/sh\necho "$1" > "$(dirname "$0")/opened"\n' });
+  chmodSync(join(bin, "xdg-open"), 0o755);
+  ({ url, origin, token } = await startUi(root, ["--no-watch"], { PATH: `${bin}:${process.env.PATH}` }));
+  // No generation is to arrive in the middle of a test.
+  const status = async () =>
+    (await fetch(`${origin}/api/status`, { headers: { authorization: `Bearer ${token}` } })).json();
+  await vi.waitUntil(() => status().then(({ generation, progress }) => generation > 1 && !progress), {
+    timeout: 200_000,
+    interval: 200,
+  });
 });
 
 const link = (page, name) => page.getByRole("link", { name }).first();
 const boxes = (page) =>
   until(async () => (await page.locator(".box > a:not(.action) > text:first-of-type").allTextContents()).sort());
 
+// This comes first, since it needs a tab that has no token yet.
+test("a browser is started with a ticket that works once, and the first screen is light", async () => {
+  const opened = () => (existsSync(join(bin, "opened")) ? readFileSync(join(bin, "opened"), "utf8").trim() : "");
+  await until(opened).toContain("#ticket=");
+  expect(opened()).not.toContain(token);
+
+  const page = await visit(opened());
+  await page.locator(".tile").first().waitFor();
+  expect(page.url()).not.toContain("ticket");
+  const scripts = await page.evaluate(() =>
+    performance
+      .getEntriesByType("resource")
+      .map(({ name }) => name)
+      .filter((name) => name.endsWith(".js")),
+  );
+  const sizes = await Promise.all(
+    scripts.map(async (script) => gzipSync(await (await fetch(script)).arrayBuffer()).length),
+  );
+  expect(scripts.length).toBeGreaterThan(1);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
+  const again = await fetch(`${origin}/api/ticket`, { method: "POST", body: opened().split("=")[1] });
+  expect(again.status).toBe(401);
+});
+
+plainTest("answers need the token and this origin, and only the view's own files are served", async () => {
+  const authorization = `Bearer ${token}`;
+  const ask = (name, headers, body = '{"name":"tax"}') =>
+    fetch(`${origin}/api/${name}`, { method: "POST", headers, body });
+  expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect((await (await ask("locate", { authorization })).json()).results).toMatchObject([{ path: "billing/tax.py" }]);
+  const refused = [
+    ask("locate", {}),
+    fetch(`${origin}/api/status`),
+    ask("locate", { authorization, origin: "http://localhost:1" }),
+    ask("locate", { authorization }, "[1"),
+    ask("constructor", { authorization }),
+    fetch(`${origin}/assets/..%2Fbrain.js`),
+  ];
+  expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([401, 401, 403, 400, 404, 404]);
+  for (const screen of SCREENS) {
+    const page = await fetch(`${origin}/${screen}?path=billing/tax.py`);
+    expect(page.headers.get("content-security-policy")).toContain("default-src 'none'; script-src 'self';");
+    expect(await page.text()).not.toContain("tax");
+  }
+
+  const busy = runBrain(writeTree({}), ["ui", "--no-open", "--port", new URL(origin).port]);
+  expect(busy).toMatchObject({ status: 1, stderr: expect.stringContaining("choose another --port") });
+});
+
 test("the map drills down, colours by a measure, and comes back", async () => {
   const page = await visit(url);
   await link(page, "POST /checkout").waitFor();
-  expect(page.url()).not.toContain("token");
   await textsOf(page.locator(".about p").first()).toEqual([expect.stringContaining("A shop for the tests")]);
   await page.getByText("Dependencies, and code that a build generates.").waitFor();
-  await page.goto(new URL("/?folder=shop", url).href);
+  await link(page, /^README.md$/).waitFor();
+  await visit(url, "/?folder=shop");
   await link(page, "Owner").click();
   await link(page, /^shop\/cart.py, 12 lines, @sales/).click();
   await page.getByText("class Cart:").waitFor();
@@ -61,7 +127,7 @@ test("search opens by a key, and finds symbols, routes, files and documents", as
 });
 
 test("a name in the code is a link, and the panel stays with its symbol", async () => {
-  const page = await visit(url, "/code?path=shop/cart.py");
+  const page = await visit(url, "/code?path=shop/cart.py&line=-1");
   await page.locator(".ref.inferred", { hasText: "total" }).click();
   const references = page.getByRole("list", { name: "References" }).locator(".tag");
   await textsOf(references).toEqual(["definition", "call", "inferred", "call", "possible"]);
@@ -69,6 +135,7 @@ test("a name in the code is a link, and the panel stays with its symbol", async 
   await link(page, /test_total/).click();
   await page.getByRole("heading", { name: "test_cart.py" }).waitFor();
   await textsOf(references).toEqual(["call"]);
+  expect(new URL(page.url()).searchParams.get("filter")).toBe("call -inferred");
   for (const [tab, text] of [
     ["Tests", "pytest tests/test_cart.py"],
     ["History", `Open ${MARKUP}`],
@@ -142,15 +209,27 @@ test("a path leads from a route to a function, and an ambiguous name offers its 
 test("folders open in place, and only a true cycle is marked", async () => {
   const page = await visit(url, "/modules?open=");
   await until(() => page.locator(".arrow.cycle").count()).toBe(2);
+  const heights = await page.locator(".arrow.cycle .hit").evaluateAll((paths) => paths.map((path) => path.getBBox().y));
+  expect(heights[0]).not.toBe(heights[1]);
   await link(page, "Open shop").click();
   await boxes(page).toContain("<b>odd.py");
   expect(await page.locator(".arrow.cycle").count()).toBe(0);
+  const [frame, title, ...inside] = await page
+    .locator(".frame, .caption")
+    .evaluateAll((own) =>
+      [...own, ...document.querySelectorAll("[data-box^='shop/']")].map((each) =>
+        each.getBoundingClientRect().toJSON(),
+      ),
+    );
+  expect(title.top).toBeGreaterThan(frame.top);
+  expect(Math.min(...inside.map(({ top }) => top))).toBeGreaterThan(title.bottom);
+  expect(Math.max(...inside.map(({ bottom }) => bottom))).toBeLessThan(frame.bottom);
   await link(page, "billing imports shop/rates.py on 1 line").press("Enter");
   await page.getByText("from shop.rates import RATE").waitFor();
 });
 
 test("the review has the risk, the diff and a command to copy, but no text of an ignored file", async () => {
-  const page = await visit(url, "/change", { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await visit(url, "/change");
   await page.getByRole("heading", { name: /risk in 2 files/ }).waitFor();
   await textsOf(page.locator(".cm-changedLine")).toEqual(["    return amount * RATE + 1"]);
   await page.getByRole("button", { name: "Copy" }).click();
@@ -168,7 +247,7 @@ test("the impact of a symbol, and the difference between generations", async () 
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: /risk to change tax/ }).waitFor();
   await link(page, /^Cart.total/).waitFor();
-  await page.goto(new URL("/generations?from=1", url).href);
+  await visit(url, "/generations?from=1");
   await link(page, /^tax changed/).waitFor();
 });
 
@@ -211,19 +290,22 @@ const VIEWS = {
   "/sql?q=FROM files": "td",
 };
 
-for (const [colorScheme, width] of [
-  ["light", 1400],
-  ["dark", 700],
+/** The rules of axe that a theme or a width can break. */
+const OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"];
+
+for (const [colorScheme, width, rules] of [
+  ["light", WINDOW.width],
+  ["dark", 700, OF_LOOKS],
 ]) {
   test(`no screen has a serious barrier or overflows: ${colorScheme}, ${width} pixels`, async () => {
-    const page = await visit(url, "/", { colorScheme, viewport: { width, height: 800 } });
-    await page.locator(".tile").first().waitFor();
+    const page = await visit(url);
+    await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ ...WINDOW, width })]);
     const found = [];
     for (const [path, ready] of Object.entries(VIEWS)) {
-      await page.goto(new URL(path, url).href);
+      await visit(url, path);
       await page.locator(ready).first().waitFor();
       await until(() => page.locator(".loading").count()).toBe(0);
-      found.push(...(await barriersOn(page)).map((barrier) => `${path} ${barrier}`));
+      found.push(...(await barriersOn(page, rules)).map((barrier) => `${path} ${barrier}`));
       if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) found.push(`${path} overflows`);
     }
     expect(found).toEqual([]);
