@@ -52,11 +52,22 @@ function statusOf({ project, freshness, graph }: Serving): Status {
   return { project: basename(project.root), generation, generated_at, graph_status, progress: freshness?.progress() };
 }
 
+/** A page asks again for each new generation, so it is better answered from the last one than kept waiting. */
+const MOST_WAIT_MS = 300;
+
+function impatient({ freshness, ...serving }: Serving): Serving {
+  if (!freshness) return serving;
+  return {
+    ...serving,
+    freshness: { progress: () => freshness.progress(), whenFresh: () => freshness.whenFresh(MOST_WAIT_MS) },
+  };
+}
+
 async function answer(serving: Serving, query: Query, request: Request): Promise<Response> {
   const input = INPUT.safeParse(await request.json().catch(() => undefined));
   if (!input.success)
     return json({ error: { code: "INVALID_ARGUMENT", message: "Send the inputs as a JSON object." } }, 400);
-  return json(await outcomeOf(serving, query, input.data, { progress: () => undefined }));
+  return json(await outcomeOf(impatient(serving), query, input.data, { progress: () => undefined }));
 }
 
 export interface Pages {

@@ -105,7 +105,7 @@ export const folderGraph = defineQuery({
         ...edge,
         in_cycle: loads && reaches(loading, edge.to).has(edge.from),
       }));
-    return { open, nodes, edges, hidden, hidden_edges: wanted.length - edges.length };
+    return { open, chosen, with_tests, nodes, edges, hidden, hidden_edges: wanted.length - edges.length };
   },
 });
 

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { startUi, stop, textsOf, until, visit } from "../support/browser.ts";
+import { startUi, stop, textsOf, visit } from "../support/browser.ts";
 import { startHttp } from "../support/mcp.ts";
 import { testWith } from "../support/programs.ts";
 import { brain, writeTree } from "../support/project.ts";

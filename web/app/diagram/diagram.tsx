@@ -67,12 +67,14 @@ function DrawnArrow({ arrow }: { arrow: Layout["arrows"][number] }): JSX.Element
 interface DiagramProps {
   /** When this changes, the view is fitted anew. */
   readonly subject: string;
+  /** The box that is kept in view where the whole is too large to read. Default: the root. */
+  readonly focus?: string | undefined;
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
   readonly legend: readonly Arrow["look"][];
 }
 
-export function Diagram({ subject, boxes, arrows, legend }: DiagramProps): JSX.Element {
+export function Diagram({ subject, focus, boxes, arrows, legend }: DiagramProps): JSX.Element {
   const placed = useMemo(() => layOut(boxes, arrows), [JSON.stringify([boxes, arrows])]);
   const svg = useRef<SVGSVGElement>(null);
   const canvas = (): Selection<SVGSVGElement, unknown, null, undefined> => select(svg.current!);
@@ -89,8 +91,11 @@ export function Diagram({ subject, boxes, arrows, legend }: DiagramProps): JSX.E
   function fit(least: number): void {
     const [clientWidth, clientHeight] = [svg.current!.clientWidth, svg.current!.clientHeight - TOOLS_PIXELS];
     const whole = Math.min(1.1, clientWidth / placed.width, clientHeight / placed.height);
-    const root = whole < least ? placed.boxes.find(({ look }) => look === "root") : undefined;
-    const [x, y] = root ? [root.x + root.width / 2, root.y] : [placed.width / 2, placed.height / 2];
+    const root = whole < least ? placed.boxes.find(({ id, look }) => id === focus || look === "root") : undefined;
+    // Of a frame that is taller than the view, the top is shown.
+    const [x, y] = root
+      ? [root.x + root.width / 2, root.y + Math.min(root.height, (0.9 * clientHeight) / least) / 2]
+      : [placed.width / 2, placed.height / 2];
     const scale = root ? least : whole;
     canvas().call(
       zooming.transform,

@@ -3,6 +3,8 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Outcome } from "../../../query/serving/outcome.ts";
 import { hrefHere, hrefOf } from "../state/address.ts";
 import type { Asked, Failure } from "../state/answers.ts";
+import { status } from "../state/server.ts";
+import { PlaceLink } from "./lists.tsx";
 import { counted } from "./words.ts";
 
 /** The server's sentences put commands between backticks. */
@@ -41,7 +43,7 @@ export function Failed({ error, param }: { error: Failure; param?: string | unde
       <strong>{title ?? "That failed"}</strong>
       <p>
         {candidates.length > 0 && error.code === "AMBIGUOUS_EDGE" ? (
-          "Several have that name."
+          "Several have that name. If yours is not listed, search for it with its class or its file."
         ) : (
           <Sentence text={error.message} />
         )}
@@ -49,10 +51,11 @@ export function Failed({ error, param }: { error: Failure; param?: string | unde
       <ul class="rows">
         {candidates.map(({ id, name, qualified_name, path, line }) => (
           <li>
-            <a href={hrefHere({ [param!]: (param === "path" ? undefined : id) ?? path })}>
-              <span class="name">{qualified_name ?? name}</span>{" "}
-              <span class="where">{line ? `${path}:${line}` : path}</span>
-            </a>
+            <PlaceLink
+              at={{ path: path ?? "", line }}
+              name={qualified_name ?? name}
+              href={hrefHere({ [param!]: (param === "path" ? undefined : id) ?? path })}
+            />
           </li>
         ))}
       </ul>
@@ -76,7 +79,9 @@ type Qualified = Pick<Outcome, "blind_spots" | "stale_files"> & { note?: string 
 
 /** What an answer says of its own limits. */
 export function Caveats({ of: { blind_spots = [], stale_files = [], note } }: { of: Qualified }): JSX.Element {
-  const stale = `${counted(stale_files.length, "file")} here changed after the graph was built, so lines may have moved. \`brain pipeline run --changed\` catches up.`;
+  const isRefreshing = status.use()?.progress?.state === "building";
+  const remedy = isRefreshing ? "A refresh is under way." : "`brain pipeline run --changed` catches up.";
+  const stale = `${counted(stale_files.length, "file")} here changed after the graph was built, so lines may have moved. ${remedy}`;
   const all = [note, stale_files.length > 0 && stale, ...blind_spots.map((spot) => `Blind spot: ${spot}`)];
   return (
     <>

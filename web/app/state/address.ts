@@ -42,7 +42,9 @@ export function go(href: string, how: "push" | "replace" = "push"): void {
 export function followLinks(): void {
   addEventListener("popstate", () => address.set(new URL(location.href)));
   addEventListener("click", (event) => {
-    const href = (event.target as Element).closest("a")?.getAttribute("href");
+    // The path, since a listener before this one may have had the target drawn anew.
+    const link = event.composedPath().find((each): each is Element => each instanceof Element && each.matches("a"));
+    const href = link?.getAttribute("href");
     if (!href?.startsWith("/") || event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
     go(href);

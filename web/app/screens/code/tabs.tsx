@@ -97,13 +97,13 @@ const Tests = ({ target }: TabProps): JSX.Element => (
   </Shown>
 );
 
-function Patch({ commit, path }: { commit: string; path: string | undefined }): JSX.Element {
+function Patch({ commit, title, path }: { commit: string; title: string; path: string | undefined }): JSX.Element {
   const lookOf = (line: string): string => ({ "+": "added", "-": "removed", "@": "where" })[line[0]!] ?? "";
   return (
     <Shown asked={useAnswer("diff", { commit, path, max_bytes: 60_000 })}>
       {({ patch = "", commit: { body }, note, truncated }) => (
         <>
-          {body && <p class="message">{body}</p>}
+          {body && body.trim() !== title && <p class="message">{body}</p>}
           <pre class="patch" tabIndex={0}>
             {patch
               .split("\n")
@@ -144,7 +144,9 @@ function History({ target }: TabProps): JSX.Element {
                     {hash.slice(0, 8)} · {date.slice(0, 10)} · {author}
                   </span>
                 </button>
-                {open === hash && <Patch commit={hash} path={answer.target.path} />}
+                {open === hash && (
+                  <Patch commit={hash} title={merged?.[0]?.subject ?? subject} path={answer.target.path} />
+                )}
               </>
             )}
           </Section>

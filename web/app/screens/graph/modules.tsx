@@ -117,7 +117,8 @@ export default function ModulesScreen(): JSX.Element {
               <>
                 <Caveats of={{ note: leftOut(folders) }} />
                 <Diagram
-                  subject={`${folders.open.join()} ${folders.edges.length} ${edge.length}`}
+                  subject={`${folders.open.join()} ${folders.chosen} ${folders.with_tests} ${edge.length}`}
+                  focus={folders.chosen ?? open?.at(-1)}
                   {...draw(folders, chosen, edge)}
                   legend={["proven", "cycle"]}
                 />

@@ -84,7 +84,7 @@ function Tile({ node, scale }: { node: HierarchyRectangularNode<MapNode>; scale:
       aria-label={title}
       tabIndex={depth > 2 ? -1 : undefined}
     >
-      {x1 - x0 > 44 && y1 - y0 > 17 && (data.kind === "folder" ? `${data.name}/` : data.name)}
+      {x1 - x0 > 34 && y1 - y0 > 17 && (data.kind === "folder" ? `${data.name}/` : data.name)}
     </a>
   );
 }
