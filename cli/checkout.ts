@@ -26,14 +26,15 @@ export async function surveyCheckout(graph: Graph): Promise<Checkout | undefined
   const comparison = await compareCheckout(graph);
   if (!comparison) return undefined;
   const { added, changed, removed } = comparison.changes;
+  const { extensions } = graph.manifest;
   const differing = new Set([...added, ...changed]);
   const files = comparison.files.filter(
-    ({ path, skipped }) => differing.has(path) && !isHarmless(path) && !(skipped && isLinkProblem(skipped)),
+    ({ path, skipped }) => differing.has(path) && !isHarmless(path, extensions) && !(skipped && isLinkProblem(skipped)),
   );
   return {
     edited: files.filter(({ skipped }) => !skipped).map(({ path }) => path),
     unreadable: files.filter(({ skipped }) => skipped).map(({ path }) => path),
-    removed: removed.filter((path) => !isHarmless(path)),
+    removed: removed.filter((path) => !isHarmless(path, extensions)),
     ignored: comparison.ignored,
   };
 }

@@ -1,3 +1,4 @@
+import type { Graph } from "../query/core/graph.ts";
 import type { Host } from "../query/core/host.ts";
 import { BrainError } from "../schema/errors.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
@@ -5,17 +6,18 @@ import type { SymbolRow } from "../schema/tables/code.ts";
 const readOnly = (): Promise<never> =>
   Promise.reject(new BrainError("tool_unavailable", "This process only reads the graph; use `brain serve`."));
 
-async function parseSymbols(path: string, text: string): Promise<SymbolRow[]> {
-  const language = (await import("../languages/registry.ts")).languageOf(path, text.split("\n", 1)[0]);
-  if (!language) return [];
+async function parseSymbols({ manifest }: Graph, path: string, text: string): Promise<SymbolRow[] | undefined> {
+  const { languageOf } = await import("../languages/registry.ts");
+  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
+  if (!language) return undefined;
   const { extractCode } = await import("../languages/extract.ts");
   return (await extractCode(path, text, language)).symbols;
 }
 
-async function withoutHarmless(paths: readonly string[]): Promise<string[]> {
+async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const { isHarmless } = await import("../stages/scan/selection.ts");
-  return paths.filter((path) => !isHarmless(path));
+  return paths.filter((path) => !isHarmless(path, manifest.extensions));
 }
 
 /** The host of a process that never writes. */

@@ -1,4 +1,5 @@
 import { BrainError } from "../schema/errors.ts";
+import { NO_EXTENSIONS, mappedEnding, type Extensions } from "../schema/extensions.ts";
 import type { LanguageRow } from "../schema/tables/languages.ts";
 import type { FileRole } from "../schema/vocabulary.ts";
 import { stubPath, type Framework } from "./evaluator/framework.ts";
@@ -19,8 +20,14 @@ export const languages: Readonly<Record<string, Language>> = Object.fromEntries(
 
 const BY_EXTENSION = new Map(ALL.flatMap(({ name, extensions }) => extensions.map((extension) => [extension, name])));
 
-/** By the extension, in any case; for a file without one, by its `#!` line. */
-export function languageOf(path: string, firstLine?: string): string | undefined {
+/** A language is known by its name, its alias or an extension. */
+const languageNamed = (word: string): string | undefined =>
+  ALL.find(({ name, alias }) => word === name || word === alias)?.name ?? BY_EXTENSION.get(word);
+
+/** By the extension, in any case, where the user's come first; for a file without one, by its `#!` line. */
+export function languageOf(path: string, own: Extensions = NO_EXTENSIONS, firstLine?: string): string | undefined {
+  const ending = mappedEnding(own, path);
+  if (ending) return languageNamed(own[ending]!);
   const name = baseNameOf(path);
   const dot = name.lastIndexOf(".");
   if (dot > 0) {
@@ -30,30 +37,38 @@ export function languageOf(path: string, firstLine?: string): string | undefined
   return firstLine?.startsWith("#!") ? ALL.find(({ shebang }) => shebang?.test(firstLine))?.name : undefined;
 }
 
+function requireLanguage(key: string, word: string): string {
+  const name = languageNamed(word);
+  if (name) return name;
+  const names = Object.keys(languages).join(", ");
+  throw new BrainError("CONFIG_INVALID", `${key} in config.yaml has "${word}": use one of ${names}.`);
+}
+
+export function checkExtensions(own: Extensions): void {
+  for (const word of Object.values(own)) requireLanguage("project.extensions", word);
+}
+
 /** The languages that `project.languages` means by its words. None means all. */
 export function chosenLanguages(words: readonly string[]): string[] {
-  const names = Object.keys(languages);
-  if (words.length === 0) return names;
-  return words.map((word) => {
-    const name = ALL.find(({ name, alias }) => word === name || word === alias)?.name ?? BY_EXTENSION.get(word);
-    if (name) return name;
-    const message = `project.languages in config.yaml has "${word}": use one of ${names.join(", ")}.`;
-    throw new BrainError("CONFIG_INVALID", message);
-  });
+  return words.length === 0 ? Object.keys(languages) : words.map((word) => requireLanguage("project.languages", word));
 }
 
 /** One for each family. */
 export const CONVENTIONS = [...new Set(ALL.map(({ conventions }) => conventions))];
 
-export const LANGUAGE_ROWS: readonly LanguageRow[] = ALL.map(({ name, family, extensions, conventions }) => ({
-  name,
-  family,
-  extensions,
-  settings: conventions.settings.source,
-  folder_stems: conventions.folderStems ?? [],
-  builtin_tests: conventions.builtinTests ?? null,
-  traits: conventions.traits ?? [],
-}));
+export const languageRows = (own: Extensions = NO_EXTENSIONS): LanguageRow[] =>
+  ALL.map(({ name, family, extensions, conventions }) => ({
+    name,
+    family,
+    extensions: [
+      ...extensions.filter((extension) => !Object.hasOwn(own, `.${extension}`)),
+      ...Object.keys(own).flatMap((ending) => (languageNamed(own[ending]!) === name ? ending.slice(1) : [])),
+    ],
+    settings: conventions.settings.source,
+    folder_stems: conventions.folderStems ?? [],
+    builtin_tests: conventions.builtinTests ?? null,
+    traits: conventions.traits ?? [],
+  }));
 
 export const roleOf = (path: string, { conventions }: Language): FileRole | null =>
   conventions.roles?.find(([, name]) => name.test(baseNameOf(path)))?.[0] ?? null;

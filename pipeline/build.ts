@@ -101,6 +101,7 @@ export async function buildGeneration(run: Run, writer: Writer, baseline?: Basel
       commit: survey.commit,
       patterns: options.patterns ?? {},
       encoding: config.project.encoding,
+      extensions: config.project.extensions,
       files_digest: filesDigest(survey, hashes),
       config_digest: settingsDigest(project, config),
       program_digest: programDigest(),

@@ -10,6 +10,7 @@ export const DEFAULT_CONFIG: Config = {
   project: {
     name: "",
     languages: [],
+    extensions: {},
     include: [],
     exclude: [
       "node_modules",

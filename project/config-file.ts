@@ -38,7 +38,7 @@ function overlay(
 ): unknown {
   if (value === null || value === undefined) return standard;
   if (!isRecord(standard)) return asMeant(value, standard, keyName(path));
-  if (!isRecord(value)) return value;
+  if (!isRecord(value) || keyName(path) === "project.extensions") return value;
   const known = Object.keys(standard);
   for (const key of Object.keys(value)) if (!known.includes(key)) onUnknown([...path, key], known);
   return Object.fromEntries(known.map((key) => [key, overlay(standard[key], value[key], [...path, key], onUnknown)]));

@@ -23,12 +23,30 @@ const patterns = list(
   }),
 );
 
+const ENDING = /^\*?\.?([\w+-]+(\.[\w+-]+)*)$/;
+
+/** `inc` and `*.INC` mean `.inc`. */
+const extensions = z
+  .record(
+    z.string(),
+    z.string("must name a language").toLowerCase(),
+    "must give endings their languages, as in { .ending: language }",
+  )
+  .superRefine((map, context) => {
+    for (const key of Object.keys(map).filter((key) => !ENDING.test(key)))
+      context.addIssue({ code: "custom", input: key, message: "must have endings of names as its keys, such as .inc" });
+  })
+  .transform((map) =>
+    Object.fromEntries(Object.entries(map).map(([key, word]) => [key.replace(ENDING, ".$1").toLowerCase(), word])),
+  );
+
 /** Checks a configuration after the defaults have been filled in. */
 export const configSchema = section({
   project: section({
     name: text,
     // The scan checks the names, since only `languages/` knows them.
     languages: list(text.toLowerCase()),
+    extensions,
     include: patterns,
     exclude: patterns,
     max_file_bytes: count(1).max(256 * 1024 * 1024, "must be at most 268435456"),

@@ -9,6 +9,7 @@
 import { join } from "node:path";
 import { entriesOf, entryAt, textAt } from "./entry.ts";
 import { BrainError, messageOf } from "./errors.ts";
+import type { Extensions } from "./extensions.ts";
 
 export const FORMAT_VERSION = 2;
 
@@ -64,6 +65,8 @@ export interface Manifest {
   readonly patterns: { readonly include?: readonly string[]; readonly exclude?: readonly string[] };
   /** The run's `project.encoding`, with which queries read the working tree as the run did. */
   readonly encoding?: string;
+  /** Likewise its `project.extensions`. */
+  readonly extensions?: Extensions;
   /** Digests of what the tables were made from: the indexed files, the settings that matter, and the program. */
   readonly files_digest: string;
   readonly config_digest: string;

@@ -54,7 +54,8 @@ export const command = defineCommand({
     const threshold = thresholdOf(flags.failUnder);
     const listed = flags.expectations === undefined ? undefined : readExpectations(flags.expectations);
     const project = findProject(flags);
-    const all = await auditFiles(project, (await loadConfig(project)).config);
+    const { config } = await loadConfig(project);
+    const all = await auditFiles(project, config);
     const isChosen = (language: string | undefined): boolean =>
       flags.language?.some((each) => each === language) ?? true;
     const files = all.filter(({ language }) => isChosen(language));
@@ -62,7 +63,9 @@ export const command = defineCommand({
       throw usageError(`The project has no ${flags.language?.join(" or ") ?? "code"} file to audit`, "parser-audit");
 
     const languageByPath = new Map(all.map(({ path, language }) => [path, language]));
-    const expected = listed?.filter(({ path }) => isChosen(languageByPath.get(path) ?? languageOf(path)));
+    const expected = listed?.filter(({ path }) =>
+      isChosen(languageByPath.get(path) ?? languageOf(path, config.project.extensions)),
+    );
     const expectations = expected && recallOf(expected, files);
     const [total, totals] = [totalsOf(files), totalsByLanguage(files)];
     const problems = files

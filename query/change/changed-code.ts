@@ -7,6 +7,7 @@ import { readObjects } from "../../project/git.ts";
 import { maskSecrets } from "../../project/mask.ts";
 import { compilePatterns } from "../../project/patterns.ts";
 import { isSecretPath } from "../../project/secrets.ts";
+import { NO_EXTENSIONS, mappedEnding } from "../../schema/extensions.ts";
 import { groupBy } from "../../schema/group.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { Graph } from "../core/graph.ts";
@@ -22,10 +23,16 @@ const MOST_PARSED_FILES = 300;
 
 /** Whether a path has the extension of some code in the project. Pass it to `graph.memo`. */
 export async function codePathTest(graph: Graph): Promise<(path: string) => boolean> {
-  const paths = await graph.column<string>(sql`SELECT path FROM files WHERE kind = 'code'`);
-  const formOf = (path: string): string => posix.extname(path).toLowerCase() || path;
-  const forms = new Set(paths.map(formOf));
-  return (path) => forms.has(formOf(path));
+  const pathsOf = (kind: string): Promise<string[]> => graph.column(sql`SELECT path FROM files WHERE kind = ${kind}`);
+  const [code, texts] = await Promise.all([pathsOf("code"), pathsOf("text")]);
+  const own = graph.manifest.extensions ?? NO_EXTENSIONS;
+  const formOf = (path: string): string => mappedEnding(own, path) ?? (posix.extname(path).toLowerCase() || path);
+  const forms = new Set(code.map(formOf));
+  // A template may have the extension of code, after one of its own.
+  const lastTwo = (path: string): string | undefined => /(?<=[^/])(\.\w+){2}$/.exec(path)?.[0];
+  const templates = new Set(texts.flatMap((path) => lastTwo(path) ?? []));
+  for (const path of code) templates.delete(lastTwo(path) ?? "");
+  return (path) => forms.has(formOf(path)) && !templates.has(lastTwo(path) ?? "");
 }
 
 /** The files that the graph lacks, or has in another version. */
@@ -58,8 +65,9 @@ export async function parseChanges(graph: Graph, host: Host, files: readonly Cha
   async function parse(path: string, bytes: Buffer): Promise<Version> {
     const text = maskSecrets(decodeText(bytes, { path, encoding: graph.manifest.encoding }));
     const [indexed] = await graph.lookup(filesByPath, [path]);
-    const isIndexed = indexed?.hash === contentHash(bytes);
-    const symbols = await (isIndexed ? graph.lookup(symbolsByPath, [path]) : host.parseSymbols(path, text));
+    const isIndexed = indexed?.kind === "code" && indexed.hash === contentHash(bytes);
+    const symbols = await (isIndexed ? graph.lookup(symbolsByPath, [path]) : host.parseSymbols(graph, path, text));
+    if (!symbols) throw new Error(`${path} is not code`);
     return { path, text, symbols };
   }
 
@@ -76,7 +84,7 @@ export async function parseChanges(graph: Graph, host: Host, files: readonly Cha
 
   const pairs: VersionPair[] = [];
   for (const file of parsed) {
-    // A file that vanishes, or whose parse times out, costs that file alone.
+    // A file that vanishes, that turns out to be no code, or whose parse times out, costs that file alone.
     const pair = await readPair(file).catch(() => undefined);
     if (pair) pairs.push(pair);
   }

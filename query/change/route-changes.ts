@@ -119,5 +119,5 @@ export async function routeChangesOf(
     UNION SELECT r.path FROM refs r JOIN symbols s ON s.id = r.target_id WHERE ${isOneOf("s.path", withValues)}`);
   const paths = distinct([...before.keys(), ...after.keys(), ...users.filter((path) => wired.has(path))]);
   const others = (await contextOf(graph, paths)).filter(({ path }) => !before.has(path) && !after.has(path));
-  return compare(await host.rewire({ wiring, paths, others, before, after }));
+  return compare(await host.rewire({ wiring, paths, others, before, after, extensions: graph.manifest.extensions }));
 }

@@ -88,8 +88,8 @@ async function findSubject(graph: Graph, { target, kind, path }: Input): Promise
 }
 
 /** In a file that has changed, a symbol is no longer on the lines that the graph has for it. */
-async function linesNow(host: Host, symbol: SymbolRow, text: string): Promise<Lines | undefined> {
-  const symbols = await host.parseSymbols(symbol.path, text);
+async function linesNow(graph: Graph, host: Host, symbol: SymbolRow, text: string): Promise<Lines | undefined> {
+  const symbols = (await host.parseSymbols(graph, symbol.path, text)) ?? [];
   return (
     symbols.find(({ id }) => id === symbol.id) ?? symbols.find((now) => now.qualified_name === symbol.qualified_name)
   );
@@ -140,7 +140,7 @@ export const content = defineQuery({
     const found = await readSource(graph, file, asked.source);
     if (!("text" in found)) return { ...head, ...found };
     const hasMoved = symbol && found.source === "file" && isStale(graph, file);
-    const own = hasMoved ? await linesNow(host, symbol, found.text) : lines;
+    const own = hasMoved ? await linesNow(graph, host, symbol, found.text) : lines;
     if (hasMoved && !own) {
       const reason = "The file no longer defines it; use source=graph for the indexed text.";
       return { ...head, content_unavailable_reason: reason };

@@ -1,4 +1,5 @@
 import type { Project } from "../../project/root.ts";
+import type { Extensions } from "../../schema/extensions.ts";
 import type { GenerationDiff } from "../../schema/generation-diff.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
@@ -49,6 +50,7 @@ export interface PullAnswer {
 export interface RewireInput {
   /** The graph's. Its rows for `paths` are replaced. */
   readonly wiring: readonly WiringRow[];
+  readonly extensions: Extensions | undefined;
   readonly paths: readonly string[];
   readonly before: ReadonlyMap<string, string>;
   readonly after: ReadonlyMap<string, string>;
@@ -66,8 +68,8 @@ export interface Rewiring {
 export interface Host {
   /** The tools that this server offers; unset in a command. */
   readonly tools?: readonly Tool[];
-  /** The symbols of a text that need not be in the graph. None if the path is not code. */
-  parseSymbols(path: string, text: string): Promise<SymbolRow[]>;
+  /** The symbols of a text that need not be in the graph. Undefined if the path is not code. */
+  parseSymbols(graph: Graph, path: string, text: string): Promise<SymbolRow[] | undefined>;
   /** The routes of the project with each version of some files. */
   rewire(input: RewireInput): Promise<Rewiring>;
   generations(project: Project): Promise<{ generation: number; generated_at?: string }[]>;
@@ -77,7 +79,7 @@ export interface Host {
   /** Undefined where the graph is read far from its checkout. */
   checkout(graph: Graph): Promise<Checkout | undefined>;
   /** Leaves out the files that cannot change what the code does, such as prose and pictures. */
-  withoutHarmless(paths: readonly string[]): Promise<string[]>;
+  withoutHarmless(graph: Graph, paths: readonly string[]): Promise<string[]>;
   /** Resolves once the files as they are now can be queried. */
   refresh(options: { full: boolean }): Promise<void>;
   /** Runs work that writes many files, without a refresh for each. */

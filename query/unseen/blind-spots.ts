@@ -124,9 +124,12 @@ async function ofUnread(
   ];
 }
 
-async function ofChange(host: Host, { uncompared = [], unseen = [] }: Question): Promise<Spot[]> {
+async function ofChange(graph: Graph, host: Host, { uncompared = [], unseen = [] }: Question): Promise<Spot[]> {
   const explained = new Set(pathsIn(unseen));
-  const unread = await host.withoutHarmless(uncompared.filter((path) => !explained.has(path)));
+  const unread = await host.withoutHarmless(
+    graph,
+    uncompared.filter((path) => !explained.has(path)),
+  );
   return [
     about(unread, (files) => `What changed in ${files} is not read, so what it breaks is unknown.`),
     ...unseen.slice(0, MOST_REASONS).map(({ path, reason }) => `${path} ${reason}.`),
@@ -166,7 +169,7 @@ async function ofCheckout(
 export async function blindSpotsOf(graph: Graph, host: Host, question: Question): Promise<string[]> {
   const [own, further] = [soughtAs(question.symbols ?? []), soughtAs(question.through ?? [])];
   const spots = await Promise.all([
-    ofChange(host, question),
+    ofChange(graph, host, question),
     ofCheckout(graph, host, question, own, further),
     ofText(graph, question),
     ofUnread(graph, question, own, further),

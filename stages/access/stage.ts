@@ -52,8 +52,9 @@ export const accessStage: Stage = {
   profiles: ["full"],
   isWanted: ({ read }) => read(listing).files.some(({ language }) => MAY_BE_CONCERNED.has(language)),
   async run(context) {
-    const { changed } = context;
-    if (changed && !changed.some((path) => MAY_BE_CONCERNED.has(languageOf(path)))) return { status: "complete" };
+    const { changed, config } = context;
+    if (changed && !changed.some((path) => MAY_BE_CONCERNED.has(languageOf(path, config.project.extensions))))
+      return { status: "complete" };
     return { status: "complete", counts: { members: await context.replace(memberAccess, CORRECTIONS) } };
   },
 };

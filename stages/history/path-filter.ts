@@ -25,6 +25,7 @@ export async function createPathFilter(root: string, config: Config, repository:
   const { topLevel, prefix, settings } = repository;
   const forcedList = await git(root, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
   const forced = new Set(forcedList.split("\0"));
+  const { extensions } = config.project;
   const excluded = compileExclusion(config);
   const included = compileInclusion(config);
   const gitignores = createIgnoreFiles(topLevel, /^(true|yes|on|1)$/i.test(settings["core.ignorecase"] ?? ""));
@@ -42,11 +43,11 @@ export async function createPathFilter(root: string, config: Config, repository:
   }
 
   function decide(path: string, isTracked: boolean): boolean {
-    if (isHidden(path) && fileTypeOf(path)?.kind !== "text") return false;
+    if (isHidden(path) && fileTypeOf(path, extensions)?.kind !== "text") return false;
     if (excluded(path) || isSecretPath(path) || !(included(path) || isManifest(path))) return false;
     visit(folderPrefixOf(prefix + path));
     if (brainignores.ignores(path)) return false;
-    return forced.has(path) ? !staysOutIfIgnored(path) : isTracked || !gitignores.ignores(prefix + path);
+    return forced.has(path) ? !staysOutIfIgnored(path, extensions) : isTracked || !gitignores.ignores(prefix + path);
   }
 
   visit(prefix);

@@ -7,6 +7,7 @@ import { protos } from "../../schema/tables/frameworks.ts";
 import { textWords, unreadFiles } from "../../schema/tables/mentions.ts";
 import { chunks, postings } from "../../schema/tables/search.ts";
 import { languages, roleOf } from "../../languages/registry.ts";
+import type { Extensions } from "../../schema/extensions.ts";
 import { isConverted } from "../documents/formats.ts";
 import type { Job } from "../job.ts";
 import type { StoredFacts } from "../../storage/facts/fact-index.ts";
@@ -29,6 +30,7 @@ export interface ParseShared {
   readonly indexBody: boolean;
   /** `project.encoding`. */
   readonly encoding: string;
+  readonly extensions: Extensions;
 }
 
 export interface ParseOutcome {

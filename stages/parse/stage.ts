@@ -1,4 +1,4 @@
-import { LANGUAGE_ROWS, PRELUDES, languageOf, languages } from "../../languages/registry.ts";
+import { PRELUDES, languageOf, languageRows, languages } from "../../languages/registry.ts";
 import type { Grammar } from "../../languages/syntax/backend.ts";
 import type { Manifest, StageResult } from "../../schema/generation.ts";
 import { files } from "../../schema/tables/code.ts";
@@ -50,8 +50,8 @@ async function parse(context: StageContext): Promise<StageResult> {
   const foreseen = await parserBackend(grammarsOf(listed), context.warn);
 
   const before = context.earlier(facts) ?? NO_FACTS;
-  // Another version of the program never refreshes a generation, so these rows cannot change.
-  if (!context.previous) context.rows.addAll(languageTable, LANGUAGE_ROWS);
+  // Another version of the program, or another configuration, never refreshes a generation, so these rows cannot change.
+  if (!context.previous) context.rows.addAll(languageTable, languageRows(config.project.extensions));
   if (before === NO_FACTS) clearFacts(stateDir);
   for (const path of changed ?? []) {
     const kind = kindOf(before, path);
@@ -65,6 +65,7 @@ async function parse(context: StageContext): Promise<StageResult> {
     factsFolder: factsFolder(stateDir),
     indexBody: config.search.index_body,
     encoding: config.project.encoding,
+    extensions: config.project.extensions,
   };
   const outcomes = await context.runJob(parseJob, shared, [...due, ...preludes]);
   context.give(usedParser, outcomes.some(({ usedWasm }) => usedWasm) ? "wasm" : foreseen);

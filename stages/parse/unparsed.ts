@@ -69,7 +69,7 @@ export function addUnread(file: ScannedFile, content: FileContent, reason: strin
   const text = textToSearch(file, content, output);
   output.rows.add(unreadFiles, {
     path: file.path,
-    language: file.language ?? languageOf(file.path) ?? textFormatOf(file.path) ?? null,
+    language: file.language ?? languageOf(file.path, output.extensions) ?? textFormatOf(file.path) ?? null,
     reason,
     is_excluded: file.kind === "excluded",
     is_test: file.isTest,

@@ -5,7 +5,7 @@ import { isSecretPath } from "../../project/secrets.ts";
 import { FIXTURE_FOLDER } from "../../schema/folders.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
 import { inTestFolder } from "../../languages/common/language.ts";
-import { isTestPath, languageOf, chosenLanguages } from "../../languages/registry.ts";
+import { checkExtensions, isTestPath, languageOf, chosenLanguages } from "../../languages/registry.ts";
 import { inspect, readShebang, type Inspection } from "./inspect.ts";
 import type { Listed } from "./listing.ts";
 import { SETTINGS_FILE, compileExclusion, compileExclusionReason, compileInclusion } from "./selection.ts";
@@ -79,13 +79,15 @@ export function describe(path: string, type: Type, found: Inspection, limit: num
 export function createExaminer(root: string, config: Config): (listed: Listed) => Examined {
   const limit = config.project.max_file_bytes;
   const languages = chosenLanguages(config.project.languages);
+  const { extensions } = config.project;
+  checkExtensions(extensions);
   const [excluded, reasonFor] = [compileExclusion(config), compileExclusionReason(config)];
   const included = compileInclusion(config);
   // The mini profile keeps a public API, and no parser has told what of these files is public.
   const keepsUnparsed = config.graph.profile === "full";
 
   function bar({ path, isTracked }: Listed, omission: Omission | undefined, rule?: string): Examined {
-    const isNamed = keepsUnparsed && isTracked && isSource(path) && !isSecretPath(path);
+    const isNamed = keepsUnparsed && isTracked && isSource(path, extensions) && !isSecretPath(path);
     const found = isNamed ? inspect(root, path) : undefined;
     if (!found?.stats || found.target !== undefined) return { path, omission, isBarred: true };
     const type = { kind: "excluded", language: null, rule: rule ?? reasonFor(path) } as const;
@@ -99,11 +101,11 @@ export function createExaminer(root: string, config: Config): (listed: Listed) =
   return (listed) => {
     const { path, mayBeLink } = listed;
     if (excluded(path)) return bar(listed, isHidden(folderPrefixOf(path)) ? undefined : "matched by project.exclude");
-    let type = fileTypeOf(path);
+    let type = fileTypeOf(path, extensions);
     const found = type || mayBeLink ? inspect(root, path) : undefined;
     if (found?.isFolder) return { path, link: found };
     if (type?.kind === "text" && found?.stats && !baseNameOf(path).includes(".")) {
-      type = fileTypeOf(path, readShebang(root, path));
+      type = fileTypeOf(path, extensions, readShebang(root, path));
     }
     if (type?.kind === "text" && found && !(isWantedText(type.language, listed, found) && included(path))) {
       const isSearched = keepsUnparsed && listed.isTracked && mayWireCode(type.language) && found.target === undefined;

@@ -46,7 +46,7 @@ function explainEmpty(root: string, omissions: readonly Omission[]): string {
 /** Selects the project's files. Every refresh pays for it, so it opens only ignore files, scripts and some manifests. */
 export async function scan({ root }: Project, config: Config): Promise<Scan> {
   requireIndexable(root);
-  const { exclude, max_file_bytes: limit } = config.project;
+  const { exclude, extensions, max_file_bytes: limit } = config.project;
   const excluded = compileExclusion(config);
   const included = compileInclusion(config);
   const names = exclude.filter((pattern) => /^[\w-]+$/.test(pattern));
@@ -84,9 +84,9 @@ export async function scan({ root }: Project, config: Config): Promise<Scan> {
     if (skippedFolders.size > 0 && inSkippedFolder(path)) return { path };
     if (link?.isFolder) return selectFolder(path, link);
     const isUnparsed = file?.kind === "text" || file?.kind === "excluded";
-    if (isUnparsed && staysOutIfIgnored(path) && gitignores.ignores(path)) return { path, isBarred: true };
+    if (isUnparsed && staysOutIfIgnored(path, extensions) && gitignores.ignores(path)) return { path, isBarred: true };
     if (!brainignores.ignores(path)) return examined;
-    if (file && file.kind !== "excluded" && !file.skipped && !link && isSource(path)) ignored.push(path);
+    if (file && file.kind !== "excluded" && !file.skipped && !link && isSource(path, extensions)) ignored.push(path);
     return { path, isBarred: true, omission: excluded(path) ? examined.omission : "matched by .brainignore" };
   }
 

@@ -8,6 +8,8 @@ import { isToolConfig } from "../documents/tool-settings.ts";
 import { baseNameOf } from "../../languages/facts/keys.ts";
 import { NAMED_MANIFESTS, isManifest, languageOf } from "../../languages/registry.ts";
 import { isInJobs, isInert, isSourceFormat, mayBeTemplate, textFormatOf } from "../../languages/text-files.ts";
+import type { Extensions } from "../../schema/extensions.ts";
+import { NO_EXTENSIONS, mappedEnding } from "../../schema/extensions.ts";
 
 export type FileType =
   | { readonly kind: "code"; readonly language: string }
@@ -33,33 +35,41 @@ export const manifestTypeOf = (path: string): FileType => ({
   language: path.slice(path.lastIndexOf(".") + 1).toLowerCase(),
 });
 
-function textTypeOf(path: string, firstLine: string | undefined): FileType | undefined {
-  const language = languageOf(path, firstLine) ?? textFormatOf(path, firstLine);
+function textTypeOf(path: string, own: Extensions, firstLine: string | undefined): FileType | undefined {
+  const language = languageOf(path, own, firstLine) ?? textFormatOf(path, firstLine);
   return language === undefined ? undefined : { kind: "text", language };
 }
 
-export function fileTypeOf(path: string, firstLine?: string): FileType | undefined {
+export function fileTypeOf(path: string, own: Extensions, firstLine?: string): FileType | undefined {
   const name = baseNameOf(path);
   if (isHidden(path)) {
     if (isSettings(path)) return SETTINGS_FILE;
-    return isInJobs(path) && !documentFormat(name) && !isSecretPath(path) ? textTypeOf(path, firstLine) : undefined;
+    return isInJobs(path) && !documentFormat(name) && !isSecretPath(path)
+      ? textTypeOf(path, own, firstLine)
+      : undefined;
   }
-  const language = languageOf(name, firstLine);
+  // An ending that the user has mapped makes neither a manifest nor a file of secrets code.
+  const isSpared =
+    mappedEnding(own, name) !== undefined && !languageOf(name) && (isManifest(name) || isSecretPath(path));
+  const language = isSpared ? undefined : languageOf(name, own, firstLine);
   if (language) return { kind: "code", language };
   if (isManifest(name)) return manifestTypeOf(path);
   if (isSecretPath(path)) return undefined;
   const format = documentFormat(name);
-  return format ? { kind: "document", language: format } : textTypeOf(path, firstLine);
+  return format ? { kind: "document", language: format } : textTypeOf(path, own, firstLine);
 }
 
 /** Whether the file is code or a template, parsed or not, wherever it lies. */
-export const isSource = (path: string): boolean => languageOf(path) !== undefined || isSourceFormat(textFormatOf(path));
+export const isSource = (path: string, own: Extensions): boolean =>
+  languageOf(path, own) !== undefined || isSourceFormat(textFormatOf(path));
 
 /** Git goes on tracking a file after a rule ignores it. Source is tracked so on purpose; settings, often by mistake. */
-export const staysOutIfIgnored = (path: string): boolean => fileTypeOf(path)?.kind === "text" && !isSource(path);
+export const staysOutIfIgnored = (path: string, own: Extensions): boolean =>
+  fileTypeOf(path, own)?.kind === "text" && !isSource(path, own);
 
 /** Whether a review can pass over a change to this file, though it compares no symbols of it. */
-export function isHarmless(path: string): boolean {
+export function isHarmless(path: string, own: Extensions = NO_EXTENSIONS): boolean {
+  if (mappedEnding(own, path) && !path.startsWith(`${STATE_FOLDER}/`)) return false;
   const format = documentFormat(path);
   return path.startsWith(`${STATE_FOLDER}/`) || isInert(path) || (format !== undefined && !mayBeTemplate(path, format));
 }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { LANGUAGE_ROWS } from "../../languages/registry.ts";
+import { languageRows } from "../../languages/registry.ts";
 import { openGeneration } from "../../schema/database.ts";
 import { FORMAT_VERSION, readManifest } from "../../schema/generation.ts";
 import { allRows, ask, coldRows, newProject, refresh, run } from "../support/pipeline.ts";
@@ -83,7 +83,7 @@ describe.each([FORMAT_VERSION, 1])("a generation that is read as format %i", (fo
 
   test("describes each language that the project has", async () => {
     const used = await texts("SELECT DISTINCT language FROM symbols");
-    const rows = LANGUAGE_ROWS.filter(({ name }) => used.includes(name));
+    const rows = languageRows().filter(({ name }) => used.includes(name));
     expect(rows).toHaveLength(6);
     expect(
       await texts(
@@ -137,5 +137,5 @@ test("a member follows its type to another file in a refresh", async () => {
 test("a mini graph has its languages", async () => {
   const mini = newProject({ ".brain/config.yaml": "graph: { profile: mini }\n", "a.py": "def a(): pass\n" });
   await run(mini);
-  expect(await ask(mini, "FROM languages")).toHaveLength(LANGUAGE_ROWS.length);
+  expect(await ask(mini, "FROM languages")).toHaveLength(languageRows().length);
 });

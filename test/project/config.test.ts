@@ -21,6 +21,7 @@ test("values are read as people write them", async () => {
   name:\u00a02024
   include: src/  # not: *.py
   languages: [Python, C++]
+  extensions: { .inc: PHP, "*.Module": php, tpl.php: php }
   max_file_bytes: 1_000_000
 parsing: { semantic_backend: off }
 search: { index_body: No, strategy: Keyword }
@@ -28,7 +29,13 @@ wiki: { enabled: "true" }
 graph: { profile: MINI }
 `;
   expect(await load(Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"))).toMatchObject({
-    project: { name: "2024", include: ["src/"], languages: ["python", "c++"], max_file_bytes: 1_000_000 },
+    project: {
+      name: "2024",
+      include: ["src/"],
+      languages: ["python", "c++"],
+      extensions: { ".inc": "php", ".module": "php", ".tpl.php": "php" },
+      max_file_bytes: 1_000_000,
+    },
     parsing: { semantic_backend: "off" },
     search: { index_body: false, strategy: "keyword", model_precision: "int8" },
     wiki: { enabled: true },
@@ -43,6 +50,11 @@ test.each([
   ["project:\n  exclude:\n    - *.py\n", ':3: YAML needs quotes here: write "*.py".'],
   ["project:\n  exclude: [a, *_test.go]\n", ':2: YAML needs quotes here: write "*_test.go".'],
   ["project:\n  include: [../other]\n", ":2: an item of project.include must be relative to the project"],
+  ["project:\n  extensions: [.inc]\n", ":2: project.extensions must give endings their languages"],
+  [
+    "project:\n  extensions: { src/*.inc: php }\n",
+    ':2: project.extensions must have endings of names as its keys, such as .inc (found "src/*.inc")',
+  ],
   ["generations:\n  keep: 0\n", ":2: generations.keep must be at least 1"],
   ["history:\n  max_commits: many\n", ":2: history.max_commits must be a whole number"],
   ["search: keyword\n", ":1: search must hold keys"],

@@ -230,6 +230,25 @@ test("project.languages takes a language's other names, and refuses what is none
   });
 });
 
+test("project.extensions comes before the built-in extensions, spares manifests, and refuses what is no language", async () => {
+  const root = writeTree(empty("a.INC", "b.h", "c.tpl.md", "d.md", "e.blade.php", "f.json", "package.json"));
+  const extensions = { ".inc": "php", ".h": "c++", ".tpl.md": "python", ".json": "javascript" };
+  const { files } = await scanOf(root, { extensions });
+  expect(files.map(({ path, kind, language }) => `${path} ${kind} ${language}`)).toEqual([
+    "a.INC code php",
+    "b.h code cpp",
+    "c.tpl.md code python",
+    "d.md document markdown",
+    "e.blade.php text template",
+    "f.json code javascript",
+    "package.json manifest json",
+  ]);
+  await expect(scanOf(root, { extensions: { ".cob": "cobol" } })).rejects.toMatchObject({
+    code: "CONFIG_INVALID",
+    message: expect.stringContaining('project.extensions in config.yaml has "cobol": use one of python, '),
+  });
+});
+
 test("the watcher may ignore only what no scan reads", () => {
   const relevant = ["src", "src/a.py", "src/.gitignore", ".brainignore", ".github/CODEOWNERS", ".editorconfig"];
   relevant.push("web/.config/base.json");
