@@ -10,13 +10,14 @@ import { cargo } from "./runners/cargo.ts";
 import { configuredCommand } from "./runners/configured.ts";
 import { go } from "./runners/go.ts";
 import { java } from "./runners/java/index.ts";
+import { php } from "./runners/php.ts";
 import { python } from "./runners/python/index.ts";
 import type { Run } from "./runners/runner.ts";
 import { script } from "./runners/script/index.ts";
 import { surroundingsOf } from "./runners/surroundings.ts";
 import type { Suite } from "./suite.ts";
 
-const RUNNERS = [python, script, go, cargo, java, c];
+const RUNNERS = [python, script, go, cargo, java, c, php];
 
 const MOST_NAMED_FILES = 3;
 

@@ -17,6 +17,8 @@ const npm = (scripts: object, ...names: string[]) =>
 const junit = (head: string, body = "@Test void adds() {}") => `import org.junit.jupiter.api.*;\n${head} { ${body} }\n`;
 const manage = (settings: string) => `import django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "${settings}")\n`;
 const DJANGO_TEST = "from django.test import TestCase\nclass PageTest(TestCase):\n    def test_it(self): pass\n";
+const composer = (scripts: object, name = "php") => JSON.stringify({ scripts, "require-dev": { [name]: "^11" } });
+const phpunit = (head: string) => `<?php ${head} extends \\PHPUnit\\Framework\\TestCase { function testIt() {} }`;
 const PYTEST = "def test_it(): pass\n";
 const FAILSAFE = "<plugin><artifactId>maven-failsafe-plugin</artifactId><goal>integration-test</goal></plugin>";
 const LENIENT = "-Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false";
@@ -47,6 +49,32 @@ const PROJECTS: Record<string, [Record<string, string>, string | null]> = {
       "setup.py": "",
     },
     "python -m unittest base test_disk",
+  ],
+  phpunit: [
+    { "tests/ATest.php": phpunit("class ATest"), "composer.json": composer({}, "phpunit/phpunit") },
+    "./vendor/bin/phpunit tests/ATest.php",
+  ],
+  "composer-script": [
+    {
+      "tests/ATest.php": phpunit("class ATest"),
+      "composer.json": composer({ test: "@php vendor/bin/phpunit -c ci.xml" }),
+    },
+    "composer test -- tests/ATest.php",
+  ],
+  artisan: [
+    {
+      "tests/ATest.php": phpunit("class ATest"),
+      "composer.json": composer({ test: ["@php artisan config:clear", "@php artisan test"] }, "nunomaduro/collision"),
+      artisan: "",
+    },
+    "php artisan test tests/ATest.php",
+  ],
+  pest: [
+    {
+      "tests/a.php": "<?php it('adds', fn () => 1);",
+      "composer.json": composer({ test: "pint && pest" }, "pestphp/pest"),
+    },
+    "./vendor/bin/pest tests/a.php",
   ],
   uv: [{ "test_a.py": PYTEST, "pyproject.toml": "", "uv.lock": "" }, "uv run python -m pytest test_a.py"],
   "own-python": [

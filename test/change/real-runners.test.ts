@@ -175,3 +175,20 @@ test("tests.command hands paths through make as they are", () =>
     ["a.test.mjs", "it's; echo.test.mjs"],
     ["a", "b"],
   ));
+
+testWith("phpunit")("PHPUnit runs several files, and the tests of an abstract class in its heirs", () => {
+  const suite = (head: string, word?: string) =>
+    `<?php namespace Shop; ${head} { ${word ? `function testIt() { $this->fail("${word}"); }` : ""} }`;
+  const base = "extends \\PHPUnit\\Framework\\TestCase";
+  return check(
+    {
+      "phpunit.xml": '<phpunit bootstrap="tests/Store.php"/>',
+      "tests/Store.php": suite(`abstract class Store ${base}`, "WRONG_inherited"),
+      "tests/disk/DiskTest.php": suite("class DiskTest extends Store"),
+      "tests/CartTest.php": suite(`class CartTest ${base}`, "WRONG_cart"),
+      "tests/BigCartTest.php": suite(`class BigCartTest ${base}`, "STRAY"),
+    },
+    ["tests/Store.php", "tests/CartTest.php"],
+    ["inherited", "cart"],
+  );
+});

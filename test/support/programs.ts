@@ -14,6 +14,7 @@ const IS_INSTALLED = {
   pytest: () => runs("python", "-m", "pytest", "--version"),
   go: () => runs("go", "version"),
   cargo: () => runs("cargo", "--version"),
+  phpunit: () => runs("phpunit", "--version"),
   cmake: () => runs("cmake", "--version"),
   GoogleTest: () => existsSync("/usr/include/gtest/gtest.h"),
   chromium: () => runs(process.env.BRAIN_BROWSER ?? "chromium", "--version"),

@@ -55,7 +55,7 @@ export function typeOfDeclaration(cx: Linker, decl: Decl): Maybe {
   const inherited = decl.kind === "local" || has(decl, DOCUMENTED) ? undefined : inheritedType(cx, decl);
   if (inherited && !decl.type) return inherited;
   const own = declaredOrInferred(cx, decl);
-  if (!inherited) return isLocal(decl) ? filled(own) : anyOf([own]);
+  if (!inherited) return isLocal(decl) && !decl.type ? filled(own) : anyOf([own]);
   const saysMore = optionsOf(inherited).every((type) => optionsOf(own).some((each) => isSubtype(cx, type, each)));
   return saysMore && !(isTyped(own) && own.isSelf) ? inherited : own;
 }

@@ -23,6 +23,7 @@ function chosen(cx: Linker, from: string, name: string, paths: readonly string[]
   const loadedBy = (owners: ReturnType<typeof packagesAbove>, path: string): boolean =>
     owners.some((owner) => loads(owner, name, path));
   const around = packagesAbove(cx, from);
+  if (around.length === 0) return nearestPaths(from, paths);
   const direct = firstOf(around, (owner) => {
     const loaded = paths.filter((path) => loads(owner, name, path));
     return loaded.length > 0 ? loaded : undefined;
