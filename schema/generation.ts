@@ -94,6 +94,8 @@ export interface Repository {
   readonly result: Manifest["status"] | "failed" | "missing";
   /** Why it failed. */
   readonly detail?: string;
+  /** Why its `cross_refs`, or those into it, may be incomplete. The next run tries again. */
+  readonly join_failure?: string;
   /** Absent until a run has succeeded. Its files lie among the workspace's segments. */
   readonly graph?: Manifest;
 }

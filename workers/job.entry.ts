@@ -1,11 +1,12 @@
 /** What piscina loads into each worker. */
 import { threadId } from "node:worker_threads";
-import type { Batch, Runner } from "../stages/job.ts";
+import type { Runner } from "../stages/job.ts";
 import { flowsJob, linkJob } from "../stages/link/job.ts";
+import { crossJob, mountJob } from "../stages/link/mounted/job.ts";
 import { parseJob } from "../stages/parse/job.ts";
 import type { Reply, Request } from "./pool.ts";
 
-const JOBS = [parseJob, flowsJob, linkJob];
+const JOBS = [parseJob, flowsJob, linkJob, mountJob, crossJob];
 
 /** No stack is deeper than a worker's. */
 const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };
@@ -14,7 +15,7 @@ const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };
 export async function runBatch({ job, batch }: Request): Promise<Reply<unknown>> {
   try {
     const run = await JOBS.find(({ name }) => name === job)!.load();
-    return { result: await run(batch as Batch<never, never>, IN_WORKER) };
+    return { result: await run(batch as never, IN_WORKER) };
   } catch (error) {
     return { error, fields: { ...(error as object) } };
   }

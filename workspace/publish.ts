@@ -13,6 +13,7 @@ import { collectGarbage } from "../storage/collect.ts";
 import { Draft } from "../storage/draft.ts";
 import { publish } from "../storage/publish.ts";
 import { catalogueEdits, type Indexed } from "./catalogue.ts";
+import { joinRepositories } from "./cross/join.ts";
 import { pin, type Located } from "./pin.ts";
 
 /** How a repository's run ended. Without `built`, it keeps the graph that it had. */
@@ -64,13 +65,18 @@ async function write(project: Project, writer: Writer, outcomes: readonly Outcom
   const draft = new Draft(instance, project.stateDir, scratchDir, previous, "full", databaseDir, schema);
   try {
     draft.begin(catalogueEdits(changed, removed), { inTurn: true });
+    const { edits, failures } = await joinRepositories(project, writer, { indexed, changed, previous });
+    draft.begin(edits, { inTurn: true });
+    const isWhole = failures.size === 0 && repositories.every(({ result }) => result === "complete");
     const manifest = await publish(project.stateDir, draft, {
       ...{ format: FORMAT_VERSION, version, program_digest: programDigest(), project: parse(project.workspace!).name },
       ...{ commit: null, patterns: {}, files_digest: "", config_digest: "", retry: [], stages: {} },
       profile: "full",
       parser: indexed.some(({ graph }) => graph.parser === "wasm") ? "wasm" : "addon",
-      status: repositories.every(({ result }) => result === "complete") ? "complete" : "partial",
-      repositories,
+      status: isWhole ? "complete" : "partial",
+      repositories: repositories.map((each) =>
+        failures.has(each.name) ? { ...each, join_failure: failures.get(each.name) } : each,
+      ),
     });
     return { manifest, published: true };
   } finally {

@@ -7,6 +7,7 @@ import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
 import type { ManifestFault } from "./manifest-shape.ts";
+import type { Packaging } from "./packages.ts";
 
 /** A syntax tree, and the walk that records its facts. */
 export interface Parsed {
@@ -46,6 +47,8 @@ export interface Language {
   readonly namedManifests?: NamedManifests;
   /** What is wrong with a manifest of a base name, if the policy cannot read it whole. */
   manifestFault?(name: string, text: string): Promise<ManifestFault | undefined> | ManifestFault | undefined;
+  /** How the family's manifests declare packages. One language of a family has it, and only a workspace loads it. */
+  packaging?(): Promise<Packaging>;
   /** Between the parts of a qualified name. */
   readonly separator: string;
   /** Whether a member that is defined outside its class has the access that the class declares for it. */

@@ -187,6 +187,11 @@ export class OutlineIndex {
     return this.source.manifest(path);
   }
 
+  /** See `FactSource`. It has no key, since a workspace links a repository whole. */
+  provided(from: string, name: string): string | undefined {
+    return this.source.provided?.(from, name);
+  }
+
   /** The paths of the manifests that have a base name. */
   manifestsNamed(name: string): string[] {
     return this.paths(keys.manifestNameKey(name)).filter((path) => keys.baseNameOf(path) === name);

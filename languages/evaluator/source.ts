@@ -16,6 +16,8 @@ export interface FactSource {
   /** The files whose `facts.keys` or `manifestKeys` hold the key, sorted by path. */
   publishers(key: number): readonly string[];
   manifest(path: string): string | undefined;
+  /** In a workspace: the folder of another repository's package that a name means in a folder. */
+  provided?(from: string, name: string): string | undefined;
 }
 
 /** What inference has found so far: the type of a slot. */

@@ -18,6 +18,7 @@ export const go: Language = {
   extensions: ["go"],
   manifests: /^go\.(mod|work)$/,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
   isTestPath: (path) => /_test\.go$|(^|\/)testdata\//i.test(path),
   modulePath: (path) => folderOf(path) || ".",

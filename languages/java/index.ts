@@ -20,6 +20,7 @@ export const java: Language = {
   manifests: /^(pom\.xml|build\.gradle(\.kts)?)$/,
   namedManifests: resources,
   manifestFault: yamlFault,
+  packaging: async () => (await import("./packaging/index.ts")).packaging,
   separator: ".",
   isTestPath: (path) =>
     !/(^|\/)src\/main\//.test(path) &&

@@ -24,6 +24,7 @@ export const php: Language = {
   shebang: /\bphp[\d.]*\b/,
   manifests: /^composer\.json$/,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
   isTestPath,
   modulePath: (path) => folderOf(path) || ".",

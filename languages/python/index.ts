@@ -21,6 +21,7 @@ export const python: Language = {
   shebang: /\b(python|pypy)[\d.]*\b/,
   manifests: /^((pyproject|hatch|pytest)\.toml|setup\.cfg|(pytest|tox)\.ini)$/,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
   modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),

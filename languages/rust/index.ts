@@ -15,6 +15,7 @@ export const rust: Language = {
   unparsed: /#\[(?!doc|cfg\()[^\]]{0,2000}\]/g,
   manifests: /^Cargo\.toml$/,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
   isTestPath: (path) => inTestFolder(path) || /(^|\/)benches\/|(^|[/_])tests\.rs$|_test\.rs$/i.test(path),
   grammar: () => GRAMMAR,

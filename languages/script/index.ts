@@ -34,6 +34,7 @@ export const typescript: Language = {
     /^(package\.json|[tj]sconfig.*\.json|deno\.jsonc?|lerna\.json|(babel|jest)\.config\.json|\.babelrc|pnpm-workspace\.yaml)$/,
   namedManifests,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
 };
 
 export const javascript: Language = {

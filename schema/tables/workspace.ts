@@ -16,13 +16,13 @@ export const crossRefs = defineTable({
     repository: text("The repository of the use."),
     path: text("Its file."),
     line: integer("Its line."),
-    col: integer("Its column."),
-    name: text("The name as written; for a request, the method and URL of its route."),
+    col: integer("Its column; 0 for a relation."),
+    name: text("The name as written; for a request, the method and URL of its route; empty for a relation."),
     kind: text<RefKind | RelationKind | "request">("As in `refs` or `relations`; or `request`, for HTTP and gRPC."),
     source_id: text("The enclosing symbol, or else the module; for a relation, the subtype or overriding method."),
     target_repository: text("The repository that is used."),
     target_id: text("The symbol or module there; for a request, the route's handler, or else the route."),
-    route_id: nullable(text("For a request: the route there.")),
+    route_id: nullable(text("For a request: the route there, unless its `.proto` lies in a third repository.")),
     dispatches: flag("As in `refs`."),
   },
 });
@@ -37,7 +37,9 @@ export const repositoryLinks = defineTable({
     target_repository: text("The one that it depends on."),
     kind: text<"package" | "http" | "grpc">("`package`, `http` or `grpc`."),
     name: text("The package, or the method and URL of a route."),
-    required: nullable(text("The versions of the package that it asks for.")),
+    required: nullable(
+      text("The versions of the package that it asks for; null if any, or if it gets it through another."),
+    ),
     indexed: nullable(text("The version that the other repository has.")),
     problem: nullable(
       text<"version" | "ambiguous">(
@@ -45,6 +47,14 @@ export const repositoryLinks = defineTable({
       ),
     ),
   },
+});
+
+export const joinNotes = defineTable({
+  name: "join_notes",
+  doc: "What was read of each repository to join it to the others, so that the next run need read only those that changed.",
+  owner: "repository",
+  sort: ["repository"],
+  columns: { repository, note: text("As JSON.") },
 });
 
 /** Some columns of a repository's table, for all repositories. It has that table's name, so the same look-ups read it. */
@@ -85,7 +95,7 @@ export const leadingPostings = defineTable({
 /** Those that a user's SQL may read, beside the tables of the repositories. */
 export const CROSS_TABLES: readonly Table[] = [crossRefs, repositoryLinks];
 
-export const WORKSPACE_TABLES: readonly Table[] = [...CROSS_TABLES, ...EXCERPTS, leadingPostings];
+export const WORKSPACE_TABLES: readonly Table[] = [...CROSS_TABLES, joinNotes, ...EXCERPTS, leadingPostings];
 
 export type CrossRefRow = Row<typeof crossRefs>;
 export type RepositoryLinkRow = Row<typeof repositoryLinks>;

@@ -20,7 +20,7 @@ const depthOf = ({ path }: ProtoRow): number => (isProto(path) ? path.split("/")
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 
 /** Generators change the case of a service's name too. */
-const keyOf = (service: string): string => foldedName(service.slice(service.lastIndexOf(".") + 1));
+export const serviceKey = (service: string): string => foldedName(service.slice(service.lastIndexOf(".") + 1));
 
 /**
  * Of services with one name, such as `shop.v1.Cart` and `shop.v2.Cart`, those that code may mean. That is the one which its
@@ -57,9 +57,9 @@ export function joinRpcs(
     const [, service, method] = url.split("/");
     return { url, service: service!, method: method!, copies: copies.toSorted((a, b) => depthOf(a) - depthOf(b)) };
   });
-  const services = groupBy(groupBy(rpcs, ({ service }) => service).values(), ([rpc]) => keyOf(rpc!.service));
+  const services = groupBy(groupBy(rpcs, ({ service }) => service).values(), ([rpc]) => serviceKey(rpc!.service));
   const servicesOf = memoise(
-    ({ router, inner, file }: WiringRow) => meant(services.get(keyOf(router!)) ?? [], inner!, file),
+    ({ router, inner, file }: WiringRow) => meant(services.get(serviceKey(router!)) ?? [], inner!, file),
     ({ router, inner, file }) => [router, inner, file].join("\0"),
   );
   const uses = throughParameters(parts.filter(({ kind }) => kind === "rpc")).flatMap((part) => {

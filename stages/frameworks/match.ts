@@ -31,7 +31,7 @@ interface Address {
   readonly mayHaveBase: boolean;
 }
 
-function addressOf(written: string): Address {
+export function addressOf(written: string): Address {
   const url = withoutSecrets(written)
     .replace(ANY_BASE, "")
     .replace(/%[sdv]|\{\w*\}/g, "{}")
@@ -86,6 +86,8 @@ function costOf({ segments: asked, isOpen, mayHaveBase }: Address, served: reado
 interface Match {
   readonly routes: readonly WholeRoute[];
   readonly isCertain: boolean;
+  /** How badly they fit, if there are any. */
+  readonly cost?: number;
 }
 
 export class RouteMatcher {
@@ -106,7 +108,7 @@ export class RouteMatcher {
     this.prefixes = new Map(routes.flatMap(({ steps }) => steps.map(({ router, prefix }) => [router, prefix])));
   }
 
-  private match(address: Address, { method, protocol }: WiringRow): Match {
+  match(address: Address, { method, protocol }: Pick<WiringRow, "method" | "protocol">): Match {
     const { segments, isElsewhere, isOpen } = address;
     if (isElsewhere) return { routes: [], isCertain: true };
     const written = segments.filter(isLiteral).length;
@@ -124,7 +126,7 @@ export class RouteMatcher {
     const kinds = routes.map(
       ({ row }) => `${method === "ANY" ? row.method : ""} ${segmentsOf(shapeOf(row.url)).join("/")}`,
     );
-    return { routes, isCertain: least < UNSURE && new Set(kinds).size === 1 };
+    return { routes, cost: least, isCertain: least < UNSURE && new Set(kinds).size === 1 };
   }
 
   /** A row for each route that it may reach, or else one without a route. */

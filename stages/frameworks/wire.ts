@@ -9,11 +9,12 @@ import { RouteMatcher } from "./match.ts";
 import { MOST_WRAPPERS, throughWrappers } from "./wrappers.ts";
 
 /** The routes that tests declare are not the project's, and the routers that they mount stay where they are. */
-const PARTS = `
+export const PARTS = `
   FROM wiring WHERE kind = 'request' OR (kind = 'rpc' AND target_id IS NULL)
     OR file NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL`;
 
-const RPCS = "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
+export const RPCS =
+  "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
 
 /** The functions that send a request to a URL which they are given, themselves or by a few calls. */
 const SENDERS = `

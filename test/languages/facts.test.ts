@@ -163,7 +163,7 @@ test("a stored type means the same to another linker, after the lines have moved
 
 test("every family's folder has the same layout", () => {
   const required = ["index.ts", "vocabulary.ts", "conventions.ts", "extract", "link"];
-  const optional = ["source", "frameworks", "prelude.ts", "manifest-fault.ts"];
+  const optional = ["source", "frameworks", "prelude.ts", "manifest-fault.ts", "packaging.ts", "packaging"];
   const folders = readdirSync("languages", { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const families = folders
     .map(({ name }) => name)

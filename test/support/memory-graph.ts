@@ -2,9 +2,7 @@ import { extractCode } from "../../languages/extract.ts";
 import { FLOWS_KEY, isInTemplates } from "../../languages/facts/keys.ts";
 import { PRELUDES, languageOf, languageOfManifest } from "../../languages/registry.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
-import { memorySource } from "../../stages/link/memory-source.ts";
-import { LAST_ROUND, inferTypes } from "../../stages/link/rounds.ts";
-import { SlotTable } from "../../stages/link/slot-table.ts";
+import { inferInMemory, memorySource } from "../../stages/link/memory-source.ts";
 
 let preludes;
 
@@ -26,23 +24,11 @@ export async function parseFiles(files) {
 }
 
 /** The types that a cold run infers. */
-export async function inferAll(source, linker = createFileLinker(source)) {
-  const paths = source.publishers(FLOWS_KEY).filter((path) => !PRELUDES.has(path));
-  const { slots } = await inferTypes({
-    paths,
-    outdated: new Set(paths),
-    earlierSlots: new Uint8Array(),
-    earlierTrace: () => undefined,
-    async ask(due, bytes, round) {
-      const slotTypes = new SlotTable(bytes).typesIn(round);
-      return due.map((path) => {
-        const { flows, reads } = linker.flows(path, slotTypes);
-        return { path, flows: JSON.stringify(flows), reads };
-      });
-    },
-  });
-  return new SlotTable(slots).typesIn(LAST_ROUND);
-}
+export const inferAll = (source, linker = createFileLinker(source)) =>
+  inferInMemory(
+    linker,
+    source.publishers(FLOWS_KEY).filter((path) => !PRELUDES.has(path)),
+  );
 
 /** The rows that the pipeline would publish for these files. */
 export async function linkFiles(files) {

@@ -8,6 +8,11 @@ import { firstOf } from "../../evaluator/values.ts";
 
 const MANIFESTS = ["go.work", "go.mod"];
 
+export const MODULE_LINE = /^\s*module\b\s*\(?\s*(\S+)/m;
+
+/** Quotes go too. */
+export const withoutComments = (text: string): string => text.replace(/\/\/.*|["`]/g, "");
+
 /** What the manifests of one folder say. */
 interface GoMod {
   readonly folder: string;
@@ -23,12 +28,12 @@ function manifestIn(cx: Linker, folder: string): GoMod | undefined {
   return cx.memo.cachedIn(cx.project, "manifests", folder, () => {
     const texts = MANIFESTS.flatMap((name) => cx.index.manifest(inFolder(folder, name)) ?? []);
     if (texts.length === 0) return undefined;
-    const lines = texts.join("\n").replace(/\/\/.*|["`]/g, "");
+    const lines = withoutComments(texts.join("\n"));
     const matches = (pattern: RegExp): string[][] => [...lines.matchAll(pattern)].map((match) => match.slice(1));
     const replaced = matches(/^\s*(?:replace\s+)?(\S+)(?: +v\S+)?\s*=>\s*(\.\S*)/gm);
     return {
       folder,
-      modulePath: /^\s*module\b\s*\(?\s*(\S+)/m.exec(lines)?.[1],
+      modulePath: MODULE_LINE.exec(lines)?.[1],
       // Of two for one path the workspace's counts, which comes first.
       replacements: new Map(replaced.reverse().map(([path, target]) => [path!, fromFolder(folder, target!)])),
       requirements: matches(/^\s*(?:require\s+)?(\S+)[ \t]+v\d/gm).flat(),
@@ -63,7 +68,7 @@ export function moduleFolder(cx: Linker, from: string, path: string): string | u
     modulePath === path ? folder : replacements.get(path),
   );
   const copies = modulesByPath(cx).get(path);
-  return stated ?? (copies && folderOf(nearestPaths(`${from}/`, copies)[0]!));
+  return cx.index.provided(from, path) ?? stated ?? (copies && folderOf(nearestPaths(`${from}/`, copies)[0]!));
 }
 
 export const outermost = (cx: Linker, folder: string): string | undefined => manifestsAbove(cx, folder).at(-1)?.folder;

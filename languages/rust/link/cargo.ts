@@ -98,7 +98,8 @@ function dependencyOf(cx: Linker, user: CargoPackage, key: string, own: Table): 
   );
   const path = text(entry.path) ?? patch;
   const base = entry === own && entry.path ? user.folder : workspace;
-  const folder = path === undefined ? undefined : fromFolder(base, path);
+  const provided = cx.index.provided(user.folder, text(entry.package) ?? key);
+  const folder = provided ?? (path === undefined ? undefined : fromFolder(base, path));
   const nearest = folder === undefined ? undefined : packageAround(cx, folder);
   const library = nearest?.folder === folder ? nearest?.library : undefined;
   return [entry.package || !library ? identifier(key) : library.name, library];

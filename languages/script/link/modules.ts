@@ -115,7 +115,7 @@ function packageModule(cx: Linker, from: string, specifier: string, importer: Im
   if (isBuiltin(specifier) || specifier.startsWith("node:")) return external(specifier);
   // Deno takes `jsr:@a/b@^1/c` from the workspace, if that has the package.
   const { name, subpath } = splitSpecifier(specifier.replace(/^jsr:\/?(@[^@]+)(@[^/]*)?/, "$1"));
-  const folder = packageNamed(cx, from, name);
+  const folder = cx.index.provided(from, name) ?? packageNamed(cx, from, name);
   if (folder === undefined) {
     const declared = declaredModule(cx, from, specifier);
     if (declared) return staticOf(declared);
