@@ -25,7 +25,10 @@ const FOLDER = {
 export const GLOBAL_OPTIONS = {
   project: { ...FOLDER, describe: "The project's folder. Default: the nearest one upward with .brain or .git" },
   "state-dir": { ...FOLDER, describe: "Where the graph is kept. Default: <project>/.brain" },
-  workspace: { ...FOLDER, describe: "The file of a workspace, to ask all of its repositories" },
+  workspace: {
+    ...FOLDER,
+    describe: "The file of a workspace, to ask all of its repositories. Queries then take --repository",
+  },
   json: { type: "boolean", describe: "Print JSON" },
   quiet: { type: "boolean", describe: "Print no progress or notes" },
 } as const;
@@ -33,4 +36,8 @@ export const GLOBAL_OPTIONS = {
 /** For the commands that read a generation. */
 export const GENERATION_OPTION = {
   generation: { type: "number", describe: "Read this generation instead of the published one" },
+} as const;
+
+export const REPOSITORY_OPTION = {
+  repository: { type: "string", implies: "workspace", describe: "With --workspace: only this repository" },
 } as const;

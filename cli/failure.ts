@@ -15,7 +15,8 @@ export async function reportFailure(cause: unknown, asJson: boolean): Promise<vo
   process.exitCode = code === "INVALID_ARGUMENT" ? 2 : 1;
   if (process.env.BRAIN_DEBUG) console.error(cause);
   if (asJson) return printJson(code === "GRAPH_NOT_FOUND" ? { ...failure, ...commonFields(undefined) } : failure);
-  const rows = candidates.map(({ qualified_name, name, kind, path, line, signature }) => ({
+  const rows = candidates.map(({ repository, qualified_name, name, kind, path, line, signature }) => ({
+    repository,
     candidate: qualified_name ?? name,
     kind,
     at: line ? `${path}:${line}` : path,

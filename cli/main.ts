@@ -1,7 +1,7 @@
 import { Parser } from "yargs/helpers";
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/list.ts";
-import { reportFailure } from "./failure.ts";
+import { reportFailure, usageError } from "./failure.ts";
 import type { ReaderFlags } from "./open-graph.ts";
 import { allCommands, createParser } from "./parser.ts";
 import { shielded } from "./words.ts";
@@ -23,10 +23,25 @@ async function queryCommand(): Promise<Command | undefined> {
   opening.catch(() => undefined);
   const { QUERIES, commandOf } = await import("./query-command.ts");
   const query = QUERIES.find(({ command }) => command === name);
-  return query && commandOf(query, opening);
+  const adapt = query && early.workspace ? (await import("../query/workspace/adapt.ts")).inWorkspace : undefined;
+  return query && commandOf(adapt?.(query) ?? query, opening);
 }
 
+const FOR_ONE_PROJECT = [
+  "pipeline",
+  "build",
+  "watch",
+  "export",
+  "parser-audit",
+  "pull-wiki",
+  "generations diff",
+  "generations rollback",
+];
+
 async function main(): Promise<void> {
+  const misplaced =
+    early.workspace && FOR_ONE_PROJECT.find((words) => words === name || words === `${name} ${subcommand}`);
+  if (misplaced) throw usageError(`\`brain ${misplaced}\` is for one project, and takes no --workspace`, "workspace");
   const named = await COMMANDS.get(name)?.();
   const isAboutUsage = ["help", "h", "version", "get-yargs-completions"].some((flag) => early[flag]);
   const query = name && !named && !isAboutUsage ? await queryCommand() : undefined;

@@ -67,7 +67,10 @@ export async function runServer(flags: ReaderFlags, options: ServerOptions): Pro
   const graph = new FollowedGraph(project, generationOf(flags));
   const writer = await options.startWriter?.(project);
   try {
-    const host = { ...(writer?.host ?? readingHost), tools: chooseTools(options.tools, Boolean(writer)) };
+    const host = {
+      ...(writer?.host ?? readingHost),
+      tools: chooseTools(options.tools, Boolean(writer), Boolean(project.workspace)),
+    };
     const serving = { project, graph, host, freshness: writer?.freshness };
     const servers = serversFor(serving);
     const stop = signalled();

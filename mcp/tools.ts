@@ -2,6 +2,7 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import { isQuery, type Tool } from "../query/core/define.ts";
 import { schemaOf } from "../query/core/input.ts";
 import { TOOLS } from "../query/list.ts";
+import { forWorkspace } from "../query/workspace/list.ts";
 
 /** A short list that covers daily work, for hosts that pay for each tool in every prompt. */
 export const CORE_TOOLS: readonly string[] = [
@@ -17,8 +18,12 @@ export const CORE_TOOLS: readonly string[] = [
   "review_change",
 ];
 
-export const chooseTools = (set: "all" | "core", mayWrite: boolean): Tool[] =>
-  TOOLS.filter((tool) => (mayWrite || isQuery(tool)) && (set === "all" || CORE_TOOLS.includes(tool.tool)));
+export function chooseTools(set: "all" | "core", mayWrite: boolean, isWorkspace: boolean = false): Tool[] {
+  const tools = TOOLS.filter(
+    (tool) => (mayWrite || isQuery(tool)) && (set === "all" || CORE_TOOLS.includes(tool.tool)),
+  );
+  return isWorkspace ? forWorkspace(tools) : tools;
+}
 
 export const describeTool = (tool: Tool): ListedTool => ({
   name: tool.tool,
@@ -30,6 +35,7 @@ export const describeTool = (tool: Tool): ListedTool => ({
 });
 
 const ADVICE: Readonly<Record<string, string>> = {
+  list_repositories: "first: this graph joins several repositories, and answers say where each thing lies",
   get_overview: "to get your bearings in a repository or folder",
   keyword_search: "to find where something is done, in your own words",
   locate_symbol: "when you know a name",

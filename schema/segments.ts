@@ -9,7 +9,7 @@ export const defineViews = (views: readonly Definition[]): string =>
   views.map(({ name, sql }) => `CREATE OR REPLACE VIEW ${sqlName(name)} AS ${sql};`).join("\n");
 
 /** The table's columns in order, each cast to its type. */
-export const typedColumns = (table: Table, valueOf: (name: string) => string = sqlName): string =>
+export const typedColumns = (table: Pick<Table, "columns">, valueOf: (name: string) => string = sqlName): string =>
   Object.entries(table.columns)
     .map(([name, { sqlType }]) => `${valueOf(name)}::${sqlType} AS ${sqlName(name)}`)
     .join(", ");

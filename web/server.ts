@@ -7,6 +7,7 @@ import { packageRoot } from "../project/installation.ts";
 import { SCREEN_QUERIES } from "../query/screens/list.ts";
 import type { Query } from "../query/core/define.ts";
 import { outcomeOf, publishedFields, type Serving } from "../query/serving/outcome.ts";
+import { inWorkspace } from "../query/workspace/adapt.ts";
 import { SCREENS, type Status } from "./protocol.ts";
 
 const FOLDER = join(packageRoot, "dist", "web");
@@ -100,7 +101,7 @@ export function pagesFor(serving: Serving): Pages {
         return tickets.delete(ticket) ? json({ token }) : json({}, 401);
       }
       const query = QUERIES.get(name);
-      return refusal() ?? (query && answer(serving, query, request));
+      return refusal() ?? (query && answer(serving, serving.project.workspace ? inWorkspace(query) : query, request));
     },
     ticketFor(token) {
       const ticket = randomBytes(24).toString("base64url");

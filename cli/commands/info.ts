@@ -3,11 +3,12 @@ import { loadConfig } from "../../project/config.ts";
 import { commonFields, type Block } from "../../query/core/define.ts";
 import type { Graph } from "../../query/core/graph.ts";
 import { sql } from "../../query/core/sql.ts";
-import { namesOf } from "../../query/core/text.ts";
+import { describeAge, namesOf } from "../../query/core/text.ts";
 import { summarise, type Summary } from "../../query/graph/summary.ts";
 import { hasStage, type Manifest } from "../../schema/generation.ts";
 import { compareCheckout } from "../checkout.ts";
-import { defineCommand, GENERATION_OPTION } from "../command.ts";
+import { defineCommand, GENERATION_OPTION, REPOSITORY_OPTION } from "../command.ts";
+import { usageError } from "../failure.ts";
 import { openGraph } from "../open-graph.ts";
 import { note, printResult } from "../output.ts";
 
@@ -19,16 +20,6 @@ const listCounts = (counts: Record<string, number>): string =>
   Object.entries(counts)
     .map(([kind, count]) => `${count} ${kind}`)
     .join(", ") || "none";
-
-function describeAge(seconds: number): string {
-  const units = [
-    ["day", 86_400],
-    ["hour", 3600],
-    ["minute", 60],
-  ] as const;
-  const [unit, size] = units.find(([, length]) => seconds >= length) ?? ["second", 1];
-  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / size), unit);
-}
 
 function describeChanges({ added, changed, removed }: PendingChanges): string {
   const paths = [...changed, ...added, ...removed];
@@ -103,9 +94,12 @@ async function describe(graph: Graph, configuredStrategy: string): Promise<Info>
 export const command = defineCommand({
   command: "info",
   describe: "Describe the graph: its age, contents and gaps",
-  builder: (parser) => parser.options(GENERATION_OPTION),
+  builder: (parser) => parser.options({ ...GENERATION_OPTION, ...REPOSITORY_OPTION }),
   handler: async (flags) => {
-    const graph = await openGraph(flags);
+    const whole = await openGraph(flags);
+    if (whole.peers && flags.repository === undefined)
+      throw usageError("Name a --repository; `brain workspace status` describes the whole", "info");
+    const graph = whole.peers ? await whole.peers.use(flags.repository!, async (own) => own) : whole;
     const { config, notes } = await loadConfig(graph);
     for (const text of notes) note(flags, text);
     const info = await describe(graph, config.search.strategy);

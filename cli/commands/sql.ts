@@ -9,14 +9,14 @@ import { FORMATS, selectInto, type Format } from "../../query/sql/formats.ts";
 import { selectRows, type UserQuery } from "../../query/sql/select.ts";
 import { readsAllClear, withBlindSpots } from "../../query/unseen/blind-spots.ts";
 import { messageOf } from "../../schema/errors.ts";
-import { defineCommand, GENERATION_OPTION, type GlobalFlags } from "../command.ts";
+import { defineCommand, GENERATION_OPTION, REPOSITORY_OPTION, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
 import { readingHost } from "../host.ts";
 import { generationOf, openGraph, type ReaderFlags } from "../open-graph.ts";
 import { formatJson, formatTable, note, printResult } from "../output.ts";
 
 async function printSchema(flags: GlobalFlags): Promise<void> {
-  const tables = (await import("../../query/sql/describe-schema.ts")).describeSchema();
+  const tables = (await import("../../query/sql/describe-schema.ts")).describeSchema(flags.workspace !== undefined);
   const blocks = tables.map(({ name, kind, description, columns }) => ({
     title: `${name} (${kind}): ${description}`,
     rows: columns.map(({ name: column, ...rest }) => ({ column, ...rest })),
@@ -65,6 +65,7 @@ export const command = defineCommand({
       output: { type: "string", describe: "Write the result to this file" },
       schema: { type: "boolean", describe: "List the tables and columns, with their meanings" },
       ...GENERATION_OPTION,
+      ...REPOSITORY_OPTION,
     }),
   handler: async (flags) => {
     if (flags.schema) return printSchema(flags);
@@ -76,7 +77,12 @@ export const command = defineCommand({
     }
     const query = await readQuery(flags.query, flags.file);
     const project = findProject(flags);
-    const selection = { stateDir: project.stateDir, manifest: trustedManifest(project, generationOf(flags)), query };
+    const selection = {
+      stateDir: project.stateDir,
+      manifest: trustedManifest(project, generationOf(flags)),
+      query,
+      repository: flags.repository,
+    };
     const unseen = await blindSpotsOfSql(flags, query);
     const write = async (file: string): Promise<void> =>
       isText(format)

@@ -2,11 +2,13 @@
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Link } from "../../schema/tables/dependencies.ts";
 import { relationsOf, type Site } from "../code/lookups.ts";
-import { neighboursAt, neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
+import { neighboursAbroad, neighboursAt, neighboursOf, possibleCallersOf, type Neighbour } from "../code/neighbours.ts";
+import { RELATION_KINDS, crossRefsTo, holdersOf } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import { idsIn, pathsIn, testsLast } from "../core/items.ts";
 import { isOneOf, sql, stringSet } from "../core/sql.ts";
 import { brief, citedSymbolsById, place, type BriefSymbol } from "../core/symbols.ts";
+import { isAtHome } from "../core/workspace.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsBy } from "./reach.ts";
 
@@ -14,7 +16,7 @@ import { dependentsBy } from "./reach.ts";
 const MOST_CALLERS = 400;
 const MOST_USING_FILES = 60;
 
-export type Relative = BriefSymbol & { relation: "overrides it" | "is overridden by it" | "subtype" };
+export type Relative = BriefSymbol<string> & { relation: "overrides it" | "is overridden by it" | "subtype" };
 
 export const relativeRow = (relative: Relative): Record<string, string> => ({
   symbol: relative.qualified_name,
@@ -70,21 +72,41 @@ async function relativesOf(graph: Graph, own: ReadonlySet<string>): Promise<Rela
     .map((symbol) => ({ ...brief(symbol), relation: found.get(symbol.id)! }));
 }
 
+async function dependentsAbroad(
+  graph: Graph,
+  own: ReadonlySet<string>,
+): Promise<Pick<Dependents, "overrides" | "uses">> {
+  const all = await crossRefsTo(graph, [...own]);
+  const relations = all.filter(({ kind }) => RELATION_KINDS.includes(kind));
+  const holderOf = await holdersOf(graph, relations);
+  return {
+    overrides: relations.map((use) => ({
+      ...brief(holderOf(use)),
+      relation: use.kind === "overrides" ? "overrides it" : "subtype",
+    })),
+    uses: await neighboursAbroad(
+      graph,
+      all.filter(({ kind }) => (USES as readonly string[]).includes(kind)),
+    ),
+  };
+}
+
 /** Dependents among the symbols themselves are left out. */
 export async function dependentsOf(graph: Graph, symbols: readonly SymbolRow[], depth: number): Promise<Dependents> {
   const own = new Set(idsIn(symbols));
-  const [{ users, isCut }, { neighbours, truncated }, possible, overrides] = await Promise.all([
+  const [{ users, isCut }, { neighbours, truncated }, possible, overrides, abroad] = await Promise.all([
     usersOf(graph, own),
     neighboursOf(graph, symbols, "callers", depth, MOST_CALLERS + own.size),
     possibleCallersOf(graph, symbols),
     relativesOf(graph, own),
+    dependentsAbroad(graph, own),
   ]);
-  const others = (all: Neighbour[]): Neighbour[] => all.filter(({ id }) => !own.has(id));
+  const others = (all: Neighbour[]): Neighbour[] => all.filter((each) => !own.has(each.id) || !isAtHome(graph, each));
   return {
     callers: others(neighbours),
     possible_callers: others(possible),
-    overrides,
-    uses: users,
+    overrides: [...overrides, ...abroad.overrides],
+    uses: [...users, ...abroad.uses],
     truncated: truncated || isCut,
   };
 }

@@ -8,6 +8,7 @@ import { anyTarget, count, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
 import { counted } from "../core/text.ts";
+import { isAtHome, keyOf } from "../core/workspace.ts";
 import { sectionsAbout } from "../documents/mentioning.ts";
 import { hasCommits } from "../history/subject.ts";
 import { listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
@@ -17,7 +18,15 @@ import { filesChangedWith, type CoChange } from "./co-change.ts";
 import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
-import { blindSpotsOfRisk, churnFinding, reachFinding, riskLines, riskOf, type Finding } from "./risk.ts";
+import {
+  blindSpotsOfRisk,
+  churnFinding,
+  foreignFinding,
+  reachFinding,
+  riskLines,
+  riskOf,
+  type Finding,
+} from "./risk.ts";
 import { routesBlock, routesThrough, servingFinding } from "./served.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
@@ -95,8 +104,17 @@ export const impact = defineQuery({
       routesThrough(graph, idsIn(origins.symbols)),
       publicFinding(graph, origins),
     ]);
-    const modules = await modulesOf(graph, [...callers, ...overrides, ...uses, ...importers]);
-    const findings = [reach, servingFinding(routes) ?? exported, testFinding(found, blindSpots.length > 0), churn];
+    const modules = await modulesOf(
+      graph,
+      [...callers, ...overrides, ...uses, ...importers].filter((each) => isAtHome(graph, each)),
+    );
+    const findings = [
+      reach,
+      foreignFinding(graph, dependents),
+      servingFinding(routes) ?? exported,
+      testFinding(found, blindSpots.length > 0),
+      churn,
+    ];
     return {
       target: describeTarget(target),
       depth,
@@ -134,7 +152,7 @@ export const impact = defineQuery({
   ],
   diagram: ({ target, callers, overrides, uses }) => {
     const root = { id: target.id ?? target.path, label: target.name };
-    const nodes = new Map(callers.map((caller) => [caller.id, nodeOf(caller)]));
+    const nodes = new Map(callers.map((caller) => [keyOf(caller), nodeOf(caller)]));
     const edges = [
       ...callers.flatMap((caller) =>
         (caller.through?.flatMap((id) => nodes.get(id) ?? []) ?? [root]).map((to) => ({ from: nodeOf(caller), to })),

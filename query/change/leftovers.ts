@@ -1,18 +1,24 @@
 /** Uses of the symbols and files that a change deleted or renamed. */
 import { groupBy } from "../../schema/group.ts";
 import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
+import { unboundAbroad } from "../code/unbound-abroad.ts";
 import { readSource } from "../core/content-source.ts";
+import { crossRefsTo, requestsFor } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
-import { distinct, pathsIn } from "../core/items.ts";
+import { distinct, idsIn, pathsIn } from "../core/items.ts";
+import { allRoutes, titleOf } from "../core/routes.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { filesByPath } from "../core/symbols.ts";
+import type { Placed } from "../core/workspace.ts";
+import { inEachRepository, placedIn } from "../core/workspace.ts";
 import { excerptAround, firstOnEachLine, type Weighed } from "../unseen/mentions.ts";
 import { findAllMentions } from "../unseen/named-files.ts";
+import type { ApiChange } from "./api-changes.ts";
 import { importsOfGone, type Use } from "./outside-code.ts";
 
-export type Leftover = Omit<Use, "written"> & { text: string };
+export type Leftover = Omit<Use, "written"> & Placed & { text: string };
 
 /** A graph from before the change binds the uses to the old symbol; one from after it leaves them unbound. */
 async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<Use[]> {
@@ -83,6 +89,50 @@ export async function leftoversOf(
     }
   }
   return [...found.values()].sort((a, b) => Number(b.is_certain) - Number(a.is_certain));
+}
+
+/** The same in other repositories, which also still send their requests to the routes that are gone. */
+export async function leftoversAbroad(
+  graph: Graph,
+  gone: readonly SymbolRow[],
+  changes: readonly ApiChange[],
+): Promise<Leftover[]> {
+  if (!graph.peers) return [];
+  const titles = changes
+    .filter(({ is_route, change }) => is_route && change !== "added")
+    .map(({ before, symbol }) => before ?? symbol);
+  const routes = (await graph.memo(allRoutes)).filter((route) => titles.includes(titleOf(route)));
+  const [bound, requests, unbound] = await Promise.all([
+    crossRefsTo(graph, idsIn(gone)),
+    requestsFor(graph, idsIn(routes)),
+    unboundAbroad(
+      graph,
+      gone,
+      gone.map(({ name }) => name),
+    ),
+  ]);
+  const nameOf = (test: (symbol: SymbolRow) => boolean): string => gone.find(test)!.qualified_name;
+  const uses = [
+    ...unbound.map((use) => ({
+      ...use,
+      symbol: nameOf(({ name }) => name === use.name),
+      written: use.name,
+      is_certain: false,
+    })),
+    // A request names the route, and so outlives the name of its handler.
+    ...bound
+      .filter(({ route_id }) => route_id === null)
+      .map((use) => ({
+        ...use,
+        symbol: nameOf(({ id }) => id === use.dependency),
+        written: use.name,
+        is_certain: true,
+      })),
+    ...requests.map((use) => ({ ...use, symbol: use.name, written: "", is_certain: true })),
+  ];
+  return inEachRepository(graph, uses, async (there, own) =>
+    (await leftoversOf(there, [], [], own)).map((use) => placedIn(there, use)),
+  );
 }
 
 /** The mentions of gone symbols and files that the working tree still holds, though it may be ahead of the graph. */

@@ -121,8 +121,8 @@ export function wayOf(reach: Reach, start: number): Way & { origin: Node } {
   const shown = steps.length > MOST_CHAIN_NAMES ? [...steps.slice(0, 3), "→ …", ...steps.slice(-3)] : steps;
   return {
     relation: isDirect(reach, start) ? "direct" : distant,
-    origin: nodes.at(place),
+    origin: nodes.at(place % nodes.length),
     depth: steps.length,
-    chain: [nodes.valueAt(start, "name"), ...shown].join(" "),
+    chain: [nodes.valueAt(start % nodes.length, "name"), ...shown].join(" "),
   };
 }

@@ -1,5 +1,6 @@
 /** A review as tables for a terminal, and as Markdown for a pull request. */
 import type { Neighbour } from "../code/neighbours.ts";
+import { siteOf } from "../code/show-neighbours.ts";
 import type { Block } from "../core/define.ts";
 import { place, type BriefSymbol } from "../core/symbols.ts";
 import { counted } from "../core/text.ts";
@@ -78,10 +79,10 @@ const sectionsOf = (review: Review): Section[] => [
   },
   {
     title: "Callers",
-    rows: review.callers.map(({ qualified_name, depth, path, sites: [site] }) => ({
+    rows: review.callers.map(({ qualified_name, depth, sites: [site], ...caller }) => ({
       symbol: qualified_name,
       depth: String(depth),
-      at: place({ path, ...site! }),
+      at: place(siteOf(caller, site!)),
       text: site!.text,
     })),
   },

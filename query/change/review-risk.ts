@@ -5,7 +5,7 @@ import type { Question } from "../unseen/blind-spots.ts";
 import type { Mention } from "../unseen/mentions.ts";
 import type { Dependents } from "./dependents.ts";
 import type { Review } from "./review-report.ts";
-import { blindSpotsOfRisk, reachFinding, riskOf, type Risk } from "./risk.ts";
+import { blindSpotsOfRisk, foreignFinding, reachFinding, riskOf, type Risk } from "./risk.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
 
 interface Found extends Pick<Review, "files" | "api_changes" | "untested" | "broken_references"> {
@@ -35,6 +35,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const blindSpots = isUnchanged ? [] : await blindSpotsOfRisk(graph, host, question, dependents);
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),
+    foreignFinding(graph, dependents),
     breaking.length > 0 && { points: 2, reason: `Public API: ${spellApi(breaking)} removed or changed.` },
     untested.length > 0 && {
       points: 2,

@@ -19,7 +19,7 @@ import { apiChangesAmong, apiTest, isPublic } from "./api-changes.ts";
 import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
-import { leftoversOf, mentionsLeft } from "./leftovers.ts";
+import { leftoversAbroad, leftoversOf, mentionsLeft } from "./leftovers.ts";
 import { isSettings } from "./outside-code.ts";
 import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
@@ -136,7 +136,10 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const [dependents, broken_references, tests, untested, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
-      leftoversOf(graph, gone, gonePaths, rerouted.stranded),
+      Promise.all([
+        leftoversOf(graph, gone, gonePaths, rerouted.stranded),
+        leftoversAbroad(graph, gone, rerouted.changes),
+      ]).then((both) => both.flat()),
       selectTests(graph, {
         files: paths.filter((path) => !compared.has(path) || isSettings(languages, path)),
         // A graph from after the change has no edge to what is gone, but still has the imports of its file.
@@ -190,7 +193,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     ...reviewedMentions(leftInText, mentions),
     callers: dependents.callers.slice(0, MOST_CALLERS),
     overrides: dependents.overrides,
-    tests: results.map(({ path, likelihood, reason }) => ({ path, likelihood, reason })),
+    tests: results.map(({ tests: _, test_count: __, ...file }) => file),
     ...selection,
     untested: untested.map(brief),
     documents: documents.filter(({ path }) => !paths.includes(path)),

@@ -2,10 +2,11 @@
 import { programAmong } from "../code/neighbours.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { idsIn, pathsIn } from "../core/items.ts";
+import { distinct, idsIn, pathsIn } from "../core/items.ts";
 import { whyUnavailable } from "../core/needs.ts";
 import { sql } from "../core/sql.ts";
-import { counted } from "../core/text.ts";
+import { counted, namesOf } from "../core/text.ts";
+import { isAtHome, keyOf } from "../core/workspace.ts";
 import type { Revision } from "../history/lineage.ts";
 import { hasCommits, historyMetadata } from "../history/subject.ts";
 import { blindSpotsOf, type Question } from "../unseen/blind-spots.ts";
@@ -35,12 +36,26 @@ export async function reachFinding(
   { callers, overrides, uses, truncated }: Dependents,
 ): Promise<Finding> {
   const { nodes } = await graph.memo(loadDependencies);
-  const ids = idsIn([...callers, ...overrides, ...uses]);
+  const ids = idsIn([...callers, ...overrides, ...uses].filter((each) => isAtHome(graph, each)));
   const dependents = ids.flatMap((id) => nodes.where("id", id)).filter(({ is_test }) => !is_test);
   const [symbols, files] = [dependents.length, pathsIn(dependents).length];
   return {
     points: symbols >= REACH.wide ? 3 : symbols >= REACH.some ? 2 : 0,
     reason: `Reach: ${truncated ? "over " : ""}${counted(symbols, "dependent symbol")} in ${counted(files, "file")}, tests aside.`,
+  };
+}
+
+/** Code in another repository cannot be mended in the same commit. */
+export function foreignFinding(graph: Graph, { callers, overrides, uses }: Dependents): Finding | undefined {
+  const foreign = [...callers, ...overrides, ...uses].filter((each) => !isAtHome(graph, each));
+  const [symbols, names] = [
+    distinct(foreign.map(keyOf)).length,
+    distinct(foreign.map(({ repository }) => repository!)),
+  ];
+  if (symbols === 0) return undefined;
+  return {
+    points: symbols >= REACH.some ? 3 : 2,
+    reason: `Other repositories: ${counted(symbols, "dependent symbol")} in ${namesOf(names)}.`,
   };
 }
 

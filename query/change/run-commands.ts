@@ -3,8 +3,10 @@ import { loadTestCommand } from "../../project/config.ts";
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
 import { pathsIn } from "../core/items.ts";
-import { filesByPath } from "../core/symbols.ts";
+import { fileOf, filesByPath } from "../core/symbols.ts";
 import { counted } from "../core/text.ts";
+import type { Placed } from "../core/workspace.ts";
+import { placedIn } from "../core/workspace.ts";
 import { c } from "./runners/c/index.ts";
 import { cargo } from "./runners/cargo.ts";
 import { configuredCommand } from "./runners/configured.ts";
@@ -21,7 +23,8 @@ const RUNNERS = [python, script, go, cargo, java, c, php];
 
 const MOST_NAMED_FILES = 3;
 
-export interface RunCommand {
+/** It is to be run in the root of its repository. */
+export interface RunCommand extends Placed {
   runner: string;
   command: string;
   /** For `tests.command`: the file that sets it, which may have come with the repository. */
@@ -53,7 +56,9 @@ export async function runCommands(
   const configured = await loadTestCommand(graph);
   if (configured) {
     const command = files.length > 0 && configuredCommand(configured.command, pathsIn(files));
-    return { commands: command ? [{ runner: "tests.command", command, source: configured.source }] : [] };
+    return {
+      commands: command ? [placedIn(graph, { runner: "tests.command", command, source: configured.source })] : [],
+    };
   }
   const code = (await graph.lookup(filesByPath, changed)).filter(({ is_test }) => !is_test);
   const around = await surroundingsOf(graph, suite, pathsIn([...files, ...code]));
@@ -66,12 +71,31 @@ export async function runCommands(
   }
   const covered = new Set(runs.flatMap((run) => run.files));
   const left = pathsIn(files.filter((file) => !covered.has(file)));
-  const commands = [...new Map(runs.map(({ runner, command }) => [command, { runner, command }])).values()];
-  return { commands, ...(left.length > 0 && { commands_note: noteOn(left) }) };
+  const commands = [
+    ...new Map(runs.map(({ runner, command }) => [command, placedIn(graph, { runner, command })])).values(),
+  ];
+  return {
+    commands,
+    ...(left.length > 0 && { commands_note: noteOn(left.map((path) => fileOf(placedIn(graph, { path })))) }),
+  };
 }
 
-/** As lines for a shell, which is to take the name of a source as a comment. */
+/** Those of several repositories as one. */
+export function joinCommands(all: readonly RunCommands[]): RunCommands {
+  const notes = all.flatMap(({ commands_note }) => commands_note ?? []);
+  return {
+    commands: all.flatMap(({ commands }) => commands),
+    ...(notes.length > 0 && { commands_note: notes.join(" ") }),
+  };
+}
+
+/** As lines for a shell, which is to take the names of a repository and a source as comments. */
 export const commandLines = (commands: readonly RunCommand[]): string =>
   commands
-    .map(({ command, source }) => (source ? `# tests.command in ${source.replace(/\s+/g, " ")}\n${command}` : command))
+    .flatMap(({ command, source, repository }, index) => [
+      repository !== commands[index - 1]?.repository && `# in ${repository}`,
+      source && `# tests.command in ${source.replace(/\s+/g, " ")}`,
+      command,
+    ])
+    .filter(Boolean)
     .join("\n");

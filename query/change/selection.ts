@@ -3,7 +3,10 @@ import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import { distinct, pathsIn } from "../core/items.ts";
 import { languagesIn } from "../core/languages.ts";
+import { fileOf } from "../core/symbols.ts";
 import { clip } from "../core/text.ts";
+import type { Placed } from "../core/workspace.ts";
+import { placedIn } from "../core/workspace.ts";
 import { hasCommits } from "../history/subject.ts";
 import { codePathTest } from "./changed-code.ts";
 import { filesChangedWith } from "./co-change.ts";
@@ -11,7 +14,9 @@ import { loadDependencies, type Dependencies } from "./dependencies.ts";
 import { unseenLoads } from "./loaded-unseen.ts";
 import { governedBy, importsOfGone, readersOf } from "./outside-code.ts";
 import { reachFrom, wayOf, type Reach } from "./reach.ts";
-import { runCommands, type RunCommand, type RunCommands } from "./run-commands.ts";
+import { joinCommands, runCommands, type RunCommand, type RunCommands } from "./run-commands.ts";
+import type { Entries } from "./spread.ts";
+import { onward, whereItSpreads } from "./spread.ts";
 import { loadSuite, withParsed, type TestFile } from "./suite.ts";
 import { rankTestFiles, type RankedFile } from "./test-ranking.ts";
 
@@ -33,7 +38,7 @@ export interface Change {
   readonly parsed: readonly SymbolRow[];
 }
 
-export interface ChosenFile {
+export interface ChosenFile extends Placed {
   path: string;
   /** `reachable`: it depends on the change only from afar. */
   likelihood: "likely" | "reachable";
@@ -86,9 +91,16 @@ async function expand(graph: Graph, { nodes }: Dependencies, files: readonly str
   return { ids: [...held.map((node) => nodes.valueAt(node, "id")), ...parts.map(({ id }) => id)], causes };
 }
 
-function reasonFor({ path, tests, isNamedAfter, coChange }: RankedFile, reach: Reach, { causes }: Expanded): string {
-  const { relation, depth, chain, origin } = wayOf(reach, tests[0]!.index);
+function reasonFor(
+  { path, tests, isNamedAfter, coChange }: RankedFile,
+  reach: Reach,
+  { causes }: Expanded,
+  entries: Entries | undefined,
+): string {
+  const way = wayOf(reach, tests[0]!.index);
+  const [{ origin }, { relation, depth, chain }] = [way, onward(way, entries)];
   const cause = causes.get(origin.path);
+  if (entries) return `${relation === "import" ? "loads" : relation === "possible" ? "may run" : "runs"} ${chain}`;
   if (origin.path === path) return cause ?? (depth === 0 ? "is itself changed" : `runs ${chain}`);
   return [
     relation === "import" ? `loads ${origin.path}` : `${relation === "possible" ? "may run" : "runs"} ${chain}`,
@@ -105,7 +117,12 @@ function selected(file: ChosenFile, names: readonly string[]): SelectedFile {
   return { ...file, tests, test_count: names.length };
 }
 
-export async function selectTests(graph: Graph, { files, parts = [], parsed }: Change): Promise<Selection> {
+/** `entries` are given where the change lies in another repository. */
+async function selectIn(
+  graph: Graph,
+  { files, parts = [], parsed }: Change,
+  entries?: Entries,
+): Promise<[Selection, Reach]> {
   const [dependencies, indexed] = await Promise.all([graph.memo(loadDependencies), graph.memo(loadSuite)]);
   const suite = withParsed(indexed, parsed);
   const changedParts = parts.flatMap((id) => dependencies.nodes.where("id", id));
@@ -116,7 +133,7 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   ]);
   const reach = reachFrom(dependencies, [...expanded.ids, ...parts], { followImports: true });
   const names = changedParts.filter(({ kind }) => kind !== "file").map((node) => node.qualified_name);
-  const isChanged = ({ path }: RankedFile): number => Number(paths.includes(path));
+  const isChanged = ({ path }: RankedFile): number => Number(!entries && paths.includes(path));
   const ranked = await rankTestFiles(graph, reach, { paths, names, coChanges });
   ranked.sort((a, b) => isChanged(b) - isChanged(a));
 
@@ -126,14 +143,15 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
   const unindexed = others.filter((file) => !isIndexed(file));
 
   const unreached = new Map(others.filter(isIndexed).map((file) => [file.path, file]));
-  const loads = unreached.size > 0 ? (await unseenLoads(graph, paths)).filter(({ path }) => unreached.has(path)) : [];
+  const loads =
+    unreached.size > 0 && !entries ? (await unseenLoads(graph, paths)).filter(({ path }) => unreached.has(path)) : [];
 
   const mostCost = Math.max(LIKELY_COST, (ranked[0]?.cost ?? 0) + TIE);
   const results = [
     ...unindexed.map(({ path, cases }) => selected({ path, likelihood: "likely", reason: "has new tests" }, cases)),
     ...ranked.map((file, rank) => {
       const isLikely = isChanged(file) || (file.cost <= mostCost && rank < MOST_LIKELY_FILES);
-      const reason = reasonFor(file, reach, expanded);
+      const reason = reasonFor(file, reach, expanded, entries);
       const tests = file.tests.map(({ index }) => dependencies.nodes.valueAt(index, "qualified_name"));
       return selected({ path: file.path, likelihood: isLikely ? "likely" : "reachable", reason }, tests);
     }),
@@ -143,8 +161,8 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
     }),
   ];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");
-  return {
-    results,
+  const selection = {
+    results: results.map((file) => placedIn(graph, file)),
     likely_files: likely.length,
     selected_files: results.length,
     suite_files: suite.files.size,
@@ -153,11 +171,36 @@ export async function selectTests(graph: Graph, { files, parts = [], parsed }: C
       likely_commands: (await runCommands(graph, suite, likely, paths)).commands,
     }),
   };
+  return [selection, reach];
+}
+
+/** Those of several repositories as one, with the likely files of each first. */
+export function joinSelections(all: readonly Selection[]): Selection {
+  const sum = (key: `${string}_files` & keyof Selection): number => all.reduce((total, each) => total + each[key], 0);
+  const results = all.flatMap((each) => each.results);
+  return {
+    results: (["likely", "reachable"] as const).flatMap((word) =>
+      results.filter(({ likelihood }) => likelihood === word),
+    ),
+    ...{ likely_files: sum("likely_files"), selected_files: sum("selected_files"), suite_files: sum("suite_files") },
+    ...joinCommands(all),
+    ...(all.some((each) => each.likely_commands) && {
+      likely_commands: all.flatMap((each) => each.likely_commands ?? each.commands),
+    }),
+  };
+}
+
+export async function selectTests(graph: Graph, change: Change): Promise<Selection> {
+  const [own, reach] = await selectIn(graph, change);
+  const abroad = await whereItSpreads(graph, reach, true, (there, entries) =>
+    selectIn(there, { files: [], parts: [...entries.keys()], parsed: [] }, entries),
+  );
+  return abroad.length > 0 ? joinSelections([own, ...abroad.map(([selection]) => selection)]) : own;
 }
 
 export const selectionSummary = ({ likely_files, selected_files, suite_files }: Omit<Selection, "results">): string =>
   `${selected_files} of ${suite_files} test files can be affected, ${likely_files} of them likely`;
 
-export function selectedRow({ path, likelihood, reason }: ChosenFile): Record<string, string> {
-  return { file: path, likelihood, reason };
+export function selectedRow({ likelihood, reason, ...file }: ChosenFile): Record<string, string> {
+  return { file: fileOf(file), likelihood, reason };
 }

@@ -1,10 +1,9 @@
 /** The routes whose answers a change can alter. */
-import { RUN_BY_ROUTES } from "../../schema/tables/dependencies.ts";
 import type { RouteRow } from "../../schema/tables/frameworks.ts";
+import { runByRoutes } from "../core/cross-refs.ts";
 import type { Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { allRoutes, titleOf } from "../core/routes.ts";
-import { rawSql } from "../core/sql.ts";
 import { place } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
 import { loadDependencies } from "./dependencies.ts";
@@ -15,9 +14,6 @@ export interface ServedRoute extends Pick<RouteRow, "method" | "url" | "path" | 
   /** Whether the changed code is the route's handler or its middleware, or is run by one of them. */
   relation: "handler" | "middleware" | "runs it";
 }
-
-const runByRoutes = (graph: Graph): Promise<{ route_id: string; dependency: string; link: string }[]> =>
-  graph.rows(rawSql(RUN_BY_ROUTES));
 
 /** The nearest first. */
 export async function routesThrough(graph: Graph, ids: readonly string[]): Promise<ServedRoute[]> {

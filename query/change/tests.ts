@@ -7,14 +7,17 @@ import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { brief, place, symbolsByPath, type BriefSymbol } from "../core/symbols.ts";
 import { describeTarget, resolveTarget } from "../core/target.ts";
 import { counted } from "../core/text.ts";
+import { inEachRepository, placedIn } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { usersOfServices } from "./outside-code.ts";
-import { isDirect, reachFrom, wayOf, type Way } from "./reach.ts";
-import { commandLines, runCommands } from "./run-commands.ts";
+import { isDirect, reachFrom, wayOf, type Reach, type Way } from "./reach.ts";
+import { commandLines, joinCommands, runCommands } from "./run-commands.ts";
+import type { Entries } from "./spread.ts";
+import { onward, whereItSpreads } from "./spread.ts";
 import { loadSuite } from "./suite.ts";
-import { byCost, rankTestFiles, type RankedFile, type RankedTest } from "./test-ranking.ts";
+import { byCost, rankTestFiles, type Hints, type RankedTest } from "./test-ranking.ts";
 
 /** Central code is reached by every test of the project; past these, a list of them helps nobody. */
 const MOST_TESTS = 300;
@@ -28,16 +31,11 @@ export interface FoundTests {
   /** Direct tests first, then the likeliest. */
   readonly tests: RelatedTest[];
   readonly total: number;
-  readonly files: readonly RankedFile[];
+  readonly files: number;
 }
 
-export async function findTests(graph: Graph, { target, paths, symbols, coChanges }: Origins): Promise<FoundTests> {
-  const dependencies = await graph.memo(loadDependencies);
-  const users = symbols.length === 0 && paths[0] ? pathsIn(await usersOfServices(graph, paths[0])) : [];
-  const reach = reachFrom(dependencies, idsIn(users.length > 0 ? await graph.lookup(symbolsByPath, users) : symbols));
-  const names = target.type === "symbol" ? [target.symbol.qualified_name] : [];
-  const files = await rankTestFiles(graph, reach, { paths, names, coChanges });
-
+async function testsIn(graph: Graph, reach: Reach, hints: Hints, entries?: Entries): Promise<FoundTests> {
+  const files = await rankTestFiles(graph, reach, hints);
   const leading = files.flatMap(({ tests }) => tests.slice(0, LEADING_TESTS));
   const further = (keep: (test: RankedTest) => boolean): RankedTest[] =>
     files.flatMap(({ tests }) => tests.slice(LEADING_TESTS).filter(keep)).sort(byCost);
@@ -45,11 +43,35 @@ export async function findTests(graph: Graph, { target, paths, symbols, coChange
   const first = new Set([...leading.filter(runsDirectly), ...further(runsDirectly), ...leading]);
   const rest = first.size < MOST_TESTS ? further((test) => !first.has(test)) : [];
   const listed = [...first, ...rest].slice(0, MOST_TESTS);
-  const tests = listed.map(({ index }) => {
-    const { relation, depth, chain } = wayOf(reach, index);
-    return { ...brief(dependencies.nodes.at(index)), relation, depth, chain };
-  });
-  return { tests, total: files.reduce((sum, file) => sum + file.tests.length, 0), files };
+  const tests = listed.map(({ index }) => ({
+    ...placedIn(graph, brief(reach.dependencies.nodes.at(index))),
+    ...onward(wayOf(reach, index), entries),
+  }));
+  return { tests, total: files.reduce((sum, file) => sum + file.tests.length, 0), files: files.length };
+}
+
+export async function findTests(graph: Graph, { target, paths, symbols, coChanges }: Origins): Promise<FoundTests> {
+  const dependencies = await graph.memo(loadDependencies);
+  const users = symbols.length === 0 && paths[0] ? pathsIn(await usersOfServices(graph, paths[0])) : [];
+  const reach = reachFrom(dependencies, idsIn(users.length > 0 ? await graph.lookup(symbolsByPath, users) : symbols));
+  const names = target.type === "symbol" ? [target.symbol.qualified_name] : [];
+  const own = await testsIn(graph, reach, { paths, names, coChanges });
+  const abroad = await whereItSpreads(graph, reach, false, async (there, entries) =>
+    testsIn(
+      there,
+      reachFrom(await there.memo(loadDependencies), entries.keys()),
+      { paths: [], names, coChanges: [] },
+      entries,
+    ),
+  );
+  const all = [own, ...abroad];
+  const sum = (key: "total" | "files"): number => all.reduce((total, found) => total + found[key], 0);
+  // The first page shows each repository.
+  const [leading, rest] = [
+    all.flatMap(({ tests }) => tests.slice(0, COMMAND_TESTS)),
+    all.flatMap(({ tests }) => tests.slice(COMMAND_TESTS)),
+  ];
+  return { tests: [...leading, ...rest].slice(0, MOST_TESTS), total: sum("total"), files: sum("files") };
 }
 
 export const testRow = (test: RelatedTest): Record<string, unknown> => ({
@@ -79,8 +101,12 @@ export const tests = defineQuery({
       target: describeTarget(target),
       results,
       test_count: total,
-      file_count: files.length,
-      ...(await runCommands(graph, await graph.memo(loadSuite), results.slice(0, COMMAND_TESTS))),
+      file_count: files,
+      ...joinCommands(
+        await inEachRepository(graph, results, async (there, own) => [
+          await runCommands(there, await there.memo(loadSuite), own.slice(0, COMMAND_TESTS)),
+        ]),
+      ),
       ...(total === 0 && {
         note: "No test reaches it by any known reference. A test may still run it by reflection or as a subprocess.",
       }),

@@ -9,6 +9,7 @@ import { resolveSymbol } from "../core/target.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { calledName } from "../core/names.ts";
 import { entryPointsAmong } from "../core/routes.ts";
+import { keyOf } from "../core/workspace.ts";
 import { CALLABLE_KINDS, neighboursOf, possibleCallersOf, wayOf, type Neighbour } from "./neighbours.ts";
 import { neighbourRows, withSiteText } from "./show-neighbours.ts";
 
@@ -76,9 +77,9 @@ export const calls = defineQuery({
     { title: `Callees (${callees.length})`, rows: neighbourRows(callees) },
   ],
   diagram: ({ symbol, callers, callees }) => {
-    const nodes = new Map([symbol, ...callers, ...callees].map((node) => [node.id, nodeOf(node)]));
+    const nodes = new Map([symbol, ...callers, ...callees].map((node) => [keyOf(node), nodeOf(node)]));
     const edgesOf = (entry: Neighbour): DiagramEdge[] =>
-      (entry.through ?? [symbol.id])
+      (entry.through ?? [keyOf(symbol)])
         .filter((id) => nodes.has(id))
         .map((id) => ({ from: nodes.get(id)!, to: nodeOf(entry), label: wayOf(entry) }));
     const inward = callers.flatMap(edgesOf).map((edge) => ({ ...edge, from: edge.to, to: edge.from }));

@@ -4,6 +4,7 @@ import { defineQuery } from "../core/define.ts";
 import { count, namesakePath, target } from "../core/shared-inputs.ts";
 import { brief } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
+import { keyOf, placedIn } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { calls } from "./calls.ts";
 import { CALLABLE_KINDS, neighboursOf, programAmong } from "./neighbours.ts";
@@ -36,10 +37,11 @@ export const codemapImpact = defineQuery({
   run: async (graph, { symbol, filePath, depth, limit }, host) => {
     const root = await resolveSymbol(graph, { target: symbol, path: filePath, prefer: CALLABLE_KINDS });
     const { neighbours, truncated } = await neighboursOf(graph, [root], "callers", depth);
-    const chains = new Map([[root.id, root.qualified_name]]);
-    const affected_symbols = neighbours.map(({ through = [root.id], sites: _, site_count: __, ...caller }) => {
+    const start = keyOf(placedIn(graph, root));
+    const chains = new Map([[start, root.qualified_name]]);
+    const affected_symbols = neighbours.map(({ through = [start], sites: _, site_count: __, ...caller }) => {
       const chain = `${caller.qualified_name} → ${chains.get(through[0]!)}`;
-      if (!chains.has(caller.id)) chains.set(caller.id, chain);
+      if (!chains.has(keyOf(caller))) chains.set(keyOf(caller), chain);
       return { ...caller, chain };
     });
     const through = await programAmong(graph, neighbours);

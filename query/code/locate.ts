@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { SymbolRow } from "../../schema/tables/code.ts";
 import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
 import { defineQuery } from "../core/define.ts";
 import { testsLast } from "../core/items.ts";
@@ -20,6 +21,17 @@ const asResult = ({ id, name, path }: Module): Found => ({
   signature: "",
 });
 
+export const asFound = (symbols: readonly SymbolRow[], kind: string | undefined): Found[] =>
+  symbols
+    .filter((symbol) => kind === undefined || symbol.kind === kind)
+    .sort((a, b) => Number(a.is_declaration) - Number(b.is_declaration) || testsLast(a, b))
+    .map((symbol) => ({
+      ...brief(symbol),
+      end_line: symbol.end_line,
+      ...(symbol.is_declaration && { is_declaration: true }),
+      ...summaryOf(symbol),
+    }));
+
 export const locate = defineQuery({
   command: "locate",
   tool: "locate_symbol",
@@ -38,15 +50,7 @@ export const locate = defineQuery({
   detail: ["summary"],
   run: async (graph, { name, kind, path }): Promise<{ results: Found[] }> => {
     const input = { target: name, path };
-    const symbols = (kind === "module" ? [] : await matchSymbols(graph, input))
-      .filter((symbol) => kind === undefined || symbol.kind === kind)
-      .sort((a, b) => Number(a.is_declaration) - Number(b.is_declaration) || testsLast(a, b))
-      .map((symbol): Found => ({
-        ...brief(symbol),
-        end_line: symbol.end_line,
-        ...(symbol.is_declaration && { is_declaration: true }),
-        ...summaryOf(symbol),
-      }));
+    const symbols = asFound(kind === "module" ? [] : await matchSymbols(graph, input), kind);
     if (symbols.length > 0) return { results: symbols };
     const modules = (kind ?? "module") === "module" ? await matchModules(graph, input) : [];
     if (modules.length > 0) return { results: modules.map(asResult) };

@@ -1,11 +1,18 @@
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { CrossRef } from "../core/cross-refs.ts";
+import { holdersOf } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import { idsIn, testsLast } from "../core/items.ts";
-import { brief, symbolsById } from "../core/symbols.ts";
-import { symbolMap, topOfFile, walkCalls, type CallNode, type Step } from "./call-walk.ts";
+import { brief, symbolsById, topOfFile } from "../core/symbols.ts";
+import type { Placed } from "../core/workspace.ts";
+import { inEachRepository, isAtHome, keyOf, placedIn } from "../core/workspace.ts";
+import type { CallNode, Step } from "./call-steps.ts";
+import { symbolMap } from "./call-steps.ts";
+import { walkCalls } from "./call-walk.ts";
 import { bearersOf, callNamesOf, callsTo, possibleCallsTo, type PossibleCall, type Site } from "./lookups.ts";
 import type { Direction } from "./stand-ins.ts";
+import { unboundAbroad } from "./unbound-abroad.ts";
 
 /** A caller or callee, as answers cite it. */
 export interface Neighbour extends CallNode {
@@ -14,14 +21,14 @@ export interface Neighbour extends CallNode {
   via?: string;
   /** The call rests on types that were inferred from use, and on no declaration. */
   inferred?: true;
-  /** Beyond depth 1, the ids of the nearer nodes that lead to it. */
+  /** Beyond depth 1, the keys of the nearer nodes that lead to it. */
   through?: string[];
   /** Why it is only a possible caller. */
   reason?: PossibleCall["reason"];
   /** How many symbols have the name that a possible caller calls. The fewer, the likelier it is to mean this one. */
   namesakes?: number;
-  /** A site has a `path` where that is not the neighbour's own. */
-  sites: { path?: string; line: number; col?: number; text?: string }[];
+  /** A site has a `path` and a `repository` where those are not the neighbour's own. */
+  sites: { repository?: string; path?: string; line: number; col?: number; text?: string }[];
   /** The number of sites, where not all are listed. */
   site_count?: number;
 }
@@ -32,11 +39,17 @@ const MOST_SITES = 10;
 const MOST_WAYS = 400;
 
 /** A much-used symbol has thousands of neighbours, and spreading objects took most of the time that they cost. */
-function neighbour(node: CallNode, allSites: readonly Site[], more: Partial<Neighbour>): Neighbour {
+function neighbour(node: CallNode, allSites: readonly (Site & Placed)[], more: Partial<Neighbour>): Neighbour {
   const sites = allSites
     .toSorted((a, b) => a.line - b.line)
     .slice(0, MOST_SITES)
-    .map(({ path, line, col }) => (path === node.path ? { line, col } : { path, line, col }));
+    .map(({ repository = node.repository, path, line, col }) =>
+      repository !== node.repository
+        ? { repository, path, line, col }
+        : path === node.path
+          ? { line, col }
+          : { path, line, col },
+    );
   const counted = allSites.length > sites.length ? { sites, site_count: allSites.length } : { sites };
   return Object.assign(brief(node), more, counted);
 }
@@ -46,7 +59,7 @@ function merge(steps: readonly Step[]): Neighbour[] {
   const ordered = steps.toSorted(
     (a, b) => a.depth - b.depth || Number(Boolean(a.via)) - Number(Boolean(b.via)) || testsLast(a.node, b.node),
   );
-  return [...groupBy(ordered, ({ node }) => `${node.id} ${node.path}`).values()].map((ways) => {
+  return [...groupBy(ordered, ({ node }) => `${keyOf(node)} ${node.path}`).values()].map((ways) => {
     const { node, depth, via } = ways[0]!;
     const nearest = ways.filter((way) => way.depth === depth);
     const more: Partial<Neighbour> = via ? { depth, via } : { depth };
@@ -68,8 +81,13 @@ export async function neighboursOf(
 }
 
 /** Those that are symbols and no tests: the ways by which a caller that the graph lacks could come. */
-export async function programAmong(graph: Graph, dependents: readonly { readonly id: string }[]): Promise<SymbolRow[]> {
-  return (await graph.lookup(symbolsById, idsIn(dependents))).filter(({ is_test }) => !is_test);
+export async function programAmong(
+  graph: Graph,
+  dependents: readonly (Placed & { readonly id: string })[],
+): Promise<SymbolRow[]> {
+  return (await graph.lookup(symbolsById, idsIn(dependents.filter((each) => isAtHome(graph, each))))).filter(
+    ({ is_test }) => !is_test,
+  );
 }
 
 /** All callers, however far, by way of which an unseen test could come. Only an answer of "no test" is worth the walk. */
@@ -88,6 +106,13 @@ export async function neighboursAt(
     .map((group) => ({ node: symbols.get(group[0]!.source_id) ?? topOfFile(group[0]!), group }))
     .sort((a, b) => testsLast(a.node, b.node))
     .map(({ node, group }) => neighbour(node, group, more));
+}
+
+/** The same for the uses by other repositories. */
+export async function neighboursAbroad(graph: Graph, uses: readonly CrossRef[]): Promise<Neighbour[]> {
+  const holderOf = await holdersOf(graph, uses);
+  const groups = groupBy(uses, (use) => `${use.repository} ${use.source_id} ${use.path}`);
+  return [...groups.values()].map((group) => neighbour(holderOf(group[0]!), group, {}));
 }
 
 const LIKELIEST_FIRST: readonly PossibleCall["reason"][] = [
@@ -117,7 +142,10 @@ export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRo
   const lists = ranks.map((alike) =>
     neighboursAt(graph, alike, { reason: alike[0]!.reason, namesakes: namesakesAt(alike[0]!) }),
   );
-  return (await Promise.all(lists)).flat();
+  const abroad = inEachRepository(graph, await unboundAbroad(graph, symbols, names), async (there, own) =>
+    (await neighboursAt(there, own, { reason: "unresolved call" })).map((each) => placedIn(there, each)),
+  );
+  return (await Promise.all([...lists, abroad])).flat();
 }
 
 /** How a neighbour is reached, where that is not by a plain, proven call. */

@@ -1,19 +1,26 @@
 import { z } from "zod";
+import type { SymbolRow } from "../../schema/tables/code.ts";
 import { UNRESOLVED } from "../../schema/tables/dependencies.ts";
 import { REF_KINDS } from "../../schema/vocabulary.ts";
+import type { CrossRef } from "../core/cross-refs.ts";
+import { crossRefsTo, holdersOf } from "../core/cross-refs.ts";
 import { defineQuery } from "../core/define.ts";
-import { idsIn, pathsIn } from "../core/items.ts";
+import { Graph } from "../core/graph.ts";
+import { idsIn } from "../core/items.ts";
 import { namesakePath, target } from "../core/shared-inputs.ts";
-import { excerpt, linesOf } from "../core/source.ts";
+import { excerpt, linesAt } from "../core/source.ts";
 import { isOneOf, rawSql, sql } from "../core/sql.ts";
 import { brief, heading, place } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
+import type { Placed } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { findMentions, listMentions, mentionBlock, withMentionText } from "../unseen/mentions.ts";
 import { callNamesOf } from "./lookups.ts";
-import { standIns, withConstructors } from "./stand-ins.ts";
+import { standIns, withConstructors, type StandIn } from "./stand-ins.ts";
+import type { Unbound } from "./unbound-abroad.ts";
+import { unboundAbroad } from "./unbound-abroad.ts";
 
-interface Reference {
+interface Reference extends Placed {
   path: string;
   line: number;
   col?: number;
@@ -22,6 +29,41 @@ interface Reference {
   within: string | null;
   inferred?: true;
   context?: string;
+}
+
+type Found = Reference & { is_possible: boolean };
+
+async function usesAbroad(
+  graph: Graph,
+  symbol: SymbolRow,
+  standing: readonly StandIn[],
+  names: readonly string[],
+): Promise<Found[]> {
+  if (!graph.peers) return [];
+  const [uses, unbound] = await Promise.all([
+    crossRefsTo(graph, idsIn(standing)),
+    unboundAbroad(graph, [symbol], names),
+  ]);
+  const holderOf = await holdersOf(graph, uses);
+  const isCertain = (id: string): boolean => standing.some((standIn) => standIn.id === id && !standIn.isDynamic);
+  const cited = ({ repository, path, line, col, kind }: CrossRef | Unbound): Omit<Reference, "within"> => ({
+    repository,
+    path,
+    line,
+    col,
+    kind,
+  });
+  return [
+    ...uses.map((use) => {
+      const { kind, qualified_name } = holderOf(use);
+      return {
+        ...cited(use),
+        within: kind === "module" ? null : qualified_name,
+        is_possible: !isCertain(use.dependency),
+      };
+    }),
+    ...unbound.map((use) => ({ ...cited(use), within: null, is_possible: true })),
+  ];
 }
 
 const referenceRows = (references: readonly Reference[]): Record<string, unknown>[] =>
@@ -55,7 +97,7 @@ export const refs = defineQuery({
       graph.lookup(callNamesOf, [symbol.id]),
     ]);
     const certain = idsIn(standing.filter((standIn) => !standIn.isDynamic));
-    const found = await graph.rows<Reference & { is_possible: boolean }>(sql`
+    const found = await graph.rows<Found>(sql`
       WITH bound AS (
         SELECT path, line, col, kind, source_id, target_id NOT IN (${certain}) AS is_possible, resolution = 'inferred' AS inferred
         FROM refs WHERE ${isOneOf("target_id", idsIn(standing))}
@@ -80,8 +122,14 @@ export const refs = defineQuery({
       LEFT JOIN files f ON f.path = u.path
       WHERE ${kind === undefined} OR u.kind = ${kind}
       ORDER BY u.kind <> 'declaration', f.is_test, u.path <> ${symbol.path}, u.path, u.line, u.col`);
+    const abroad = await usesAbroad(
+      graph,
+      symbol,
+      standing,
+      names.map(({ name }) => name),
+    );
     const those = (possible: boolean): Reference[] =>
-      found
+      [...found, ...abroad.filter((use) => kind === undefined || use.kind === kind)]
         .filter(({ is_possible }) => is_possible === possible)
         .map(({ is_possible: _, inferred, ...reference }) => (inferred ? { ...reference, inferred } : reference));
     const listed = new Set(found.map(place));
@@ -99,10 +147,10 @@ export const refs = defineQuery({
   },
   finish: async (graph, page) => {
     const { results, possible_references } = page;
-    const lines = await linesOf(graph, pathsIn([...results, ...possible_references]));
+    const lines = await linesAt(graph, [...results, ...possible_references]);
     const withContext = ({ col, ...reference }: Reference): Reference => ({
       ...reference,
-      context: excerpt(lines.get(reference.path)?.at(reference.line - 1), col),
+      context: excerpt(lines(reference), col),
     });
     return {
       ...(await withMentionText(graph, page)),

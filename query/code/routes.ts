@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "../../schema/group.ts";
 import type { RequestRow, RouteRow } from "../../schema/tables/frameworks.ts";
+import { holdersOf, requestsFor } from "../core/cross-refs.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { idsIn } from "../core/items.ts";
@@ -9,13 +10,15 @@ import { shortText } from "../core/shared-inputs.ts";
 import { isOneOf, sql } from "../core/sql.ts";
 import { place } from "../core/symbols.ts";
 import { counted } from "../core/text.ts";
+import type { Placed } from "../core/workspace.ts";
+import { placedIn } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
-import { symbolMap } from "./call-walk.ts";
+import { symbolMap } from "./call-steps.ts";
 
 /** `calls` lists them all. */
 const MOST_SENDERS = 5;
 
-interface Sender {
+interface Sender extends Placed {
   within: string | null;
   path: string;
   line: number;
@@ -33,7 +36,8 @@ interface ListedRoute extends Pick<RouteRow, "kind" | "method" | "url" | "framew
   test_count: number;
 }
 
-type Sent = Pick<RequestRow, "route_id" | "path" | "line" | "is_certain"> & { within: string | null; is_test: boolean };
+type Sent = Pick<RequestRow, "route_id" | "path" | "line" | "is_certain"> &
+  Placed & { within: string | null; is_test: boolean };
 
 const sentTo = (graph: Graph, ids: readonly string[]): Promise<Sent[]> =>
   graph.rows<Sent>(sql`
@@ -43,15 +47,26 @@ const sentTo = (graph: Graph, ids: readonly string[]): Promise<Sent[]> =>
     WHERE ${isOneOf("route_id", ids)}
     GROUP BY ALL ORDER BY is_certain DESC, r.path, line`);
 
-const sender = ({ within, path, line, is_certain }: Sent): Sender => ({
-  ...{ within, path, line },
+async function sentFromAbroad(graph: Graph, routes: readonly RouteRow[]): Promise<Sent[]> {
+  const requests = await requestsFor(graph, idsIn(routes));
+  const holderOf = await holdersOf(graph, requests);
+  return requests.map((request) => {
+    const { kind, qualified_name, is_test } = holderOf(request);
+    return { ...request, is_certain: true, within: kind === "module" ? null : qualified_name, is_test };
+  });
+}
+
+const sender = ({ repository, within, path, line, is_certain }: Sent): Sender => ({
+  ...placedIn({ repository }, { within, path, line }),
   ...(!is_certain && { possible: true }),
 });
 
 async function describe(graph: Graph, routes: readonly RouteRow[]): Promise<ListedRoute[]> {
   const ids = idsIn(routes);
   const [sent, around, handlers] = await Promise.all([
-    sentTo(graph, ids).then((rows) => groupBy(rows, ({ route_id }) => route_id)),
+    Promise.all([sentTo(graph, ids), sentFromAbroad(graph, routes)]).then((both) =>
+      groupBy(both.flat(), ({ route_id }) => route_id),
+    ),
     graph
       .rows<{ route_id: string; name: string }>(
         sql`SELECT route_id, qualified_name AS name FROM route_middleware JOIN symbols s ON s.id = symbol_id
@@ -125,7 +140,11 @@ export const routes = defineQuery({
       {
         rows: results.map(({ method, url, handler, request_count, test_count, ...route }) => ({
           ...{ method, url, handler: handler ? (handler.qualified_name ?? "(no name)") : "(none here)" },
-          ...{ at: place(handler ?? route), requests: request_count || undefined, tests: test_count || undefined },
+          ...{
+            at: place({ ...route, ...handler }),
+            requests: request_count || undefined,
+            tests: test_count || undefined,
+          },
         })),
       },
       only?.middleware?.length ? `Middleware: ${only.middleware.join(", ")}` : undefined,

@@ -1,10 +1,17 @@
 /** Callers and callees with the text of their calls, and as tables. */
 import type { Graph } from "../core/graph.ts";
-import { excerpt, linesOf } from "../core/source.ts";
+import { excerpt, linesAt } from "../core/source.ts";
 import { place } from "../core/symbols.ts";
+import type { Placed } from "../core/workspace.ts";
 import type { Neighbour } from "./neighbours.ts";
 
 const NEIGHBOUR_LISTS = ["callers", "possible_callers", "callees", "uses"] as const;
+
+/** A site with all that it takes from its neighbour. */
+export const siteOf = (
+  { repository, path }: Placed & { path: string },
+  site: Neighbour["sites"][number],
+): Placed & { path: string; line: number } => ({ repository, path, ...site });
 
 /** Gives each site in an answer's lists of neighbours the text of its line. */
 export async function withSiteText<Page extends Partial<Record<(typeof NEIGHBOUR_LISTS)[number], Neighbour[]>>>(
@@ -12,16 +19,11 @@ export async function withSiteText<Page extends Partial<Record<(typeof NEIGHBOUR
   page: Page,
 ): Promise<Page> {
   const lists = NEIGHBOUR_LISTS.filter((name) => page[name]);
-  const paths = lists
-    .flatMap((name) => page[name]!)
-    .flatMap(({ path, sites }) => sites.map((site) => site.path ?? path));
-  const lines = await linesOf(graph, paths);
+  const sites = lists.flatMap((name) => page[name]!).flatMap((entry) => entry.sites.map((site) => siteOf(entry, site)));
+  const lines = await linesAt(graph, sites);
   const withText = (entry: Neighbour): Neighbour => ({
     ...entry,
-    sites: entry.sites.map(({ col, ...site }) => ({
-      ...site,
-      text: excerpt(lines.get(site.path ?? entry.path)?.at(site.line - 1), col),
-    })),
+    sites: entry.sites.map(({ col, ...site }) => ({ ...site, text: excerpt(lines(siteOf(entry, site)), col) })),
   });
   return { ...page, ...Object.fromEntries(lists.map((name) => [name, page[name]!.map(withText)])) };
 }
@@ -41,7 +43,7 @@ export function neighbourRows(neighbours: readonly Neighbour[]): Record<string, 
           ? [entry.via, entry.inferred && "(inferred)", entry.reason].filter(Boolean).join(" ") || undefined
           : "",
       defined: index === 0 && site.path ? place(entry) : "",
-      site: place({ path: site.path ?? entry.path, line: site.line }),
+      site: place(siteOf(entry, site)),
       text: site.text,
     })),
   );

@@ -3,12 +3,15 @@ import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { withSymbolAnywhere } from "../core/homes.ts";
 import { distinct, idsIn } from "../core/items.ts";
 import { count, namesakePath, shortText, target } from "../core/shared-inputs.ts";
 import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
+import { inRepository, keyOf, placedIn } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
-import { walkCalls, type Step } from "./call-walk.ts";
+import type { Step } from "./call-steps.ts";
+import { walkCalls } from "./call-walk.ts";
 import { membersOf } from "./members.ts";
 import { CALLABLE_KINDS, wayOf } from "./neighbours.ts";
 import { runBy, withConstructors } from "./stand-ins.ts";
@@ -22,7 +25,7 @@ type Chain = readonly Step[];
 
 /** Every way onward from the root, each ending at the depth, at a leaf, or where it meets itself. */
 function* chainsFrom(root: string, onward: Map<string, Step[]>, depth: number, chain: Chain = []): Generator<Chain> {
-  const id = chain.at(-1)?.node.id ?? root;
+  const id = chain.length > 0 ? keyOf(chain.at(-1)!.node) : root;
   const next = chain.length < depth && !chain.some((step) => step.from === id) ? (onward.get(id) ?? []) : [];
   if (next.length === 0 && chain.length > 0) yield chain;
   for (const step of next) yield* chainsFrom(root, onward, depth, [...chain, step]);
@@ -44,20 +47,26 @@ function firstChains(...sources: Iterable<Chain>[]): Chain[] {
   return chains;
 }
 
-async function chainsBetween(graph: Graph, root: SymbolRow, goal: SymbolRow, depth: number): Promise<Chain[]> {
-  const goals = new Set(idsIn(await withConstructors(graph, [goal])));
-  const { steps } = await walkCalls(graph, [root], "callees", depth, (node) => goals.has(node.id));
-  const arrivals = groupBy(steps, (step) => step.node.id);
+async function chainsBetween(
+  graph: Graph,
+  root: SymbolRow,
+  goals: ReadonlySet<string>,
+  depth: number,
+): Promise<Chain[]> {
+  const { steps } = await walkCalls(graph, [root], "callees", depth, (node) => goals.has(keyOf(node)));
+  const arrivals = groupBy(steps, (step) => keyOf(step.node));
   const dispatches = (chain: Chain): number => chain.filter((step) => step.via || step.isInferred).length;
-  const lasts = steps.filter((step) => goals.has(step.node.id));
+  const lasts = steps.filter((step) => goals.has(keyOf(step.node)));
   const chains = firstChains(...lasts.map((last) => chainsEndingIn(last, arrivals)));
   return chains.sort((a, b) => dispatches(a) - dispatches(b));
 }
 
 function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
-  const link = ({ node, via, isInferred }: Step): string => {
+  const link = ({ node, via, isInferred, sites }: Step): string => {
+    const name =
+      node.repository === sites[0]!.repository ? node.qualified_name : `${node.repository}:${node.qualified_name}`;
     const way = wayOf({ via, inferred: isInferred || undefined });
-    return way ? `${node.qualified_name} (${way})` : node.qualified_name;
+    return way ? `${name} (${way})` : name;
   };
   return [...new Set(chains.map((chain) => [root.qualified_name, ...chain.map(link)].join(" → ")))];
 }
@@ -103,7 +112,7 @@ export const trace = defineQuery({
       // The doubles that tests put in are no part of the program's flow.
       const steps = all.filter(({ via, node }) => root.is_test || !(via && node.is_test));
       const onward = groupBy(steps, (step) => step.from);
-      const chains = firstChains(chainsFrom(root.id, onward, depth));
+      const chains = firstChains(chainsFrom(keyOf(placedIn(graph, root)), onward, depth));
       return {
         symbol: brief(root),
         call_chain: spell(root, chains),
@@ -111,16 +120,25 @@ export const trace = defineQuery({
         truncated: truncated || chains.length === MOST_CHAINS,
       };
     }
-    const goal = await resolveSymbol(graph, { target: to, prefer: CALLABLE_KINDS });
-    const chains = await chainsBetween(graph, root, goal, depth);
+    const { goal, keys } = await withSymbolAnywhere(
+      graph,
+      { target: to, prefer: CALLABLE_KINDS },
+      async (there, goal) => ({
+        goal,
+        keys: (await withConstructors(there, [goal])).map((each) => keyOf(placedIn(there, each))),
+      }),
+    );
+    const chains = await chainsBetween(graph, root, new Set(keys), depth);
     const steps = chains[0]?.map(({ node, sites, via, isInferred }) => ({
       ...brief(node),
       ...(via && { via }),
       ...(isInferred && { inferred: isInferred }),
-      called_at: { path: sites[0]!.path, line: sites[0]!.line },
+      called_at: placedIn(sites[0]!, { path: sites[0]!.path, line: sites[0]!.line }),
     }));
     const note = `No chain of up to ${depth} resolved calls reaches ${goal.qualified_name}; its possible_callers may show a way.`;
-    const unseen = !steps && (await withBlindSpots(graph, host, { symbols: [goal], through: [root] }));
+    const unseen =
+      !steps &&
+      (await inRepository(graph, goal, (there) => withBlindSpots(there, host, { symbols: [goal], through: [root] })));
     return { symbol: brief(root), call_chain: spell(root, chains), ...(steps ? { steps } : { note }), ...unseen };
   },
   show: ({ call_chain, note }) => [call_chain.join("\n"), note],

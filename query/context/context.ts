@@ -4,6 +4,7 @@ import { routesBlock, routesThrough } from "../change/served.ts";
 import { findTests, testRow } from "../change/tests.ts";
 import { readSource } from "../core/content-source.ts";
 import { possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
+import { siteOf } from "../code/show-neighbours.ts";
 import { sizeOf } from "../core/budget.ts";
 import { defineQuery, type Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
@@ -71,9 +72,7 @@ const ifAny = <Item>(list: Ranked<Item>): Ranked<Item> | undefined => (list.item
 const callRows = (entries: readonly (BriefSymbol<string> | Neighbour)[] = []): Record<string, unknown>[] =>
   entries.map((entry) => {
     const site = "sites" in entry ? entry.sites[0] : undefined;
-    return site
-      ? { symbol: entry.qualified_name, at: place({ path: entry.path, ...site }), text: site.text }
-      : symbolRow(entry);
+    return site ? { symbol: entry.qualified_name, at: place(siteOf(entry, site)), text: site.text } : symbolRow(entry);
   });
 
 const showCode = ({ start_line, content, omitted_lines }: Code): Block =>

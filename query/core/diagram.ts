@@ -1,3 +1,5 @@
+import { keyOf, type Placed } from "./workspace.ts";
+
 export interface DiagramNode {
   readonly id: string;
   readonly label: string;
@@ -12,9 +14,9 @@ export interface DiagramEdge {
 /** The edges, and the nodes that are drawn even if no edge touches them. */
 export type Diagram = [edges: DiagramEdge[], nodes: DiagramNode[]];
 
-export const nodeOf = (symbol: { id: string; qualified_name: string }): DiagramNode => ({
-  id: symbol.id,
-  label: symbol.qualified_name,
+export const nodeOf = (symbol: Placed & { id: string; qualified_name: string }): DiagramNode => ({
+  id: keyOf(symbol),
+  label: keyOf({ ...symbol, id: symbol.qualified_name }),
 });
 
 interface Syntax {

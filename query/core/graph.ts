@@ -1,15 +1,17 @@
+import { join } from "node:path";
 import type { DuckDBConnection, DuckDBDataChunk, DuckDBInstance } from "@duckdb/node-api";
 import type { Project } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
 import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
-import type { Manifest } from "../../schema/generation.ts";
+import type { Manifest, Repository } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
 import { orderOf, parseRows, selectKeys, type Lookup } from "./lookup.ts";
 import { PackedRows } from "./packed-rows.ts";
 import { doublesOf } from "./raw-vectors.ts";
 import { boundBy, type Sql } from "./sql.ts";
 import { plainValues } from "./values.ts";
+import { Workspace } from "./workspace.ts";
 
 const MOST_RECENT_KEYS = 1000;
 
@@ -17,6 +19,8 @@ const MOST_RECENT_KEYS = 1000;
 export class Graph {
   readonly root: string;
   readonly stateDir: string;
+  /** Set for a workspace's catalogue, and for the graphs of its repositories, which have a `repository` too. */
+  readonly peers: Workspace | undefined;
   readonly #instance: DuckDBInstance;
   readonly #idle: DuckDBConnection[] = [];
   readonly #memos = new Map<unknown, unknown>();
@@ -34,10 +38,20 @@ export class Graph {
     project: Project,
     readonly manifest: Manifest,
     instance: DuckDBInstance,
+    workspace?: Workspace,
+    readonly repository?: string,
   ) {
     this.root = project.root;
     this.stateDir = project.stateDir;
     this.#instance = instance;
+    const { repositories } = manifest;
+    this.peers = repositories ? new Workspace(this, repositories, this.#openPinned.bind(this)) : workspace;
+  }
+
+  async #openPinned({ name, root }: Repository, manifest: Manifest): Promise<Graph> {
+    const { stateDir } = this;
+    const project = { root: root ?? join(stateDir, "no checkout"), stateDir };
+    return new Graph(project, manifest, await openGeneration(stateDir, manifest), this.peers, name);
   }
 
   /** Opens the given generation, or the published one. */
@@ -157,6 +171,7 @@ export class Graph {
 
   /** No query may be running. */
   close(): void {
+    if (this.manifest.repositories) this.peers!.close();
     for (const connection of this.#idle.splice(0)) connection.closeSync();
     this.#instance.closeSync();
   }

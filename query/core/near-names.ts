@@ -3,7 +3,6 @@ import { BrainError } from "../../schema/errors.ts";
 import type { Graph } from "./graph.ts";
 import { splitName } from "./names.ts";
 import { sql, type Sql } from "./sql.ts";
-import { briefColumns } from "./symbols.ts";
 import type { Target, TargetInput } from "./target.ts";
 import { namesOf } from "./text.ts";
 
@@ -21,7 +20,7 @@ function similarity(column: Sql, wanted: string): Sql {
 
 const NEAR: Record<Target["type"], (target: string) => Sql> = {
   symbol: (target) => sql`
-    SELECT ${briefColumns("s")}, ${similarity(sql`name`, splitName(target).at(-1) ?? target)} AS similarity
+    SELECT COLUMNS('^(repository|id|name|qualified_name|kind|path|line|signature)$'), ${similarity(sql`name`, splitName(target).at(-1) ?? target)} AS similarity
     FROM symbols s
     WHERE NOT is_declaration
     ORDER BY similarity DESC, jaro_winkler_similarity(qualified_name, ${target}) DESC, is_test, path, line`,
@@ -74,7 +73,7 @@ export async function notFound(
 ): Promise<BrainError> {
   const [candidates, places] = await Promise.all([
     nearNames(graph, target, types),
-    types.includes("symbol") ? placesInText(graph, target) : [],
+    types.includes("symbol") && !graph.manifest.repositories ? placesInText(graph, target) : [],
   ]);
   const where = path === undefined ? "" : ` in ${path}`;
   const read = places.length > 0 && `read ${namesOf(places)}, where the name stands in text that no parser reads`;

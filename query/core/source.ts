@@ -1,7 +1,10 @@
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "./graph.ts";
+import { pathsIn } from "./items.ts";
 import type { Lookup } from "./lookup.ts";
 import { sql } from "./sql.ts";
+import type { Placed } from "./workspace.ts";
+import { inEachRepository } from "./workspace.ts";
 
 const LINES_IN_PAGE = 200;
 const EXCERPT_CHARACTERS = 160;
@@ -58,4 +61,20 @@ export function excerpt(line: string | undefined = "", col = 1): string {
   // A cut may fall inside a surrogate pair.
   const part = line.slice(start, end).replace(/\p{Surrogate}/gu, "");
   return `${line.slice(0, start).trim() ? "…" : ""}${part.trim()}${end < line.length ? "…" : ""}`;
+}
+
+/** Gives the text of any of these lines, whichever repositories they lie in. */
+export async function linesAt<At extends Placed & { path: string; line: number }>(
+  graph: Graph,
+  places: readonly At[],
+): Promise<(at: At) => string | undefined> {
+  const found = await inEachRepository(graph, places, async (there, own) => [
+    [there.repository, await linesOf(there, pathsIn(own))] as const,
+  ]);
+  const files = new Map(found);
+  return ({ repository = graph.repository, path, line }) =>
+    files
+      .get(repository)
+      ?.get(path)
+      ?.at(line - 1);
 }

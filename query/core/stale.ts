@@ -6,6 +6,7 @@ import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "./graph.ts";
 import { sql } from "./sql.ts";
 import { filesByPath } from "./symbols.ts";
+import { inRepository, isAtHome, type Placed } from "./workspace.ts";
 
 const SAMPLED_FILES = 50;
 
@@ -30,13 +31,13 @@ export function isStale(graph: Graph, file: Pick<FileRow, "path" | "bytes" | "ha
 }
 
 /** The strings that may be paths: those of a field such as `path` or `target_path`, and those in a list. */
-function collectPaths(value: unknown, mayBePath: boolean, paths: Set<string>): void {
+function collectPaths(graph: Graph, value: unknown, mayBePath: boolean, paths: Set<string>): void {
   if (typeof value === "string") {
     if (mayBePath) paths.add(value);
   } else if (Array.isArray(value)) {
-    for (const item of value) collectPaths(item, true, paths);
-  } else if (typeof value === "object" && value !== null) {
-    for (const [key, inner] of Object.entries(value)) collectPaths(inner, key.endsWith("path"), paths);
+    for (const item of value) collectPaths(graph, item, true, paths);
+  } else if (typeof value === "object" && value !== null && (!graph.peers || isAtHome(graph, value))) {
+    for (const [key, inner] of Object.entries(value)) collectPaths(graph, inner, key.endsWith("path"), paths);
   }
 }
 
@@ -50,10 +51,12 @@ export async function hasCheckout(graph: Graph): Promise<boolean> {
   return (await graph.memo(samplePaths)).some((path) => existsSync(join(graph.root, path)));
 }
 
-/** The files that an answer cites and that have changed or gone since the generation was made. */
-export async function staleFiles(graph: Graph, answer: object): Promise<string[]> {
+/** The files that an answer cites and that have changed or gone since the generation was made. In a workspace, those of its home. */
+export async function staleFiles(graph: Graph, answer: Placed): Promise<string[]> {
+  if (graph.manifest.repositories)
+    return answer.repository === undefined ? [] : inRepository(graph, answer, (home) => staleFiles(home, answer));
   const paths = new Set<string>();
-  collectPaths(answer, false, paths);
+  collectPaths(graph, answer, false, paths);
   const files = await graph.lookup(filesByPath, paths);
   const stale = files.filter((file) => isStale(graph, file)).map((file) => file.path);
   return stale.length === 0 || (await hasCheckout(graph)) ? stale : [];

@@ -1,8 +1,9 @@
-import type { FileRow, SymbolRow } from "../../schema/tables/code.ts";
+import type { FileRow, RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "./graph.ts";
 import type { Lookup } from "./lookup.ts";
 import { rawSql, sql, type Sql } from "./sql.ts";
 import { clip } from "./text.ts";
+import { keyOf, placedIn, type Placed } from "./workspace.ts";
 
 const BRIEF_COLUMNS = ["id", "name", "qualified_name", "kind", "path", "line", "signature"] as const;
 
@@ -12,14 +13,22 @@ const MOST_SIGNATURE_CHARACTERS = 240;
 export type BriefSymbol<Kind extends string = SymbolRow["kind"]> = Pick<
   SymbolRow,
   Exclude<(typeof BRIEF_COLUMNS)[number], "kind">
-> & { kind: Kind };
+> & { kind: Kind } & Placed;
 
 /** A symbol, a file, a module or a folder as answers cite it. */
 export type CitedTarget = Pick<BriefSymbol<string>, "kind" | "path" | "name"> & Partial<BriefSymbol<string>>;
 
 export function brief<Kind extends string>(symbol: BriefSymbol<Kind>): BriefSymbol<Kind> {
   const { id, name, qualified_name, kind, path, line, signature } = symbol;
-  return { id, name, qualified_name, kind, path, line, signature: clip(signature, MOST_SIGNATURE_CHARACTERS) };
+  return placedIn(symbol, {
+    id,
+    name,
+    qualified_name,
+    kind,
+    path,
+    line,
+    signature: clip(signature, MOST_SIGNATURE_CHARACTERS),
+  });
 }
 
 /** The columns of a `BriefSymbol`, from `symbols` under the given alias. */
@@ -28,7 +37,18 @@ export const briefColumns = (alias: string): Sql =>
 
 export const isTypeId = (id: string): boolean => id.startsWith("cls_");
 
-export const place = ({ path, line }: { path: string; line: number }): string => `${path}:${line}`;
+/** Stands for the code at the top of a file, around a site that lies in no symbol. */
+export const topOfFile = ({
+  source_id,
+  path,
+  line,
+}: Pick<RefRow, "source_id" | "path" | "line">): BriefSymbol<string> & { is_test?: boolean } => ({
+  ...{ id: source_id, name: path, qualified_name: path, kind: "module", path, line, signature: "" },
+});
+
+export const fileOf = ({ repository, path }: Placed & { path: string }): string => keyOf({ repository, id: path });
+
+export const place = (at: Placed & { path: string; line: number }): string => `${fileOf(at)}:${at.line}`;
 
 /** A symbol as a row of a table for people. */
 export const symbolRow = (symbol: BriefSymbol<string>): Record<string, unknown> => ({

@@ -23,7 +23,8 @@ export interface TargetInput {
   readonly prefer?: readonly SymbolKind[];
 }
 
-const MOST_CANDIDATES = 20;
+export const MOST_CANDIDATES = 20;
+export const ID = /^(fn|cls|var|route)_[0-9a-f]{16}$/;
 const POSITION = /^(.+?):(\d+)(?::\d+)?$/;
 
 /** The symbol whose name stands on the line, or else the innermost one around it. */
@@ -42,7 +43,7 @@ async function symbolsAt(graph: Graph, path: string, line: number): Promise<Symb
 
 /** Every symbol that a target could mean, prototypes included. */
 export async function matchSymbols(graph: Graph, { target, path }: TargetInput): Promise<SymbolRow[]> {
-  if (/^(fn|cls|var|route)_[0-9a-f]{16}$/.test(target)) return graph.lookup(symbolsById, [target]);
+  if (ID.test(target)) return graph.lookup(symbolsById, [target]);
   const handlers = await handlersMeant(graph, target);
   if (handlers.length > 0) return inScope(graph, handlers, path);
   const position = POSITION.exec(target);
@@ -54,7 +55,7 @@ export async function matchSymbols(graph: Graph, { target, path }: TargetInput):
 }
 
 /** Sets aside what nobody means by a name that has a better bearer: prototypes, constructors, tests' titles, locals. */
-function likeliest(symbols: SymbolRow[], { target, path, prefer }: TargetInput): SymbolRow[] {
+export function likeliest(symbols: SymbolRow[], { target, path, prefer }: TargetInput): SymbolRow[] {
   let left = preferring(symbols, (symbol) => !symbol.is_declaration);
   left = preferring(left, (symbol) => symbol.kind !== "constructor");
   left = preferring(left, (symbol) => symbol.test_role !== "suite" && symbol.test_role !== "case");

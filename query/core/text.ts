@@ -19,3 +19,13 @@ export function numbered(content: string, first: number): string {
   const width = String(first + lines.length - 1).length;
   return lines.map((line, index) => `${String(first + index).padStart(width)}  ${line}`).join("\n");
 }
+
+export function describeAge(seconds: number): string {
+  const units = [
+    ["day", 86_400],
+    ["hour", 3600],
+    ["minute", 60],
+  ] as const;
+  const [unit, size] = units.find(([, length]) => seconds >= length) ?? ["second", 1];
+  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / size), unit);
+}

@@ -7,7 +7,7 @@ import { sql } from "../core/sql.ts";
 import { countsByKind } from "./summary.ts";
 
 function obstacle(tool: Tool, manifest: Manifest, host: Host): string | undefined {
-  if (host.tools && !host.tools.includes(tool))
+  if (host.tools && !host.tools.some((offered) => offered.tool === tool.tool))
     return "This server does not offer it; `brain serve` offers every tool.";
   return isQuery(tool) ? tool.needs?.map((need) => whyUnavailable(manifest, need)).find(Boolean) : undefined;
 }

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
-import { openGeneration } from "../../schema/database.ts";
 import { sqlString } from "../../schema/sql-text.ts";
 import { selectForCsv } from "./csv.ts";
-import { queryFailed, requireSelect, startSelect, type UserQuery } from "./select.ts";
+import { connectFor, queryFailed, requireSelect, startSelect, type UserQuery } from "./select.ts";
 
 export const FORMATS = ["table", "json", "csv", "parquet", "arrow"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -10,10 +9,11 @@ export type Format = (typeof FORMATS)[number];
 /** The query may read `file` too, so that must be a new one. */
 export async function selectInto(
   file: string,
-  { stateDir, manifest, query }: UserQuery,
+  selection: UserQuery,
   format: Exclude<Format, "table" | "json">,
 ): Promise<void> {
-  const connection = await (await openGeneration(stateDir, manifest, { allowedPaths: [file] })).connect();
+  const { query } = selection;
+  const connection = await connectFor(selection, { allowedPaths: [file] });
   try {
     if (format === "arrow") {
       return writeFileSync(file, await (await import("./arrow.ts")).toArrow(await startSelect(connection, query)));

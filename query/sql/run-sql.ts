@@ -1,11 +1,19 @@
 import { z } from "zod";
 import { ANSWER_BYTES, COMMON_BYTES, sizeOf } from "../core/budget.ts";
 import { defineQuery } from "../core/define.ts";
+import type { Graph } from "../core/graph.ts";
+import type { UserQuery } from "./select.ts";
 import { count } from "../core/shared-inputs.ts";
 import { readsAllClear, withBlindSpots } from "../unseen/blind-spots.ts";
 
 export const MOST_ROWS = 10_000;
 export const MOST_BYTES = 4 * 2 ** 20;
+
+/** A repository of a workspace is read through the workspace, so that its rows have the same columns. */
+export function sourceOf(graph: Graph): Omit<UserQuery, "query"> {
+  const { stateDir, manifest } = graph.peers?.catalogue ?? graph;
+  return { stateDir, manifest, repository: graph.repository };
+}
 
 export const runSql = defineQuery({
   tool: "run_sql",
@@ -20,11 +28,10 @@ export const runSql = defineQuery({
     limit: count(MOST_ROWS).optional().describe("The most rows. Default: what fits in 10 KB."),
   }),
   run: async (graph, { query, limit }, host) => {
-    const { stateDir, manifest } = graph;
     const unseen = readsAllClear(query) ? await withBlindSpots(graph, host, {}) : {};
     const { runLimited } = await import("./limits.ts");
     const mostBytes = limit ? MOST_BYTES : ANSWER_BYTES - COMMON_BYTES - sizeOf(unseen);
-    const answer = await runLimited({ stateDir, manifest, query, mostRows: limit ?? MOST_ROWS, mostBytes });
+    const answer = await runLimited({ ...sourceOf(graph), query, mostRows: limit ?? MOST_ROWS, mostBytes });
     const isRowTooLarge = answer.truncated && answer.rows.length === 0;
     return {
       ...answer,

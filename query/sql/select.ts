@@ -51,8 +51,21 @@ export interface UserQuery {
   readonly stateDir: string;
   readonly manifest: Manifest;
   readonly query: string;
+  /** Of a workspace: the one repository to read. */
+  readonly repository?: string | undefined;
   /** Whether its texts are to be made harmless to a spreadsheet. */
   readonly isForCsv?: boolean;
+}
+
+export async function connectFor(
+  selection: UserQuery,
+  options: Parameters<typeof openGeneration>[2] & object,
+): Promise<DuckDBConnection> {
+  const { stateDir, manifest } = selection;
+  const opening = manifest.repositories
+    ? (await import("./workspace-views.ts")).openWorkspace(selection, options)
+    : openGeneration(stateDir, manifest, options);
+  return (await opening).connect();
 }
 
 export interface RowLimits {
@@ -68,11 +81,12 @@ export interface Rows {
 
 /** The rows as JSON has them. `settings` are DuckDB's. */
 export async function selectRows(
-  { stateDir, manifest, query, isForCsv }: UserQuery,
+  selection: UserQuery,
   limits?: RowLimits,
   settings?: Record<string, string>,
 ): Promise<Rows> {
-  const connection = await (await openGeneration(stateDir, manifest, { settings })).connect();
+  const { query, isForCsv } = selection;
+  const connection = await connectFor(selection, { settings });
   try {
     await requireSelect(connection, query);
     const result = await connection.stream(

@@ -6,16 +6,19 @@ import { BrainError } from "../../schema/errors.ts";
 import { isHeld } from "../../project/hold.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { textWords } from "../../schema/tables/mentions.ts";
+import { consumersOf } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { distinct, pathsIn } from "../core/items.ts";
 import { sql } from "../core/sql.ts";
 import { filesByPath } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
+import { MOST_ASKED, inEachRepository } from "../core/workspace.ts";
 import { concernedEdits, countIgnoredHolders } from "./checkout.ts";
 import { declaredInText } from "./declared.ts";
 import { findMentions, type Weighed } from "./mentions.ts";
 import { MOST_NAMED_FILES, findNamedFiles } from "./named-files.ts";
+import { ofLinks, ofRuns } from "./repositories.ts";
 import { soughtAs, type Sought } from "./sought.ts";
 import { unreadHolders } from "./unread.ts";
 
@@ -165,8 +168,7 @@ async function ofCheckout(
   }
 }
 
-/** A sentence for each thing that could change the answer, with the way to see it. */
-export async function blindSpotsOf(graph: Graph, host: Host, question: Question): Promise<string[]> {
+async function ofGraph(graph: Graph, host: Host, question: Question): Promise<string[]> {
   const [own, further] = [soughtAs(question.symbols ?? []), soughtAs(question.through ?? [])];
   const spots = await Promise.all([
     ofChange(graph, host, question),
@@ -176,6 +178,26 @@ export async function blindSpotsOf(graph: Graph, host: Host, question: Question)
     ofGeneration(graph),
   ]);
   return spots.flat().filter((spot) => spot !== false);
+}
+
+/** Another repository may use the code where its own graph is blind. */
+async function ofConsumers(graph: Graph, host: Host, { symbols = [], isOpenEnded }: Question): Promise<string[]> {
+  const offered = symbols.filter(({ is_exported, is_test }) => is_exported && !is_test);
+  const consumers = offered.length === 0 || (await isOpenEnded) ? [] : (await consumersOf(graph)).slice(0, MOST_ASKED);
+  return inEachRepository(
+    graph,
+    consumers.map((repository) => ({ repository })),
+    async (there) =>
+      (await ofGraph(there, host, { symbols: offered })).map((spot) => `In ${there.repository}: ${spot}`),
+  );
+}
+
+/** A sentence for each thing that could change the answer, with the way to see it. */
+export async function blindSpotsOf(graph: Graph, host: Host, question: Question): Promise<string[]> {
+  if (!graph.peers) return ofGraph(graph, host, question);
+  const ofCode =
+    graph.repository === undefined ? [] : [ofGraph(graph, host, question), ofConsumers(graph, host, question)];
+  return (await Promise.all([ofRuns(graph), ofLinks(graph), ...ofCode])).flat();
 }
 
 /** As a field to spread into an answer. It is absent where there are none. */

@@ -1,5 +1,5 @@
 /** The tables of a workspace's own generation. The rows of each belong to a repository, and are replaced with it. */
-import { defineTable, flag, integer, nullable, text, type Row, type Table } from "../table.ts";
+import { defineTable, flag, integer, nullable, text, timestamp, type Row, type Table } from "../table.ts";
 import type { RefKind, RelationKind } from "../vocabulary.ts";
 import { files, symbols } from "./code.ts";
 import { routes } from "./frameworks.ts";
@@ -56,6 +56,19 @@ export const joinNotes = defineTable({
   sort: ["repository"],
   columns: { repository, note: text("As JSON.") },
 });
+
+/** A user's SQL has it too. Its rows are those of the manifest. */
+export const repositories = {
+  name: "repositories",
+  doc: "The repositories of the workspace.",
+  columns: {
+    name: text("As in the workspace's file."),
+    result: text("How its latest run ended: `complete`, `partial`, `failed` or `missing`."),
+    detail: nullable(text("Why it failed.")),
+    commit: nullable(text("The commit of its graph.")),
+    generated_at: nullable(timestamp("When that was built.")),
+  },
+};
 
 /** Some columns of a repository's table, for all repositories. It has that table's name, so the same look-ups read it. */
 function excerptOf(
