@@ -7,13 +7,14 @@ import { baseNameOf, frameworkKey } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
+import { kotlin } from "./kotlin/index.ts";
 import type { Language } from "./common/language.ts";
 import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { componentLanguages, javascript, typescript } from "./script/index.ts";
 
-const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java, php];
+const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java, kotlin, php];
 
 /** By name. */
 export const languages: Readonly<Record<string, Language>> = Object.fromEntries(ALL.map((each) => [each.name, each]));
@@ -32,7 +33,7 @@ export function languageOf(path: string, own: Extensions = NO_EXTENSIONS, firstL
   const dot = name.lastIndexOf(".");
   if (dot > 0) {
     const language = BY_EXTENSION.get(name.slice(dot + 1).toLowerCase());
-    return language && languages[language]!.templates?.test(name) ? undefined : language;
+    return language && languages[language]!.except?.test(name) ? undefined : language;
   }
   return firstLine?.startsWith("#!") ? ALL.find(({ shebang }) => shebang?.test(firstLine))?.name : undefined;
 }

@@ -36,10 +36,12 @@ export interface Language {
   readonly alias?: string;
   /** Languages of one family call each other freely, and see each other's types. */
   readonly family: string;
+  /** The language of its family whose stubs it needs too. Its own are parsed only where it is met itself. */
+  readonly buildsOn?: string;
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];
-  /** Matches the base names of files that have one of these extensions, but are templates in a syntax of their own. */
-  readonly templates?: RegExp;
+  /** Matches the base names of files that have one of these extensions, but are templates or build scripts. */
+  readonly except?: RegExp;
   /** Matches the `#!` line of a script without an extension. */
   readonly shebang?: RegExp;
   /** Matches the base names of the manifests that the policy reads. */

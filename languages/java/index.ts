@@ -23,8 +23,8 @@ export const java: Language = {
   packaging: async () => (await import("./packaging/index.ts")).packaging,
   separator: ".",
   isTestPath: (path) =>
-    !/(^|\/)src\/main\//.test(path) &&
-    (inTestFolder(path) || /(^|\/)src\/\w*(Test|test\w*)\/|(Tests?|IT)\.java$/.test(path)),
+    !/(^|\/)src\/(main|\w+Main)\//.test(path) &&
+    (inTestFolder(path) || /(^|\/)src\/\w*(Test|test\w*)\/|(Tests?|IT)\.(java|kt)$/.test(path)),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,
   parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],

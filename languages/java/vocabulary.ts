@@ -23,7 +23,8 @@ export type Op =
 
 export const { op, opOf } = E.operations<Op>();
 
-const flag = ownFlags();
+/** Kotlin takes its flags from here too. */
+export const flag = ownFlags();
 /** A lambda that stands for a method reference. */
 export const METHOD_REFERENCE = flag();
 /** The scope of a `switch` that has a value. Its `values` are those that it yields. */

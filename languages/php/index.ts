@@ -20,7 +20,7 @@ export const php: Language = {
   name: "php",
   family: "php",
   extensions: ["php", "phtml"],
-  templates: /\.blade\.php$/i,
+  except: /\.blade\.php$/i,
   shebang: /\bphp[\d.]*\b/,
   manifests: /^composer\.json$/,
   manifestFault,

@@ -21,13 +21,13 @@ export const isPrelude = (path: string): boolean => PRELUDES.has(path);
 
 /** The preludes and stubs of the families that these files are in, dressed as scanned files. */
 function preludesFor(scanned: readonly ScannedFile[]): ScannedFile[] {
-  const families = new Set(
-    scanned.map((file) => file.kind === "code" && file.language && languages[file.language]!.family),
-  );
+  const met = new Set(scanned.flatMap(({ kind, language }) => (kind === "code" && language ? language : [])));
+  const families = new Set([...met].map((name) => languages[name]!.family));
   const unseen = { isTest: false, mtimeMs: 0, ctimeMs: 0, skipped: null };
   return [...PRELUDES].flatMap(([path, text]): ScannedFile[] => {
     const language = languageOf(path)!;
-    return families.has(languages[language]!.family)
+    const { family, buildsOn } = languages[language]!;
+    return (buildsOn ? met.has(language) : families.has(family))
       ? [{ path, kind: "code", language, bytes: text.length, ...unseen }]
       : [];
   });

@@ -161,14 +161,14 @@ test("a stored type means the same to another linker, after the lines have moved
   expect(await inLinker({ "shop.py": "", "main.py": "" }, isGone)).toBe(true);
 });
 
-test("every family's folder has the same layout", () => {
+test("every family's folder, and that of a language which builds on another, has the same layout", () => {
   const required = ["index.ts", "vocabulary.ts", "conventions.ts", "extract", "link"];
   const optional = ["source", "frameworks", "prelude.ts", "manifest-fault.ts", "packaging.ts", "packaging"];
   const folders = readdirSync("languages", { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const families = folders
     .map(({ name }) => name)
     .filter((name) => !["common", "evaluator", "facts", "syntax", "protobuf"].includes(name));
-  expect(families).toHaveLength(new Set(Object.values(languages).map(({ family }) => family)).size);
+  expect(families).toHaveLength(new Set(Object.values(languages).map(({ name, family, buildsOn }) => (buildsOn ? name : family))).size);
   for (const family of families) {
     const entries = readdirSync(`languages/${family}`).filter((name) => !optional.includes(name));
     expect([family, ...entries.sort()]).toEqual([family, ...required.toSorted()]);

@@ -199,6 +199,26 @@ export const SAMPLES = {
       }
     }
   `),
+  kotlin: filesOf(`
+    //- shapes/Shape.kt
+    package shapes
+    /** Anything flat. 形状 🟦 */
+    interface Shape<T> { fun area(): T }
+    fun <T> Shape<T>.twice(each: (T) -> Unit = {}) = listOf(area(), area()).onEach(each)
+    //- shapes/Square.kt
+    package shapes
+    @Suppress("unused")
+    data class Square(val side: Int = 1) : Shape<Int> {
+      override fun area() = side * side
+      companion object { @JvmStatic fun make() = Square() }
+    }
+    //- Main.kt
+    import shapes.*
+    fun main() {
+      val square = Square.make().apply { twice { println("$it of $side") } }
+      square.area()
+    }
+  `),
   php: filesOf(`
     //- composer.json
     { "autoload": { "psr-4": { "Shapes\\\\": "src/" } } }

@@ -216,6 +216,24 @@ export const VERSIONS_BY_LANGUAGE = {
       DELETED,
     ],
   },
+  kotlin: {
+    "k/Tin.kt": [
+      "package k\nopen class Tin { fun fill(any: Any) {} }\nfun tin(make: Tin.() -> Unit) = Tin()\n",
+      "package k\nopen class Tin { var lid = Tin() }\nfun tin(make: () -> Unit) = Tin()\n",
+      DELETED,
+    ],
+    "k/More.kt": ["package k\nfun Tin.fill(text: String) {}\n", "package k\nfun fill(text: String) {}\n", DELETED],
+    "k/Use.kt": ['package k\nfun use() = tin { fill("a") }.lid.fill("b")\n'],
+    "k/FromJava.java": ['package k; class FromJava { void use() { MoreKt.fill("a"); new Tin().getLid(); } }'],
+    "k/Routes.kt": [
+      'package k\nimport io.ktor.server.routing.*\nfun Route.tins() { get("/tins") { use() } }\n',
+      'package k\nimport io.ktor.server.routing.*\nfun Route.tins() { route("/cans") { post { use() } } }\n',
+    ],
+    "k/Server.kt": [
+      'package k\nimport io.ktor.server.routing.*\nfun Application.shop() { routing { route("/v1") { tins() } } }\n',
+      DELETED,
+    ],
+  },
   rust: {
     "Cargo.toml": ['[package]\nname = "crate"\n', DELETED],
     "src/lib.rs": [

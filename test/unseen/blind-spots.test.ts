@@ -31,7 +31,7 @@ test("all is quiet where nothing that the graph lacks could matter", async () =>
     "README.md": "Call `_rate` or `_spare`.\n",
     ChangeLog: "* mend _rate() and _spare()\n",
     "guide.mdx": "Call _rate:\n\n```js\nimport { _rate, _spare } from 'x'\n```\n",
-    "Other.kt": "fun other() = 1\n",
+    "Other.scala": "fun other() = 1\n",
     "build/other.py": "def other(): pass\n",
     "static/lib.min.js": "function _rate(){};function _spare(){}",
     "tests/data/package.json": "{",
@@ -48,7 +48,7 @@ test("all is quiet where nothing that the graph lacks could matter", async () =>
 });
 
 describe.each<[string, Tree, RegExp]>([
-  ["another language", { "Use.kt": "val a = _rate() + _spare()\n" }, /Use\.kt.*no parser reads/],
+  ["another language", { "Use.scala": "val a = _rate() + _spare()\n" }, /Use\.scala.*no parser reads/],
   ["an MDX page", { "page.mdx": "# Page\n\nimport { _rate,\n  _spare } from './x'\n" }, /page\.mdx/],
   ["a template", { "page.html": "{{ _rate }} {{ _spare }}" }, /page\.html/],
   ["settings", { "jobs.yaml": "a: pkg.rates._rate\nb: pkg.rates._spare\n" }, /jobs\.yaml/],
@@ -108,10 +108,10 @@ test("a use of a caller counts too, and a test that no parser reads", async () =
   const { ask, project } = await indexed({
     ...TESTED,
     "pkg/total.py": "from pkg.rates import _rate\ndef net_total():\n    return _rate()\n",
-    "tests/TotalTest.kt": "val a = net_total()\n",
+    "tests/TotalTest.scala": "val a = net_total()\n",
   });
   expect((await ask("impact", { target: "_rate" })).risk.blind_spots).toEqual([
-    expect.stringMatching(/depends on it.*TotalTest\.kt/),
+    expect.stringMatching(/depends on it.*TotalTest\.scala/),
   ]);
   expect(await select(project, "SELECT qualified_name FROM untested_symbols")).toEqual([["_spare"]]);
 });
@@ -121,7 +121,7 @@ test("every answer of no test names a test that no parser reads and that uses a 
     ...TESTED,
     "pkg/tax.py": "def _tax():\n    return 1\n",
     "pkg/total.py": "from pkg.tax import _tax\ndef net_total():\n    return _tax()\n",
-    "tests/TotalTest.kt": "val a = net_total()\n",
+    "tests/TotalTest.scala": "val a = net_total()\n",
   });
   for (const [tool, input] of [
     ["tests", { target: "_tax" }],
@@ -129,7 +129,7 @@ test("every answer of no test names a test that no parser reads and that uses a 
     ["symbol", { target: "_tax", include: "tests" }],
     ["recommend-tests", { files: ["pkg/tax.py"] }],
   ] as const) {
-    expect((await ask(tool, input)).blind_spots, tool).toEqual([expect.stringMatching(/depends on it.*TotalTest\.kt/)]);
+    expect((await ask(tool, input)).blind_spots, tool).toEqual([expect.stringMatching(/depends on it.*TotalTest\.scala/)]);
   }
 });
 

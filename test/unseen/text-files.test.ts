@@ -31,10 +31,10 @@ describe("a project of many kinds of file", () => {
       "prod.env": "KEY=SECRET",
       "blob.xyz": new Uint8Array(64),
       "build/tool.py": "EXCLUDED = 1\n",
-      "private/keys.kt": "val IGNORED = 1\n",
+      "private/keys.scala": "val IGNORED = 1\n",
       ".brainignore": "private/\n",
     });
-    writeTree({ "New.kt": "fun g() = 1\n", "notes.yaml": "UNTRACKED: 1\n" }, root);
+    writeTree({ "New.scala": "fun g() = 1\n", "notes.yaml": "UNTRACKED: 1\n" }, root);
     await run(projectAt(root));
     ({ ask } = await openProject(root));
   });
@@ -42,7 +42,7 @@ describe("a project of many kinds of file", () => {
   test("lists what no parser reads as text", async () => {
     expect(await select(projectAt(root), "SELECT path, kind, language FROM files ORDER BY path")).toEqual([
       [".github/workflows/ci.yml", "text", "yaml"],
-      ["New.kt", "text", "kotlin"],
+      ["New.scala", "text", "scala"],
       ["Tax.cs", "text", "csharp"],
       ["app.py", "code", "python"],
       ["bin/start", "text", "shell"],

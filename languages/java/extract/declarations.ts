@@ -43,10 +43,10 @@ export function importDeclaration(b: Builder, node: Node): void {
   b.declare("import", name, { value: target ?? module, spaces, owner: b.root });
 }
 
-function testRoleOf(b: Builder, name: string, annotations: readonly string[]): TestRole | undefined {
+export function testRoleOf(b: Builder, name: string, annotations: readonly string[]): TestRole | undefined {
   const isMarked = (pattern: RegExp): boolean => annotations.some((text) => pattern.test(text));
   if (isMarked(/^@([\w.]+\.)?((Parameterized|Repeated)?Test|TestFactory|TestTemplate)\b(?!\.)/)) return "case";
-  if (isMarked(/^@([\w.]+\.)?(Before|After)(Each|All|Class)?$/) && has(b.root, Flag.Test)) return "hook";
+  if (isMarked(/^@([\w.]+\.)?(Before|After)(Each|All|Class|Test)?$/) && has(b.root, Flag.Test)) return "hook";
   if (!b.scope.bases.some((base) => E.nameOf(base).endsWith("TestCase"))) return undefined;
   return name.startsWith("test") ? "case" : name === "setUp" || name === "tearDown" ? "hook" : undefined;
 }

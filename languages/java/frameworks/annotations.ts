@@ -30,6 +30,10 @@ export const isA = (cx: Linker, value: Maybe, names: RegExp): boolean =>
 
 const KNOWN_PACKAGES = /^(org\.springframework\.|spring\w*\.|(javax|jakarta)\.|io\.restassured\.|\w+$)/;
 
+/** The last name of a constant such as `HttpMethod.GET`, also where an operation looks that up. */
+export const writtenName = (expr: Expr): string =>
+  E.nameOf(expr.kind === "op" && E.isExpr(expr.op.callee) ? expr.op.callee : expr);
+
 export interface Annotation {
   /** Its simple name. */
   readonly name: string;
@@ -92,7 +96,7 @@ export function itemsAt(cx: Linker, annotation: Annotation | undefined, ...names
 export const classesAt = (cx: Linker, annotation: Annotation | undefined, ...names: string[]): Maybe[] =>
   itemsAt(cx, annotation, ...names).flatMap(({ expr }) => {
     const literal = evaluate(cx, expr);
-    return literal?.kind === "instance" && literal.decl.name === "Class" ? literal.args : [];
+    return literal?.kind === "instance" && /^K?Class$/.test(literal.decl.name) ? literal.args : [];
   });
 
 /** With its package, and with a dot before the name of a nested type. */

@@ -138,7 +138,9 @@ function readClass(type: Decl, w: Wiring): void {
   if (isA(cx, selfOf(cx, type), /^(SpringBootServlet|WebApplication|\w+DispatcherServlet)Initializer$/))
     w.entry(type, "a servlet container starts it");
   if (annotationsOf(cx, type, COMPONENT).length > 0)
-    for (const constructor of cx.index.members(type, CONSTRUCTOR)) if (constructor.id) onStart(w, constructor);
+    for (const constructor of cx.index.members(type, CONSTRUCTOR))
+      // What Kotlin's primary constructor runs belongs to its class.
+      if (constructor.id ?? file.language !== "java") onStart(w, constructor);
   for (const { path, line } of registered(cx)?.get(qualifiedName(type)) ?? []) {
     w.entry(type, "Spring Boot loads it by name", { path, line });
     w.loads(type, path, line);

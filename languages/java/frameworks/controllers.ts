@@ -6,7 +6,6 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { textsOf } from "../../evaluator/terms.ts";
 import { declOf } from "../../evaluator/values.ts";
 import type { Wiring } from "../../evaluator/wiring.ts";
-import * as E from "../../facts/expr.ts";
 import { Flag, HOLE, has, type Decl } from "../../facts/model.ts";
 import { ABSTRACT_CLASS, annotatedKey, annotationName, packageName } from "../vocabulary.ts";
 import {
@@ -16,6 +15,7 @@ import {
   inheritedAnnotation,
   itemsAt,
   ownLineage,
+  writtenName,
   type Annotation,
 } from "./annotations.ts";
 import { applicationsOf, contextPath, moduleOf, routerOf, urlsOf, withSettings } from "./application.ts";
@@ -37,7 +37,7 @@ function mappingOf(w: Wiring, decl: Decl): Mapping | undefined {
   if (!annotation) return undefined;
   const verb = /^(Get|Post|Put|Patch|Delete)/.exec(annotation.name)?.[0];
   const listed = itemsAt(cx, annotation, "method").map(({ expr }) =>
-    expr.kind === "text" ? expr.text : E.nameOf(expr),
+    expr.kind === "text" ? expr.text : writtenName(expr),
   );
   return { methods: verb ? [verb] : listed, urls: urlsOf(cx, w.file, itemsAt(cx, annotation, "value", "path", "url")) };
 }

@@ -1,4 +1,5 @@
 import type { Framework } from "../../evaluator/framework.ts";
+import { android } from "./android.ts";
 import { jaxRs } from "./controllers.ts";
 import { grpc } from "./grpc.ts";
 import { mybatis } from "./mybatis.ts";
@@ -18,4 +19,5 @@ export const frameworks: readonly Framework[] = [
   mockito,
   assertj,
   grpc,
+  android,
 ];

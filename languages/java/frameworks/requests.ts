@@ -13,12 +13,13 @@ import {
   receiverOf,
   sourcesOf,
   textsOf,
+  writtenCallee,
   type Term,
 } from "../../evaluator/terms.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, HOLE, has, type CallExpr, type Expr } from "../../facts/model.ts";
-import { isA, wholeNames } from "./annotations.ts";
+import { isA, wholeNames, writtenName } from "./annotations.ts";
 import { contextPath } from "./application.ts";
 
 const VERB = /^(get|post|put|patch|delete|head|options)/i;
@@ -46,7 +47,7 @@ const holds = (cx: Linker, chain: readonly Term[], types: RegExp): boolean =>
 const methodIn = (term: Term | undefined): string | undefined =>
   term &&
   /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.exec(
-    term.expr.kind === "text" ? term.expr.text : E.nameOf(term.expr),
+    term.expr.kind === "text" ? term.expr.text : writtenName(term.expr),
   )?.[0];
 
 /** Also of a URL that is built, by `UriComponentsBuilder` or in a lambda such as `uri -> uri.path("/a").build()`. */
@@ -63,7 +64,7 @@ function urlsIn(cx: Linker, term: Term | undefined): string[] {
 /** A test client leaves out the context path, and RestAssured has a base path that may be set anywhere. */
 type Client = "test" | "assured" | "other";
 
-function send(
+export function send(
   w: Wiring,
   client: Client,
   method: string | undefined,
@@ -91,7 +92,7 @@ function send(
 }
 
 const isStaticOf = (w: Wiring, { expr }: Term<CallExpr>, owners: RegExp): boolean =>
-  wholeNames(w.cx, w.file, E.withoutArguments(expr.callee)).some((name) => owners.test(name));
+  wholeNames(w.cx, w.file, writtenCallee(expr)).some((name) => owners.test(name));
 
 const MOCK_REQUESTS = /^org\.springframework\.[\w.]+\.(MockMvc|RestDocumentation)RequestBuilders\.\w+$/;
 
@@ -139,7 +140,7 @@ function helper(site: Site, w: Wiring): void {
   for (const text of textsOf(w.cx, beside(site, url!))) w.request({ method, url: joinUrl(HOLE, text), through });
 }
 
-const throughHelpers: CallRule = [/./, helper, (_, { args }) => args.some(isPath)];
+export const throughHelpers: CallRule = [/./, helper, (_, { args }) => args.some(isPath)];
 
 export const springRequests: readonly CallRule[] = [
   [/^(get|post|put|patch|delete|head|options|request|multipart|fileUpload)$/, mockMvc],

@@ -18,22 +18,22 @@ import { METHOD_REFERENCE, opOf } from "../vocabulary.ts";
 import { annotationsOf, isA } from "./annotations.ts";
 import { contextPath, routerOf, urlsOf } from "./application.ts";
 
-const VERB = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
+export const VERB = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 const MOST_LINKS = 200;
 
-interface Condition {
+export interface Condition {
   readonly method?: string;
   readonly url: string;
 }
 
-const both = (outer: Condition, inner: Condition): Condition => ({
+export const both = (outer: Condition, inner: Condition): Condition => ({
   ...outer,
   ...inner,
   url: joinUrl(outer.url, inner.url),
 });
 
 /** What a pattern, or a predicate such as `GET("/a").and(accept(JSON))`, asks of a request. */
-function conditionsOf(w: Wiring, term: Term | undefined): Condition[] {
+export function conditionsOf(w: Wiring, term: Term | undefined): Condition[] {
   const conditions = sourcesOf(w.cx, term).flatMap((source): Condition[] => {
     if (source.expr.kind === "text") return urlsOf(w.cx, w.file, [source]).map((url) => ({ url }));
     if (!isCall(source)) return [];
@@ -47,7 +47,7 @@ function conditionsOf(w: Wiring, term: Term | undefined): Condition[] {
   return conditions.length > 0 ? conditions : [{ url: "" }];
 }
 
-function handlerOf(w: Wiring, term: Term): Code {
+export function handlerOf(w: Wiring, term: Term): Code {
   const reference =
     term.expr.kind === "decl" && has(term.expr.decl, METHOD_REFERENCE) ? opOf(term.expr.decl.values[0]) : undefined;
   return reference?.name === "result" ? symbolOf(lookUp(w.cx, reference.method)) : term;

@@ -16,7 +16,8 @@ import { cheapest, fitsArity } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { OverloadRules } from "../../evaluator/shortlist.ts";
 import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
-import { external, isTypeParameter, isTyped, lastName, substitute } from "../../evaluator/values.ts";
+import { external, firstDecl, instanceOf, isTypeParameter, isTyped, lastName, substitute } from "../../evaluator/values.ts";
+import { jdkType } from "./packages.ts";
 import { ARRAY, METHOD_REFERENCE } from "../vocabulary.ts";
 
 /** A value of some type that is known to be outside the project. */
@@ -47,14 +48,17 @@ export function standardName(type: Maybe): string | undefined {
   return isTyped(type) && type.decl.file.isPrelude ? type.decl.name : undefined;
 }
 
-const isPrimitive = (type: Maybe): boolean => type?.kind === "external" && Object.hasOwn(BOXES, type.name);
+export const isPrimitive = (type: Maybe): boolean => type?.kind === "external" && Object.hasOwn(BOXES, type.name);
 
 const PRIMITIVES_BY_BOX = new Map(Object.entries(BOXES).map(([primitive, box]) => [box, primitive]));
+
+export const boxed = (cx: Linker, type: Maybe): Maybe =>
+  isPrimitive(type) ? instanceOf(firstDecl(jdkType(cx, BOXES[standardName(type)!]!))!) : type;
 
 export const unboxed = (type: Maybe): string | undefined =>
   isPrimitive(type) ? standardName(type) : PRIMITIVES_BY_BOX.get(standardName(type) ?? "");
 
-const isFinal = (type: Value): boolean =>
+export const isFinal = (type: Value): boolean =>
   standardName(type) === "String" || standardName(type) === "Class" || unboxed(type) !== undefined;
 
 /** A type variable is known by its first bound. */
@@ -163,6 +167,7 @@ export const withParametersLike = (cx: Linker, methods: readonly Decl[], method:
 
 function haveSameErasure(cx: Linker, a: Maybe, b: Maybe): boolean {
   if (!a || !b) return true;
+  if (a.kind === "function" && b.kind === "function") return a.decls[0]!.params.length === b.decls[0]!.params.length;
   if (a.kind !== "external" || b.kind !== "external") return isSameType(a, b);
   if (standardName(a) !== standardName(b)) return false;
   return a.name !== ARRAY || haveSameErasure(cx, erased(cx, a.args[0]), erased(cx, b.args[0]));
@@ -172,5 +177,8 @@ function haveSameErasure(cx: Linker, a: Maybe, b: Maybe): boolean {
 export function sameParameters(cx: Linker, a: Decl, b: Decl, envOfA?: Env, envOfB?: Env): boolean {
   if (a.params.length !== b.params.length) return false;
   const others = erasedParameters(cx, b, envOfB);
-  return erasedParameters(cx, a, envOfA).every((type, i) => haveSameErasure(cx, type, others[i]));
+  // Kotlin's `Int` is Java's `int` as well as its `Integer`.
+  const areAlike = (x: Maybe, y: Maybe): boolean =>
+    a.file.language === b.file.language ? haveSameErasure(cx, x, y) : haveSameErasure(cx, boxed(cx, x), boxed(cx, y));
+  return erasedParameters(cx, a, envOfA).every((type, i) => areAlike(type, others[i]));
 }

@@ -1,20 +1,27 @@
 /** Finds a type by its package and name. */
+import { bestOf } from "../../common/ranking.ts";
 import { isCapitalized } from "../../common/syntax.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Space, WILDCARD, type Outline } from "../../facts/model.ts";
 import { nearestPaths } from "../../evaluator/foreign.ts";
-import { builtin, follow } from "../../evaluator/names.ts";
+import { declaredIn, follow } from "../../evaluator/names.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, one, type External, type Meaning, type Package } from "../../evaluator/values.ts";
+import { prelude } from "../prelude.ts";
+import { isMain, platformRank } from "./source-sets.ts";
 import { packageName, typeKey } from "../vocabulary.ts";
 
 /** After the name of a package that a wildcard imports. Such a package answers only with types that it is known to have. */
-const ON_DEMAND = ".*";
+export const ON_DEMAND = ".*";
 
 /** While a dotted name is followed, its `file` is the one that spells it, which decides among namesakes. */
 export const packageNamed = (name: string, from: Outline): Package => ({ kind: "package", name, file: from.root });
 
-const isMain = (path: string): boolean => /(^|\/)src\/main\/java\//.test(path);
+/** What the JDK's stubs declare under a name, whichever language asks. */
+export function jdkType(cx: Linker, name: string): Meaning {
+  const root = cx.index.file(prelude.path);
+  return root && declaredIn(cx, root, name, Space.Type);
+}
 
 /** A package as the subject of an import. If it is the project's, the nearest file that is no test stands for it. */
 export function onDemand(cx: Linker, { name, file }: Package): Package | External {
@@ -36,7 +43,10 @@ export const outsideWildcards = (cx: Linker, file: Outline): string[] =>
 export function typeIn(cx: Linker, packageName: string, name: string, from: string): Meaning {
   const [type] = cx.index.published(typeKey(packageName, name), (paths) => {
     const nearest = nearestPaths(from, paths);
-    return nearest.length === 1 ? nearest : nearestPaths(from, paths.filter(isMain)).slice(0, 1);
+    if (nearest.length === 1) return nearest;
+    const main = nearestPaths(from, paths.filter(isMain));
+    const others = main.length > 0 ? main : nearest.filter((path) => platformRank(from, path) === 1);
+    return bestOf(others, [(path) => platformRank(from, path)]).slice(0, 1);
   });
   return one(type);
 }
@@ -50,7 +60,7 @@ export function packageMember(cx: Linker, container: Package, name: string, spac
   const qualified = packageName === "" ? name : `${packageName}.${name}`;
   // By custom, packages are named in lower case and types are not.
   if (!isCapitalized(name)) return { kind: "package", name: qualified, file: container.file };
-  return (packageName.startsWith("java.") ? builtin(cx, name, Space.Type) : undefined) ?? external(qualified);
+  return (packageName.startsWith("java.") ? jdkType(cx, name) : undefined) ?? external(qualified);
 }
 
 /** A package, then those above it for as long as the folders are named after them. */

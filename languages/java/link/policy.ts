@@ -60,7 +60,7 @@ function methodsOf(cx: Linker, type: Decl, name: string): Meaning {
   });
 }
 
-function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {
+export function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meaning {
   if (scope.kind !== "file" && space === METHODS) return methodsOf(cx, scope, name);
   const declared = declaredIn(cx, scope, name, space);
   if (declared || scope.kind !== "file" || !(space & Space.Type)) return declared;
@@ -104,7 +104,7 @@ function member(cx: Linker, object: Value, name: string, space: number): Meaning
 }
 
 /** The one abstract method of a functional interface. */
-function functionalMethod(cx: Linker, type: Typed): Callable | undefined {
+export function functionalMethod(cx: Linker, type: Typed): Callable | undefined {
   if (!isInterface(type)) return undefined;
   const isAbstract = (decl: Decl): boolean =>
     decl.kind === "method" && has(decl, Flag.Abstract) && !objectMethod(cx, decl.name);

@@ -19,8 +19,24 @@ const TEST_TASK = new RegExp(
   "g",
 );
 
+/** In Kotlin Multiplatform, each target has a task. The tests that targets share run on the JVM, or else on all. */
+function multiplatformTask(folder: string, scripts: string): string | undefined {
+  const target = /^(\w+)Test$/.exec(folder)?.[1];
+  if (!target || !(/^(common|jvm)$/.test(target) || /multiplatform/i.test(scripts))) return undefined;
+  const jvm = /\bjvm\s*(?:\(\s*"(\w+)"|[({])/.exec(scripts);
+  if (target === "common") return jvm ? `${jvm[1] ?? "jvm"}Test` : "allTests";
+  return target === "jvm" || target === jvm?.[1] || new RegExp(`\\b${target}\\s*[({]`).test(scripts) ? folder : "allTests";
+}
+
+/** These run other tasks, or on a device, and take no `--tests`. */
+const TAKES_NO_FILTER = /\b(connectedAndroidTest|allTests|(js|wasmJs|wasmWasi)Test)$/;
+
 /** The task for the tests in `src/<folder>/`. A source set, a test suite and their task usually share the name. */
 function taskFor(folder: string, scripts: string): string {
+  if (/^android(Unit|Host|Instrumented|Device)Test$/.test(folder))
+    return /Unit/.test(folder) ? "testDebugUnitTest" : /Host/.test(folder) ? "testAndroidHostTest" : "connectedAndroidTest";
+  const ofTarget = multiplatformTask(folder, scripts);
+  if (ofTarget) return ofTarget;
   if (/\bcom\.android\.|plugins\.android\b/.test(scripts)) {
     return folder === "androidTest" ? "connectedAndroidTest" : "testDebugUnitTest";
   }
@@ -69,7 +85,7 @@ function taskOf({ path }: TestClass, around: Surroundings): Task | undefined {
 export const gradleRuns = (all: readonly TestClass[], around: Surroundings): Run[] =>
   byWay(all, (own) => taskOf(own, around)).map(([{ folder, words }, classes]) => {
     const filters = classPatterns(classes).flatMap((pattern) => ["--tests", pattern]);
-    const canFilter = fits(filters) && !words.at(-1)!.endsWith("connectedAndroidTest");
+    const canFilter = fits(filters) && !TAKES_NO_FILTER.test(words.at(-1)!);
     const command = commandIn(folder, [...words, ...(canFilter ? filters : [])]);
     return { runner: "junit", command, files: classes.map(({ file }) => file) };
   });

@@ -17,7 +17,7 @@ async function classesRunning(graph: Graph, files: readonly TestFile[]): Promise
     // The graph lacks a file that is new.
     const own = byOrigin.get(path) ?? [{ path, qualified_name: posix.parse(path).name, kind: "class", signature: "" }];
     return own
-      .filter(({ kind, signature }) => kind !== "interface" && !/\babstract\b/.test(signature))
+      .filter(({ kind, signature }) => kind !== "interface" && !(kind === "class" && /\babstract\b/.test(signature)))
       .map(({ path, qualified_name }) => {
         const [name, ...inner] = qualified_name.split(".");
         return { file, path, name: name!, isNested: inner.length > 0 || file.cases.some((own) => /\..*\./.test(own)) };
