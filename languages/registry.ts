@@ -14,7 +14,19 @@ import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { componentLanguages, javascript, typescript } from "./script/index.ts";
 
-const ALL: readonly Language[] = [python, typescript, javascript, ...componentLanguages, rust, c, cpp, go, java, kotlin, php];
+const ALL: readonly Language[] = [
+  python,
+  typescript,
+  javascript,
+  ...componentLanguages,
+  rust,
+  c,
+  cpp,
+  go,
+  java,
+  kotlin,
+  php,
+];
 
 /** By name. */
 export const languages: Readonly<Record<string, Language>> = Object.fromEntries(ALL.map((each) => [each.name, each]));

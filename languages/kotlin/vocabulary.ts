@@ -1,6 +1,6 @@
 /** What Kotlin's extractor and policy agree on, beyond what they share with Java in `java/vocabulary.ts`. */
 import * as E from "../facts/expr.ts";
-import type { Decl, Expr } from "../facts/model.ts";
+import { Flag, has, type Decl, type Expr } from "../facts/model.ts";
 import { note } from "../facts/notes.ts";
 import { flag } from "../java/vocabulary.ts";
 
@@ -21,6 +21,8 @@ export type Access = {
   /** `safe` is `?.`, `assigned` the left of `=`, and `referred` is `::`, for which `lambda` stands. */
   how?: "safe" | "assigned" | "operator" | "referred" | undefined;
   lambda?: Decl | undefined;
+  /** It initialises a property of the same name, as in `val option by option()`, so it calls no variable. */
+  isInNamesake?: boolean | undefined;
 };
 
 export type Op =
@@ -60,6 +62,10 @@ export const TRAILING = flag();
 /** A lambda that names no parameter. It has `it`, whose value is the `it` further out, for when it turns out to take none. */
 export const IMPLICIT_IT = flag();
 
+/** Of an extension, or of a function type such as `Cart.() -> Unit`. */
+export const receiverParameter = ({ params: [first] }: Decl): Decl | undefined =>
+  first && has(first, Flag.Receiver) ? first : undefined;
+
 /** The flag of a cast with `as?`. */
 export const SAFE_CAST = 1;
 
@@ -68,6 +74,9 @@ export const facadeName = note<string>("facade", "");
 
 /** Of a class: the name of its companion object. */
 export const companionName = note<string>("companion", "");
+
+/** Some class has a member of this name. */
+export const memberKey = (name: string): string => `java:.${name}`;
 
 /** The functions and properties at the top of a package's files. */
 export const topLevelKey = (packageName: string, name: string): string => `java:${packageName}:${name}()`;

@@ -51,7 +51,7 @@ test("Ktor's routes nest, through functions on Route, and its client reaches the
     "GET /chat -> module",
     "HEAD /ping -> module",
     "POST /api/orders/{id} -> orders",
-    "PUT /v2/files/{*path} -> module",
+    "PUT /v2/files/{path} -> module",
   ]);
   expect(requests).toEqual(["lists -> GET /api/orders", "posts -> POST /api/orders/{id}", "reads -> GET /books/{id}"]);
   expect(entries).toEqual(["module: a module of a Ktor application"]);

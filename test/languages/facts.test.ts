@@ -168,7 +168,9 @@ test("every family's folder, and that of a language which builds on another, has
   const families = folders
     .map(({ name }) => name)
     .filter((name) => !["common", "evaluator", "facts", "syntax", "protobuf"].includes(name));
-  expect(families).toHaveLength(new Set(Object.values(languages).map(({ name, family, buildsOn }) => (buildsOn ? name : family))).size);
+  expect(families).toHaveLength(
+    new Set(Object.values(languages).map(({ name, family, buildsOn }) => (buildsOn ? name : family))).size,
+  );
   for (const family of families) {
     const entries = readdirSync(`languages/${family}`).filter((name) => !optional.includes(name));
     expect([family, ...entries.sort()]).toEqual([family, ...required.toSorted()]);

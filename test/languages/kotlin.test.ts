@@ -306,7 +306,10 @@ describe("the source that the grammar is shown", () => {
       expect(plainSource(text).code).toHaveLength(text.length + 1);
       await extractCode("a.kt", text, "kotlin");
     };
-    await fc.assert(fc.asyncProperty(fc.array(piece, { maxLength: 40, size: "max" }), holds), { seed: 1, numRuns: 200 });
+    await fc.assert(fc.asyncProperty(fc.array(piece, { maxLength: 40, size: "max" }), holds), {
+      seed: 1,
+      numRuns: 200,
+    });
   });
 });
 
@@ -320,11 +323,38 @@ test("symbols have signatures, documentation, visibility and complexity", async 
     }
     const val MOST = 3
   `);
-  const columns = ["qualified_name", "kind", "signature", "doc", "visibility", "is_exported", "complexity", "start_line"];
+  const columns = [
+    "qualified_name",
+    "kind",
+    "signature",
+    "doc",
+    "visibility",
+    "is_exported",
+    "complexity",
+    "start_line",
+  ];
   expect(symbols.map((symbol) => columns.map((name) => symbol[name]))).toEqual([
-    ["Cart", "class", "internal data class Cart(val owner: String, size: Int)", "Holds items.", "internal", false, 0, 2],
+    [
+      "Cart",
+      "class",
+      "internal data class Cart(val owner: String, size: Int)",
+      "Holds items.",
+      "internal",
+      false,
+      0,
+      2,
+    ],
     ["Cart.owner", "field", "val owner: String", "Whose it is.", "public", false, 0, 3],
-    ["Cart.sum up", "method", "protected suspend fun `sum up`(all: Boolean = true): Int", null, "protected", false, 3, 4],
+    [
+      "Cart.sum up",
+      "method",
+      "protected suspend fun `sum up`(all: Boolean = true): Int",
+      null,
+      "protected",
+      false,
+      3,
+      4,
+    ],
     ["MOST", "constant", "const val MOST", null, "public", true, 0, 6],
   ]);
 });
@@ -340,7 +370,9 @@ test("tests are annotated methods, or the calls of a spec", async () => {
     class Words : WordSpec({ "a cart" should { "fill" {} } })
     class Free : FreeSpec({ "a cart" - { "fills" {} } })
   `);
-  expect(symbols.filter((s) => s.test_role).map((s) => `${s.test_framework} ${s.test_role} ${s.qualified_name}`)).toEqual([
+  expect(
+    symbols.filter((s) => s.test_role).map((s) => `${s.test_framework} ${s.test_role} ${s.qualified_name}`),
+  ).toEqual([
     ...["suite Plain", "hook Plain.prepare", "case Plain.adds up"].map((each) => `junit ${each}`),
     ...[
       ...["suite Described", "hook Described.beforeEach", "suite Described.a cart", "case Described.a cart.is empty"],

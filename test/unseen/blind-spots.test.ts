@@ -129,7 +129,9 @@ test("every answer of no test names a test that no parser reads and that uses a 
     ["symbol", { target: "_tax", include: "tests" }],
     ["recommend-tests", { files: ["pkg/tax.py"] }],
   ] as const) {
-    expect((await ask(tool, input)).blind_spots, tool).toEqual([expect.stringMatching(/depends on it.*TotalTest\.scala/)]);
+    expect((await ask(tool, input)).blind_spots, tool).toEqual([
+      expect.stringMatching(/depends on it.*TotalTest\.scala/),
+    ]);
   }
 });
 

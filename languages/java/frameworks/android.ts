@@ -14,9 +14,15 @@ const COMPONENT =
 
 const REASONS: readonly (readonly [RegExp, string])[] = [
   [/^androidx\.compose\.[\w.]+\.(Composable|Preview\w*)$/, "Compose runs it"],
-  [/^dagger\.([\w.]+\.)?(Module|Provides|Binds\w*|Multibinds|(Subc|C)omponent|EntryPoint)$/, "Dagger builds the graph with it"],
+  [
+    /^dagger\.([\w.]+\.)?(Module|Provides|Binds\w*|Multibinds|(Subc|C)omponent|EntryPoint)$/,
+    "Dagger builds the graph with it",
+  ],
   [/^androidx\.room\.(Database|TypeConverter)$/, "Room's generated code uses it"],
-  [/^(android\.webkit\.JavascriptInterface|androidx\.(databinding\.\w+|annotation\.Keep))$/, "Android calls it by name"],
+  [
+    /^(android\.webkit\.JavascriptInterface|androidx\.(databinding\.\w+|annotation\.Keep))$/,
+    "Android calls it by name",
+  ],
 ];
 
 function readDefinition(decl: Decl, w: Wiring): void {
@@ -25,7 +31,9 @@ function readDefinition(decl: Decl, w: Wiring): void {
   if (reason) w.entry(decl, reason[1]);
   if (decl.kind !== "class" || has(decl, ABSTRACT_CLASS)) return;
   const isAndroids = (name: string): boolean =>
-    (name.includes(".") ? [name] : outsideWildcards(cx, file)).some((each) => /^(androidx?|com\.google\.(android|firebase))\./.test(each));
+    (name.includes(".") ? [name] : outsideWildcards(cx, file)).some((each) =>
+      /^(androidx?|com\.google\.(android|firebase))\./.test(each),
+    );
   if (outsideNames(cx, selfOf(cx, decl)).some((name) => COMPONENT.test(name) && isAndroids(name)))
     w.entry(decl, "Android creates it");
 }

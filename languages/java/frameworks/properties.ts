@@ -70,6 +70,9 @@ function readType(type: Decl, w: Wiring): void {
 
 export const properties: Framework = {
   name: "java-beans",
-  signs: { imports: /^((javax|jakarta)\.(persistence|validation)|org\.(springframework|mapstruct)|kotlinx\.(serialization|parcelize)|com\.squareup\.moshi|androidx\.room)\b/ },
+  signs: {
+    imports:
+      /^((javax|jakarta)\.(persistence|validation)|org\.(springframework|mapstruct)|kotlinx\.(serialization|parcelize)|com\.squareup\.moshi|androidx\.room)\b/,
+  },
   definition: readType,
 };

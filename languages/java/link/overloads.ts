@@ -16,7 +16,15 @@ import { cheapest, fitsArity } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { OverloadRules } from "../../evaluator/shortlist.ts";
 import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
-import { external, firstDecl, instanceOf, isTypeParameter, isTyped, lastName, substitute } from "../../evaluator/values.ts";
+import {
+  external,
+  firstDecl,
+  instanceOf,
+  isTypeParameter,
+  isTyped,
+  lastName,
+  substitute,
+} from "../../evaluator/values.ts";
 import { jdkType } from "./packages.ts";
 import { ARRAY, METHOD_REFERENCE } from "../vocabulary.ts";
 

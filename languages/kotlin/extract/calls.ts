@@ -19,7 +19,15 @@ export function access(w: Walk, receiver: Expr | undefined, name: string, detail
   const space = isProperty ? Space.Value : METHODS;
   const callee = receiver ? E.member(receiver, name, space) : E.name(name, space, scope);
   const locals = isProperty ? [] : localsNamed(w, name).map((local) => E.decl(local));
-  return op({ name: "access", callee, scope, locals: locals.length > 0 ? locals : undefined, ...details });
+  const isInNamesake = name === w.initialised || undefined;
+  return op({
+    name: "access",
+    callee,
+    scope,
+    isInNamesake,
+    locals: locals.length > 0 ? locals : undefined,
+    ...details,
+  });
 }
 
 /** The call that an operator stands for. It is a reference only if it turns out to run a function of the project. */
@@ -86,7 +94,12 @@ export function lambda(w: Walk, node: Node, label: string = "", flags: number = 
     w.labels.set(fn, label);
     if (fn.flags & IMPLICIT_IT) b.parameter("it", { value: outer && E.decl(outer) });
     for (const each of tree.children(list)) lambdaParameter(w, each);
-    const value = b.passed(statements(w, tree.children(node).filter((child) => child !== list)));
+    const value = b.passed(
+      statements(
+        w,
+        tree.children(node).filter((child) => child !== list),
+      ),
+    );
     if (!BUILDER.test(label)) b.assign(fn, value);
   });
 }

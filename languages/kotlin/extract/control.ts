@@ -67,7 +67,10 @@ function whenEntry(w: Walk, entry: Node, paths: readonly string[] | undefined): 
       if (!paths) afterwards = factsOf(w, condition, false);
       else if (nameAt(w, condition) === "null") afterwards = paths.map((path) => ({ path }));
     }
-    return expression(w, tree.children(entry).findLast((child) => !conditions.includes(child)));
+    return expression(
+      w,
+      tree.children(entry).findLast((child) => !conditions.includes(child)),
+    );
   });
   assume(w, afterwards);
   return value;
@@ -108,7 +111,10 @@ export function loop(w: Walk, node: Node): void {
   b.branch();
   b.block(() => {
     if (tree.type(node) === "do_while_statement")
-      return statements(w, parts.flatMap((part) => (tree.type(part) === "block" ? tree.children(part) : part)));
+      return statements(
+        w,
+        parts.flatMap((part) => (tree.type(part) === "block" ? tree.children(part) : part)),
+      );
     if (tree.type(node) === "while_statement") {
       expression(w, parts[0]);
       return branch(w, factsOf(w, parts[0], true), parts[1]);
@@ -128,7 +134,12 @@ export const labelled = (w: Walk, label: string): Decl | undefined =>
 export function returnExpression(w: Walk, node: Node): void {
   const { b } = w;
   const label = b.tree.field(node, "label");
-  const value = b.passed(expression(w, b.tree.children(node).find((child) => child !== label)));
+  const value = b.passed(
+    expression(
+      w,
+      b.tree.children(node).find((child) => child !== label),
+    ),
+  );
   const isNamed = (scope: Decl): boolean => (isFunction(scope) || scope.id !== undefined) && !w.labels.has(scope);
   const fn = label === undefined ? enclosing(b.scope, isNamed) : labelled(w, nameAt(w, label));
   if (fn && isFunction(fn) && fn.kind !== "constructor") b.assign(fn, value);

@@ -11,7 +11,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { OBJECT, companionName } from "../vocabulary.ts";
 import { construction, operator } from "./calls.ts";
 import { expression, statements } from "./expressions.ts";
-import { addGeneratedMembers, exposeFunction, exposeProperty, publishTopLevel } from "./jvm.ts";
+import { addGeneratedMembers, exposeFunction, exposeProperty, publish } from "./jvm.ts";
 import { annotationTexts, annotationsOf, hasModifier, symbol } from "./leads.ts";
 import { markSuite, specOf } from "./tests.ts";
 import { declaredType, isType, nullability, receiverParameter, typeExpr, typeIn, typeParameters } from "./types.ts";
@@ -75,6 +75,7 @@ function primaryParameter(w: Walk, type: Decl, node: Node): void {
   property.type = has(decl, Flag.Rest) ? arrayOf(decl.type!) : decl.type;
   // A use of the parameter in an initialiser is one of the property.
   if (!has(decl, Flag.Rest)) b.local(decl.name, { type: decl.type, flags }).context = E.decl(property);
+  publish(w, property);
   exposeProperty(w, property, tree.has(node, "var"), annotationTexts(w, node));
 }
 
@@ -133,8 +134,11 @@ export function classDeclaration(w: Walk, node: Node): void {
   if (type.kind === "enum") type.bases = [standardType("Enum", E.decl(type)), ...type.bases];
   b.within(type, () => {
     const list = tree.child(tree.child(node, "primary_constructor"), "class_parameters");
-    const isImplied = type.kind !== "interface" && !tree.has(body, "secondary_constructor");
-    const primary = b.declare("constructor", CONSTRUCTOR, { spaces: METHODS, unnamed: list === undefined && !isImplied });
+    const isImplied = !tree.has(node, "interface") && !tree.has(body, "secondary_constructor");
+    const primary = b.declare("constructor", CONSTRUCTOR, {
+      spaces: METHODS,
+      unnamed: list === undefined && !isImplied,
+    });
     b.within(primary, () => {
       if (list !== undefined) primary.decorators = annotationsOf(w, list);
       for (const each of tree.children(list)) primaryParameter(w, type, each);
@@ -212,8 +216,6 @@ export function functionDeclaration(w: Walk, node: Node): void {
       (testRole ? Flag.Test : 0),
   });
   if (testRole === "case") markSuite(w, owner, "junit");
-  publishTopLevel(w, fn);
-  exposeFunction(w, fn, annotations);
   typeParameters(w, fn, node);
   b.within(fn, () => {
     receiverParameter(w, receiver);
@@ -221,6 +223,8 @@ export function functionDeclaration(w: Walk, node: Node): void {
     fn.type = declaredType(w, result) ?? (tree.has(body, "=") ? undefined : UNIT);
     functionBody(w, fn, body);
   });
+  publish(w, fn);
+  exposeFunction(w, fn, annotations);
 }
 
 export function secondaryConstructor(w: Walk, node: Node): void {
@@ -274,18 +278,21 @@ export function property(w: Walk, node: Node, primary?: Decl): void {
     spaces: Space.Value,
     flags: nullability(tree, written) | (receiver === undefined ? 0 : Flag.Lexical),
   });
-  publishTopLevel(w, decl);
   typeParameters(w, decl, node);
   b.within(decl, () => {
     receiverParameter(w, receiver);
     if (receiver !== undefined) b.symbols.get(decl)!.overload = tree.text(receiver);
     decl.type = declaredType(w, written ?? typeIn(tree, tree.child(node, "getter")));
   });
+  const { initialised } = w;
+  w.initialised = decl.name;
   const value = b.within(decl, () => b.within(primary ?? b.declare("block", ""), () => initialValue(w, node)));
+  w.initialised = initialised;
   // A constant may be another's second name, in a file that knows of no framework.
   b.assign(decl, kind === "constant" && decl.type && E.nameOf(value) !== "" ? template([value], value) : value);
   for (const accessor of [tree.child(node, "getter"), tree.child(node, "setter")])
     if (accessor !== undefined) b.within(decl, () => b.block(() => accessorBody(w, decl, accessor)));
+  publish(w, decl);
   exposeProperty(w, decl, tree.has(node, "var"), annotationTexts(w, node));
 }
 

@@ -106,7 +106,11 @@ function primary(w: Walk, node: Node): Expr {
       return cast(w, node);
     case "callable_reference": {
       const type = typeIn(tree, node);
-      return callableReference(w, type === undefined ? undefined : receiverOfReference(w, type), tree.tokens(node).at(-1)!);
+      return callableReference(
+        w,
+        type === undefined ? undefined : receiverOfReference(w, type),
+        tree.tokens(node).at(-1)!,
+      );
     }
     case "lambda_literal":
       return lambda(w, node);
@@ -182,7 +186,13 @@ const OPERATORS: Readonly<Record<string, string>> = {
   ...{ "+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem", "..": "rangeTo", "..<": "rangeUntil" },
   ...{ "<": "compareTo", ">": "compareTo", "<=": "compareTo", ">=": "compareTo" },
 };
-const PREFIXES: Readonly<Record<string, string>> = { "+": "unaryPlus", "-": "unaryMinus", "!": "not", "++": "inc", "--": "dec" };
+const PREFIXES: Readonly<Record<string, string>> = {
+  "+": "unaryPlus",
+  "-": "unaryMinus",
+  "!": "not",
+  "++": "inc",
+  "--": "dec",
+};
 
 function prefixed(w: Walk, node: Node, suffixes: readonly Node[]): Expr {
   const { tree } = w.b;

@@ -30,6 +30,7 @@ export function extract(b: Builder, source: PlainSource, asides: Tree | undefine
   const { tree, text } = b;
   const w: Walk = {
     ...{ b, source, asides, labels: new Map(), tested: new Map(), narrowed: new Set(), spec: undefined },
+    initialised: undefined,
     asideAt: new Map(asides?.children(ROOT).map((node) => [asides.start(node), node])),
     unread: new Set([...source.leads.values()].flatMap(({ annotations }) => annotations)),
     variables: new Set(text.match(/(?<=\bva[lr] )\w+/g)),
@@ -37,7 +38,10 @@ export function extract(b: Builder, source: PlainSource, asides: Tree | undefine
   packageName.set(b.root, partsOf(w, tree.child(ROOT, "package_header")).join("."));
   if (!b.outline.isPrelude) b.publish(typeKey(packageName.of(b.root), ""), b.root);
   const ofFile = [...w.unread].filter(({ site }) => site === "file");
-  nameFacade(w, ofFile.map(({ start, end }) => text.slice(start, end)));
+  nameFacade(
+    w,
+    ofFile.map(({ start, end }) => text.slice(start, end)),
+  );
   for (const node of tree.children(ROOT)) {
     if (tree.type(node) === "import") importDirective(w, node);
     else if (tree.type(node) !== "package_header") expression(w, node);

@@ -2,9 +2,19 @@
 import { standardType } from "../../common/syntax.ts";
 import * as E from "../../facts/expr.ts";
 import { baseNameOf } from "../../facts/keys.ts";
-import { Flag, Space, addMember, has, isTypeBody, type Decl } from "../../facts/model.ts";
+import { Flag, Space, addMember, enclosing, has, isClassLike, isTypeBody, type Decl } from "../../facts/model.ts";
 import { METHODS, packageName, typeKey } from "../../java/vocabulary.ts";
-import { DATA, JVM_ONLY, OBJECT, OVERRIDE, companionName, facadeName, topLevelKey } from "../vocabulary.ts";
+import {
+  DATA,
+  JVM_ONLY,
+  OBJECT,
+  OVERRIDE,
+  companionName,
+  facadeName,
+  memberKey,
+  receiverParameter,
+  topLevelKey,
+} from "../vocabulary.ts";
 import type { Walk } from "./walk.ts";
 
 /** The name that `@JvmName` gives, at a site such as `get:`. */
@@ -20,9 +30,14 @@ export function nameFacade({ b }: Walk, annotations: readonly string[]): void {
   facadeName.set(b.root, jvmName(annotations, "file:") ?? `${capitalized(stem).replace(/\W/g, "_")}Kt`);
 }
 
-/** Lets other files find a top-level function or property, or Java a name that it has for one. */
-export function publishTopLevel({ b }: Walk, decl: Decl, name: string = decl.name): void {
-  if (decl.parent !== b.root || b.outline.isPrelude || has(decl, Flag.Private)) return;
+/** Lets other files find a function or a property, or Java a name that it has for one. */
+export function publish({ b }: Walk, decl: Decl, name: string = decl.name): void {
+  if (b.outline.isPrelude || has(decl, Flag.Private)) return;
+  const isMember = b.symbols.has(decl) && !enclosing(decl.parent, (scope) => scope !== b.root && !isClassLike(scope));
+  if (decl.parent !== b.root) {
+    const isNew = isMember && !receiverParameter(decl) && !b.outline.published.has(memberKey(name));
+    return isNew ? b.publish(memberKey(name), b.root) : undefined;
+  }
   const facade = typeKey(packageName.of(b.root), facadeName.of(b.root));
   if (!b.outline.published.has(facade)) b.publish(facade, b.root);
   b.publish(topLevelKey(packageName.of(b.root), name), decl);
@@ -41,7 +56,7 @@ export function exposeFunction(w: Walk, fn: Decl, annotations: readonly string[]
   const name = jvmName(annotations, "") ?? fn.name;
   if (name !== fn.name) {
     addMember(fn.parent!, fn, name);
-    publishTopLevel(w, fn, name);
+    publish(w, fn, name);
   }
   if (isMarked(annotations, "JvmStatic")) makeStatic(fn, name);
 }
@@ -63,7 +78,7 @@ export function exposeProperty(w: Walk, property: Decl, isMutable: boolean, anno
     const flags = JVM_ONLY | (property.flags & (Flag.Abstract | OVERRIDE));
     const method = generated(w, parent!, jvmName(annotations, site) ?? usual, property, flags);
     method.params = params;
-    publishTopLevel(w, method);
+    publish(w, method);
     if (isMarked(annotations, "JvmStatic")) makeStatic(method, method.name);
     return method;
   };
@@ -75,10 +90,19 @@ export function exposeProperty(w: Walk, property: Decl, isMutable: boolean, anno
 
 export function addGeneratedMembers(w: Walk, type: Decl, primary: Decl): void {
   const { b } = w;
-  const self = E.generic(E.decl(type), type.typeParams.map((each) => E.decl(each)));
-  if (has(type, OBJECT)) b.declare("field", "INSTANCE", { owner: type, type: self, flags: JVM_ONLY, spaces: Space.Value });
+  const self = E.generic(
+    E.decl(type),
+    type.typeParams.map((each) => E.decl(each)),
+  );
+  if (has(type, OBJECT))
+    b.declare("field", "INSTANCE", { owner: type, type: self, flags: JVM_ONLY, spaces: Space.Value });
   if (type.kind === "enum")
-    b.declare("field", "entries", { owner: type, type: standardType("List", self), flags: Flag.Static, spaces: Space.Value });
+    b.declare("field", "entries", {
+      owner: type,
+      type: standardType("List", self),
+      flags: Flag.Static,
+      spaces: Space.Value,
+    });
   if (!has(type, DATA) || has(type, OBJECT)) return;
   const copy = generated(w, type, "copy", type, 0);
   copy.type = self;

@@ -81,7 +81,11 @@ export function symbol(w: Walk, kind: SymbolKind, name: Node, node: Node, option
   const modifiers = lead?.modifiers ?? [];
   const decorators = annotationTexts(w, node);
   const visibility = modifiers.find(isVisibility) ?? "public";
-  const head = withoutComments(w, tree.start(node), options.body === undefined ? tree.end(node) : tree.start(options.body));
+  const head = withoutComments(
+    w,
+    tree.start(node),
+    options.body === undefined ? tree.end(node) : tree.start(options.body),
+  );
   const isHidden = decorators.some((text) => /^@Deprecated\b.*\bHIDDEN\b/.test(text));
   const decl = b.symbol(kind, name, node, {
     name: nameAt(w, name),

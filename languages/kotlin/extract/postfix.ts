@@ -1,5 +1,4 @@
 /** What follows a value: `.name`, `(…)`, `[…]` and `!!`. */
-import * as E from "../../facts/expr.ts";
 import { Space, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { op } from "../vocabulary.ts";
@@ -27,10 +26,20 @@ function callsAt(tree: Tree, suffixes: readonly Node[], at: number): Node[] {
 }
 
 /** `name` is the node of the function's name. Without one, it is the receiver itself that is called. */
-function call(w: Walk, receiver: Expr | undefined, name: Node | undefined, nodes: readonly Node[], isSafe: boolean): Expr {
+function call(
+  w: Walk,
+  receiver: Expr | undefined,
+  name: Node | undefined,
+  nodes: readonly Node[],
+  isSafe: boolean,
+): Expr {
   const { tree } = w.b;
   const [first, last] = [nodes[0]!, nodes.at(-1)!];
-  const [word, list, body] = [nameAt(w, name), tree.child(first, "value_arguments"), tree.child(last, "annotated_lambda")];
+  const [word, list, body] = [
+    nameAt(w, name),
+    tree.child(first, "value_arguments"),
+    tree.child(last, "annotated_lambda"),
+  ];
   const types = typeArguments(w, tree.child(first, "type_arguments"));
   const args = argumentsIn(w, list, word);
   if (body !== undefined) {
@@ -95,7 +104,13 @@ export function withSuffixes(w: Walk, start: Expr | Node, suffixes: readonly Nod
       }
       case "index_expression": {
         const indices = parts.slice(1).map((index) => expression(w, index));
-        value = operator(w, value, given ? "set" : "get", given ? [...indices, given] : indices, tree.child(node, "[") ?? node);
+        value = operator(
+          w,
+          value,
+          given ? "set" : "get",
+          given ? [...indices, given] : indices,
+          tree.child(node, "[") ?? node,
+        );
         break;
       }
       default:

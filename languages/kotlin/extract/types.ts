@@ -81,6 +81,7 @@ export function typeParameters(w: Walk, owner: Decl, node: Node): void {
   for (const each of [...written, ...tree.children(tree.child(node, "type_constraints"))]) {
     const name = nameAt(w, tree.child(each, "identifier"));
     const [parameter, bound] = [owner.typeParams.find((one) => one.name === name), typeIn(tree, each)];
-    if (parameter && bound !== undefined) parameter.bases = [...parameter.bases, b.header(owner, () => typeExpr(w, bound))];
+    if (parameter && bound !== undefined)
+      parameter.bases = [...parameter.bases, b.header(owner, () => typeExpr(w, bound))];
   }
 }

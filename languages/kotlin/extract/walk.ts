@@ -24,6 +24,8 @@ export interface Walk {
   readonly narrowed: Set<string>;
   /** The framework whose functions, such as `test("…") {}`, declare tests at this point. */
   spec: string | undefined;
+  /** The name of the property whose initialiser is being read. */
+  initialised: string | undefined;
 }
 
 const NAME = /[\p{L}\p{N}_]+|`([^`\n]+)`/uy;

@@ -22,7 +22,8 @@ fun testApplication(context: Any = x, block: ApplicationTestBuilder.() -> Any)
 ${each("receive receiveNullable receiveOrNull body principal receiveDeserialized", "fun <T> Any.#(vararg how: Any): T")}
 `;
 
-const SENDS = /^(prepare)?(get|post|put|patch|delete|head|options|request|submitForm(WithBinaryData)?|webSocket|wss?|sse)$/i;
+const SENDS =
+  /^(prepare)?(get|post|put|patch|delete|head|options|request|submitForm(WithBinaryData)?|webSocket|wss?|sse)$/i;
 
 function isOfClient(cx: Linker, call: Term<CallExpr>): boolean {
   const [receiver, scope] = [receiverOf(call), accessOf(call)?.scope];
@@ -34,7 +35,9 @@ function isOfClient(cx: Linker, call: Term<CallExpr>): boolean {
 function send(w: Wiring, call: Term<CallExpr>, target: Term | undefined): void {
   const { cx, file } = w;
   if (!target || isLambda(target)) return;
-  const name = calledName(call).replace(/^prepare/, "").toLowerCase();
+  const name = calledName(call)
+    .replace(/^prepare/, "")
+    .toLowerCase();
   const usual = name.startsWith("submit") ? "POST" : name.endsWith("request") ? methodAmong(argumentsOf(call)) : "GET";
   const resource = resourcePath(cx, declOf(evaluate(cx, target.expr)));
   const isTest = has(file.root, Flag.Test);

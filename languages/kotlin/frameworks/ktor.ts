@@ -7,7 +7,16 @@ import { typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import type { Framework } from "../../evaluator/framework.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { routerKey } from "../../evaluator/routers.ts";
-import { calledName, isCall, outsideNames, receiverOf, sourcesOf, termOf, textsOf, type Term } from "../../evaluator/terms.ts";
+import {
+  calledName,
+  isCall,
+  outsideNames,
+  receiverOf,
+  sourcesOf,
+  termOf,
+  textsOf,
+  type Term,
+} from "../../evaluator/terms.ts";
 import { declOf, type Maybe } from "../../evaluator/values.ts";
 import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
@@ -18,9 +27,9 @@ import { handlerOf } from "../../java/frameworks/router-functions.ts";
 import { outsideWildcards } from "../../java/link/packages.ts";
 import { CONSTRUCTOR, packageName } from "../../java/vocabulary.ts";
 import { topLevel } from "../link/names.ts";
-import { parametersFor, receiverParameter } from "../link/overloads.ts";
+import { parametersFor } from "../link/overloads.ts";
 import { replacedBy } from "../link/relations.ts";
-import { facadeName, opOf } from "../vocabulary.ts";
+import { facadeName, opOf, receiverParameter } from "../vocabulary.ts";
 import { accessOf, argumentsOf, isLambda, ownCallee, takerOf } from "./nesting.ts";
 
 export const VERB = /^(get|post|put|patch|delete|head|options)$/;
@@ -33,7 +42,9 @@ export function isKtors(cx: Linker, scope: Decl, name: string, packages: RegExp 
 }
 
 function isRoute(cx: Linker, scope: Decl, type: Maybe): boolean {
-  const names = outsideNames(cx, type).flatMap((name) => /(?:^|\.)(Route|Routing(?:Node|Root)?)$/.exec(name)?.[1] ?? []);
+  const names = outsideNames(cx, type).flatMap(
+    (name) => /(?:^|\.)(Route|Routing(?:Node|Root)?)$/.exec(name)?.[1] ?? [],
+  );
   return names.some((name) => isKtors(cx, scope, name));
 }
 
@@ -58,7 +69,9 @@ export function resourcePath(cx: Linker, type: Decl | undefined, depth: number =
 /** `HttpMethod.Put` */
 export function methodAmong(args: readonly Term[]): string | undefined {
   const names = args.map(({ expr }) => opOf(expr)).map((op) => E.nameOf(op?.name === "access" ? op.callee : undefined));
-  return [...names, ...args.map(({ expr }) => E.nameOf(expr))].find((name) => /^[A-Z]/.test(name) && VERB.test(name.toLowerCase()));
+  return [...names, ...args.map(({ expr }) => E.nameOf(expr))].find(
+    (name) => /^[A-Z]/.test(name) && VERB.test(name.toLowerCase()),
+  );
 }
 
 function pathsOf(cx: Linker, call: Term<CallExpr>): string[] {
@@ -102,7 +115,9 @@ function placesInside(cx: Linker, call: Term<CallExpr>): Place[] | undefined {
   if (!scope) return undefined;
   if (ownCallee(cx, call)) {
     // A function of the project may be `route` under another name.
-    const inner = sourcesOf(cx, call).filter(isCall).find((each) => each.expr !== call.expr && calledName(each) === "route");
+    const inner = sourcesOf(cx, call)
+      .filter(isCall)
+      .find((each) => each.expr !== call.expr && calledName(each) === "route");
     return inner && below(placesOf(cx, call), pathsOf(cx, inner));
   }
   const isRoot = name === "routing" || (name === "install" && /^Routing(Root)?$/.test(E.nameOf(args[0]?.expr)));
@@ -150,7 +165,8 @@ function routesTakenBy(cx: Linker, call: Term<CallExpr>): [Decl, Term | undefine
 function mount(site: Site, w: Wiring): void {
   const { cx } = w;
   for (const [parameter, arg] of routesTakenBy(cx, site))
-    for (const { router } of arg ? placesOfValue(cx, arg) : placesOf(cx, site)) w.mount(router, routerOf(cx, parameter));
+    for (const { router } of arg ? placesOfValue(cx, arg) : placesOf(cx, site))
+      w.mount(router, routerOf(cx, parameter));
 }
 
 const SETTINGS = ["application.conf", "application.yaml", "application.yml"];

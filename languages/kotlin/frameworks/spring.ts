@@ -36,7 +36,8 @@ function route(site: Site, w: Wiring): void {
   const nests = around.slice(0, root).filter((call) => calledName(call) === "nest");
   const own = args.length > 1 ? conditionsOf(w, args[0]) : [{ url: "" }];
   const conditions = nests.reduce(
-    (inner: Condition[], nest) => conditionsOf(w, receiverOf(nest)).flatMap((outer) => inner.map((each) => both(outer, each))),
+    (inner: Condition[], nest) =>
+      conditionsOf(w, receiverOf(nest)).flatMap((outer) => inner.map((each) => both(outer, each))),
     own,
   );
   const router = { ...routerOf(w.cx, w.file), prefix: contextPath(w.cx, w.file) };

@@ -9,13 +9,14 @@ import type { Found, Maybe, Typed, Value } from "../../evaluator/values.ts";
 import { chain, declOf, firstOf, found, isTyped, optionsOf } from "../../evaluator/values.ts";
 import { Flag, NONE, Space, has, isClassLike, isFunction, type Decl } from "../../facts/model.ts";
 import { CONSTRUCTOR, METHODS } from "../../java/vocabulary.ts";
-import { JVM_ONLY } from "../vocabulary.ts";
+import { JVM_ONLY, receiverParameter } from "../vocabulary.ts";
 import { isNamed, nestedType } from "./names.ts";
-import { receiverParameter, type Candidate, type Use } from "./overloads.ts";
+import type { Candidate, Use } from "./overloads.ts";
 
 export interface NameUse extends Use {
   readonly name: string;
   readonly kind: "call" | "property" | "assigned" | "referred";
+  readonly isInNamesake?: boolean | undefined;
 }
 
 export const isVariable = ({ spaces }: Decl): boolean => spaces === Space.Value;
@@ -80,7 +81,9 @@ function few({ cx, args }: Use, decls: readonly Decl[], receiver: Maybe): readon
   const names = (): string[] =>
     optionsOf(receiver).flatMap((each) => lineageOf(cx, each).flatMap((type) => declOf(type)?.name ?? []));
   const sifted = sift(cx, decls, BY_RECEIVER, names);
-  const arePlain = fromList(cx, decls, "plain", () => decls.every((each) => isFunction(each) && !receiverParameter(each)));
+  const arePlain = fromList(cx, decls, "plain", () =>
+    decls.every((each) => isFunction(each) && !receiverParameter(each)),
+  );
   return args && arePlain ? shortlist(cx, decls, args) : sifted;
 }
 
@@ -88,7 +91,8 @@ function few({ cx, args }: Use, decls: readonly Decl[], receiver: Maybe): readon
 export function candidatesIn(use: NameUse, { decls, env, receiver }: Found, extended?: { value: Maybe }): Candidate[] {
   const { cx, kind } = use;
   return few(use, decls, extended?.value).flatMap((decl): Candidate[] => {
-    if (has(decl, JVM_ONLY) || !sees(use, decl) || (receiverParameter(decl) !== undefined) !== (extended !== undefined)) return [];
+    if (has(decl, JVM_ONLY) || !sees(use, decl) || (receiverParameter(decl) !== undefined) !== (extended !== undefined))
+      return [];
     const isProperty = kind === "property" || kind === "assigned";
     if (decl.spaces === Space.Type) return isProperty ? [] : constructorsOf(use, valueOf(cx, found([decl])));
     const isWanted = kind === "referred" || isVariable(decl) === isProperty || (isProperty && receiver !== undefined);
@@ -113,7 +117,8 @@ function membersOfOne(use: NameUse, value: Value): Found[] {
   const isBorrowed = (decl: Decl): boolean => decl.parent!.parent === type.decl && !isClassLike(decl);
   return [methods, nested, ...(kind === "call" ? NONE : propertiesOf(use, type))].flatMap((each) => {
     if (!each) return [];
-    const keep = (): Decl[] => each.decls.filter((decl) => own(decl) && !(isBorrowed(decl) && !inherits(cx, type, decl)));
+    const keep = (): Decl[] =>
+      each.decls.filter((decl) => own(decl) && !(isBorrowed(decl) && !inherits(cx, type, decl)));
     const decls = fromList(cx, each.decls, `own ${type.kind} ${kind}`, keep);
     return decls.length > 0 ? found(decls, each.env, type) : [];
   });

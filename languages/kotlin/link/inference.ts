@@ -8,8 +8,8 @@ import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
 import { chain, declOf, external, firstOf, instanceOf, isTyped, lastName, substitute } from "../../evaluator/values.ts";
 import { Flag, NONE, has, type Decl, type Expr } from "../../facts/model.ts";
 import { SOMETHING_OUTSIDE, standardName } from "../../java/link/overloads.ts";
-import { IMPLICIT_IT, opOf } from "../vocabulary.ts";
-import { freeParameters, parametersFor, receiverParameter, valueParameters, type Candidate } from "./overloads.ts";
+import { IMPLICIT_IT, opOf, receiverParameter } from "../vocabulary.ts";
+import { freeParameters, parametersFor, valueParameters, type Candidate } from "./overloads.ts";
 import type { Receiver } from "./receivers.ts";
 import { asList, asValue, common, isArray, isNothing, typeOfValue } from "./types.ts";
 
@@ -17,11 +17,20 @@ export function unifyValues(cx: Linker, pattern: Value, given: Value, inference:
   const actual = asValue(cx, given);
   const isEmpty = isTyped(actual) && actual.decl.kind === "type_parameter" && actual.decl.file.isPrelude;
   if (!actual || isNothing(actual) || isEmpty) return;
-  unifyByShape(cx, pattern, isArray(actual) && declOf(pattern)?.kind === "interface" ? asList(cx, actual)! : actual, inference);
+  unifyByShape(
+    cx,
+    pattern,
+    isArray(actual) && declOf(pattern)?.kind === "interface" ? asList(cx, actual)! : actual,
+    inference,
+  );
 }
 
 /** The type arguments that are written, or that the receiver of an extension gives. */
-export function envOfCandidate(cx: Linker, { decl, env, receiver }: Candidate, types: readonly Expr[]): Env | undefined {
+export function envOfCandidate(
+  cx: Linker,
+  { decl, env, receiver }: Candidate,
+  types: readonly Expr[],
+): Env | undefined {
   const params = freeParameters(decl);
   if (params.length === 0) return env;
   const inference = newInference(params);
@@ -45,7 +54,9 @@ function filled(cx: Linker, goal: Maybe, { choice, args }: Call, until: number =
   };
   // One that several arguments fill, as in `listOf(circle, square)`, stands for what they have in common.
   inference.params.forEach((parameter, at) => {
-    const givers = patterns.flatMap((pattern, i) => (declOf(pattern) === parameter && !isContextual(args[i]!) ? i : []));
+    const givers = patterns.flatMap((pattern, i) =>
+      declOf(pattern) === parameter && !isContextual(args[i]!) ? i : [],
+    );
     if (givers.length > 1) inference.args[at] = common(cx, givers.map(actualAt));
   });
   const order = [...args.keys()].filter((i) => !isContextual(args[i]!));
@@ -81,9 +92,18 @@ export function result(cx: Linker, call: Call): Maybe {
   if (!choice || callee?.kind !== "function") return undefined;
   const { decl } = choice.signature;
   const owner = decl.parent!;
-  if (decl.kind === "constructor") return filled(cx, instanceOf(owner, owner.typeParams.map((each) => instanceOf(each))), call);
+  if (decl.kind === "constructor")
+    return filled(
+      cx,
+      instanceOf(
+        owner,
+        owner.typeParams.map((each) => instanceOf(each)),
+      ),
+      call,
+    );
   const type = typeOf(cx, decl);
-  const agree = (other: Decl): boolean => declOf(typeOf(cx, other)) === declOf(type) && standardName(typeOf(cx, other)) === standardName(type);
+  const agree = (other: Decl): boolean =>
+    declOf(typeOf(cx, other)) === declOf(type) && standardName(typeOf(cx, other)) === standardName(type);
   return !choice.isAmbiguous || callee.decls.every(agree) ? filled(cx, type, call) : undefined;
 }
 
@@ -102,7 +122,9 @@ function expectedType(cx: Linker, { context }: Decl, isRough: boolean): Maybe {
   };
   const declared = typeIn(call.choice.signature.decl);
   const shapeOf = (type: Maybe): string | undefined =>
-    asCallable(cx, type)?.decls[0]!.params.map((each) => `${each.flags} ${declOf(typeOf(cx, each))?.name}`).join();
+    asCallable(cx, type)
+      ?.decls[0]!.params.map((each) => `${each.flags} ${declOf(typeOf(cx, each))?.name}`)
+      .join();
   const others = call.choice.isAmbiguous && call.callee?.kind === "function" ? call.callee.decls : NONE;
   if (others.some((other) => shapeOf(typeIn(other)) !== shapeOf(declared))) return undefined;
   return isRough ? substitute(declared, call.choice.signature.env) : filled(cx, declared, call, context.index);
@@ -140,7 +162,11 @@ function typeOfLambdaParameter(cx: Linker, parameter: Decl): Maybe {
 export function typeOfDeclaration(cx: Linker, decl: Decl): Maybe {
   if (decl.type) return typeFrom(cx, decl.type);
   if (decl.kind === "parameter") return asValue(cx, typeOfLambdaParameter(cx, decl));
-  if (decl.values.length > 1) return common(cx, decl.values.map((value) => typeOfValue(cx, value)));
+  if (decl.values.length > 1)
+    return common(
+      cx,
+      decl.values.map((value) => typeOfValue(cx, value)),
+    );
   const type = firstOf(decl.values, (value) => typeOfValue(cx, value));
   // Outside its file or function, an object expression is known only as what it extends.
   const isExposed = isTyped(type) && type.decl.kind === "object" && decl.id !== undefined && !has(decl, Flag.Private);

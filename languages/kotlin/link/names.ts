@@ -8,7 +8,7 @@ import type { External, Found, Maybe, Meaning, Package, Typed } from "../../eval
 import { external, firstDecl, firstOf, found, instanceOf, isTyped } from "../../evaluator/values.ts";
 import { Flag, NONE, Space, WILDCARD, has, isTypeBody, type Decl, type Expr, type Outline } from "../../facts/model.ts";
 import { ON_DEMAND, jdkType, packageNamed, typeIn } from "../../java/link/packages.ts";
-import { ARRAY, METHODS, packageName } from "../../java/vocabulary.ts";
+import { ARRAY, METHODS, packageName, typeKey } from "../../java/vocabulary.ts";
 import { JVM_ONLY, OBJECT, opOf, topLevelKey } from "../vocabulary.ts";
 import { companionOf } from "./types.ts";
 
@@ -36,7 +36,11 @@ export function packageMember(cx: Linker, { name: container, file }: Package, na
   if (own) return own;
   // By custom, packages are named in lower case and types are not.
   if (mayGoOn && !isCapitalized(name)) return packageNamed(qualified, file!.file);
-  const standard = container.startsWith("java.") ? jdkType(cx, name) : STANDARD.test(container) ? builtin(cx, name) : undefined;
+  const standard = container.startsWith("java.")
+    ? jdkType(cx, name)
+    : STANDARD.test(container)
+      ? builtin(cx, name)
+      : undefined;
   return standard ?? withStubs(cx, external(qualified));
 }
 
@@ -53,9 +57,13 @@ export function nestedType(cx: Linker, type: Decl, name: string): Found | undefi
 export function staticMembers(cx: Linker, { decl }: Typed, name: string): Found | undefined {
   const isObject = has(decl, OBJECT);
   const owners = [decl, ...ancestorsOf(cx, decl).flatMap((each) => (isTyped(each) ? each.decl : []))];
-  const values = owners.flatMap((owner) => cx.index.members(owner, name).filter(({ spaces }) => spaces === Space.Value));
+  const values = owners.flatMap((owner) =>
+    cx.index.members(owner, name).filter(({ spaces }) => spaces === Space.Value),
+  );
   const members = [...declsOf(ownMemberOf(cx, decl, name, METHODS)), ...values.slice(0, 1)];
-  const statics = members.filter((each) => isNamed(each, name) && (isObject || has(each, Flag.Static) || each.kind === "constant"));
+  const statics = members.filter(
+    (each) => isNamed(each, name) && (isObject || has(each, Flag.Static) || each.kind === "constant"),
+  );
   return ifAny([...declsOf(nestedType(cx, decl, name)), ...statics], isObject ? instanceOf(decl) : undefined);
 }
 
@@ -71,17 +79,20 @@ export interface TopLevel {
 
 function onDemand(cx: Linker, file: Outline, wildcard: Decl, name: string): Meaning {
   const container = follow(cx, wildcard, Space.Any);
-  if (container?.kind === "package") return ifAny(inPackage(cx, container.name.slice(0, -ON_DEMAND.length), name, file));
+  if (container?.kind === "package")
+    return ifAny(inPackage(cx, container.name.slice(0, -ON_DEMAND.length), name, file));
   if (container?.kind === "external") return withStubs(cx, external(`${container.name}.${name}`));
   return isTyped(container) ? staticMembers(cx, container, name) : undefined;
 }
 
-const isOutside = (meaning: Meaning): boolean => meaning?.kind === "external" || firstDecl(meaning)?.file.isPrelude === true;
+const isOutside = (meaning: Meaning): boolean =>
+  meaning?.kind === "external" || firstDecl(meaning)?.file.isPrelude === true;
 
 /** The dotted name in an import. */
 function importedName(expr: Expr): string {
   const op = opOf(expr);
-  const [outer, last] = op?.name === "imported" ? [op.container, op.member] : expr.kind === "member" ? [expr.object, expr.name] : [];
+  const [outer, last] =
+    op?.name === "imported" ? [op.container, op.member] : expr.kind === "member" ? [expr.object, expr.name] : [];
   return outer ? [importedName(outer), last].filter(Boolean).join(".") : "";
 }
 
@@ -95,7 +106,11 @@ export function topLevel(cx: Linker, file: Outline, name: string): TopLevel {
     const declared = own.filter((decl) => decl.kind !== "import" && isNamed(decl, name));
     const others = file.isPrelude ? [] : inPackage(cx, packageName.of(file.root), name, file);
     const wildcards = cx.index.members(file.root, WILDCARD).map((wildcard) => onDemand(cx, file, wildcard, name));
-    const outside = firstOf(own, (alias, ) => (alias.kind === "import" && isOutside(follow(cx, alias, Space.Any)) ? external(importedName(alias.values[0]!)) : undefined));
+    const outside = firstOf(own, (alias) =>
+      alias.kind === "import" && isOutside(follow(cx, alias, Space.Any))
+        ? external(importedName(alias.values[0]!))
+        : undefined,
+    );
     return {
       levels: [
         level(imported),
@@ -126,7 +141,10 @@ export function typeNamed(cx: Linker, start: Decl, name: string, space: number):
   const type = typeAmong(levels[0]) ?? outside ?? firstOf(levels, typeAmong);
   if (type) return type;
   if (name === "Array") return external(ARRAY);
-  const isRoot = space === Space.Type || ROOT_PACKAGES.test(name) || packageName.of(file.root).startsWith(`${name}.`);
-  if (!isCapitalized(name)) return isRoot ? packageNamed(name, file) : undefined;
+  const isRoot = (): boolean =>
+    ROOT_PACKAGES.test(name) ||
+    packageName.of(file.root).startsWith(`${name}.`) ||
+    cx.index.isPublished(typeKey(name, ""));
+  if (!isCapitalized(name)) return space === Space.Type || isRoot() ? packageNamed(name, file) : undefined;
   return space === Space.Type || name !== name.toUpperCase() ? external(name) : undefined;
 }

@@ -5,7 +5,16 @@ import { evaluate, lookUp, typeFrom, typeOf, typesFrom, valueOf } from "../../ev
 import { asAncestor, basesOf, envOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
-import { asInstance, asStatic, callable, declOf, external, firstDecl, found, instanceOf } from "../../evaluator/values.ts";
+import {
+  asInstance,
+  asStatic,
+  callable,
+  declOf,
+  external,
+  firstDecl,
+  found,
+  instanceOf,
+} from "../../evaluator/values.ts";
 import { isTyped, staticOf, substitute, unionOf } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { NONE, Space, enclosing, has, isClassLike, isFunction, isTypeBody, type Decl } from "../../facts/model.ts";
@@ -14,11 +23,11 @@ import { NUMBERS, SOMETHING_OUTSIDE, boxed, unboxed } from "../../java/link/over
 import { onDemand } from "../../java/link/packages.ts";
 import { CONSTRUCTOR, METHODS } from "../../java/vocabulary.ts";
 import { isCapitalized } from "../../common/syntax.ts";
-import { DATA, type Access, type Op } from "../vocabulary.ts";
+import { DATA, receiverParameter, type Access, type Op } from "../vocabulary.ts";
 import { constructorsOf, type NameUse } from "./candidates.ts";
 import { envOfCandidate, expectedFunction } from "./inference.ts";
 import { nestedType, packageMember, staticMembers, typeNamed } from "./names.ts";
-import { choose, match, receiverParameter, type Candidate, type Use } from "./overloads.ts";
+import { choose, match, type Candidate, type Use } from "./overloads.ts";
 import { receiversOf } from "./receivers.ts";
 import { resolve, type Resolved } from "./resolve.ts";
 import { asList, common, typeOfValue } from "./types.ts";
@@ -34,7 +43,20 @@ function called({ cx, types }: Use, candidates: readonly Candidate[]): Meaning {
   if (holder) return found([holder], env, receiver, decl === holder ? undefined : callable([decl], first.env));
   if (!isClassLike(type) || decls.some((each) => classOf(each) !== type)) return found(decls, env, receiver);
   if (decls.length === 1 && decl !== type) return found([type], env, undefined, callable(decls, env));
-  return found([type], env, undefined, asStatic(substitute(instanceOf(type, type.typeParams.map((each) => instanceOf(each))), env)));
+  return found(
+    [type],
+    env,
+    undefined,
+    asStatic(
+      substitute(
+        instanceOf(
+          type,
+          type.typeParams.map((each) => instanceOf(each)),
+        ),
+        env,
+      ),
+    ),
+  );
 }
 
 /** Java's accessor has the value of its property. */
@@ -62,7 +84,16 @@ function access(cx: Linker, op: Access): Meaning {
   const { callee, scope, args, how } = op;
   const [name, object] = [E.nameOf(callee), callee.kind === "member" ? callee.object : undefined];
   const kind = args ? "call" : how === "assigned" || how === "referred" ? how : "property";
-  const use: NameUse = { cx, scope, name, kind, args, types: op.types ?? NONE, receiver: how === "safe" ? undefined : object };
+  const use: NameUse = {
+    cx,
+    scope,
+    name,
+    kind,
+    args,
+    isInNamesake: op.isInNamesake,
+    types: op.types ?? NONE,
+    receiver: how === "safe" ? undefined : object,
+  };
   const value = object && evaluate(cx, object);
   if (kind === "property" && value?.kind === "package") return packageMember(cx, value, name, true);
   const nested = kind === "property" && value?.kind === "static" ? nestedType(cx, value.decl, name) : undefined;
@@ -98,7 +129,8 @@ function arithmetic(cx: Linker, name: string, operands: readonly Maybe[]): Meani
   const kinds = operands.map(unboxed);
   if (kinds.includes(undefined) || !ARITHMETIC.test(name)) return undefined;
   const isChar = kinds[0] === "char" && kinds[1] !== "char";
-  const widest = kinds[0] === "boolean" || isChar ? kinds[0]! : NUMBERS.findLast((each) => each === "int" || kinds.includes(each))!;
+  const widest =
+    kinds[0] === "boolean" || isChar ? kinds[0]! : NUMBERS.findLast((each) => each === "int" || kinds.includes(each))!;
   const type = boxed(cx, external(widest));
   const identity = firstDecl(lookUp(cx, E.builtin("arithmetic")))!;
   return callable([identity], { params: identity.typeParams, args: [type] });
@@ -144,7 +176,8 @@ export function operate(cx: Linker, op: Op): Meaning {
       const container = evaluate(cx, op.container);
       if (container?.kind === "package") return packageMember(cx, container, op.member, false);
       const own = isTyped(container) ? staticMembers(cx, container, op.member) : undefined;
-      const name = container?.kind === "external" ? container.name : declOf(container)?.file.isPrelude && declOf(container)!.name;
+      const name =
+        container?.kind === "external" ? container.name : declOf(container)?.file.isPrelude && declOf(container)!.name;
       return own ?? (name ? external(`${name}.${op.member}`) : undefined);
     }
     case "this": {
@@ -152,9 +185,15 @@ export function operate(cx: Linker, op: Op): Meaning {
       return first?.isDoubtful ? undefined : first?.value;
     }
     case "super":
-      return op.base ? typeFrom(cx, op.base) : (unionOf(basesOf(cx, op.owner).toSorted((a, b) => Number(isInterface(a)) - Number(isInterface(b)))) ?? standardInstance(cx, "Object"));
+      return op.base
+        ? typeFrom(cx, op.base)
+        : (unionOf(basesOf(cx, op.owner).toSorted((a, b) => Number(isInterface(a)) - Number(isInterface(b)))) ??
+            standardInstance(cx, "Object"));
     case "either":
-      return common(cx, op.branches.map((branch) => typeOfValue(cx, branch)));
+      return common(
+        cx,
+        op.branches.map((branch) => typeOfValue(cx, branch)),
+      );
     case "narrowed":
       return narrowed(cx, typeOfValue(cx, op.value), typesFrom(cx, op.types));
     case "result": {

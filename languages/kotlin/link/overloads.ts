@@ -15,7 +15,7 @@ import * as E from "../../facts/expr.ts";
 import { Flag, NONE, has, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
 import { isPrimitive, unboxed } from "../../java/link/overloads.ts";
 import { platformRank } from "../../java/link/source-sets.ts";
-import { ACTUAL, NULLABLE, OVERRIDE, SAFE_CAST, TRAILING, opOf } from "../vocabulary.ts";
+import { ACTUAL, NULLABLE, OVERRIDE, SAFE_CAST, TRAILING, opOf, receiverParameter } from "../vocabulary.ts";
 import { replacedBy } from "./relations.ts";
 import { Fit, asList, fit, isTop, seenFrom, typeOfValue, type Fitting } from "./types.ts";
 
@@ -39,9 +39,6 @@ export interface Use {
   readonly types: readonly Expr[];
   readonly receiver: Expr | undefined;
 }
-
-export const receiverParameter = ({ params: [first] }: Decl): Decl | undefined =>
-  first && has(first, Flag.Receiver) ? first : undefined;
 
 export const valueParameters = (fn: Decl): readonly Decl[] => (receiverParameter(fn) ? fn.params.slice(1) : fn.params);
 
@@ -73,7 +70,8 @@ const isNull = (expr: Expr): boolean => expr.kind === "instance" && E.nameOf(exp
 function mayBeNull(cx: Linker, expr: Expr | undefined, depth: number = 0): boolean {
   if (!expr || depth > 4) return false;
   if (expr.kind === "instance") return isNull(expr) || expr.flags === SAFE_CAST;
-  if (expr.kind === "named" || expr.kind === "call") return mayBeNull(cx, expr.kind === "call" ? expr.callee : expr.value, depth);
+  if (expr.kind === "named" || expr.kind === "call")
+    return mayBeNull(cx, expr.kind === "call" ? expr.callee : expr.value, depth);
   const op = opOf(expr);
   if (op?.name === "either") return op.branches.some((branch) => mayBeNull(cx, branch, depth + 1));
   if (op && (op.name !== "access" || op.how === "safe")) return op.name === "access";
@@ -103,7 +101,9 @@ function takesNull(cx: Linker, { parameter, type }: Slot): boolean {
 }
 
 const isIntegerLiteral = (arg: Expr): boolean =>
-  arg.kind === "named" ? isIntegerLiteral(arg.value) : arg.kind === "instance" && arg.type.kind === "builtin" && arg.type.name === "Int";
+  arg.kind === "named"
+    ? isIntegerLiteral(arg.value)
+    : arg.kind === "instance" && arg.type.kind === "builtin" && arg.type.name === "Int";
 
 function argumentFit(f: Fitting, arg: Expr, parameter: Decl, type: Maybe): number {
   if (arg.kind === "spread" && !has(parameter, Flag.Rest)) return Fit.No;
@@ -142,7 +142,8 @@ export function match({ cx, scope, args, types, receiver }: Use, candidate: Cand
   const own = receiverParameter(decl);
   if (own) {
     const type = typeOfParameter(own);
-    const actual = decl.file.isPrelude && declOf(type)?.kind === "interface" ? asList(cx, candidate.receiver) : candidate.receiver;
+    const actual =
+      decl.file.isPrelude && declOf(type)?.kind === "interface" ? asList(cx, candidate.receiver) : candidate.receiver;
     slots.push({ parameter: own, arg: receiver, type, fit: fit(f, actual, type) });
     if (slots[0]!.fit === Fit.No) return undefined;
   }

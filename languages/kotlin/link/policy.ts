@@ -1,7 +1,7 @@
 import { isCapitalized } from "../../common/syntax.ts";
 import { memberByLineage } from "../../evaluator/members.ts";
 import type { Linker, Policy, Target } from "../../evaluator/policy.ts";
-import { found, firstOf, isTyped, type Meaning, type Value } from "../../evaluator/values.ts";
+import { found, firstOf, isTyped, staticOf, type Meaning, type Value } from "../../evaluator/values.ts";
 import { NONE, Space, isFunction, type Decl, type Reference } from "../../facts/model.ts";
 import { packageNamed, packageNames } from "../../java/link/packages.ts";
 import { functionalMethod, ownMember as ownMemberInJava, policy as ofJava } from "../../java/link/policy.ts";
@@ -22,7 +22,10 @@ function name(cx: Linker, scope: Decl, name: string, space: number): Meaning {
     return outside ?? firstOf(levels, (level) => level[0]);
   }
   if (!(space & Space.Value)) return typeNamed(cx, scope, name, space);
-  const property = resolve({ cx, scope, name, kind: "property", args: undefined, types: NONE, receiver: undefined }, undefined);
+  const property = resolve(
+    { cx, scope, name, kind: "property", args: undefined, types: NONE, receiver: undefined },
+    undefined,
+  );
   if (property && !("kind" in property)) return read(cx, property);
   // Of a property outside the project, the type is not known.
   return property && !isCapitalized(name) ? undefined : typeNamed(cx, scope, name, space);
@@ -40,7 +43,7 @@ function ownMember(cx: Linker, scope: Decl, name: string, space: number): Meanin
   const decls = cx.index
     .published(topLevelKey(packageName.of(scope), name))
     .filter(({ file, spaces }) => spaces & space && facadeName.of(file.root) === facadeName.of(scope));
-  return decls.length > 0 ? found(decls) : undefined;
+  return decls.length > 0 ? found(decls, undefined, staticOf(scope)) : undefined;
 }
 
 /** An operator, and the use of Java's accessor as a property, call a function without naming it. */

@@ -4,9 +4,8 @@ import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { instanceOf, isTyped, staticOf, unionOf, type Maybe } from "../../evaluator/values.ts";
 import { Flag, NONE, has, isClassLike, isTypeBody, type Decl } from "../../facts/model.ts";
-import { INNER, OBJECT } from "../vocabulary.ts";
+import { INNER, OBJECT, receiverParameter } from "../vocabulary.ts";
 import { receiverOfLambda } from "./inference.ts";
-import { receiverParameter } from "./overloads.ts";
 import { asValue, companionOf, seenFrom } from "./types.ts";
 
 export interface Receiver {
@@ -18,8 +17,13 @@ export interface Receiver {
 
 function ofType(cx: Linker, type: Decl): Receiver[] {
   const lineage = [type, ...ancestorsOf(cx, type).flatMap((each) => (isTyped(each) ? each.decl : []))];
-  const companions = lineage.flatMap((each) => (each.kind === "interface" && each !== type ? [] : (companionOf(cx, each) ?? [])));
-  const self = instanceOf(type, type.typeParams.map((each) => instanceOf(each)));
+  const companions = lineage.flatMap((each) =>
+    each.kind === "interface" && each !== type ? [] : (companionOf(cx, each) ?? []),
+  );
+  const self = instanceOf(
+    type,
+    type.typeParams.map((each) => instanceOf(each)),
+  );
   return [self, staticOf(type), ...companions].map((value) => ({ value }));
 }
 
@@ -27,11 +31,15 @@ function receiversIn(cx: Linker, scope: Decl): readonly Receiver[] {
   const outer = receiversOf(cx, scope.parent);
   if (isTypeBody(scope)) {
     const isNested = isClassLike(scope) && isTypeBody(scope.parent!) && !has(scope, INNER);
-    const isShared = ({ value }: Receiver): boolean => isTyped(value) && (value.kind === "static" || has(value.decl, OBJECT));
+    const isShared = ({ value }: Receiver): boolean =>
+      isTyped(value) && (value.kind === "static" || has(value.decl, OBJECT));
     return [...ofType(cx, scope), ...(isNested ? outer.filter(isShared) : outer)];
   }
   if (scope.kind === "block") {
-    const at = Math.max(0, outer.findIndex(({ isDoubtful }) => !isDoubtful));
+    const at = Math.max(
+      0,
+      outer.findIndex(({ isDoubtful }) => !isDoubtful),
+    );
     return outer.toSpliced(at, 1, { value: unionOf([typeFrom(cx, scope.type), outer[at]?.value]) });
   }
   const declared = receiverParameter(scope);

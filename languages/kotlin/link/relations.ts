@@ -22,7 +22,8 @@ function expectedBy(cx: Linker, decl: Decl): Decl | undefined {
     ? cx.index.members(owner, decl.kind === "constructor" ? CONSTRUCTOR : name)
     : cx.index.published((isType ? typeKey : topLevelKey)(packageName.of(file.root), name));
   return namesakes.find(
-    (each) => (owner ?? has(each, EXPECT)) && isFunction(each) === isFunction(decl) && spelling(each) === spelling(decl),
+    (each) =>
+      (owner ?? has(each, EXPECT)) && isFunction(each) === isFunction(decl) && spelling(each) === spelling(decl),
   );
 }
 
@@ -45,7 +46,11 @@ function overriddenProperty(cx: Linker, { name, parent }: Decl): Decl[] {
 
 export function replacedBy(cx: Linker, decl: Decl): readonly Decl[] {
   const replaced = (): Decl[] => {
-    const inherited = !has(decl, OVERRIDE) ? [] : isFunction(decl) ? overridden(cx, decl) : overriddenProperty(cx, decl);
+    const inherited = !has(decl, OVERRIDE)
+      ? []
+      : isFunction(decl)
+        ? overridden(cx, decl)
+        : overriddenProperty(cx, decl);
     return [...new Set([...inherited, expectedBy(cx, decl) ?? []].flat())];
   };
   return (has(decl, OVERRIDE | ACTUAL) ? cx.memo.cached(decl, "replaced", replaced) : undefined) ?? NONE;

@@ -13,15 +13,15 @@ import { typeOf, valueOf } from "../../evaluator/evaluate.ts";
 import { lineageOf } from "../../evaluator/members.ts";
 import type { External, Found, Maybe, Value } from "../../evaluator/values.ts";
 import { external, firstOf, found, isTyped, optionsOf, substitute } from "../../evaluator/values.ts";
-import { NONE, has, isFunction, type Decl } from "../../facts/model.ts";
-import { standardName } from "../../java/link/overloads.ts";
+import { NONE, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
+import { isFinal, standardName } from "../../java/link/overloads.ts";
 import { outsideWildcards } from "../../java/link/packages.ts";
-import { OBJECT } from "../vocabulary.ts";
+import { OBJECT, memberKey, receiverParameter } from "../vocabulary.ts";
 import { candidatesIn, isVariable, membersOf, objectMembers, type NameUse } from "./candidates.ts";
 import { packageMember, topLevel, type Level } from "./names.ts";
-import { choose, match, receiverParameter, type Candidate, type Match } from "./overloads.ts";
+import { choose, match, type Candidate, type Match } from "./overloads.ts";
 import { receiversOf, type Receiver } from "./receivers.ts";
-import { Fit, asValue, seenFrom } from "./types.ts";
+import { Fit, asValue, fit, seenFrom, typeOfValue } from "./types.ts";
 
 /** One candidate, or several that nothing tells apart; or something outside the project. */
 export type Resolved = readonly Candidate[] | External | undefined;
@@ -45,9 +45,12 @@ class Search {
   private best(candidates: readonly Candidate[]): Candidate[] | undefined {
     if (candidates.length === 0) return undefined;
     const matches = candidates.flatMap((each) => match(this.use, each) ?? []);
-    if (matches.length === 0) this.hasRefused ||= candidates.some(({ decl }) => !decl.file.isPrelude && !receiverParameter(decl));
-    if (matches.some(({ receiverFit }) => receiverFit === Fit.Yes)) return choose(this.use, matches).map(({ candidate }) => candidate);
-    for (const each of matches) if (!this.doubtful.has(each.candidate.decl)) this.doubtful.set(each.candidate.decl, each);
+    if (matches.length === 0)
+      this.hasRefused ||= candidates.some(({ decl }) => !decl.file.isPrelude && !receiverParameter(decl));
+    if (matches.some(({ receiverFit }) => receiverFit === Fit.Yes))
+      return choose(this.use, matches).map(({ candidate }) => candidate);
+    for (const each of matches)
+      if (!this.doubtful.has(each.candidate.decl)) this.doubtful.set(each.candidate.decl, each);
     return undefined;
   }
 
@@ -55,11 +58,22 @@ class Search {
   private invoked({ decl, env, receiver }: Candidate, mayBeUnknown: boolean): Resolved {
     const { cx, scope } = this.use;
     const value = seenFrom(cx, asValue(cx, substitute(typeOf(cx, decl), env)), scope);
-    const fn = optionsOf(value).flatMap((each) => lineageOf(cx, each)).find(({ kind }) => kind === "function");
+    const fn = optionsOf(value)
+      .flatMap((each) => lineageOf(cx, each))
+      .find(({ kind }) => kind === "function");
     const model = asCallable(cx, fn);
     if (model) {
-      const count = model.decls[0]!.params.length - this.use.args!.length;
-      return count === 0 || count === 1 ? [{ decl: model.decls[0]!, env: model.env, receiver, holder: decl }] : undefined;
+      // The receiver of a function type is either its first argument or implicit.
+      const [signature, args] = [model.decls[0]!, this.use.args!];
+      const skipped = signature.params.length - args.length;
+      const takes = (arg: Expr, i: number): boolean =>
+        fit(
+          { cx, scope, free: NONE },
+          typeOfValue(cx, arg),
+          substitute(typeOf(cx, signature.params[skipped + i]!), model.env),
+        ) !== Fit.No || arg.kind === "instance";
+      const fits = (skipped === 0 || (skipped === 1 && receiverParameter(signature))) && args.every(takes);
+      return fits ? [{ decl: model.decls[0]!, env: model.env, receiver, holder: decl }] : undefined;
     }
     const invoke = value && new Search({ ...this.use, name: "invoke" }, NONE).onReceiver({ value });
     return invoke ?? (mayBeUnknown && (!value || value.kind === "external") ? [{ decl, holder: decl }] : undefined);
@@ -72,21 +86,27 @@ class Search {
     // The members of the types that a smart cast gives, or the properties of a lineage, override one another.
     const own = areMembers ? firstOf(candidates, (some) => this.best(some)) : this.best(candidates.flat());
     if (own ?? (use.kind !== "call" || areMembers)) return own;
-    return this.held(level, extended) ?? (extended ? undefined : firstOf(level, ({ decls }) => this.companionInvoked(decls[0]!)));
+    return (
+      this.held(level, extended) ??
+      (extended ? undefined : firstOf(level, ({ decls }) => this.companionInvoked(decls[0]!)))
+    );
   }
 
   private companionInvoked(type: Decl): Resolved {
     const { cx } = this.use;
     const value = isCapitalized(type.name) && !isFunction(type) ? asValue(cx, valueOf(cx, found([type]))) : undefined;
-    return isTyped(value) && has(value.decl, OBJECT) ? new Search({ ...this.use, name: "invoke" }, NONE).onReceiver({ value }) : undefined;
+    return isTyped(value) && has(value.decl, OBJECT)
+      ? new Search({ ...this.use, name: "invoke" }, NONE).onReceiver({ value })
+      : undefined;
   }
 
   private held(level: Level, extended?: Receiver): Resolved {
+    if (this.use.name === "invoke" || this.use.isInNamesake) return undefined;
     const asProperty: NameUse = { ...this.use, kind: "property", args: undefined, types: NONE };
     const variables = level
       .flatMap((each) => (each.decls.length < 8 ? candidatesIn(asProperty, each, extended) : []))
       .filter((each) => isVariable(each.decl) && match(asProperty, each)?.receiverFit === Fit.Yes);
-    return this.use.name === "invoke" ? undefined : firstOf(variables, (each) => this.invoked(each, false));
+    return firstOf(variables, (each) => this.invoked(each, false));
   }
 
   private members(value: Maybe): Resolved {
@@ -101,9 +121,10 @@ class Search {
   private extensions(extended: Receiver): Resolved {
     const { use } = this;
     const { cx, scope, name } = use;
-    const variables = (value: Maybe): Found[] => (use.kind === "call" ? membersOf({ ...use, kind: "property" }, value) : []);
+    const variables = (value: Maybe): Found[] =>
+      use.kind === "call" ? membersOf({ ...use, kind: "property" }, value) : [];
     const takesReceiver = (decl: Decl): boolean => {
-      const type = isVariable(decl) ? typeOf(cx, decl) : undefined;
+      const type = isVariable(decl) && decl.type ? typeOf(cx, decl) : undefined;
       return type?.kind === "function" && receiverParameter(type.decls[0]!) !== undefined;
     };
     const blocks = (decls: readonly Decl[]): Resolved =>
@@ -114,7 +135,8 @@ class Search {
       firstOf(this.receivers, ({ value }) =>
         value?.kind === "static"
           ? undefined
-          : (this.among(membersOf(use, value), extended, true) ?? blocks(variables(value).flatMap(({ decls }) => decls))),
+          : (this.among(membersOf(use, value), extended, true) ??
+            blocks(variables(value).flatMap(({ decls }) => decls))),
       ) ??
       firstOf(topLevel(cx, scope.file, name).levels, (level) => this.among(level, extended))
     );
@@ -123,18 +145,20 @@ class Search {
   onReceiver(receiver: Receiver): Resolved {
     const { value, isDoubtful } = receiver;
     if (value?.kind === "static") return this.members(value);
-    const own = this.members(value) ?? (isDoubtful ? undefined : this.among(objectMembers(this.use), undefined, true));
+    const own =
+      this.members(value) ?? (isDoubtful || !value ? undefined : this.among(objectMembers(this.use), undefined, true));
     return own ?? this.extensions(receiver);
   }
 
-  /** With a receiver that is not known, only the project's extensions are taken, and only if no standard one may fit. */
+  /** An extension of the project that may fit is taken only if no member, and nothing from outside, may be meant instead. */
   private fallback(): Resolved {
     const { cx, scope, name } = this.use;
     const { levels, outside } = topLevel(cx, scope.file, name);
     const matches = [...this.doubtful.values()].filter(({ candidate }) => !candidate.decl.file.isPrelude);
     if (matches.length === 0) return undefined;
     const isImported = levels[0].some(({ decls }) => decls.includes(matches[0]!.candidate.decl));
-    const hasRival = outside !== undefined || (matches.length < this.doubtful.size && !isImported);
+    const mayBeMember = matches.some(({ candidate }) => !candidate.receiver) && cx.index.isPublished(memberKey(name));
+    const hasRival = mayBeMember || outside !== undefined || (matches.length < this.doubtful.size && !isImported);
     return hasRival ? undefined : choose(this.use, matches).map(({ candidate }) => candidate);
   }
 
@@ -153,11 +177,14 @@ class Search {
     }
     const value = seenFrom(cx, asValue(cx, written), scope);
     const isType = written?.kind === "static" && !has(written.decl, OBJECT);
-    const unbound: Maybe = isType && kind === "referred" ? { ...written, kind: "instance", memo: undefined } : undefined;
+    const unbound: Maybe =
+      isType && kind === "referred" ? { ...written, kind: "instance", memo: undefined } : undefined;
     const own =
       (isType ? this.members(written) : undefined) ??
       (unbound && this.extensions({ value: unbound })) ??
-      (isType && !value ? undefined : this.onReceiver({ value })) ??
+      (isType && (!value || (written.decl.file.isPrelude && !isFinal(written)))
+        ? undefined
+        : this.onReceiver({ value })) ??
       this.fallback();
     if (own) return own;
     const { outside, levels } = topLevel(cx, scope.file, name);
@@ -184,7 +211,8 @@ class Search {
     if (own ?? (this.hasRefused || this.locals.length > 0)) return own;
     if (kind !== "call" || this.receivers.some(({ value }) => !value)) return undefined;
     const containers = outsideWildcards(cx, scope.file);
-    const mayBeOutside = containers.length > 0 || levels[3].length > 0 || this.receivers.some(({ value }) => this.isOutside(value));
+    const mayBeOutside =
+      containers.length > 0 || levels[3].length > 0 || this.receivers.some(({ value }) => this.isOutside(value));
     return mayBeOutside ? external(name) : undefined;
   }
 }

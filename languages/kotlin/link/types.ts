@@ -54,7 +54,12 @@ export function seenFrom(cx: Linker, value: Maybe, scope: Decl): Maybe {
 export const isNothing = (value: Maybe): boolean => /^(null|Nothing)$/.test(standardName(value) ?? "");
 
 export const common = (cx: Linker, values: readonly Maybe[]): Maybe =>
-  commonType(cx, values.filter((value) => !isNothing(value) && !(declOf(value)?.kind === "type_parameter" && declOf(value)!.file.isPrelude)));
+  commonType(
+    cx,
+    values.filter(
+      (value) => !isNothing(value) && !(declOf(value)?.kind === "type_parameter" && declOf(value)!.file.isPrelude),
+    ),
+  );
 
 export const isArray = (value: Maybe): boolean => value?.kind === "external" && value.name === ARRAY;
 
@@ -86,7 +91,8 @@ function functionFit({ decls: [fn] }: Callable, { decls: [model] }: Callable): n
 function isSame(a: Value, b: Value): boolean {
   if (isTyped(a) && isTyped(b))
     return a.decl === b.decl || (a.decl.name === b.decl.name && (has(a.decl, EXPECT) || has(b.decl, EXPECT)));
-  if (a.kind !== "external" || b.kind !== "external") return standardName(a) !== undefined && standardName(a) === standardName(b);
+  if (a.kind !== "external" || b.kind !== "external")
+    return standardName(a) !== undefined && standardName(a) === standardName(b);
   // A type that came by a wildcard has no package.
   return a.name === b.name || a.name.endsWith(`.${b.name}`) || b.name.endsWith(`.${a.name}`);
 }
@@ -97,7 +103,8 @@ const MOST_DEPTH = 4;
 function argumentsFit(f: Fitting, actual: Value, declared: Value, depth: number): number {
   if (!("args" in actual && "args" in declared) || depth > MOST_DEPTH) return Fit.Yes;
   return declared.args.reduce<number>((worst, wanted, i) => {
-    if (!wanted) return worst;
+    // Through an alias, a `*` leaves the parameter of that.
+    if (!wanted || declOf(wanted)?.parent?.kind === "type") return worst;
     const forward = fit(f, actual.args[i], wanted, depth + 1);
     const isContravariant = forward === Fit.No && fit(f, wanted, actual.args[i], depth + 1) !== Fit.No;
     return Math.min(worst, isContravariant ? Fit.Maybe : forward);
@@ -131,8 +138,10 @@ export function fit(f: Fitting, given: Maybe, wanted: Maybe, depth: number = 0):
     return Math.min(Fit.Yes, ...bounds.map((bound) => fit(f, actual, bound, depth + 2)));
   }
   if (!actual) return Fit.Maybe;
-  if (actual.kind === "union") return Math.max(Fit.No, ...optionsOf(actual).map((each) => fit(f, each, declared, depth)));
-  if (declared.kind === "union") return Math.max(Fit.Maybe, ...optionsOf(declared).map((each) => fit(f, actual, each, depth)));
+  if (actual.kind === "union")
+    return Math.max(Fit.No, ...optionsOf(actual).map((each) => fit(f, each, declared, depth)));
+  if (declared.kind === "union")
+    return Math.max(Fit.Maybe, ...optionsOf(declared).map((each) => fit(f, actual, each, depth)));
   if (isUnfilled(declared, f.scope)) return declOf(actual) === declOf(declared) ? Fit.Yes : Fit.Maybe;
   if (actual.kind === "function") {
     const model = asCallable(cx, declared);

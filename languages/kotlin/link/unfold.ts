@@ -14,5 +14,7 @@ export function unfold(_cx: Linker, expr: Expr): Expr | undefined {
   if (callee.kind === "name" && /^(list|set|array)Of$/.test(callee.name)) return E.tuple(args);
   if (callee.kind !== "member") return /^UR[IL]$/.test(E.nameOf(callee)) && args.length === 1 ? args[0] : undefined;
   if (callee.name === "create" && E.nameOf(callee.object) === "URI") return args[0];
-  return callee.name === "format" && callee.object.kind === "text" ? formatted(callee.object, args, E.UNKNOWN) : undefined;
+  return callee.name === "format" && callee.object.kind === "text"
+    ? formatted(callee.object, args, E.UNKNOWN)
+    : undefined;
 }

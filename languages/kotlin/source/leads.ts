@@ -48,7 +48,8 @@ function annotationAt(tokens: readonly Token[], at: number): [number, number] | 
   if (!isWord(tokens[name])) return undefined;
   let end = name + 1;
   while (tokens[end]?.text === "." && isWord(tokens[end + 1])) end += 2;
-  for (const bracket of "<(") if (tokens[end]?.text === bracket && touches(tokens, end)) end = afterBrackets(tokens, end);
+  for (const bracket of "<(")
+    if (tokens[end]?.text === bracket && touches(tokens, end)) end = afterBrackets(tokens, end);
   return [name, end];
 }
 
@@ -84,7 +85,7 @@ export function withoutLeads(tokens: readonly Token[], hide: (start: number, end
   const { code, leads }: Parted = { code: [], leads: new Map() };
   let lead: Lead | undefined;
   let startsLine = false;
-  for (let at = 0; at < tokens.length; ) {
+  for (let at = 0; at < tokens.length;) {
     const token = tokens[at]!;
     const annotation = annotationAt(tokens, at);
     const end = annotation?.[1] ?? afterModifier(tokens, at);

@@ -140,11 +140,18 @@ class Rewriting {
         return before === "}" && after === (text === "catch" ? "(" : "{") ? this.joinLine(at) : undefined;
       case "if":
         // A guard, as in `is Cat if hungry ->`, reads as one more condition.
-        if (frame.role === "when" && !startsLine && (endsValue(this.tokens[at - 1]) || before === ">") && before !== ")")
+        if (
+          frame.role === "when" &&
+          !startsLine &&
+          (endsValue(this.tokens[at - 1]) || before === ">") &&
+          before !== ")"
+        )
           this.replace(at, ", ");
         return;
       case "constructor":
-        return frame.head ?? (frame.role === "class" && after === "(" && before !== ".") ? undefined : this.replace(at, "x");
+        return (frame.head ?? (frame.role === "class" && after === "(" && before !== "."))
+          ? undefined
+          : this.replace(at, "x");
       case "by":
       case "where":
         return (text === "where" || startsLine) && /^([({.=]|\?[.:])$/.test(after) ? this.replace(at, "x") : undefined;

@@ -25,7 +25,9 @@ function multiplatformTask(folder: string, scripts: string): string | undefined 
   if (!target || !(/^(common|jvm)$/.test(target) || /multiplatform/i.test(scripts))) return undefined;
   const jvm = /\bjvm\s*(?:\(\s*"(\w+)"|[({])/.exec(scripts);
   if (target === "common") return jvm ? `${jvm[1] ?? "jvm"}Test` : "allTests";
-  return target === "jvm" || target === jvm?.[1] || new RegExp(`\\b${target}\\s*[({]`).test(scripts) ? folder : "allTests";
+  return target === "jvm" || target === jvm?.[1] || new RegExp(`\\b${target}\\s*[({]`).test(scripts)
+    ? folder
+    : "allTests";
 }
 
 /** These run other tasks, or on a device, and take no `--tests`. */
@@ -34,7 +36,11 @@ const TAKES_NO_FILTER = /\b(connectedAndroidTest|allTests|(js|wasmJs|wasmWasi)Te
 /** The task for the tests in `src/<folder>/`. A source set, a test suite and their task usually share the name. */
 function taskFor(folder: string, scripts: string): string {
   if (/^android(Unit|Host|Instrumented|Device)Test$/.test(folder))
-    return /Unit/.test(folder) ? "testDebugUnitTest" : /Host/.test(folder) ? "testAndroidHostTest" : "connectedAndroidTest";
+    return /Unit/.test(folder)
+      ? "testDebugUnitTest"
+      : /Host/.test(folder)
+        ? "testAndroidHostTest"
+        : "connectedAndroidTest";
   const ofTarget = multiplatformTask(folder, scripts);
   if (ofTarget) return ofTarget;
   if (/\bcom\.android\.|plugins\.android\b/.test(scripts)) {
