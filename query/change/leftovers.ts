@@ -7,6 +7,7 @@ import { crossRefsTo, requestsFor } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import { distinct, idsIn, pathsIn } from "../core/items.ts";
 import { allRoutes, titleOf } from "../core/routes.ts";
+import { calledName } from "../core/names.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
@@ -105,17 +106,13 @@ export async function leftoversAbroad(
   const [bound, requests, unbound] = await Promise.all([
     crossRefsTo(graph, idsIn(gone)),
     requestsFor(graph, idsIn(routes)),
-    unboundAbroad(
-      graph,
-      gone,
-      gone.map(({ name }) => name),
-    ),
+    unboundAbroad(graph, gone),
   ]);
   const nameOf = (test: (symbol: SymbolRow) => boolean): string => gone.find(test)!.qualified_name;
   const uses = [
     ...unbound.map((use) => ({
       ...use,
-      symbol: nameOf(({ name }) => name === use.name),
+      symbol: nameOf((symbol) => calledName(symbol) === use.name),
       written: use.name,
       is_certain: false,
     })),

@@ -142,7 +142,7 @@ export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRo
   const lists = ranks.map((alike) =>
     neighboursAt(graph, alike, { reason: alike[0]!.reason, namesakes: namesakesAt(alike[0]!) }),
   );
-  const abroad = inEachRepository(graph, await unboundAbroad(graph, symbols, names), async (there, own) =>
+  const abroad = inEachRepository(graph, await unboundAbroad(graph, symbols), async (there, own) =>
     (await neighboursAt(there, own, { reason: "unresolved call" })).map((each) => placedIn(there, each)),
   );
   return (await Promise.all([...lists, abroad])).flat();

@@ -33,17 +33,9 @@ interface Reference extends Placed {
 
 type Found = Reference & { is_possible: boolean };
 
-async function usesAbroad(
-  graph: Graph,
-  symbol: SymbolRow,
-  standing: readonly StandIn[],
-  names: readonly string[],
-): Promise<Found[]> {
+async function usesAbroad(graph: Graph, symbol: SymbolRow, standing: readonly StandIn[]): Promise<Found[]> {
   if (!graph.peers) return [];
-  const [uses, unbound] = await Promise.all([
-    crossRefsTo(graph, idsIn(standing)),
-    unboundAbroad(graph, [symbol], names),
-  ]);
+  const [uses, unbound] = await Promise.all([crossRefsTo(graph, idsIn(standing)), unboundAbroad(graph, [symbol])]);
   const holderOf = await holdersOf(graph, uses);
   const isCertain = (id: string): boolean => standing.some((standIn) => standIn.id === id && !standIn.isDynamic);
   const cited = ({ repository, path, line, col, kind }: CrossRef | Unbound): Omit<Reference, "within"> => ({
@@ -122,12 +114,7 @@ export const refs = defineQuery({
       LEFT JOIN files f ON f.path = u.path
       WHERE ${kind === undefined} OR u.kind = ${kind}
       ORDER BY u.kind <> 'declaration', f.is_test, u.path <> ${symbol.path}, u.path, u.line, u.col`);
-    const abroad = await usesAbroad(
-      graph,
-      symbol,
-      standing,
-      names.map(({ name }) => name),
-    );
+    const abroad = await usesAbroad(graph, symbol, standing);
     const those = (possible: boolean): Reference[] =>
       [...found, ...abroad.filter((use) => kind === undefined || use.kind === kind)]
         .filter(({ is_possible }) => is_possible === possible)

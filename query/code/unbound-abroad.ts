@@ -2,6 +2,8 @@
 import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import { consumersOf } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct } from "../core/items.ts";
+import { calledName } from "../core/names.ts";
 import { isOneOf, sql } from "../core/sql.ts";
 import { MOST_ASKED, inEachRepository, placedIn, type Placed } from "../core/workspace.ts";
 
@@ -10,15 +12,10 @@ export type Unbound = Pick<RefRow, "path" | "line" | "col" | "source_id" | "name
 const placeOf = ({ path, line, col }: Unbound): string => `${path} ${line} ${col}`;
 
 /** Uses of the names that lead nowhere, in the repositories that require a package of this one. */
-export async function unboundAbroad(
-  graph: Graph,
-  symbols: readonly SymbolRow[],
-  names: readonly string[],
-): Promise<Unbound[]> {
-  const families = symbols
-    .filter(({ is_test, visibility }) => !is_test && visibility !== "private")
-    .map(({ family }) => family);
-  const consumers = names.length > 0 && families.length > 0 ? (await consumersOf(graph)).slice(0, MOST_ASKED) : [];
+export async function unboundAbroad(graph: Graph, symbols: readonly SymbolRow[]): Promise<Unbound[]> {
+  const offered = symbols.filter(({ is_test, visibility }) => !is_test && visibility !== "private");
+  const [names, families] = [distinct(offered.map(calledName)), distinct(offered.map(({ family }) => family))];
+  const consumers = offered.length > 0 ? (await consumersOf(graph)).slice(0, MOST_ASKED) : [];
   return inEachRepository(
     graph,
     consumers.map((repository) => ({ repository })),
@@ -26,7 +23,7 @@ export async function unboundAbroad(
       const [open, bound] = await Promise.all([
         there.rows<Unbound>(sql`
         SELECT path, line, col, source_id, name, r.kind FROM refs r JOIN files USING (path)
-        WHERE ${isOneOf("name", names)} AND resolution = 'unresolved' AND family IN (${[...new Set(families)]})
+        WHERE ${isOneOf("name", names)} AND resolution = 'unresolved' AND family IN (${families})
         ORDER BY path, line, col`),
         graph.peers!.catalogue.rows<Unbound>(sql`
         SELECT path, line, col FROM cross_refs WHERE repository = ${there.repository} AND ${isOneOf("name", names)}`),
