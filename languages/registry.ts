@@ -5,6 +5,7 @@ import type { FileRole } from "../schema/vocabulary.ts";
 import { stubPath, type Framework } from "./evaluator/framework.ts";
 import { baseNameOf, frameworkKey } from "./facts/keys.ts";
 import { c, cpp } from "./cfamily/index.ts";
+import { csharp } from "./csharp/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { kotlin } from "./kotlin/index.ts";
@@ -25,6 +26,7 @@ const ALL: readonly Language[] = [
   go,
   java,
   kotlin,
+  csharp,
   php,
 ];
 
