@@ -12,7 +12,7 @@ function byEnding(formats: Readonly<Record<string, string>>): ReadonlyMap<string
 /** Languages and templates, whose files may call the project's code. An ending may also be a whole name. */
 const SOURCE = byEnding({
   kotlin: "kts",
-  csharp: "cs csx",
+  csharp: "csx",
   swift: "swift",
   ruby: "rb rake gemspec ru rakefile gemfile",
   scala: "scala sc sbt",

@@ -8,15 +8,22 @@ import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { prelude } from "./prelude.ts";
 import { mask } from "./source/directives.ts";
+import { withoutMisreadArguments, withoutUnknownSyntax } from "./source/repairs.ts";
 
 const GRAMMAR: Grammar = { name: "c_sharp", package: "tree-sitter-c-sharp" };
 
-/** If the branches of `#if` that are not built spoil the tree, it is made again without them. */
-async function parse(text: string, isStrict: boolean = false): Promise<Parsed[]> {
-  const { text: shown, stretches } = mask(text, isStrict);
-  const tree = await parseSyntax(GRAMMAR, shown);
-  if (stretches.some(({ truth }) => truth < 0) && tree.damage().length > 0) return parse(text, true);
-  return [{ tree, extract: (b) => extract(b, stretches) }];
+/** Where the grammar fails, it is shown the text again without the branches of `#if` that are not built. */
+async function parse(_path: string, text: string): Promise<Parsed[]> {
+  let masked = mask(text, false);
+  let tree = await parseSyntax(GRAMMAR, masked.text);
+  if (tree.damage().length > 0) {
+    const strict = mask(text, true);
+    const shown = withoutUnknownSyntax(strict.text);
+    if (shown !== masked.text) [masked, tree] = [strict, await parseSyntax(GRAMMAR, shown)];
+  }
+  const shown = withoutMisreadArguments(tree);
+  if (shown !== tree.source) tree = await parseSyntax(GRAMMAR, shown);
+  return [{ tree, extract: (b) => extract(b, masked.stretches) }];
 }
 
 export const csharp: Language = {
@@ -30,7 +37,7 @@ export const csharp: Language = {
   isTestPath: (path) => inTestFolder(path) || /(Tests|\.(Test|Specs?|tests?))(\.\w+)?\/|Tests\.cs$/.test(path),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,
-  parse: (_path, text) => parse(text),
+  parse,
   policy,
   conventions,
   prelude,

@@ -17,9 +17,9 @@ struct ValueTuple<${list}> : ITuple { ${items} } class Tuple<${list}> : ITuple {
 const each = (names: string, write: (name: string) => string): string => names.split(" ").map(write).join("\n");
 
 const NUMBERS = each(
-  "SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 IntPtr UIntPtr Single Double Decimal",
+  "SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 IntPtr UIntPtr Int128 BigInteger Single Double Decimal",
   (type) =>
-    `struct ${type} : Scalar<${type}> { ${type} Zero, Epsilon, NaN, PositiveInfinity, NegativeInfinity; extern bool IsNaN, IsInfinity; }`,
+    `struct ${type} : Scalar<${type}> { ${type} Zero, One, Epsilon, NaN, PositiveInfinity, NegativeInfinity; static extern bool IsNaN, IsInfinity; }`,
 );
 
 /** LINQ has each of these for a sequence, and for a query that a database runs. */
@@ -57,10 +57,10 @@ interface IComparable { int CompareTo(object o); } interface IComparable<in T> {
 interface IFormattable { extern string ToString; } interface ISpanFormattable : IFormattable {} interface IConvertible {} interface IFormatProvider { object GetFormat(Type t); } interface ITuple { int Length; object this[int i] { get; } }
 interface IServiceProvider { object GetService(Type t); } interface IProgress<in T> { void Report(T value); }
 interface IObservable<out T> { IDisposable Subscribe(IObserver<T> o); } interface IObserver<in T> { void OnNext(T value); extern void OnError, OnCompleted; }
-interface Scalar<T> : IComparable, IComparable<T>, IEquatable<T>, ISpanFormattable, IConvertible { T MinValue, MaxValue; extern T Parse, ParseExact; bool TryParse(dynamic s, out T value); bool TryParse(dynamic s, dynamic how, out T value); bool TryParse(dynamic s, dynamic how, dynamic where, out T value); }
+interface Scalar<T> : IComparable, IComparable<T>, IEquatable<T>, ISpanFormattable, IConvertible { T MinValue, MaxValue; static extern T Parse, ParseExact; static bool TryParse(dynamic s, out T value); static bool TryParse(dynamic s, dynamic how, out T value); static bool TryParse(dynamic s, dynamic how, dynamic where, out T value); }
 ${NUMBERS}
-struct Boolean : Scalar<bool> {} struct Char : Scalar<char> { extern bool IsDigit, IsLetter, IsLetterOrDigit, IsWhiteSpace, IsUpper, IsLower, IsControl; extern char ToUpper, ToLower, ToUpperInvariant, ToLowerInvariant; }
-class Enum : IComparable, ISpanFormattable, IConvertible { bool HasFlag(Enum flag); T Parse<T>(params dynamic[] how); object Parse(Type t, params dynamic[] how); T[] GetValues<T>(); Array GetValues(Type t); bool TryParse<T>(dynamic s, out T value); bool TryParse<T>(dynamic s, bool c, out T value); extern string GetName; extern string[] GetNames; extern bool IsDefined; }
+struct Boolean : Scalar<bool> {} struct Char : Scalar<char> { static extern bool IsDigit, IsLetter, IsLetterOrDigit, IsWhiteSpace, IsUpper, IsLower, IsControl; static extern char ToUpper, ToLower, ToUpperInvariant, ToLowerInvariant; }
+class Enum : IComparable, ISpanFormattable, IConvertible { bool HasFlag(Enum flag); static T Parse<T>(params dynamic[] how); static object Parse(Type t, params dynamic[] how); static T[] GetValues<T>(); static Array GetValues(Type t); static bool TryParse<T>(dynamic s, out T value); static bool TryParse<T>(dynamic s, bool c, out T value); static extern string GetName; static extern string[] GetNames; static extern bool IsDefined; }
 struct Nullable<T> { T Value; bool HasValue; extern T GetValueOrDefault; } class Nullable { extern Type GetUnderlyingType; }
 sealed class String : IEnumerable<char>, IComparable, IComparable<string>, IEquatable<string>, IConvertible, ICloneable {
   int Length; string Empty; char this[int i] { get; } implicit operator ReadOnlySpan<char>(string s);
@@ -75,9 +75,9 @@ class Encoding { Encoding UTF8, ASCII, Unicode, Default; extern string GetString
 class CultureInfo : IFormatProvider { CultureInfo InvariantCulture, CurrentCulture, CurrentUICulture, Parent; string Name, TwoLetterISOLanguageName; extern CultureInfo GetCultureInfo, CreateSpecificCulture; }
 struct Guid : Scalar<Guid> { Guid Empty; extern Guid NewGuid; extern byte[] ToByteArray; }
 struct TimeSpan : Scalar<TimeSpan> { TimeSpan Zero; long Ticks; int Days, Hours, Minutes, Seconds, Milliseconds; double TotalDays, TotalHours, TotalMinutes, TotalSeconds, TotalMilliseconds; extern TimeSpan FromDays, FromHours, FromMinutes, FromSeconds, FromMilliseconds, FromTicks, Add, Subtract, Negate, Duration; TimeSpan operator +(TimeSpan a, TimeSpan b); TimeSpan operator -(TimeSpan a, TimeSpan b); TimeSpan operator *(TimeSpan a, double b); }
-interface Moment<T> : Scalar<T> { T Now, UtcNow, Today, UnixEpoch; DateTime Date; TimeSpan TimeOfDay; long Ticks; int Year, Month, Day, Hour, Minute, Second, Millisecond, DayOfYear; extern T Add, AddYears, AddMonths, AddDays, AddHours, AddMinutes, AddSeconds, AddMilliseconds, AddTicks, ToUniversalTime, ToLocalTime, SpecifyKind, FromDateTime; T operator +(T a, TimeSpan b); T operator -(T a, TimeSpan b); TimeSpan operator -(T a, T b); }
-struct DateTime : Moment<DateTime> {} struct DateOnly : Moment<DateOnly> {} struct TimeOnly : Moment<TimeOnly> {}
-struct DateTimeOffset : Moment<DateTimeOffset> { DateTime DateTime, UtcDateTime, LocalDateTime; TimeSpan Offset; implicit operator DateTimeOffset(DateTime d); }
+interface Moment<T> : Scalar<T> { T Now, UtcNow, Today, UnixEpoch; DateTime Date; TimeSpan TimeOfDay; long Ticks; int Year, Month, Day, Hour, Minute, Second, Millisecond, DayOfYear; extern T Add, AddYears, AddMonths, AddDays, AddHours, AddMinutes, AddSeconds, AddMilliseconds, AddTicks, FromDateTime; T operator +(T a, TimeSpan b); T operator -(T a, TimeSpan b); TimeSpan operator -(T a, T b); }
+struct DateTime : Moment<DateTime> { extern DateTime ToUniversalTime, ToLocalTime, SpecifyKind; } class TimeProvider { TimeProvider System; extern DateTimeOffset GetUtcNow, GetLocalNow; extern long GetTimestamp; extern TimeSpan GetElapsedTime; } struct DateOnly : Moment<DateOnly> {} struct TimeOnly : Moment<TimeOnly> {}
+struct DateTimeOffset : Moment<DateTimeOffset> { DateTime DateTime, UtcDateTime, LocalDateTime; TimeSpan Offset; extern DateTimeOffset ToUniversalTime, ToLocalTime, ToOffset, FromUnixTimeSeconds, FromUnixTimeMilliseconds; extern long ToUnixTimeSeconds, ToUnixTimeMilliseconds; implicit operator DateTimeOffset(DateTime d); }
 class Stopwatch { TimeSpan Elapsed; long ElapsedMilliseconds, ElapsedTicks; extern Stopwatch StartNew; extern long GetTimestamp; extern void Start, Stop, Restart, Reset; }
 class Uri { string AbsoluteUri, AbsolutePath, Host, Scheme, Query, OriginalString, LocalPath, PathAndQuery; int Port; extern string EscapeDataString, UnescapeDataString; } class Version { int Major, Minor; }
 class Math { ${each("Min Max Abs Clamp Round Floor Ceiling Truncate", (name) => `T ${name}<T>(T a, params dynamic[] rest);`)} extern double Pow, Sqrt, Log, Log10, Exp, Sin, Cos; extern int Sign; }
@@ -93,7 +93,7 @@ class Delegate { MethodInfo Method; object Target; extern object DynamicInvoke; 
 delegate void Action(); delegate R Func<out R>(); delegate bool Predicate<in T>(T a); delegate int Comparison<in T>(T a, T b); delegate R Converter<in T, out R>(T a);
 delegate void EventHandler(object sender, EventArgs e); delegate void EventHandler<T>(object sender, T e);
 ${BY_ARITY}
-class Tuple { Tuple<A, B> Create<A, B>(A a, B b); Tuple<A, B, C> Create<A, B, C>(A a, B b, C c); }
+${each("Tuple ValueTuple", (name) => `class ${name} { ${upTo(4, (types) => `${name}<${types.join()}> Create<${types.join()}>(${types.map((type) => `${type} a${type}`).join()});`)} }`)}
 class Lazy<T> { Lazy(Func<T> f, params dynamic[] how); T Value; bool IsValueCreated; } class WeakReference<T> { bool TryGetTarget(out T target); }
 class AsyncLocal<T> { T Value; } class ThreadLocal<T> : IDisposable { ThreadLocal(Func<T> f); T Value; }
 class Expression { Type Type; Expression<F> Lambda<F>(params dynamic[] parts); } class LambdaExpression : Expression { Expression Body; Delegate Compile(); } class Expression<F> : LambdaExpression { extern F Compile; }
@@ -103,7 +103,7 @@ class Type : MemberInfo { string FullName, Namespace, AssemblyQualifiedName; Typ
   extern Type GetElementType, GetGenericTypeDefinition, MakeGenericType, MakeArrayType, GetType; extern Type[] GetInterfaces, GetGenericArguments, GetNestedTypes; extern bool IsAssignableFrom, IsAssignableTo, IsSubclassOf, IsInstanceOfType;
   extern MethodInfo GetMethod; extern MethodInfo[] GetMethods; extern PropertyInfo GetProperty; extern PropertyInfo[] GetProperties; extern FieldInfo GetField; extern FieldInfo[] GetFields; extern ConstructorInfo GetConstructor; extern ConstructorInfo[] GetConstructors; extern MemberInfo[] GetMember, GetMembers; }
 class TypeInfo : Type { Type AsType(); } class Assembly : ICustomAttributeProvider { string FullName, Location; extern Type GetType; extern Type[] GetTypes, GetExportedTypes; extern Assembly GetExecutingAssembly, GetEntryAssembly, Load; extern Stream GetManifestResourceStream; }
-class MethodBase : MemberInfo { extern ParameterInfo[] GetParameters; extern object Invoke; } class MethodInfo : MethodBase { Type ReturnType; extern MethodInfo MakeGenericMethod, GetGenericMethodDefinition; extern Type[] GetGenericArguments; } class ConstructorInfo : MethodBase {}
+class MethodBase : MemberInfo { extern ParameterInfo[] GetParameters; extern object Invoke; } class MethodInfo : MethodBase { Type ReturnType; extern Delegate CreateDelegate; T CreateDelegate<T>(object target = null); extern MethodInfo MakeGenericMethod, GetGenericMethodDefinition; extern Type[] GetGenericArguments; } class ConstructorInfo : MethodBase {}
 class PropertyInfo : MemberInfo { Type PropertyType; MethodInfo GetMethod, SetMethod; extern object GetValue; extern MethodInfo GetGetMethod, GetSetMethod; } class FieldInfo : MemberInfo { Type FieldType; extern object GetValue; } class ParameterInfo : ICustomAttributeProvider { string Name; Type ParameterType; MemberInfo Member; }
 class Activator { T CreateInstance<T>(); object CreateInstance(Type t, params dynamic[] args); } class Unsafe { T As<T>(object o); R As<T, R>(ref T a); }
 

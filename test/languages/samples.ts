@@ -174,6 +174,37 @@ export const SAMPLES = {
       square.area()
     }
   `),
+  csharp: filesOf(`
+    //- Shapes/Shapes.csproj
+    <Project Sdk="Microsoft.NET.Sdk"></Project>
+    //- Shapes/Shape.cs
+    namespace Shapes;
+    /// <summary>Anything flat. 形状 🟦</summary>
+    public interface Shape<T> { T area(); }
+    public static class Many {
+      public static IEnumerable<T> twice<T>(this Shape<T> shape) => new[] { 1, 2 }.Select(_ => shape.area());
+    }
+    //- Shapes/Square.cs
+    namespace Shapes {
+      public partial class Square(int side = 1) : Shape<int> {
+    #if NET
+        public int area() => side * side;
+    #endif
+        public static Square make() => new();
+      }
+    }
+    //- App/App.csproj
+    <Project><ItemGroup><ProjectReference Include="../Shapes/Shapes.csproj" /></ItemGroup></Project>
+    //- App/Main.cs
+    using Shapes;
+    class Program {
+      void main() {
+        var square = Square.make();
+        foreach (var each in square.twice()) Console.WriteLine($"is {each}");
+        square.area();
+      }
+    }
+  `),
   java: filesOf(`
     //- shapes/Shape.java
     package shapes;

@@ -193,6 +193,26 @@ export const VERSIONS_BY_LANGUAGE = {
     "pkg/set.go": [DELETED, "package pkg\nfunc Unset() { hook = nil }\n"],
     "main.go": ['package main\nimport "example.com/m/pkg"\nfunc main() { pkg.Open().Close() }\n'],
   },
+  csharp: {
+    "cs/Core/Core.csproj": ["<Project />", DELETED],
+    "cs/Core/Cart.cs": [
+      "namespace Shop; public partial class Cart { public void Put(object o) {} }",
+      "namespace Shop; public partial class Cart { public void Put(object o) {} public void Empty() {} }",
+      "namespace Mall; public class Cart {}",
+    ],
+    "cs/Core/Cart.More.cs": [DELETED, "namespace Shop; partial class Cart { public void Put(string s) {} }"],
+    "cs/Core/Carts.cs": [
+      "namespace Shop; public static class Carts { public static void Empty(this Cart c) {} }",
+      DELETED,
+    ],
+    "cs/Directory.Build.props": [DELETED, '<Project><ItemGroup><Using Include="Mall" /></ItemGroup></Project>'],
+    "cs/Web/Web.csproj": [
+      '<Project Sdk="Microsoft.NET.Sdk.Web"><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>',
+      "<Project />",
+    ],
+    "cs/Web/Usings.cs": ["global using Shop;", DELETED],
+    "cs/Web/Till.cs": ['class Till { void Ring(Cart cart) { cart.Put("a"); cart.Empty(); } }'],
+  },
   java: {
     "j/Base.java": [
       "package j; class Base { void put(Object o) {} }",

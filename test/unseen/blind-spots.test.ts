@@ -174,7 +174,7 @@ test("a broken manifest, and git refusing the folder, are blind spots", async ()
 
 test("a change to a file that is not read has no low risk", async () => {
   const files = {
-    "Tax.cs": "class Tax {}\n",
+    "Tax.fs": "class Tax {}\n",
     "schema.sql": "SELECT 1;\n",
     "build/tool.py": "x = 1\n",
     "a <b> @c.yaml": "a: 1\n",

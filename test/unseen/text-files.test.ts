@@ -17,7 +17,7 @@ describe("a project of many kinds of file", () => {
   beforeAll(async () => {
     commit(root, "Start", {
       "app.py": "def f(): pass\n",
-      "Tax.cs": "// one\n// two\nclass Tax { int MarginalRate() => 1; }\n",
+      "Tax.fs": "// one\n// two\nclass Tax { int MarginalRate() => 1; }\n",
       "templates/row.html": "{% block title %}Rows{% endblock %}\n<p>\n\n<b>zebra crossing</b>\n",
       "docs/page.html": "<h1>Tags</h1><pre>{% block title %}</pre>",
       "deploy/app.yaml": "replicas: 2\n",
@@ -43,7 +43,7 @@ describe("a project of many kinds of file", () => {
     expect(await select(projectAt(root), "SELECT path, kind, language FROM files ORDER BY path")).toEqual([
       [".github/workflows/ci.yml", "text", "yaml"],
       ["New.scala", "text", "scala"],
-      ["Tax.cs", "text", "csharp"],
+      ["Tax.fs", "text", "fsharp"],
       ["app.py", "code", "python"],
       ["bin/start", "text", "shell"],
       ["deploy/app.yaml", "text", "yaml"],
@@ -65,19 +65,19 @@ describe("a project of many kinds of file", () => {
       path: "templates/row.html",
       line: 4,
     });
-    expect((await ask("search", { query: "marginal rate" })).results[0]).toMatchObject({ path: "Tax.cs", line: 3 });
+    expect((await ask("search", { query: "marginal rate" })).results[0]).toMatchObject({ path: "Tax.fs", line: 3 });
     expect((await ask("code", { target: "templates/row.html:4-4" })).content).toBe("<b>zebra crossing</b>\n");
-    expect((await ask("code", { target: "Tax.cs:3" })).content).toContain("MarginalRate");
+    expect((await ask("code", { target: "Tax.fs:3" })).content).toContain("MarginalRate");
   });
 
   test("says where a name is that no parser defined", async () => {
-    await expect(ask("locate", { name: "MarginalRate" })).rejects.toThrow(/Tax\.cs:3/);
+    await expect(ask("locate", { name: "MarginalRate" })).rejects.toThrow(/Tax\.fs:3/);
   });
 
   test("info counts the text, and names the excluded code", () => {
     const info = brain(root, "info");
     expect(info.files_changed).toEqual({ added: [], changed: [], removed: [] });
-    expect(info.text_files).toContainEqual({ format: "csharp", files: 1, lines: 3 });
+    expect(info.text_files).toContainEqual({ format: "fsharp", files: 1, lines: 3 });
     expect(info.excluded_files).toEqual([
       { reason: "matches build/ in project.exclude", files: 1, paths: ["build/tool.py"] },
     ]);

@@ -19,7 +19,11 @@ export function extract(b: Builder, stretches: readonly Stretch[]): void {
   b.scope = b.root;
   const drafts = stretches.length > 0 ? [...b.symbols.values()].sort((x, y) => x.nameAt - y.nameAt) : [];
   for (const { start, end, truth, condition } of stretches) {
-    for (let i = bisect(drafts.length, (at) => drafts[at]!.nameAt < start); drafts[i]?.nameAt! < end; i++) {
+    for (
+      let i = bisect(drafts.length, (at) => drafts[at]!.nameAt < start);
+      i < drafts.length && drafts[i]!.nameAt < end;
+      i++
+    ) {
       drafts[i]!.feature = condition;
       drafts[i]!.decl.flags |= truth === Truth.Never ? V.NEVER_BUILT | V.UNLIKELY : truth < 0 ? V.UNLIKELY : 0;
     }

@@ -86,7 +86,8 @@ export function expression(b: Builder, node: Node | undefined): Expr {
       qualifier(b, tree.field(node, "right"));
       return BOOLEAN;
     case "is_pattern_expression":
-      return tested(b, node);
+      pattern(b, tree.field(node, "pattern"), part(b, node, "expression"));
+      return BOOLEAN;
     case "switch_expression":
       return switchExpression(b, node);
     case "query_expression":
@@ -205,12 +206,6 @@ function binary(b: Builder, operator: string, left: Expr, right: Expr): Expr {
     return template([left, right], STRING);
   const value = op({ name: "binary", operator, left, right });
   return operator === "+" ? sum(left, right, value) : value;
-}
-
-/** The grammar takes all of `null ? a : b` for the pattern in `x is null ? a : b`. */
-function tested(b: Builder, node: Node): Expr {
-  const value = pattern(b, b.tree.field(node, "pattern"), part(b, node, "expression"));
-  return b.tree.type(b.tree.first(b.tree.field(node, "pattern"))) === "conditional_expression" ? value : BOOLEAN;
 }
 
 function assignment(b: Builder, node: Node): Expr {

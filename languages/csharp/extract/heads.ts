@@ -73,7 +73,7 @@ export function headOf(b: Builder, node: Node, end: Node | undefined, spaces: nu
   const text = tree.source.slice(tree.start(first), end === undefined ? tree.end(node) : tree.start(end));
   return {
     ...{ visibility, flags, spaces, doc: plainDoc(docBefore(tree, node, DOC)) },
-    signature: headLine(text.replace(/(^|\s)\/\/.*/g, "")),
+    signature: headLine(text.replace(/(^|\s)\/\/.*/g, "").replaceAll("asynC", "async")),
     decorators: attributeNodes(b, node).map((attribute) => `[${headLine(tree.text(attribute))}]`),
   };
 }

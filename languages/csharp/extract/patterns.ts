@@ -28,12 +28,21 @@ function path(b: Builder, node: Node | undefined, subject: Expr): Expr {
   return b.member(path(b, tree.first(node), subject), tree.field(node, "name"));
 }
 
-/** Declares the variables of a pattern that is matched against `subject`. Returns the value of a constant. */
-export function pattern(b: Builder, node: Node | undefined, subject: Expr): Expr {
+/** A constant or a type. In `x is Circle && y`, the grammar takes all after `is` for one. */
+function constant(b: Builder, node: Node | undefined): void {
+  const { tree } = b;
+  if (tree.type(node) !== "binary_expression") return void qualifier(b, node);
+  if (tree.has(node, "&&") || tree.has(node, "||")) b.branch();
+  constant(b, tree.field(node, "left"));
+  expression(b, tree.field(node, "right"));
+}
+
+/** Declares the variables of a pattern that is matched against `subject`. */
+export function pattern(b: Builder, node: Node | undefined, subject: Expr): void {
   const { tree } = b;
   const kind = tree.type(node);
-  if (node === undefined || !kind.endsWith("_pattern")) return qualifier(b, node);
-  if (kind === "constant_pattern" || kind === "relational_pattern") return qualifier(b, tree.first(node));
+  if (node === undefined || !kind.endsWith("_pattern")) return void qualifier(b, node);
+  if (kind === "constant_pattern" || kind === "relational_pattern") return constant(b, tree.first(node));
   const type = declaredType(b, tree.field(node, "type"));
   const value = type ? E.instance(type) : op({ name: "unwrapped", value: subject });
   for (const child of tree.children(node)) {
@@ -48,7 +57,6 @@ export function pattern(b: Builder, node: Node | undefined, subject: Expr): Expr
       });
     else pattern(b, child, kind === "list_pattern" && part !== "slice_pattern" ? E.element(subject) : subject);
   }
-  return E.UNKNOWN;
 }
 
 export function switchExpression(b: Builder, node: Node): Expr {

@@ -1,8 +1,9 @@
 import { readAll, standardType } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, type Decl, type Expr } from "../../facts/model.ts";
+import { NONE, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { MOST_ARGUMENT_CHARS } from "../source/repairs.ts";
 import { ANYTHING, OUT, REF, REFERENCE_TYPE, STACK_ONLY, VALUE_TYPE, formOf, op, withArity } from "../vocabulary.ts";
 
 const KEYWORD_TYPES = new Map(
@@ -15,7 +16,7 @@ const KEYWORD_TYPES = new Map(
 
 /** `@class` is the name `class`. */
 export function identifier(b: Builder, node: Node | undefined): string {
-  const text = b.tree.text(node);
+  const text = node === undefined ? "" : b.text.slice(b.tree.start(node), b.tree.end(node));
   return text.startsWith("@") ? text.slice(1) : text;
 }
 
@@ -29,10 +30,39 @@ export interface Written {
   readonly arity: number;
 }
 
+/** Reads the type arguments at an offset that `source/repairs.ts` has hidden from the grammar. */
+function blankedArguments(b: Builder, offset: number): Expr[] {
+  const words = [...b.text.slice(offset, offset + MOST_ARGUMENT_CHARS).matchAll(/[\p{L}\w]+|\S/gu)].reverse();
+  const takes = (word: string): boolean => words.at(-1)?.[0] === word && words.pop() !== undefined;
+  function list(close: string): Expr[] {
+    const types = [type()];
+    while (words.length > 0 && !takes(close)) if (words.pop()![0] === ",") types.push(type());
+    return types;
+  }
+  function name(object?: Expr): Expr {
+    const { 0: word = "", index = 0 } = words.pop() ?? {};
+    const args = takes("<") ? list(">") : NONE;
+    const found = lookUp(b, object, withArity(word, args.length), CONTAINER);
+    const keyword = KEYWORD_TYPES.get(word);
+    const named = keyword ? E.builtin(keyword) : E.generic(b.refer("type", found, word, offset + index), args);
+    return takes(".") ? name(named) : named;
+  }
+  function type(): Expr {
+    let read = takes("(") ? tupleOf(b, list(")"), NONE) : name();
+    if (takes("?")) read = op({ name: "nullable", type: read });
+    while (takes("[") && takes("]")) read = arrayOf(b, read, undefined);
+    return read;
+  }
+  return takes("<") ? list(">") : [];
+}
+
 export function written(b: Builder, node: Node, object?: Expr): Written {
   const { tree } = b;
-  if (tree.type(node) !== "generic_name")
-    return { object, node, name: identifier(b, node), typeArguments: [], arity: 0 };
+  if (tree.type(node) !== "generic_name") {
+    const end = tree.end(node);
+    const typeArguments = b.text[end] === "<" && tree.source[end] === " " ? blankedArguments(b, end) : NONE;
+    return { object, node, name: identifier(b, node), typeArguments, arity: typeArguments.length };
+  }
   const list = tree.child(node, "type_argument_list") ?? node;
   const arity = tree.tokens(list).filter((token) => tree.type(token) === ",").length + 1;
   return { object, node, name: identifier(b, tree.first(node)), typeArguments: readAll(b, list, typeExpr), arity };

@@ -1,6 +1,6 @@
 /** How one argument fits one parameter, and what it tells of a method's type parameters. */
 import { isStandard } from "../../common/standard.ts";
-import { evaluate, evaluateAll, typeOf } from "../../evaluator/evaluate.ts";
+import { evaluate, evaluateAll, lookUp, typeOf } from "../../evaluator/evaluate.ts";
 import { lineageOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { declOf, isTyped, lastName, substitute, type Callable, type Maybe } from "../../evaluator/values.ts";
@@ -20,15 +20,22 @@ export interface Argument {
   /** One of `Literal`, or 0. */
   readonly literal: number;
   readonly isReceiver?: boolean;
+  /** For `HttpStatusCode.OK` and its like: the type outside the project that has it, which is probably its own. */
+  readonly likely?: Maybe;
 }
 
 export function argumentFrom(cx: Linker, written: Expr): Argument {
   const expr = E.plain(written.kind === "named" ? written.value : written);
   const operation = opOf(expr);
+  const type = known(evaluate(cx, expr));
+  const owner = isVague(type) && expr.kind === "member" ? lookUp(cx, expr.object) : undefined;
+  const isOfType =
+    owner?.kind === "external" && !isVague(owner) && expr.kind === "member" && E.nameOf(expr.object) !== "";
   return {
+    type,
+    likely: isOfType ? owner : undefined,
     name: written.kind === "named" ? written.name : undefined,
     mode: operation?.name === "byReference" ? operation.mode : 0,
-    type: known(evaluate(cx, expr)),
     literal: expr.kind === "instance" ? expr.flags : 0,
   };
 }
@@ -130,9 +137,7 @@ export function fitOf(cx: Linker, arg: Argument, wanted: Maybe, seesBody: boolea
   if (literal === Literal.Interpolated && /^(FormattableString|IFormattable)$/.test(name)) return Fit.Yes;
   if (literal === Literal.Zero && declOf(unwrapped(to))?.kind === "enum") return Fit.Yes;
   if ((literal === Literal.Whole || literal === Literal.Zero) && WIDER.has(name) && name !== "Char") return Fit.Yes;
-  // `HttpStatusCode.OK` is of the type that has it.
-  if (isVague(type) && to.kind === "external" && (type as typeof to).name.split(".").at(-2) === lastName(to.name))
-    return Fit.Yes;
+  if (arg.likely && isSame(cx, arg.likely, to)) return Fit.Yes;
   return conversion(cx, type, to);
 }
 

@@ -7,7 +7,7 @@
  */
 import { preferring } from "../../../schema/group.ts";
 import type { Call } from "../../evaluator/calls.ts";
-import { evaluate, lookUp, typesFrom, valueOf, withTypeArguments } from "../../evaluator/evaluate.ts";
+import { evaluate, lookUp, typeOf, typesFrom, valueOf, withTypeArguments } from "../../evaluator/evaluate.ts";
 import { builtin } from "../../evaluator/names.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { shortlist } from "../../evaluator/shortlist.ts";
@@ -32,7 +32,7 @@ import { declaredMembers, isAccessible, memberOfType, overloadsOf } from "./memb
 import { existsFor, levelsOf, staticTypes, visible } from "./names.ts";
 import { applicable, best, compare, type Attempt, type Candidate, type Match } from "./overloads.ts";
 import { projectOf } from "./projects.ts";
-import { envFor, isSame, known, reachesOutside } from "./types.ts";
+import { envFor, formIn, isAllOutside, isSame, isVague, known, reachesOutside } from "./types.ts";
 
 /** Candidates that compete with one another. A later group counts only if none of an earlier one can take the arguments. */
 interface Group {
@@ -136,8 +136,12 @@ function readSite(cx: Linker, expr: CallExpr): Site {
   const first = firstDecl(named);
   const groups: Group[] = [];
   const owner = site.receiver;
-  if (isTyped(owner) && first) groups.push({ candidates: methodsOf(cx, owner, first.name, expr.args, scope) });
-  else if (callee?.kind === "function") groups.push({ candidates: plainly(callee.decls) });
+  if (isTyped(owner) && first) {
+    // In `Color.Parse()`, `Color` may be a property and its type at once.
+    const isValue = object?.kind === "instance" && head.kind === "member" && E.nameOf(head.object) !== object.decl.name;
+    const methods = methodsOf(cx, owner, first.name, expr.args, scope);
+    groups.push({ candidates: methods.filter(({ decl }) => !isValue || !has(decl, Flag.Static)) });
+  } else if (callee?.kind === "function") groups.push({ candidates: plainly(callee.decls) });
   const invoke = shapeOf(cx, callee)?.invoke;
   if (invoke) groups.unshift({ candidates: [{ decl: invoke, env: envFor(cx, invoke.parent!, callee as Typed) }] });
   if (head.kind === "member" && scope && object?.kind !== "package")
@@ -168,10 +172,13 @@ const isLibraryName = (cx: Linker, name: string): boolean =>
  * An extension needs evidence that it takes the receiver. A type from outside may be derived from any other, so there it
  * is enough that the extension is in scope, and that no library is known to have a member of its name.
  */
-function takesReceiver(cx: Linker, { decl, fits, fit }: Match, { type }: Argument): boolean {
-  if (!type || fits[0]! < Fit.Maybe || fit < Fit.Maybe)
-    return !!type && fits[0] === Fit.Yes && decl.typeParams.length === 0;
-  return fits[0] === Fit.Yes || decl.file.isPrelude || !isLibraryName(cx, decl.name);
+function takesReceiver(cx: Linker, { decl, fits, fit }: Match, args: readonly Argument[]): boolean {
+  const { type } = args[0]!;
+  if (!type || fits[0]! < Fit.Maybe) return false;
+  if (fits[0] === Fit.Yes || decl.file.isPrelude) return true;
+  const isDoubtful = (arg: Argument, i: number): boolean =>
+    i > 0 && fits[i] !== Fit.Yes && (isTyped(arg.type) || (arg.type?.kind === "external" && !isVague(arg.type)));
+  return fit >= Fit.Maybe && !isLibraryName(cx, decl.name) && !(isVague(type) && args.some(isDoubtful));
 }
 
 interface Round {
@@ -187,7 +194,7 @@ function roundOf(cx: Linker, { groups, args, typeArguments }: Site, bodiesBefore
     const shift = receiver ? 1 : 0;
     const attempt = { args: receiver ? [receiver, ...args] : args, typeArguments, bodiesBefore: bodiesBefore + shift };
     const matches = applicable(cx, candidates, attempt).filter(
-      (each) => !receiver || takesReceiver(cx, each, receiver),
+      (each) => !receiver || takesReceiver(cx, each, attempt.args),
     );
     return matches.length > 0 ? { matches, attempt, shift } : undefined;
   });
@@ -294,4 +301,19 @@ export function delegateFor(cx: Linker, expr: CallExpr, index: number): Maybe {
   const { winner } = best(cx, matches, round.attempt);
   const rivals = matches.filter((each) => each !== winner && !(compare(cx, winner, each, round.attempt) > 0));
   return agreed(cx, [winner, ...rivals], index + round.shift, (type) => shapeOf(cx, type)?.inputs ?? NONE);
+}
+
+/**
+ * Whether a call goes to a library that is told of no type of the project, and so can hand none to a lambda, or give none
+ * back. What lambdas return counts for those before the argument `bodiesBefore`.
+ */
+export function isToldNothing(cx: Linker, expr: CallExpr, bodiesBefore: number): boolean {
+  const site = siteOf(cx, expr);
+  const holder = site?.receiver ?? site?.callee;
+  if (!site || !isAllOutside(holder) || !site.typeArguments.every(isAllOutside)) return false;
+  return site.args.every(({ type }, i) => {
+    if (type?.kind !== "function") return isAllOutside(type) || formIn(type) === "new";
+    const lambda = lambdaOf(type);
+    return (!!lambda && i >= bodiesBefore) || isAllOutside(typeOf(cx, type.decls[0]!));
+  });
 }

@@ -13,7 +13,7 @@ import {
   type Value,
 } from "../../evaluator/values.ts";
 import { NONE, has, type Decl } from "../../facts/model.ts";
-import { IMPLICIT, INVOKE, OUT, REF, SEALED } from "../vocabulary.ts";
+import { IMPLICIT, INVOKE, OUT, REF, REFERENCE_TYPE, SEALED } from "../vocabulary.ts";
 import { declaredMembers } from "./members.ts";
 import {
   envFor,
@@ -30,7 +30,7 @@ import {
 
 export const Fit = { No: 0, Unlikely: 1, Maybe: 2, Yes: 3 } as const;
 
-const REALS = "Single Double Decimal";
+const REALS = "Int128 BigInteger Single Double Decimal";
 /** The numbers that each number widens to. */
 export const WIDER: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries({
@@ -45,6 +45,8 @@ export const WIDER: ReadonlyMap<string, readonly string[]> = new Map(
     UIntPtr: `UInt64 ${REALS}`,
     Int64: REALS,
     UInt64: REALS,
+    Int128: "BigInteger",
+    BigInteger: "",
     Single: "Double",
     Double: "",
     Decimal: "",
@@ -72,6 +74,13 @@ export function shapeOf(cx: Linker, written: Maybe): Shape | undefined {
 
 const MOST_DEPTH = 5;
 
+const isReferenceType = (cx: Linker, type: Value): boolean =>
+  isTypeParameter(type)
+    ? lineageOf(cx, type).some((each) =>
+        isTypeParameter(each) ? has(declOf(each)!, REFERENCE_TYPE) : !isInterface(each) && !isStandard(each, "Object"),
+      )
+    : !isValueType(type);
+
 /** For two types of one generic declaration. */
 function byArguments(cx: Linker, from: Typed, to: Typed, depth: number): number {
   const isArray = isStandard(to, "Array");
@@ -83,7 +92,7 @@ function byArguments(cx: Linker, from: Typed, to: Typed, depth: number): number 
     if (isSame(cx, a, b)) return Fit.Yes;
     if (isStandard(to, "ValueTuple")) return conversion(cx, a, b, depth + 1);
     const [narrow, wide] = has(param, REF) ? [b, a] : [a, b];
-    return (isArray || has(param, OUT | REF)) && !isValueType(narrow)
+    return (isArray || has(param, OUT | REF)) && isReferenceType(cx, narrow)
       ? byReference(cx, narrow, wide, depth + 1)
       : Fit.No;
   });
@@ -163,7 +172,7 @@ export function conversion(cx: Linker, given: Maybe, wanted: Maybe, depth: numbe
 /** Of the types of several values, the one that all convert to. */
 export function commonType(cx: Linker, values: readonly Maybe[]): Maybe {
   const all = values.flatMap((value) => known(value) ?? []).filter((value) => !isNothing(value));
-  const sure = all.filter((value) => !isVague(value));
+  const sure = all.filter((value) => !isVague(value) && value.kind !== "function");
   if (sure.length <= 1) return sure[0] ?? all[0];
   return sure.find((type) => sure.every((other) => other === type || conversion(cx, other, type) >= Fit.Maybe));
 }

@@ -6,7 +6,7 @@ import { ancestorsOf, lineageOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { found, instanceOf, isTyped, substitute, type Env, type Found, type Typed } from "../../evaluator/values.ts";
 import { Flag, NONE, Space, addTo, enclosing, has, isClassLike, type Decl } from "../../facts/model.ts";
-import { IN, INTERNAL, OUT, OVERRIDE, PARTIAL, PROTECTED, REF, UNLIKELY } from "../vocabulary.ts";
+import { IN, INDEXER, INTERNAL, OUT, OVERRIDE, PARTIAL, PROTECTED, REF, UNLIKELY } from "../vocabulary.ts";
 import { isFriend, projectOf } from "./projects.ts";
 import { derivesFrom, envFor, isInterface, partsOf, spelling, thisOf, wholeOf } from "./types.ts";
 
@@ -73,7 +73,9 @@ export function overloadsOf(cx: Linker, type: Decl, name: string): Overloads | u
     const seen = new Map<string, Decl>();
     const self = isClassLike(type) || type.kind === "type" ? thisOf(cx, type) : instanceOf(type);
     for (const owner of lenders(cx, self)) {
-      const methods = declaredMembers(cx, owner.decl, name).filter(({ kind }) => kind === "method");
+      const methods = declaredMembers(cx, owner.decl, name).filter(
+        (decl) => decl.kind === "method" && has(decl, Flag.Property) === (name === INDEXER),
+      );
       for (const decl of methods.toSorted(
         (a, b) => Number(has(a, UNLIKELY | Flag.Declaration)) - Number(has(b, UNLIKELY | Flag.Declaration)),
       )) {

@@ -103,12 +103,8 @@ function binary(cx: Linker, operator: string, operands: readonly Expr[]): Maybe 
   // A constant takes the type of the other operand.
   const decisive = names.filter((_, i) => !args[i]!.literal);
   const takes = (wide: string): boolean => decisive.every((name) => name === wide || WIDER.get(name)!.includes(wide));
-  return standard(
-    cx,
-    ["Int32", "UInt32", "Int64", "UInt64", "Single", "Double"].find(
-      (wide) => takes(wide) && !decisive.includes("Decimal"),
-    ) ?? "Decimal",
-  );
+  const widest = ["Int32", "UInt32", "Int64", "UInt64", ...decisive].find(takes);
+  return widest === undefined ? undefined : standard(cx, widest);
 }
 
 /** The type that its place expects of a lambda, or of `new()` or a collection expression. */

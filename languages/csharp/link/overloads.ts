@@ -149,7 +149,7 @@ function matchIn(cx: Linker, candidate: Candidate, attempt: Attempt, isExpanded:
 export function match(cx: Linker, candidate: Candidate, attempt: Attempt): Match | undefined {
   const { decl } = candidate;
   const { args, typeArguments } = attempt;
-  if (has(decl, TAKES_ANY)) {
+  if (has(decl, TAKES_ANY) && typeArguments.length === 0) {
     const [types, fits] = [args.map(() => undefined), args.map(() => Fit.Yes)];
     return { ...candidate, declared: types, types, fits, fit: Fit.Yes, isExpanded: true, usesDefaults: true };
   }
@@ -220,7 +220,8 @@ function compareFor(cx: Linker, arg: Argument, given: Maybe, other: Maybe, seesB
     const byItem = first && compareFor(cx, argumentFrom(cx, first), element(cx, a), element(cx, b), false);
     return byItem || compareCollections(cx, a, b);
   }
-  const isExact = (to: Maybe): boolean => !!type && isSame(cx, type, to!);
+  const isExact = (to: Maybe): boolean =>
+    !!type && (isSame(cx, type, to!) || (!!arg.likely && isSame(cx, arg.likely, to!)));
   return preference(isExact(a), isExact(b)) || compareTargets(cx, a, b);
 }
 

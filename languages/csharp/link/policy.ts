@@ -1,5 +1,5 @@
 import { resolveCall, type Call } from "../../evaluator/calls.ts";
-import { evaluate, evaluateAll, typeFrom, typeOf, valueOfFirst } from "../../evaluator/evaluate.ts";
+import { evaluateAll, typeFrom, typeOf, valueOfFirst } from "../../evaluator/evaluate.ts";
 import { foldersAbove } from "../../evaluator/modules.ts";
 import type { Linker, Policy, Target } from "../../evaluator/policy.ts";
 import type { Found, Maybe, Meaning, Value } from "../../evaluator/values.ts";
@@ -8,7 +8,7 @@ import { folderOf } from "../../facts/keys.ts";
 import { Flag, NONE, Space, has, isClassLike, type Decl, type Reference } from "../../facts/model.ts";
 import { isStandard } from "../../common/standard.ts";
 import { givesOf, type Op } from "../vocabulary.ts";
-import { call } from "./calls.ts";
+import { call, isToldNothing } from "./calls.ts";
 import { operatorsOf, shapeOf, standardName } from "./conversions.ts";
 import { memberOfType } from "./members.ts";
 import { name, namespaceMember, namespaceNamed, outside } from "./names.ts";
@@ -60,21 +60,18 @@ function typeOfDecl(cx: Linker, decl: Decl): Maybe {
   if (decl.kind === "lambda") return typeOfLambda(cx, decl);
   if (decl.kind !== "parameter") return either(cx, evaluateAll(cx, decl.values));
   const fn = decl.parent!;
-  return known(shapeOf(cx, expected(cx, fn))?.inputs[fn.params.indexOf(decl)]);
+  const [delegate, { context }] = [expected(cx, fn), fn];
+  if (isTyped(delegate)) return known(shapeOf(cx, delegate)?.inputs[fn.params.indexOf(decl)]);
+  const isOutside = delegate
+    ? isAllOutside(delegate)
+    : context?.kind === "argument" && isToldNothing(cx, context.call, context.index);
+  return isOutside ? vague(decl.name) : undefined;
 }
 
-function result(cx: Linker, { expr, args, callee, constructed, choice }: Call): Maybe {
+function result(cx: Linker, { expr, callee, constructed, choice }: Call): Maybe {
   if (expr.isConstruction) return constructed ?? callee;
   if (choice) return known(substitute(typeOf(cx, choice.signature.decl), choice.signature.env));
-  if (callee?.kind !== "external") return undefined;
-  // A library can hand back only what it was given.
-  const given = [...callee.args, ...(expr.callee.kind === "generic" ? evaluateAll(cx, expr.callee.args) : NONE)];
-  const isKept = (arg: Maybe): boolean =>
-    arg?.kind === "function"
-      ? arg.decls[0]!.kind !== "lambda" || givesOf.of(arg.decls[0]!) !== "value"
-      : isAllOutside(arg);
-  const isToldNothing = given.every(isAllOutside) && args.every((arg) => isKept(evaluate(cx, arg)));
-  return isToldNothing ? vague(callee.name) : undefined;
+  return callee?.kind === "external" && isToldNothing(cx, expr, Infinity) ? vague(callee.name) : undefined;
 }
 
 /** A construction points to its constructor, in whichever part of the type that stands. */

@@ -2,7 +2,7 @@
  * Hides the preprocessor from the grammar, and keeps every offset and line.
  *
  * Parsing sees one file, so it cannot know the symbols that a project defines. Of each `#if` it chooses the branch that a
- * debug build for a current .NET would take, judging other symbols by their names. The other branches are read as well if
+ * release build for a current .NET would take, judging other symbols by their names. The other branches are read as well if
  * they are made of whole statements or members, so that what they call does not look unused. One that is not, such as a
  * second head for one method, is blanked.
  */
@@ -21,7 +21,7 @@ export interface Stretch {
 const CURRENT = /^(true|NET|NETCOREAPP|NET(COREAPP)?\d+_\d+_OR_GREATER|NET1\d_0)$/;
 const FORMER =
   /^(false|NET(FRAMEWORK|FX|STANDARD\w*|COREAPP\d_\d|\d\d\d?(_OR_GREATER)?|[5-9]_0)|SILVERLIGHT|PORTABLE)$/;
-const USUALLY_SET = /^(DEBUG|TRACE|NETCORE)$|(^|_)(FEATURE|HAS|HAVE|SUPPORTS?|SUPPORTED|AVAILABLE|OR_NEWER)(_|$)/;
+const USUALLY_SET = /^(RELEASE|TRACE|NETCORE)$|(^|_)(FEATURE|HAS|HAVE|SUPPORTS?|SUPPORTED|AVAILABLE|OR_NEWER)(_|$)/;
 const OPT_OUT = /(^|_)(NO|NOT|WITHOUT|DISABLED?|LEGACY)(_|$)/;
 
 function truthOfSymbol(name: string, defined: ReadonlyMap<string, number>): number {
