@@ -63,7 +63,7 @@ export function relations(cx: Linker, decl: Decl): Relation[] {
           target,
         };
       });
-    return [...bases, ...implementedByBase(cx, decl), { kind: "declare", source: decl, target: source }];
+    return [...bases, ...implementedByBase(cx, decl), { kind: "declare", source, target: decl }];
   }
   if (!isClassLike(decl.parent!) || (decl.kind !== "method" && decl.kind !== "field")) return [];
   if (has(decl, Flag.Declaration)) {
