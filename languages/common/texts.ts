@@ -42,3 +42,9 @@ export function formatted(format: Expr, values: readonly Expr[], value: Expr): E
   });
   return E.text(text, value, holes);
 }
+
+/** The text that a separator makes of a list, if both are written out. */
+export function joined(separator: Expr | undefined, list: Expr): Expr | undefined {
+  if (separator?.kind !== "text" || separator.text.includes(HOLE) || list.kind !== "tuple") return undefined;
+  return E.text(list.items.map(() => HOLE).join(separator.text), E.UNKNOWN, list.items);
+}

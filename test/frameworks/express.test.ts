@@ -179,3 +179,19 @@ test("an export that wraps a function without a name is the handler, and makes t
     "SELECT s.name, refs.name FROM routes JOIN symbols s ON s.id = handler_id JOIN refs ON source_id = s.id";
   expect(await sql(`${calls} WHERE refs.name = 'load'`)).toEqual([["list", "load"]]);
 });
+
+test("a table may give the verb, and a URL may be joined from parts", async () => {
+  const { routes, requests } = await wired(`
+    //- app.js
+    const app = require("express")();
+    function show() {}
+    function add() {}
+    const table = [{ method: "get", url: "/pets/:id", action: show }, { method: "post", url: "/pets", action: add }];
+    table.forEach((row) => { app[row.method](row.url, row.action); });
+    function other(cache) { for (const row of table) cache[row.method](row.url, row.action); }
+    function open(id) { fetch(["/pets", id].join("/")); }
+    function reopen(id) { fetch("/pets".concat("/", id)); }
+  `);
+  expect(routes).toEqual(["GET /pets/{id} -> show", "POST /pets -> add"]);
+  expect(requests).toEqual(["open -> GET /pets/{id}", "reopen -> GET /pets/{id}"]);
+});

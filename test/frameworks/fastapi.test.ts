@@ -221,3 +221,15 @@ test("prefixes come from factories, loops, tables, enums and settings", async ()
   `);
   expect(routes).toEqual(["GET /api/given/2 -> make.made", ...[1, 2, 3].map((n) => `GET /v${n}/users -> users`)]);
 });
+
+test("a prefix may be joined from parts", async () => {
+  const { routes } = await wired(`
+    #- main.py
+    from fastapi import APIRouter
+    VERSION = "v2"
+    router = APIRouter(prefix="/".join(["", "api", VERSION]))
+    @router.get("/pets")
+    def pets(): ...
+  `);
+  expect(routes).toEqual(["GET /api/v2/pets -> pets"]);
+});

@@ -319,3 +319,25 @@ test("an interface in the image of echo's routers is one, and a URL may be joine
   expect(routes).toEqual(["GET /v1/pets -> list"]);
   expect(requests).toEqual(["load -> GET /v1/pets"]);
 });
+
+test("a switch over a table's methods gives each row its own", async () => {
+  const { routes } = await wiredGo(`
+    //- main.go
+    package main
+    import ("net/http"; "github.com/gin-gonic/gin")
+    type Route struct { Method, Pattern string; Handler gin.HandlerFunc }
+    func show(c *gin.Context) {}
+    func add(c *gin.Context) {}
+    var table = []Route{{http.MethodGet, "/pets/:id", show}, {http.MethodPost, "/pets", add}}
+    func main() {
+      r := gin.New()
+      for _, row := range table {
+        switch row.Method {
+        case http.MethodGet: r.GET(row.Pattern, row.Handler)
+        case http.MethodPost: r.POST(row.Pattern, row.Handler)
+        }
+      }
+    }
+  `);
+  expect(routes).toEqual(["GET /pets/{id} -> show", "POST /pets -> add"]);
+});

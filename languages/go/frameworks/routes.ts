@@ -10,12 +10,13 @@ import {
   oneOrMany,
   receiverOf,
   sourcesOf,
+  textOf,
   textsOf,
   type Term,
 } from "../../evaluator/terms.ts";
 import type { Router, Site, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, HOLE, NONE, has, type CallExpr, type Decl } from "../../facts/model.ts";
+import { Flag, HOLE, NONE, Space, has, type CallExpr, type Decl } from "../../facts/model.ts";
 import { AT_CALLERS, REGISTRATIONS } from "../vocabulary.ts";
 import { servedBy, type Served } from "./handlers.ts";
 import {
@@ -89,6 +90,14 @@ export interface Words {
 
 const ANY = /^(Any|All|Handle|HandleFunc)$/;
 
+/** A loop over a table may choose the verb by `switch row.Method`, and then each call is for the rows of its method only. */
+function fitsRow(cx: Linker, site: Site): boolean {
+  const [url] = site.expr.args;
+  if (url?.kind !== "member" || ANY.test(site.name)) return true;
+  const method = textOf(cx, beside(site, E.member(url.object, "Method", Space.Value)));
+  return method === undefined || method.toUpperCase() === site.name.toUpperCase();
+}
+
 /** The rules for routes by such words. */
 export function routeRules({ routers, verbs, withMethod, isHandlerFirst }: Words): CallRule[] {
   const rule = (at: number) => (site: Site, w: Wiring) => {
@@ -99,7 +108,7 @@ export function routeRules({ routers, verbs, withMethod, isHandlerFirst }: Words
       for (const written of textsOf(cx, argumentOf(site, at))) {
         const [, method = ANY.test(site.name) ? "ANY" : site.name, path] = /^(?:([A-Z]+) +)?(.*)/s.exec(written)!;
         const methods = at > 0 ? methodsIn(cx, [argumentOf(site, 0)!]) : [method];
-        register(w, router, { methods, url: urlOf(path!), handler, middleware });
+        if (at > 0 || fitsRow(cx, site)) register(w, router, { methods, url: urlOf(path!), handler, middleware });
       }
     }
   };

@@ -1,5 +1,6 @@
 /** The values of Python's operations and standard functions, as frameworks read them. */
 import * as E from "../../facts/expr.ts";
+import { joined } from "../../common/texts.ts";
 import { lookUp } from "../../evaluator/evaluate.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { Flag, HOLE, has, type Expr } from "../../facts/model.ts";
@@ -28,6 +29,8 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
     const { callee, args } = expr;
     if (callee.kind === "member" && callee.name === "__add__") return E.tuple([callee.object, ...args].map(E.spread));
     if (callee.kind === "member" && /^r?strip$/.test(callee.name)) return callee.object;
+    if (callee.kind === "member" && callee.name === "join" && args[0])
+      return joined(callee.object, unfold(cx, args[0]) ?? args[0]);
     if (args.length === 1 && E.nameOf(callee) === "str") return args[0];
     if (E.nameOf(callee) === "param" && isFrom(cx, callee, /^pytest\.param$/)) {
       const values = args.filter(({ kind }) => kind !== "named");

@@ -9,6 +9,7 @@ import { beside, calledName, isCall, isFrom, receiverOf, sourcesOf, termOf, text
 import { valuesOf, type Term } from "../../evaluator/terms.ts";
 import { declOf } from "../../evaluator/values.ts";
 import type { Route, Router, Site, Wiring } from "../../evaluator/wiring.ts";
+import { opOf } from "../vocabulary.ts";
 import { argumentsOf, flattened, stringsOf, urlOf, writtenName } from "./written.ts";
 
 export const VERB = /^(get|post|put|patch|delete|del|head|options|all)$/;
@@ -98,6 +99,18 @@ function route(dialect: Dialect, site: Site, w: Wiring): void {
   }
 }
 
+/** `app[row.method](row.url, row.handler)`, in a loop over a table. */
+function computedRoute(dialect: Dialect, site: Site, w: Wiring): void {
+  const callee = opOf(site.expr.callee);
+  if (callee?.name !== "index") return;
+  const [url, ...chain] = argumentsOf(site);
+  const verbs = stringsOf(w.cx, beside(site, callee.key))
+    .map((verb) => verb.toLowerCase())
+    .filter((verb) => VERB.test(verb));
+  for (const router of verbs.length === 1 ? routersOf(w.cx, dialect, beside(site, callee.object)) : [])
+    addRoutes(whole(router, w), verbs, urlsOf(w.cx, url), chain, w);
+}
+
 /** Whether a value is what `router.route("/url")` gives. */
 const isOnOneUrl = (cx: Linker, term: Term | undefined): boolean =>
   sourcesOf(cx, term)
@@ -130,6 +143,11 @@ export function isChained(cx: Linker, call: Term<CallExpr>): boolean {
 
 export const verbRules = (dialect: Dialect): CallRule[] => [
   [VERB, (site, w) => route(dialect, site, w), outsideTests],
+  [
+    /^/,
+    (site, w) => computedRoute(dialect, site, w),
+    (_, { callee, args }) => args.length > 1 && opOf(callee)?.name === "index",
+  ],
   [/^use$/, (site, w) => use(dialect, site, w), outsideTests],
   [
     HOOK,

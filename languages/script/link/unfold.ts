@@ -1,6 +1,7 @@
 /** The values of the operations and standard functions of scripts, as frameworks read them. */
 import * as E from "../../facts/expr.ts";
 import { HOLE, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
+import { joined } from "../../common/texts.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { declOf } from "../../evaluator/values.ts";
@@ -9,11 +10,15 @@ import { LITERAL_MARK, WHOLE_EXPORT, exportName, opOf } from "../vocabulary.ts";
 /** For a URL or a handler, these give back their receiver. `replace` fills in parameters, or drops a slash. */
 const KEEPS_RECEIVER = /^(bind|toString|trim|replace|replaceAll)$/;
 
-function unfoldCall({ callee, args: [first, second], isConstruction }: CallExpr): Expr | undefined {
+function unfoldCall({ callee, args, isConstruction }: CallExpr): Expr | undefined {
+  const [first, second] = args;
   if (callee.kind === "name" && callee.name === "URL" && isConstruction && first)
     return second ? E.text(HOLE + HOLE, E.UNKNOWN, [second, first]) : first;
   if (callee.kind !== "member") return undefined;
   if (callee.name === "freeze" && E.nameOf(callee.object) === "Object") return first;
+  if (callee.name === "join" && callee.object.kind === "tuple") return joined(first, callee.object);
+  if (callee.name === "concat" && first?.kind === "text")
+    return joined(E.text("", E.UNKNOWN), E.tuple([callee.object, ...args]));
   return KEEPS_RECEIVER.test(callee.name) ? callee.object : undefined;
 }
 
