@@ -2,6 +2,8 @@
 .PHONY: build test lint format reference bench bench-scaling bench-calls bench-search check-trees graph package try-package
 
 REPO ?= .
+# TypeScript 7 checks ten times as fast. The linter still needs the API of version 5.
+TSC = node node_modules/typescript-checker/bin/tsc
 
 # No dependency needs its install script here: brain compiles what it needs of the grammars itself.
 node_modules/.package-lock.json: package-lock.json
@@ -19,8 +21,8 @@ test: build
 	npx vitest run $(VITEST_FLAGS)
 
 lint: node_modules/.package-lock.json
-	npx tsc
-	npx tsc --project web/app
+	$(TSC)
+	$(TSC) --project web/app
 	npx eslint .
 	node scripts/run.mjs scripts/lint/circles.ts
 	npx prettier --check --log-level warn .

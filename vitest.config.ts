@@ -1,10 +1,19 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
+/** These change nothing of their process but its environment, and so can share one, which loads the program once. */
+const SHARING = ["test/{change,documents,frameworks,languages,profile,query,unseen,workspace}/*.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/fixtures/**"],
+    projects: [
+      { extends: true, test: { name: "sharing", include: SHARING, isolate: false } },
+      {
+        extends: true,
+        test: { name: "apart", include: ["test/**/*.test.ts"], exclude: ["test/fixtures/**", ...SHARING] },
+      },
+    ],
+    setupFiles: ["test/support/set-up.ts"],
     // Nothing that the tests run may read or keep a file in the home folder.
     env: {
       XDG_CONFIG_HOME: resolve(".cache/config"),

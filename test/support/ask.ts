@@ -1,14 +1,14 @@
 // Asks queries in this process, which is far cheaper than running the command.
-import { afterAll } from "vitest";
 import { readingHost } from "../../cli/host.ts";
 import { findProject } from "../../project/root.ts";
 import { answerQuery } from "../../query/core/answer.ts";
 import { isQuery } from "../../query/core/define.ts";
 import { Graph } from "../../query/core/graph.ts";
 import { TOOLS } from "../../query/list.ts";
+import { cleanUps } from "./clean-ups.ts";
 
 const graphs: Graph[] = [];
-afterAll(() => graphs.splice(0).forEach((graph) => graph.close()));
+cleanUps.push(() => graphs.splice(0).forEach((graph) => graph.close()));
 
 export const queryNamed = (name: string) =>
   TOOLS.filter(isQuery).find(({ command, tool }) => name === command || name === tool)!;

@@ -3,14 +3,14 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
 import { commandScript } from "../../project/installation.ts";
+import { cleanUps } from "./clean-ups.ts";
 
 /** Contents by path; null deletes the file. */
 export type Tree = Record<string, string | Uint8Array | null>;
 
 const folders: string[] = [];
-afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+cleanUps.push(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /** An empty folder, deleted when the test file ends. */
 export function newFolder(): string {
