@@ -67,7 +67,7 @@ const ADDED_COLUMNS: Readonly<Record<string, Readonly<Record<string, string>>>> 
       nullif(array_to_string(regexp_extract_all(decorators, '(?m)^@(\w+)\.', 1), ','), ''), NULL)`,
   },
   imports: { is_type_only: "false", is_deferred: "false" },
-  refs: { dispatches: "true" },
+  refs: { dispatches: "true", package: "NULL", external_name: "NULL" },
 };
 
 /** Format 1 wrote its corrections into the rows themselves, so none is applied here. */

@@ -85,6 +85,8 @@ export interface InferenceRules {
 export interface Policy<Op extends Operation = Operation> {
   /** The module that a specifier means in a file: `staticOf` its root, a package, or `external`. */
   module(cx: Linker, from: Outline, specifier: string): Maybe;
+  /** The package in which a module from outside the project lies. Default: the specifier itself. */
+  packageOf?(specifier: string): string;
   /** Whether the compiler drops an import that is not written as one of types. Default: never. */
   isErased?(cx: Linker, file: Outline, entry: Import): boolean;
   /** A file's module, then those above it. Default: `foldersAbove`. */

@@ -29,6 +29,8 @@ export interface Binding {
   readonly resolution: Resolution;
   /** Whether an override of the target may run in its place. */
   readonly dispatches: boolean;
+  /** The evaluator's name for what lies outside the project. */
+  readonly outside: string | undefined;
 }
 
 /** The symbol that a meaning stands for: among namesakes, a definition before a mere declaration. */
@@ -85,7 +87,10 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
     if (target) targets.push(target);
   }
   const first = targets[0];
-  if (!first) return { kind, targets: NONE, resolution: isOutside ? "external" : "unresolved", dispatches: true };
+  if (!first) {
+    const outside = isOutside && named?.kind === "external" ? named.name : undefined;
+    return { kind, targets: NONE, resolution: isOutside ? "external" : "unresolved", dispatches: true, outside };
+  }
   const byType = named?.kind === "found" && named.receiver !== undefined && named.receiver.kind !== "static";
   // What a variable is found to hold does not change which variable is named.
   const restsOnInference =
@@ -96,6 +101,7 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
     targets: targets.length > 1 ? fewest(cx, targets, isInferred) : [first.decl],
     resolution: expr.kind === "text" ? "framework" : restsOnInference ? "inferred" : byType ? "type" : "scope",
     dispatches: first.decl.kind !== "method" || !namesOwner(cx, expr),
+    outside: undefined,
   };
 }
 

@@ -154,6 +154,8 @@ export const refs = defineTable({
       "`compiler`, `scope`, `type`, `inferred` (from use) or `framework` with a target; `external` or `unresolved` without.",
     ),
     dispatches: flag("Whether an override may run in the target's place: false for `super.run()` and `Base::run()`."),
+    package: nullable(text("For an `external` row: the package that the name was imported from, where that is known.")),
+    external_name: nullable(text("With `package`: the whole name, with `.` before each member, as in `os.path.join`.")),
   },
 });
 

@@ -26,7 +26,8 @@ export const compilerCalls = defineTable({
       SELECT r.* FROM ${rows} r
       ANTI JOIN ${settled} c ON c.path = r.path AND c.line = r.line AND c.col = if(${IS_CALL}, r.col, NULL)
       UNION ALL
-      SELECT r.* REPLACE (c.target_id AS target_id, if(c.target_id IS NULL, 'external', 'compiler') AS resolution)
+      SELECT r.* REPLACE (c.target_id AS target_id, if(c.target_id IS NULL, 'external', 'compiler') AS resolution,
+                          NULL::VARCHAR AS package, NULL::VARCHAR AS external_name)
       FROM ${rows} r JOIN ${settled} c USING (path, line, col)
       WHERE ${IS_CALL}`,
     },

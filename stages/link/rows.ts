@@ -15,6 +15,7 @@ import { bind, symbolOf, type Binding } from "../../languages/evaluator/targets.
 import { typeLinksOf } from "../../languages/evaluator/type-links.ts";
 import { isTyped, type Meaning } from "../../languages/evaluator/values.ts";
 import { NONE } from "../../languages/facts/model.ts";
+import { NO_ORIGIN, Origins } from "./origins.ts";
 
 export interface CodeRows {
   readonly modules: FileModuleRow[];
@@ -51,7 +52,7 @@ function moduleRows(cx: Linker, file: Outline): FileModuleRow[] {
 const placeOf = (meaning: Meaning): Decl | undefined =>
   meaning?.kind === "package" ? meaning.file : isTyped(meaning) ? meaning.decl : symbolOf(meaning);
 
-function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): void {
+function addImport(cx: Linker, file: Outline, entry: Import, origins: Origins, rows: CodeRows): void {
   const { line, col, specifier, name, alias, feature } = entry;
   const module = evaluate(cx, entry.module);
   const named = entry.target ? lookUp(cx, entry.target) : module;
@@ -62,6 +63,9 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
   const target_id = target?.id ?? (imported ? moduleOf(cx, imported.file) : null);
   const target_path = imported?.file.path ?? null;
   const isOutside = (named ?? module)?.kind === "external" || (source ?? placeOf(named))?.file.isPrelude;
+  const outer = module?.kind === "external" || ifInProject(source) ? module : named;
+  if (outer?.kind === "external") origins.addImport(specifier, outer.name);
+  const origin = !target_id && isOutside ? origins.ofImport(entry, named) : NO_ORIGIN;
   const { path } = file;
   rows.imports.push({
     path,
@@ -86,6 +90,8 @@ function addImport(cx: Linker, file: Outline, entry: Import, rows: CodeRows): vo
     target_id,
     resolution: target_id ? "scope" : isOutside ? "external" : "unresolved",
     dispatches: false,
+    package: origin.package,
+    external_name: origin.external_name,
   });
 }
 
@@ -94,6 +100,7 @@ function addReferences(
   file: Outline,
   { nextReference }: DecodedBodies,
   wiring: Wiring | undefined,
+  origins: Origins,
   rows: CodeRows,
 ): void {
   const moduleId = moduleOf(cx, file);
@@ -106,6 +113,7 @@ function addReferences(
     if (reference.expr.kind === "text") wiring?.readString(reference, target);
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
     const kind = binding?.kind ?? reference.kind;
+    const origin = origins.of(binding?.outside);
     const row: RefRow = {
       path: file.path,
       line: reference.line,
@@ -116,6 +124,8 @@ function addReferences(
       target_id: target?.id ?? null,
       resolution: binding?.resolution ?? "unresolved",
       dispatches: binding?.dispatches ?? true,
+      package: origin.package,
+      external_name: origin.external_name,
     };
     rows.refs.push(row);
     for (const other of binding && binding.targets.length > 1 ? binding.targets.slice(1) : NONE)
@@ -139,7 +149,7 @@ function addWiring(wiring: Wiring, moduleId: string, rows: CodeRows): void {
   ];
   const made = wiring.references.map(({ line, col, name, kind, source, target }): RefRow => ({
     ...{ path: wiring.file.path, line, col, name, kind, source_id: source?.id ?? moduleId, target_id: target.id! },
-    ...{ resolution: "framework", dispatches: true },
+    ...{ resolution: "framework", dispatches: true, ...NO_ORIGIN },
   }));
   const places = new Set(made.map(({ line, col }) => `${line} ${col}`));
   const isKept = ({ target_id, line, col }: RefRow): boolean => target_id !== null || !places.has(`${line} ${col}`);
@@ -161,8 +171,9 @@ export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): Code
   };
   const wiring =
     cx.frameworks.length > 0 ? new Wiring(cx, { outline: file, bodies }, (of) => moduleOf(cx, of)) : undefined;
-  for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, rows));
-  addReferences(cx, file, bodies, wiring, rows);
+  const origins = new Origins(cx);
+  for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, origins, rows));
+  addReferences(cx, file, bodies, wiring, origins, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));
   if (wiring) addWiring(wiring, moduleOf(cx, file), rows);
   return rows;

@@ -171,6 +171,7 @@ test("the generation of format 1 that is kept as a fixture still answers", async
   }
   expect(await ask(old, "SELECT DISTINCT family FROM symbols")).toEqual([["python"]]);
   expect(await ask(old, "FROM imports WHERE (is_type_only OR is_deferred) IS NOT false")).toEqual([]);
+  expect(await ask(old, "SELECT DISTINCT package, external_name FROM refs")).toEqual([[null, null]]);
   const exported = join(newFolder(), "old.duckdb");
   expect(brain(newFolder(), "export", "--output", exported, "--state-dir", old.stateDir)).toMatchObject({
     generation: 2,

@@ -153,6 +153,7 @@ function result(cx: Linker, call: Call): Maybe {
 
 export const policy: Policy<Op> = {
   module: (_cx, from) => packageNamed("", from),
+  packageOf: (specifier) => specifier.replace(/\.\p{Lu}.*/u, ""),
   modules: packageNames,
   operate,
   element,

@@ -82,6 +82,7 @@ const relations = (cx: Linker, decl: Decl): Relation[] =>
 
 export const policy: Policy<Op> = {
   module: resolveModule,
+  packageOf: (specifier) => specifier.split(".")[0]!,
   modules: moduleNames,
   operate,
   element: elementOf,

@@ -68,6 +68,7 @@ export const policy: Policy<Op> = {
     const meaning = externCrate(cx, from.root, name) ?? inModule(cx, crateRootOf(cx, from.root), name, Space.Any);
     return valueOf(cx, meaning);
   },
+  packageOf: (specifier) => specifier.replace(/^::/, "").split("::")[0]!,
   modules: moduleNames,
   isTestOnly,
   region: regionOf,

@@ -17,6 +17,7 @@ import { member, ownMember } from "./members.ts";
 import { isErased } from "./erasure.ts";
 import { resolveModule } from "./modules.ts";
 import { operate } from "./operations.ts";
+import { splitSpecifier } from "./packages.ts";
 import { relations } from "./relations.ts";
 import {
   callable,
@@ -73,6 +74,7 @@ function target(cx: Linker, { decl, kind }: Target, { expr }: Reference): Target
 
 export const policy: Policy<Op> = {
   module: resolveModule,
+  packageOf: (specifier) => splitSpecifier(specifier).name,
   isErased,
   operate,
   element: elementOf,
