@@ -33,6 +33,7 @@ export const csharp: Language = {
   extensions: ["cs"],
   manifests: /\.(csproj|props|targets|projitems)$/,
   manifestFault,
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
   isTestPath: (path) => inTestFolder(path) || /(Tests|\.(Test|Specs?|tests?))(\.\w+)?\/|Tests\.cs$/.test(path),
   modulePath: (path) => folderOf(path) || ".",

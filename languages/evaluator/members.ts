@@ -48,7 +48,7 @@ export function ownMemberOf(user: Linker, scope: Decl, name: string, space: numb
 export const ownMemberOnce = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
   fromList(cx, cx.index.members(scope, name), `own ${space}`, () => ownMemberOf(cx, scope, name, space));
 
-const MOST_EXTERNAL_NAME = 200;
+export const MOST_EXTERNAL_NAME = 200;
 
 export function memberByLineage(cx: Linker, object: Value, name: string, space: number): Meaning {
   switch (object.kind) {

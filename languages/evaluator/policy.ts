@@ -87,6 +87,8 @@ export interface Policy<Op extends Operation = Operation> {
   module(cx: Linker, from: Outline, specifier: string): Maybe;
   /** The package in which a module from outside the project lies. Default: the specifier itself. */
   packageOf?(specifier: string): string;
+  /** The package of what a call finds outside the project, if the evaluator's name for that shows it with no import. */
+  packageIn?(cx: Linker, name: string, file: Outline, call: Expr): string | undefined;
   /** Whether the compiler drops an import that is not written as one of types. Default: never. */
   isErased?(cx: Linker, file: Outline, entry: Import): boolean;
   /** A file's module, then those above it. Default: `foldersAbove`. */

@@ -113,7 +113,7 @@ function addReferences(
     if (reference.expr.kind === "text") wiring?.readString(reference, target);
     if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
     const kind = binding?.kind ?? reference.kind;
-    const origin = origins.of(binding?.outside);
+    const origin = origins.ofCall(binding?.outside, reference.expr);
     const row: RefRow = {
       path: file.path,
       line: reference.line,
@@ -171,7 +171,7 @@ export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): Code
   };
   const wiring =
     cx.frameworks.length > 0 ? new Wiring(cx, { outline: file, bodies }, (of) => moduleOf(cx, of)) : undefined;
-  const origins = new Origins(cx);
+  const origins = new Origins(cx, file);
   for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, origins, rows));
   addReferences(cx, file, bodies, wiring, origins, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));

@@ -52,3 +52,40 @@ test("an external reference keeps its package and whole name, where an import sh
     "call com.acme com.acme.Checks.ensure",
   ]);
 });
+
+test("so does a call that spells its package with no import, but not one whose name is made up", async () => {
+  const { refs } = await linkFiles(
+    filesOf(String.raw`
+    #- Cargo.toml
+    [package]
+    name = "a"
+    [dependencies]
+    wire-kit = "1"
+    #- src/lib.rs
+    fn f(n: i32) { wire_kit::net::get(); n.pow(2); unknown::get(); }
+    #- A.java
+    class A extends Unknown { void f() { com.acme.Money.of(1); new com.acme.URL(); inherited(); Other.run(); } }
+    #- b.kt
+    import org.lib.open
+    fun f() { org.acme.Till.ring(); open() }
+    #- App.csproj
+    <Project><ItemGroup><PackageReference Include="Acme.Json" /></ItemGroup></Project>
+    #- A.cs
+    class A { void F() { Acme.Json.Writer.Write(1); Other.Thing.Run(); } }
+    #- a.php
+    <?php namespace App;
+    function f() { \Acme\Mail\Box::send(); new \Acme\Mail\Box(); \Acme\post(); new \Plain(); }`),
+  );
+  expect(refs.flatMap((row) => (row.package ? `${row.package} ${row.external_name}` : [])).sort()).toEqual([
+    "Acme Acme.post",
+    "Acme.Json Acme.Json.Writer.Write",
+    "Acme\\Mail Acme.Mail.Box",
+    "Acme\\Mail Acme.Mail.Box.send",
+    "com.acme com.acme.Money.of",
+    "com.acme com.acme.URL",
+    "org.acme org.acme.Till.ring",
+    "org.lib org.lib.open",
+    "org.lib org.lib.open",
+    "wire_kit wire_kit.net.get",
+  ]);
+});

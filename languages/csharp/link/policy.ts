@@ -13,6 +13,7 @@ import { operatorsOf, shapeOf, standardName } from "./conversions.ts";
 import { memberOfType } from "./members.ts";
 import { name, namespaceMember, namespaceNamed, outside } from "./names.ts";
 import { either, element, expected, item, operate } from "./operations.ts";
+import { packageIn } from "./projects.ts";
 import { publicApi } from "./public-api.ts";
 import { relations } from "./relations.ts";
 import { ancestors, isAllOutside, isVague, known, reachesOutside, standard, typeParameters, vague } from "./types.ts";
@@ -84,6 +85,7 @@ function target(cx: Linker, written: Target, { expr }: Reference): Target {
 
 export const policy: Policy<Op> = {
   module: (_cx, from) => namespaceNamed("", from),
+  packageIn,
   modules: (_cx, { path }) => foldersAbove(folderOf(path) || ".", folderOf(path) || "."),
   operate,
   element: (cx, collection) => known(element(cx, collection)),

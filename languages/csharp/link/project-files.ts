@@ -6,7 +6,9 @@ import type { ManifestFault } from "../../common/manifest-shape.ts";
 export interface Setting {
   readonly tag: string;
   readonly text: string;
-  /** An attribute, or "". */
+  /** The tag of the element that holds it. */
+  readonly within: string;
+  /** An attribute, which may also be written as an inner element; or "". */
   attribute(name: string): string;
 }
 
@@ -14,6 +16,8 @@ export interface ProjectFile {
   readonly settings: readonly Setting[];
   readonly fault?: ManifestFault;
 }
+
+export const projectNameOf = (path: string): string => path.replace(/^.*[/\\)]|\.csproj$/g, "");
 
 export function readProjectFile(text: string): ProjectFile {
   // Only a project with C# pays for loading the parser.
@@ -30,7 +34,9 @@ export function readProjectFile(text: string): ProjectFile {
     const settings = elements.map((element) => ({
       tag: element.localName ?? "",
       text: element.childNodes.length === 1 ? (element.textContent ?? "").trim() : "",
-      attribute: (name: string) => element.getAttribute(name) ?? "",
+      within: element.parentElement?.localName ?? "",
+      attribute: (name: string) =>
+        element.getAttribute(name) ?? element.getElementsByTagName(name)[0]?.textContent?.trim() ?? "",
     }));
     return { settings };
   } catch (error) {

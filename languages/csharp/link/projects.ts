@@ -7,9 +7,9 @@ import { nearestPaths } from "../../evaluator/foreign.ts";
 import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { baseNameOf, folderOf, inFolder } from "../../facts/keys.ts";
-import { WILDCARD, type MemoOwner } from "../../facts/model.ts";
+import { WILDCARD, type MemoOwner, type Outline } from "../../facts/model.ts";
 import { FRIENDS_KEY } from "../vocabulary.ts";
-import { readProjectFile, type Setting } from "./project-files.ts";
+import { projectNameOf, readProjectFile, type Setting } from "./project-files.ts";
 
 /** A setting, and the folder of the file in which it stands. */
 interface Placed extends Setting {
@@ -49,6 +49,18 @@ const tagged = (settings: readonly Placed[], tag: string): Placed[] => settings.
 
 export const settingsOf = (project: Project, tag: string): Placed[] => tagged(project.settings, tag);
 
+/** The names of the NuGet packages that a project requires. */
+const packagesOf = (project: Project): string[] =>
+  settingsOf(project, "PackageReference").flatMap((entry) => entry.attribute("Include").split(";").filter(Boolean));
+
+/** Nothing tells a namespace outside the project from a type, but by custom a package is named after its namespace. */
+export function packageIn(cx: Linker, name: string, { path }: Outline): string | undefined {
+  const project = projectOf(cx, path);
+  const roots = cx.memo.cached(project, "packages", () => [...packagesOf(project), "System"].sort().reverse());
+  const whole = name.replace(/^\W+/, "");
+  return roots?.find((root) => whole.startsWith(`${root}.`));
+}
+
 const patternOf = (glob: string): string =>
   glob
     .replace(/^.*\$\([^)]*\)\/?/, "**/")
@@ -72,7 +84,7 @@ function projectIn(cx: Linker, folder: string): Project | undefined {
   const included = tagged(settings, "Compile").flatMap((entry) => pathsOf(entry, "Include", folder));
   const elsewhere = included.filter((path) => !path.startsWith(`${folder}/`) || path.includes("$("));
   const assembly = tagged(settings, "AssemblyName")[0]?.text;
-  const name = assembly && !assembly.includes("$") ? assembly : baseNameOf(own[0]!).replace(/\.csproj$/, "");
+  const name = assembly && !assembly.includes("$") ? assembly : projectNameOf(own[0]!);
   const linked = elsewhere.length > 0 ? new RegExp(`^(${elsewhere.map(patternOf).join("|")})$`) : undefined;
   return { folder, name, settings, linked, memo: undefined };
 }
@@ -93,16 +105,23 @@ export const projectOf = (cx: Linker, path: string): Project => projectAt(cx, fo
 export const closureOf = (cx: Linker, project: Project): ReadonlySet<Project> =>
   cx.memo.cached(project, "closure", () => {
     const reached = new Set([project]);
-    for (const each of reached)
+    const addProvided = (user: Project, name: string): void => {
+      const folder = cx.index.provided(user.folder!, name.toLowerCase());
+      if (folder !== undefined) reached.add(projectAt(cx, folder));
+    };
+    for (const each of reached) {
+      for (const name of packagesOf(each)) addProvided(each, name);
       for (const path of settingsOf(each, "ProjectReference").flatMap((entry) =>
         pathsOf(entry, "Include", each.folder!),
       )) {
         const isThere = cx.index.manifest(path) !== undefined;
+        if (!isThere) addProvided(each, projectNameOf(path));
         // Where a property stands in the path, the file's name must do.
         const namesakes =
           !isThere && path.includes("$(") ? cx.index.manifestsNamed(baseNameOf(path).replace(/^.*\)/, "")) : [];
         for (const found of isThere ? [path] : nearestPaths(path, namesakes)) reached.add(projectOf(cx, found));
       }
+    }
     return reached;
   })!;
 

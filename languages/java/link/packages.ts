@@ -4,6 +4,7 @@ import { isCapitalized } from "../../common/syntax.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
 import { Space, WILDCARD, type Outline } from "../../facts/model.ts";
 import { nearestPaths } from "../../evaluator/foreign.ts";
+import { MOST_EXTERNAL_NAME } from "../../evaluator/members.ts";
 import { declaredIn, follow } from "../../evaluator/names.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, one, type External, type Meaning, type Package } from "../../evaluator/values.ts";
@@ -62,6 +63,10 @@ export function packageMember(cx: Linker, container: Package, name: string, spac
   if (!isCapitalized(name)) return { kind: "package", name: qualified, file: container.file };
   return (packageName.startsWith("java.") ? jdkType(cx, name) : undefined) ?? external(qualified);
 }
+
+/** By custom, a package is the lower-case words before a type. A name of the greatest length has lost its start. */
+export const packageBefore = (name: string): string | undefined =>
+  name.length < MOST_EXTERNAL_NAME ? /^[a-z]\w*(\.[a-z]\w*)*(?=\.\p{Lu})/u.exec(name)?.[0] : undefined;
 
 /** A package, then those above it for as long as the folders are named after them. */
 export function packageNames(_cx: Linker, file: Outline): ModuleName[] {

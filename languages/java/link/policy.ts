@@ -31,7 +31,7 @@ import {
 } from "../../evaluator/values.ts";
 import { commonType, constructors, element, isInterface, operate } from "./operations.ts";
 import { SOMETHING_OUTSIDE, choose, overloads, sameParameters, standardName, withParametersLike } from "./overloads.ts";
-import { outsideWildcards, packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
+import { outsideWildcards, packageBefore, packageMember, packageNamed, packageNames, typeIn } from "./packages.ts";
 import { publicApi } from "./public-api.ts";
 import { unfold } from "./unfold.ts";
 import { ARRAY, METHODS, packageName, type Op } from "../vocabulary.ts";
@@ -154,6 +154,7 @@ function result(cx: Linker, call: Call): Maybe {
 export const policy: Policy<Op> = {
   module: (_cx, from) => packageNamed("", from),
   packageOf: (specifier) => specifier.replace(/\.\p{Lu}.*/u, ""),
+  packageIn: (_cx, name) => packageBefore(name),
   modules: packageNames,
   operate,
   element,

@@ -55,6 +55,8 @@ function target(_cx: Linker, written: Target, { expr }: Reference): Target {
 
 export const policy: Policy<Op> = {
   module: (_cx, from) => packageNamed("", from),
+  packageOf: ofJava.packageOf!,
+  packageIn: ofJava.packageIn!,
   modules: packageNames,
   operate,
   element,

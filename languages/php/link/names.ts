@@ -7,7 +7,7 @@ import { fromFolder, upward } from "../../evaluator/paths.ts";
 import type { Linker, ModuleName } from "../../evaluator/policy.ts";
 import { external, firstOf, one, staticOf, type Maybe, type Meaning } from "../../evaluator/values.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { Flag, Space, has, type Decl, type Outline } from "../../facts/model.ts";
+import { Flag, Space, has, type Decl, type Expr, type Outline } from "../../facts/model.ts";
 import { SOME_FOLDER, globalKey, namespaceKey, namespaceName } from "../vocabulary.ts";
 import { isOwnName, loads, packagesAbove } from "./composer.ts";
 
@@ -51,6 +51,15 @@ function stubbed(cx: Linker, name: string, space: number): Meaning {
 }
 
 export const outside = (name: string): Maybe => external(name.replaceAll("\\", "."));
+
+/** The namespace of the function or class that a call names, or of the class whose method it names. */
+export function namespaceIn(name: string, call: Expr): string | undefined {
+  if (call.kind !== "call" || !/^[\w.]+$/.test(name)) return undefined;
+  const { callee } = call;
+  const isOfClass = callee.kind === "member" && callee.object.kind !== "member";
+  const own = callee.kind === "name" ? 1 : isOfClass ? 2 : Infinity;
+  return name.split(".").slice(0, -own).join("\\") || undefined;
+}
 
 /** A name that the project lacks is outside it, unless it lies in one of its own namespaces. */
 export function globalNamed(cx: Linker, from: Outline, name: string, space: number): Meaning {

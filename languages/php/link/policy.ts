@@ -7,13 +7,14 @@ import { CONSTRUCTOR, FUNCTIONS, type Op } from "../vocabulary.ts";
 import { element, filled, unifyCollections } from "./arrays.ts";
 import { relations, typeOfDeclaration, typeParameters } from "./inherited.ts";
 import { ancestors, member, ownMember } from "./members.ts";
-import { globalNamed, included, modules } from "./names.ts";
+import { globalNamed, included, modules, namespaceIn } from "./names.ts";
 import { operate } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
 import { unfold } from "./unfold.ts";
 
 export const policy: Policy<Op> = {
   module: included,
+  packageIn: (_cx, name, _file, call) => namespaceIn(name, call),
   modules,
   operate,
   element,

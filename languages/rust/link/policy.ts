@@ -69,6 +69,10 @@ export const policy: Policy<Op> = {
     return valueOf(cx, meaning);
   },
   packageOf: (specifier) => specifier.replace(/^::/, "").split("::")[0]!,
+  packageIn(cx, name, { root }) {
+    const [crate] = name.split(".", 1);
+    return crate !== name && externCrate(cx, root, crate!)?.kind === "external" ? crate : undefined;
+  },
   modules: moduleNames,
   isTestOnly,
   region: regionOf,
