@@ -2,20 +2,17 @@
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
 import { CALL_KINDS, crossRefsFrom, crossRefsTo, holdersOf } from "../core/cross-refs.ts";
+import { idsIn } from "../core/items.ts";
 import { inEachRepository, keyOf, placedIn } from "../core/workspace.ts";
 import type { Step } from "./call-steps.ts";
 import { stepFrom, symbolMap } from "./call-steps.ts";
 import { type Call } from "./lookups.ts";
-import { standIns, withConstructors, type Direction, type Origin } from "./stand-ins.ts";
+import { runBy, standIns, withConstructors, type Direction, type Origin, type StandIn } from "./stand-ins.ts";
 
-/** The calls and requests of other repositories. Their code may also call a method of theirs that an origin overrides. */
-async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: number): Promise<Step[]> {
-  const standing = await standIns(graph, await withConstructors(graph, origins, "callers"), "callers");
+/** The calls and requests of other repositories that name a stand-in. */
+async function callersByName(graph: Graph, standing: readonly StandIn[], depth: number): Promise<Step[]> {
   const byId = groupBy(standing, ({ id }) => id);
-  const [uses, bases] = await Promise.all([
-    crossRefsTo(graph, [...byId.keys()]),
-    crossRefsFrom(graph, [...byId.keys()]),
-  ]);
+  const uses = await crossRefsTo(graph, [...byId.keys()]);
   const holderOf = await holdersOf(graph, uses);
   const arcs = uses
     .filter(({ kind }) => CALL_KINDS.includes(kind))
@@ -29,7 +26,7 @@ async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: nu
     graph,
     arcs.filter(({ isDynamic }) => isDynamic).map(({ id }) => id),
   );
-  const direct = [
+  return [
     ...groupBy(arcs, ({ origin, site }) => `${origin} ${site.repository} ${site.source_id} ${site.path}`).values(),
   ].map((group): Step => {
     const { origin, site, id } = group[0]!;
@@ -44,6 +41,16 @@ async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: nu
       isInferred: false,
     };
   });
+}
+
+/** Code may also call another repository's method that an origin overrides: that repository's code, or this one's. */
+async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: number): Promise<Step[]> {
+  const standing = await standIns(graph, await withConstructors(graph, origins, "callers"), "callers");
+  const byId = groupBy(standing, ({ id }) => id);
+  const [direct, bases] = await Promise.all([
+    callersByName(graph, standing, depth),
+    crossRefsFrom(graph, [...byId.keys()]),
+  ]);
   const overridden = bases
     .filter(({ kind }) => kind === "overrides")
     .map((row) => ({ repository: row.target_repository, row }));
@@ -52,21 +59,64 @@ async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: nu
       there,
       own.map(({ row }) => row.target_id),
     );
-    const steps = await stepFrom(there, [...methods.values()], "callers", depth);
-    return steps
+    const steps = (await stepFrom(there, [...methods.values()], "callers", depth)).map((step) =>
+      placedStep(there, step),
+    );
+    const fromHome = (
+      await callersByName(
+        there,
+        await standIns(there, await withConstructors(there, [...methods.values()]), "callers"),
+        depth,
+      )
+    ).filter(({ node }) => node.repository === graph.repository);
+    const byKey = new Map(Array.from(methods.values(), (method) => [keyOf(placedIn(there, method)), method]));
+    return [...steps, ...fromHome]
       .filter(({ sites }) => sites.some((site) => (site as Call).dispatches))
       .flatMap((step) =>
         own
-          .filter(({ row }) => row.target_id === step.from)
+          .filter(({ row }) => row.target_id === byKey.get(step.from)!.id)
           .flatMap(({ row }) => byId.get(row.source_id)!)
           .map(({ origin }) => ({
-            ...placedStep(there, step),
+            ...step,
             from: keyOf(placedIn(graph, { id: origin })),
-            via: methods.get(step.from)!.qualified_name,
+            via: byKey.get(step.from)!.qualified_name,
           })),
       );
   });
   return [...direct, ...dispatched];
+}
+
+/** The overrides that calls may run in their callees' place, where a call or an override lies in another repository. */
+async function overridesAbroad(graph: Graph, steps: readonly Step[]): Promise<Step[]> {
+  const open = steps.flatMap((step) => {
+    const sites = step.sites.filter((site) => (site as Call).dispatches);
+    return step.node.kind === "method" && sites.length > 0 ? { repository: step.node.repository, ...step, sites } : [];
+  });
+  const found = await inEachRepository(graph, open, async (there, own) => {
+    const isHome = there.repository === graph.repository;
+    const ids = own.map(({ node }) => node.id);
+    // At home, the steps already lead to this repository's overrides.
+    const run = isHome ? ids.map((id) => ({ origin: id, id })) : await runBy(there, ids);
+    const symbols = await symbolMap(there, idsIn(run));
+    // A library's object is never of a class of some third repository that uses the library too.
+    const rows = (await crossRefsTo(there, idsIn(run))).filter(
+      ({ kind, repository }) => kind === "overrides" && (isHome || repository === graph.repository),
+    );
+    const [holderOf, heirs] = [await holdersOf(there, rows), groupBy(rows, ({ target_id }) => target_id)];
+    const byOrigin = groupBy(run, ({ origin }) => origin);
+    return own.flatMap(({ repository: _, ...step }) =>
+      byOrigin
+        .get(step.node.id)!
+        .flatMap(({ origin, id }) => [
+          ...(id === origin || !symbols.has(id) ? [] : [placedIn(there, symbols.get(id)!)]),
+          ...(heirs.get(id) ?? []).map(holderOf),
+        ])
+        .map((node): Step => ({ ...step, node, via: step.via ?? step.node.qualified_name })),
+    );
+  });
+  const endsOf = ({ from, node }: Step): string => `${from} ${keyOf(node)}`;
+  const known = new Set(steps.map(endsOf));
+  return found.filter((step) => !known.has(endsOf(step)) && known.add(endsOf(step)));
 }
 
 async function calleesAbroad(graph: Graph, origins: readonly Origin[], depth: number): Promise<Step[]> {
@@ -117,5 +167,6 @@ export async function stepInWorkspace(
     stepFrom(graph, origins, direction, depth),
     (direction === "callers" ? callersAbroad : calleesAbroad)(graph, origins, depth),
   ]);
-  return [...own.map((step) => placedStep(graph, step)), ...abroad];
+  const steps = [...own.map((step) => placedStep(graph, step)), ...abroad];
+  return direction === "callees" ? [...steps, ...(await overridesAbroad(graph, steps))] : steps;
 }

@@ -142,7 +142,8 @@ export async function possibleCallersOf(graph: Graph, symbols: readonly SymbolRo
   const lists = ranks.map((alike) =>
     neighboursAt(graph, alike, { reason: alike[0]!.reason, namesakes: namesakesAt(alike[0]!) }),
   );
-  const abroad = inEachRepository(graph, await unboundAbroad(graph, symbols), async (there, own) =>
+  const unbound = (await unboundAbroad(graph, symbols)).filter(({ kind }) => kind !== "import");
+  const abroad = inEachRepository(graph, unbound, async (there, own) =>
     (await neighboursAt(there, own, { reason: "unresolved call" })).map((each) => placedIn(there, each)),
   );
   return (await Promise.all([...lists, abroad])).flat();

@@ -25,6 +25,13 @@ class Ledger:
         return value
 
 def forgotten(): pass
+
+def hidden(): pass
+
+class Book:
+    def shut(self): pass
+class Diary(Book):
+    def shut(self): pass
 `;
 const BILLING = `from fastapi import FastAPI
 from money import Ledger, cents
@@ -53,6 +60,10 @@ const TREES = {
     "pyproject.toml": '[project]\nname = "billing"\ndependencies = ["money>=2", "fastapi", "pytest"]\n',
     "billing.py": BILLING,
     "loose.py": "def pay(book):\n    book.post(1)\n",
+    "renamed.py":
+      "from money import hidden as shown\nfrom other import hidden\ndef near(): shown()\ndef far(): hidden()\n",
+    "albums.py":
+      "from money.core import Book\nclass Album(Book):\n    def shut(self): super().shut()\ndef tidy(book: Book): book.shut()\n",
     "tests/test_total.py":
       "import pytest\nfrom billing import total\ndef test_total():\n    total(2)\ndef test_other(): pass\n",
   },
@@ -132,6 +143,19 @@ test("calls and traces go through packages, overrides and requests", async () =>
   ]);
 });
 
+test("a call may run the overrides on either side, unless it names its class", async () => {
+  const ends = async (target, direction) => named((await ask("calls", { target, direction }))[direction]).sort();
+  expect(await ends("Ledger.post", "callees")).toEqual(["billing:Strict.check", "money:Ledger.check", "money:cents"]);
+  expect(await ends("tidy", "callees")).toEqual(["billing:Album.shut", "money:Book.shut", "money:Diary.shut"]);
+  expect(await ends("Album.shut", "callees")).toEqual(["money:Book.shut"]);
+  expect(await ends("Album.shut", "callers")).toEqual(["billing:tidy"]);
+});
+
+test("a call into a package of the workspace that is not bound is a possible caller", async () => {
+  const { callers, possible_callers } = await ask("calls", { target: "hidden" });
+  expect([callers, named(possible_callers)]).toEqual([[], ["billing:near"]]);
+});
+
 test("references, routes and search name their repositories", async () => {
   expect(placed((await ask("refs", { name: "cents" })).results).slice(-2)).toEqual([
     "billing:billing.py:2",
@@ -191,7 +215,7 @@ test("SQL reads all repositories as one, and nothing else", async () => {
     (await ask("run_sql", { query, ...more })).rows.map((row) => Object.values(row).join(" "));
   const joined =
     "SELECT DISTINCT x.repository, s.name FROM cross_refs x JOIN symbols s ON (s.repository, s.id) = (target_repository, target_id) WHERE x.kind IN ('call', 'request') ORDER BY ALL";
-  expect(await rows(joined)).toEqual(["billing cents", "shop draft"]);
+  expect(await rows(joined)).toEqual(["billing cents", "billing shut", "shop draft"]);
   expect(await rows("SELECT qualified_name FROM unused_symbols", { repository: "money" })).toEqual(
     expect.not.arrayContaining(["Ledger"]),
   );
