@@ -33,7 +33,11 @@ const REPOSITORIES = {
     from flask import Flask
     app = Flask(__name__)
     @app.get("/orders")
-    def orders(): pass`,
+    def orders(): pass
+    #- tests/test_server.py
+    import os, requests
+    def test_own(): requests.get(os.environ["API"] + "/api/users/1")
+    def test_other(): requests.get("http://users/cart/clear")`,
   lib: `
     #- py/pyproject.toml
     [project]
@@ -91,11 +95,30 @@ const REPOSITORIES = {
     #- money/src/main/java/com/acme/Money.java
     package com.acme;
     public class Money { public static Money of(int n) { return null; } public static Money of(String s) { return null; } }
+    #- money/src/main/kotlin/com/acme/Taxes.kt
+    package com.acme
+    fun Money.taxed(): Money = this
+    #- Directory.Build.props
+    <Project><PropertyGroup><Major>2</Major><Version>$(Major).1.0</Version></PropertyGroup></Project>
+    #- net/Log/Log.csproj
+    <Project><PropertyGroup><PackageId>Acme.Log</PackageId></PropertyGroup>
+    <ItemGroup><ProjectReference Include="..\\Sinks\\Sinks.csproj" /></ItemGroup></Project>
+    #- net/Log/Log.cs
+    namespace Acme; public static class Log { public static Sink Open() => new(); }
+    #- net/Sinks/Sinks.csproj
+    <Project />
+    #- net/Sinks/Sink.cs
+    namespace Acme; public class Sink { public void Write(string text) {} }
     #- composer.json
     { "name": "acme/mail", "autoload": { "psr-4": { "Acme\\\\": "php/" } } }
     #- php/Mail.php
     <?php namespace Acme;
     class Mail { public static function send() {} }
+    #- demo/server.py
+    from flask import Flask
+    app = Flask(__name__)
+    @app.get("/api/users/<id>")
+    def shown_user(id): pass
     #- server.py
     import cart_pb2_grpc
     from flask import Flask
@@ -108,6 +131,8 @@ const REPOSITORIES = {
     def health(): pass
     @app.get("/files/<path:rest>")
     def file(rest): pass
+    @app.get("/cart/clear")
+    def clear(): pass
     @app.get("/<page>")
     def page(page): pass
     class Carts(cart_pb2_grpc.CartServicer):
@@ -139,6 +164,9 @@ const REPOSITORIES = {
     def other_method(id): requests.delete(f"http://users/api/users/{id}")
     def either(): requests.get("http://shop/orders")
     def rpc(channel): cart_pb2_grpc.CartStub(channel).GetItem(None)
+    def last_word(): requests.get(os.environ["API"] + "/clear")
+    #- examples/requirements.txt
+    acme-store==0.1
     #- package.json
     { "dependencies": { "kit": "npm:@acme/ui@^3", "twice": "^1", "shown": "1", "config": "^3" } }
     #- page.ts
@@ -170,6 +198,19 @@ const REPOSITORIES = {
     #- src/main/java/Till.java
     import com.acme.Money;
     class Till { void ring() { Money.of("1"); } }
+    #- src/main/kotlin/Shop.kt
+    import com.acme.*
+    fun sell() = Money.of(1).taxed()
+    #- Directory.Packages.props
+    <Project><ItemGroup><PackageVersion Include="acme.log"><Version>[1.0,2.0)</Version></PackageVersion></ItemGroup></Project>
+    #- Web/Web.csproj
+    <Project><ItemGroup><PackageReference Include="Acme.Log" /></ItemGroup></Project>
+    #- Web/Page.cs
+    using Acme; class Page { void Show() { Log.Open().Write(""); } }
+    #- Tool/Tool.csproj
+    <Project />
+    #- Tool/Tool.cs
+    using Acme; class Tool { void Run() { Log.Open(); } }
     #- composer.json
     { "require": { "acme/mail": "^1" } }
     #- notify.php
@@ -218,8 +259,13 @@ describe("a workspace of an application and two libraries", () => {
     ["main.go", ["3 implements Gate lib Shutter", "5 call main lib Door.Shut"]],
     ["src/main.rs", ["1 call main lib Wire::send"]],
     ["src/main/java/Till.java", ["2 call Till.ring lib Money.of"]],
+    ["src/main/kotlin/Shop.kt", ["2 call sell lib Money.of", "2 call sell lib taxed"]],
+    ["Web/Page.cs", ["1 call Page.Show lib Log.Open", "1 call Page.Show lib Sink.Write"]],
     ["notify.php", ["1 call notify lib Mail::send"]],
   ])("%s reaches its library", (path, expected) => expect(from(path)).toEqual(expect.arrayContaining(expected)));
+
+  test("a project of .NET sees only the packages that it requires itself", () =>
+    expect(from("Tool/Tool.cs")).toEqual([]));
 
   test("a request reaches another repository only by a distinctive URL that one of them serves", () =>
     expect(from("client.py")).toEqual([
@@ -241,10 +287,13 @@ describe("a workspace of an application and two libraries", () => {
       "app lib package @acme/ui ^3 3.1.0",
       "app lib package acme-store >=1,<2 2.0.0 version",
       "app lib package acme-wire 0.3 0.3.1",
+      "app lib package acme.log [1.0,2.0) 2.1.0 version",
       "app lib package acme/mail ^1",
       "app lib package com.acme:money 1.0 1.0",
       "app lib package example.com/lib v1.2.0",
+      "app lib package sinks 2.1.0",
       "app lib package twice ^1 2.0.0 ambiguous",
+      "base lib http GET /cart/clear",
       "lib base package acme-base >=1 1.4.0",
     ]));
 });

@@ -2,7 +2,7 @@
 import type { Declared, OwnPackage, Packaging, Requirement } from "../../languages/common/packages.ts";
 import { languages } from "../../languages/registry.ts";
 import { EXAMPLE_FOLDER, FIXTURE_FOLDER, TEST_FOLDER } from "../../schema/folders.ts";
-import { groupBy, memoise } from "../../schema/group.ts";
+import { groupBy, memoise, preferring } from "../../schema/group.ts";
 import { sqlString } from "../../schema/sql-text.ts";
 import { contents } from "../../schema/tables/code.ts";
 import type { RepositoryLinkRow } from "../../schema/tables/workspace.ts";
@@ -36,7 +36,8 @@ export async function readPackages(select: Select, packagings: Packagings): Prom
 const isOfTests = ({ folder }: { folder: string }): boolean =>
   TEST_FOLDER.test(`${folder}/`) || FIXTURE_FOLDER.test(`${folder}/`);
 
-export const isOffered = (own: OwnPackage): boolean =>
+/** Whether a package, or what requires one, is of the product, and not of its tests, examples or copies. */
+const isOfProduct = (own: { folder: string }): boolean =>
   !isOfTests(own) && !EXAMPLE_FOLDER.test(`${own.folder}/`) && !/(^|\/)(vendor|node_modules)\//.test(`${own.folder}/`);
 
 export interface Offer extends OwnPackage {
@@ -58,10 +59,12 @@ export function sights(declared: ReadonlyMap<string, Declared>, packaging: Packa
   /** Of two with one name in one repository, the one nearer to the root counts. */
   const ownPackages = memoise((repository: string): ReadonlyMap<string, Offer> => {
     const packages = (declared.get(repository) ?? NOTHING).packages.filter((each) => !isOfTests(each));
-    const ranked = [...packages.filter(isOffered), ...packages].reverse();
+    const ranked = [...packages.filter(isOfProduct), ...packages].reverse();
     return new Map(ranked.map((each) => [each.name, { ...each, repository }]));
   });
-  const offered = [...declared.keys()].flatMap((repository) => [...ownPackages(repository).values()].filter(isOffered));
+  const offered = [...declared.keys()].flatMap((repository) =>
+    [...ownPackages(repository).values()].filter(isOfProduct),
+  );
   const byName = groupBy(offered, ({ name }) => name);
   const passedOn = memoise((repository: string) =>
     groupBy(
@@ -88,7 +91,9 @@ export function sights(declared: ReadonlyMap<string, Declared>, packaging: Packa
     for (const { repository: provider, folder } of seen.keys())
       for (const requirement of passedOn(provider).get(folder)?.filter(isForeign) ?? []) follow(provider, requirement);
 
-    const links = required.flatMap((requirement) => {
+    // The version that an example pins says nothing of the product.
+    const stated = [...groupBy(required, ({ name }) => name).values()].flatMap((all) => preferring(all, isOfProduct));
+    const links = stated.flatMap((requirement) => {
       const { name, range } = requirement;
       return offersFor(repository, requirement).map(({ repository: target_repository, version }, _, offers) => {
         const isOutside = range !== undefined && version !== undefined && packaging.excludes(range, version);

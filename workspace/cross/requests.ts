@@ -1,5 +1,5 @@
 /** Joins the requests that no route of their own repository takes to the routes of the others. */
-import { groupBy, memoise } from "../../schema/group.ts";
+import { groupBy, memoise, preferring } from "../../schema/group.ts";
 import { files } from "../../schema/tables/code.ts";
 import { protos, requests, routes, wiring } from "../../schema/tables/frameworks.ts";
 import type { ProtoRow, RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
@@ -27,14 +27,14 @@ export interface Joined {
   readonly links: readonly RepositoryLinkRow[];
 }
 
-/** A test that asks its own server for a bare path which that lacks is looking for a 404. */
+/** A server's test that names no host asks that server, even for a path that it is not known to have. */
 const OPEN_REQUESTS = `
   SELECT kind, method, source_id, path, line, col, if(based.path IS NULL, '', '${ANY_BASE}') || url AS url
   FROM requests LEFT JOIN (
     SELECT DISTINCT path, line, col FROM wiring WHERE kind = 'request' AND starts_with(url, '${ANY_BASE}')
   ) based USING (path, line, col)
   WHERE route_id IS NULL AND kind <> 'grpc' AND NOT (
-    starts_with(url, '/') AND path IN (SELECT path FROM files WHERE is_test) AND EXISTS (FROM routes WHERE kind <> 'grpc'))
+    NOT contains(url, '://') AND path IN (SELECT path FROM files WHERE is_test) AND EXISTS (FROM routes WHERE kind <> 'grpc'))
   ORDER BY ALL`;
 
 export async function readTraffic(select: Select): Promise<Traffic> {
@@ -56,6 +56,13 @@ const COMMONPLACE =
 const wordsIn = (segments: readonly string[]): string[] =>
   segments.filter((segment) => isLiteral(segment) && !COMMONPLACE.test(segment));
 
+/** A base that is not known may hold some words of a route. One word that is left, such as `search`, could be anyone's. */
+function isNamedBy(asked: readonly string[], pattern: string): boolean {
+  const words = wordsIn(segmentsOf(pattern));
+  const shared = words.filter((word) => asked.includes(word)).length;
+  return shared > 1 || (shared === 1 && words.length === 1);
+}
+
 /** Where a request may arrive. */
 interface Arrival extends Pick<RouteRow, "method" | "url"> {
   readonly repository: string;
@@ -64,6 +71,25 @@ interface Arrival extends Pick<RouteRow, "method" | "url"> {
 }
 
 type Arrivals = (repository: string) => (readonly [Request, readonly Arrival[]])[];
+
+type Served = Arrival & Pick<RouteRow, "path">;
+
+/**
+ * A repository may hold several programs, each in a folder, that serve one URL. A client means those that alone serve
+ * some other request of it. `all` has the arrivals of each of its requests.
+ */
+function inProgramsAsked(all: readonly (readonly Served[])[], depth: number): (readonly Served[])[] {
+  const programOf = ({ repository, path }: Served): string =>
+    [repository, ...path.split("/").slice(0, -1).slice(0, depth)].join("/");
+  const isAlike = (arrivals: readonly Served[], keyOf: (each: Served) => string): boolean =>
+    new Set(arrivals.map(keyOf)).size === 1;
+  const asked = new Set(all.flatMap((arrivals) => (isAlike(arrivals, programOf) ? programOf(arrivals[0]!) : [])));
+  return all.map((arrivals) =>
+    isAlike(arrivals, ({ repository }) => repository)
+      ? preferring(arrivals, (each) => asked.has(programOf(each)))
+      : arrivals,
+  );
+}
 
 function httpArrivals(traffic: ReadonlyMap<string, Traffic>): Arrivals {
   const served = (repository: string): Traffic["routes"] =>
@@ -86,22 +112,24 @@ function httpArrivals(traffic: ReadonlyMap<string, Traffic>): Arrivals {
       const candidates = new Set(words.flatMap((word) => servers.get(word) ?? []).map(({ repository }) => repository));
       return [...candidates].flatMap((repository) => {
         const { routes, isCertain, cost } = matcherOf(repository).match(address, { method, protocol: kind });
-        const named = routes.filter(({ pattern }) => segmentsOf(pattern).some((each) => words.includes(each)));
+        const named = routes.filter(({ pattern }) => isNamedBy(words, pattern));
         // Fractions only tell how much of a route an unknown base would hold, which is no reason to prefer a server.
         return isCertain ? named.map(({ row }) => ({ repository, row, rank: Math.ceil(cost!) })) : [];
       });
     },
     ({ kind, method, url }) => `${kind} ${method} ${url}`,
   );
-  return (asker) =>
-    traffic.get(asker)!.requests.map((request) => {
+  return (asker) => {
+    const asked = traffic.get(asker)!.requests;
+    const all = asked.map((request): readonly Served[] => {
       const others = matches(request).filter(({ repository }) => repository !== asker);
       const best = Math.min(...others.map(({ rank }) => rank));
-      const arrivals = others.flatMap(({ repository, rank, row: { id, handler_id, method, url } }) =>
-        rank === best ? [{ repository, method, url, route_id: id, target_id: handler_id ?? id }] : [],
+      return others.flatMap(({ repository, rank, row: { id, handler_id, method, url, path } }) =>
+        rank === best ? [{ repository, method, url, path, route_id: id, target_id: handler_id ?? id }] : [],
       );
-      return [request, arrivals];
     });
+    return inProgramsAsked(inProgramsAsked(all, 1), 2).map((arrivals, i) => [asked[i]!, arrivals]);
+  };
 }
 
 /** A repository's code is read against its own `.proto` files, and for a service that those lack, against the others'. */
