@@ -154,7 +154,9 @@ export const refs = defineTable({
       "`compiler`, `scope`, `type`, `inferred` (from use) or `framework` with a target; `external` or `unresolved` without.",
     ),
     dispatches: flag("Whether an override may run in the target's place: false for `super.run()` and `Base::run()`."),
-    package: nullable(text("For an `external` row: the package that the name is from, where an import or the name shows it.")),
+    package: nullable(
+      text("For an `external` row: the package that the name is from, where an import or the name shows it."),
+    ),
     external_name: nullable(text("With `package`: the whole name, with `.` before each member, as in `os.path.join`.")),
   },
 });
