@@ -7,7 +7,7 @@ declare const PROGRAM_BUNDLE: string;
 
 const args = process.argv.slice(2);
 const command = args.find(
-  (arg, index) => /^[a-z][a-z-]*$/.test(arg) && !/^--(project|state-dir)$/.test(args[index - 1] ?? ""),
+  (arg, index) => /^[a-z][a-z-]*$/.test(arg) && !/^--(project|state-dir|workspace)$/.test(args[index - 1] ?? ""),
 );
 
 // A refresh parses on the main thread, and runs little of what a full run does there.

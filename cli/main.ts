@@ -16,6 +16,9 @@ const early = Parser(shielded(args, false), {
 });
 const [name = "", subcommand] = early._.map(String);
 
+/** The commands besides the queries that read a generation once. */
+const READERS = ["sql", "info", "export"];
+
 /** DuckDB opens the generation on its own threads while the queries are being loaded. */
 async function queryCommand(): Promise<Command | undefined> {
   const opening = (await import("./open-graph.ts")).openGraph(early as unknown as ReaderFlags);
@@ -44,6 +47,8 @@ async function main(): Promise<void> {
   if (misplaced) throw usageError(`\`brain ${misplaced}\` is for one project, and takes no --workspace`, "workspace");
   const named = await COMMANDS.get(name)?.();
   const isAboutUsage = ["help", "h", "version", "get-yargs-completions"].some((flag) => early[flag]);
+  if (early.workspace && name && !isAboutUsage && (!named || READERS.includes(name)))
+    await (await import("./follow-store.ts")).followOnce(early as unknown as ReaderFlags);
   const query = name && !named && !isAboutUsage ? await queryCommand() : undefined;
   const command = query ?? named;
   // Help, completion and "did you mean" need all the commands.

@@ -1,13 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { findProject, type Project } from "../project/root.ts";
+import type { Project } from "../project/root.ts";
 import type { Freshness, Serving } from "../query/serving/outcome.ts";
 import { FollowedGraph } from "../query/serving/followed-graph.ts";
 import { serversFor, type Servers } from "../mcp/server.ts";
 import { listenOnStdio, type Listening } from "../mcp/stdio.ts";
-import { tokenFor } from "../mcp/token.ts";
 import { chooseTools } from "../mcp/tools.ts";
 import type { Host } from "../query/core/host.ts";
 import { readingHost } from "./host.ts";
+import { hostedBy, type Hosted } from "./hosted.ts";
 import { generationOf, type ReaderFlags } from "./open-graph.ts";
 import { note } from "./output.ts";
 import type { HttpFlags } from "./server-flags.ts";
@@ -25,66 +25,94 @@ export interface ServerOptions {
   readonly http: HttpFlags | undefined;
   /** Takes the web view's address in place of the usual note. `forBrowser` makes one that may be on a command line. */
   readonly announce?: (address: string, forBrowser: () => string) => Promise<void>;
-  /** Without this, it is strictly read-only. */
-  readonly startWriter?: (project: Project) => Promise<Writer>;
+  /** If not, it indexes nothing. It still follows a workspace's store. */
+  readonly writes: boolean;
 }
+
+type ServerFlags = ReaderFlags & { readonly watch?: boolean };
 
 /** Long enough for a host's first requests to be answered before DuckDB is loaded. */
 const PRELOAD_DELAY_MS = 50;
 const DRAIN_MS = 5000;
 
-async function listen(
-  servers: Servers,
-  serving: Serving,
-  flags: ReaderFlags,
-  { http, announce }: ServerOptions,
-): Promise<Listening> {
-  if (!http) return listenOnStdio(servers);
-  const token = http.needsToken ? tokenFor(serving.project) : undefined;
-  const [{ listenOnHttp }, { pagesFor }] = await Promise.all([import("../mcp/http.ts"), import("../web/server.ts")]);
-  const pages = pagesFor(serving);
-  const listening = await listenOnHttp(servers, { ...http, token }, pages.answer);
-  const home = new URL("/", listening.url).href;
-  const withToken = token ? `${home}#token=${encodeURIComponent(token.value)}` : home;
-  const access = !token
+/** One graph that the server serves. */
+interface Served extends Hosted {
+  readonly serving: Serving;
+  readonly servers: Servers;
+}
+
+const accessTo = ({ token }: Hosted): string =>
+  !token
     ? "No token is needed: every program on this machine can read the code."
     : token.file
       ? `Bearer token: ${token.value} (kept in ${token.file})`
-      : "Clients must send BRAIN_TOKEN as a bearer token.";
-  if (announce) await announce(withToken, () => (token ? `${home}#ticket=${pages.ticketFor(token.value)}` : home));
-  else note(flags, `Serving MCP at ${listening.url}\n${access}\nThe web view: ${token?.file ? withToken : home}`);
+      : `Clients must send ${token.variable} as a bearer token.`;
+
+async function listen(
+  served: readonly Served[],
+  flags: ReaderFlags,
+  { http, announce }: ServerOptions,
+): Promise<Listening> {
+  if (!http) return listenOnStdio(served[0]!.servers);
+  const [{ listenOnHttp }, { pagesFor }] = await Promise.all([import("../mcp/http.ts"), import("../web/server.ts")]);
+  const pages = served.map(({ serving }) => pagesFor(serving));
+  const listening = await listenOnHttp(
+    served.map((each, at) => ({ ...each, others: pages[at]!.answer })),
+    http,
+  );
+  const home = new URL("/", listening.url).href;
+  const withToken = ({ token }: Hosted): string => (token ? `${home}#token=${encodeURIComponent(token.value)}` : home);
+  const describe = (each: Hosted): string => {
+    const url = each.name === undefined ? listening.url : `${home}${encodeURIComponent(each.name)}/mcp`;
+    return `Serving MCP at ${url}\n${accessTo(each)}\nThe web view: ${each.token?.file ? withToken(each) : home}`;
+  };
+  const { token } = served[0]!;
+  if (!announce) note(flags, served.map(describe).join("\n"));
+  else
+    await announce(withToken(served[0]!), () => (token ? `${home}#ticket=${pages[0]!.ticketFor(token.value)}` : home));
   return listening;
+}
+
+async function keeperOf(project: Project, flags: ServerFlags, { writes }: ServerOptions): Promise<Writer | undefined> {
+  const watch = flags.watch ?? true;
+  if (!project.workspace)
+    return writes ? (await import("./writer.ts")).startWriter(project, { ...flags, watch }) : undefined;
+  if (flags.generation !== undefined) return undefined;
+  return (await import("./workspace-writer.ts")).keepWorkspace(project, { ...flags, watch }, writes);
 }
 
 const signalled = (): Promise<unknown> =>
   new Promise((resolve) => ["SIGINT", "SIGTERM", "SIGHUP"].forEach((signal) => process.once(signal, resolve)));
 
 /** Serves until stdin closes or a signal comes, answers what has already been asked, and exits. */
-export async function runServer(flags: ReaderFlags, options: ServerOptions): Promise<never> {
+export async function runServer(flags: ServerFlags, options: ServerOptions): Promise<never> {
   // Nothing but protocol may reach stdout, whatever a library logs.
   globalThis.console = new console.Console(process.stderr);
-  const project = findProject(flags);
-  const graph = new FollowedGraph(project, generationOf(flags));
-  const writer = await options.startWriter?.(project);
+  const served: Served[] = [];
+  const writers: (Writer | undefined)[] = [];
   try {
-    const host = {
-      ...(writer?.host ?? readingHost),
-      tools: chooseTools(options.tools, Boolean(writer), Boolean(project.workspace)),
-    };
-    const serving = { project, graph, host, freshness: writer?.freshness };
-    const servers = serversFor(serving);
+    for (const hosted of hostedBy(flags, options.http)) {
+      const { project } = hosted;
+      const graph = new FollowedGraph(project, generationOf(flags));
+      const writer = await keeperOf(project, flags, options);
+      writers.push(writer);
+      const tools = chooseTools(options.tools, options.writes, Boolean(project.workspace));
+      const host = { ...(writer?.host ?? readingHost), tools };
+      const serving = { project, graph, host, freshness: writer?.freshness };
+      served.push({ ...hosted, serving, servers: serversFor(serving) });
+    }
     const stop = signalled();
-    const listening = await listen(servers, serving, flags, options);
-    setTimeout(() => void graph.preload(), PRELOAD_DELAY_MS);
+    const listening = await listen(served, flags, options);
+    for (const { serving } of served) setTimeout(() => void serving.graph.preload(), PRELOAD_DELAY_MS);
 
     await Promise.race([stop, listening.ended ?? stop]);
     await delay(0);
-    await Promise.race([servers.drain(), delay(DRAIN_MS)]);
+    await Promise.race([Promise.all(served.map(({ servers }) => servers.drain())), delay(DRAIN_MS)]);
     await delay(0);
     await listening.close();
   } finally {
-    graph.close();
-    await writer?.close();
+    for (const { serving } of served) serving.graph.close();
+    await Promise.all(writers.map((writer) => writer?.close()));
   }
   await new Promise((resolve) => process.stdout.write("", resolve));
   process.exit();

@@ -19,7 +19,7 @@ export const SERVER_OPTIONS = {
 
 type ServerFlags = InferredOptionTypes<typeof SERVER_OPTIONS>;
 
-export type HttpFlags = Omit<HttpOptions, "token"> & { readonly needsToken: boolean };
+export type HttpFlags = HttpOptions & { readonly needsToken: boolean };
 
 /** A server on this machine alone, behind the token. */
 export function loopbackOptions(port: number, command: string): HttpFlags {

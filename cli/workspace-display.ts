@@ -36,13 +36,13 @@ export function workspaceDisplay(flags: GlobalFlags): (event: WorkspaceEvent) =>
 export const clearDisplay = (flags: GlobalFlags): void =>
   void (process.stderr.isTTY && !flags.quiet && process.stderr.write(CLEAR_LINE));
 
-export function reportBlocks({ published, generation, seconds, repositories }: RunReport): Block[] {
-  const failed = repositories.filter(hasFailed).map(({ name, result, detail }) => ({ name, result, detail }));
+export function conclusionOf({ published, generation, seconds, repositories }: RunReport): string {
+  if (!published) return `Nothing changed; generation ${generation} is the latest.`;
   const changed = repositories.filter((each) => each.changed).length;
-  return [
-    { title: "These keep their last graph, if they have one:", rows: failed },
-    published
-      ? `Published generation ${generation} in ${seconds.toFixed(2)} s; ${changed} of ${repositories.length} repositories changed.`
-      : `Nothing changed; generation ${generation} is the latest.`,
-  ];
+  return `Published generation ${generation} in ${seconds.toFixed(2)} s; ${changed} of ${repositories.length} repositories changed.`;
+}
+
+export function reportBlocks(report: RunReport): Block[] {
+  const failed = report.repositories.filter(hasFailed).map(({ name, result, detail }) => ({ name, result, detail }));
+  return [{ title: "These keep their last graph, if they have one:", rows: failed }, conclusionOf(report)];
 }

@@ -3,7 +3,7 @@ import { isIPv6 } from "node:net";
 import { hostHeaderValidationResponse, localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { BrainError } from "../schema/errors.ts";
 import { isLoopback } from "./loopback.ts";
-import { TOKEN_VARIABLE, type Token } from "./token.ts";
+import type { Token } from "./token.ts";
 
 export interface Access {
   readonly host: string;
@@ -55,8 +55,8 @@ function requireConsent({ host, allowRemote, allowedHosts, token }: Access): voi
   );
 }
 
-const whereIs = ({ file }: Token): string =>
-  file ? `It is kept in ${file}, and \`brain mcp token\` prints it.` : `It is the server's ${TOKEN_VARIABLE}.`;
+const whereIs = ({ file, variable }: Token): string =>
+  file ? `It is kept in ${file}, and \`brain mcp token\` prints it.` : `It is the server's ${variable}.`;
 
 export interface Guards {
   /** Refuses what a web page could send by rebinding its name to this machine, or from another origin, unless that is allowed. */

@@ -8,10 +8,11 @@ import { asUrlHost, guardsFor, refusal, type Access } from "./http-guards.ts";
 import { Sessions, type SessionOptions } from "./http-sessions.ts";
 import type { Servers } from "./server.ts";
 import type { Listening } from "./stdio.ts";
+import type { Token } from "./token.ts";
 
 const MOST_BODY_BYTES = 2 ** 20;
 
-export interface HttpOptions extends Access, SessionOptions {
+export interface HttpOptions extends Omit<Access, "token">, SessionOptions {
   readonly port: number;
 }
 
@@ -30,19 +31,32 @@ function allowOrigin(request: Request, response: Response): Response {
   return response;
 }
 
-export async function listenOnHttp(
-  servers: Servers,
-  options: HttpOptions,
-  others: OtherPaths,
-): Promise<Listening & { url: string }> {
-  const { checkSender, checkToken } = guardsFor(options);
-  const sessions = new Sessions(servers, options);
-  const modern = createMcpHandler(servers.create, { legacy: "reject" });
+/** One graph of a server, and all that its token opens. */
+export interface Site {
+  /** Where a server has several, each is also at `/<name>/mcp`. */
+  readonly name: string | undefined;
+  readonly token: Token | undefined;
+  readonly servers: Servers;
+  readonly others: OtherPaths;
+}
+
+/** Sites share nothing but the port: each has its own sessions, so a session's id is no use with another's token. */
+export async function listenOnHttp(sites: readonly Site[], options: HttpOptions): Promise<Listening & { url: string }> {
+  const opened = sites.map((site) => ({
+    ...site,
+    ...guardsFor({ ...options, token: site.token }),
+    sessions: new Sessions(site.servers, options),
+    modern: createMcpHandler(site.servers.create, { legacy: "reject" }),
+  }));
+  const { checkSender } = opened[0]!;
 
   async function route(request: Request): Promise<Response> {
     const path = new URL(request.url).pathname.replace(/\/$/, "");
     if (path === "/healthz") return Response.json({ status: "ok" });
-    if (path !== "/mcp") {
+    const named = opened.find(({ name }) => name !== undefined && path === `/${encodeURIComponent(name)}/mcp`);
+    const { checkToken, others, sessions, modern } =
+      named ?? opened.find((site) => !site.checkToken(request)) ?? opened[0]!;
+    if (!named && path !== "/mcp") {
       const page = await others(request, () => checkToken(request));
       return page ?? refusal(404, "The server's paths are /mcp, /healthz, and / for the web view.");
     }
@@ -62,7 +76,7 @@ export async function listenOnHttp(
     url: `http://${host}:${(server.address() as AddressInfo).port}/mcp`,
     async close() {
       server.close();
-      await Promise.all([sessions.close(), modern.close()]);
+      await Promise.all(opened.flatMap(({ sessions, modern }) => [sessions.close(), modern.close()]));
       server.closeAllConnections();
     },
   };

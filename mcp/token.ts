@@ -13,6 +13,7 @@ export interface Token {
   readonly value: string;
   /** Undefined if it comes from the environment. */
   readonly file: string | undefined;
+  readonly variable: string;
 }
 
 const TOKEN_BYTES = 32;
@@ -45,17 +46,17 @@ function readKept({ root }: Project, file: string): string {
   return value;
 }
 
-/** `BRAIN_TOKEN`, or else this graph's own token, which is made on first use. */
-export function tokenFor(project: Project): Token {
-  const given = process.env[TOKEN_VARIABLE]?.trim();
-  if (given) return { value: given, file: undefined };
+/** The variable's value, or else this graph's own token, which is made on first use. */
+export function tokenFor(project: Project, variable: string = TOKEN_VARIABLE): Token {
+  const given = process.env[variable]?.trim();
+  if (given) return { value: given, file: undefined, variable };
   const file = join(userFolder("state"), "tokens", hash("sha256", project.stateDir).slice(0, 32));
   try {
-    return { value: readKept(project, file), file };
+    return { value: readKept(project, file), file, variable };
   } catch (error) {
     throw new BrainError(
       "CONFIG_INVALID",
-      `Cannot keep the server's token in ${file}: ${messageOf(error)}. Or set ${TOKEN_VARIABLE} to a secret of your own.`,
+      `Cannot keep the server's token in ${file}: ${messageOf(error)}. Or set ${variable} to a secret of your own.`,
     );
   }
 }

@@ -43,7 +43,7 @@ export class Refresher {
   /** A process of its own, so that cutting it off leaves the other warm. */
   readonly #slowRunner = new Runner(IDLE_MS.slowStages);
   readonly #closed = new AbortController();
-  readonly #schedule = new Schedule({
+  readonly #schedule = new Schedule<RunSummary>({
     refresh: async (demand) => {
       const summary = await this.#refresh(demand);
       return { summary, needsSlowStages: summary.mode !== "held" && (this.#isLeader || summary.published) };

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,6 +22,10 @@ export const commandScript: string = join(packageRoot, "dist", "brain.js");
 
 /** The built form of `workers/<name>.entry.ts`. */
 export const workerScript = (name: string): string => join(packageRoot, "dist", `${name}.entry.js`);
+
+/** Loads an entry point that holds a large library, which is bundled apart so that no other start pays for it. */
+export const loadLibrary = <Exports>(name: "s3" | "bullmq"): Exports =>
+  createRequire(commandScript)(workerScript(name)) as Exports;
 
 export const nativeFolder: string = join(packageRoot, "native");
 

@@ -73,5 +73,15 @@ await build({
   define: { PROGRAM_BUNDLE: JSON.stringify(program), "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+await build({
+  ...common,
+  entryPoints: ["storage/remote/s3.entry.ts", "workspace/queue/bullmq.entry.ts"],
+  entryNames: "[name]",
+  // Their ES modules can be pruned. BullMQ's other backends, and its optional addon, are never loaded.
+  mainFields: ["module", "main"],
+  external: ["pg", "@valkey/valkey-glide", "msgpackr-extract"],
+  minifyIdentifiers: true,
+  keepNames: true,
+});
 chmodSync("dist/brain.js", 0o755);
 await buildWeb();

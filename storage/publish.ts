@@ -23,25 +23,36 @@ export type Description = Omit<Manifest, "generation" | "generated_at" | "seal" 
 const pointAt = (stateDir: string, generation: number, scratchDir: string): Promise<void> =>
   replaceDurably(currentFile(stateDir), `${generation}\n`, scratchDir);
 
-/** All that the generation consists of is on disk before its folder appears, and that before `CURRENT` names it. */
-export async function publish(stateDir: string, draft: Draft, description: Description): Promise<Manifest> {
+/**
+ * Publishes a folder that holds a database, under the next number, or under the manifest's own if that is higher. All
+ * that the generation consists of is on disk before its folder appears, and that before `CURRENT` names it.
+ */
+export async function publishFolder(
+  stateDir: string,
+  { folder, scratchDir }: Pick<Draft, "folder" | "scratchDir">,
+  described: Manifest,
+): Promise<Manifest> {
   // The highest number is never collected, so none is used twice.
-  const generation = (generationNumbers(stateDir).at(-1) ?? 0) + 1;
-  await draft.seal();
-  const seal = identityOf(join(draft.folder, DATABASE_FILE));
-  const manifest = { generation, generated_at: new Date().toISOString(), seal, ...description, tables: draft.tables };
-  await writeFile(join(draft.folder, MANIFEST_FILE), JSON.stringify(manifest, null, 2) + "\n");
+  const generation = Math.max((generationNumbers(stateDir).at(-1) ?? 0) + 1, described.generation);
+  const manifest = { ...described, generation, seal: identityOf(join(folder, DATABASE_FILE)) };
+  await writeFile(join(folder, MANIFEST_FILE), JSON.stringify(manifest, null, 2) + "\n");
   await Promise.all([
-    syncFile(join(draft.folder, MANIFEST_FILE)),
-    syncFile(join(draft.folder, DATABASE_FILE)),
-    syncFolder(draft.folder),
+    syncFile(join(folder, MANIFEST_FILE)),
+    syncFile(join(folder, DATABASE_FILE)),
+    syncFolder(folder),
     syncFolder(segmentsFolder(stateDir)),
   ]);
   mkdirSync(generationsFolder(stateDir), { recursive: true, mode: PRIVATE_FOLDER });
-  await move(draft.folder, generationFolder(stateDir, generation));
+  await move(folder, generationFolder(stateDir, generation));
   await syncFolder(generationsFolder(stateDir));
-  await pointAt(stateDir, generation, draft.scratchDir);
+  await pointAt(stateDir, generation, scratchDir);
   return manifest;
+}
+
+export async function publish(stateDir: string, draft: Draft, description: Description): Promise<Manifest> {
+  await draft.seal();
+  const made = { generation: 1, generated_at: new Date().toISOString(), seal: undefined };
+  return publishFolder(stateDir, draft, { ...made, ...description, tables: draft.tables });
 }
 
 export async function rollBackTo(stateDir: string, generation: number, scratchDir: string): Promise<void> {

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { readText } from "../project/decode.ts";
 import { invalid, keyName, parseYaml, place, unknownKey, valuesOf, type Source } from "../project/yaml-file.ts";
 import { messageOf } from "../schema/errors.ts";
-import { isRepositoryName } from "./names.ts";
+import { isRepositoryName, withoutCredentials } from "./names.ts";
 
 /** A repository, as the file names it. A `path` is absolute. */
 export type Member =
@@ -111,7 +111,7 @@ function membersOf(source: Source, listed: readonly z.infer<typeof MEMBER>[]): M
   });
 }
 
-export function readWorkspace(file: string): Workspace {
+function parseWorkspace(file: string): Workspace {
   let content: string;
   try {
     content = readText(file);
@@ -127,6 +127,15 @@ export function readWorkspace(file: string): Workspace {
     queue,
     timeoutSeconds: timeout_seconds,
   };
+}
+
+export function readWorkspace(file: string): Workspace {
+  try {
+    return parseWorkspace(file);
+  } catch (error) {
+    // A slip can turn a URL into a key or a name, which errors do quote.
+    throw invalid(withoutCredentials(messageOf(error)));
+  }
 }
 
 /** For whoever would publish, since a file without the list must not empty the graph. */

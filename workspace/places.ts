@@ -17,6 +17,7 @@ import { PRIVATE_FOLDER } from "../project/state-folder.ts";
 import { openInMemory } from "../schema/database.ts";
 import { entriesOf } from "../schema/entry.ts";
 import type { Member } from "./file.ts";
+import { clonedCommit } from "./clone.ts";
 import { prepareWorkspace } from "./publish.ts";
 
 const POLL_MS = 50;
@@ -36,6 +37,12 @@ export const projectOf = (workspace: Project, member: Member): Project => ({
 });
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** This machine's checkout, if it has one. With a store, a clone may be behind the graph that another machine built. */
+export function rootOf(workspace: Project, member: Member, commit?: string | null): string | null {
+  const { root } = projectOf(workspace, member);
+  return ("path" in member ? isFolder(root) : commit && clonedCommit(root) === commit) ? root : null;
+}
 
 /** The lock is the system's, and ends with its process. */
 async function holding<Result>(file: string, work: () => Promise<Result>): Promise<Result> {

@@ -84,6 +84,16 @@ async function write(project: Project, writer: Writer, outcomes: readonly Outcom
   }
 }
 
+/** No generation is kept for a rollback if it holds a repository that has left. Needs the writer's lock. */
+export async function collectWorkspace(
+  project: Project,
+  latest: Manifest,
+  earlier: Manifest | undefined,
+): Promise<void> {
+  const staying = new Set(latest.repositories?.map(({ name }) => name));
+  await collectGarbage(project, earlier?.repositories?.some(({ name }) => !staying.has(name)) ? 1 : KEPT_GENERATIONS);
+}
+
 /** Comes before any write below a workspace's state folder. */
 export function prepareWorkspace(project: Project): void {
   claimStateFolder(join(dirname(project.workspace!), STATE_FOLDER));
@@ -94,8 +104,9 @@ export function prepareWorkspace(project: Project): void {
 export async function publishWorkspace(project: Project, outcomes: readonly Outcome[]): Promise<Published> {
   prepareWorkspace(project);
   return asWriter(project.stateDir, {}, async (writer) => {
+    const earlier = ownManifest(project);
     const published = await write(project, writer, outcomes);
-    await collectGarbage(project, KEPT_GENERATIONS);
+    await collectWorkspace(project, published.manifest, earlier);
     return published;
   });
 }

@@ -5,17 +5,14 @@ import { allEnded } from "../project/failures.ts";
 import type { Project } from "../project/root.ts";
 import { BrainError, messageOf } from "../schema/errors.ts";
 import { requireMembers, type Workspace } from "./file.ts";
-import type { Gathered } from "./job/gather.ts";
+import type { Gathered, Report } from "./job/gather.ts";
 import type { Indexing } from "./job/index-repository.ts";
 import { Lane } from "./job/lane.ts";
 
-export interface Report extends Indexing {
-  readonly seconds: number;
-}
+export type { Report };
 
 export interface RunReport extends Gathered {
   readonly seconds: number;
-  readonly repositories: readonly Report[];
 }
 
 export type WorkspaceEvent =
@@ -59,7 +56,7 @@ export async function runWorkspace(
   const { store, timeoutSeconds } = workspace;
   const members = requireMembers(project.workspace!, workspace);
   const due = members.filter(({ name }) => only?.has(name) ?? true);
-  const workers = Math.ceil(DEFAULT_WORKERS / Math.min(lanes.length, due.length));
+  const workers = Math.ceil(DEFAULT_WORKERS / (Math.min(lanes.length, due.length) || 1));
   const reports = new Map<string, Report>();
   const waiting = due.values();
 
@@ -87,6 +84,6 @@ export async function runWorkspace(
   const results = due.map(({ name }) => reports.get(name)!);
   onEvent({ type: "step", name: "workspace", step: "publish" });
   const limits = { timeoutSeconds: gatheringSeconds(workspace), signal };
-  const gathered = await lanes[0]!.gather({ workspace: project, members, store, results }, limits);
-  return { ...gathered, seconds: secondsSince(started), repositories: results };
+  const gathered = await lanes[0]!.gather({ workspace: project, members, store, results, full }, limits);
+  return { ...gathered, seconds: secondsSince(started) };
 }

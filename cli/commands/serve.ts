@@ -15,8 +15,8 @@ export const serve = defineCommand({
     }),
   handler: async (flags) => {
     const http = httpOptionsOf(flags);
-    const [{ runServer }, { startWriter }] = await Promise.all([import("../run-server.ts"), import("../writer.ts")]);
-    await runServer(flags, { tools: flags.tools, http, startWriter: (project) => startWriter(project, flags) });
+    const { runServer } = await import("../run-server.ts");
+    await runServer(flags, { tools: flags.tools, http, writes: true });
   },
 });
 
@@ -26,7 +26,7 @@ const start = defineCommand({
   builder: (parser) => parser.options({ ...SERVER_OPTIONS, ...GENERATION_OPTION }),
   handler: async (flags) => {
     const { runServer } = await import("../run-server.ts");
-    await runServer(flags, { tools: flags.tools, http: httpOptionsOf(flags) });
+    await runServer(flags, { tools: flags.tools, http: httpOptionsOf(flags), writes: false });
   },
 });
 

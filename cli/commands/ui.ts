@@ -29,7 +29,7 @@ export const command = defineCommand({
     }),
   handler: async (flags) => {
     const http = loopbackOptions(flags.port ?? (await usualPortOrAny()), "ui");
-    const [{ runServer }, { startWriter }] = await Promise.all([import("../run-server.ts"), import("../writer.ts")]);
+    const { runServer } = await import("../run-server.ts");
     async function announce(url: string, forBrowser: () => string): Promise<void> {
       await printResult(flags, { url }, [url]);
       note(flags, "The address holds the token, so share it as you would the code. Stop with Ctrl-C.");
@@ -37,6 +37,6 @@ export const command = defineCommand({
       const failed = (): void => note(flags, "No browser could be opened; paste the address into one.");
       await (await import("open")).default(forBrowser()).then((child) => child.on("error", failed), failed);
     }
-    await runServer(flags, { tools: "all", http, announce, startWriter: (project) => startWriter(project, flags) });
+    await runServer(flags, { tools: "all", http, announce, writes: true });
   },
 });

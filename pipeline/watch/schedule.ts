@@ -2,7 +2,6 @@
  * When a watcher runs what. Each refresh publishes the structure first; the slow stages follow in a run of their own,
  * which gives way to the next refresh.
  */
-import type { RunSummary } from "../run.ts";
 
 export interface Demand {
   readonly full: boolean;
@@ -10,43 +9,43 @@ export interface Demand {
   readonly byHand: boolean;
 }
 
-export interface Work {
+export interface Work<Summary> {
   /** Resolves to whether the slow stages should follow. */
-  refresh(demand: Demand): Promise<{ summary: RunSummary; needsSlowStages: boolean }>;
+  refresh(demand: Demand): Promise<{ summary: Summary; needsSlowStages: boolean }>;
   /** Resolves to whether work was lost, if the signal cut it off. Never rejects. */
   runSlowStages(signal: AbortSignal): Promise<boolean>;
 }
 
-interface Turn {
+interface Turn<Summary> {
   demand: Demand;
-  readonly done: Promise<RunSummary>;
-  settle(outcome: Promise<RunSummary>): void;
+  readonly done: Promise<Summary>;
+  settle(outcome: Promise<Summary>): void;
 }
 
 /** How long the slow stages may keep a refresh waiting. It doubles each time they lose work, so that they do end. */
 const PATIENCE_MS = 250;
 
-function newTurn(): Turn {
-  let settle!: Turn["settle"];
-  const done = new Promise<RunSummary>((resolve) => (settle = resolve));
+function newTurn<Summary>(): Turn<Summary> {
+  let settle!: Turn<Summary>["settle"];
+  const done = new Promise<Summary>((resolve) => (settle = resolve));
   // A failure is reported by the work itself; only those who asked for this turn need to hear of it again.
   done.catch(() => undefined);
   return { demand: { full: false, byHand: false }, done, settle };
 }
 
-export class Schedule {
-  #next: Turn | undefined;
-  #current: Turn | undefined;
+export class Schedule<Summary> {
+  #next: Turn<Summary> | undefined;
+  #current: Turn<Summary> | undefined;
   #slow: { readonly since: number; readonly stop: AbortController; deadline?: NodeJS.Timeout } | undefined;
   #isSlowDue = false;
   #isWorking = false;
   #pauses = 0;
   #patienceMs = PATIENCE_MS;
 
-  constructor(private readonly work: Work) {}
+  constructor(private readonly work: Work<Summary>) {}
 
   /** The refresh that is due or under way, if there is one. */
-  get pending(): Promise<RunSummary> | undefined {
+  get pending(): Promise<Summary> | undefined {
     return (this.#next ?? this.#current)?.done;
   }
 
@@ -55,8 +54,8 @@ export class Schedule {
   }
 
   /** Resolves with the first refresh that starts from now on. Requests that wait for the same turn share it. */
-  request({ full = false, byHand = false }: Partial<Demand> = {}): Promise<RunSummary> {
-    const turn = (this.#next ??= newTurn());
+  request({ full = false, byHand = false }: Partial<Demand> = {}): Promise<Summary> {
+    const turn = (this.#next ??= newTurn<Summary>());
     turn.demand = { full: full || turn.demand.full, byHand: byHand || turn.demand.byHand };
     const slow = this.#slow;
     if (slow)
@@ -86,7 +85,7 @@ export class Schedule {
     this.#isWorking = false;
   }
 
-  async #refresh(turn: Turn): Promise<void> {
+  async #refresh(turn: Turn<Summary>): Promise<void> {
     [this.#current, this.#next] = [turn, undefined];
     const outcome = this.work.refresh(turn.demand).then(({ summary, needsSlowStages }) => {
       this.#isSlowDue ||= needsSlowStages;

@@ -33,8 +33,8 @@ export const refresh = (project: Project, options: Partial<RunOptions> = {}) =>
   run(project, { changed: true, ...options });
 
 /** Asks the published generation, as a reader would. */
-export async function ask({ stateDir }: Project, sql: string) {
-  const instance = await openGeneration(stateDir, readManifest(stateDir));
+export async function ask({ stateDir }: Project, sql: string, manifest = readManifest(stateDir)) {
+  const instance = await openGeneration(stateDir, manifest);
   const connection = await instance.connect();
   try {
     return (await connection.runAndReadAll(sql)).getRowsJson();
@@ -50,7 +50,8 @@ export const functionNames = async (project: Project) =>
 const ALL_ROWS = TABLES.map(({ name }) => `SELECT '${name} ' || t::VARCHAR FROM ${name} t`).join(" UNION ALL ");
 
 /** Every row of every table, as sorted text. */
-export const allRows = async (project: Project) => (await ask(project, `${ALL_ROWS} ORDER BY 1`)).flat();
+export const allRows = async (project: Project, manifest = readManifest(project.stateDir)) =>
+  (await ask(project, `${ALL_ROWS} ORDER BY 1`, manifest)).flat();
 
 /** The rows of a cold build of the same files. */
 export async function coldRows({ root }: Project, options: Partial<RunOptions> = {}) {

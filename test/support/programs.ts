@@ -18,6 +18,8 @@ const IS_INSTALLED = {
   cmake: () => runs("cmake", "--version"),
   GoogleTest: () => existsSync("/usr/include/gtest/gtest.h"),
   chromium: () => runs(process.env.BRAIN_BROWSER ?? "chromium", "--version"),
+  Redis: () => runs("redis-server", "--version"),
+  SeaweedFS: () => runs("weed", "version"),
   ps: () => runs("ps", "-A"),
 };
 

@@ -1,10 +1,10 @@
 /** Keeps the clone of a repository that the file names by URL. The URL, which may hold a token, is never saved in it. */
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "../../project/git.ts";
-import { PRIVATE_FOLDER } from "../../project/state-folder.ts";
-import { textAt } from "../../schema/entry.ts";
-import type { Member } from "../file.ts";
+import { git } from "../project/git.ts";
+import { PRIVATE_FOLDER } from "../project/state-folder.ts";
+import { textAt } from "../schema/entry.ts";
+import type { Member } from "./file.ts";
 
 type Remote = Extract<Member, { url: string }>;
 
