@@ -17,7 +17,7 @@ const early = Parser(shielded(args, false), {
 const [name = "", subcommand] = early._.map(String);
 
 /** The commands besides the queries that read a generation once. */
-const READERS = ["sql", "info", "export"];
+const READERS = ["sql", "info"];
 
 /** DuckDB opens the generation on its own threads while the queries are being loaded. */
 async function queryCommand(): Promise<Command | undefined> {

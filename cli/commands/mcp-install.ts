@@ -35,7 +35,9 @@ export const command = defineCommand({
     }),
   handler: async (flags) => {
     const { install } = await import("../../mcp/install/install.ts");
-    const result = install(findProject(flags), { ...flags, url: urlOf(flags) });
+    // The entry goes into the project in which the agent works, wherever the workspace's file lies.
+    const workspace = flags.workspace && findProject({ ...flags, project: undefined }).workspace;
+    const result = install(findProject({ ...flags, workspace: undefined }), { ...flags, workspace, url: urlOf(flags) });
     const changes = result.files.map(({ path, action }) => `${(flags.dryRun ? PLANNED : DONE)[action]} ${path}`);
     // A printed entry has stdout to itself, so that it can be piped.
     const printsEntry = result.manual || flags.dryRun;

@@ -123,6 +123,21 @@ const schedule = defineCommand({
     }),
 });
 
+const status = defineCommand({
+  command: "status",
+  describe: "Show each repository's commit, age, last result and dependencies on the others",
+  async handler(flags) {
+    const [{ followOnce }, { commandOf }, { repositories }] = await Promise.all([
+      import("../follow-store.ts"),
+      import("../query-command.ts"),
+      import("../../query/workspace/repositories.ts"),
+    ]);
+    const named = { ...flags, workspace: workspaceOf(flags).workspace };
+    await followOnce(named);
+    await commandOf(repositories).handler(named);
+  },
+});
+
 const child = defineCommand({
   command: "child",
   describe: false,
@@ -133,6 +148,6 @@ export const command = defineCommand({
   command: "workspace",
   describe: "Index many repositories as one graph: `brain workspace run`",
   builder: (yargs) =>
-    yargs.command([run, worker, schedule, child]).demandCommand(1, "Name what to do: `brain workspace run`"),
+    yargs.command([run, status, worker, schedule, child]).demandCommand(1, "Name what to do: `brain workspace run`"),
   handler: () => undefined,
 });

@@ -35,6 +35,12 @@ const SERVER_VARIABLES = [
   ...["CONFLUENCE_URL", "CONFLUENCE_EMAIL", "CONFLUENCE_TOKEN"],
 ];
 
+/** What it also reads for a workspace: to reach the store, and to fetch. */
+const WORKSPACE_VARIABLES = [
+  ...["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "AWS_REGION"],
+  ...["AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_EC2_METADATA_DISABLED", "SSH_AUTH_SOCK"],
+];
+
 export const HOSTS = {
   claude: {
     files: [".mcp.json"],
@@ -92,7 +98,11 @@ export const HOSTS = {
     section: "mcp_servers",
     project: "working folder",
     // Its desktop app may start a server in `/`, where a relative `cwd` would start from too.
-    entry: (commandLine, root) => ({ ...commandAndArgs(commandLine), cwd: root, env_vars: SERVER_VARIABLES }),
+    entry: (commandLine, root) => ({
+      ...commandAndArgs(commandLine),
+      cwd: root,
+      env_vars: [...SERVER_VARIABLES, ...(commandLine.includes("--workspace") ? WORKSPACE_VARIABLES : [])],
+    }),
     httpEntry: (url) => ({ url, bearer_token_env_var: TOKEN_VARIABLE }),
     skillsFolder: ".agents/skills",
     nextStep: "Start Codex in the project and trust it: Codex reads the file only then.",

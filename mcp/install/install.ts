@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, relative, sep } from "node:path";
+import { quote } from "shlex";
 import { decode, readUtf8 } from "../../project/decode.ts";
 import { commandScript, packageRoot } from "../../project/installation.ts";
 import { realPlace } from "../../project/real-place.ts";
@@ -15,6 +16,8 @@ export interface InstallOptions {
   readonly host: HostName;
   /** Of a server that runs already. Without it, the host starts one on stdio. */
   readonly url?: string | undefined;
+  /** The file of a workspace, which is then served in the project's place. */
+  readonly workspace?: string | undefined;
   readonly readOnly?: boolean | undefined;
   readonly skill?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
@@ -49,29 +52,36 @@ function launcher(): string[] {
   return found && realpathSync(found) === commandScript ? [SERVER_NAME] : [process.execPath, commandScript];
 }
 
-function commandLine({ root, stateDir }: Project, host: AgentHost, readOnly: boolean): string[] {
+function projectFlags({ root, stateDir }: Project, host: AgentHost): string[] {
   // From a subfolder of a repository, the server's own search would find the repository.
   const findsItself = [".git", STATE_FOLDER].some((marker) => existsSync(join(root, marker)));
   const project = { "working folder": findsItself ? undefined : root, variable: "${workspaceFolder}", path: root }[
     host.project
   ];
   return [
-    ...launcher(),
-    ...(readOnly ? ["mcp", "start"] : ["serve"]),
     ...(project ? ["--project", project] : []),
     ...(stateDir === join(root, STATE_FOLDER) ? [] : ["--state-dir", stateDir]),
   ];
 }
 
-function entryFor(project: Project, host: AgentHost, { url, readOnly = false }: InstallOptions): Entry {
-  return url === undefined ? host.entry(commandLine(project, host, readOnly), project.root) : host.httpEntry(url);
+/** An agent may be started in any subfolder, so only a host's own variable can make the path relative. */
+const workspaceFlags = ({ root }: Project, host: AgentHost, file: string): string[] => [
+  "--workspace",
+  host.project === "variable" ? `\${workspaceFolder}/${relative(root, file).replaceAll(sep, "/")}` : file,
+];
+
+function entryFor(project: Project, host: AgentHost, { url, workspace, readOnly }: InstallOptions): Entry {
+  if (url !== undefined) return host.httpEntry(url);
+  const flags = workspace ? workspaceFlags(project, host, workspace) : projectFlags(project, host);
+  return host.entry([...launcher(), ...(readOnly ? ["mcp", "start"] : ["serve"]), ...flags], project.root);
 }
 
-function httpStep(url: string, readOnly: boolean | undefined): string {
+function httpStep(url: string, { readOnly, workspace }: InstallOptions): string {
   const { port, hostname } = new URL(url);
-  const server = `brain ${readOnly ? "mcp start" : "serve"} --transport streamable-http --port ${port || 80}`;
+  const brain = workspace ? `brain --workspace ${quote(workspace)}` : "brain";
+  const server = `${brain} ${readOnly ? "mcp start" : "serve"} --transport streamable-http --port ${port || 80}`;
   return isLoopback(hostname)
-    ? `Run \`${server}\`, and start the agent with ${TOKEN_VARIABLE} set to what \`brain mcp token\` prints.`
+    ? `Run \`${server}\`, and start the agent with ${TOKEN_VARIABLE} set to what \`${brain} mcp token\` prints.`
     : `Start the agent with ${TOKEN_VARIABLE} set to the server's token.`;
 }
 
@@ -124,6 +134,6 @@ export function install(project: Project, options: InstallOptions): Installation
     snippet: withEntry("", host, entry),
     manual: hostFile === undefined,
     files: drafts.map(({ path, action }) => ({ path, action })),
-    next_step: options.url ? `${httpStep(options.url, options.readOnly)} ${host.nextStep}` : host.nextStep,
+    next_step: options.url ? `${httpStep(options.url, options)} ${host.nextStep}` : host.nextStep,
   };
 }

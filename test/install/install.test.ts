@@ -49,6 +49,16 @@ test("Cline's entry and a dry run are printed, and nothing is written", () => {
   expect(readdirSync(root)).toEqual([".git"]);
 });
 
+test("the entry for a workspace goes into the project at hand, and names the workspace's file", () => {
+  const folder = writeTree({ "shop/.git/HEAD": "", "team/w.yaml": "store: s3://graphs" });
+  const [root, workspace] = [join(folder, "shop"), join(folder, "team/w.yaml")];
+  expect(runBrain(root, ["mcp", "install", "--workspace", workspace]).status).toBe(0);
+  expect(JSON.parse(read(root, ".mcp.json")).mcpServers.brain.args).toEqual(["serve", "--workspace", workspace]);
+  expect(run(root, { host: "vscode", workspace }).entry.args).toContain("${workspaceFolder}/../team/w.yaml");
+  expect(run(root, { host: "codex", workspace }).entry.env_vars).toContain("AWS_ACCESS_KEY_ID");
+  expect(run(root, { workspace, url: "http://127.0.0.1:1/mcp" }).next_step).toMatch(/w\.yaml'? mcp token/);
+});
+
 test("without brain on the PATH or a marked root, the entry holds full paths", () => {
   vi.stubEnv("PATH", "");
   const root = newFolder();

@@ -46,7 +46,7 @@ test.each([
   [listing("name: a, path: a, branch: main"), ":2: a is indexed as it lies on disk"],
   [listing("name: a, path: 'https://u:hunter2@example.com/a'"), ":2: a has a URL as its path"],
   [listing("name: a, pth: a"), ":2: unknown key repositories.pth: write path"],
-  [listing("name: a, https://u:hunter2@example.com/a"), ":2: unknown key"],
+  [listing("name: a, https://u:hunter2@example.com/a: b"), ":2: unknown key"],
   ["\nstore: s3://key:hunter2@bucket/a", ":2: store must be a folder or s3://"],
   ["store: a\nqueue: http://:hunter2@example.com", ":2: queue must be a URL"],
   ["store: a\ntimeout_seconds: soon", ":2: timeout_seconds must be a number"],

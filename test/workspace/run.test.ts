@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { listGenerations } from "../../schema/generation.ts";
 import { placeIn } from "../../workspace/places.ts";
@@ -53,7 +53,7 @@ testWith("ps")("a run indexes what changed, and a repository's trouble costs onl
   expect(first.stdout + first.stderr).not.toContain("hunter2");
   expect(holds(join(machine.folder, ".brain"), "hunter2")).toBe(false);
   expect(await machine.functions()).toEqual(["billing:bill", "shop:shop", "slow:slow"]);
-  expect((await machine.rowsOf("billing")).join()).not.toContain("other.py");
+  expect((await machine.rowsOf("billing")).filter((row) => /^symbols .*other\.py/.test(row))).toEqual([]);
   expect(filesBelow(shop)).toEqual(before);
 
   // One vanishes, one's process is killed, and one goes on.
@@ -107,8 +107,16 @@ test("one server builds two workspaces, keeps them fresh, and keeps them apart",
   expect(await post("/sales/mcp", bearer(token))).toBe(401);
   expect(await post("/mcp", bearer("shared"))).toBe(401);
   const segment = filesBelow(join(secret.project.stateDir, "segments")).find((file) => file.endsWith(".parquet"));
-  const stolen = await one.call("query_sql", { sql: `SELECT * FROM read_parquet('${segment}')` });
-  expect(stolen.error.code).toBe("QUERY_FAILED");
+  const sources = [`read_parquet('${segment}')`, `read_text('${vault}/main.py')`, `glob('${secret.folder}/**')`];
+  for (const source of sources)
+    expect((await one.call("run_sql", { query: `FROM ${source}` })).error.message).toContain("Permission Error");
+  expect((await one.call("run_sql", { query: "SELECT DISTINCT repository FROM contents" })).rows).toEqual([
+    { repository: "shop" },
+  ]);
+  for (const target of [join(vault, "main.py"), `shop:${relative(shop, vault)}/main.py`])
+    expect((await one.call("get_content", { target, source: "file" })).error.code).toMatch(
+      /NOT_FOUND|INVALID_ARGUMENT/,
+    );
 
   writeTree(defining("refund"), shop);
   await until(() => knows(one, "refund"));

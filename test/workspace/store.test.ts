@@ -8,7 +8,7 @@ import { outgoing } from "../../storage/remote/send.ts";
 import { Store } from "../../storage/remote/store.ts";
 import { placeIn } from "../../workspace/places.ts";
 import { defining, filesBelow, holds, newMachine, repositoryOf } from "../support/machines.ts";
-import { commit, newFolder, writeTree } from "../support/project.ts";
+import { commit, git, newFolder, writeTree } from "../support/project.ts";
 
 test("however writers and collectors interleave, the head only advances and has all its files", async () => {
   const folder = writeTree({ a: "a", b: "b", c: "c" });
@@ -72,7 +72,10 @@ test("machines share a workspace through a folder", async () => {
   expect((await first.run()).status).toBe(0);
   expect(holds(store, "_private_name")).toBe(false);
   expect(holds(join(store, "pointers"), first.folder)).toBe(false);
-  expect((await read()).status).toBe(0);
+  expect((await laptop.brain("workspace", "status")).answer.results).toMatchObject([
+    { name: "shop", result: "complete", commit: git(shop, "rev-parse", "HEAD").trim() },
+    { name: "billing" },
+  ]);
   expect(laptop.repositories().shop.root).toBe(null);
 
   // A machine that has seen nothing refreshes the one that changed, and does not clone the other.
