@@ -1,5 +1,5 @@
 import { mkdirSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chart } from "./chart.ts";
 import { openPage } from "./page.ts";
@@ -7,9 +7,10 @@ import { report } from "./report.ts";
 import { measureRepository, type RepositoryResult } from "./repository.ts";
 import { runInScratch } from "./scratch.ts";
 import { ALL_STAGES, STRUCTURE_ONLY, peer } from "./tools.ts";
+import { measureWorkspace } from "./workspace.ts";
 
 const USAGE =
-  'make bench REPO=DIR BENCH_FLAGS="[DIR...] [--runs 3] [--all-stages] [--peer NAME=COMMAND]... [--page FILE.md]"';
+  'make bench REPO=DIR BENCH_FLAGS="[DIR...] [--runs 3] [--all-stages] [--peer NAME=COMMAND]... [--page FILE.md] [--workspace COPIES [--keep DIR]]"';
 
 async function main(scratch: string): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -19,10 +20,18 @@ async function main(scratch: string): Promise<void> {
       "all-stages": { type: "boolean" },
       peer: { type: "string", multiple: true, default: [] },
       page: { type: "string" },
+      workspace: { type: "string" },
+      keep: { type: "string" },
     },
   });
-  const runs = Number(values.runs);
-  if (positionals.length === 0 || !Number.isInteger(runs) || runs < 1) throw new Error(`usage: ${USAGE}`);
+  const [runs, count] = [Number(values.runs), Number(values.workspace ?? 1)];
+  if (positionals.length === 0 || ![runs, count].every((each) => Number.isInteger(each) && each >= 1))
+    throw new Error(`usage: ${USAGE}`);
+  const repositories = positionals.map((path) => realpathSync(path));
+  if (values.workspace !== undefined) {
+    const choices = { count, runs, scratch, allStages: Boolean(values["all-stages"]) };
+    return console.log(await measureWorkspace(repositories, { ...choices, folder: resolve(values.keep ?? scratch) }));
+  }
   const home = join(scratch, "home");
   mkdirSync(home);
   const tools = [
@@ -33,8 +42,7 @@ async function main(scratch: string): Promise<void> {
 
   const writePage = values.page === undefined ? undefined : openPage(values.page);
   const results: RepositoryResult[] = [];
-  for (const repository of positionals.map((path) => realpathSync(path)))
-    results.push(await measureRepository(repository, tools, { runs, scratch }));
+  for (const repository of repositories) results.push(await measureRepository(repository, tools, { runs, scratch }));
   console.log(report(results, runs));
   await writePage?.(report(results, runs), chart(results));
 }

@@ -18,10 +18,16 @@ export interface Launch {
   /** A folder for the measurement's own file. */
   readonly scratch: string;
   readonly env?: Readonly<Record<string, string>>;
+  readonly samples?: boolean;
 }
 
-/** Node processes that have `env` record what they used as they exit. */
-export function recordUsage(scratch: string): {
+export const SAMPLING_MS = 100;
+
+/** Node processes that have `env` record what they used as they exit. With `samples` also meanwhile, as one may be killed. */
+export function recordUsage(
+  scratch: string,
+  samples: boolean = false,
+): {
   env: Record<string, string>;
   read(): Pick<Usage, "cpuSeconds" | "peakMb">;
 } {
@@ -31,12 +37,14 @@ export function recordUsage(scratch: string): {
     env: {
       NODE_OPTIONS: `--require ${JSON.stringify(join(packageRoot, "bench", "usage.cjs"))}`,
       BENCH_USAGE_FILE: file,
+      ...(samples && { BENCH_SAMPLING_MS: String(SAMPLING_MS) }),
     },
     read() {
-      const processes = readFileSync(file, "utf8")
+      const records = readFileSync(file, "utf8")
         .trim()
         .split("\n")
         .map((line) => line.split(" ").map(Number));
+      const processes = [...new Map(records.map(([pid, ...figures]) => [pid, figures])).values()];
       return {
         cpuSeconds: processes.reduce((sum, [cpu]) => sum + cpu!, 0),
         peakMb: Math.max(...processes.map(([, peak = 0]) => peak)),
@@ -45,8 +53,8 @@ export function recordUsage(scratch: string): {
   };
 }
 
-export async function measure({ command: [program, ...args], cwd, scratch, env }: Launch): Promise<Usage> {
-  const usage = recordUsage(scratch);
+export async function measure({ command: [program, ...args], cwd, scratch, env, samples }: Launch): Promise<Usage> {
+  const usage = recordUsage(scratch, samples);
   const { durationMs, stdout } = await execa(program!, args, { cwd, stdin: "ignore", env: { ...env, ...usage.env } });
   return { seconds: durationMs / 1000, ...usage.read(), stdout };
 }

@@ -49,11 +49,13 @@ function detailsOf({ subject, tools, warm }: RepositoryResult): Record<string, s
   };
 }
 
+export const describeMachine = (): string =>
+  `${availableParallelism()} cores of an ${cpus()[0]?.model.trim()}, with Node ${process.versions.node}`;
+
 export function report(results: readonly RepositoryResult[], runs: number): string {
   const details = results.map(detailsOf);
-  const machine = `${availableParallelism()} cores of an ${cpus()[0]?.model.trim()}, with Node ${process.versions.node}`;
   return [
-    `Medians of ${runs} runs on ${machine}.`,
+    `Medians of ${runs} runs on ${describeMachine()}.`,
     ...results.map(toolTable),
     table(
       ["`brain`", ...results.map(({ name }) => name)],

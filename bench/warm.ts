@@ -17,7 +17,7 @@ const EDITS = 6;
 /** The costly questions are asked of fewer functions. */
 const FEW = 20;
 /** Long enough for a server to give back what it does not need. */
-const REST_MS = 3000;
+export const REST_MS = 3000;
 
 export interface Warm {
   /** Median milliseconds, by what was waited for. */
@@ -27,19 +27,22 @@ export interface Warm {
   readonly peakMb: number;
 }
 
-type Call = (tool: string, input: Record<string, string>) => Promise<void>;
+type Call = (tool: string, input: object) => Promise<void>;
 
-async function withServer<Result>(
-  root: string,
+export const residentMb = async (pid: number): Promise<number> =>
+  Number((await execa("ps", ["-o", "rss=", "-p", String(pid)])).stdout) / 1024;
+
+export async function withServer<Result>(
+  flags: readonly string[],
   env: Record<string, string>,
   work: (call: Call, pid: number) => Promise<Result>,
 ): Promise<Result> {
   const client = new Client({ name: "bench", version: "1" });
-  const args = [commandScript, "mcp", "start", "--project", root];
+  const args = [commandScript, "mcp", "start", ...flags];
   const transport = new StdioClientTransport({ command: process.execPath, args, env });
   await client.connect(transport);
   const call: Call = async (tool, input) => {
-    const answer = await client.callTool({ name: tool, arguments: input });
+    const answer = await client.callTool({ name: tool, arguments: { ...input } });
     if (answer.isError) throw new Error(`${tool} failed: ${JSON.stringify(answer.content)}`);
   };
   return work(call, transport.pid!).finally(() => client.close());
@@ -79,7 +82,7 @@ async function timeQuestions(call: Call, { sample }: Subject, hasVectors: boolea
 
 async function timeEdit(root: string, subject: Subject, loadMs: number): Promise<number> {
   const refresher = new Refresher({ ...findProject({ project: root }), watch: false, skip: SKIPPABLE });
-  return withServer(root, {}, async (call) => {
+  return withServer(["--project", root], {}, async (call) => {
     await refresher.refresh({ full: false });
     await sleep(loadMs + REST_MS);
     return timeEach(new Array<Place>(EDITS).fill(subject.typical), async ({ name }) => {
@@ -99,18 +102,18 @@ export async function measureWarm(
   const root = allStages ?? structure;
   const loadMs = await timeLoad(root);
   const usage = recordUsage(scratch);
-  const { times, residentMb } = await withServer(root, usage.env, async (call, pid) => {
+  const { times, atRest } = await withServer(["--project", root], usage.env, async (call, pid) => {
     await sleep(2 * loadMs + REST_MS);
     const times = await timeQuestions(call, subject, allStages !== undefined);
     await sleep(REST_MS);
-    return { times, residentMb: Number((await execa("ps", ["-o", "rss=", "-p", String(pid)])).stdout) / 1024 };
+    return { times, atRest: await residentMb(pid) };
   });
   const { peakMb } = usage.read();
   const edit = await timeEdit(structure, subject, loadMs);
   return {
     times: { ...times, "an edit, from the end of the debounce to the new answer": edit },
     loadSeconds: loadMs / 1000,
-    residentMb,
+    residentMb: atRest,
     peakMb,
   };
 }
