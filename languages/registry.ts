@@ -14,6 +14,7 @@ import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { componentLanguages, javascript, typescript } from "./script/index.ts";
+import { swift } from "./swift/index.ts";
 
 const ALL: readonly Language[] = [
   python,
@@ -28,6 +29,7 @@ const ALL: readonly Language[] = [
   kotlin,
   csharp,
   php,
+  swift,
 ];
 
 /** By name. */

@@ -13,7 +13,6 @@ function byEnding(formats: Readonly<Record<string, string>>): ReadonlyMap<string
 const SOURCE = byEnding({
   kotlin: "kts",
   csharp: "csx",
-  swift: "swift",
   ruby: "rb rake gemspec ru rakefile gemfile",
   scala: "scala sc sbt",
   groovy: "groovy gradle jenkinsfile",

@@ -107,10 +107,21 @@ static const TSLanguage *language_argument(napi_env env, napi_value value) {
   return NULL;
 }
 
-// parse(grammar, text, timeoutMs, maxDepth): the flat tree, or null after the timeout.
+static _Thread_local uint32_t scanner_bytes;
+static void *scanner_state(void) { return or_abort(calloc(1, scanner_bytes)); }
+
+// A copy of a grammar whose scanner gets its state from here. An older grammar lacks the last fields.
+static const TSLanguage *with_scanner_state(const TSLanguage *language, TSLanguage *copy) {
+  memset(copy, 0, sizeof *copy);
+  memcpy(copy, language, language->abi_version < 15 ? offsetof(TSLanguage, name) : sizeof *copy);
+  copy->external_scanner.create = scanner_state;
+  return copy;
+}
+
+// parse(grammar, text, timeoutMs, maxDepth, scannerBytes): the flat tree, or null after the timeout.
 static napi_value parse(napi_env env, napi_callback_info info) {
-  size_t argc = 4, units = 0;
-  napi_value argv[4], result;
+  size_t argc = 5, units = 0;
+  napi_value argv[5], result;
   double deadline = 0;
   uint32_t max_depth = 0;
   napi_get_cb_info(env, info, &argc, argv, NULL, NULL);
@@ -122,6 +133,8 @@ static napi_value parse(napi_env env, napi_callback_info info) {
   napi_get_value_double(env, argv[2], &deadline);
   napi_get_value_uint32(env, argv[3], &max_depth);
   deadline += milliseconds();
+  TSLanguage copy;
+  if (napi_get_value_uint32(env, argv[4], &scanner_bytes) == napi_ok) language = with_scanner_state(language, &copy);
 
   Source source = {(const char *)text, (uint32_t)units * 2};
   TSInput input = {.payload = &source, .read = read_source, .encoding = TSInputEncodingUTF16LE};

@@ -12,7 +12,7 @@ export interface StringRange {
 }
 
 /** As the grammars call the text of a string, without its quotes and what is put into it. */
-const CONTENT = /string_(literal_)?content$|string_fragment$/;
+const CONTENT = /string_(literal_)?content$|string_fragment$|line_str_text$/;
 
 const contentTypes = memoise(({ types }: Vocabulary) => new Set(types.filter((type) => CONTENT.test(type))));
 

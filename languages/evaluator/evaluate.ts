@@ -68,7 +68,7 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
     case "rest":
       return cx.memo.cached(expr, 0, () => (cx.policy.rest ?? restOf)(cx, evaluate(cx, expr.whole), expr.dropped));
     case "argument":
-      return expectedOfArgument(cx, expr.call, expr.index);
+      return (cx.policy.expected ?? expectedOfArgument)(cx, expr.call, expr.index);
     case "returned":
       return expr.fn.type ? typeFrom(cx, expr.fn.type) : expectedResult(cx, expr.fn);
     case "given":

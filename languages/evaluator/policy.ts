@@ -143,6 +143,8 @@ export interface Policy<Op extends Operation = Operation> {
   readonly checksLoneOverload?: boolean;
   /** Default: `resultBySignature`. */
   result?(cx: Linker, call: Call): Maybe;
+  /** The type that a call expects of one of its arguments. Default: `expectedOfArgument`. */
+  expected?(cx: Linker, call: CallExpr, index: number): Maybe;
   /** Learns type arguments from an argument. Default: `unifyByShape`. */
   unify?(cx: Linker, pattern: Value, actual: Value, inference: Inference): void;
 

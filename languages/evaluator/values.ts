@@ -43,6 +43,8 @@ export interface External {
 export interface Group {
   readonly kind: "tuple" | "union";
   readonly items: readonly Maybe[];
+  /** The names of a tuple's items, in a language where they may have some. */
+  readonly labels?: readonly string[];
 }
 
 /** A module that no single declaration stands for. The policy finds its members. */
@@ -181,7 +183,7 @@ export function firstOf<Item, Result>(
 export function asInstance(value: Maybe): Maybe {
   if (value?.kind === "static") return instanceOf(value.decl, value.args, value.env, value.isSelf);
   if (value?.kind !== "tuple" && value?.kind !== "union") return value;
-  return { kind: value.kind, items: value.items.map(asInstance) };
+  return { ...value, items: value.items.map(asInstance) };
 }
 
 export const asStatic = (value: Maybe): Maybe =>
@@ -208,7 +210,7 @@ export function substitute(value: Maybe, env: Env | undefined, depth: number = 0
       return args === value.args ? value : external(value.name, args);
     }
     case "tuple":
-      return { kind: "tuple", items: substituteAll(value.items, env, depth) };
+      return { ...value, items: substituteAll(value.items, env, depth) };
     case "union": {
       const items = substituteAll(value.items, env, depth);
       return items === value.items && items.length > 1 ? value : unionOf(items);

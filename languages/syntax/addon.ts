@@ -8,7 +8,7 @@ import type { GrammarNames } from "./tree.ts";
 
 interface Addon {
   describe(grammar: unknown): GrammarNames;
-  parse(grammar: unknown, text: string, timeoutMs: number, maxDepth: number): Uint32Array | null;
+  parse(grammar: unknown, text: string, timeoutMs: number, maxDepth: number, scannerBytes?: number): Uint32Array | null;
 }
 
 interface GrammarBinary {
@@ -70,5 +70,8 @@ export async function loadNativeGrammar(
   if (!languages.has(grammar.name)) languages.set(grammar.name, loadLanguage(grammar, note));
   const language = await languages.get(grammar.name);
   if (!language) return undefined;
-  return { names: addon.describe(language), parse: (...input) => addon.parse(language, ...input) };
+  return {
+    names: addon.describe(language),
+    parse: (...input) => addon.parse(language, ...input, grammar.scannerBytes),
+  };
 }

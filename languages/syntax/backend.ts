@@ -8,6 +8,8 @@ export interface Grammar {
   readonly export?: string;
   /** The path of its WASM, from the name of another package on, where its own has none. */
   readonly wasm?: string;
+  /** The size of its scanner's state, where the scanner itself allocates too little. The addon then allocates it. */
+  readonly scannerBytes?: number;
 }
 
 /** One grammar, loaded by the addon or by WASM. */

@@ -1,9 +1,10 @@
 // What every language must do.
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { languageOf, languages } from "../../languages/registry.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
+import { extractCode } from "../../languages/extract.ts";
 import { loadNativeGrammar } from "../../languages/syntax/addon.ts";
 import { MOST_DEPTH } from "../../languages/syntax/parser.ts";
 import { loadWasmGrammar } from "../../languages/syntax/wasm.ts";
@@ -55,12 +56,28 @@ describe.each(Object.entries(SAMPLES))("%s", (_language, files) => {
     const broken = fc.sample(edit, { seed: 1, numRuns: 12 }).map((each) => applied(files, { ...each, how: 9 }));
     for (const path of Object.keys(files).filter((path) => languageOf(path))) {
       const grammar = languages[languageOf(path)].grammar(path);
+      // A WASM from another package is of another version of the grammar. The next test holds it.
+      if (grammar.wasm) continue;
       // Each is loaded by itself, so neither can stand in for the other.
       const [addon, wasm] = [await loadNativeGrammar(grammar, console.error), await loadWasmGrammar(grammar)];
       expect(addon.names).toEqual(wasm.names);
       for (const text of new Set([files, ...broken].map((each) => each[path]))) {
         for (const depth of [3, MOST_DEPTH])
           expect(addon.parse(text, 60_000, depth)).toEqual(wasm.parse(text, 60_000, depth));
+      }
+    }
+  });
+
+  testWith("cc")("the addon and WASM give the same facts, wherever both read a file without an error", async () => {
+    const edited = fc.sample(edit, { seed: 4, numRuns: 12 }).map((each) => applied(files, each));
+    for (const path of Object.keys(files).filter((path) => languageOf(path))) {
+      const texts = languages[languageOf(path)].grammar(path).wasm ? edited.map((each) => each[path]) : [];
+      for (const text of new Set([files[path], ...texts.filter(Boolean)])) {
+        const native = await extractCode(path, text, languageOf(path));
+        vi.stubEnv("BRAIN_PARSER", "wasm");
+        const wasm = await extractCode(path, text, languageOf(path)).finally(vi.unstubAllEnvs);
+        if (text === files[path] || (native.status === "clean" && wasm.status === "clean"))
+          expect(wasm).toEqual(native);
       }
     }
   });

@@ -280,4 +280,34 @@ export const SAMPLES = {
       }
     } ?></p>
   `),
+  swift: filesOf(`
+    //- Package.swift
+    let package = Package(name: "shapes", targets: [
+      .target(name: "Shapes", path: "lib"),
+      .executableTarget(name: "Tool", dependencies: ["Shapes"]),
+    ])
+    //- lib/Shape.swift
+    /// Anything flat. 形状 🟦
+    public protocol Shape {
+      associatedtype Unit
+      func area() throws(Never) -> Unit
+    }
+    extension Shape where Unit: Numeric {
+      public func twice() -> [Self] { [self, self] }
+    }
+    //- lib/Square.swift
+    public struct Square<Unit: Numeric>: Shape {
+      var side: Unit
+      #if os(Linux)
+      public func area() -> Unit { side * side }
+      #endif
+      public static func make(side: Unit = 1) -> Self { .init(side: side) }
+    }
+    //- Sources/Tool/Tool.swift
+    import Shapes
+    func main() {
+      guard let square = Square<Int>.make().twice().first as? Square<Int> ?? nil else { return }
+      [square].forEach { print(#"is"#, "\\(1 + $0.area())") }
+    }
+  `),
 };

@@ -323,6 +323,27 @@ export const VERSIONS_BY_LANGUAGE = {
       "<?php use Post\\Parcel;\n(new Parcel)->stamp();\n",
     ],
   },
+  swift: {
+    "swift/Package.swift": [
+      'let package = Package(targets: [.target(name: "Post", path: "post"), .target(name: "App", path: "app")])\n',
+      'let package = Package(targets: [.target(name: "Post", path: ".")])\n',
+      DELETED,
+    ],
+    "swift/post/Letter.swift": [
+      "public struct Letter { public func seal() -> Self { self }; func weigh() {} }\n",
+      "public protocol Sealed {}\nextension Sealed { public func seal() -> Self { self } }\npublic struct Letter: Sealed {}\n",
+      DELETED,
+    ],
+    "swift/post/Stamps.swift": [
+      "extension Letter { public func stamp(_ cents: Int) {} }\n",
+      "public typealias Mail = Letter\nextension Mail { public func stamp(_ cents: Double) {}; public func weigh() {} }\n",
+      DELETED,
+    ],
+    "swift/app/Send.swift": [
+      "import Post\nfunc send(letter: Letter) { letter.seal().stamp(1); letter.weigh() }\n",
+      "@testable import Post\nfunc send(letters: [Letter]) { letters.forEach { $0.weigh() } }\n",
+    ],
+  },
 };
 
 export const OTHER_VERSIONS = {
