@@ -2,6 +2,7 @@ import { inTestFolder, type Language } from "../common/language.ts";
 import { folderOf } from "../facts/keys.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { isApplication } from "./link/public-api.ts";
 import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
@@ -11,6 +12,7 @@ export const swift: Language = {
   name: "swift",
   family: "swift",
   extensions: ["swift"],
+  packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
   isTestPath: (path) => inTestFolder(path) || /Tests\/|^(?!(.*\/)?Sources\/).*Tests?\.swift$/.test(path),
   modulePath: (path) => folderOf(path) || ".",
@@ -19,5 +21,6 @@ export const swift: Language = {
   policy,
   isApplication,
   conventions,
+  frameworks,
   prelude,
 };

@@ -17,9 +17,10 @@ import { python } from "./runners/python/index.ts";
 import type { Run } from "./runners/runner.ts";
 import { script } from "./runners/script/index.ts";
 import { surroundingsOf } from "./runners/surroundings.ts";
+import { swift } from "./runners/swift.ts";
 import type { Suite } from "./suite.ts";
 
-const RUNNERS = [python, script, go, cargo, java, c, php];
+const RUNNERS = [python, script, go, cargo, java, c, php, swift];
 
 const MOST_NAMED_FILES = 3;
 

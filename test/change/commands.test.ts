@@ -76,6 +76,29 @@ const PROJECTS: Record<string, [Record<string, string>, string | null]> = {
     },
     "./vendor/bin/pest tests/a.php",
   ],
+  xctest: [
+    {
+      "Tests/ShopTests/Base.swift": "import XCTest\nclass Base: XCTestCase { func testIt() {} }",
+      "Tests/ShopTests/Disk.swift": "import XCTest\nclass Disk: Base {}",
+      "Package.swift": 'let package = Package(targets: [.testTarget(name: "ShopTests")])',
+    },
+    String.raw`swift test --filter '\.(Base|Disk)\b'`,
+  ],
+  "swift-testing": [
+    {
+      "Checks/CartTests.swift":
+        "import Testing\n@Test func adds() {}\nstruct Cart { struct Sum { @Test func rounds() {} } }",
+      "Package.swift": 'let package = Package(targets: [.testTarget(name: "Checks", path: "Checks/")])',
+    },
+    String.raw`swift test --filter '\.(Cart|adds)\b'`,
+  ],
+  xcode: [
+    {
+      "AppTests/ATests.swift": "import XCTest\nclass ATests: XCTestCase { func testIt() {} }",
+      "Package.swift": 'let package = Package(targets: [.testTarget(name: "KitTests")])',
+    },
+    null,
+  ],
   uv: [{ "test_a.py": PYTEST, "pyproject.toml": "", "uv.lock": "" }, "uv run python -m pytest test_a.py"],
   "own-python": [
     { "test_a.py": PYTEST, "pyproject.toml": "", "poetry.lock": "", ".venv/bin/python": "" },

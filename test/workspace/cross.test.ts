@@ -119,6 +119,10 @@ const REPOSITORIES = {
     app = Flask(__name__)
     @app.get("/api/users/<id>")
     def shown_user(id): pass
+    #- swift/Package.swift
+    let package = Package(name: "AcmeBell", targets: [.target(name: "Bell")])
+    #- swift/Sources/Bell/Bell.swift
+    public struct Bell { public static func ring(times: Int) {} }
     #- server.py
     import cart_pb2_grpc
     from flask import Flask
@@ -213,6 +217,14 @@ const REPOSITORIES = {
     using Acme; class Tool { void Run() { Log.Open(); } }
     #- composer.json
     { "require": { "acme/mail": "^1" } }
+    #- Package.swift
+    let package = Package(name: "app", dependencies: [
+      // .package(url: "https://example.com/acme/app-kit", from: "1.0.0"),
+      .package(url: "https://example.com/acme/acme-bell.git", .upToNextMajor(from: "1.2.0")),
+    ], targets: [.target(name: "App", dependencies: [.product(name: "Bell", package: "acme-bell")])])
+    #- Sources/App/Wake.swift
+    import Bell
+    func wake() { Bell.ring(times: 2) }
     #- notify.php
     <?php function notify() { \\Acme\\Mail::send(); }`,
 };
@@ -261,6 +273,7 @@ describe("a workspace of an application and two libraries", () => {
     ["src/main/java/Till.java", ["2 call Till.ring lib Money.of"]],
     ["src/main/kotlin/Shop.kt", ["2 call sell lib Money.of", "2 call sell lib taxed"]],
     ["Web/Page.cs", ["1 call Page.Show lib Log.Open", "1 call Page.Show lib Sink.Write"]],
+    ["Sources/App/Wake.swift", ["2 call wake lib Bell.ring"]],
     ["notify.php", ["1 call notify lib Mail::send"]],
   ])("%s reaches its library", (path, expected) => expect(from(path)).toEqual(expect.arrayContaining(expected)));
 
@@ -285,6 +298,7 @@ describe("a workspace of an application and two libraries", () => {
       "app lib http GET /files/{rest}",
       "app lib http GET /orders ambiguous",
       "app lib package @acme/ui ^3 3.1.0",
+      "app lib package acme-bell .upToNextMajor(from: 1.2.0)",
       "app lib package acme-store >=1,<2 2.0.0 version",
       "app lib package acme-wire 0.3 0.3.1",
       "app lib package acme.log [1.0,2.0) 2.1.0 version",

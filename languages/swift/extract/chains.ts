@@ -119,6 +119,20 @@ function asType(b: Builder, literal: Expr, next: Node | undefined): Expr {
   return isType && op?.name === "dictionary" ? standardType("Dictionary", ...op.keys, ...op.items) : literal;
 }
 
+/** Before a dot, the grammar takes `[item]` and `[key: item]` for types. Only the case of the last name tells. */
+const isLiteralAsType = ({ tree }: Builder, node: Node | undefined): boolean =>
+  /^(array|dictionary)_type$/.test(tree.type(node)) && /(?<!\w)[_$]*[a-z\d]\w*[\s\]]+$/.test(tree.text(node));
+
+function asValue(b: Builder, node: Node): Expr {
+  const [type, parts] = [b.tree.type(node), b.tree.children(node)];
+  const item = (at: number): Expr[] => parts.slice(at, at + 1).map((part) => b.passed(asValue(b, part)));
+  if (type === "array_type") return op({ name: "array", items: item(0) });
+  if (type === "dictionary_type") return op({ name: "dictionary", keys: item(0), items: item(1) });
+  const [first, ...rest] = parts.filter((part) => b.tree.type(part) === "type_identifier");
+  if (type !== "user_type" || first === undefined) return typeExpr(b, node);
+  return rest.reduce((object, part) => member(b, object, part), identifier(b, first));
+}
+
 function withSuffixes(b: Builder, start: Expr, suffixes: readonly Node[], isAwaited: boolean | undefined): Expr {
   const { tree } = b;
   let [value, isOptional] = [start, false];
@@ -173,6 +187,7 @@ export function chain(
     for (const suffix of suffixes) b.block(() => expression(b, b.tree.child(b.tree.first(suffix), "statements")));
     return E.UNKNOWN;
   }
+  if (isLiteralAsType(b, node)) return withSuffixes(b, asValue(b, node!), suffixes, setting.isAwaited);
   const isMember = setting.isImplicit && type === "simple_identifier";
   const start = isMember ? member(b, implied(b), node) : asType(b, expression(b, node, true), suffixes[0]);
   return withSuffixes(b, start, suffixes, setting.isAwaited);

@@ -10,6 +10,7 @@ import { expectedOfParameter, operate } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
 import { relations } from "./relations.ts";
 import { ancestors, elementOf, typeParameters, unwrapped } from "./types.ts";
+import { unfold } from "./unfold.ts";
 
 function typeOf(cx: Linker, decl: Decl): Maybe {
   if (decl.type) return declaredOrInferred(cx, decl);
@@ -52,4 +53,5 @@ export const policy: Policy<Op> = {
   target,
   relations,
   publicApi,
+  unfold,
 };
