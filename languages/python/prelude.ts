@@ -64,6 +64,7 @@ class IO:
     def __enter__(self) -> Self: ...
 
 List = MutableSequence = list
+ValuesView = KeysView = Collection
 Tuple = tuple
 Deque = deque
 Set = FrozenSet = AbstractSet = MutableSet = frozenset = WeakSet = set

@@ -2,11 +2,11 @@
 import { groupBy } from "../../schema/group.ts";
 import type { Graph } from "../core/graph.ts";
 import { CALL_KINDS, crossRefsFrom, crossRefsTo, holdersOf } from "../core/cross-refs.ts";
-import { idsIn } from "../core/items.ts";
-import { inEachRepository, keyOf, placedIn } from "../core/workspace.ts";
+import { distinct, idsIn } from "../core/items.ts";
+import { MOST_ASKED, inEachRepository, keyOf, placedIn } from "../core/workspace.ts";
 import type { Step } from "./call-steps.ts";
 import { stepFrom, symbolMap } from "./call-steps.ts";
-import { type Call } from "./lookups.ts";
+import { constructionsOf, type Call } from "./lookups.ts";
 import { runBy, standIns, withConstructors, type Direction, type Origin, type StandIn } from "./stand-ins.ts";
 
 /** The calls and requests of other repositories that name a stand-in. */
@@ -41,6 +41,33 @@ async function callersByName(graph: Graph, standing: readonly StandIn[], depth: 
       isInferred: false,
     };
   });
+}
+
+/** The constructions of other repositories' types that have no constructor, and so inherit an origin. */
+async function constructionsAbroad(graph: Graph, origins: readonly Origin[], depth: number): Promise<Step[]> {
+  const constructors = origins.filter(({ kind }) => kind === "constructor");
+  const owners = (await graph.lookup(constructionsOf, idsIn(constructors))).map(({ id, dependent }) => ({
+    origin: id,
+    id: dependent,
+  }));
+  const byType = groupBy(owners, ({ id }) => id);
+  const heirs = (await crossRefsTo(graph, [...byType.keys()])).filter(({ kind }) => kind === "extends");
+  const asked = distinct(heirs.map(({ repository }) => repository)).slice(0, MOST_ASKED);
+  return inEachRepository(
+    graph,
+    heirs.filter(({ repository }) => asked.includes(repository)),
+    async (there, own) => {
+      const bases = groupBy(own, ({ source_id }) => source_id);
+      for (const { dependent } of await there.lookup(constructionsOf, bases.keys())) bases.delete(dependent);
+      const types = [...(await symbolMap(there, bases.keys())).values()];
+      return (await stepFrom(there, types, "callers", depth)).flatMap((step) =>
+        bases
+          .get(step.from)!
+          .flatMap(({ target_id }) => byType.get(target_id)!)
+          .map(({ origin }) => ({ ...placedStep(there, step), from: keyOf(placedIn(graph, { id: origin })) })),
+      );
+    },
+  );
 }
 
 /** Code may also call another repository's method that an origin overrides: that repository's code, or this one's. */
@@ -83,7 +110,7 @@ async function callersAbroad(graph: Graph, origins: readonly Origin[], depth: nu
           })),
       );
   });
-  return [...direct, ...dispatched];
+  return [...direct, ...dispatched, ...(await constructionsAbroad(graph, origins, depth))];
 }
 
 /** The overrides that calls may run in their callees' place, where a call or an override lies in another repository. */

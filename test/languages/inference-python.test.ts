@@ -263,6 +263,35 @@ test("a decorator may put an object in the place of a function", () =>
     hourly().send()  # calls: hourly, wire
   `));
 
+test("the overload that a decorator's keywords fit says which object that is", () =>
+  checkCalls(`
+    #- main.py
+    from typing import Callable, TypeVar, ValuesView, overload
+    class Job:
+        def run(self): pass  # def: job
+    class Batch(Job):
+        def run(self): pass  # def: batch
+    J = TypeVar("J", bound=Job)
+    @overload
+    def job(body: Callable) -> Job: ...
+    @overload
+    def job(*, kind: type[J], **more) -> Callable[[Callable], J]: ...
+    @overload
+    def job(name: str = ..., **more) -> Callable[[Callable], Job]: ...
+    def job(*args, **more): pass
+    @job
+    def bare(): pass
+    @job("named", retries=1)
+    def named(): pass
+    @job(kind=Batch)
+    def chosen(): pass
+    bare.run()  # calls: job
+    named.run()  # calls: job
+    chosen.run()  # calls: batch
+    def each(jobs: ValuesView[Batch]):
+        for one in jobs: one.run()  # calls: batch
+  `));
+
 test("a class may be loaded by the names of its module and itself", async () => {
   const graph = await checkCalls(`
     #- src/shop/cart/models.py

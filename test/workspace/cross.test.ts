@@ -52,6 +52,10 @@ const REPOSITORIES = {
         def first(self) -> Row: ...
         def close(self): pass
     def open_store(): return Store()
+    def a(): pass
+    def b(): pass
+    def c(): pass
+    HOOKS = {"a": a, "b": b, "c": c, "open": open_store}
     #- ui/package.json
     { "name": "@acme/ui", "version": "3.1.0", "exports": { ".": "./dist/index.js" } }
     #- ui/src/index.ts
@@ -155,6 +159,9 @@ const REPOSITORIES = {
         open_store().first().save()
         use(Store())
         unasked()
+    #- hooks.py
+    from acme_store.store import HOOKS
+    HOOKS["mine"]()
     #- compat.py
     from acme_store import open_store
     #- client.py
@@ -173,6 +180,8 @@ const REPOSITORIES = {
     acme-store==0.1
     #- package.json
     { "dependencies": { "kit": "npm:@acme/ui@^3", "twice": "^1", "shown": "1", "config": "^3" } }
+    #- deno.json
+    { "imports": { "kit": "jsr:@acme/kit@^3" } }
     #- page.ts
     import { button, type Clickable } from "kit";
     import { twice } from "twice";
@@ -253,6 +262,9 @@ describe("a workspace of an application and two libraries", () => {
       "8 call main lib open_store",
       "9 call main lib Store",
     ]));
+
+  test("a look-up in a library's table calls none of its functions in particular", () =>
+    expect(from("hooks.py")).toEqual(["1 import module lib HOOKS", "2 value module lib HOOKS"]));
 
   test("an alias is followed; a package that two offer, an example and a private namesake are not", () =>
     expect(from("page.ts")).toEqual([

@@ -29,6 +29,7 @@ def forgotten(): pass
 def hidden(): pass
 
 class Book:
+    def __init__(self): pass
     def shut(self): pass
 class Diary(Book):
     def shut(self): pass
@@ -63,7 +64,8 @@ const TREES = {
     "renamed.py":
       "from money import hidden as shown\nfrom other import hidden\ndef near(): shown()\ndef far(): hidden()\n",
     "albums.py":
-      "from money.core import Book\nclass Album(Book):\n    def shut(self): super().shut()\ndef tidy(book: Book): book.shut()\n",
+      "from money.core import Book\nclass Album(Book):\n    def shut(self): super().shut()\ndef tidy(book: Book): book.shut()\ndef begin(): Album()\n" +
+      "class Atlas(Book):\n    def __init__(self): pass\ndef other(): Atlas()\n",
     "tests/test_total.py":
       "import pytest\nfrom billing import total\ndef test_total():\n    total(2)\ndef test_other(): pass\n",
   },
@@ -150,6 +152,9 @@ test("a call may run the overrides on either side, unless it names its class", a
   expect(await ends("Album.shut", "callees")).toEqual(["money:Book.shut"]);
   expect(await ends("Album.shut", "callers")).toEqual(["billing:tidy"]);
 });
+
+test("a constructor is called where another repository makes a type that inherits it", async () =>
+  expect(named((await ask("calls", { target: "Book.__init__" })).callers)).toEqual(["billing:begin"]));
 
 test("a call into a package of the workspace that is not bound is a possible caller", async () => {
   const { callers, possible_callers } = await ask("calls", { target: "hidden" });

@@ -5,7 +5,7 @@ import { asCallable, chooseOverload, invoke, returnedBy } from "../../evaluator/
 import { evaluate, evaluateAll, lookUp, typeOf, typesFrom, valueOf } from "../../evaluator/evaluate.ts";
 import { asAncestor, memberOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { anyOf, asInstance, external, isTyped, staticOf, unionOf } from "../../evaluator/values.ts";
+import { anyOf, asInstance, external, isTyped, staticOf, substitute, unionOf } from "../../evaluator/values.ts";
 import type { Maybe, Meaning } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
 import { isOwnType } from "../../evaluator/slots.ts";
@@ -121,8 +121,9 @@ export function operate(cx: Linker, op: Op): Meaning {
     case "dotted":
       return meaningOfPath(cx, folderOf(op.from.file.path), op.path);
     case "decorated": {
-      const decorator = asCallable(cx, evaluate(cx, op.decorator))?.decls.at(-1);
-      const made = decorator && !decorator.file.isPrelude ? typeOf(cx, decorator) : undefined;
+      const decorator = asCallable(cx, evaluate(cx, op.decorator));
+      const { decl, env } = (decorator && chooseOverload(cx, decorator, [E.UNKNOWN])?.signature) ?? {};
+      const made = decl && !decl.file.isPrelude ? substitute(typeOf(cx, decl), env) : undefined;
       return made?.kind === "instance" && isOwnType(made) && made.args.length === 0 ? made : undefined;
     }
     case "container":

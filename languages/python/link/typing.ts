@@ -3,7 +3,7 @@ import { Flag, NONE, has, type Decl, type Expr } from "../../facts/model.ts";
 import { asCallable, parameterType, type Choice, type Signature } from "../../evaluator/calls.ts";
 import { evaluate, typeFrom } from "../../evaluator/evaluate.ts";
 import { asAncestor } from "../../evaluator/members.ts";
-import { fitsArity } from "../../evaluator/overloads.ts";
+import { fitsArity, parameterFor } from "../../evaluator/overloads.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { type OverloadRules } from "../../evaluator/shortlist.ts";
 import { isTyped, type Maybe } from "../../evaluator/values.ts";
@@ -58,9 +58,18 @@ function accepts(cx: Linker, declared: Maybe, actual: Maybe): boolean {
 
 export const overloads: OverloadRules = { traitsOf: (_cx, type) => String(isTyped(type) && isProtocol(type.decl)) };
 
+/** A count of arguments is not enough: a keyword fills only the parameter of its name. */
+function fillsAll({ params }: Signature, args: readonly Expr[]): boolean {
+  const filled = args.map((_, i) => parameterFor(params, args, i));
+  const isMet = (each: Decl): boolean => has(each, Flag.Optional) || has(each, Flag.Rest) || filled.includes(each);
+  return args.some(({ kind }) => kind === "spread") || params.every(isMet);
+}
+
 export function choose(cx: Linker, signatures: readonly Signature[], args: readonly Expr[]): Choice {
   const declared = signatures.filter(({ decl }) => has(decl, Flag.Declaration));
   const fits = (each: Signature): boolean =>
-    fitsArity(each, args) && args.every((arg, i) => accepts(cx, parameterType(cx, each, args, i), evaluate(cx, arg)));
+    fitsArity(each, args) &&
+    fillsAll(each, args) &&
+    args.every((arg, i) => accepts(cx, parameterType(cx, each, args, i), evaluate(cx, arg)));
   return { signature: declared.find(fits) ?? signatures.at(-1)!, isAmbiguous: false };
 }

@@ -152,6 +152,9 @@ function bareModule(cx: Linker, from: string, specifier: string, importer: Impor
   if (aliased) return staticOf(aliased);
   const mapped = importMapped(cx, from, specifier) ?? { specifier };
   if ("path" in mapped) return moduleOf(fileOrFolder(cx, mapped.path, importer));
+  // An import map may name another registry's copy of a package that package.json requires.
+  if (cx.index.provided(from, splitSpecifier(specifier).name) !== undefined)
+    return packageModule(cx, from, specifier, importer);
   const own = mapped.specifier.startsWith("#") ? privateImport(cx, from, mapped.specifier, importer) : undefined;
   return own ?? packageModule(cx, from, mapped.specifier, importer);
 }

@@ -64,14 +64,21 @@ function hold(run: string, names: readonly string[]): ReadonlyMap<string, Mounte
 
 type Target = Pick<Use, "target_repository" | "target_id" | "folder">;
 
+/** A call that may be of more of a library's functions than this looks one up in a table, and uses none in particular. */
+const MOST_TARGETS = 3;
+
 function usesIn(
   { refs, relations }: LinkedFile,
   own: ReadonlyMap<string, string>,
   targets: ReadonlyMap<string, Target>,
 ): Use[] {
   const shared = new Set(refs.flatMap(({ target_id, line, col }) => (own.has(target_id!) ? `${line} ${col}` : [])));
+  const atPlaces = groupBy(refs, ({ line, col }) => `${line} ${col}`);
+  const few = [...atPlaces.values()].filter(
+    (all) => all.filter((ref) => targets.has(ref.target_id!)).length <= MOST_TARGETS,
+  );
   const stated = relations.map((relation) => ({ ...relation, col: 0, name: "", dispatches: false }));
-  return [...refs, ...stated].flatMap(({ path, line, col, name, kind, dispatches, ...ends }) => {
+  return [...few.flat(), ...stated].flatMap(({ path, line, col, name, kind, dispatches, ...ends }) => {
     const [source_id, target] = [own.get(ends.source_id), targets.get(ends.target_id!)];
     if (!source_id || !target) return [];
     return { path, line, col, name, kind, dispatches, source_id, ...target, isShared: shared.has(`${line} ${col}`) };
