@@ -176,6 +176,11 @@ const REPOSITORIES = {
     def either(): requests.get("http://shop/orders")
     def rpc(channel): cart_pb2_grpc.CartStub(channel).GetItem(None)
     def last_word(): requests.get(os.environ["API"] + "/clear")
+    #- tests/test_pages.py
+    def test_page(client): client.get("/api/users/1")
+    #- tests/users.spec.ts
+    import { test } from "@playwright/test";
+    test("lists", ({ request }) => request.get("/api/users/1"));
     #- examples/requirements.txt
     acme-store==0.1
     #- package.json
@@ -299,6 +304,9 @@ describe("a workspace of an application and two libraries", () => {
       "3 request by_base lib user",
       "4 request by_rest lib file",
     ]));
+
+  test("a test's bare path stays at home, and one with a base may leave", () =>
+    expect([from("tests/test_pages.py"), from("tests/users.spec.ts")]).toEqual([[], ["2 request lists lib user"]]));
 
   test("the links say what is ambiguous, and which version is not the one required", () =>
     expect(rows.links).toEqual([

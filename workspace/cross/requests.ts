@@ -27,14 +27,15 @@ export interface Joined {
   readonly links: readonly RepositoryLinkRow[];
 }
 
-/** A server's test that names no host asks that server, even for a path that it is not known to have. */
+/** A test asks its own program if it gives a bare path, or if it names no host and its repository is a server. */
 const OPEN_REQUESTS = `
   SELECT kind, method, source_id, path, line, col, if(based.path IS NULL, '', '${ANY_BASE}') || url AS url
   FROM requests LEFT JOIN (
     SELECT DISTINCT path, line, col FROM wiring WHERE kind = 'request' AND starts_with(url, '${ANY_BASE}')
   ) based USING (path, line, col)
   WHERE route_id IS NULL AND kind <> 'grpc' AND NOT (
-    NOT contains(url, '://') AND path IN (SELECT path FROM files WHERE is_test) AND EXISTS (FROM routes WHERE kind <> 'grpc'))
+    path IN (SELECT path FROM files WHERE is_test) AND NOT contains(url, '://')
+    AND ((starts_with(url, '/') AND based.path IS NULL) OR EXISTS (FROM routes WHERE kind <> 'grpc')))
   ORDER BY ALL`;
 
 export async function readTraffic(select: Select): Promise<Traffic> {
