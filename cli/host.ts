@@ -1,5 +1,6 @@
 import type { Graph } from "../query/core/graph.ts";
 import type { Host } from "../query/core/host.ts";
+import type { CallShapes } from "../schema/call-shapes.ts";
 import { BrainError } from "../schema/errors.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
 
@@ -14,6 +15,14 @@ async function parseSymbols({ manifest }: Graph, path: string, text: string): Pr
   return (await extractCode(path, text, language)).symbols;
 }
 
+async function callShapes({ manifest }: Graph, path: string, text: string): Promise<CallShapes | undefined> {
+  const { languageOf } = await import("../languages/registry.ts");
+  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
+  return language === undefined
+    ? undefined
+    : (await import("../languages/call-shapes.ts")).callShapesOf(path, text, language);
+}
+
 async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const { isHarmless } = await import("../stages/scan/selection.ts");
@@ -23,6 +32,8 @@ async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): P
 /** The host of a process that never writes. */
 export const readingHost: Host = {
   parseSymbols,
+  callShapes,
+  relink: async (input) => (await import("./rewire.ts")).relink(input),
   rewire: async (input) => (await import("./rewire.ts")).rewire(input),
   checkout: async (graph) => (await import("./checkout.ts")).surveyCheckout(graph),
   withoutHarmless,

@@ -28,8 +28,9 @@ export function commandOf(query: Query, opening?: Promise<Graph>): Command {
       const whole = !flags.json || query.wholeAsCommand;
       const graph = await (opening ?? openGraph(flags));
       const answer = await answerQuery(query, graph, readingHost, input, { caller: "command", whole });
+      if (query.fails?.(answer, input)) process.exitCode = 1;
       if (flags.json) return printJson(answer);
-      await printBlocks(print ? [print(answer)] : blocksOf(query, answer));
+      await printBlocks(print ? [print(answer)] : blocksOf(query, answer, input));
       for (const remark of remarksOn(answer)) note(flags, remark);
     },
   };

@@ -17,7 +17,7 @@ interface Flag extends InputSchema {
 export function flagsOf(query: Query): Flag[] {
   const { properties, required = [] } = schemaOf(query, "command");
   if (query.formats) {
-    const formats = ["table", ...Object.keys(query.formats)];
+    const formats = [query.shownAs ?? "table", ...Object.keys(query.formats)];
     properties.format = { type: "string", description: "How to print the answer.", enum: formats };
   }
   const [first] = Object.keys(query.input.shape);

@@ -1,12 +1,12 @@
-/** Links a few files in memory in two versions, so that a review can compare their routes. */
+/** Links a few files in memory in two versions, so that a review can compare their routes and their dependencies. */
 import { extractCode, type Facts } from "../languages/extract.ts";
 import { PRELUDES, isTestPath, languageOf } from "../languages/registry.ts";
-import type { RewireInput, Rewiring } from "../query/core/host.ts";
+import type { Relinked, RewireInput, Rewiring, TwoVersions } from "../query/core/host.ts";
 import type { Extensions } from "../schema/extensions.ts";
 import type { WiringRow } from "../schema/tables/frameworks.ts";
 import { composeRoutes } from "../stages/frameworks/compose.ts";
 import { RouteMatcher } from "../stages/frameworks/match.ts";
-import { createFileLinker } from "../stages/link/link-file.ts";
+import { createFileLinker, type LinkedFile } from "../stages/link/link-file.ts";
 import { memorySource } from "../stages/link/memory-source.ts";
 
 async function factsOf(texts: Iterable<readonly [string, string]>, own?: Extensions): Promise<[string, Facts][]> {
@@ -23,20 +23,44 @@ function isTest(path: string, own: Extensions | undefined): boolean {
   return language !== undefined && isTestPath(path, language);
 }
 
-export async function rewire({ wiring, paths, others, before, after, extensions }: RewireInput): Promise<Rewiring> {
+async function linkBoth({
+  paths,
+  others,
+  before,
+  after,
+  extensions,
+}: TwoVersions): Promise<[LinkedFile[], LinkedFile[]]> {
   const textsOf = (kind: string): [string, string][] =>
     others.filter((file) => file.kind === kind).map(({ path, text }) => [path, text]);
   const context = [...(await factsOf(PRELUDES)), ...(await factsOf(textsOf("code"), extensions))];
-  const kept = wiring.filter(({ file }) => !paths.includes(file));
-
-  async function wiringWith(versions: ReadonlyMap<string, string>): Promise<WiringRow[]> {
+  async function link(versions: ReadonlyMap<string, string>): Promise<LinkedFile[]> {
     const facts = new Map([...context, ...(await factsOf(versions, extensions))]);
     const linker = createFileLinker(memorySource(facts, new Map(textsOf("manifest"))));
-    const own = paths.filter((path) => facts.has(path)).flatMap((path) => linker.link(path).wiring);
-    return [...kept, ...own.filter((row) => row.kind === "request" || !isTest(row.file, extensions))];
+    return paths.filter((path) => facts.has(path)).map((path) => linker.link(path));
   }
+  return [await link(before), await link(after)];
+}
 
-  const [old, now] = [await wiringWith(before), await wiringWith(after)];
+const rowsOf = (files: readonly LinkedFile[]): Relinked => ({
+  imports: files.flatMap(({ imports }) => imports),
+  refs: files.flatMap(({ refs }) => refs),
+  modules: files.flatMap(({ modules }) => modules),
+});
+
+export async function relink(input: TwoVersions): Promise<Record<"before" | "after", Relinked>> {
+  const [before, after] = await linkBoth(input);
+  return { before: rowsOf(before), after: rowsOf(after) };
+}
+
+export async function rewire(input: RewireInput): Promise<Rewiring> {
+  const kept = input.wiring.filter(({ file }) => !input.paths.includes(file));
+  const wiringWith = (files: readonly LinkedFile[]): WiringRow[] => [
+    ...kept,
+    ...files
+      .flatMap(({ wiring }) => wiring)
+      .filter((row) => row.kind === "request" || !isTest(row.file, input.extensions)),
+  ];
+  const [old, now] = (await linkBoth(input)).map(wiringWith) as [WiringRow[], WiringRow[]];
   const [oldRoutes, routes] = [composeRoutes(old), composeRoutes(now)];
   const [oldMatcher, matcher] = [new RouteMatcher(oldRoutes), new RouteMatcher(routes)];
   const byId = new Map(oldRoutes.map(({ row }) => [row.id, row]));

@@ -10,11 +10,11 @@ function fieldBlock([name, value]: [string, unknown]): Block {
   return value.every(isRow) ? { title, rows: value } : [title, ...value].join("\n  ");
 }
 
-export function blocksOf(query: Query, answer: Answer): Block[] {
+export function blocksOf(query: Query, answer: Answer, flags: Record<string, unknown> = {}): Block[] {
   const { graph_status, generation, generated_at, truncated, next_cursor, totals, stale_files, ...own } = answer;
   const { blind_spots = [], ...body } = own;
   return [
-    ...(query.show?.(answer) ?? Object.entries(body).map(fieldBlock)),
+    ...(query.show?.(answer, flags) ?? Object.entries(body).map(fieldBlock)),
     blind_spots.map((spot) => `Blind spot: ${spot}`).join("\n"),
   ];
 }

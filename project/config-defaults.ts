@@ -50,6 +50,7 @@ export const DEFAULT_CONFIG: Config = {
   },
   history: { max_commits: 10_000 },
   tests: { command: "" },
+  rules: [],
   watcher: { enabled: true, debounce_seconds: 1, observer_type: "auto", reconcile_interval_seconds: 300 },
   generations: { keep: 5 },
   wiki: {

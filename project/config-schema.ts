@@ -9,19 +9,23 @@ const seconds = z.number("must be a number of seconds").min(0, "must not be nega
 const count = (least: number): z.ZodInt => z.int("must be a whole number").min(least, `must be at least ${least}`);
 const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item, "must be a list, such as [a, b]");
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, `must hold keys, such as ${Object.keys(shape)[0]}`);
+  z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys"
+        ? `has no key ${issue.keys[0]}, only ${Object.keys(shape).join(", ")}`
+        : `must hold keys, such as ${Object.keys(shape)[0]}`,
+  });
 
 function choice<const Word extends string>(...words: Word[]): z.ZodType<Word> {
   const message = `must be one of ${words.join(", ")}`;
   return z.string(message).toLowerCase().pipe(z.enum(words, message));
 }
 
-const patterns = list(
-  text.superRefine((pattern, context) => {
-    const message = patternProblem(pattern);
-    if (message) context.addIssue({ code: "custom", message });
-  }),
-);
+const pattern = text.superRefine((written, context) => {
+  const message = patternProblem(written);
+  if (message) context.addIssue({ code: "custom", message });
+});
+const patterns = list(pattern);
 
 const ENDING = /^\*?\.?([\w+-]+(\.[\w+-]+)*)$/;
 
@@ -39,6 +43,34 @@ const extensions = z
   .transform((map) =>
     Object.fromEntries(Object.entries(map).map(([key, word]) => [key.replace(ENDING, ".$1").toLowerCase(), word])),
   );
+
+const somePatterns = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(pattern, 'must be a pattern, such as "src/web/**", or a list of them').min(1, "must have a pattern"),
+);
+
+const RULE_KINDS = ["forbid", "layers", "acyclic", "sql"] as const;
+
+const rule = section({
+  name: text.trim().regex(/^[^\p{Cc}]+$/u, "must be one line of text"),
+  message: text.optional(),
+  forbid: section({ from: somePatterns, to: somePatterns }).optional(),
+  layers: list(somePatterns).min(2, "must have two layers or more").optional(),
+  acyclic: somePatterns.optional(),
+  sql: text.optional(),
+  except: somePatterns.optional(),
+  direct: flag.optional(),
+  between: choice("modules", "folders").optional(),
+})
+  .refine((one) => RULE_KINDS.filter((kind) => one[kind]).length === 1, `must have one of ${RULE_KINDS.join(", ")}`)
+  .refine((one) => !one.direct || one.forbid || one.layers, "may have direct only with forbid or layers")
+  .refine((one) => !one.between || one.acyclic, "may have between only with acyclic");
+
+const rules = list(rule).superRefine((all, context) => {
+  const twin = all.findIndex(({ name }, index) => all.findIndex((other) => other.name === name) < index);
+  if (twin >= 0)
+    context.addIssue({ code: "custom", path: [twin], input: all[twin]!.name, message: "must have a name of its own" });
+});
 
 /** Checks a configuration after the defaults have been filled in. */
 export const configSchema = section({
@@ -87,6 +119,7 @@ export const configSchema = section({
       .trim()
       .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must be one line of plain text, such as "make test FILES={files}"'),
   }),
+  rules,
   watcher: section({
     enabled: flag,
     debounce_seconds: seconds,
@@ -105,3 +138,4 @@ export const configSchema = section({
 });
 
 export type Config = z.output<typeof configSchema>;
+export type Rule = Config["rules"][number];

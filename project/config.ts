@@ -5,7 +5,7 @@ import { BrainError, messageOf } from "../schema/errors.ts";
 import { contentHash } from "../schema/ids.ts";
 import { DEFAULT_CONFIG } from "./config-defaults.ts";
 import type { ParsedConfig } from "./config-file.ts";
-import type { Config } from "./config-schema.ts";
+import type { Config, Rule } from "./config-schema.ts";
 import { overreachingKeys, withUsersValues } from "./config-trust.ts";
 import { readText } from "./decode.ts";
 import { isUsersOwn, realPathInside } from "./ownership.ts";
@@ -14,7 +14,7 @@ import { patternProblem } from "./patterns.ts";
 import { replaceFile } from "./replace-file.ts";
 import { STATE_FOLDER, pathInside, prepareStateDir, requireStateDir, type Project } from "./root.ts";
 
-export { DEFAULT_CONFIG, type Config };
+export { DEFAULT_CONFIG, type Config, type Rule };
 
 export interface LoadedConfig {
   readonly config: Config;

@@ -10,10 +10,13 @@ const FOLDERS = ["generations", "segments", "cache", "scratch", "workspaces"];
 const LOCKS = ["writer.lock", "watcher.lock"];
 const FILES = [".gitignore", "CURRENT", "ROLLED_BACK", ...LOCKS];
 
-/** What may lie in a folder before its first run: the configuration, and what systems leave everywhere. */
-const HARMLESS = ["config.yaml", "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"];
+export const BASELINE_FILE = "baseline.json";
+
+/** What may lie in a folder before its first run: what a team commits, and what systems leave everywhere. */
+const HARMLESS = ["config.yaml", BASELINE_FILE, "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"];
 
 const IGNORE_ALL = "# Everything here but the configuration is rebuilt from the project.\n*\n!/config.yaml\n";
+const IGNORE_BUT_BASELINE = `${IGNORE_ALL}!/${BASELINE_FILE}\n`;
 /** For a `.brain` that also holds files of the user's, which git must go on seeing. */
 const IGNORE_OURS = [
   "# These are rebuilt from the project.",
@@ -64,7 +67,8 @@ export function requireUnused(stateDir: string): void {
   const names = entriesOf(stateDir).map(({ name }) => name);
   const other = names.find((name) => !HARMLESS.includes(name) && !(name === ".gitignore" && gitignore === ""));
   // The .gitignore is written first, so it is read again: another process may be making the folder just now.
-  const isOurs = (): boolean => [IGNORE_ALL, IGNORE_OURS].includes(textAt(join(stateDir, ".gitignore")) ?? "");
+  const isOurs = (): boolean =>
+    [IGNORE_ALL, IGNORE_BUT_BASELINE, IGNORE_OURS].includes(textAt(join(stateDir, ".gitignore")) ?? "");
   if (other === undefined || isOurs() || holdsGenerations(stateDir)) return;
   throw new BrainError(
     "INVALID_ARGUMENT",
@@ -97,4 +101,10 @@ export function claimStateFolder(stateDir: string): void {
   const gitignore = join(stateDir, ".gitignore");
   // An empty file is what a killed run leaves.
   if (!entryAt(gitignore)?.size) writeFileSync(gitignore, isShared ? IGNORE_OURS : IGNORE_ALL);
+}
+
+/** Lets git see a baseline in a folder that hides all else. */
+export function showBaseline(folder: string): void {
+  const gitignore = join(folder, ".gitignore");
+  if (entryAt(gitignore)?.isFile() && textAt(gitignore) === IGNORE_ALL) writeFileSync(gitignore, IGNORE_BUT_BASELINE);
 }

@@ -25,6 +25,7 @@ import { refreshGraph } from "./graph/refresh.ts";
 import { diff } from "./history/diff.ts";
 import { history } from "./history/history.ts";
 import { owner } from "./history/owner.ts";
+import { check } from "./rules/check.ts";
 import { search } from "./search/search.ts";
 import { runSql } from "./sql/run-sql.ts";
 import { pullWiki } from "./wiki/pull-wiki.ts";
@@ -57,6 +58,7 @@ export const TOOLS: readonly Tool[] = [
   recommendTests,
   impact,
   review,
+  check,
   runSql,
   capabilitiesOf(() => TOOLS),
   refreshGraph,

@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "GRAPH_NOT_FOUND"
   | "GRAPH_DAMAGED"
+  | "GRAPH_BEHIND"
   | "FORMAT_UNSUPPORTED"
   | "SYMBOL_NOT_FOUND"
   | "AMBIGUOUS_EDGE"

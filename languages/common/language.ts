@@ -2,7 +2,7 @@ import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Framework } from "../evaluator/framework.ts";
 import type { Linker, Policy } from "../evaluator/policy.ts";
-import type { Outline } from "../facts/model.ts";
+import type { Expr, Outline } from "../facts/model.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
@@ -55,6 +55,10 @@ export interface Language {
   readonly separator: string;
   /** Whether a member that is defined outside its class has the access that the class declares for it. */
   readonly declaresAccessApart?: boolean;
+  /** Whether a call may be right though it has fewer arguments than there are parameters, or more. Default: neither. */
+  forgives?(args: readonly Expr[]): readonly ("fewer" | "more")[];
+  /** Whether a function that ends a call's arguments goes to the last parameter. */
+  readonly hasTrailingFunctions?: boolean;
   isTestPath(path: string): boolean;
   /** The file or folder that stands for the module of a file. Default: the file. */
   modulePath?(path: string): string;

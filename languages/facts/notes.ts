@@ -36,6 +36,9 @@ export const isUntyped = note<boolean>("untyped", false);
 /** Of a function: that it reads arguments which its parameters do not name, through a `given` expression. */
 export const takesAnyArguments = note<boolean>("variadic", false);
 
+/** Of a parameter: the one way in which a call can give it a value; or that it takes a list, or else its items. */
+export const passing = note<"" | "by name" | "by position" | "one by one">("passing", "");
+
 /** Of a local or a parameter: that something is stored in it. No other file can do that, so the others need no slot. */
 export const isStoredIn = note<boolean>("stored", false);
 

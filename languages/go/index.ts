@@ -20,6 +20,8 @@ export const go: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
+  // The results of one call may be all the arguments of another.
+  forgives: (args) => (args.length === 1 && args[0]!.kind === "call" ? ["fewer"] : []),
   isTestPath: (path) => /_test\.go$|(^|\/)testdata\//i.test(path),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,

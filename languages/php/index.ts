@@ -26,6 +26,7 @@ export const php: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
+  forgives: () => ["more"],
   isTestPath,
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,

@@ -42,6 +42,7 @@ export const javascript: Language = {
   name: "javascript",
   extensions: ["js", "jsx", "mjs", "cjs"],
   shebang: /\bnode(js)?\b/,
+  forgives: () => ["fewer", "more"],
 };
 
 const components = (dialect: Dialect): Language => ({

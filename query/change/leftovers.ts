@@ -55,7 +55,7 @@ function holds(line: string | undefined, written: string): boolean {
 }
 
 /** Empty if the file is gone, or is no longer one that may be read. */
-async function linesNow(graph: Graph, path: string): Promise<string[]> {
+export async function linesNow(graph: Graph, path: string): Promise<string[]> {
   const [file] = await graph.lookup(filesByPath, [path]);
   const source = file && (await readSource(graph, file, "file"));
   return source && "text" in source ? source.text.split("\n") : [];

@@ -15,11 +15,13 @@ import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
 import { findMentions, listMentions, withMentionText, type Weighed } from "../unseen/mentions.ts";
+import { addedViolations } from "./added-violations.ts";
 import { apiChangesAmong, apiTest, isPublic } from "./api-changes.ts";
 import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { leftoversAbroad, leftoversOf, mentionsLeft } from "./leftovers.ts";
+import { misfitsOf } from "./misfits.ts";
 import { isSettings } from "./outside-code.ts";
 import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
@@ -159,6 +161,10 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       uncomparedAmong(graph, paths, pairs),
     ]);
 
+  const [misfit_calls, { violations, problem }] = await Promise.all([
+    misfitsOf(graph, host, changes, pairs),
+    addedViolations(graph, host, pairs, changes),
+  ]);
   const api_changes = [...rerouted.changes, ...apiChangesAmong(changes, await graph.memo(apiTest))].sort(
     (a, b) => Number(a.change === "added") - Number(b.change === "added"),
   );
@@ -172,6 +178,9 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       api_changes,
       untested,
       broken_references,
+      misfit_calls,
+      violations,
+      problem,
       leftInText,
       question: {
         symbols: [...altered, ...gone.filter(({ is_test }) => !is_test)],
@@ -185,11 +194,14 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     changed_symbols: [...inCode, ...changes.filter((change) => latest(change).is_test)].map((change) => ({
       ...brief(latest(change)),
       change: change.change,
+      ...(latest(change).is_test && { is_test: true as const }),
       ...(change.change === "renamed" && { old_name: change.before.qualified_name }),
       ...(change.before && change.before.path !== latest(change).path && { old_path: change.before.path }),
     })),
     api_changes,
     broken_references,
+    misfit_calls,
+    violations,
     ...reviewedMentions(leftInText, mentions),
     callers: dependents.callers.slice(0, MOST_CALLERS),
     overrides: dependents.overrides,
@@ -207,11 +219,18 @@ export const review = defineQuery({
   command: "review",
   tool: "review_change",
   description:
-    "Reviews the working tree against a commit: changed symbols, API changes, leftover uses and mentions of deleted names, callers, " +
-    "tests to run, untested changes, documents to update and owners. Use before committing or opening a pull request.",
+    "Reviews the working tree against a commit: risk, leftover uses of deleted names, calls that no longer fit, broken rules, " +
+    "API changes, callers, tests to run, documents and owners. Use before committing.",
   input: z.object({
     base: shortText.default("HEAD").describe("A branch, tag or commit. The diff starts where HEAD left it."),
     depth: count(10).default(2).describe("How many calls away to list callers."),
+  }),
+  commandInput: z.object({
+    fail_on: z
+      .enum(["medium", "high"])
+      .optional()
+      .describe("Exit with status 1 at this risk or above, or if it is unknown."),
+    details: z.boolean().default(false).describe("List the callers, tests and all else in full."),
   }),
   needs: ["bodies"],
   lists: [
@@ -219,6 +238,8 @@ export const review = defineQuery({
     "changed_symbols",
     "api_changes",
     "broken_references",
+    "misfit_calls",
+    "violations",
     "mentions",
     "callers",
     "overrides",
@@ -227,9 +248,10 @@ export const review = defineQuery({
     "documents",
     "owners",
   ],
-  detail: ["through", "signature"],
+  detail: ["through", "signature", "chain"],
   run: (graph, { base, depth }, host): Promise<Review> => reviewOf(graph, host, base, depth),
   finish: async (graph, page) => withMentionText(graph, await withSiteText(graph, page)),
-  show: (answer) => reviewBlocks(answer),
+  fails: ({ risk: { level } }, { fail_on }) => fail_on !== undefined && ["high", "unknown", fail_on].includes(level),
+  show: (answer, { details = false }) => reviewBlocks(answer, details),
   formats: { markdown: (answer) => reviewMarkdown(answer) },
 });

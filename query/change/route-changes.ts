@@ -9,39 +9,19 @@ import type { WiringRow } from "../../schema/tables/frameworks.ts";
 import { isValueKind } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host, Rewiring } from "../core/host.ts";
-import { distinct, pathsIn } from "../core/items.ts";
+import { pathsIn } from "../core/items.ts";
 import { handlerIdOf, titleOf } from "../core/routes.ts";
 import { isOneOf, sql } from "../core/sql.ts";
 import type { ApiChange } from "./api-changes.ts";
 import type { Use } from "./outside-code.ts";
-import { latest, type SymbolDiff, type Version, type VersionPair } from "./symbol-diff.ts";
-
-const IMPORT_DEPTH = 3;
-const MOST_CONTEXT_FILES = 600;
+import { latest, type SymbolDiff, type VersionPair } from "./symbol-diff.ts";
+import { twoVersions } from "./two-versions.ts";
 
 export interface RouteChanges {
   readonly changes: ApiChange[];
   readonly stranded: Use[];
   /** Those of the routes that are gone or moved. Their tests are affected, though their code is not. */
   readonly handlers: string[];
-}
-
-const textsOf = (versions: readonly (Version | undefined)[]): Map<string, string> =>
-  new Map(versions.flatMap((version) => (version ? [[version.path, version.text]] : [])));
-
-/** The files, the nearest first, that linking some files may read: what they import, their packages, and all manifests. */
-function contextOf(graph: Graph, paths: readonly string[]): Promise<{ path: string; text: string; kind: string }[]> {
-  const folders = distinct(paths.map((path) => path.replace(/[^/]*$/, "")));
-  return graph.rows(sql`
-    WITH RECURSIVE near(path, depth) AS (
-      SELECT path, if(${isOneOf("path", paths)}, 0, 1) FROM files
-      WHERE kind = 'code' AND ${isOneOf("regexp_replace(path, '[^/]*$', '')", folders)}
-      UNION SELECT min(file), ${IMPORT_DEPTH} FROM wiring GROUP BY framework
-      UNION SELECT target_path, depth + 1 FROM near JOIN imports USING (path) WHERE depth < ${IMPORT_DEPTH}
-    )
-    SELECT path, text, kind FROM contents JOIN files USING (path)
-    WHERE kind = 'manifest' OR role = 'package'
-       OR path IN (SELECT path FROM near GROUP BY path ORDER BY min(depth), path LIMIT ${MOST_CONTEXT_FILES + paths.length})`);
 }
 
 /** Most edits are inside a function, and touch no string, no decorator and no line that the wiring cites. */
@@ -112,12 +92,10 @@ export async function routeChangesOf(
   if (wired.size === 0 || !pairs.some((pair) => mayRewire(pair, wired.has(pathOf(pair)))))
     return { changes: [], stranded: [], handlers: [] };
 
-  const [before, after] = [textsOf(pairs.map((pair) => pair.before)), textsOf(pairs.map((pair) => pair.after))];
   const withValues = [...changedTops, ...pathsIn(changes.map(latest).filter(({ kind }) => isValueKind(kind)))];
   const users = await graph.column<string>(sql`
     SELECT path FROM imports WHERE ${isOneOf("target_path", withValues)}
     UNION SELECT r.path FROM refs r JOIN symbols s ON s.id = r.target_id WHERE ${isOneOf("s.path", withValues)}`);
-  const paths = distinct([...before.keys(), ...after.keys(), ...users.filter((path) => wired.has(path))]);
-  const others = (await contextOf(graph, paths)).filter(({ path }) => !before.has(path) && !after.has(path));
-  return compare(await host.rewire({ wiring, paths, others, before, after, extensions: graph.manifest.extensions }));
+  const linked = users.filter((path) => wired.has(path));
+  return compare(await host.rewire({ wiring, ...(await twoVersions(graph, pairs, { linked })) }));
 }

@@ -64,7 +64,11 @@ export interface Query<
   /** Adds what is too costly to find for every item, once the lists are cut to what one answer could hold. */
   finish?(graph: Graph, page: NoInfer<Body>): Promise<object>;
   /** The answer for people. Without it, each list is a table and each other field a line. */
-  show?(answer: Answer<NoInfer<Body>>): Block[];
+  show?(answer: Answer<NoInfer<Body>>, flags: Partial<z.output<Flags>>): Block[];
+  /** The value of `--format` that stands for `show`. Default: `table`. */
+  readonly shownAs?: string;
+  /** Whether the command ends with the exit status 1, though it has an answer. */
+  fails?(answer: NoInfer<Body>, flags: Partial<z.output<Flags>>): boolean;
   /** The answer as a picture, which gives the command the formats `mermaid` and `dot`. */
   diagram?(answer: NoInfer<Body>): Diagram;
   /** Further values of the command's `--format`. */

@@ -1,7 +1,8 @@
 import type { Project } from "../../project/root.ts";
+import type { CallShapes } from "../../schema/call-shapes.ts";
 import type { Extensions } from "../../schema/extensions.ts";
 import type { GenerationDiff } from "../../schema/generation-diff.ts";
-import type { SymbolRow } from "../../schema/tables/code.ts";
+import type { FileModuleRow, ImportRow, RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import type { RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
 import type { Tool } from "./define.ts";
 import type { Graph } from "./graph.ts";
@@ -47,14 +48,24 @@ export interface PullAnswer {
 }
 
 /** Some files in two versions, and as much of the project as it takes to link them. */
-export interface RewireInput {
-  /** The graph's. Its rows for `paths` are replaced. */
-  readonly wiring: readonly WiringRow[];
+export interface TwoVersions {
   readonly extensions: Extensions | undefined;
   readonly paths: readonly string[];
   readonly before: ReadonlyMap<string, string>;
   readonly after: ReadonlyMap<string, string>;
   readonly others: readonly { readonly path: string; readonly text: string; readonly kind: string }[];
+}
+
+export interface RewireInput extends TwoVersions {
+  /** The graph's. Its rows for `paths` are replaced. */
+  readonly wiring: readonly WiringRow[];
+}
+
+/** What linking finds in one version of some files. */
+export interface Relinked {
+  readonly imports: readonly ImportRow[];
+  readonly refs: readonly RefRow[];
+  readonly modules: readonly FileModuleRow[];
 }
 
 export interface Rewiring {
@@ -70,6 +81,9 @@ export interface Host {
   readonly tools?: readonly Tool[];
   /** The symbols of a text that need not be in the graph. Undefined if the path is not code. */
   parseSymbols(graph: Graph, path: string, text: string): Promise<SymbolRow[] | undefined>;
+  /** The same for its parameters and calls. */
+  callShapes(graph: Graph, path: string, text: string): Promise<CallShapes | undefined>;
+  relink(input: TwoVersions): Promise<Record<"before" | "after", Relinked>>;
   /** The routes of the project with each version of some files. */
   rewire(input: RewireInput): Promise<Rewiring>;
   generations(project: Project): Promise<{ generation: number; generated_at?: string }[]>;

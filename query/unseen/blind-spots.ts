@@ -210,5 +210,25 @@ export async function withBlindSpots(
   return blind_spots.length > 0 ? { blind_spots } : {};
 }
 
+/** For a question about all that some files depend on. */
+export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean): Promise<string[]> {
+  const [unread, unparsed, lost, general] = await Promise.all([
+    graph.column<string>(
+      sql`SELECT path FROM files WHERE kind = 'code' AND status IN ('skipped', 'failed') ORDER BY path`,
+    ),
+    graph.column<string>(sql`SELECT DISTINCT path FROM text_words WHERE origin = 'source' AND is_use ORDER BY path`),
+    graph.column<string>(
+      sql`SELECT DISTINCT path FROM refs WHERE kind = 'import' AND resolution = 'unresolved' ORDER BY path`,
+    ),
+    ofGeneration(graph),
+  ]);
+  return [
+    about(unread.filter(isMeant), (files) => `Nothing is known of what ${files} may use; \`brain info\` says why.`),
+    about(unparsed.filter(isMeant), (files) => `No parser reads the code or templates in ${files}.`),
+    about(lost.filter(isMeant), (files) => `An import could not be followed in ${files}.`),
+    ...general,
+  ].filter((spot) => spot !== false);
+}
+
 /** For a user's SQL. Two views say of all symbols that nothing uses or tests them, and weigh what the graph holds. */
 export const readsAllClear = (query: string): boolean => /\bun(used|tested)_symbols\b/i.test(query);

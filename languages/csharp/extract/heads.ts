@@ -3,6 +3,7 @@ import type { Visibility } from "../../../schema/vocabulary.ts";
 import type { Builder, SymbolOptions } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, NONE, Space, isModule, type Decl, type Expr } from "../../facts/model.ts";
+import { passing } from "../../facts/notes.ts";
 import { docBefore, headLine, type CommentRules } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import * as V from "../vocabulary.ts";
@@ -126,6 +127,7 @@ export function parameters(b: Builder, list: Node | undefined): Parameter[] {
     const flags = mode | (isParams ? V.PARAMS | Flag.Optional : isOptional ? Flag.Optional : 0);
     const decl = b.parameter(identifier(b, name), { type: declaredType(b, typeNode), flags });
     decl.decorators = decorators;
+    if (isParams) passing.set(decl, "one by one");
     const spelling = (flags & (V.OUT | V.REF) ? "&" : "") + tree.text(typeNode).replace(/\s/g, "");
     declared.push({ decl, name, node, spelling });
   }

@@ -3,7 +3,7 @@ import { isNotebook } from "../../../project/notebook.ts";
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
-import { takesAnyArguments } from "../../facts/notes.ts";
+import { passing, takesAnyArguments } from "../../facts/notes.ts";
 import { dedent, headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
@@ -95,7 +95,10 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
   const { b, tree } = w;
   const takesFixtures = has(fn, FIXTURE) || b.symbols.get(fn)?.testRole === "case";
   const cases = w.parametrized.get(fn) ?? NO_CASES;
+  let isPastStar = false;
   for (const node of tree.children(list)) {
+    isPastStar ||= tree.type(node) === "keyword_separator";
+    if (tree.type(node) === "positional_separator") for (const each of fn.params) passing.set(each, "by position");
     const isWrapped = tree.type(node).endsWith("_parameter");
     const pattern = isWrapped ? (tree.field(node, "name") ?? tree.first(node)) : node;
     if (pattern === undefined || tree.type(pattern).endsWith("_separator")) continue;
@@ -111,12 +114,15 @@ export function parameters(w: Walk, fn: Decl, list: Node | undefined): void {
       flags: isRest ? Flag.Rest : defaultNode === undefined ? 0 : Flag.Optional,
     });
 
+    if (isPastStar) passing.set(parameter, "by name");
     if (isRest) {
       const each = type ? E.instance(type) : E.UNKNOWN;
       const isList = tree.type(pattern) === "list_splat_pattern";
       const declared = isList ? containerOf("tuple", [each]) : containerOf("dict", [E.literal("str"), each]);
       const given = isList ? E.rest(E.given(fn, "*"), fn.params.length - 1) : E.given(fn, "**");
       takesAnyArguments.set(fn, true);
+      passing.set(parameter, isList ? "by position" : "by name");
+      isPastStar = true;
       b.local(name, { owner: fn, value: type ? declared : E.union([declared, given]) });
     } else if (
       fn.params.length === 1 &&

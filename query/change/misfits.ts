@@ -1,0 +1,176 @@
+/**
+ * The calls that fitted a function's parameters before a change, and do not now. The graph tells where it is called,
+ * and the working tree how. A call that seems not to have fitted before has more to it than is seen, and is left alone.
+ */
+import type { CallShape, CallShapes, Parameter } from "../../schema/call-shapes.ts";
+import { groupBy, memoise } from "../../schema/group.ts";
+import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
+import { dependenciesBy } from "../../schema/tables/dependencies.ts";
+import { crossRefsTo } from "../core/cross-refs.ts";
+import type { Graph } from "../core/graph.ts";
+import type { Host } from "../core/host.ts";
+import { byPlace, distinct } from "../core/items.ts";
+import { excerpt, linesOf } from "../core/source.ts";
+import { rawSql, sql, stringSet } from "../core/sql.ts";
+import { inEachRepository, placedIn, type Placed } from "../core/workspace.ts";
+import { outdatedAmong } from "./changed-code.ts";
+import { mismatchOf, type Mismatch } from "./fit.ts";
+import { linesNow } from "./leftovers.ts";
+import type { SymbolChange, Version, VersionPair } from "./symbol-diff.ts";
+
+const MOST_READ_FILES = 500;
+
+export interface Misfit extends Placed {
+  symbol: string;
+  path: string;
+  line: number;
+  text: string;
+  problem: string;
+  signature: string;
+  /** False where the callee is only inferred, or the language may let the call pass. */
+  is_certain: boolean;
+}
+
+/** A function whose parameters may have changed, with those of all its overloads. */
+interface Callee {
+  readonly symbol: SymbolRow;
+  readonly ids: readonly string[];
+  readonly before: readonly (readonly Parameter[])[];
+  readonly after: readonly (readonly Parameter[])[];
+  /** A new decorator may supply arguments. */
+  readonly isWrappedAnew: boolean;
+}
+
+type Site = Pick<RefRow, "path" | "line" | "name" | "source_id" | "resolution"> & Placed & { id: string; col: number };
+
+type ShapesOf = (version: Pick<Version, "path" | "text">) => Promise<CallShapes | undefined>;
+
+async function calleesAmong(
+  changes: readonly SymbolChange[],
+  pairs: readonly VersionPair[],
+  shapesOf: ShapesOf,
+): Promise<Callee[]> {
+  async function overloads(
+    side: keyof VersionPair,
+    { qualified_name, module_id }: SymbolRow,
+  ): Promise<[SymbolRow, readonly Parameter[]][]> {
+    const found: [SymbolRow, readonly Parameter[]][] = [];
+    for (const version of pairs.flatMap((pair) => pair[side] ?? [])) {
+      const namesakes = version.symbols.filter((each) => each.qualified_name === qualified_name);
+      // A prototype lies in another module than its definition, and has the defaults.
+      for (const symbol of namesakes.filter((each) => each.module_id === module_id || each.is_declaration)) {
+        const parameters = (await shapesOf(version))?.parameters.get(symbol.id);
+        if (parameters) found.push([symbol, parameters]);
+      }
+    }
+    return found;
+  }
+  const callees: Callee[] = [];
+  for (const { before: old, after: now } of changes) {
+    if (!old?.id.startsWith("fn_") || old.signature === now?.signature || (now && now.name !== old.name)) continue;
+    const [before, after] = [await overloads("before", old), await overloads("after", now ?? old)];
+    if (before.length === 0 || after.length === 0) continue;
+    callees.push({
+      symbol: now ?? after[0]![0],
+      ids: distinct([old, ...after.map(([symbol]) => symbol)].map(({ id }) => id)),
+      before: before.map(([, parameters]) => parameters),
+      after: after.map(([, parameters]) => parameters),
+      isWrappedAnew: now !== undefined && now.decorators !== old.decorators,
+    });
+  }
+  return callees;
+}
+
+/** Where no overload fits, a graph from after the change has the call as unresolved, or as a call of the class. */
+async function sitesOf(graph: Graph, callees: readonly Callee[]): Promise<Site[]> {
+  const ids = callees.flatMap((callee) => callee.ids);
+  const here = await graph.rows<Site>(sql`
+    WITH ways AS (
+      SELECT value AS target_id, value AS id FROM (${stringSet(ids)})
+      UNION SELECT dependent, dependency FROM ${rawSql(dependenciesBy("constructor", "inherited"))}
+      WHERE dependency IN (${stringSet(ids)})
+    )
+    SELECT path, line, col, name, source_id, resolution, id FROM refs JOIN ways USING (target_id) WHERE kind = 'call'
+    UNION ALL
+    SELECT r.path, r.line, col, r.name, source_id, resolution, s.id
+    FROM refs r JOIN files f USING (path) JOIN symbols s ON s.name = r.name AND s.family = f.family
+    WHERE resolution = 'unresolved' AND r.kind = 'call' AND s.id IN (${stringSet(ids)})
+      AND r.path IN (SELECT refs.path FROM refs JOIN symbols near ON near.id = target_id WHERE near.path = s.path UNION SELECT s.path)
+      AND NOT EXISTS (FROM refs WHERE resolution IN ('external', 'inferred') AND name = r.name)
+    ORDER BY ALL`);
+  const abroad = (await crossRefsTo(graph, ids)).filter(({ kind }) => kind === "call");
+  return [...here, ...abroad.map((row): Site => ({ ...row, id: row.dependency, resolution: "scope" }))];
+}
+
+/** Ends the text before a method's name, where that is called on its type and given its receiver: `Base.run(self)`. */
+const AFTER_TYPE = /(\b_*\p{Lu}\w*|>)(\.|::)$/u;
+
+function mismatchAt(call: CallShape, followsType: boolean, { before, after }: Callee): Mismatch | undefined {
+  // How many parameters the receiver may fill, the likelier first.
+  const offsetsOf = ([first]: readonly Parameter[]): number[] =>
+    !first?.receives ? [0] : first.receives === "instance" && followsType ? [0, 1] : [1];
+  const fitted = before
+    .flatMap((old) => offsetsOf(old).map((offset) => ({ old, offset })))
+    .find(({ old, offset }) => !mismatchOf(old.slice(offset), call));
+  if (!fitted) return undefined;
+  const isExplicit = fitted.old[0]?.receives !== undefined && fitted.offset === 0;
+  const mismatches = after.map((now) => mismatchOf(now.slice(now[0]?.receives && !isExplicit ? 1 : 0), call));
+  return mismatches.includes(undefined) ? undefined : mismatches[0];
+}
+
+async function misfitsIn(
+  graph: Graph,
+  sites: readonly Site[],
+  callees: readonly Callee[],
+  shapesOf: ShapesOf,
+): Promise<Misfit[]> {
+  const byPath = [...groupBy(sites, ({ path }) => path)].slice(0, MOST_READ_FILES);
+  const edited = await outdatedAmong(
+    graph,
+    byPath.map(([path]) => path),
+  );
+  const stored = await linesOf(graph, edited);
+  const found = new Map<string, Misfit>();
+  for (const [path, own] of byPath) {
+    const lines = await linesNow(graph, path);
+    const known = stored.get(path);
+    for (const call of (await shapesOf({ path, text: lines.join("\n") }))?.calls ?? []) {
+      // In a file that was edited since, a call is known again by its line's text, or else by the code around it.
+      const isSame = ({ line, col }: Site): boolean =>
+        col === call.col && (known ? known.at(line - 1) === lines[call.line - 1] : line === call.line);
+      const namesakes = own.filter(({ name }) => name === call.name);
+      const site = namesakes.find(isSame) ?? (known && namesakes.find(({ source_id }) => source_id === call.source_id));
+      const callee = site && callees.find(({ ids }) => ids.includes(site.id));
+      const followsType = site?.resolution === "scope" && AFTER_TYPE.test(lines[call.line - 1]!.slice(0, call.col - 1));
+      const mismatch = callee && mismatchAt(call, followsType, callee);
+      if (!mismatch) continue;
+      const isBound = isSame(site) && site.resolution !== "inferred" && site.resolution !== "unresolved";
+      found.set(`${path} ${call.line} ${call.col}`, {
+        ...{
+          symbol: callee.symbol.qualified_name,
+          path,
+          line: call.line,
+          text: excerpt(lines[call.line - 1], call.col),
+        },
+        ...{ problem: mismatch.problem, signature: callee.symbol.signature },
+        is_certain: isBound && mismatch.isCertain && !callee.isWrappedAnew,
+      });
+    }
+  }
+  return [...found.values()].sort(byPlace);
+}
+
+export async function misfitsOf(
+  graph: Graph,
+  host: Host,
+  changes: readonly SymbolChange[],
+  pairs: readonly VersionPair[],
+): Promise<Misfit[]> {
+  const shapesOf: ShapesOf = memoise(({ path, text }) => host.callShapes(graph, path, text));
+  const callees = await calleesAmong(changes, pairs, shapesOf);
+  if (callees.length === 0) return [];
+  const misfits = await inEachRepository(graph, await sitesOf(graph, callees), async (there, own) =>
+    (await misfitsIn(there, own, callees, shapesOf)).map((misfit) => placedIn(there, misfit)),
+  );
+  return misfits.sort((a, b) => Number(b.is_certain) - Number(a.is_certain));
+}

@@ -1,0 +1,133 @@
+/**
+ * What each file depends on, as its own text proves: its imports, and the references that were bound by scope or type.
+ * What is inferred from use is left out, since code that is handed an object does not depend on that object's class.
+ */
+import { groupBy } from "../../schema/group.ts";
+import type { ImportRow } from "../../schema/tables/code.ts";
+import { hasTraitSql } from "../../schema/tables/languages.ts";
+import type { Graph } from "../core/graph.ts";
+import { rawSql, sql } from "../core/sql.ts";
+
+export const PACKAGE = "package:";
+
+export interface Step {
+  readonly path: string;
+  /** That of the import, or else of the first use. */
+  readonly line: number;
+  /** A file, or `package:` and a module from outside the project. */
+  readonly to: string;
+  /** What a violation calls it: the same, or the folder of a package that is imported as a whole. */
+  readonly target: string;
+  /** What is imported from an outside module. */
+  readonly names?: readonly string[];
+  /** The imported file that only hands on what `to` declares. */
+  readonly through?: string;
+  readonly isImport: boolean;
+  /** Whether an import runs as the file loads. */
+  readonly loads: boolean;
+  /** The file only offers it to others, whose own steps lead there if they use it. */
+  readonly isOffered: boolean;
+}
+
+export type Imported = Omit<ImportRow, "alias" | "feature">;
+
+/** The references from one file to another. */
+export interface Used {
+  readonly path: string;
+  readonly to: string;
+  readonly line: number;
+  /** Whether there is one besides the import. */
+  readonly is_used: boolean;
+}
+
+export interface RuledFile {
+  readonly path: string;
+  readonly module_id: string;
+  /** The folder of a module that is a package of files. */
+  readonly folder: string | null;
+  /** Whether the modules below it are declared by lines that count as imports, though they use nothing. */
+  readonly declares_modules: boolean;
+}
+
+export type Files = ReadonlyMap<string, RuledFile>;
+
+export async function codeFiles(graph: Graph): Promise<Files> {
+  const files = await graph.rows<RuledFile>(sql`
+    SELECT f.path, coalesce(module_id, f.path) AS module_id, nullif(m.path, f.path) AS folder,
+           ${rawSql(hasTraitSql("f.language", "declared_modules"))} AS declares_modules
+    FROM files f LEFT JOIN (SELECT DISTINCT file, id, path FROM file_modules) m ON m.file = f.path AND m.id = module_id
+    WHERE kind = 'code' ORDER BY f.path`);
+  return new Map(files.map((file) => [file.path, file]));
+}
+
+function stepsOfFile(path: string, imports: readonly Imported[], uses: readonly Used[], files: Files): Step[] {
+  const usedFiles = new Set(uses.filter(({ is_used }) => is_used).map(({ to }) => to));
+  const steps = new Map<string, Step>();
+  const add = (step: Step): void => {
+    const first = steps.get(step.to) ?? step;
+    steps.set(step.to, {
+      ...first,
+      ...(step.names && first !== step && { names: [...first.names!, ...step.names] }),
+      loads: first.loads || step.loads,
+      isOffered: first.isOffered && step.isOffered,
+    });
+  };
+  const usesByModule = groupBy(uses, ({ to }) => files.get(to)?.module_id);
+  const [importedAt, offeredAt] = [new Map<number, string>(), new Set<number>()];
+  for (const { line, specifier, name, target_path, target_id, ...how } of imports) {
+    const isDeclaration = name === null && files.get(path)?.declares_modules === true;
+    const step = { path, line, isImport: true, loads: !how.is_type_only && !how.is_deferred && !isDeclaration };
+    if (how.is_reexport) offeredAt.add(line);
+    if (target_path === null) {
+      const to = PACKAGE + specifier;
+      if (!target_id) add({ ...step, to, target: to, names: name ? [name] : [], isOffered: how.is_reexport });
+      continue;
+    }
+    const file = files.get(target_path);
+    const folder = file?.module_id === target_id ? file.folder : null;
+    // Importing a package shows no more than that some of its files are needed. The uses tell which.
+    const meant = (folder !== null && usesByModule.get(target_id!)?.map(({ to }) => to)) || [target_path];
+    for (const to of meant)
+      add({ ...step, to, target: folder ?? to, isOffered: (how.is_reexport || isDeclaration) && !usedFiles.has(to) });
+    importedAt.set(line, target_path);
+  }
+  for (const { to, line, is_used } of uses.filter((use) => !steps.has(use.to))) {
+    const isOffered = !is_used && offeredAt.has(line);
+    add({ path, line, to, target: to, through: importedAt.get(line), isImport: false, loads: false, isOffered });
+  }
+  steps.delete(path);
+  return [...steps.values()].sort((a, b) => a.line - b.line);
+}
+
+/** Both lists are in the order of their lines. */
+export function stepsFrom(imports: readonly Imported[], uses: readonly Used[], files: Files): Step[] {
+  const [importsOf, usesOf] = [groupBy(imports, ({ path }) => path), groupBy(uses, ({ path }) => path)];
+  return [...new Set([...importsOf.keys(), ...usesOf.keys()])]
+    .sort()
+    .flatMap((path) => stepsOfFile(path, importsOf.get(path) ?? [], usesOf.get(path) ?? [], files));
+}
+
+/** Pass it to `graph.memo`. */
+export async function allSteps(graph: Graph): Promise<Step[]> {
+  const [files, imports, uses] = await Promise.all([
+    graph.memo(codeFiles),
+    // Some languages can name a package's code in full, with no import.
+    graph.rows<Imported>(sql`
+      SELECT * EXCLUDE (alias, feature) FROM imports
+      UNION ALL
+      SELECT path, min(line), package, if(starts_with(external_name, package || '.'), external_name[len(package) + 2:], NULL) AS member,
+             false, false, true, NULL, NULL
+      FROM refs
+      WHERE package IS NOT NULL AND (path, package) NOT IN (SELECT (path, package) FROM refs WHERE kind = 'import' AND package IS NOT NULL)
+      GROUP BY path, package, member
+      ORDER BY path, line, specifier, name`),
+    // A caller depends on the prototype that it includes, and not on whichever file defines the function.
+    graph.rows<Used>(sql`
+      SELECT r.path, s.path AS "to", min(r.line) AS line, bool_or(r.kind <> 'import') AS is_used
+      FROM refs r JOIN symbols s ON s.id = r.target_id
+      WHERE resolution <> 'inferred' AND s.path <> r.path
+        AND s.id NOT IN (SELECT target_id FROM relations WHERE kind IN ('declare', 'ffi_bind'))
+      GROUP BY ALL ORDER BY 1, 3, 2`),
+  ]);
+  return stepsFrom(imports, uses, files);
+}

@@ -1,0 +1,32 @@
+/** How a file's functions take arguments and how its calls give them, in terms that belong to no language. */
+
+export interface Parameter {
+  readonly name: string;
+  readonly isOptional: boolean;
+  /** It takes all that is left of the arguments that it may be given. */
+  readonly isRest: boolean;
+  readonly only: "by name" | "by position" | undefined;
+  /** The receiver fills it: when that is an instance, or whatever it is. */
+  readonly receives: "instance" | "always" | undefined;
+}
+
+export interface CallShape {
+  readonly line: number;
+  readonly col: number;
+  readonly name: string;
+  readonly source_id: string | undefined;
+  /** For each argument its name, or "" if it has none. */
+  readonly args: readonly string[];
+  /** A function at the end may be meant for the last parameter, past those that have defaults. */
+  readonly endsInFunction: boolean;
+  /** Whether the call may be right all the same, with fewer arguments than parameters, or with more. */
+  readonly mayGiveFewer: boolean;
+  readonly mayGiveMore: boolean;
+}
+
+export interface CallShapes {
+  /** By the function's id. */
+  readonly parameters: ReadonlyMap<string, readonly Parameter[]>;
+  /** Without the calls that spread a list, whose arguments cannot be counted. */
+  readonly calls: readonly CallShape[];
+}
