@@ -4,6 +4,7 @@ import type { Config } from "../project/config.ts";
 import type { Project } from "../project/root.ts";
 import { temporaryPath, withTemporaryFolder } from "../project/temporary.ts";
 import { readManifest } from "../schema/generation.ts";
+import { NODE_TYPES } from "../schema/vocabulary.ts";
 import { languages } from "../languages/registry.ts";
 import type { LanguageTally } from "../stages/profile/tally.ts";
 import { SKIPPABLE } from "./choices.ts";
@@ -19,7 +20,18 @@ export interface Explanation {
   readonly files?: readonly { readonly path: string; readonly public: number; readonly support: number }[];
 }
 
-function contentsOf({ profile, public_api }: Config["graph"]): Pick<Explanation, "kept" | "dropped"> {
+function contentsOf({ profile, public_api, node_types }: Config["graph"]): Pick<Explanation, "kept" | "dropped"> {
+  if (profile === "custom") {
+    const others = NODE_TYPES.filter((kind) => kind !== "module" && !node_types.includes(kind));
+    return {
+      kept: [
+        node_types.join(", "),
+        "the calls and references that lead to those",
+        "files, with their text, imports and history",
+      ],
+      dropped: [...(others.length > 0 ? [others.join(", ")] : []), "routes, and what else frameworks wire"],
+    };
+  }
   const isFull = profile === "full";
   const parts = Object.entries({
     "public symbols, with their signatures and documentation": true,
@@ -49,7 +61,7 @@ const KEPT_FILES = `
 export async function explainProfile({ root }: Project, options: RunOptions): Promise<Explanation> {
   const { graph } = options.config;
   const described = { profile: graph.profile, ...contentsOf(graph) };
-  if (graph.profile === "full") return described;
+  if (graph.profile !== "mini") return described;
   return withTemporaryFolder(temporaryPath(tmpdir()), async (stateDir) => {
     await runPipeline({ root, stateDir }, { ...options, skip: SKIPPABLE, allowEmpty: true });
     const manifest = readManifest(stateDir);

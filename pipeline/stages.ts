@@ -7,7 +7,7 @@
  *         │          └─► embed
  *         └─► history
  *
- * Under the mini profile, `profile` stands between link and all that reads a table.
+ * Under the mini profile, `profile` stands between link and all that reads a table. Under the custom one, `kinds` does.
  */
 import { accessStage } from "../stages/access/stage.ts";
 import { clangStage } from "../stages/clang/stage.ts";
@@ -17,7 +17,7 @@ import { frameworksStage } from "../stages/frameworks/stage.ts";
 import { historyStage } from "../stages/history/stage.ts";
 import { linkStage } from "../stages/link/stage.ts";
 import { parseStage } from "../stages/parse/stage.ts";
-import { profileStage } from "../stages/profile/stage.ts";
+import { kindsStage, profileStage } from "../stages/profile/stage.ts";
 import { scanStage } from "../stages/scan/stage.ts";
 import type { Stage } from "../stages/stage.ts";
 
@@ -27,6 +27,7 @@ export const STAGES: readonly Stage[] = [
   parseStage,
   linkStage,
   profileStage,
+  kindsStage,
   frameworksStage,
   accessStage,
   clangStage,

@@ -32,6 +32,7 @@ export const DEFAULT_CONFIG: Config = {
   search: { strategy: "hybrid", index_body: true, model: "", model_precision: "int8" },
   graph: {
     profile: "full",
+    node_types: [],
     public_api: {
       include_public_methods: true,
       include_tests: false,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { NODE_TYPES } from "../schema/vocabulary.ts";
 import { isKnownEncoding } from "./decode.ts";
 import { patternProblem } from "./patterns.ts";
 
@@ -95,13 +96,17 @@ export const configSchema = section({
     model_precision: choice("int8", "full"),
   }),
   graph: section({
-    profile: choice("full", "mini"),
+    profile: choice("full", "mini", "custom"),
+    node_types: list(choice(...NODE_TYPES)),
     public_api: section({
       include_public_methods: flag,
       include_tests: flag,
       include_support_types: flag,
       include_module_dependencies: flag,
     }),
+  }).refine(({ profile, node_types }) => profile !== "custom" || node_types.length > 0, {
+    path: ["node_types"],
+    message: "must name a kind under the custom profile, such as [class, function]",
   }),
   documents: section({
     stored_content: section({

@@ -71,7 +71,7 @@ export interface Manifest {
   readonly files_digest: string;
   readonly config_digest: string;
   readonly program_digest: string;
-  readonly profile: "full" | "mini";
+  readonly profile: "full" | "mini" | "custom";
   readonly parser: "addon" | "wasm";
   /** Files that failed for a cause that may not recur, such as a timeout. The next run tries them again. */
   readonly retry: readonly string[];

@@ -30,7 +30,7 @@ const ADDED_TABLES: Readonly<Record<string, string>> = {
        '^(Cargo\.(toml|lock)|build\.rs|rust-toolchain.*)$'),
       (['c', 'cpp'], 'c', ['c', 'h', 'cc', 'hh', 'cpp', 'hpp', 'cxx', 'hxx'], [], NULL, ['headers', 'open_namespaces'],
        '^(CMakeLists\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$'),
-      (['go'], 'go', ['go'], [], 'the testing package', ['exports_by_case'], '^go\.(mod|sum|work)$'),
+      (['go'], 'go', ['go'], [], 'the testing package', ['exports_by_case', 'named_by_package'], '^go\.(mod|sum|work)$'),
       (['java'], 'java', ['java'], [], NULL, [], '^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties)$')
     ) AS families(names, family, extensions, folder_stems, builtin_tests, traits, settings)`,
   type_links: String.raw`

@@ -18,6 +18,9 @@ export const SYMBOL_KINDS = [
 ] as const;
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 
+/** What the custom profile chooses among. Modules are kept in any case. */
+export const NODE_TYPES = [...SYMBOL_KINDS, "module", "document"] as const;
+
 const TYPE_KINDS: ReadonlySet<string> = new Set<SymbolKind>(["class", "interface", "struct", "enum", "trait", "type"]);
 const VALUE_KINDS: ReadonlySet<string> = new Set<SymbolKind>(["variable", "constant", "field"]);
 export const isTypeKind = (kind: string): boolean => TYPE_KINDS.has(kind);
@@ -42,6 +45,7 @@ export const LANGUAGE_TRAITS = {
   dotted_paths: "settings and strings name a file by its path, with dots for slashes",
   exports_by_case: "the case of a name tells whether it is exported",
   headers: "what is exported is documented where it is declared, in another file",
+  named_by_package: "other packages write the last part of a package's name before each of its names",
   open_namespaces: "namespaces of one name are one, whichever files open them",
 } as const;
 export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;

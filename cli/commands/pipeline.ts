@@ -1,10 +1,27 @@
 import { runPipeline } from "../../pipeline/run.ts";
-import { loadConfig, withPatterns, writeConfigKey } from "../../project/config.ts";
-import { findProject } from "../../project/root.ts";
+import { loadConfig, withPatterns, writeConfigKey, type Config } from "../../project/config.ts";
+import { findProject, type Project } from "../../project/root.ts";
+import { NODE_TYPES } from "../../schema/vocabulary.ts";
 import { defineCommand, type Command } from "../command.ts";
+import { usageError } from "../failure.ts";
 import { note, printResult } from "../output.ts";
 import { progressDisplay, summaryBlocks } from "../pipeline-display.ts";
 import { STAGE_OPTIONS, WAIT_OPTION, repeatable, stageChoices } from "./pipeline-flags.ts";
+
+/** Checked before anything is saved. */
+async function nodeTypesOf(
+  { profile, nodeType }: { profile?: string | undefined; nodeType?: string[] | undefined },
+  project: Project,
+): Promise<Config["graph"]["node_types"] | undefined> {
+  if (!nodeType && profile !== "custom") return undefined;
+  const { graph } = (await loadConfig(project)).config;
+  const words = nodeType?.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean) ?? graph.node_types;
+  if ((profile ?? graph.profile) !== "custom") throw usageError("--node-type needs --profile custom", "pipeline run");
+  const kinds = NODE_TYPES.filter((kind) => words.includes(kind));
+  if (kinds.length === 0 || kinds.length < new Set(words).size)
+    throw usageError(`The custom profile needs --node-type, with any of ${NODE_TYPES.join(", ")}`, "pipeline run");
+  return kinds;
+}
 
 const run = defineCommand({
   command: "run",
@@ -21,8 +38,14 @@ const run = defineCommand({
         describe: "Keep matching documents whole; saved as documents.stored_content.include. Repeatable",
       },
       profile: {
-        choices: ["full", "mini"] as const,
-        describe: "`mini` keeps only the public API; saved as graph.profile",
+        choices: ["full", "mini", "custom"] as const,
+        describe: "`mini` keeps only the public API, and `custom` only some kinds; saved as graph.profile",
+      },
+      "node-type": {
+        type: "string",
+        array: true,
+        requiresArg: true,
+        describe: "For `custom`: kinds such as class, function and document; saved as graph.node_types",
       },
       "explain-profile": {
         type: "boolean",
@@ -33,13 +56,19 @@ const run = defineCommand({
     const { changed, strict, wait, allowEmpty, storeDocContent, profile } = flags;
     const choices = stageChoices(flags);
     const project = findProject(flags);
+    const nodeTypes = await nodeTypesOf(flags, project);
     if (flags.explainProfile) {
       const config = withPatterns((await loadConfig(project)).config, choices.patterns);
-      const graph = { ...config.graph, profile: profile ?? config.graph.profile };
+      const graph = {
+        ...config.graph,
+        profile: profile ?? config.graph.profile,
+        ...(nodeTypes && { node_types: nodeTypes }),
+      };
       const { printExplanation } = await import("../explain-profile.ts");
       return printExplanation(flags, project, { ...choices, config: { ...config, graph } });
     }
     if (storeDocContent) await writeConfigKey(project, "documents.stored_content.include", storeDocContent);
+    if (nodeTypes) await writeConfigKey(project, "graph.node_types", nodeTypes);
     if (profile) await writeConfigKey(project, "graph.profile", profile);
     const { config, notes } = await loadConfig(project);
     for (const message of notes) note(flags, message);

@@ -13,7 +13,7 @@ import { defineCommand, GENERATION_OPTION, REPOSITORY_OPTION, type GlobalFlags }
 import { usageError } from "../failure.ts";
 import { readingHost } from "../host.ts";
 import { generationOf, openGraph, type ReaderFlags } from "../open-graph.ts";
-import { formatJson, formatTable, note, printResult } from "../output.ts";
+import { formatJson, formatTable, note, printBlocks, printResult } from "../output.ts";
 
 async function printSchema(flags: GlobalFlags): Promise<void> {
   const tables = (await import("../../query/sql/describe-schema.ts")).describeSchema(flags.workspace !== undefined);
@@ -55,18 +55,45 @@ async function formatRows(selection: UserQuery, format: "table" | "json", unseen
 
 const isText = (format: Format): format is "table" | "json" => format === "table" || format === "json";
 
+const PROMPT_LIMITS = { mostRows: 1000, mostBytes: 2 ** 24 };
+
+function selectionOf(flags: ReaderFlags & { repository?: string | undefined }, query: string): UserQuery {
+  const project = findProject(flags);
+  const manifest = trustedManifest(project, generationOf(flags));
+  return { stateDir: project.stateDir, manifest, query, repository: flags.repository };
+}
+
+/** Each statement reads the generation that is published by then. */
+async function converse(flags: Parameters<typeof selectionOf>[0]): Promise<void> {
+  const { repositories } = selectionOf(flags, "").manifest;
+  const { describeSchema } = await import("../../query/sql/describe-schema.ts");
+  await (
+    await import("../sql-prompt.ts")
+  ).prompt(describeSchema(repositories !== undefined), async (query) => {
+    const { columns, rows, truncated } = await selectRows(selectionOf(flags, query), PROMPT_LIMITS);
+    await printBlocks([await formatTable(rows, columns)]);
+    if (truncated) note(flags, `These are the first ${rows.length} rows; give the statement as an argument for all.`);
+    for (const spot of (await blindSpotsOfSql(flags, query)).blind_spots ?? []) note(flags, `Blind spot: ${spot}`);
+  });
+}
+
 export const command = defineCommand({
   command: "sql [query]",
   describe: "Run one read-only SELECT on the graph",
   builder: (parser) =>
-    parser.positional("query", { type: "string", describe: "The statement. Default: read from stdin" }).options({
-      file: { type: "string", describe: "Read the statement from this file" },
-      format: { choices: FORMATS, describe: "Default: by the extension of --output, else table" },
-      output: { type: "string", describe: "Write the result to this file" },
-      schema: { type: "boolean", describe: "List the tables and columns, with their meanings" },
-      ...GENERATION_OPTION,
-      ...REPOSITORY_OPTION,
-    }),
+    parser
+      .positional("query", {
+        type: "string",
+        describe: "The statement. Default: read from stdin, or prompt on a terminal",
+      })
+      .options({
+        file: { type: "string", describe: "Read the statement from this file" },
+        format: { choices: FORMATS, describe: "Default: by the extension of --output, else table" },
+        output: { type: "string", describe: "Write the result to this file" },
+        schema: { type: "boolean", describe: "List the tables and columns, with their meanings" },
+        ...GENERATION_OPTION,
+        ...REPOSITORY_OPTION,
+      }),
   handler: async (flags) => {
     if (flags.schema) return printSchema(flags);
     const { output } = flags;
@@ -75,14 +102,10 @@ export const command = defineCommand({
     if (!output && process.stdout.isTTY && (format === "parquet" || format === "arrow")) {
       throw usageError(`The ${format} format is binary, so it needs --output`, "sql");
     }
+    if (!flags.query && !flags.file && !output && format === "table" && process.stdin.isTTY) return converse(flags);
     const query = await readQuery(flags.query, flags.file);
     const project = findProject(flags);
-    const selection = {
-      stateDir: project.stateDir,
-      manifest: trustedManifest(project, generationOf(flags)),
-      query,
-      repository: flags.repository,
-    };
+    const selection = selectionOf(flags, query);
     const unseen = await blindSpotsOfSql(flags, query);
     const write = async (file: string): Promise<void> =>
       isText(format)

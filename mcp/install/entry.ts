@@ -6,16 +6,19 @@ import { SYNTAXES } from "./syntax.ts";
 
 /** The fields of one transport, which a host may refuse beside those of the other. */
 const STDIO_FIELDS = ["command", "args", "cwd", "env", "env_vars", "environment", "envFile"];
-const HTTP_FIELDS = ["url", "headers", "oauth", "bearer_token_env_var", "http_headers", "env_http_headers"];
+const URL_FIELDS = ["url", "httpUrl"];
+const HTTP_FIELDS = [...URL_FIELDS, "headers", "oauth", "bearer_token_env_var", "http_headers", "env_http_headers"];
 
 const isTable = (value: unknown): value is Entry =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 const wordsOf = (entry: Entry): unknown[] => [entry.command ?? [], entry.args ?? []].flat();
 
+const isHttp = (entry: Entry): boolean => URL_FIELDS.some((field) => field in entry);
+
 const isOurs = (entry: Entry): boolean =>
   wordsOf(entry).some((word) => word === "serve" || word === "start") ||
-  ("url" in entry && JSON.stringify(entry).includes(TOKEN_VARIABLE));
+  (isHttp(entry) && JSON.stringify(entry).includes(TOKEN_VARIABLE));
 
 /** The fields that must be set, or removed if they are undefined. */
 function changesTo(found: Entry, wanted: Entry): Entry {
@@ -26,8 +29,8 @@ function changesTo(found: Entry, wanted: Entry): Entry {
     if (Array.isArray(value) && Array.isArray(old)) return [...new Set([...old, ...value])];
     return isTable(value) && isTable(old) ? { ...old, ...value } : value;
   };
-  const isSwitch = "url" in found !== "url" in wanted;
-  const former = "url" in found ? HTTP_FIELDS : STDIO_FIELDS;
+  const isSwitch = URL_FIELDS.some((field) => field in found !== field in wanted);
+  const former = isHttp(found) ? HTTP_FIELDS : STDIO_FIELDS;
   // An entry that works without a `type` is left so.
   const keys = isSwitch
     ? ["type", ...former, ...Object.keys(wanted)]

@@ -107,6 +107,38 @@ export const HOSTS = {
     skillsFolder: ".agents/skills",
     nextStep: "Start Codex in the project and trust it: Codex reads the file only then.",
   },
+  gemini: {
+    files: [".gemini/settings.json"],
+    syntax: "json",
+    section: "mcpServers",
+    project: "working folder",
+    entry: commandAndArgs,
+    // To Gemini CLI, a plain `url` is a server of the older SSE transport.
+    httpEntry: (httpUrl) => ({ httpUrl, ...bearer(`\${${TOKEN_VARIABLE}}`) }),
+    skillsFolder: ".gemini/skills",
+    nextStep: "Start Gemini CLI in the project and trust the folder; /mcp then lists the server.",
+  },
+  windsurf: {
+    files: [],
+    syntax: "json",
+    section: "mcpServers",
+    project: "path",
+    entry: commandAndArgs,
+    httpEntry: (serverUrl) => ({ serverUrl, ...ENV_BEARER }),
+    skillsFolder: ".windsurf/skills",
+    nextStep: "Add this entry to ~/.codeium/windsurf/mcp_config.json, and refresh the servers in Cascade.",
+  },
+  copilot: {
+    // It also reads `.github/mcp.json`, but this one takes precedence.
+    files: [".mcp.json"],
+    syntax: "json",
+    section: "mcpServers",
+    project: "working folder",
+    entry: stdio,
+    httpEntry: (url) => ({ type: "http", url, ...bearer(`\${${TOKEN_VARIABLE}}`) }),
+    skillsFolder: ".github/skills",
+    nextStep: "Start Copilot CLI in the project and trust the folder: it reads the file only then.",
+  },
 } as const satisfies Record<string, AgentHost>;
 
 export type HostName = keyof typeof HOSTS;

@@ -32,7 +32,7 @@ import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
 const CENTRAL_TESTS = 100;
-const CO_CHANGE = { leastCommits: 2, leastShare: 0.05 };
+const CO_CHANGE = { leastCommits: 2, leastShare: 0.2, mostFiles: 8 };
 
 async function publicFinding(graph: Graph, { target, symbols }: Origins): Promise<Finding | undefined> {
   const exposed = target.type === "symbol" ? [target.symbol] : symbols;
@@ -55,7 +55,9 @@ function testFinding({ tests, total }: FoundTests, isBlind: boolean): Finding {
 /** Those of a symbol are its file's: its own commits are mostly too few to show a habit. */
 async function companionsOf(graph: Graph, { target, paths, coChanges }: Origins): Promise<CoChange[]> {
   const all = target.type === "symbol" ? await filesChangedWith(graph, paths) : coChanges;
-  return all.filter(({ commits, share }) => commits >= CO_CHANGE.leastCommits && share >= CO_CHANGE.leastShare);
+  return all
+    .filter(({ commits, share }) => commits >= CO_CHANGE.leastCommits && share >= CO_CHANGE.leastShare)
+    .slice(0, CO_CHANGE.mostFiles);
 }
 
 export const impact = defineQuery({

@@ -36,9 +36,15 @@ export async function reachFinding(
   { callers, overrides, uses, truncated }: Dependents,
 ): Promise<Finding> {
   const { nodes } = await graph.memo(loadDependencies);
-  const ids = idsIn([...callers, ...overrides, ...uses].filter((each) => isAtHome(graph, each)));
-  const dependents = ids.flatMap((id) => nodes.where("id", id)).filter(({ is_test }) => !is_test);
-  const [symbols, files] = [dependents.length, pathsIn(dependents).length];
+  const all = [...callers, ...overrides, ...uses].filter((each) => isAtHome(graph, each));
+  // The code at the top of a file is a node by its path.
+  const inProgram = all.filter(({ id, path }) => !(nodes.where("id", id)[0] ?? nodes.where("id", path)[0])?.is_test);
+  const [symbols, files] = [idsIn(inProgram).length, pathsIn(inProgram).length];
+  if (symbols === 0 && !truncated)
+    return {
+      points: 0,
+      reason: `Reach: ${all.length > 0 ? "only tests are" : "nothing here is"} known to depend on it.`,
+    };
   return {
     points: symbols >= REACH.wide ? 3 : symbols >= REACH.some ? 2 : 0,
     reason: `Reach: ${truncated ? "over " : ""}${counted(symbols, "dependent symbol")} in ${counted(files, "file")}, tests aside.`,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { BrainError } from "../../schema/errors.ts";
 import { contentHash } from "../../schema/ids.ts";
 import type { FileRow, SymbolRow } from "../../schema/tables/code.ts";
+import { SYMBOL_KINDS } from "../../schema/vocabulary.ts";
 import { ANSWER_BYTES, COMMON_BYTES, decodeCursor, encodeCursor, sizeOf } from "../core/budget.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
@@ -11,17 +12,23 @@ import { count, namesakePath, shortText } from "../core/shared-inputs.ts";
 import { sql } from "../core/sql.ts";
 import { isStale } from "../core/stale.ts";
 import { brief, type BriefSymbol } from "../core/symbols.ts";
-import { resolveFile, resolveTarget } from "../core/target.ts";
+import { resolveFile, resolveTarget, type Target } from "../core/target.ts";
 import { numbered } from "../core/text.ts";
 import { readSource } from "../core/content-source.ts";
+import { sectionTitled } from "../documents/sections.ts";
 import { jsonPageEnd, lineBreaksBefore, pageEnd } from "./text-page.ts";
 
 const MOST_BYTES = 2 ** 24;
 const MOST_LINES = 2 ** 31;
 
 const input = z.object({
-  target: shortText.describe("A symbol (name, Class.method, path:line or id), a file's path, or a section's id."),
-  kind: z.enum(["auto", "symbol", "file", "document"]).default("auto").describe("What the target names."),
+  target: shortText.describe(
+    "A symbol (name, Class.method, path:line or id), a file's path, or a section's title or id.",
+  ),
+  kind: z
+    .enum(["auto", "symbol", "file", "document", "section", "module", ...SYMBOL_KINDS])
+    .default("auto")
+    .describe("What the target names."),
   source: z
     .enum(["auto", "graph", "file"])
     .default("auto")
@@ -72,13 +79,33 @@ async function spanOf(graph: Graph, target: string): Promise<Span | undefined> {
     WHERE path = ${tablePath(graph, path)} AND ${line} BETWEEN start_line AND end_line`);
 }
 
-async function findSubject(graph: Graph, { target, kind, path }: Input): Promise<Subject> {
-  const span = await spanOf(graph, target);
-  if (span) return { file: await resolveFile(graph, span.path), lines: span };
+function typesOf(kind: Input["kind"]): Target["type"][] {
+  if (kind === "auto") return ["file", "symbol", "module"];
+  return [kind === "module" ? kind : ["file", "document", "section"].includes(kind) ? "file" : "symbol"];
+}
 
-  const types =
-    kind === "auto" ? (["file", "symbol", "module"] as const) : kind === "symbol" ? [kind] : (["file"] as const);
-  const found = await resolveTarget(graph, { target, path }, types);
+/** A title is tried last, since it may be any word. */
+async function findSubject(graph: Graph, asked: Input): Promise<Subject> {
+  const { target, kind, path } = asked;
+  const inFile = async (span: Span): Promise<Subject> => ({ file: await resolveFile(graph, span.path), lines: span });
+  const span = await spanOf(graph, target);
+  if (span) return inFile(span);
+  try {
+    return await findCode(graph, asked);
+  } catch (error) {
+    const mayBeTitle =
+      error instanceof BrainError &&
+      error.code === "SYMBOL_NOT_FOUND" &&
+      ["auto", "document", "section"].includes(kind);
+    const section = mayBeTitle && (await sectionTitled(graph, target, path));
+    if (!section) throw error;
+    return inFile({ ...section, start_line: section.line });
+  }
+}
+
+async function findCode(graph: Graph, { target, kind, path }: Input): Promise<Subject> {
+  const only = SYMBOL_KINDS.find((each) => each === kind);
+  const found = await resolveTarget(graph, { target, path, kind: only }, typesOf(kind));
   if (found.type === "file") return { file: found.file };
   if (found.type === "module") {
     const own = await graph.rows<FileRow>(sql`SELECT * FROM files WHERE module_id = ${found.module.id} LIMIT 2`);

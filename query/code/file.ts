@@ -3,18 +3,19 @@ import { defineQuery } from "../core/define.ts";
 import { projectPath } from "../core/shared-inputs.ts";
 import { brief, summaryOf, symbolsByPath } from "../core/symbols.ts";
 import { resolveFile } from "../core/target.ts";
+import { outlineOf } from "../documents/sections.ts";
 
 export const file = defineQuery({
   command: "file",
   tool: "get_file_symbols",
   description:
-    "Outlines a file: its definitions in order, with signatures and line ranges. Use before reading a long file, " +
-    "then read only the symbols that matter with get_content.",
+    "Outlines a file: its definitions or headings in order, with signatures and lines. Use before reading a long file, " +
+    "then read only what matters with get_content.",
   input: z.object({ path: projectPath }),
-  lists: ["symbols"],
+  lists: ["symbols", "sections"],
   detail: ["summary"],
   run: async (graph, input) => {
-    const { path, language, lines, status, detail } = await resolveFile(graph, input.path);
+    const { path, kind, language, lines, status, detail } = await resolveFile(graph, input.path);
     const symbols = await graph.lookup(symbolsByPath, [path]);
     const parents = new Map(symbols.map((symbol) => [symbol.id, symbol.parent_id]));
     const depthOf = (id: string | null | undefined): number => (id ? 1 + depthOf(parents.get(id)) : 0);
@@ -29,9 +30,10 @@ export const file = defineQuery({
         depth: depthOf(symbol.parent_id),
         ...summaryOf(symbol),
       })),
+      ...(kind === "document" && { sections: await outlineOf(graph, path) }),
     };
   },
-  show: ({ path, language, lines, status, detail, symbols }) => [
+  show: ({ path, language, lines, status, detail, symbols, sections = [] }) => [
     `${path}  ${language ?? "unknown language"}, ${lines} lines${status ? `; ${status}: ${detail}` : ""}`,
     {
       rows: symbols.map(({ line, end_line, kind, depth, signature, name }) => ({
@@ -39,7 +41,13 @@ export const file = defineQuery({
         kind,
         symbol: "  ".repeat(depth) + (signature || name),
       })),
-      empty: "It defines no symbols.",
+      empty: sections.length > 0 ? undefined : "It defines no symbols.",
+    },
+    {
+      rows: sections.map(({ line, end_line, level, heading }) => ({
+        lines: `${line}-${end_line}`,
+        section: "  ".repeat(Math.max(0, level - 1)) + heading,
+      })),
     },
   ],
 });

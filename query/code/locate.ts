@@ -5,9 +5,10 @@ import { defineQuery } from "../core/define.ts";
 import { testsLast } from "../core/items.ts";
 import { namesakePath, target } from "../core/shared-inputs.ts";
 import { matchModules, type Module } from "../core/modules.ts";
+import { isOfKind } from "../core/names.ts";
 import { notFound } from "../core/near-names.ts";
 import { brief, summaryOf, symbolRow, type BriefSymbol } from "../core/symbols.ts";
-import { matchSymbols } from "../core/target.ts";
+import { matchInAnyCase, matchSymbols } from "../core/target.ts";
 
 type Found = BriefSymbol<string> & { end_line?: number; is_declaration?: true; summary?: string };
 
@@ -23,7 +24,7 @@ const asResult = ({ id, name, path }: Module): Found => ({
 
 export const asFound = (symbols: readonly SymbolRow[], kind: string | undefined): Found[] =>
   symbols
-    .filter((symbol) => kind === undefined || symbol.kind === kind)
+    .filter((symbol) => isOfKind(symbol, kind))
     .sort((a, b) => Number(a.is_declaration) - Number(b.is_declaration) || testsLast(a, b))
     .map((symbol) => ({
       ...brief(symbol),
@@ -54,6 +55,8 @@ export const locate = defineQuery({
     if (symbols.length > 0) return { results: symbols };
     const modules = (kind ?? "module") === "module" ? await matchModules(graph, input) : [];
     if (modules.length > 0) return { results: modules.map(asResult) };
+    const alike = asFound(await matchInAnyCase(graph, input), kind);
+    if (alike.length > 0) return { results: alike };
     throw await notFound(graph, input, [kind === "module" ? "module" : "symbol"], kind);
   },
   show: ({ results }) => [{ rows: results.map(symbolRow) }],

@@ -35,9 +35,9 @@ const offeredBy = (id: string): Sql => sql`
  * A feature belongs to a whole crate, and may gate a single method: so at any depth, in the submodules too. Where it
  * gates a `mod`, it gates all the files of that module; where a `pub use`, the name that this offers.
  */
-const enabledBy = (module: Module, feature: string): Sql => sql`
+const gatedIn = (module: Module, isMeant: Sql): Sql => sql`
   WITH below AS (${filesOf(module)}),
-  gates AS (FROM imports WHERE list_contains(string_split(feature, ','), ${feature})),
+  gates AS (FROM imports WHERE ${isMeant}),
   gated_files AS (
     SELECT member.file
     FROM gates
@@ -47,7 +47,14 @@ const enabledBy = (module: Module, feature: string): Sql => sql`
   )
   SELECT *, NULL AS exported_as FROM symbols
   WHERE id IN (SELECT target_id FROM gates WHERE is_reexport AND path IN (FROM below))
-     OR path IN (FROM below) AND (list_contains(string_split(feature, ','), ${feature}) OR path IN (FROM gated_files))`;
+     OR path IN (FROM below) AND (${isMeant} OR path IN (FROM gated_files))`;
+
+/** What there is with one feature on: all that it enables, and of the rest, what needs none. */
+const withFeature = (listed: Sql, module: Module, feature: string): Sql => sql`
+  SELECT * REPLACE (coalesce(feature, ${feature}) AS feature)
+  FROM (${gatedIn(module, sql`list_contains(string_split(feature, ','), ${feature})`)})
+  UNION ALL
+  FROM (${listed}) WHERE feature IS NULL AND id NOT IN (SELECT id FROM (${gatedIn(module, sql`feature IS NOT NULL`)}))`;
 
 /** Whether a submodule `m` may be used from outside. Only its declaration can say that it may not. */
 const isOffered = (id: string): Sql => sql`
@@ -99,7 +106,7 @@ export const moduleContents = defineQuery({
   input: z.object({
     target: shortText.describe("A module's or namespace's name, or the path of its file or folder."),
     exported_only: z.boolean().default(false).describe("Leave out what other modules cannot use."),
-    feature: shortText.optional().describe("Only symbols that this Cargo feature enables, here or in a submodule."),
+    feature: shortText.optional().describe("A Cargo feature: adds all that it enables, and drops what needs another."),
     max_items: count(100_000).optional().describe("The most items of each list. Default: what fits in 10 KB."),
     path: namesakePath,
   }),
@@ -112,9 +119,9 @@ export const moduleContents = defineQuery({
     const listed = parts.length > 0 ? heldBy(parts) : id ? offeredBy(id) : lyingIn(path);
     const [symbols, submodules] = await Promise.all([
       graph.rows<SymbolRow & { exported_as: string | null }>(sql`
-        SELECT * FROM (${feature === undefined ? listed : enabledBy(module, feature)})
+        SELECT * FROM (${feature === undefined ? listed : withFeature(listed, module, feature)})
         WHERE NOT ${exported_only} OR (is_exported AND NOT is_test) OR exported_as IS NOT NULL
-        ORDER BY is_test, NOT is_exported, kind = 'method', starts_with(id, 'var_'), path, line`),
+        ORDER BY is_test, ${feature !== undefined} AND feature IS NULL, NOT is_exported, kind = 'method', starts_with(id, 'var_'), path, line`),
       graph.rows<{ id: string; name: string; path: string; files: number }>(sql`
         SELECT m.id, m.name, m.path, count(DISTINCT f.file) AS files
         FROM modules m JOIN file_modules f USING (id)

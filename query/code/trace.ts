@@ -1,14 +1,17 @@
+import { dirname } from "node:path/posix";
 import { z } from "zod";
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import { hasTraitSql } from "../../schema/tables/languages.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { withSymbolAnywhere } from "../core/homes.ts";
 import { distinct, idsIn } from "../core/items.ts";
 import { count, namesakePath, shortText, target } from "../core/shared-inputs.ts";
+import { rawSql, sql } from "../core/sql.ts";
 import { brief, symbolsById, type BriefSymbol } from "../core/symbols.ts";
 import { resolveSymbol } from "../core/target.ts";
-import { inRepository, keyOf, placedIn } from "../core/workspace.ts";
+import { inRepository, isAtHome, keyOf, placedIn } from "../core/workspace.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import type { Step } from "./call-steps.ts";
 import { walkCalls } from "./call-walk.ts";
@@ -61,14 +64,39 @@ async function chainsBetween(
   return chains.sort((a, b) => dispatches(a) - dispatches(b));
 }
 
-function spell(root: SymbolRow, chains: readonly Chain[]): string[] {
+const ARROW = " → ";
+
+/** For each file of a language that names code by its package, that name. */
+async function packageNames(graph: Graph): Promise<Map<string, string>> {
+  const rows = await graph.rows<{ path: string; name: string }>(sql`
+    SELECT f.path, regexp_extract(m.name, '([^/]+?)(/v\\d+)?$', 1) AS name
+    FROM files f JOIN file_modules m ON m.file = f.path AND m.id = f.module_id
+    WHERE ${rawSql(hasTraitSql("f.language", "named_by_package"))}`);
+  return new Map(rows.map(({ path, name }) => [path, name]));
+}
+
+async function spell(graph: Graph, root: SymbolRow, chains: readonly Chain[]): Promise<string[]> {
+  const packages = await graph.memo(packageNames);
   const link = ({ node, via, isInferred, sites }: Step): string => {
-    const name =
-      node.repository === sites[0]!.repository ? node.qualified_name : `${node.repository}:${node.qualified_name}`;
+    const own =
+      isAtHome(graph, node) && dirname(node.path) !== dirname(root.path) ? packages.get(node.path) : undefined;
+    const place = node.repository !== sites[0]!.repository ? `${node.repository}:` : own ? `${own}.` : "";
     const way = wayOf({ via, inferred: isInferred || undefined });
-    return way ? `${name} (${way})` : name;
+    return `${place}${node.qualified_name}${way ? ` (${way})` : ""}`;
   };
-  return [...new Set(chains.map((chain) => [root.qualified_name, ...chain.map(link)].join(" → ")))];
+  return [...new Set(chains.map((chain) => [root.qualified_name, ...chain.map(link)].join(ARROW)))];
+}
+
+/** Each chain shows only where it parts from the one before. */
+function asTree(chains: readonly string[]): string {
+  const links = chains.map((chain) => chain.split(ARROW));
+  const lines = links.flatMap((own, index) => {
+    const shared = own.findIndex((name, depth) => name !== links[index - 1]?.[depth]);
+    return own
+      .map((name, depth) => `${"  ".repeat(depth)}${depth > 0 ? "→ " : ""}${name}`)
+      .slice(shared < 0 ? own.length : shared);
+  });
+  return lines.join("\n");
 }
 
 async function noCalls(graph: Graph, root: SymbolRow): Promise<string> {
@@ -115,7 +143,7 @@ export const trace = defineQuery({
       const chains = firstChains(chainsFrom(keyOf(placedIn(graph, root)), onward, depth));
       return {
         symbol: brief(root),
-        call_chain: spell(root, chains),
+        call_chain: await spell(graph, root, chains),
         ...(chains.length === 0 && { note: await noCalls(graph, root) }),
         truncated: truncated || chains.length === MOST_CHAINS,
       };
@@ -139,7 +167,12 @@ export const trace = defineQuery({
     const unseen =
       !steps &&
       (await inRepository(graph, goal, (there) => withBlindSpots(there, host, { symbols: [goal], through: [root] })));
-    return { symbol: brief(root), call_chain: spell(root, chains), ...(steps ? { steps } : { note }), ...unseen };
+    return {
+      symbol: brief(root),
+      call_chain: await spell(graph, root, chains),
+      ...(steps ? { steps } : { note }),
+      ...unseen,
+    };
   },
-  show: ({ call_chain, note }) => [call_chain.join("\n"), note],
+  show: ({ call_chain, note }) => [call_chain.length > 1 ? asTree(call_chain) : call_chain[0], note],
 });

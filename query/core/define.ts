@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { ErrorCode } from "../../schema/errors.ts";
 import type { Manifest } from "../../schema/generation.ts";
 import { dot, mermaid, type Diagram } from "./diagram.ts";
 import type { Graph } from "./graph.ts";
@@ -69,6 +70,8 @@ export interface Query<
   readonly shownAs?: string;
   /** Whether the command ends with the exit status 1, though it has an answer. */
   fails?(answer: NoInfer<Body>, flags: Partial<z.output<Flags>>): boolean;
+  /** Further fields of a server's answer where the query fails. */
+  failureFields?(code: ErrorCode): object;
   /** The answer as a picture, which gives the command the formats `mermaid` and `dot`. */
   diagram?(answer: NoInfer<Body>): Diagram;
   /** Further values of the command's `--format`. */

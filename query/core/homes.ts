@@ -9,7 +9,7 @@ import { inScope, tablePath } from "./paths.ts";
 import { routesMeant, titleOf } from "./routes.ts";
 import { sql } from "./sql.ts";
 import { brief, type CitedTarget } from "./symbols.ts";
-import { ID, MOST_CANDIDATES, likeliest, resolveSymbol, type TargetInput } from "./target.ts";
+import { ID, MOST_CANDIDATES, likeliest, matchInAnyCase, resolveSymbol, type TargetInput } from "./target.ts";
 import { placedIn, type Placed, type Workspace } from "./workspace.ts";
 import { pathInside } from "../../project/root.ts";
 import { isAbsolute } from "node:path";
@@ -48,7 +48,8 @@ export async function candidatesFor({ catalogue }: Workspace, input: TargetInput
   const routes = await routesMeant(catalogue, input.target);
   if (routes.length > 0) return routes.map((route) => ({ ...route, kind: "route", name: titleOf(route) }));
   const symbols = likeliest(await cataloguedAs(catalogue, input), input);
-  return symbols.length > 0 ? symbols.map(brief) : holdersOfPath(catalogue, input.target);
+  const found = symbols.length > 0 ? symbols.map(brief) : await holdersOfPath(catalogue, input.target);
+  return found.length > 0 ? found : (await matchInAnyCase(catalogue, input)).map(brief);
 }
 
 /** Of several that have it, `preferred` is meant. Otherwise it does not guess. */

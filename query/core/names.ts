@@ -61,3 +61,16 @@ export async function symbolsNamed(graph: Graph, written: string): Promise<Symbo
   const overloads = [...groupBy(symbols, (symbol) => `${symbol.path} ${symbol.qualified_name}`).values()];
   return parameters === undefined ? symbols : overloads.flatMap((group) => overloadsWith(group, parameters));
 }
+
+/** The last resort, since in most languages `app` and `App` are two things. */
+export async function symbolsInAnyCase(graph: Graph, written: string): Promise<SymbolRow[]> {
+  const parts = partsOf(written.toLowerCase());
+  const namesakes = await graph.rows<SymbolRow>(
+    sql`FROM symbols WHERE lower(name) = ${parts.at(-1) ?? ""} ORDER BY path, line`,
+  );
+  return namesakes.filter((symbol) => endsWith(splitName(symbol.qualified_name.toLowerCase()), parts));
+}
+
+/** A method is a function too, to whoever asks for one. */
+export const isOfKind = ({ kind }: Pick<SymbolRow, "kind">, wanted: string | undefined): boolean =>
+  kind === (wanted ?? kind) || (wanted === "function" && (kind === "method" || kind === "constructor"));

@@ -21,6 +21,9 @@ export function whyUnavailable(manifest: Manifest, need: Need): string | undefin
   }
   if (need === "bodies" || hasStage(manifest, need)) return undefined;
   const { status = "skipped", detail } = manifest.stages[need] ?? {};
+  // A server publishes the code first, and the slow stages after it.
+  if (status === "skipped" && !detail)
+    return `The ${need} stage has not run yet; \`brain pipeline run\` adds it, and so does a server that keeps the graph fresh.`;
   const cause = `${status === "failed" ? "failed" : "was skipped"}${detail ? ` (${detail.replace(/\.$/, "")})` : ""}`;
   return `The ${need} stage ${cause}, so this graph lacks its data; run \`brain pipeline run\` with that stage.`;
 }
@@ -30,5 +33,5 @@ export const hasData = (graph: Graph, need: Need): boolean => whyUnavailable(gra
 export function requireData(graph: Graph, need: Need): void {
   const reason = whyUnavailable(graph.manifest, need);
   if (reason)
-    throw new BrainError("tool_unavailable", reason, graph.manifest.profile === "full" ? { stage: need } : {});
+    throw new BrainError("tool_unavailable", reason, graph.manifest.profile === "mini" ? {} : { stage: need });
 }

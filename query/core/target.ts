@@ -6,7 +6,7 @@ import type { SymbolKind } from "../../schema/vocabulary.ts";
 import type { Graph } from "./graph.ts";
 import { describeModule, filesOf, modulesMeant, type Module } from "./modules.ts";
 import { notFound, wrongType } from "./near-names.ts";
-import { splitName, symbolsNamed } from "./names.ts";
+import { isOfKind, splitName, symbolsInAnyCase, symbolsNamed } from "./names.ts";
 import { inScope, passesThrough, matchFiles, tablePath } from "./paths.ts";
 import { handlersMeant, routesMeant, titleOf } from "./routes.ts";
 import { sql } from "./sql.ts";
@@ -21,6 +21,8 @@ export interface TargetInput {
   readonly path?: string | undefined;
   /** Where symbols of these kinds match, the others are not considered. */
   readonly prefer?: readonly SymbolKind[];
+  /** No symbol of another kind is meant. */
+  readonly kind?: SymbolKind | undefined;
 }
 
 export const MOST_CANDIDATES = 20;
@@ -54,9 +56,13 @@ export async function matchSymbols(graph: Graph, { target, path }: TargetInput):
   return inFile ? inScope(graph, await symbolsNamed(graph, inFile[2]!), inFile[1]) : named;
 }
 
+export const matchInAnyCase = async (graph: Graph, { target, path }: TargetInput): Promise<SymbolRow[]> =>
+  inScope(graph, await symbolsInAnyCase(graph, target), path);
+
 /** Sets aside what nobody means by a name that has a better bearer: prototypes, constructors, tests' titles, locals. */
-export function likeliest(symbols: SymbolRow[], { target, path, prefer }: TargetInput): SymbolRow[] {
-  let left = preferring(symbols, (symbol) => !symbol.is_declaration);
+export function likeliest(symbols: SymbolRow[], { target, path, prefer, kind }: TargetInput): SymbolRow[] {
+  let left = symbols.filter((symbol) => isOfKind(symbol, kind));
+  left = preferring(left, (symbol) => !symbol.is_declaration);
   left = preferring(left, (symbol) => symbol.kind !== "constructor");
   left = preferring(left, (symbol) => symbol.test_role !== "suite" && symbol.test_role !== "case");
   if (prefer) left = preferring(left, (symbol) => prefer.includes(symbol.kind));
@@ -65,11 +71,11 @@ export function likeliest(symbols: SymbolRow[], { target, path, prefer }: Target
   return isSpecific ? preferring(left, (symbol) => symbol.qualified_name === target) : left;
 }
 
+const asSymbol = (symbol: SymbolRow): Target => ({ type: "symbol", symbol });
 const asFile = (file: FileRow): Target => ({ type: "file", file });
 
 const MATCHERS: Record<Target["type"], (graph: Graph, input: TargetInput) => Promise<Target[]>> = {
-  symbol: async (graph, input) =>
-    likeliest(await matchSymbols(graph, input), input).map((symbol) => ({ type: "symbol", symbol })),
+  symbol: async (graph, input) => likeliest(await matchSymbols(graph, input), input).map(asSymbol),
   file: async (graph, input) => inScope(graph, await matchFiles(graph, input.target), input.path).map(asFile),
   module: async (graph, input) => (await modulesMeant(graph, input)).map((module) => ({ type: "module", module })),
 };
@@ -126,12 +132,17 @@ export async function resolveTarget<Type extends Target["type"]>(
     const [match] = await MATCHERS[type](graph, input);
     if (match && describeTarget(match).path === tablePath(graph, input.target)) throw wrongType(input, type, accepted);
   }
+  const alike = accepted.includes("symbol" as Type)
+    ? likeliest(await matchInAnyCase(graph, input), input).map(asSymbol)
+    : [];
+  if (alike.length > 1) throw ambiguous(input.target, alike);
+  if (alike[0]) return alike[0] as Extract<Target, { type: Type }>;
   const [route] = await routesMeant(graph, input.target);
   if (route) {
     const message = `${titleOf(route)} has no handler of its own in the project; it is declared at ${place(route)}.`;
     throw new BrainError("SYMBOL_NOT_FOUND", message);
   }
-  throw (await foreignFrame(graph, input.target)) ?? (await notFound(graph, input, accepted));
+  throw (await foreignFrame(graph, input.target)) ?? (await notFound(graph, input, accepted, input.kind));
 }
 
 export const resolveSymbol = async (graph: Graph, input: TargetInput): Promise<SymbolRow> =>

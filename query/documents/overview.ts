@@ -2,9 +2,11 @@ import { z } from "zod";
 import { ASIDE_FOLDER } from "../../schema/folders.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
+import { distinct } from "../core/items.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { rawSql, sql, type Sql } from "../core/sql.ts";
 import { briefColumns, place, type BriefSymbol } from "../core/symbols.ts";
+import { counted, namesOf } from "../core/text.ts";
 import { mainFolders, type Sized } from "./folders.ts";
 import { resolveScope, scopeInput } from "./scope.ts";
 import { bytesFor, fitLists, maxTokens, ranked, showOmitted } from "./token-budget.ts";
@@ -112,11 +114,35 @@ const languagesOf = (graph: Graph, scope: string): Promise<{ language: string; f
     FROM files WHERE kind = 'code' AND ${atOrBelow(scope)}
     GROUP BY language ORDER BY 3 DESC, language`);
 
+/** What the scope is: in its README's own words, and then by what its code shows. */
+async function aboutOf(
+  graph: Graph,
+  scope: string,
+  languages: readonly { language: string; lines: number }[],
+  routes: readonly RouteGroup[],
+): Promise<string | undefined> {
+  const [readme] = await graph.column<string>(sql`
+    SELECT summary FROM documents
+    WHERE summary <> '' AND regexp_full_match(path, regexp_escape(${scope && `${scope}/`}) || '(\\.github/|docs/)?readme(\\.\\w+)?', 'i')
+    ORDER BY ${DEPTH}, path`);
+  const lines = languages.reduce((sum, each) => sum + each.lines, 0);
+  const main = languages.filter((each) => each.lines >= lines / 10).map(({ language }) => language);
+  const served = routes.filter(({ path }) => !new RegExp(ASIDE_FOLDER.source, "i").test(path));
+  const count = served.reduce((sum, group) => sum + group.routes, 0);
+  const serving =
+    count > 0
+      ? `, which serves ${counted(count, "route")} with ${namesOf(distinct(served.map(({ framework }) => framework)))}`
+      : "";
+  const code =
+    lines > 0 && `It has ${lines.toLocaleString("en")} lines of code, mainly ${main.join(" and ")}${serving}.`;
+  return [readme, code].filter(Boolean).join("\n") || undefined;
+}
+
 export const overview = defineQuery({
   command: "overview",
   tool: "get_overview",
   description:
-    "Maps the project or a folder: languages, folders, entry points, routes, the most used modules and symbols, and the main documents. Use first in unfamiliar code.",
+    "Maps the project or a folder: what it is, languages, folders, entry points, routes, the most used modules and symbols, and the main documents. Use first in unfamiliar code.",
   input: z.object({ scope: scopeInput, max_tokens: maxTokens }),
   run: async (graph, input) => {
     const scope = await resolveScope(graph, input.scope);
@@ -130,7 +156,11 @@ export const overview = defineQuery({
       mainDocuments(graph, scope),
     ]);
     return fitLists(
-      { project: graph.manifest.project, ...(scope !== "" && { scope }) },
+      {
+        project: graph.manifest.project,
+        ...(scope !== "" && { scope }),
+        about: await aboutOf(graph, scope, languages, routes),
+      },
       {
         languages: ranked(languages, 8, ({ language }) => language),
         folders: ranked(mainFolders(files), 4, ({ path }) => path),
@@ -144,6 +174,9 @@ export const overview = defineQuery({
     );
   },
   show: ({
+    project,
+    scope,
+    about,
     languages = [],
     folders = [],
     entry_points = [],
@@ -153,6 +186,7 @@ export const overview = defineQuery({
     documents = [],
     omitted,
   }) => [
+    [scope ?? project, about].filter(Boolean).join(": "),
     { rows: languages, empty: "No code." },
     { title: "Folders", rows: folders },
     { title: "Entry points", rows: entry_points.map((entry) => ({ at: place(entry), reason: entry.reason })) },

@@ -6,6 +6,7 @@ import { distinct } from "../core/items.ts";
 import { anyTarget, namesakePath } from "../core/shared-inputs.ts";
 import { clip } from "../core/text.ts";
 import { lineageOf, type Revision } from "./lineage.ts";
+import { patchesOf } from "./patches.ts";
 import { describeSubject, limitOfSubject, resolveSubject, type Subject } from "./subject.ts";
 
 const MOST_MERGED = 3;
@@ -20,6 +21,8 @@ export interface CommitEntry extends Pick<CommitRow, "hash" | "date" | "subject"
   lines_changed: number | null;
   renamed_from?: string;
   merged?: { hash: string; subject: string }[];
+  /** The lines of the file or symbol that it changed, where they are asked for. */
+  diff?: string;
 }
 
 function entryOf({ change, lines, merged }: Revision): CommitEntry {
@@ -60,7 +63,11 @@ export const history = defineQuery({
   description:
     "Lists the commits that changed a symbol, a file or a folder, newest first, through renames. Use to learn why " +
     "code is as it is, or what last broke it; get_change_diff then shows a commit.",
-  input: z.object({ target: anyTarget, path: namesakePath }),
+  input: z.object({
+    target: anyTarget,
+    diffs: z.boolean().default(false).describe("Add what each commit changed of the symbol or file."),
+    path: namesakePath,
+  }),
   needs: ["history"],
   lists: ["commits"],
   run: async (graph, input) => {
@@ -72,16 +79,22 @@ export const history = defineQuery({
       isGuess &&
         "Git gave no patch for the commits whose lines_changed is null, so they and the older ones may be wrong.",
     ].filter(Boolean);
+    const diffs = input.diffs ? await patchesOf(graph, revisions) : [];
     return {
       target: describeSubject(subject),
-      commits: revisions.map(entryOf),
+      commits: revisions.map((revision, index): CommitEntry => ({
+        ...entryOf(revision),
+        ...(diffs[index] && { diff: diffs[index] }),
+      })),
       has_uncommitted_changes: hasUncommittedChanges,
       ...(notes.length > 0 && { note: notes.join(" ") }),
     };
   },
   show: ({ commits, has_uncommitted_changes, note }) => [
     has_uncommitted_changes ? "It has uncommitted changes." : undefined,
-    { rows: commits.map(commitRow), empty: "No stored commit changed it." },
+    ...(commits.some(({ diff }) => diff)
+      ? commits.map((commit) => [Object.values(commitRow(commit)).filter(Boolean).join("  "), commit.diff].join("\n"))
+      : [{ rows: commits.map(commitRow), empty: "No stored commit changed it." }]),
     note,
   ],
 });

@@ -19,6 +19,8 @@ export interface Revision {
   readonly lines: number | null;
   /** For a merge, the commits that it brought in and that changed the same file. */
   readonly merged: readonly Change[];
+  /** Where a symbol lay after it. */
+  readonly range?: LineRange;
 }
 
 type Uncommitted = Pick<FileChangeRow, "old_path" | "status" | "edits">;
@@ -84,7 +86,7 @@ async function lineageOfLines(graph: Graph, path: string, lines: LineRange): Pro
     if (range.start >= range.end || status === "deleted") break;
     const step = carryBack(range, parseEdits(edits ?? ""));
     if (edits === null) revisions.push(revision);
-    else if (step.changedLines > 0) revisions.push({ ...revision, lines: step.changedLines });
+    else if (step.changedLines > 0) revisions.push({ ...revision, lines: step.changedLines, range });
     if (status === "added") break;
     range = step.range;
   }

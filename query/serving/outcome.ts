@@ -66,7 +66,10 @@ async function ask(serving: Serving, query: Query, input: Record<string, unknown
   const isFresh = (await freshness?.whenFresh(REFRESH_WAIT_MS)) ?? true;
   const outcome = await graph
     .use((opened) => answerQuery(query, opened, host, input))
-    .catch((error: unknown) => failed(error, serving));
+    .catch((error: unknown): Outcome => {
+      const failure = failed(error, serving);
+      return { ...query.failureFields?.(failure.error!.code), ...failure };
+    });
   const progress = freshness?.progress();
   if (progress?.state === "failed") return { ...outcome, refresh_failed: progress.message };
   if (progress?.state === "held") return { ...outcome, refresh_held: progress.message };

@@ -109,5 +109,7 @@ export async function selectRows(
     return { columns, rows, truncated: false };
   } catch (error) {
     throw queryFailed(error);
+  } finally {
+    connection.closeSync();
   }
 }

@@ -61,6 +61,8 @@ async function ofGeneration(graph: Graph): Promise<Spot[]> {
     isHeld(graph.stateDir) && "A rollback holds the graph back from the checkout; `brain pipeline run` ends it.",
     !(textWords.name in graph.manifest.tables) &&
       "An earlier version built this graph, without text files and strings; `brain pipeline run` adds them.",
+    graph.manifest.profile === "custom" &&
+      "The custom profile leaves out routes and some kinds of symbol, and with them the calls that pass through those.",
     graph.manifest.status === "partial" && "Some files or stages failed to index; `brain info` names them.",
     about(
       await graph.memo(brokenManifests),

@@ -71,6 +71,7 @@ const CASES = [
   `SELECT 'commits', 'Commit subjects',
           CASE WHEN regexp_matches(subject, '^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\\(.*\\))?!?: ')
                  THEN 'follow Conventional Commits, as in "fix(scope): …"'
+               WHEN regexp_matches(subject, '^(\\p{So}|:[a-z_]+:)') THEN 'start with an emoji'
                WHEN regexp_matches(subject, '^[\\w./, -]{1,30}: ') THEN 'start with an area and a colon'
                WHEN regexp_matches(subject, '^\\[.+\\]') THEN 'start with a tag in brackets'
                WHEN regexp_matches(subject, '^[A-Z]') THEN 'start with a capital letter, without a prefix'

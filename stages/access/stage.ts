@@ -49,7 +49,7 @@ export const accessStage: Stage = {
   name: "access",
   inputs: () => [listing, symbols, relations],
   outputs: [memberAccess],
-  profiles: ["full"],
+  profiles: ["full", "custom"],
   isWanted: ({ read }) => read(listing).files.some(({ language }) => MAY_BE_CONCERNED.has(language)),
   async run(context) {
     const { changed, config } = context;

@@ -13,7 +13,7 @@ export const documentsStage: Stage = {
   name: "documents",
   inputs: () => [files, documents, docMentions, symbols, memberAccess, fileModules, modules, imports, relations],
   outputs: [docLinks, storedDocuments],
-  profiles: ["full", "mini"],
+  profiles: ["full", "mini", "custom"],
   isOptional: true,
   async run(context) {
     const { stored, omitted } = await storeContent(context);

@@ -28,6 +28,7 @@ const TALK: readonly RegExp[] = [
   // What the reader of a tutorial will see.
   /\bshould (now )?(see|output|print|appear|result|look like)\b|\b(result|output) should be (that|something)\b/i,
   // Sentences that say nothing without their neighbours.
+  /^\W*(\S+ ){0,4}(do|use|avoid|try|change|forget|skip|ignore) (that|this|these|those|it|them|so|either|both)\W*$/i,
   /^(if (not|so)|in that case|this is (so|because|why)|upon)\b|\b(these|following) (guidelines|steps|instructions|rules)\b|\bsections? (below|above)\b/i,
 ];
 

@@ -8,7 +8,7 @@ export const embedStage: Stage = {
   // The default model reads the postings, and any other the text.
   inputs: ({ search }) => [files, chunks, ...(search.model ? [symbols, contents, storedDocuments] : [postings])],
   outputs: [vectors, fileVectors],
-  profiles: ["full", "mini"],
+  profiles: ["full", "mini", "custom"],
   isOptional: true,
   isWanted: ({ config }) => config.search.strategy !== "keyword",
   run: async (context) => (await import("./embed.ts")).embed(context),

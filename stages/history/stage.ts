@@ -83,7 +83,7 @@ export const historyStage: Stage = {
   name: "history",
   inputs: () => [gitRepository],
   outputs: historyTables,
-  profiles: ["full"],
+  profiles: ["full", "custom"],
   isOptional: true,
   isOutdated({ metadata }, { read, config }) {
     const repository = read(gitRepository);

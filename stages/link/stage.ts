@@ -78,7 +78,7 @@ export const linkStage: Stage = {
   name: "link",
   inputs: () => [facts],
   outputs: [linkedFacts, ...TABLES],
-  profiles: ["full", "mini"],
+  profiles: ["full", "mini", "custom"],
   job: linkJob,
   run: link,
 };

@@ -89,7 +89,7 @@ export const parseStage: Stage = {
   name: "parse",
   inputs: () => [listing],
   outputs: [facts, parsedHashes, usedParser, languageTable, files, ...new Set(Object.values(PARSE_TABLES).flat())],
-  profiles: ["full", "mini"],
+  profiles: ["full", "mini", "custom"],
   job: parseJob,
   run: parse,
 };

@@ -84,7 +84,8 @@ export function createExaminer(root: string, config: Config): (listed: Listed) =
   const [excluded, reasonFor] = [compileExclusion(config), compileExclusionReason(config)];
   const included = compileInclusion(config);
   // The mini profile keeps a public API, and no parser has told what of these files is public.
-  const keepsUnparsed = config.graph.profile === "full";
+  const keepsUnparsed = config.graph.profile !== "mini";
+  const keepsDocuments = config.graph.profile !== "custom" || config.graph.node_types.includes("document");
 
   function bar({ path, isTracked }: Listed, omission: Omission | undefined, rule?: string): Examined {
     const isNamed = keepsUnparsed && isTracked && isSource(path, extensions) && !isSecretPath(path);
@@ -117,6 +118,7 @@ export function createExaminer(root: string, config: Config): (listed: Listed) =
     if (!type && isHidden(path)) return bar(listed, undefined);
     if (!type) return { path, omission: "not code, a document or tracked text", isBarred: isSecretPath(path) };
     if (!found) return { path };
+    if (type.kind === "document" && !keepsDocuments) return { path, omission: "outside graph.node_types" };
     if (type.kind !== "manifest" && type.kind !== "settings" && !included(path)) {
       return bar(listed, "outside project.include", "is outside project.include");
     }

@@ -11,7 +11,7 @@ export const scanStage: Stage<EarlyContext> = {
   name: "scan",
   inputs: () => [],
   outputs: [listing, gitRepository],
-  profiles: ["full", "mini"],
+  profiles: ["full", "mini", "custom"],
   async run(context) {
     const [repository, found] = await Promise.all([findRepository(context.root), scan(context, context.config)]);
     context.give(gitRepository, repository);
