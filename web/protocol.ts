@@ -19,5 +19,7 @@ export type Screen = (typeof SCREENS)[number];
 
 export interface Status extends Pick<Common, "generation" | "generated_at" | "graph_status"> {
   project: string;
+  /** Of a workspace: the names of those that have a graph. */
+  repositories?: string[] | undefined;
   progress: ReturnType<Freshness["progress"]>;
 }

@@ -1,7 +1,7 @@
 /** Serves the web view: its files, which hold nothing of the project, and the answers, which need the token. */
 import { randomBytes } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { basename, extname, join, parse } from "node:path";
 import { z } from "zod";
 import { packageRoot } from "../project/installation.ts";
 import { SCREEN_QUERIES } from "../query/screens/list.ts";
@@ -48,9 +48,11 @@ function asset(name: string): Response | undefined {
   return new Response(readFileSync(join(FOLDER, name)), { headers: { ...HEADERS, ...headers } });
 }
 
-function statusOf({ project, freshness, graph }: Serving): Status {
+async function statusOf({ project, freshness, graph }: Serving): Promise<Status> {
   const { generation, generated_at, graph_status } = publishedFields(project, graph.pinned);
-  return { project: basename(project.root), generation, generated_at, graph_status, progress: freshness?.progress() };
+  const repositories = project.workspace ? await graph.use(async ({ peers }) => peers!.names).catch(() => []) : undefined;
+  const name = project.workspace ? parse(project.workspace).name : basename(project.root);
+  return { project: name, repositories, generation, generated_at, graph_status, progress: freshness?.progress() };
 }
 
 /** A page asks again for each new generation, so it is better answered from the last one than kept waiting. */
@@ -92,7 +94,7 @@ export function pagesFor(serving: Serving): Pages {
       if (request.method === "GET") {
         if (SCREENS.some((screen) => pathname === `/${screen}`)) return page();
         if (folder === "assets") return asset(name);
-        return pathname === "/api/status" ? (refusal() ?? json(statusOf(serving))) : undefined;
+        return pathname === "/api/status" ? (refusal() ?? json(await statusOf(serving))) : undefined;
       }
       if (request.method !== "POST" || folder !== "api") return undefined;
       if (name === "ticket") {

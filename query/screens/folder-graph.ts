@@ -1,14 +1,16 @@
 /** Imports between folders, some of which are opened to show their parts. */
+import { dirname } from "node:path/posix";
 import { z } from "zod";
 import { groupBy } from "../../schema/group.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
-import { pathsIn } from "../core/items.ts";
+import { distinct, pathsIn } from "../core/items.ts";
 import { atOrBelow } from "../core/paths.ts";
 import { shortText } from "../core/shared-inputs.ts";
 import { excerpt, linesOf } from "../core/source.ts";
 import { sql } from "../core/sql.ts";
 import { entriesBySize, linesIn, sharedPathOf, sizedFiles, type SizedFile } from "./folders.ts";
+import { marksIn } from "./marks.ts";
 
 export interface FolderNode {
   path: string;
@@ -27,6 +29,8 @@ export interface FolderEdge {
   count: number;
   /** Whether it lies on a cycle, among the nodes as they are shown, of imports that run when a file loads. */
   in_cycle: boolean;
+  /** The names of the rules that it breaks. */
+  breaks: string[];
 }
 
 const MOST_ENTRIES = 24;
@@ -66,7 +70,7 @@ export const folderGraph = defineQuery({
   }),
   needs: ["imports"],
   run: async (graph, { open: asked, chosen, with_tests }) => {
-    const [all, imports] = await Promise.all([graph.memo(sizedFiles), graph.memo(fileImports)]);
+    const [all, imports, marks] = await Promise.all([graph.memo(sizedFiles), graph.memo(fileImports), marksIn(graph)]);
     const files = all.filter(({ kind, is_test }) => kind === "code" && (with_tests || !is_test));
     const open = asked ?? mainFolders("", files);
     const [nodes, nodeOf]: [FolderNode[], Map<string, string>] = [[], new Map()];
@@ -83,11 +87,19 @@ export const folderGraph = defineQuery({
     }
     const hidden = add("", files);
 
-    const crossing = imports
+    // A violation may lead to the folder of a package, and may rest on no import.
+    const fileAt = new Map(files.flatMap(({ path }) => [[dirname(path), path] as const, [path, path] as const]));
+    const broken = marks.violations.map(({ rule, path, target, chain }) => ({
+      ...{ rule, path, count: 0, loads: false },
+      target_path: fileAt.get(chain?.[0]!.target ?? target) ?? "",
+    }));
+    const crossing = [...imports.map((each) => ({ ...each, rule: "" })), ...broken]
       .map(({ path, target_path, ...rest }) => ({ from: nodeOf.get(path)!, to: nodeOf.get(target_path)!, ...rest }))
       .filter(({ from, to }) => from && to && from !== to);
     const merged = [...groupBy(crossing, ({ from, to }) => `${from}\0${to}`).values()].map((alike) => ({
-      ...alike[0]!,
+      from: alike[0]!.from,
+      to: alike[0]!.to,
+      breaks: distinct(alike.map(({ rule }) => rule).filter(Boolean)),
       count: alike.reduce((sum, { count }) => sum + count, 0),
       loads: alike.some(({ loads }) => loads),
     }));
@@ -100,7 +112,7 @@ export const folderGraph = defineQuery({
     const wanted = isChosen ? merged.filter(({ from, to }) => from === chosen || to === chosen) : merged;
     const most = isChosen || merged.length <= MOST_EDGES ? Infinity : MOST_EDGES_OF_NODE;
     const edges = [...groupBy(wanted, ({ from }) => from).values()]
-      .flatMap((own) => own.slice(0, most))
+      .flatMap((own) => own.filter(({ breaks }, rank) => rank < most || breaks.length > 0))
       .map(({ loads, ...edge }): FolderEdge => ({
         ...edge,
         in_cycle: loads && reaches(loading, edge.to).has(edge.from),

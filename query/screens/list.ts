@@ -22,6 +22,8 @@ import { folderMap } from "./folder-map.ts";
 import { folderNotes, unreadSummary } from "./folder-notes.ts";
 import { listFolder } from "./folders.ts";
 import { kept } from "./kept.ts";
+import { ruleMarks } from "./marks.ts";
+import { repositoryGraph, usesBetween } from "./repository-graph.ts";
 import { sqlAsCsv, sqlHelp } from "./sql-editor.ts";
 import { suggest } from "./suggest.ts";
 
@@ -35,4 +37,5 @@ export const SCREEN_QUERIES = {
   ...{ fileLinks, fileVersions, folderGraph, folderMap, importsBetween },
   ...{ compareGenerations: kept(compareGenerations), folderNotes: kept(folderNotes), overview: kept(overview) },
   ...{ listFolder, listGenerations, sqlAsCsv, sqlHelp, suggest, unreadSummary },
+  ...{ repositoryGraph, ruleMarks, usesBetween },
 };

@@ -89,4 +89,7 @@ export const ACROSS: Readonly<Record<string, Across>> = {
   run_sql: onCatalogue,
   sql_as_csv: onCatalogue,
   sql_help: onCatalogue,
+  suggest: onCatalogue,
+  repository_graph: onCatalogue,
+  uses_between: onCatalogue,
 };

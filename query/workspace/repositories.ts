@@ -57,19 +57,11 @@ function problemsOf(links: readonly RepositoryLinkRow[]): string[] {
   ];
 }
 
-export const repositories = defineQuery({
-  tool: "list_repositories",
-  description:
-    "Lists the workspace's repositories: commit, age, how the last run ended, and which depends on which. " +
-    "Use first. Other tools take one as repository, or before a target, as in billing:Invoice.total.",
-  input: z.object({}),
-  lists: ["results"],
-  wholeAsCommand: true,
-  run: async (catalogue) => {
+export async function listRepositories(catalogue: Graph): Promise<ListedRepository[]> {
     const [links, counts] = await Promise.all([linksIn(catalogue), catalogue.memo(countRows)]);
     const certain = links.filter(({ problem }) => problem !== "ambiguous");
     const [from, to] = [groupBy(links, (link) => link.repository), groupBy(certain, (link) => link.target_repository)];
-    const results = catalogue.peers!.repositories.map(({ name, result, detail, graph }): ListedRepository => {
+    return catalogue.peers!.repositories.map(({ name, result, detail, graph }): ListedRepository => {
       const own = from.get(name) ?? [];
       const targets = groupBy(
         own.filter(({ problem }) => problem !== "ambiguous"),
@@ -89,8 +81,17 @@ export const repositories = defineQuery({
         problems: problemsOf(own),
       };
     });
-    return { results };
-  },
+}
+
+export const repositories = defineQuery({
+  tool: "list_repositories",
+  description:
+    "Lists the workspace's repositories: commit, age, how the last run ended, and which depends on which. " +
+    "Use first. Other tools take one as repository, or before a target, as in billing:Invoice.total.",
+  input: z.object({}),
+  lists: ["results"],
+  wholeAsCommand: true,
+  run: async (catalogue) => ({ results: await listRepositories(catalogue) }),
   show: ({ results }) => [
     {
       rows: results.map(({ name, result, commit, age_seconds, files, depends_on }) => ({

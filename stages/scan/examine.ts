@@ -42,6 +42,7 @@ export type Omission =
   | "matched by project.exclude"
   | "matched by .brainignore"
   | "outside project.include"
+  | "outside graph.node_types"
   | "outside project.languages"
   | "not code, a document or tracked text"
   | `skipped (${string})`;

@@ -11,10 +11,10 @@ import { MARKUP, STORE } from "./store.ts";
 const test = testWith("chromium");
 const CALLERS = 5000;
 
-let url, origin, token, bin;
+let root, url, origin, token, bin;
 beforeAll(async () => {
   const callers = Array.from({ length: CALLERS }, (_, n) => `def user${n}():\n    hub()\n\n\n`).join("");
-  const root = writeTree({});
+  root = writeTree({});
   commit(root, `Open ${MARKUP}`, {
     ...STORE,
     "big/hub.py": `def hub(): pass\n${callers}`,
@@ -226,6 +226,18 @@ test("folders open in place, and only a true cycle is marked", async () => {
   expect(Math.max(...inside.map(({ bottom }) => bottom))).toBeLessThan(frame.bottom);
   await link(page, "billing imports shop/rates.py on 1 line").press("Enter");
   await page.getByText("from shop.rates import RATE").waitFor();
+});
+
+test("a broken rule is marked on its arrow, and leads to its line", async () => {
+  writeTree({ ".brain/config.yaml": "rules: [{ name: <b>pure, forbid: { from: billing, to: shop } }]\n" }, root);
+  const page = await visit(url, "/modules?open=");
+  await link(page, "billing imports shop on 1 line, against <b>pure").waitFor({ state: "attached" });
+  expect(await page.locator(".arrow.broken").count()).toBe(1);
+  expect(await barriersOn(page)).toEqual([]);
+  await link(page.locator("aside"), "Depends on shop/rates.py").click();
+  await page.getByText("breaks the rule <b>pure").waitFor();
+  await textsOf(page.locator(".cm-line.named")).toEqual(["from shop.rates import RATE"]);
+  writeTree({ ".brain/config.yaml": null }, root);
 });
 
 test("the review has the risk, the diff and a command to copy, but no text of an ignored file", async () => {

@@ -1,6 +1,7 @@
 import { render, type ComponentType, type JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { Screen } from "../protocol.ts";
+import { useWholeWorkspace } from "./parts/repositories.tsx";
 import { Failed, Loading, Sentence } from "./parts/states.tsx";
 import { baseNameOf } from "./parts/words.ts";
 import { Header } from "./shell/header.tsx";
@@ -8,8 +9,9 @@ import { NoGraph, SignIn, troubleOf } from "./shell/obstacles.tsx";
 import { address, followLinks } from "./state/address.ts";
 import { connect, connection, status } from "./state/server.ts";
 
-const SCREENS: Record<Screen, () => Promise<{ default: ComponentType }>> = {
+const SCREENS: Record<Screen | "workspace", () => Promise<{ default: ComponentType }>> = {
   "": () => import("./screens/map/index.tsx"),
+  workspace: () => import("./screens/map/workspace.tsx"),
   search: () => import("./screens/search.tsx"),
   routes: () => import("./screens/routes.tsx"),
   code: () => import("./screens/code/index.tsx"),
@@ -23,7 +25,7 @@ const SCREENS: Record<Screen, () => Promise<{ default: ComponentType }>> = {
 
 const BROKEN = { code: "QUERY_FAILED", message: "This screen could not be shown. Reload the page." } as const;
 
-function LoadedScreen({ screen }: { screen: Screen }): JSX.Element {
+function LoadedScreen({ screen }: { screen: keyof typeof SCREENS }): JSX.Element {
   const [loaded, setLoaded] = useState<{ default: ComponentType } | "failed">();
   const [error, recover] = useErrorBoundary((cause) => reportError(cause));
   useLayoutEffect(() => void (error && recover()), [address.use()]);
@@ -34,9 +36,9 @@ function LoadedScreen({ screen }: { screen: Screen }): JSX.Element {
 
 function App(): JSX.Element {
   const [{ pathname, searchParams }, state, now] = [address.use(), connection.use(), status.use()];
-  const screen = pathname.slice(1) as Screen;
+  const screen = useWholeWorkspace() && pathname === "/" ? "workspace" : (pathname.slice(1) as Screen);
   const subject = baseNameOf(searchParams.get("path") ?? searchParams.get("folder") ?? "") || screen;
-  document.title = [subject, now?.project, "brain"].filter(Boolean).join(" · ");
+  document.title = [subject, searchParams.get("repository"), now?.project, "brain"].filter(Boolean).join(" · ");
   const trouble = troubleOf(state, now);
   return (
     <>

@@ -2,6 +2,7 @@
 import { StateEffect, StateField, type Extension, type Range, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, type DecorationSet } from "@codemirror/view";
 import type { NameLink } from "../../../query/screens/file-links.ts";
+import type { Place } from "../state/address.ts";
 import { ask } from "../state/answers.ts";
 
 const LINES_IN_BLOCK = 400;
@@ -37,7 +38,7 @@ function decorate(doc: Text, links: readonly NameLink[], { line, symbol, hrefOf 
   return Decoration.set([...named, ...marks], true);
 }
 
-export function linksOf(path: string, first: Marking): Extension {
+export function linksOf({ repository, path }: Place, first: Marking): Extension {
   const field = StateField.define<{ links: readonly NameLink[]; marking: Marking; set: DecorationSet }>({
     create: ({ doc }) => ({ links: [], marking: first, set: decorate(doc, [], first) }),
     update(value, { effects, newDoc }) {
@@ -62,7 +63,7 @@ export function linksOf(path: string, first: Marking): Extension {
       if (wanted === (wanted = blocks.join())) return;
       const answers = await Promise.all(
         blocks.map((block) =>
-          ask("fileLinks", { path, start_line: block * LINES_IN_BLOCK + 1, end_line: (block + 1) * LINES_IN_BLOCK }),
+          ask("fileLinks", { repository, path, start_line: block * LINES_IN_BLOCK + 1, end_line: (block + 1) * LINES_IN_BLOCK }),
         ),
       );
       if (wanted === blocks.join())

@@ -2,7 +2,7 @@ import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Caveats, Empty, Sentence, Shown } from "../parts/states.tsx";
-import { address, go, hrefHere, hrefOfCode } from "../state/address.ts";
+import { address, go, hrefHere, hrefOfCode, repositoryHere } from "../state/address.ts";
 import { useAnswer } from "../state/answers.ts";
 import { viewerOf } from "./base.ts";
 import { linksOf, setMarking, type Marking } from "./links.ts";
@@ -10,12 +10,14 @@ import { linksOf, setMarking, type Marking } from "./links.ts";
 const MOST_BYTES = 2 ** 24;
 
 interface SourceProps {
+  readonly repository?: string | undefined;
   readonly path: string;
   readonly line?: number | undefined;
   readonly symbol?: string | null;
 }
 
 function Viewer({
+  repository,
   path,
   line,
   symbol = null,
@@ -23,7 +25,7 @@ function Viewer({
   version,
 }: SourceProps & { text: string; version: string | null }): JSX.Element {
   const [box, view] = [useRef<HTMLDivElement>(null), useRef<EditorView>(undefined)];
-  const marking: Marking = { line, symbol, hrefOf: (link) => hrefOfCode(link.defined_in, link.defined_at, link.id) };
+  const marking: Marking = { line, symbol, hrefOf: (link) => hrefOfCode({ ...link, path: link.defined_in, line: link.defined_at }) };
   const scrollTo = (number: number, yMargin: number): void => {
     const { doc } = view.current!.state;
     const { from } = doc.line(Math.max(1, Math.min(number, doc.lines)));
@@ -46,7 +48,7 @@ function Viewer({
   const top = useRef<number>(undefined);
   useLayoutEffect(() => {
     view.current = viewerOf(box.current!, path, text, [
-      linksOf(path, marking),
+      linksOf({ repository, path }, marking),
       EditorView.domEventHandlers({ scroll: () => void (top.current = lineAt(0)) }),
     ]);
     if (top.current) scrollTo(top.current, 0);
@@ -61,17 +63,17 @@ function Viewer({
 }
 
 /** A file in which every resolved name is a link. */
-export function Source({ path, line, symbol = null }: SourceProps): JSX.Element {
-  const stored = useAnswer("content", { target: path, kind: "file", max_bytes: MOST_BYTES });
+export function Source({ repository = repositoryHere(), path, line, symbol = null }: SourceProps): JSX.Element {
+  const stored = useAnswer("content", { repository, target: path, kind: "file", max_bytes: MOST_BYTES });
   // The mini profile stores no code.
   const lacksCopy = stored.error?.code === "tool_unavailable";
   const onDisk = useAnswer(
     "content",
-    lacksCopy ? { target: path, kind: "file", source: "file", max_bytes: MOST_BYTES } : undefined,
+    lacksCopy ? { repository, target: path, kind: "file", source: "file", max_bytes: MOST_BYTES } : undefined,
   );
   return (
     <Shown asked={lacksCopy ? onDisk : stored} param="path">
-      {({ content, content_unavailable_reason, generated_at, stale_files, path: whole }) =>
+      {({ content, content_unavailable_reason, generated_at, stale_files, path: whole, repository: home }) =>
         content === undefined ? (
           <Empty>
             <Sentence text={content_unavailable_reason ?? ""} />
@@ -81,7 +83,7 @@ export function Source({ path, line, symbol = null }: SourceProps): JSX.Element 
             <Caveats
               of={{ stale_files, note: lacksCopy ? `Read from the working tree. ${stored.error!.message}` : undefined }}
             />
-            <Viewer key={whole} path={whole} line={line} symbol={symbol} text={content} version={generated_at} />
+            <Viewer key={`${home} ${whole}`} repository={home} path={whole} line={line} symbol={symbol} text={content} version={generated_at} />
           </>
         )
       }

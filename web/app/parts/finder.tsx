@@ -1,10 +1,11 @@
 /** Search as you type: by names at once, and by meaning once the typing pauses. */
 import type { JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { go, hrefOfCode } from "../state/address.ts";
+import { go, hrefOfCode, type Place } from "../state/address.ts";
 import { useAnswer } from "../state/answers.ts";
-import { Tag, type Place } from "./lists.tsx";
+import { Tag } from "./lists.tsx";
 import { Empty, Failed, Loading } from "./states.tsx";
+import { whereOf } from "./words.ts";
 
 export interface Found extends Place {
   readonly group: string;
@@ -25,7 +26,7 @@ interface FinderProps {
   readonly text: string;
   onText(text: string): void;
   /** Default: everything, as a place in the code. With this, only symbols and routes are offered. */
-  readonly hrefOfSymbol?: (id: string) => string;
+  readonly hrefOfSymbol?: (symbol: Place) => string;
   readonly label?: string;
 }
 
@@ -36,12 +37,12 @@ export function Finder({
   label = "Search symbols, files, routes and documents, or ask a question",
 }: FinderProps): JSX.Element {
   const typed = text.trim();
-  const named = useAnswer("suggest", typed ? { text: typed.slice(0, 200) } : undefined, {
+  const named = useAnswer("suggest", typed ? { text: typed.slice(0, 200), repository: undefined } : undefined, {
     isSteady: true,
     delayMs: 40,
   });
   const asksMeaning = typed.length > 2 && !hrefOfSymbol;
-  const meant = useAnswer("search", asksMeaning ? { query: typed } : undefined, { delayMs: 250 });
+  const meant = useAnswer("search", asksMeaning ? { query: typed, repository: undefined } : undefined, { delayMs: 250 });
   const all: Found[] = [
     ...(named.answer?.results ?? []).map((result) => ({ ...result, group: GROUPS[result.group]! })),
     ...(meant.answer?.results ?? []).map((result) => ({
@@ -51,7 +52,7 @@ export function Finder({
     })),
   ];
   const found = hrefOfSymbol ? all.filter(({ id }) => id) : all;
-  const hrefOf = ({ path, line, id }: Found): string => hrefOfSymbol?.(id!) ?? hrefOfCode(path, line, id);
+  const hrefOf = (each: Found): string => hrefOfSymbol?.(each) ?? hrefOfCode(each);
 
   const [active, setActive] = useState(0);
   const [listId, input] = [useId(), useRef<HTMLInputElement>(null)];
@@ -108,11 +109,9 @@ export function Finder({
             <span class="head">
               <span class="name">{each.title}</span>
               {each.kind && <Tag text={each.kind} />}
-              {each.title !== each.path && (
+              {(each.title !== each.path || each.repository) && (
                 <span class="where">
-                  <bdi>
-                    {each.path}:{each.line}
-                  </bdi>
+<bdi>{each.title === each.path ? each.repository : whereOf(each)}</bdi>
                 </span>
               )}
             </span>
@@ -137,7 +136,7 @@ export function SymbolChooser({
   hrefOfSymbol,
 }: {
   title: string;
-  hrefOfSymbol(id: string): string;
+  hrefOfSymbol(symbol: Place): string;
 }): JSX.Element {
   const [text, setText] = useState("");
   return (

@@ -1,13 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { hrefOfCode } from "../state/address.ts";
-import { counted, number } from "./words.ts";
-
-export interface Place {
-  readonly path: string;
-  readonly line?: number | undefined;
-  readonly id?: string | null | undefined;
-}
+import { hrefOfCode, type Place } from "../state/address.ts";
+import { counted, number, whereOf } from "./words.ts";
 
 interface RowProps {
   readonly at: Place;
@@ -27,11 +21,11 @@ export const Tag = ({ text }: { text: string }): JSX.Element => (
 
 /** A link to a place in the code, as a row of a list. */
 export function PlaceLink({ at, name, tags = [], text, href, isChosen }: RowProps): JSX.Element {
-  const where = at.line ? `${at.path}:${at.line}` : at.path;
+  const where = whereOf(at);
   return (
     <a
       class="place"
-      href={href ?? hrefOfCode(at.path, at.line, at.id)}
+      href={href ?? hrefOfCode(at)}
       title={where}
       aria-current={isChosen || undefined}
     >

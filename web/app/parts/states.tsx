@@ -27,6 +27,7 @@ const TITLES: Partial<Record<Failure["code"], string>> = {
 };
 
 interface Candidate {
+  readonly repository?: string;
   readonly id?: string;
   readonly name?: string;
   readonly qualified_name?: string;
@@ -49,12 +50,12 @@ export function Failed({ error, param }: { error: Failure; param?: string | unde
         )}
       </p>
       <ul class="rows">
-        {candidates.map(({ id, name, qualified_name, path, line }) => (
+        {candidates.map(({ repository, id, name, qualified_name, path, line }) => (
           <li>
             <PlaceLink
-              at={{ path: path ?? "", line }}
+              at={{ repository, path: path ?? "", line }}
               name={qualified_name ?? name}
-              href={hrefHere({ [param!]: (param === "path" ? undefined : id) ?? path })}
+              href={hrefHere({ repository, [param!]: (param === "path" ? undefined : id) ?? path })}
             />
           </li>
         ))}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { Field } from "../parts/controls.tsx";
+import { useWholeWorkspace } from "../parts/repositories.tsx";
 import { Caveats, Shown } from "../parts/states.tsx";
 import { hrefOf, hrefOfCode, useParams } from "../state/address.ts";
 import { useAnswer } from "../state/answers.ts";
@@ -8,6 +9,7 @@ const MOST_ROUTES = 1000;
 
 export default function RoutesScreen(): JSX.Element {
   const pattern = useParams().get("q") ?? "";
+  const isAcross = useWholeWorkspace();
   return (
     <div class="page">
       <div class="bar">
@@ -20,23 +22,24 @@ export default function RoutesScreen(): JSX.Element {
             <table class="grid" hidden={answer.results.length === 0}>
               <thead>
                 <tr>
-                  {["Method", "URL", "Handler", "Requests", "Tests"].map((title) => (
+                  {[...(isAcross ? ["Repository"] : []), "Method", "URL", "Handler", "Requests", "Tests"].map((title) => (
                     <th>{title}</th>
                   ))}
                 </tr>
               </thead>
               <tbody>
-                {answer.results.map(({ method, url, handler, path, line, request_count, test_count }) => (
+                {answer.results.map(({ repository, method, url, handler, path, line, request_count, test_count }) => (
                   <tr>
-                    <td>{method}</td>
+                    {isAcross && <td>{repository}</td>}
+<td>{method}</td>
                     <td>
-                      <a href={hrefOfCode(path, line)} title={url}>
+                      <a href={hrefOfCode({ repository, path, line })} title={url}>
                         {url}
                       </a>
                     </td>
                     <td>
                       {handler && (
-                        <a href={hrefOfCode(handler.path, handler.line, handler.id)}>
+                        <a href={hrefOfCode(handler)}>
                           {handler.qualified_name ?? "(no name)"}
                         </a>
                       )}
@@ -44,7 +47,7 @@ export default function RoutesScreen(): JSX.Element {
                     {[request_count, test_count].map((count) => (
                       <td class="number">
                         {count > 0 && (
-                          <a href={hrefOf("graph", { symbol: handler?.id ?? `${method} ${url}` })}>{count}</a>
+                          <a href={hrefOf("graph", { repository, symbol: handler?.id ?? `${method} ${url}` })}>{count}</a>
                         )}
                       </td>
                     ))}

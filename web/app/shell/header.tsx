@@ -3,7 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Screen } from "../../protocol.ts";
 import { Choices } from "../parts/controls.tsx";
 import { Finder } from "../parts/finder.tsx";
-import { address, hrefOf } from "../state/address.ts";
+import { RepositoryChooser } from "../parts/repositories.tsx";
+import { address, hrefOf, repositoryHere } from "../state/address.ts";
 import { status } from "../state/server.ts";
 
 /** Each part of the view, with its screens. */
@@ -78,8 +79,9 @@ export function Header(): JSX.Element {
   const [{ pathname, search }, now] = [address.use(), status.use()];
   const choices = Object.entries(PARTS).map(([title, screens]) => {
     const isChosen = screens.some((screen) => pathname === `/${screen}`);
-    if (isChosen) lastVisited.set(title, pathname + search);
-    return { title, isChosen, href: (!isChosen && lastVisited.get(title)) || hrefOf(screens[0]!) };
+    const key = `${title} ${repositoryHere()}`;
+    if (isChosen) lastVisited.set(key, pathname + search);
+    return { title, isChosen, href: (!isChosen && lastVisited.get(key)) || hrefOf(screens[0]!) };
   });
   const isBuilding = now?.progress?.state === "building";
   return (
@@ -87,6 +89,7 @@ export function Header(): JSX.Element {
       <a class="brand" href="/">
         brain
       </a>
+      <RepositoryChooser />
       <Choices label="Screens" choices={choices} />
       {now?.generated_at && <Search />}
       {now?.generated_at && (

@@ -17,19 +17,31 @@ function withParams(url: URL, params: Params): string {
   return url.pathname + url.search.replaceAll("%2F", "/");
 }
 
+/** In a workspace, the repository that the view is about. */
+export const repositoryHere = (): string | undefined => address.get().searchParams.get("repository") ?? undefined;
+
+/** It stays in the repository, unless `params` has another or none. */
 export const hrefOf = (screen: Screen, params: Params = {}): string =>
-  withParams(new URL(`/${screen}`, location.href), params);
+  withParams(new URL(`/${screen}`, location.href), { repository: repositoryHere(), ...params });
 
 /** This view, with some of its parameters changed. */
 export const hrefHere = (params: Params): string => withParams(new URL(address.get()), params);
 
-/** A place in the code. The panel stays with its symbol, unless another is given. */
-export function hrefOfCode(path: string, line?: number, symbol?: string | null): string {
+export interface Place {
+  /** Default: the one in the address. */
+  readonly repository?: string | undefined;
+  readonly path: string;
+  readonly line?: number | undefined;
+  readonly id?: string | null | undefined;
+}
+
+/** The panel stays with its symbol, unless the place has another. */
+export function hrefOfCode({ repository = repositoryHere(), path, line, id: symbol }: Place): string {
   const { pathname, searchParams } = address.get();
   const kept = (name: string): string | null => (pathname === "/code" ? searchParams.get(name) : null);
-  const chosen = symbol && !/^(mod|doc)_/.test(symbol) ? symbol : kept("symbol");
+  const chosen = symbol && !/(^|:)(mod|doc)_/.test(symbol) ? symbol : kept("symbol");
   const panel = chosen && chosen === kept("symbol") ? { filter: kept("filter"), commit: kept("commit") } : {};
-  return hrefOf("code", { path, line, symbol: chosen, tab: kept("tab"), ...panel });
+  return hrefOf("code", { repository, path, line, symbol: chosen, tab: kept("tab"), ...panel });
 }
 
 /** `replace` is for what changes with each key that is typed. */

@@ -1,14 +1,21 @@
 /** Asks the server's queries. Their inputs and answers have the types that the queries themselves declare. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { z } from "zod";
+import type { Placed } from "../../../query/core/workspace.ts";
 import type { SCREEN_QUERIES } from "../../../query/screens/list.ts";
 import type { Outcome } from "../../../query/serving/outcome.ts";
+import { repositoryHere } from "./address.ts";
+import { withRepositories } from "./placed.ts";
 import { connection, request, status } from "./server.ts";
 
 type Queries = typeof SCREEN_QUERIES;
 export type QueryName = keyof Queries;
-export type InputOf<Name extends QueryName> = z.input<Queries[Name]["input"]> & { limit?: number };
-export type AnswerOf<Name extends QueryName> = Awaited<ReturnType<Queries[Name]["run"]>> & Omit<Outcome, "error">;
+export type InputOf<Name extends QueryName> = z.input<Queries[Name]["input"]> & {
+  limit?: number;
+  /** Without the key, the one in the address is asked. Undefined asks the whole workspace. */
+  repository?: string | undefined;
+};
+export type AnswerOf<Name extends QueryName> = Awaited<ReturnType<Queries[Name]["run"]>> & Omit<Outcome, "error"> & Placed;
 export type Failure = NonNullable<Outcome["error"]>;
 
 /** With neither, it is on its way. */
@@ -28,11 +35,15 @@ const READS_CHECKOUT: readonly QueryName[] = ["review", "fileVersions", "listGen
 
 async function send(name: QueryName, body: string): Promise<Asked<unknown>> {
   const outcome = (await request(name, { method: "POST", body }).catch(() => ({ error: UNREACHABLE }))) as Outcome;
-  return outcome.error ? { error: outcome.error } : { answer: outcome };
+  const placed = status.get()?.repositories ? withRepositories(outcome) : outcome;
+  return placed.error ? { error: placed.error } : { answer: placed };
 }
 
+const bodyOf = (input: object): string =>
+  JSON.stringify(status.get()?.repositories ? { repository: repositoryHere(), ...input } : input);
+
 export function ask<Name extends QueryName>(name: Name, input: InputOf<Name>): Promise<Asked<AnswerOf<Name>>> {
-  const body = JSON.stringify(input);
+  const body = bodyOf(input);
   const key = `${status.get()?.generated_at} ${name} ${body}`;
   const asking = kept.get(key) ?? send(name, body);
   kept.set(key, asking);
@@ -77,4 +88,4 @@ export const useAnswer = <Name extends QueryName>(
   name: Name,
   input: InputOf<Name> | undefined,
   options?: Asking,
-): Asked<AnswerOf<Name>> => useAsked(input && name + JSON.stringify(input), () => ask(name, input!), options);
+): Asked<AnswerOf<Name>> => useAsked(input && name + bodyOf(input), () => ask(name, input!), options);

@@ -1,6 +1,7 @@
 /** What differs between two of the generations that are kept. */
 import type { JSX } from "preact";
 import { PlaceLink, Section } from "../../parts/lists.tsx";
+import { InRepository, useWholeWorkspace } from "../../parts/repositories.tsx";
 import { Empty, Shown } from "../../parts/states.tsx";
 import { go, hrefHere, useParams } from "../../state/address.ts";
 import { useAnswer } from "../../state/answers.ts";
@@ -38,7 +39,7 @@ const Comparison = ({ from, to }: { from: number; to: number }): JSX.Element => 
 
 export default function GenerationsScreen(): JSX.Element {
   const params = useParams();
-  const asked = useAnswer("listGenerations", {});
+  const asked = useAnswer("listGenerations", useWholeWorkspace() ? undefined : {});
   const all = asked.answer?.generations ?? [];
   const [from, to] = [Number(params.get("from") ?? all[1]?.generation), Number(params.get("to") ?? all[0]?.generation)];
   const chooser = (label: string, param: string, value: number): JSX.Element => (
@@ -58,7 +59,7 @@ export default function GenerationsScreen(): JSX.Element {
       <ChangeBar chosen="generations">
         {all.length > 1 && [chooser("From", "from", from), chooser("To", "to", to)]}
       </ChangeBar>
-      <div class="page">
+      <InRepository><div class="page">
         <Shown asked={asked}>
           {() =>
             all.length > 1 ? (
@@ -67,8 +68,7 @@ export default function GenerationsScreen(): JSX.Element {
               <Empty>There is one generation so far. Each refresh after an edit adds another to compare with.</Empty>
             )
           }
-        </Shown>
-      </div>
+</Shown></div></InRepository>
     </div>
   );
 }

@@ -16,16 +16,16 @@ function Impact({ target }: { target: string }): JSX.Element {
   const run = useAnswer("tests", { target, limit: MOST_LISTED }).answer;
   return (
     <Shown asked={useAnswer("impact", { target, limit: MOST_LISTED })} param="target">
-      {({ totals = {}, target: { id, name, qualified_name = name, path, line }, ...answer }) => (
+      {({ totals = {}, target: { id, name, qualified_name = name, path, line }, repository, ...answer }) => (
         <>
           <RiskCard risk={answer.risk} title={`to change ${qualified_name}`} />
           <Caveats of={{ stale_files: answer.stale_files }} />
           <div class="bar start">
-            <a class="button" href={hrefOfCode(path, line, id)}>
+            <a class="button" href={hrefOfCode({ repository, path, line, id })}>
               Open {path}
             </a>
             {line && (
-              <a class="button" href={hrefOf("graph", { symbol: id })}>
+              <a class="button" href={hrefOf("graph", { repository, symbol: id })}>
                 Graph
               </a>
             )}
@@ -73,7 +73,7 @@ export default function ImpactScreen(): JSX.Element {
           <Impact key={target} target={target} />
         </div>
       ) : (
-        <SymbolChooser title="What do you mean to change?" hrefOfSymbol={(id) => hrefOf("impact", { target: id })} />
+        <SymbolChooser title="What do you mean to change?" hrefOfSymbol={({ repository, id }) => hrefOf("impact", { repository, target: id })} />
       )}
     </div>
   );

@@ -12,9 +12,9 @@ export const Neighbours = ({
   total?: number | undefined;
 }): JSX.Element => (
   <Section title={title} items={items} total={total}>
-    {({ path, qualified_name, depth = 1, via, inferred, reason, sites: [site] }) => (
+    {({ repository, path, qualified_name, depth = 1, via, inferred, reason, sites: [site] }) => (
       <PlaceLink
-        at={{ path, ...site }}
+        at={{ path, ...site, repository }}
         name={qualified_name}
         tags={[depth > 1 && `depth ${depth}`, inferred && "inferred", reason && "possible"]}
         text={via ? `via ${via}` : site?.text}

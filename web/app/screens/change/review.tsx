@@ -6,15 +6,16 @@ import { Field } from "../../parts/controls.tsx";
 import { PlaceLink, Section } from "../../parts/lists.tsx";
 import { Commands, RiskCard } from "../../parts/risk.tsx";
 import { Empty, Sentence, Shown } from "../../parts/states.tsx";
-import { counted } from "../../parts/words.ts";
-import { hrefHere, hrefOfCode, useParams } from "../../state/address.ts";
+import { Violations } from "../../parts/violations.tsx";
+import { counted, whereOf } from "../../parts/words.ts";
+import { hrefHere, hrefOfCode, useParams, type Place } from "../../state/address.ts";
 import { useAnswer, type AnswerOf } from "../../state/answers.ts";
 import { Neighbours } from "./neighbours.tsx";
 import { ChangeBar } from "./tabs.tsx";
 
 const MOST_LISTED = 300;
 
-function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string | undefined }): JSX.Element {
+function Findings({ review, shown }: { review: AnswerOf<"review">; shown: Place | undefined }): JSX.Element {
   const { totals = {}, files, likely_commands, commands, owners = [], reviewers = [] } = review;
   const people = [...owners, ...reviewers];
   return (
@@ -25,13 +26,17 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string
       />
       <Commands {...review} commands={likely_commands?.length ? likely_commands : commands} />
       <Section title="Files" items={files} total={totals.files} first={6}>
-        {({ path, status }) => (
-          <PlaceLink at={{ path }} tags={[status]} href={hrefHere({ path })} isChosen={path === shown} />
+        {(file) => (
+          <PlaceLink at={file} tags={[file.status]} href={hrefHere({ path: whereOf(file) })} isChosen={file === shown} />
         )}
       </Section>
       <Section title="Still used, but gone" items={review.broken_references} total={totals.broken_references}>
         {(use) => <PlaceLink at={use} name={use.symbol} tags={[!use.is_certain && "possible"]} text={use.text} />}
       </Section>
+      <Section title="Calls that no longer fit" items={review.misfit_calls} total={totals.misfit_calls}>
+        {(call) => <PlaceLink at={call} name={call.symbol} tags={[!call.is_certain && "possible"]} text={`It ${call.problem}: ${call.text}`} />}
+      </Section>
+      <Violations items={review.violations} total={totals.violations} />
       <Section title="Still mentioned, but gone" items={review.mentions.filter(({ is_gone }) => is_gone)}>
         {(mention) => <PlaceLink at={mention} text={mention.text} />}
       </Section>
@@ -51,7 +56,7 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string
       <Section title="Changed symbols" items={review.changed_symbols} total={totals.changed_symbols}>
         {(symbol) => (
           <PlaceLink
-            at={symbol.change === "deleted" ? { path: symbol.path } : symbol}
+            at={symbol.change === "deleted" ? { ...symbol, line: undefined, id: null } : symbol}
             name={symbol.qualified_name}
             tags={[symbol.change]}
           />
@@ -59,7 +64,7 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string
       </Section>
       <Neighbours title="Callers" items={review.callers} />
       <Section title="Tests to run" items={review.tests} total={totals.tests}>
-        {({ path, likelihood, reason }) => <PlaceLink at={{ path }} tags={[likelihood]} text={reason} />}
+        {(test) => <PlaceLink at={test} tags={[test.likelihood]} text={test.reason} />}
       </Section>
       <Section title="Documents to check" items={review.documents} total={totals.documents}>
         {(mention) => <PlaceLink at={mention} text={mention.mention} />}
@@ -69,14 +74,14 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: string
   );
 }
 
-const FileDifference = ({ base, path, attempt }: { base: string; path: string; attempt: number }): JSX.Element => (
+const FileDifference = ({ base, file: { repository, path }, attempt }: { base: string; file: Place; attempt: number }): JSX.Element => (
   <div class="pane">
     <div class="bar ruled">
       <h2>
-        <a href={hrefOfCode(path)}>{path}</a>
+        <a href={hrefOfCode({ repository, path })}>{whereOf({ repository, path })}</a>
       </h2>
     </div>
-    <Shown asked={useAnswer("fileVersions", { base, path }, { attempt })}>
+    <Shown asked={useAnswer("fileVersions", { repository, base, path }, { attempt })}>
       {(versions) =>
         "reason" in versions ? (
           <Empty>
@@ -108,17 +113,17 @@ export default function ReviewScreen(): JSX.Element {
       </ChangeBar>
       <Shown asked={useAnswer("review", { base, limit: MOST_LISTED }, { attempt })}>
         {(review) => {
-          const paths = review.files.map((file) => file.path);
-          const path =
-            [params.get("path"), review.changed_symbols[0]?.path].find((each) => paths.includes(each!)) ?? paths[0];
-          if (path === undefined && review.risk.blind_spots.length === 0)
+          const { files, changed_symbols: [first] } = review;
+          const named = (where: string | null | undefined): Place | undefined => files.find((each) => whereOf(each) === where);
+          const file = named(params.get("path")) ?? named(first && whereOf({ ...first, line: undefined })) ?? files[0];
+          if (!file && review.risk.blind_spots.length === 0)
             return <Empty>Nothing differs from {base}. Edit a file, or compare against another branch.</Empty>;
           return (
             <div class="split">
               <section class="side wide first scrolls" aria-label="Findings">
-                <Findings review={review} shown={path} />
+                <Findings review={review} shown={file} />
               </section>
-              {path && <FileDifference base={base} path={path} attempt={attempt} />}
+              {file && <FileDifference base={base} file={file} attempt={attempt} />}
             </div>
           );
         }}

@@ -4,9 +4,10 @@ import { useEffect } from "preact/hooks";
 import { Source } from "../../editor/source.tsx";
 import { Choices, Crumbs } from "../../parts/controls.tsx";
 import { LongList } from "../../parts/lists.tsx";
+import { InRepository } from "../../parts/repositories.tsx";
 import { Failed, Shown } from "../../parts/states.tsx";
 import { baseNameOf, folderOf } from "../../parts/words.ts";
-import { go, hrefHere, hrefOf, hrefOfCode, useParams } from "../../state/address.ts";
+import { go, hrefHere, hrefOf, hrefOfCode, repositoryHere, useParams } from "../../state/address.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { status } from "../../state/server.ts";
 import { TABS } from "./tabs.tsx";
@@ -21,7 +22,7 @@ const Folder = ({ folder }: { folder: string }): JSX.Element => (
     {({ entries }) => (
       <LongList label="Files" items={entries} height={ROW_PIXELS + 4}>
         {({ path, is_folder }) => (
-          <a class="place" href={is_folder ? hrefOfFolder(path) : hrefOfCode(path)}>
+          <a class="place" href={is_folder ? hrefOfFolder(path) : hrefOfCode({ path })}>
             <span class="name">
               {baseNameOf(path)}
               {is_folder && "/"}
@@ -49,7 +50,7 @@ function Outline({ path, chosen }: { path: string; chosen: string | null }): JSX
         >
           {({ id, name, kind, line, depth, signature }) => (
             <a
-              href={hrefOfCode(path, line, id)}
+              href={hrefOfCode({ path, line, id })}
               title={signature}
               aria-current={id === chosen || undefined}
               style={{ paddingLeft: `${8 + 12 * depth}px` }}
@@ -79,7 +80,7 @@ function SymbolHead({ symbol }: { symbol: string }): JSX.Element {
     );
   return (
     <div class="subject">
-      <h2>{found ? <a href={hrefOfCode(found.path, found.line, found.id)}>{found.qualified_name}</a> : "…"}</h2>
+      <h2>{found ? <a href={hrefOfCode(found)}>{found.qualified_name}</a> : "…"}</h2>
       <code>{found?.signature}</code>
       {found?.summary && <p>{found.summary}</p>}
     </div>
@@ -140,6 +141,23 @@ function Panel({ symbol, path, tab, id }: PanelProps): JSX.Element {
   );
 }
 
+const MOST_MARKS = 3;
+
+function BrokenRules({ path }: { path: string }): JSX.Element {
+  const { violations = [], totals } = useAnswer("ruleMarks", { path, limit: MOST_MARKS }).answer ?? {};
+  return (
+    <>
+      {violations.map((violation) => (
+        <p class="caveat">
+          <a href={hrefOfCode(violation)}>Line {violation.line}</a> breaks the rule {violation.rule}
+          {violation.is_known && ", as the baseline knows"}. {violation.message}
+        </p>
+      ))}
+      {totals?.violations && <p class="caveat">It has {totals.violations - violations.length} more; the graph of modules lists them.</p>}
+    </>
+  );
+}
+
 export default function CodeScreen(): JSX.Element {
   const params = useParams();
   const [path, symbol, tab] = ["path", "symbol", "tab"].map((name) => params.get(name)) as (string | null)[];
@@ -148,14 +166,15 @@ export default function CodeScreen(): JSX.Element {
   const isAlone = !path && !params.has("folder");
   useEffect(() => {
     if (!meant || other || (meant.id === symbol && !isAlone)) return;
-    go(isAlone ? hrefOfCode(meant.path, meant.line, meant.id) : hrefHere({ symbol: meant.id }), "replace");
+    go(isAlone ? hrefOfCode(meant) : hrefHere({ symbol: meant.id }), "replace");
   }, [meant, isAlone]);
+  const { project } = status.use()!;
   const hasPanel = symbol || (path && tab);
   return (
     <div class="split">
       <div class="pane">
         <div class="bar ruled">
-          <Crumbs root={status.use()!.project} path={path ?? params.get("folder") ?? ""} hrefOf={hrefOfFolder} />
+          <Crumbs root={repositoryHere() ?? project} path={path ?? params.get("folder") ?? ""} hrefOf={hrefOfFolder} />
           {path && !hasPanel && (
             <a class="button" href={hrefHere({ tab: "history" })}>
               About this file
@@ -166,11 +185,14 @@ export default function CodeScreen(): JSX.Element {
           <div class="reader">
             <Outline path={path} chosen={symbol!} />
             <div class="pane">
+              <BrokenRules path={path} />
               <Source path={path} line={Number(/^\d+/.exec(params.get("line") ?? "")) || undefined} symbol={symbol!} />
             </div>
           </div>
         ) : (
-          <Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
+          <InRepository>
+<Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
+</InRepository>
         )}
       </div>
       {hasPanel && <Panel symbol={symbol!} path={path!} tab={tab!} id={other ? undefined : meant?.id} />}

@@ -5,7 +5,7 @@ import { LongList, PlaceLink, Section, Tag } from "../../parts/lists.tsx";
 import { Commands } from "../../parts/risk.tsx";
 import { Caveats, Empty, Shown } from "../../parts/states.tsx";
 import { counted, number } from "../../parts/words.ts";
-import { go, hrefHere, useParams } from "../../state/address.ts";
+import { go, hrefHere, useParams, type Place } from "../../state/address.ts";
 import { useAnswer, type AnswerOf } from "../../state/answers.ts";
 
 interface TabProps {
@@ -17,9 +17,7 @@ const MOST_LISTED = 100;
 const REFERENCE_PIXELS = 46;
 const READING_MS = 700;
 
-interface Reference {
-  readonly path: string;
-  readonly line: number;
+interface Reference extends Place {
   readonly within: string | null;
   readonly context?: string | undefined;
   readonly tags: readonly (string | undefined)[];
@@ -28,14 +26,14 @@ interface Reference {
 const referencesIn = ({ results, possible_references, mentions }: AnswerOf<"refs">): Reference[] => [
   ...results.map((each) => ({ ...each, tags: [each.kind, each.inferred && "inferred"] })),
   ...possible_references.map((each) => ({ ...each, tags: ["possible"] })),
-  ...mentions.map(({ path, line, text }) => ({ path, line, within: null, context: text, tags: ["mention"] })),
+  ...mentions.map((each) => ({ ...each, within: null, context: each.text, tags: ["mention"] })),
 ];
 
 function passing(references: readonly Reference[], filter: string): readonly Reference[] {
   if (filter === "") return references;
   const words = filter.toLowerCase().split(/\s+/);
-  return references.filter(({ path, within, context, tags }) => {
-    const text = [path, within, context, ...tags].join(" ").toLowerCase();
+  return references.filter(({ repository, path, within, context, tags }) => {
+    const text = [repository, path, within, context, ...tags].join(" ").toLowerCase();
     return words.every((word) =>
       word.length > 1 && word.startsWith("-") ? !text.includes(word.slice(1)) : text.includes(word),
     );
@@ -65,8 +63,8 @@ function ReferenceList({ answer }: { answer: AnswerOf<"refs"> }): JSX.Element {
       </div>
       {shown.length === 0 && <Empty>None passes the filter.</Empty>}
       <LongList label="References" items={shown} height={REFERENCE_PIXELS}>
-        {({ path, line, within, context, tags }) => (
-          <PlaceLink at={{ path, line }} name={within} tags={tags} text={context} />
+        {({ id: _, within, context, tags, ...at }) => (
+          <PlaceLink at={at} name={within} tags={tags} text={context} />
         )}
       </LongList>
       <Caveats of={answer} />
@@ -87,8 +85,8 @@ const Tests = ({ target }: TabProps): JSX.Element => (
       <div class="scrolls">
         <Commands {...answer} />
         <Section title="Tests that reach it" items={answer.results} total={answer.test_count} first={30}>
-          {({ path, line, name, relation, chain }) => (
-            <PlaceLink at={{ path, line }} name={name} tags={[relation]} text={chain} />
+          {({ repository, path, line, name, relation, chain }) => (
+            <PlaceLink at={{ repository, path, line }} name={name} tags={[relation]} text={chain} />
           )}
         </Section>
         <Caveats of={answer} />
@@ -97,10 +95,10 @@ const Tests = ({ target }: TabProps): JSX.Element => (
   </Shown>
 );
 
-function Patch({ commit, title, path }: { commit: string; title: string; path: string | undefined }): JSX.Element {
+function Patch({ commit, title, of: { repository, path } }: { commit: string; title: string; of: Partial<Place> }): JSX.Element {
   const lookOf = (line: string): string => ({ "+": "added", "-": "removed", "@": "where" })[line[0]!] ?? "";
   return (
-    <Shown asked={useAnswer("diff", { commit, path, max_bytes: 60_000 })}>
+    <Shown asked={useAnswer("diff", { repository, commit, path, max_bytes: 60_000 })}>
       {({ patch = "", commit: { body }, note, truncated }) => (
         <>
           {body && body.trim() !== title && <p class="message">{body}</p>}
@@ -145,7 +143,7 @@ function History({ target }: TabProps): JSX.Element {
                   </span>
                 </button>
                 {open === hash && (
-                  <Patch commit={hash} title={merged?.[0]?.subject ?? subject} path={answer.target.path} />
+                  <Patch commit={hash} title={merged?.[0]?.subject ?? subject} of={answer.target} />
                 )}
               </>
             )}

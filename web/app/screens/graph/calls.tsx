@@ -16,7 +16,7 @@ function Beside({ around }: { around: Neighbourhood }): JSX.Element {
   const link = around.links.find(({ from, to }) => [keyOf(from), keyOf(to)].join() === params.getAll("edge").join());
   const node = link?.to ?? nodesOf(around).get(params.get("node") ?? "") ?? around.root;
   const site = link && (link.sites.find(({ line }) => String(line) === params.get("line")) ?? link.sites[0]);
-  const { path, line } = site ?? node;
+  const { repository, path, line } = site ?? node;
   return (
     <aside class="side wide" aria-label="The code">
       {link ? (
@@ -31,16 +31,16 @@ function Beside({ around }: { around: Neighbourhood }): JSX.Element {
         </div>
       )}
       <div class="bar start">
-        <a class="button" href={hrefOfCode(path, line, node.id)}>
+        <a class="button" href={hrefOfCode({ repository, path, line, id: node.id })}>
           Open {path}
         </a>
         {node !== around.root && node.kind !== "module" && (
-          <a class="button" href={hrefOf("graph", { symbol: node.id })}>
+          <a class="button" href={hrefOf("graph", { repository: node.repository, symbol: node.id })}>
             Centre on it
           </a>
         )}
       </div>
-      <Source path={path} line={line} symbol={node.id} />
+      <Source repository={repository} path={path} line={line} symbol={node.id} />
     </aside>
   );
 }
@@ -91,14 +91,14 @@ function Around({ symbol }: { symbol: string }): JSX.Element {
 export default function CallsScreen(): JSX.Element {
   const params = useParams();
   const symbol = params.get("symbol");
-  if (symbol) return <Around key={`${symbol} ${params.get("to")}`} symbol={symbol} />;
+  if (symbol) return <Around key={`${params.get("repository")} ${symbol} ${params.get("to")}`} symbol={symbol} />;
   return (
     <div class="pane">
       <div class="bar ruled">
         <h1 class="unseen">Calls</h1>
         <GraphTabs chosen="graph" />
       </div>
-      <SymbolChooser title="Whose callers and callees?" hrefOfSymbol={(id) => hrefOf("graph", { symbol: id })} />
+      <SymbolChooser title="Whose callers and callees?" hrefOfSymbol={({ repository, id }) => hrefOf("graph", { repository, symbol: id })} />
     </div>
   );
 }

@@ -3,11 +3,15 @@ import type { JSX } from "preact";
 import { Diagram } from "../../diagram/diagram.tsx";
 import type { Arrow, Box } from "../../diagram/layout.ts";
 import { PlaceLink, Section } from "../../parts/lists.tsx";
+import { InRepository, useWholeWorkspace } from "../../parts/repositories.tsx";
 import { Caveats, Empty, Shown } from "../../parts/states.tsx";
+import { Violations } from "../../parts/violations.tsx";
 import { counted, tail } from "../../parts/words.ts";
 import { go, hrefHere, hrefOf, hrefOfCode, useParams } from "../../state/address.ts";
 import { useAnswer, type AnswerOf } from "../../state/answers.ts";
 import { GraphTabs } from "./tabs.tsx";
+
+const MOST_VIOLATIONS = 300;
 
 type Folders = AnswerOf<"folderGraph">;
 
@@ -37,9 +41,9 @@ function draw(
     const opening = { label: `Open ${path}`, sign: "+", side: "right", href: hrefOpening([...open, path]) } as const;
     return { ...box, title: `${name}/`, subtitle: counted(files, "file"), actions: [opening] };
   });
-  const arrows = edges.map(({ from, to, count, in_cycle }): Arrow => ({
-    ...{ from, to, weight: count, look: in_cycle ? "cycle" : "proven", isChosen: from === edge[0] && to === edge[1] },
-    ...{ label: `${from} imports ${to} on ${counted(count, "line")}`, href: hrefHere({ edge: [from, to] }) },
+  const arrows = edges.map(({ from, to, count, in_cycle, breaks }): Arrow => ({
+    ...{ from, to, weight: Math.max(1, count), look: breaks.length > 0 ? "broken" : in_cycle ? "cycle" : "proven", isChosen: from === edge[0] && to === edge[1] },
+    ...{ label: `${from} imports ${to} on ${counted(count, "line")}${breaks.length > 0 ? `, against ${breaks.join(", ")}` : ""}`, href: hrefHere({ edge: [from, to] }) },
   }));
   return { boxes, arrows };
 }
@@ -51,7 +55,7 @@ function Chosen({ path, folders: { edges, nodes } }: { path: string; folders: Fo
       {(edge) => (
         <PlaceLink
           at={{ path: edge[far] }}
-          tags={[counted(edge.count, "line"), edge.in_cycle && "cycle"]}
+          tags={[counted(edge.count, "line"), edge.in_cycle && "cycle", edge.breaks.length > 0 && "breaks a rule"]}
           href={hrefHere({ edge: [edge.from, edge.to] })}
         />
       )}
@@ -61,7 +65,7 @@ function Chosen({ path, folders: { edges, nodes } }: { path: string; folders: Fo
     <>
       <div class="subject">
         <h2>
-          <a href={isFile ? hrefOfCode(path) : hrefOf("", { folder: path })}>{path}</a>
+          <a href={isFile ? hrefOfCode({ path }) : hrefOf("", { folder: path })}>{path}</a>
         </h2>
       </div>
       {list("Imports", "from", "to")}
@@ -84,9 +88,11 @@ export default function ModulesScreen(): JSX.Element {
   const params = useParams();
   const [chosen, edge, with_tests] = [params.get("node"), params.getAll("edge"), params.has("tests")];
   const open = params.has("open") ? params.getAll("open").filter(Boolean) : undefined;
-  const asked = useAnswer("folderGraph", { open, chosen: chosen ?? undefined, with_tests }, { isSteady: true });
+  const asked = useAnswer("folderGraph", useWholeWorkspace() ? undefined : { open, chosen: chosen ?? undefined, with_tests }, { isSteady: true });
+  const marks = useAnswer("ruleMarks", { limit: MOST_VIOLATIONS }, { isSteady: true }).answer;
   const leftOut = ({ hidden, hidden_edges }: Folders): string | undefined =>
     [
+      marks?.note,
       hidden > 0 && `${counted(hidden, "small entry is", "small entries are")} left out.`,
       hidden_edges > 0 &&
         `${counted(hidden_edges, "weaker arrow is", "weaker arrows are")} left out; choose a box to see all of its own.`,
@@ -109,7 +115,7 @@ export default function ModulesScreen(): JSX.Element {
             With tests
           </label>
         </div>
-        <Shown asked={asked}>
+<InRepository><Shown asked={asked}>
           {(folders) =>
             folders.nodes.length === 0 ? (
               <Empty>The graph has no code{!with_tests && " but tests"}.</Empty>
@@ -120,13 +126,17 @@ export default function ModulesScreen(): JSX.Element {
                   subject={`${folders.open.join()} ${folders.chosen} ${folders.with_tests} ${edge.length}`}
                   focus={folders.chosen ?? open?.at(-1)}
                   {...draw(folders, chosen, edge)}
-                  legend={["proven", "cycle"]}
+                  legend={["proven", "cycle", ...(folders.edges.some(({ breaks }) => breaks.length > 0) ? (["broken"] as const) : [])]}
                 />
               </>
             )
           }
-        </Shown>
-      </div>
+</Shown></InRepository></div>
+      {edge.length !== 2 && !chosen && marks?.violations[0] && (
+        <aside class="side scrolls" aria-label="Broken rules">
+          <Violations items={marks.violations} total={marks.totals?.violations} first={20} />
+        </aside>
+      )}
       {(edge.length === 2 || chosen) && (
         <aside class="side scrolls" aria-label="What is chosen">
           <div class="bar start">

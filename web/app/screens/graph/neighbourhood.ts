@@ -1,22 +1,23 @@
 /** The boxes and arrows around a symbol, from the answers about each symbol that has been opened. */
 import type { Neighbour } from "../../../../query/code/neighbours.ts";
 import type { BriefSymbol } from "../../../../query/core/symbols.ts";
+import type { Placed } from "../../../../query/core/workspace.ts";
 import type { Action, Arrow, Box } from "../../diagram/layout.ts";
 import { baseNameOf, counted, number, tail } from "../../parts/words.ts";
-import { hrefHere } from "../../state/address.ts";
+import { hrefHere, type Place } from "../../state/address.ts";
 import { ask, type Asked } from "../../state/answers.ts";
 
 export const SIDES = ["callers", "callees"] as const;
 type Side = (typeof SIDES)[number];
 
-export type Cited = Pick<BriefSymbol<string>, "id" | "qualified_name" | "kind" | "path" | "line">;
+export type Cited = Pick<BriefSymbol<string>, "id" | "qualified_name" | "kind" | "path" | "line"> & Placed;
 
 export interface Link {
   readonly from: Cited;
   readonly to: Cited;
   readonly look: Arrow["look"];
   readonly via?: string | undefined;
-  readonly sites: readonly { readonly path: string; readonly line: number; readonly text?: string | undefined }[];
+  readonly sites: readonly (Place & { readonly text?: string | undefined })[];
 }
 
 export interface Neighbourhood {
@@ -33,7 +34,7 @@ const PAGE = 8;
 const MOST_POSSIBLE = 3;
 
 /** The top of each file of a package has the package's id. */
-export const keyOf = ({ id, kind, path }: Cited): string => (kind === "module" ? path : id);
+export const keyOf = ({ repository, id, kind, path }: Cited): string => kind === "module" ? [repository, path].filter(Boolean).join(":") : id;
 
 export async function neighbourhoodOf(symbol: string, opened: Record<Side, string[]>): Promise<Asked<Neighbourhood>> {
   const first = await ask("calls", { target: symbol, limit: PAGE });
@@ -57,7 +58,7 @@ export async function neighbourhoodOf(symbol: string, opened: Record<Side, strin
           to,
           look,
           via: far.via ?? far.reason,
-          sites: far.sites.map((site) => ({ path: far.path, ...site })),
+          sites: far.sites.map((site) => ({ path: far.path, ...site, repository: from.repository })),
         };
       };
       const known = answer[side];
@@ -87,7 +88,7 @@ export async function pathBetween(symbol: string, to: string): Promise<Asked<Nei
     to: step,
     look: step.inferred ? "inferred" : "proven",
     via: step.via,
-    sites: [step.called_at],
+    sites: [{ ...step.called_at, repository: ((steps[i - 1] ?? root) as Cited).repository }],
   }));
   return { answer: { ...answer, root, links, rests: [] } };
 }
@@ -101,6 +102,11 @@ const clipped = (text: string, most: number): string =>
 function shortName(name: string): string {
   const [, owner = "", own = name] = /^(\S+?)((?:\.|::)\w+)$/.exec(name) ?? [];
   return clipped(clipped(owner, Math.max(8, MOST_NAME_CHARACTERS - own.length)) + own, MOST_NAME_CHARACTERS);
+}
+
+function subtitleOf({ repository, kind, path, line }: Cited, root: Cited): string {
+  const place = kind === "module" ? "top of the file" : `${baseNameOf(path)}:${line}`;
+  return repository === root.repository ? tail(place, 32) : `${clipped(repository!, 16)} · ${tail(place, 20)}`;
 }
 
 export const nodesOf = ({ root, links }: Neighbourhood): Map<string, Cited> =>
@@ -130,7 +136,7 @@ export function draw(
   const boxes = [...nodesOf(around)].map(([key, node]): Box => ({
     id: key,
     title: shortName(node.qualified_name),
-    subtitle: tail(node.kind === "module" ? "top of the file" : `${baseNameOf(node.path)}:${node.line}`, 32),
+    subtitle: subtitleOf(node, root),
     href: hrefHere({ node: key, edge: null }),
     look: key === root.id ? "root" : undefined,
     isChosen: key === chosen.node,

@@ -27,7 +27,7 @@ function About({
     <div class="about">
       <p>{description ?? readme?.summary}</p>
       <p class="where">
-        {readme && <a href={hrefOfCode(readme.path)}>{baseNameOf(readme.path)}</a>}
+        {readme && <a href={hrefOfCode({ path: readme.path })}>{baseNameOf(readme.path)}</a>}
         {readme && languages && " · "}
         {languages && `Lines of code: ${languages}`}
       </p>
@@ -117,13 +117,14 @@ export default function MapScreen(): JSX.Element {
   const params = useParams();
   const folder = params.get("folder") ?? "";
   const measure = Object.hasOwn(MEASURES, params.get("by") ?? "") ? (params.get("by") as Measure) : "complexity";
+  const { project } = status.use()!;
   const map = useAnswer("folderMap", { folder, measure });
   const overview = useAnswer("overview", { scope: folder });
   return (
     <div class="split">
       <div class="pane padded">
         <div class="bar">
-          <Crumbs root={status.use()!.project} path={folder} hrefOf={(above) => hrefHere({ folder: above || null })} />
+          <Crumbs root={params.get("repository") ?? project} path={folder} hrefOf={(above) => hrefHere({ folder: above || null })} />
           <Choices label="Colour by" choices={choicesOf("by", MEASURES, measure)} />
         </div>
         <About folder={folder} overview={overview} />

@@ -63,7 +63,7 @@ function Tile({ node, scale }: { node: HierarchyRectangularNode<MapNode>; scale:
   if (x1 - x0 < 2 || y1 - y0 < 2) return null;
   const href =
     data.kind === "file"
-      ? hrefOfCode(data.path)
+      ? hrefOfCode(data)
       : data.kind === "rest" && depth === 1
         ? hrefOf("code", { folder: data.path })
         : hrefHere({ folder: data.path });

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { number } from "../../parts/words.ts";
-import { hrefOf, hrefOfCode } from "../../state/address.ts";
+import { hrefOf, hrefOfCode, repositoryHere } from "../../state/address.ts";
 
 type Row = Record<string, unknown>;
 
@@ -20,10 +20,13 @@ const ID_COLUMNS: Readonly<Record<string, string>> = {
 
 /** `callee_path` goes with `callee_line`. */
 function hrefOfCell(row: Row, column: string, value: string): string | undefined {
-  if (/(^|_)paths?$/.test(column)) return hrefOfCode(value, Number(row[column.replace(/path$/, "line")]) || undefined);
+  if (/(^|_)repository$/.test(column)) return hrefOf("", { repository: value });
+  const repository = (row[column.replace(/[a-z]+$/, "repository")] ?? row.repository ?? repositoryHere()) as string | undefined;
+  if (/(^|_)paths?$/.test(column))
+    return hrefOfCode({ repository, path: value, line: Number(row[column.replace(/path$/, "line")]) || undefined });
   const id = String(SYMBOL_ID.test(value) ? value : row[ID_COLUMNS[column] ?? ""]);
-  if (SYMBOL_ID.test(id)) return hrefOf("code", { symbol: id });
-  return /^(qualified_name|caller|callee)$/.test(column) ? hrefOf("code", { symbol: value }) : undefined;
+  if (SYMBOL_ID.test(id)) return hrefOf("code", { repository, symbol: id });
+  return /^(qualified_name|caller|callee)$/.test(column) ? hrefOf("code", { repository, symbol: value }) : undefined;
 }
 
 function Value({ row, column, value }: { row: Row; column: string; value: unknown }): JSX.Element {
@@ -33,7 +36,7 @@ function Value({ row, column, value }: { row: Row; column: string; value: unknow
       <>
         {value.map((each) => (
           <div>
-            <Value row={{}} column={column} value={each} />
+            <Value row={{ repository: row.repository }} column={column} value={each} />
           </div>
         ))}
       </>
