@@ -1,5 +1,5 @@
 # Every target does its own set-up.
-.PHONY: build test lint format reference bench bench-scaling bench-calls bench-search check-trees graph package try-package
+.PHONY: build test lint rules format reference bench bench-scaling bench-calls bench-search check-trees graph package try-package
 
 REPO ?= .
 # TypeScript 7 checks ten times as fast. The linter still needs the API of version 5.
@@ -26,6 +26,10 @@ lint: node_modules/.package-lock.json
 	npx eslint .
 	node scripts/run.mjs scripts/lint/circles.ts
 	npx prettier --check --log-level warn .
+
+rules: build
+	node dist/brain.js pipeline run --changed --skip embed,history --quiet >/dev/null
+	node dist/brain.js check
 
 format: node_modules/.package-lock.json
 	npx prettier --write --log-level warn .

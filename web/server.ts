@@ -50,7 +50,9 @@ function asset(name: string): Response | undefined {
 
 async function statusOf({ project, freshness, graph }: Serving): Promise<Status> {
   const { generation, generated_at, graph_status } = publishedFields(project, graph.pinned);
-  const repositories = project.workspace ? await graph.use(async ({ peers }) => peers!.names).catch(() => []) : undefined;
+  const repositories = project.workspace
+    ? await graph.use(async ({ peers }) => peers!.names).catch(() => [])
+    : undefined;
   const name = project.workspace ? parse(project.workspace).name : basename(project.root);
   return { project: name, repositories, generation, generated_at, graph_status, progress: freshness?.progress() };
 }

@@ -44,7 +44,6 @@ const run = defineCommand({
       "node-type": {
         type: "string",
         array: true,
-        requiresArg: true,
         describe: "For `custom`: kinds such as class, function and document; saved as graph.node_types",
       },
       "explain-profile": {

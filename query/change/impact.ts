@@ -19,6 +19,7 @@ import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import {
+  blindSpotsOfChurn,
   blindSpotsOfRisk,
   churnFinding,
   foreignFinding,
@@ -120,7 +121,7 @@ export const impact = defineQuery({
     return {
       target: describeTarget(target),
       depth,
-      risk: riskOf(findings, blindSpots),
+      risk: riskOf(findings, [...blindSpots, ...blindSpotsOfChurn(graph)]),
       ...dependents,
       routes,
       ...listMentions(mentions),

@@ -79,6 +79,12 @@ export async function churnFinding(graph: Graph, revisions: readonly Revision[])
   };
 }
 
+export function blindSpotsOfChurn(graph: Graph): string[] {
+  const noHistory = whyUnavailable(graph.manifest, "history") ?? "The project has no commits.";
+  if (!hasCommits(graph)) return [`Churn and files that change together are unknown. ${noHistory}`];
+  return historyMetadata(graph).cut_by === "shallow_clone" ? ["The clone is shallow, so churn may be higher than it seems."] : [];
+}
+
 /** To what the graph cannot see, a risk adds what it could not weigh. */
 export async function blindSpotsOfRisk(
   graph: Graph,
@@ -88,14 +94,11 @@ export async function blindSpotsOfRisk(
 ): Promise<string[]> {
   const through = await programAmong(graph, [...callers, ...overrides]);
   const unresolved = possible_callers.filter(({ reason }) => reason !== "used as a value");
-  const noHistory = whyUnavailable(graph.manifest, "history") ?? "The project has no commits.";
   return [
     ...(await blindSpotsOf(graph, host, { ...question, through })),
     unresolved.length > 0 &&
       `Calls of the same name in ${counted(unresolved.length, "place")} could not be resolved for certain, and may be callers.`,
     truncated && "There are too many dependents to follow them all.",
-    !hasCommits(graph) && `Churn and files that change together are unknown. ${noHistory}`,
-    historyMetadata(graph).cut_by === "shallow_clone" && "The clone is shallow, so churn may be higher than it seems.",
   ].filter((spot) => spot !== false);
 }
 

@@ -26,7 +26,7 @@ interface Sender extends Placed {
   possible?: true;
 }
 
-interface ListedRoute extends Pick<RouteRow, "kind" | "method" | "url" | "framework" | "path" | "line"> {
+interface ListedRoute extends Placed, Pick<RouteRow, "kind" | "method" | "url" | "framework" | "path" | "line"> {
   /** Null if the project has none. Without a name if it is written where the route is. */
   handler: { id?: string; qualified_name?: string; path: string; line: number } | null;
   middleware: string[];

@@ -21,9 +21,12 @@ export async function marksIn(graph: Graph): Promise<Marks> {
   try {
     const [rules, last] = [await rulesOf(graph), graph.memo(lastFound)];
     if (rules.length === 0) return { violations: [] };
-    if (last.rules !== JSON.stringify(rules)) Object.assign(last, { rules: JSON.stringify(rules), found: violationsIn(graph, rules) });
+    if (last.rules !== JSON.stringify(rules))
+      Object.assign(last, { rules: JSON.stringify(rules), found: violationsIn(graph, rules) });
     const { fresh, known } = sortBy(readBaseline(graph), await last.found!);
-    return { violations: [...fresh, ...known].map((violation, index) => ({ ...violation, is_known: index >= fresh.length })) };
+    return {
+      violations: [...fresh, ...known].map((violation, index) => ({ ...violation, is_known: index >= fresh.length })),
+    };
   } catch (error) {
     if (!(error instanceof BrainError)) throw error;
     return { violations: [], note: `The rules were not checked. ${error.message}` };
@@ -37,6 +40,9 @@ export const ruleMarks = defineQuery({
   lists: ["violations"],
   run: async (graph, { path }): Promise<Marks> => {
     const marks = await marksIn(graph);
-    return { ...marks, violations: marks.violations.filter((violation) => violation.path === (path ?? violation.path)) };
+    return {
+      ...marks,
+      violations: marks.violations.filter((violation) => violation.path === (path ?? violation.path)),
+    };
   },
 });

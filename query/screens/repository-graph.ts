@@ -27,16 +27,24 @@ export const repositoryGraph = defineQuery({
   run: async (graph, input) => {
     const all = await listRepositories(workspaceOf(graph).catalogue);
     const chosen = all.find(({ name }) => name === input.chosen);
-    const near = chosen && new Set([chosen.name, ...chosen.used_by, ...chosen.depends_on.map((each) => each.repository)]);
+    const near =
+      chosen && new Set([chosen.name, ...chosen.used_by, ...chosen.depends_on.map((each) => each.repository)]);
     const drawn = all
       .filter(({ name }) => all.length <= MOST_DRAWN || (near?.has(name) ?? true))
       .sort((a, b) => Number(b === chosen) - Number(a === chosen) || degreeOf(b) - degreeOf(a))
       .slice(0, MOST_DRAWN);
     const names = new Set(drawn.map(({ name }) => name));
-    const repositories = all.map(({ name, result, files, problems }) => ({ name, result, files, problems: problems.length }));
+    const repositories = all.map(({ name, result, files, problems }) => ({
+      name,
+      result,
+      files,
+      problems: problems.length,
+    }));
     const nodes = repositories.filter(({ name }) => names.has(name));
     const edges = all
-      .flatMap(({ name, depends_on }) => depends_on.map(({ repository, uses }) => ({ from: name, to: repository, uses })))
+      .flatMap(({ name, depends_on }) =>
+        depends_on.map(({ repository, uses }) => ({ from: name, to: repository, uses })),
+      )
       .filter(({ from, to }) => names.has(from) && names.has(to));
     const note =
       nodes.length < all.length
@@ -52,7 +60,13 @@ export const usesBetween = defineQuery({
   input: z.object({ from: shortText, to: shortText }),
   run: async (graph, { from, to }) => {
     const workspace = workspaceOf(graph);
-    const rows = await workspace.catalogue.rows<{ path: string; line: number; name: string; kind: string; total: number }>(sql`
+    const rows = await workspace.catalogue.rows<{
+      path: string;
+      line: number;
+      name: string;
+      kind: string;
+      total: number;
+    }>(sql`
       SELECT path, line, name, kind, count(*) OVER () AS total
       FROM cross_refs WHERE repository = ${from} AND target_repository = ${to}
       ORDER BY kind NOT IN ('call', 'request'), path, line, col LIMIT ${MOST_LINES}`);

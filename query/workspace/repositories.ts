@@ -58,29 +58,29 @@ function problemsOf(links: readonly RepositoryLinkRow[]): string[] {
 }
 
 export async function listRepositories(catalogue: Graph): Promise<ListedRepository[]> {
-    const [links, counts] = await Promise.all([linksIn(catalogue), catalogue.memo(countRows)]);
-    const certain = links.filter(({ problem }) => problem !== "ambiguous");
-    const [from, to] = [groupBy(links, (link) => link.repository), groupBy(certain, (link) => link.target_repository)];
-    return catalogue.peers!.repositories.map(({ name, result, detail, graph }): ListedRepository => {
-      const own = from.get(name) ?? [];
-      const targets = groupBy(
-        own.filter(({ problem }) => problem !== "ambiguous"),
-        (link) => link.target_repository,
-      );
-      return {
-        ...{ name, result, detail, commit: graph?.commit ?? null, generated_at: graph?.generated_at ?? null },
-        age_seconds: graph ? Math.max(0, Math.round((Date.now() - Date.parse(graph.generated_at)) / 1000)) : null,
-        files: counts.get(name) ?? 0,
-        depends_on: [...targets].map(([repository, by]) => ({
-          repository,
-          packages: distinct(by.filter(({ kind }) => kind === "package").map((link) => link.name)),
-          routes: by.filter(({ kind }) => kind !== "package").length,
-          uses: counts.get(`${name}:${repository}`) ?? 0,
-        })),
-        used_by: distinct((to.get(name) ?? []).map((link) => link.repository)),
-        problems: problemsOf(own),
-      };
-    });
+  const [links, counts] = await Promise.all([linksIn(catalogue), catalogue.memo(countRows)]);
+  const certain = links.filter(({ problem }) => problem !== "ambiguous");
+  const [from, to] = [groupBy(links, (link) => link.repository), groupBy(certain, (link) => link.target_repository)];
+  return catalogue.peers!.repositories.map(({ name, result, detail, graph }): ListedRepository => {
+    const own = from.get(name) ?? [];
+    const targets = groupBy(
+      own.filter(({ problem }) => problem !== "ambiguous"),
+      (link) => link.target_repository,
+    );
+    return {
+      ...{ name, result, detail, commit: graph?.commit ?? null, generated_at: graph?.generated_at ?? null },
+      age_seconds: graph ? Math.max(0, Math.round((Date.now() - Date.parse(graph.generated_at)) / 1000)) : null,
+      files: counts.get(name) ?? 0,
+      depends_on: [...targets].map(([repository, by]) => ({
+        repository,
+        packages: distinct(by.filter(({ kind }) => kind === "package").map((link) => link.name)),
+        routes: by.filter(({ kind }) => kind !== "package").length,
+        uses: counts.get(`${name}:${repository}`) ?? 0,
+      })),
+      used_by: distinct((to.get(name) ?? []).map((link) => link.repository)),
+      problems: problemsOf(own),
+    };
+  });
 }
 
 export const repositories = defineQuery({

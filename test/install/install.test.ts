@@ -39,6 +39,21 @@ test.each([
   expect(readdirSync(root)).toHaveLength(2);
 });
 
+test("Gemini CLI, Copilot CLI and Windsurf get their own forms, for either transport", () => {
+  const root = newFolder();
+  git(root, "init", "--quiet");
+  const entryOf = (host: string, file: string | undefined, ...flags: string[]) => {
+    const { stdout } = runBrain(root, ["mcp", "install", "--host", host, ...flags]);
+    return JSON.parse(file ? readFileSync(join(root, file), "utf8") : stdout).mcpServers.brain;
+  };
+  const url = "https://brain.example/mcp";
+  expect(entryOf("gemini", ".gemini/settings.json").args.at(-1)).toBe("serve");
+  expect(entryOf("gemini", ".gemini/settings.json", "--url", url)).toEqual({ httpUrl: url, headers: { Authorization: "Bearer ${BRAIN_TOKEN}" } });
+  expect(Object.keys(entryOf("gemini", ".gemini/settings.json"))).toEqual(["command", "args"]);
+  expect(entryOf("copilot", ".mcp.json").type).toBe("stdio");
+  expect(entryOf("windsurf", undefined, "--url", url)).toEqual({ serverUrl: url, headers: { Authorization: "Bearer ${env:BRAIN_TOKEN}" } });
+});
+
 test("Cline's entry and a dry run are printed, and nothing is written", () => {
   const root = repository();
   const cline = runBrain(root, ["mcp", "install", "--host", "cline", "--read-only"]);

@@ -84,7 +84,12 @@ test("a name may be in any case, unless something has it exactly", async () => {
 
 test("a document has an outline, and a section is read by its title, with those below it", async () => {
   const { sections } = await ask("file", { path: "README.md" });
-  expect(sections.map(({ heading, line }) => `${line} ${heading}`)).toEqual(["1 Polls", "5 Getting started", "9 On a server", "13 Licence"]);
+  expect(sections.map(({ heading, line }) => `${line} ${heading}`)).toEqual([
+    "1 Polls",
+    "5 Getting started",
+    "9 On a server",
+    "13 Licence",
+  ]);
   for (const target of ["Getting started", "README.md#getting-started"])
     expect(await ask("code", { target })).toMatchObject({ path: "README.md", start_line: 5, end_line: 12 });
 });
@@ -105,7 +110,9 @@ test("mycodemap's clients find their fields", async () => {
 });
 
 test("an overview opens with what the project is", async () => {
-  expect((await shown("overview", {}))[0]).toMatch(/: Runs polls for a club\.\nIt has \d+ lines of code, mainly python and go\.$/);
+  expect((await shown("overview", {}))[0]).toMatch(
+    /: Runs polls for a club\.\nIt has \d+ lines of code, mainly python and go\.$/,
+  );
 });
 
 test("a trace is a tree, and names Go's packages", async () => {
@@ -121,6 +128,8 @@ test("the reach of a change agrees with the callers below it", async () => {
 
 test("an emoji is a convention, and a sentence that needs its neighbour is none", async () => {
   const rules = (await ask("conventions")).results.map(({ rule }) => rule);
-  expect(rules).toEqual(expect.arrayContaining(["Commit subjects start with an emoji", "Tests must pass before a merge."]));
+  expect(rules).toEqual(
+    expect.arrayContaining(["Commit subjects start with an emoji", "Tests must pass before a merge."]),
+  );
   expect(rules).not.toContain("Please don't do that.");
 });

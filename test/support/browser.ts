@@ -23,7 +23,15 @@ export async function stop(server) {
 
 /** Starts `brain ui` on a free port, for a folder or a workspace's file, and gives the address that it prints. */
 export async function startUi(root: string, flags = ["--no-open"], env = {}) {
-  const args = [commandScript, root.endsWith(".yaml") ? "--workspace" : "--project", root, "ui", "--port", "0", ...flags];
+  const args = [
+    commandScript,
+    root.endsWith(".yaml") ? "--workspace" : "--project",
+    root,
+    "ui",
+    "--port",
+    "0",
+    ...flags,
+  ];
   const server = spawn(process.execPath, args, {
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "ignore"],

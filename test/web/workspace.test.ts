@@ -51,7 +51,10 @@ test("search, the graph of calls, SQL and the review cross repositories", async 
   await link(page, "checkout to draft").press("Enter");
   await textsOf(page.locator(".cm-line.named")).toEqual([expect.stringContaining("fetch(")]);
 
-  await visit(url, `/sql?q=${encodeURIComponent("SELECT repository, path, line FROM symbols WHERE name = 'checkout'")}`);
+  await visit(
+    url,
+    `/sql?q=${encodeURIComponent("SELECT repository, path, line FROM symbols WHERE name = 'checkout'")}`,
+  );
   await link(page.locator(".grid"), "cart.js").click();
   await placeOf(page).toEqual(["shop", "cart.js"]);
 

@@ -20,7 +20,13 @@ export interface Box {
   readonly actions?: readonly Action[];
 }
 
-export const ARROW_LOOKS = { proven: "Proven", inferred: "Inferred", possible: "Possible", cycle: "On a cycle", broken: "Breaks a rule" };
+export const ARROW_LOOKS = {
+  proven: "Proven",
+  inferred: "Inferred",
+  possible: "Possible",
+  cycle: "On a cycle",
+  broken: "Breaks a rule",
+};
 
 export interface Arrow {
   readonly from: string;

@@ -63,7 +63,12 @@ export function linksOf({ repository, path }: Place, first: Marking): Extension 
       if (wanted === (wanted = blocks.join())) return;
       const answers = await Promise.all(
         blocks.map((block) =>
-          ask("fileLinks", { repository, path, start_line: block * LINES_IN_BLOCK + 1, end_line: (block + 1) * LINES_IN_BLOCK }),
+          ask("fileLinks", {
+            repository,
+            path,
+            start_line: block * LINES_IN_BLOCK + 1,
+            end_line: (block + 1) * LINES_IN_BLOCK,
+          }),
         ),
       );
       if (wanted === blocks.join())

@@ -25,7 +25,11 @@ function Viewer({
   version,
 }: SourceProps & { text: string; version: string | null }): JSX.Element {
   const [box, view] = [useRef<HTMLDivElement>(null), useRef<EditorView>(undefined)];
-  const marking: Marking = { line, symbol, hrefOf: (link) => hrefOfCode({ ...link, path: link.defined_in, line: link.defined_at }) };
+  const marking: Marking = {
+    line,
+    symbol,
+    hrefOf: (link) => hrefOfCode({ ...link, path: link.defined_in, line: link.defined_at }),
+  };
   const scrollTo = (number: number, yMargin: number): void => {
     const { doc } = view.current!.state;
     const { from } = doc.line(Math.max(1, Math.min(number, doc.lines)));
@@ -83,7 +87,15 @@ export function Source({ repository = repositoryHere(), path, line, symbol = nul
             <Caveats
               of={{ stale_files, note: lacksCopy ? `Read from the working tree. ${stored.error!.message}` : undefined }}
             />
-            <Viewer key={`${home} ${whole}`} repository={home} path={whole} line={line} symbol={symbol} text={content} version={generated_at} />
+            <Viewer
+              key={`${home} ${whole}`}
+              repository={home}
+              path={whole}
+              line={line}
+              symbol={symbol}
+              text={content}
+              version={generated_at}
+            />
           </>
         )
       }

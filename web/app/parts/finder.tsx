@@ -42,7 +42,9 @@ export function Finder({
     delayMs: 40,
   });
   const asksMeaning = typed.length > 2 && !hrefOfSymbol;
-  const meant = useAnswer("search", asksMeaning ? { query: typed, repository: undefined } : undefined, { delayMs: 250 });
+  const meant = useAnswer("search", asksMeaning ? { query: typed, repository: undefined } : undefined, {
+    delayMs: 250,
+  });
   const all: Found[] = [
     ...(named.answer?.results ?? []).map((result) => ({ ...result, group: GROUPS[result.group]! })),
     ...(meant.answer?.results ?? []).map((result) => ({
@@ -111,7 +113,7 @@ export function Finder({
               {each.kind && <Tag text={each.kind} />}
               {(each.title !== each.path || each.repository) && (
                 <span class="where">
-<bdi>{each.title === each.path ? each.repository : whereOf(each)}</bdi>
+                  <bdi>{each.title === each.path ? each.repository : whereOf(each)}</bdi>
                 </span>
               )}
             </span>

@@ -23,12 +23,7 @@ export const Tag = ({ text }: { text: string }): JSX.Element => (
 export function PlaceLink({ at, name, tags = [], text, href, isChosen }: RowProps): JSX.Element {
   const where = whereOf(at);
   return (
-    <a
-      class="place"
-      href={href ?? hrefOfCode(at)}
-      title={where}
-      aria-current={isChosen || undefined}
-    >
+    <a class="place" href={href ?? hrefOfCode(at)} title={where} aria-current={isChosen || undefined}>
       <span class="head">
         <span class="name">{name ?? where}</span>
         {tags.map((tag) => tag && <Tag text={tag} />)}

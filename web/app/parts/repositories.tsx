@@ -18,7 +18,11 @@ export function RepositoryChooser(): JSX.Element | null {
   const open = (name: string): void =>
     go(hrefOf(pathname.slice(1) as Screen, { repository: name || null, q: searchParams.get("q") }));
   return (
-    <select aria-label="Repository" value={searchParams.get("repository") ?? ""} onChange={({ currentTarget }) => open(currentTarget.value)}>
+    <select
+      aria-label="Repository"
+      value={searchParams.get("repository") ?? ""}
+      onChange={({ currentTarget }) => open(currentTarget.value)}
+    >
       <option value="">All repositories</option>
       {names.map((name) => (
         <option value={name}>{name}</option>

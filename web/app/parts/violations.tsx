@@ -4,12 +4,27 @@ import { PlaceLink, Section } from "./lists.tsx";
 
 type Violation = AnswerOf<"review">["violations"][number] & { is_known?: boolean };
 
-export const Violations = ({ items, total, first }: { items: readonly Violation[] | undefined; total?: number | undefined; first?: number }): JSX.Element => (
+export const Violations = ({
+  items,
+  total,
+  first,
+}: {
+  items: readonly Violation[] | undefined;
+  total?: number | undefined;
+  first?: number;
+}): JSX.Element => (
   <Section title="Broken rules" items={items} total={total} first={first}>
     {(violation) => (
       <>
-        <PlaceLink at={violation} name={violation.rule} tags={[violation.is_known && "in the baseline"]} text={violation.message} />
-        {violation.chain?.slice(1).map((hop) => <PlaceLink at={hop} tags={["then"]} text={hop.target} />)}
+        <PlaceLink
+          at={violation}
+          name={violation.rule}
+          tags={[violation.is_known && "in the baseline"]}
+          text={violation.message}
+        />
+        {violation.chain?.slice(1).map((hop) => (
+          <PlaceLink at={hop} tags={["then"]} text={hop.target} />
+        ))}
       </>
     )}
   </Section>

@@ -22,32 +22,30 @@ export default function RoutesScreen(): JSX.Element {
             <table class="grid" hidden={answer.results.length === 0}>
               <thead>
                 <tr>
-                  {[...(isAcross ? ["Repository"] : []), "Method", "URL", "Handler", "Requests", "Tests"].map((title) => (
-                    <th>{title}</th>
-                  ))}
+                  {[...(isAcross ? ["Repository"] : []), "Method", "URL", "Handler", "Requests", "Tests"].map(
+                    (title) => (
+                      <th>{title}</th>
+                    ),
+                  )}
                 </tr>
               </thead>
               <tbody>
                 {answer.results.map(({ repository, method, url, handler, path, line, request_count, test_count }) => (
                   <tr>
                     {isAcross && <td>{repository}</td>}
-<td>{method}</td>
+                    <td>{method}</td>
                     <td>
                       <a href={hrefOfCode({ repository, path, line })} title={url}>
                         {url}
                       </a>
                     </td>
-                    <td>
-                      {handler && (
-                        <a href={hrefOfCode(handler)}>
-                          {handler.qualified_name ?? "(no name)"}
-                        </a>
-                      )}
-                    </td>
+                    <td>{handler && <a href={hrefOfCode(handler)}>{handler.qualified_name ?? "(no name)"}</a>}</td>
                     {[request_count, test_count].map((count) => (
                       <td class="number">
                         {count > 0 && (
-                          <a href={hrefOf("graph", { repository, symbol: handler?.id ?? `${method} ${url}` })}>{count}</a>
+                          <a href={hrefOf("graph", { repository, symbol: handler?.id ?? `${method} ${url}` })}>
+                            {count}
+                          </a>
                         )}
                       </td>
                     ))}

@@ -15,7 +15,9 @@ export type InputOf<Name extends QueryName> = z.input<Queries[Name]["input"]> & 
   /** Without the key, the one in the address is asked. Undefined asks the whole workspace. */
   repository?: string | undefined;
 };
-export type AnswerOf<Name extends QueryName> = Awaited<ReturnType<Queries[Name]["run"]>> & Omit<Outcome, "error"> & Placed;
+export type AnswerOf<Name extends QueryName> = Awaited<ReturnType<Queries[Name]["run"]>> &
+  Omit<Outcome, "error"> &
+  Placed;
 export type Failure = NonNullable<Outcome["error"]>;
 
 /** With neither, it is on its way. */

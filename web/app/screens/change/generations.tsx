@@ -59,16 +59,19 @@ export default function GenerationsScreen(): JSX.Element {
       <ChangeBar chosen="generations">
         {all.length > 1 && [chooser("From", "from", from), chooser("To", "to", to)]}
       </ChangeBar>
-      <InRepository><div class="page">
-        <Shown asked={asked}>
-          {() =>
-            all.length > 1 ? (
-              <Comparison from={from} to={to} />
-            ) : (
-              <Empty>There is one generation so far. Each refresh after an edit adds another to compare with.</Empty>
-            )
-          }
-</Shown></div></InRepository>
+      <InRepository>
+        <div class="page">
+          <Shown asked={asked}>
+            {() =>
+              all.length > 1 ? (
+                <Comparison from={from} to={to} />
+              ) : (
+                <Empty>There is one generation so far. Each refresh after an edit adds another to compare with.</Empty>
+              )
+            }
+          </Shown>
+        </div>
+      </InRepository>
     </div>
   );
 }

@@ -73,7 +73,10 @@ export default function ImpactScreen(): JSX.Element {
           <Impact key={target} target={target} />
         </div>
       ) : (
-        <SymbolChooser title="What do you mean to change?" hrefOfSymbol={({ repository, id }) => hrefOf("impact", { repository, target: id })} />
+        <SymbolChooser
+          title="What do you mean to change?"
+          hrefOfSymbol={({ repository, id }) => hrefOf("impact", { repository, target: id })}
+        />
       )}
     </div>
   );

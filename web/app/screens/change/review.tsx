@@ -27,14 +27,26 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: Place 
       <Commands {...review} commands={likely_commands?.length ? likely_commands : commands} />
       <Section title="Files" items={files} total={totals.files} first={6}>
         {(file) => (
-          <PlaceLink at={file} tags={[file.status]} href={hrefHere({ path: whereOf(file) })} isChosen={file === shown} />
+          <PlaceLink
+            at={file}
+            tags={[file.status]}
+            href={hrefHere({ path: whereOf(file) })}
+            isChosen={file === shown}
+          />
         )}
       </Section>
       <Section title="Still used, but gone" items={review.broken_references} total={totals.broken_references}>
         {(use) => <PlaceLink at={use} name={use.symbol} tags={[!use.is_certain && "possible"]} text={use.text} />}
       </Section>
       <Section title="Calls that no longer fit" items={review.misfit_calls} total={totals.misfit_calls}>
-        {(call) => <PlaceLink at={call} name={call.symbol} tags={[!call.is_certain && "possible"]} text={`It ${call.problem}: ${call.text}`} />}
+        {(call) => (
+          <PlaceLink
+            at={call}
+            name={call.symbol}
+            tags={[!call.is_certain && "possible"]}
+            text={`It ${call.problem}: ${call.text}`}
+          />
+        )}
       </Section>
       <Violations items={review.violations} total={totals.violations} />
       <Section title="Still mentioned, but gone" items={review.mentions.filter(({ is_gone }) => is_gone)}>
@@ -74,7 +86,15 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: Place 
   );
 }
 
-const FileDifference = ({ base, file: { repository, path }, attempt }: { base: string; file: Place; attempt: number }): JSX.Element => (
+const FileDifference = ({
+  base,
+  file: { repository, path },
+  attempt,
+}: {
+  base: string;
+  file: Place;
+  attempt: number;
+}): JSX.Element => (
   <div class="pane">
     <div class="bar ruled">
       <h2>
@@ -113,8 +133,12 @@ export default function ReviewScreen(): JSX.Element {
       </ChangeBar>
       <Shown asked={useAnswer("review", { base, limit: MOST_LISTED }, { attempt })}>
         {(review) => {
-          const { files, changed_symbols: [first] } = review;
-          const named = (where: string | null | undefined): Place | undefined => files.find((each) => whereOf(each) === where);
+          const {
+            files,
+            changed_symbols: [first],
+          } = review;
+          const named = (where: string | null | undefined): Place | undefined =>
+            files.find((each) => whereOf(each) === where);
           const file = named(params.get("path")) ?? named(first && whereOf({ ...first, line: undefined })) ?? files[0];
           if (!file && review.risk.blind_spots.length === 0)
             return <Empty>Nothing differs from {base}. Edit a file, or compare against another branch.</Empty>;

@@ -153,7 +153,9 @@ function BrokenRules({ path }: { path: string }): JSX.Element {
           {violation.is_known && ", as the baseline knows"}. {violation.message}
         </p>
       ))}
-      {totals?.violations && <p class="caveat">It has {totals.violations - violations.length} more; the graph of modules lists them.</p>}
+      {totals?.violations && (
+        <p class="caveat">It has {totals.violations - violations.length} more; the graph of modules lists them.</p>
+      )}
     </>
   );
 }
@@ -191,8 +193,8 @@ export default function CodeScreen(): JSX.Element {
           </div>
         ) : (
           <InRepository>
-<Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
-</InRepository>
+            <Folder key={params.get("folder")} folder={params.get("folder") ?? ""} />
+          </InRepository>
         )}
       </div>
       {hasPanel && <Panel symbol={symbol!} path={path!} tab={tab!} id={other ? undefined : meant?.id} />}

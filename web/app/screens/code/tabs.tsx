@@ -63,9 +63,7 @@ function ReferenceList({ answer }: { answer: AnswerOf<"refs"> }): JSX.Element {
       </div>
       {shown.length === 0 && <Empty>None passes the filter.</Empty>}
       <LongList label="References" items={shown} height={REFERENCE_PIXELS}>
-        {({ id: _, within, context, tags, ...at }) => (
-          <PlaceLink at={at} name={within} tags={tags} text={context} />
-        )}
+        {({ id: _, within, context, tags, ...at }) => <PlaceLink at={at} name={within} tags={tags} text={context} />}
       </LongList>
       <Caveats of={answer} />
     </>
@@ -95,7 +93,15 @@ const Tests = ({ target }: TabProps): JSX.Element => (
   </Shown>
 );
 
-function Patch({ commit, title, of: { repository, path } }: { commit: string; title: string; of: Partial<Place> }): JSX.Element {
+function Patch({
+  commit,
+  title,
+  of: { repository, path },
+}: {
+  commit: string;
+  title: string;
+  of: Partial<Place>;
+}): JSX.Element {
   const lookOf = (line: string): string => ({ "+": "added", "-": "removed", "@": "where" })[line[0]!] ?? "";
   return (
     <Shown asked={useAnswer("diff", { repository, commit, path, max_bytes: 60_000 })}>
@@ -142,9 +148,7 @@ function History({ target }: TabProps): JSX.Element {
                     {hash.slice(0, 8)} · {date.slice(0, 10)} · {author}
                   </span>
                 </button>
-                {open === hash && (
-                  <Patch commit={hash} title={merged?.[0]?.subject ?? subject} of={answer.target} />
-                )}
+                {open === hash && <Patch commit={hash} title={merged?.[0]?.subject ?? subject} of={answer.target} />}
               </>
             )}
           </Section>

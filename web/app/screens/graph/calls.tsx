@@ -98,7 +98,10 @@ export default function CallsScreen(): JSX.Element {
         <h1 class="unseen">Calls</h1>
         <GraphTabs chosen="graph" />
       </div>
-      <SymbolChooser title="Whose callers and callees?" hrefOfSymbol={({ repository, id }) => hrefOf("graph", { repository, symbol: id })} />
+      <SymbolChooser
+        title="Whose callers and callees?"
+        hrefOfSymbol={({ repository, id }) => hrefOf("graph", { repository, symbol: id })}
+      />
     </div>
   );
 }

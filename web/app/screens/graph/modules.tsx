@@ -42,8 +42,17 @@ function draw(
     return { ...box, title: `${name}/`, subtitle: counted(files, "file"), actions: [opening] };
   });
   const arrows = edges.map(({ from, to, count, in_cycle, breaks }): Arrow => ({
-    ...{ from, to, weight: Math.max(1, count), look: breaks.length > 0 ? "broken" : in_cycle ? "cycle" : "proven", isChosen: from === edge[0] && to === edge[1] },
-    ...{ label: `${from} imports ${to} on ${counted(count, "line")}${breaks.length > 0 ? `, against ${breaks.join(", ")}` : ""}`, href: hrefHere({ edge: [from, to] }) },
+    ...{
+      from,
+      to,
+      weight: Math.max(1, count),
+      look: breaks.length > 0 ? "broken" : in_cycle ? "cycle" : "proven",
+      isChosen: from === edge[0] && to === edge[1],
+    },
+    ...{
+      label: `${from} imports ${to} on ${counted(count, "line")}${breaks.length > 0 ? `, against ${breaks.join(", ")}` : ""}`,
+      href: hrefHere({ edge: [from, to] }),
+    },
   }));
   return { boxes, arrows };
 }
@@ -88,7 +97,11 @@ export default function ModulesScreen(): JSX.Element {
   const params = useParams();
   const [chosen, edge, with_tests] = [params.get("node"), params.getAll("edge"), params.has("tests")];
   const open = params.has("open") ? params.getAll("open").filter(Boolean) : undefined;
-  const asked = useAnswer("folderGraph", useWholeWorkspace() ? undefined : { open, chosen: chosen ?? undefined, with_tests }, { isSteady: true });
+  const asked = useAnswer(
+    "folderGraph",
+    useWholeWorkspace() ? undefined : { open, chosen: chosen ?? undefined, with_tests },
+    { isSteady: true },
+  );
   const marks = useAnswer("ruleMarks", { limit: MOST_VIOLATIONS }, { isSteady: true }).answer;
   const leftOut = ({ hidden, hidden_edges }: Folders): string | undefined =>
     [
@@ -115,23 +128,30 @@ export default function ModulesScreen(): JSX.Element {
             With tests
           </label>
         </div>
-<InRepository><Shown asked={asked}>
-          {(folders) =>
-            folders.nodes.length === 0 ? (
-              <Empty>The graph has no code{!with_tests && " but tests"}.</Empty>
-            ) : (
-              <>
-                <Caveats of={{ note: leftOut(folders) }} />
-                <Diagram
-                  subject={`${folders.open.join()} ${folders.chosen} ${folders.with_tests} ${edge.length}`}
-                  focus={folders.chosen ?? open?.at(-1)}
-                  {...draw(folders, chosen, edge)}
-                  legend={["proven", "cycle", ...(folders.edges.some(({ breaks }) => breaks.length > 0) ? (["broken"] as const) : [])]}
-                />
-              </>
-            )
-          }
-</Shown></InRepository></div>
+        <InRepository>
+          <Shown asked={asked}>
+            {(folders) =>
+              folders.nodes.length === 0 ? (
+                <Empty>The graph has no code{!with_tests && " but tests"}.</Empty>
+              ) : (
+                <>
+                  <Caveats of={{ note: leftOut(folders) }} />
+                  <Diagram
+                    subject={`${folders.open.join()} ${folders.chosen} ${folders.with_tests} ${edge.length}`}
+                    focus={folders.chosen ?? open?.at(-1)}
+                    {...draw(folders, chosen, edge)}
+                    legend={[
+                      "proven",
+                      "cycle",
+                      ...(folders.edges.some(({ breaks }) => breaks.length > 0) ? (["broken"] as const) : []),
+                    ]}
+                  />
+                </>
+              )
+            }
+          </Shown>
+        </InRepository>
+      </div>
       {edge.length !== 2 && !chosen && marks?.violations[0] && (
         <aside class="side scrolls" aria-label="Broken rules">
           <Violations items={marks.violations} total={marks.totals?.violations} first={20} />

@@ -34,7 +34,8 @@ const PAGE = 8;
 const MOST_POSSIBLE = 3;
 
 /** The top of each file of a package has the package's id. */
-export const keyOf = ({ repository, id, kind, path }: Cited): string => kind === "module" ? [repository, path].filter(Boolean).join(":") : id;
+export const keyOf = ({ repository, id, kind, path }: Cited): string =>
+  kind === "module" ? [repository, path].filter(Boolean).join(":") : id;
 
 export async function neighbourhoodOf(symbol: string, opened: Record<Side, string[]>): Promise<Asked<Neighbourhood>> {
   const first = await ask("calls", { target: symbol, limit: PAGE });

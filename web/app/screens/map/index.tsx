@@ -124,7 +124,11 @@ export default function MapScreen(): JSX.Element {
     <div class="split">
       <div class="pane padded">
         <div class="bar">
-          <Crumbs root={params.get("repository") ?? project} path={folder} hrefOf={(above) => hrefHere({ folder: above || null })} />
+          <Crumbs
+            root={params.get("repository") ?? project}
+            path={folder}
+            hrefOf={(above) => hrefHere({ folder: above || null })}
+          />
           <Choices label="Colour by" choices={choicesOf("by", MEASURES, measure)} />
         </div>
         <About folder={folder} overview={overview} />

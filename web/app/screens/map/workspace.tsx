@@ -12,7 +12,11 @@ import { status } from "../../state/server.ts";
 
 type Picture = AnswerOf<"repositoryGraph">;
 
-function draw({ nodes, edges }: Picture, chosen: string | null, edge: readonly string[]): { boxes: Box[]; arrows: Arrow[] } {
+function draw(
+  { nodes, edges }: Picture,
+  chosen: string | null,
+  edge: readonly string[],
+): { boxes: Box[]; arrows: Arrow[] } {
   const boxes = nodes.map(({ name, files, result }): Box => ({
     id: name,
     title: tail(name, 30),
@@ -50,16 +54,26 @@ const EdgeLink = ({ name, edge, text }: { name: string; edge: string[]; text?: s
   </a>
 );
 
-const Chosen = ({ of: { name, commit, generated_at, detail, problems, depends_on, used_by } }: { of: ListedRepository }): JSX.Element => (
+const Chosen = ({
+  of: { name, commit, generated_at, detail, problems, depends_on, used_by },
+}: {
+  of: ListedRepository;
+}): JSX.Element => (
   <>
     <div class="subject">
       <h2>{generated_at ? <a href={hrefOf("", { repository: name })}>{name}</a> : name}</h2>
-      {generated_at && <p>{[commit?.slice(0, 10), `built ${new Date(generated_at).toLocaleString()}`].filter(Boolean).join(" · ")}</p>}
+      {generated_at && (
+        <p>{[commit?.slice(0, 10), `built ${new Date(generated_at).toLocaleString()}`].filter(Boolean).join(" · ")}</p>
+      )}
     </div>
     {[detail, ...problems].map((note) => note && <Caveats of={{ note }} />)}
     <Section title="Depends on" items={depends_on} first={20}>
       {({ repository, packages, routes }) => (
-        <EdgeLink name={repository} edge={[name, repository]} text={[...packages, routes > 0 && counted(routes, "route")].filter(Boolean).join(", ")} />
+        <EdgeLink
+          name={repository}
+          edge={[name, repository]}
+          text={[...packages, routes > 0 && counted(routes, "route")].filter(Boolean).join(", ")}
+        />
       )}
     </Section>
     <Section title="Used by" items={used_by} first={20}>
@@ -71,7 +85,10 @@ const Chosen = ({ of: { name, commit, generated_at, detail, problems, depends_on
 const All = ({ repositories }: Picture): JSX.Element => (
   <Section title="Repositories" items={repositories} first={30}>
     {({ name, result, files, problems }) => (
-      <a class="place" href={result === "complete" && problems === 0 ? hrefOf("", { repository: name }) : hrefHere({ node: name })}>
+      <a
+        class="place"
+        href={result === "complete" && problems === 0 ? hrefOf("", { repository: name }) : hrefHere({ node: name })}
+      >
         <span class="head">
           <span class="name">{name}</span>
           {result !== "complete" && <Tag text={result} />}
@@ -99,7 +116,12 @@ export default function WorkspaceScreen(): JSX.Element {
           {(picture) => (
             <>
               <Caveats of={picture} />
-              <Diagram subject={picture.nodes.map(({ name }) => name).join()} focus={chosen ?? undefined} {...draw(picture, chosen, edge)} legend={["proven"]} />
+              <Diagram
+                subject={picture.nodes.map(({ name }) => name).join()}
+                focus={chosen ?? undefined}
+                {...draw(picture, chosen, edge)}
+                legend={["proven"]}
+              />
             </>
           )}
         </Shown>
@@ -112,7 +134,13 @@ export default function WorkspaceScreen(): JSX.Element {
             </a>
           </div>
         )}
-        {edge.length === 2 ? <Uses from={edge[0]!} to={edge[1]!} /> : answer?.chosen ? <Chosen of={answer.chosen} /> : answer && <All {...answer} />}
+        {edge.length === 2 ? (
+          <Uses from={edge[0]!} to={edge[1]!} />
+        ) : answer?.chosen ? (
+          <Chosen of={answer.chosen} />
+        ) : (
+          answer && <All {...answer} />
+        )}
       </aside>
     </div>
   );

@@ -21,7 +21,8 @@ const ID_COLUMNS: Readonly<Record<string, string>> = {
 /** `callee_path` goes with `callee_line`. */
 function hrefOfCell(row: Row, column: string, value: string): string | undefined {
   if (/(^|_)repository$/.test(column)) return hrefOf("", { repository: value });
-  const repository = (row[column.replace(/[a-z]+$/, "repository")] ?? row.repository ?? repositoryHere()) as string | undefined;
+  const repository = (row[column.replace(/[a-z]+$/, "repository")] ?? row.repository ?? repositoryHere()) as
+    string | undefined;
   if (/(^|_)paths?$/.test(column))
     return hrefOfCode({ repository, path: value, line: Number(row[column.replace(/path$/, "line")]) || undefined });
   const id = String(SYMBOL_ID.test(value) ? value : row[ID_COLUMNS[column] ?? ""]);
