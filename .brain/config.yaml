@@ -1,7 +1,13 @@
 # The layers of docs/architecture.md. `make rules` checks them.
 rules:
   - name: foundation
-    layers: [[cli/, workspace/, pipeline/, workers/, stages/, storage/, languages/, web/, mcp/, query/], [search/, wiki/], project/, schema/]
+    layers:
+      [
+        [cli/, workspace/, pipeline/, workers/, stages/, storage/, languages/, web/, mcp/, query/],
+        [search/, wiki/],
+        project/,
+        schema/,
+      ]
   - name: writing-side
     layers: [cli/, workspace/, pipeline/, workers/, stages/, storage/, languages/]
   - name: reading-side
@@ -18,5 +24,21 @@ rules:
       to: [query/, mcp/, web/, wiki/]
   - name: product-knows-no-test
     forbid:
-      from: [cli/, workspace/, pipeline/, workers/, stages/, storage/, languages/, web/, mcp/, query/, search/, wiki/, project/, schema/]
+      from:
+        [
+          cli/,
+          workspace/,
+          pipeline/,
+          workers/,
+          stages/,
+          storage/,
+          languages/,
+          web/,
+          mcp/,
+          query/,
+          search/,
+          wiki/,
+          project/,
+          schema/,
+        ]
       to: [test/, bench/, scripts/]

@@ -25,10 +25,16 @@ export function chooseTools(set: "all" | "core", mayWrite: boolean, isWorkspace:
   return isWorkspace ? forWorkspace(tools) : tools;
 }
 
+/** An agent pays for the list in every prompt, so it leaves out the bounds that no honest question meets. They still hold. */
+function withoutFarBounds(key: string, value: unknown): unknown {
+  const isFar = /^max(Length|Items|imum)$/.test(key) && Number(value) >= 1000;
+  return isFar || (key === "minimum" && value === 1) || (key === "default" && value === false) ? undefined : value;
+}
+
 export const describeTool = (tool: Tool): ListedTool => ({
   name: tool.tool,
   description: tool.description,
-  inputSchema: schemaOf(tool, "tool") as unknown as ListedTool["inputSchema"],
+  inputSchema: JSON.parse(JSON.stringify(schemaOf(tool, "tool"), withoutFarBounds)) as ListedTool["inputSchema"],
   annotations: isQuery(tool)
     ? { readOnlyHint: true, openWorldHint: false }
     : { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: tool.usesNetwork === true },

@@ -82,7 +82,9 @@ export async function churnFinding(graph: Graph, revisions: readonly Revision[])
 export function blindSpotsOfChurn(graph: Graph): string[] {
   const noHistory = whyUnavailable(graph.manifest, "history") ?? "The project has no commits.";
   if (!hasCommits(graph)) return [`Churn and files that change together are unknown. ${noHistory}`];
-  return historyMetadata(graph).cut_by === "shallow_clone" ? ["The clone is shallow, so churn may be higher than it seems."] : [];
+  return historyMetadata(graph).cut_by === "shallow_clone"
+    ? ["The clone is shallow, so churn may be higher than it seems."]
+    : [];
 }
 
 /** To what the graph cannot see, a risk adds what it could not weigh. */

@@ -15,9 +15,9 @@ function inputsOf(tool: Tool, caller: Caller): Record<string, z.ZodType> {
   if (caller === "command") Object.assign(shape, tool.commandInput?.shape);
   if (tool.lists) {
     if (!SIZE_INPUTS.some((name) => name in shape)) {
-      shape.limit = count(100_000).optional().describe("The most items of each list. Default: what fits in 10 KB.");
+      shape.limit = count(100_000).optional().describe("Items per list. Default: 10 KB in all.");
     }
-    shape.cursor = shortText.optional().describe("The next_cursor of the previous answer.");
+    shape.cursor = shortText.optional().describe("The last answer's next_cursor.");
   }
   return shape;
 }

@@ -7,7 +7,7 @@ import { TOOLS } from "../../query/list.ts";
 import { install, type InstallOptions } from "../../mcp/install/install.ts";
 import { commandScript } from "../../project/installation.ts";
 import { findProject } from "../../project/root.ts";
-import { newFolder, runBrain, writeTree, type Tree } from "../support/project.ts";
+import { git, newFolder, runBrain, writeTree, type Tree } from "../support/project.ts";
 
 const bin = newFolder();
 symlinkSync(commandScript, join(bin, "brain"));
@@ -48,10 +48,16 @@ test("Gemini CLI, Copilot CLI and Windsurf get their own forms, for either trans
   };
   const url = "https://brain.example/mcp";
   expect(entryOf("gemini", ".gemini/settings.json").args.at(-1)).toBe("serve");
-  expect(entryOf("gemini", ".gemini/settings.json", "--url", url)).toEqual({ httpUrl: url, headers: { Authorization: "Bearer ${BRAIN_TOKEN}" } });
+  expect(entryOf("gemini", ".gemini/settings.json", "--url", url)).toEqual({
+    httpUrl: url,
+    headers: { Authorization: "Bearer ${BRAIN_TOKEN}" },
+  });
   expect(Object.keys(entryOf("gemini", ".gemini/settings.json"))).toEqual(["command", "args"]);
   expect(entryOf("copilot", ".mcp.json").type).toBe("stdio");
-  expect(entryOf("windsurf", undefined, "--url", url)).toEqual({ serverUrl: url, headers: { Authorization: "Bearer ${env:BRAIN_TOKEN}" } });
+  expect(entryOf("windsurf", undefined, "--url", url)).toEqual({
+    serverUrl: url,
+    headers: { Authorization: "Bearer ${env:BRAIN_TOKEN}" },
+  });
 });
 
 test("Cline's entry and a dry run are printed, and nothing is written", () => {

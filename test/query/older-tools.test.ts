@@ -1,6 +1,7 @@
 // What the users of bot-brain and mycodemap rely on, and answers that must read well.
 import { beforeAll, expect, test } from "vitest";
 import { blocksOf } from "../../cli/show-answer.ts";
+import { chooseTools, describeTool } from "../../mcp/tools.ts";
 import { indexed } from "../history/support.ts";
 import { queryNamed, type Ask } from "../support/ask.ts";
 import { filesOf } from "../support/link.ts";
@@ -132,4 +133,8 @@ test("an emoji is a convention, and a sentence that needs its neighbour is none"
     expect.arrayContaining(["Commit subjects start with an emoji", "Tests must pass before a merge."]),
   );
   expect(rules).not.toContain("Please don't do that.");
+});
+
+test("the list of tools stays within 24 KB", () => {
+  expect(Buffer.byteLength(JSON.stringify({ tools: chooseTools("all", true).map(describeTool) }))).toBeLessThan(24_000);
 });
