@@ -27,7 +27,8 @@ const run = defineCommand({
   command: "run",
   describe: "Index the project and publish a generation",
   builder: (yargs) =>
-    yargs.options({
+    // `--node-type` takes several words, and the other lists say that they take one.
+    yargs.parserConfiguration({ "greedy-arrays": true, "dot-notation": false }).options({
       changed: { type: "boolean", describe: "Do only the work that the changes since the published generation need" },
       ...STAGE_OPTIONS,
       strict: { type: "boolean", describe: "Fail, and publish nothing, if the graph would be partial" },

@@ -15,6 +15,9 @@ import { checkSarif } from "./sarif.ts";
 import { entryOf, sortBy } from "./violation.ts";
 import { rulesOf, violationsIn } from "./violations.ts";
 
+const NO_RULES =
+  'No rules are set; add some to .brain/config.yaml, such as rules: [{ name: no-cycles, acyclic: "src/**" }].';
+
 /** A gate that passed on an old graph would pass anything. */
 async function requireCurrent(graph: Graph, host: Host): Promise<void> {
   const checkout = await host.checkout(graph);
@@ -49,11 +52,10 @@ export const check = defineQuery({
   wholeAsCommand: true,
   run: async (graph, { rule: only, all, update_baseline }, host): Promise<Check> => {
     const configured = await rulesOf(graph);
+    // To an agent that is news. A gate without rules must not pass.
+    if (configured.length === 0 && !host.tools) throw new BrainError("CONFIG_INVALID", NO_RULES);
     if (configured.length === 0)
-      throw new BrainError(
-        "CONFIG_INVALID",
-        'No rules are set; add some to .brain/config.yaml, such as rules: [{ name: no-cycles, acyclic: "src/**" }].',
-      );
+      return { rules: [], violations: [], new_count: 0, known_count: 0, fixed: [], note: NO_RULES };
     const rules = configured.filter(({ name }) => name === (only ?? name));
     if (rules.length === 0)
       throw new BrainError(

@@ -16,6 +16,7 @@ export interface Check {
   /** The entries of the baseline that are no longer violations. */
   fixed: BaselineEntry[];
   baseline_written?: string;
+  note?: string;
   blind_spots?: string[];
 }
 

@@ -7,7 +7,7 @@ import { TOOLS } from "../../query/list.ts";
 import { install, type InstallOptions } from "../../mcp/install/install.ts";
 import { commandScript } from "../../project/installation.ts";
 import { findProject } from "../../project/root.ts";
-import { git, newFolder, runBrain, writeTree, type Tree } from "../support/project.ts";
+import { newFolder, runBrain, writeTree, type Tree } from "../support/project.ts";
 
 const bin = newFolder();
 symlinkSync(commandScript, join(bin, "brain"));
@@ -40,8 +40,7 @@ test.each([
 });
 
 test("Gemini CLI, Copilot CLI and Windsurf get their own forms, for either transport", () => {
-  const root = newFolder();
-  git(root, "init", "--quiet");
+  const root = writeTree({ ".git/HEAD": "" });
   const entryOf = (host: string, file: string | undefined, ...flags: string[]) => {
     const { stdout } = runBrain(root, ["mcp", "install", "--host", host, ...flags]);
     return JSON.parse(file ? readFileSync(join(root, file), "utf8") : stdout).mcpServers.brain;

@@ -24,5 +24,7 @@ test("a refresh follows project.extensions, and a review compares such a file, b
   expect(await sql(project, "SELECT name FROM languages WHERE 'inc' IN extensions")).toEqual([["php"]]);
   const review = await ask("review");
   expect(JSON.stringify(review)).toContain("function tax($sum, $rate)");
-  expect(review.risk.blind_spots).toContainEqual(expect.stringContaining("What changed in page.blade.php is not read"));
+  expect(review.risk.blind_spots).toContainEqual(
+    expect.stringContaining("What changed in 1 file (page.blade.php) is not read"),
+  );
 });

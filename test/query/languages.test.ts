@@ -126,9 +126,14 @@ test("a private Rust module is not exported", async () => {
   expect(pathsOf(submodules)).toEqual(["io/src/poll/mod.rs"]);
 });
 
-test("a Cargo feature enables the modules and re-exports that it gates", async () => {
+test("a Cargo feature enables the modules and re-exports that it gates, beside what needs none", async () => {
   const { symbols } = await ask("module", { target: "my_io", feature: "net" });
-  expect(symbols.map(({ name }) => name)).toEqual(["wake", "connect", "listen"]);
+  expect(symbols.map(({ name, feature }) => (feature ? `${name}, by feature` : name))).toEqual([
+    "wake, by feature",
+    "connect, by feature",
+    "listen, by feature",
+    "Source",
+  ]);
 });
 
 test("a barrel offers what its wildcards bring, even in a cycle", async () => {
