@@ -20,6 +20,8 @@ export type Applied = {
 /** A `wrapper` is the attribute of a property, and a `reference` names a function by its labels, as `f(a:b:)` does. */
 export type CallForm = "call" | "operator" | "wrapper" | "reference";
 
+export type Collected = "array" | "dictionary";
+
 export type Op =
   | Applied
   /** A member as a scope sees it, which decides what is visible and which `where` clauses hold. */
@@ -46,6 +48,8 @@ export type Op =
   | { name: "payload"; member: Expr }
   /** What a loop takes from a sequence. */
   | { name: "looped"; sequence: Expr; scope: Decl }
+  /** What a type takes as an item of an array literal, or as the pair of a dictionary literal. */
+  | { name: "listed"; type: Expr; scope: Decl; literal: Collected }
   /** What a closure is expected to return. */
   | { name: "yielded"; closure: Decl };
 

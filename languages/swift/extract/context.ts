@@ -21,13 +21,13 @@ export function expect(b: Builder, written: Expr, expected: Expr, isDeclared: bo
   if (inner?.name === "implied") inner.place.context ??= expected;
   if (root !== value) return;
   const whole = op({ name: "unwrapped", value: expected });
-  const each = op({ name: "looped", sequence: whole, scope: scopeOf(b) });
   const items = value.kind === "tuple" ? value.items : inner?.name === "labelled" ? inner.items : [];
   items.forEach((item, i) => expect(b, item, E.item(whole, i)));
   if (inner?.name === "either") for (const branch of inner.branches) expect(b, branch, expected, isDeclared);
   if (inner?.name === "coalesced") expect(b, inner.fallback, expected);
-  if (inner?.name === "array") for (const item of inner.items) expect(b, item, each);
-  if (inner?.name !== "dictionary") return;
+  if (inner?.name !== "array" && inner?.name !== "dictionary") return;
+  const each = op({ name: "listed", type: whole, scope: scopeOf(b), literal: inner.name });
+  if (inner.name === "array") return inner.items.forEach((item) => expect(b, item, each));
   for (const key of inner.keys) expect(b, key, E.item(each, 0));
   for (const item of inner.items) expect(b, item, E.item(each, 1));
 }

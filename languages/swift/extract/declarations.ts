@@ -5,7 +5,7 @@ import { walkChildren } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
 import { implHeader } from "../../facts/notes.ts";
 import { ROOT, type Node } from "../../syntax/tree.ts";
 import { branchesOf } from "../source/conditions.ts";
@@ -110,6 +110,9 @@ function extension(b: Builder, node: Node): void {
   });
 }
 
+/** Aliases that many types have, to meet a protocol. Nobody extends a type under such a name. */
+const WITNESS = /^(Element|Index|Indices|SubSequence|Iterator|Stride|RawValue|ID|Key|Value|Input|Output|Failure|Body)$/;
+
 function aliasDeclaration(b: Builder, node: Node, isAssociated: boolean): void {
   const name = b.tree.child(node, "type_identifier");
   if (name === undefined) return;
@@ -124,7 +127,8 @@ function aliasDeclaration(b: Builder, node: Node, isAssociated: boolean): void {
     if (bound !== undefined) alias.bases = [typeExpr(b, bound)];
     if (value !== undefined && isAssociated) alias.values = [typeExpr(b, value)];
     else if (value !== undefined) alias.type = typeExpr(b, value);
-    if (alias.parent === b.root && b.tree.type(value) === "user_type")
+    const mayBeExtended = alias.parent === b.root || (isTypeBody(alias.parent!) && !WITNESS.test(alias.name));
+    if (mayBeExtended && !isAssociated && b.tree.type(value) === "user_type")
       b.publish(aliasKey(extendedName(b, value!).split(".").at(-1)!), alias);
   });
 }

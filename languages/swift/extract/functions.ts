@@ -4,7 +4,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, has, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { TAKES_CLOSURE, labelsOf } from "../vocabulary.ts";
+import { TAKES_CLOSURE, isOperator, labelsOf } from "../vocabulary.ts";
 import { expect } from "./context.ts";
 import { expression } from "./expressions.ts";
 import { annotate, attribute, define, headOf } from "./heads.ts";
@@ -85,7 +85,7 @@ export function functionDeclaration(b: Builder, node: Node): void {
   const fn = define(b, kind, name, node, { ...head, name: nameAt(b, name) });
   annotate(b, fn, head);
   b.within(fn, () => {
-    signature(b, fn, node, tree.type(name) === "simple_identifier" || keyword === "init");
+    signature(b, fn, node, keyword !== "subscript" && !isOperator(fn.name));
     if (keyword === "init" && tree.type(tree.next(name)) === "?" && enclosing(scope, isTypeBody))
       fn.type = standardType("Optional", E.selfClass(scope));
     if (keyword === "subscript") accessors(b, fn, block);

@@ -13,7 +13,7 @@ import { textsOf, valuesOf, writtenCallee, type Term } from "../../evaluator/ter
 import { declOf, type Maybe } from "../../evaluator/values.ts";
 import type { Router } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { HOLE, enclosing, isTypeBody, type CallExpr, type Decl, type Expr, type Outline } from "../../facts/model.ts";
+import { Flag, HOLE, enclosing, has, isTypeBody, type CallExpr, type Decl, type Expr, type Outline } from "../../facts/model.ts";
 import { slotsFor } from "../link/arguments.ts";
 import { moduleAt } from "../link/modules.ts";
 import { argumentsOf, declaredBy, isOutside, nameOfType, ownerOf, unwrapped } from "../link/types.ts";
@@ -133,7 +133,7 @@ export class Builders {
   private returned(call: Term<CallExpr>, fn: Decl, given: Given, depth: number): readonly Router[] {
     const bound = new Map(call.bound);
     const slots = slotsFor(this.cx, fn, appliedIn(call.expr)) ?? [];
-    for (const slot of new Set(slots)) {
+    for (const slot of fn.params.filter((each) => has(each, Flag.Rest) || slots.includes(each))) {
       const args = call.expr.args.filter((_, i) => slots[i] === slot).map(valueIn);
       bound.set(slot, beside(call, args.length === 1 ? args[0]! : E.tuple(args)));
     }

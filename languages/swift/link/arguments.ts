@@ -1,19 +1,21 @@
 /** Matches the arguments of a call to the parameters of one function: first by labels, then by types. */
 import { evaluate, typeOf } from "../../evaluator/evaluate.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { asStatic, declOf, isTyped, type Maybe } from "../../evaluator/values.ts";
+import { asStatic, declOf, isTyped, type Maybe, type Value } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, NONE, Space, has, type Decl, type Expr } from "../../facts/model.ts";
 import { INIT, KEY_PATH, TAKES_CLOSURE, needsContext, opOf, rootOf, valueIn, type Applied } from "../vocabulary.ts";
-import { Cost, type Matching } from "./matching.ts";
-import { declaredMember } from "./members.ts";
+import { Cost, Matching } from "./matching.ts";
+import { declaredMember, takesArguments } from "./members.ts";
 import {
-  argumentsOf,
-  elementOf,
+  declaredBy,
+  envFor,
+  isAbstract,
   isKnown,
   isOptional,
   isOutside,
   lineage,
+  listedIn,
   nameOfType,
   partOf,
   unwrapped,
@@ -87,9 +89,11 @@ function literalCost(m: Matching, written: Maybe, expr: Expr, kind: string): num
   const cost = nameOfType(pattern).toLowerCase() === kind.toLowerCase() ? 0 : Cost.Literal;
   const worst = (type: Maybe, items: readonly Expr[]): number =>
     Math.max(0, ...items.slice(0, MOST_ITEMS).map((item) => argumentCost(m, type, item)));
-  if (op?.name === "array") return cost + worst(elementOf(cx, pattern), op.items);
-  const [key, item] = cost === 0 ? argumentsOf(pattern) : NONE;
-  return op?.name === "dictionary" ? cost + worst(key, op.keys) + worst(item, op.items) : cost;
+  if (op?.name !== "array" && op?.name !== "dictionary") return cost;
+  const each = listedIn(cx, pattern, op.name, m.scope);
+  if (op.name === "array") return cost + worst(each, op.items);
+  const [key, item] = each?.kind === "tuple" ? each.items : NONE;
+  return cost + worst(key, op.keys) + worst(item, op.items);
 }
 
 /** A closure is judged by its head alone, since the types in its body depend on the choice. */
@@ -123,22 +127,51 @@ function closureCost(m: Matching, pattern: Maybe, closure: Decl): number {
   );
 }
 
-/** The first name after the dot of `.member`, however the chain goes on. */
-function impliedName(expr: Expr): string {
+/** How `.member` starts, however the chain goes on: the name after its dot, and the call of that. */
+interface Implied {
+  readonly name: string;
+  readonly call?: Applied;
+}
+
+function impliedIn(expr: Expr): Implied {
   const op = opOf(expr);
-  if (expr.kind === "member") return opOf(expr.object)?.name === "implied" ? expr.name : impliedName(expr.object);
-  if (expr.kind === "call") return impliedName(expr.callee);
-  return op && "callee" in op ? impliedName(op.callee) : op && "value" in op ? impliedName(op.value) : "";
+  if (expr.kind === "member")
+    return opOf(expr.object)?.name === "implied" ? { name: expr.name } : impliedIn(expr.object);
+  if (expr.kind === "call") return impliedIn(expr.callee);
+  if (op?.name === "applied" && op.callee.kind === "member" && opOf(op.callee.object)?.name === "implied")
+    return { name: op.callee.name, call: op };
+  return op && "callee" in op ? impliedIn(op.callee) : op && "value" in op ? impliedIn(op.value) : { name: "" };
+}
+
+/** Each level multiplies the overloads that are tried. */
+const MOST_NESTING = 2;
+
+/** Whether a type of the project has a function or an initialiser for `.name(…)`. True where that cannot be told. */
+function mayTake(m: Matching, type: Value, name: string, call: Applied): boolean {
+  const { cx } = m;
+  const types = lineage(cx, type, m.scope);
+  const namesakes = types.flatMap((each) => declaredBy(cx, each, name));
+  const isOpen = isAbstract(type) || isOutside(type) || (name === INIT && declOf(type)?.kind === "class");
+  if (isOpen || types.some(({ kind }) => kind === "external") || !namesakes.some(takesArguments)) return true;
+  return namesakes.some((decl) => {
+    const slots = slotsFor(cx, decl, call);
+    if (!slots || m.nesting >= MOST_NESTING) return slots !== undefined;
+    const env = envFor(cx, decl, type, m.scope);
+    const inner = new Matching(cx, m.scope, [...decl.typeParams, ...m.variables], m.nesting + 1);
+    return slots.every((slot, i) => argumentCost(inner, partOf(cx, { env }, slot), call.args[i]!) < Cost.Unwrapping);
+  });
 }
 
 /** `.member` fits a type that has such a member. */
-function impliedCost(m: Matching, written: Maybe, name: string): number {
+function impliedCost(m: Matching, written: Maybe, implied: Implied): number {
+  const { name, call } = implied;
   const pattern = m.learned[m.variableAt(written)] ?? written;
   if (!isKnown(pattern) || (m.variableAt(pattern) >= 0 && declOf(pattern)!.bases.length === 0)) return m.doubt();
+  if (call?.form === "call" && isTyped(pattern) && !mayTake(m, pattern, name, call)) return m.doubt(Cost.Unwrapping);
   const member =
     name === INIT ? undefined : declaredMember(m.cx, asStatic(pattern)!, name, Space.Value | Space.Type, m.scope);
   if (member?.decls.some((decl) => has(decl, Flag.Static) || decl.spaces & Space.Type)) return 0;
-  if (isOptional(pattern)) return Cost.ToOptional + impliedCost(m, unwrapped(pattern), name);
+  if (isOptional(pattern)) return Cost.ToOptional + impliedCost(m, unwrapped(pattern), implied);
   if (pattern.kind === "function" || pattern.kind === "tuple") return Cost.Never;
   if (name === INIT || pattern.kind === "external") return m.doubt(name === INIT ? 0 : Cost.Literal);
   return lineage(m.cx, pattern).some(isOutside) ? m.doubt(Cost.Unwrapping) : Cost.Never;
@@ -152,5 +185,5 @@ export function argumentCost(m: Matching, pattern: Maybe, arg: Expr): number {
   if (!needsContext(expr)) return m.pass(pattern, evaluate(m.cx, expr));
   const op = opOf(expr);
   if (op?.name === "either") return argumentCost(m, pattern, op.branches[0]!);
-  return opOf(rootOf(expr))?.name === "implied" ? impliedCost(m, pattern, impliedName(expr)) : m.doubt();
+  return opOf(rootOf(expr))?.name === "implied" ? impliedCost(m, pattern, impliedIn(expr)) : m.doubt();
 }

@@ -56,6 +56,8 @@ export class Matching {
     readonly scope: Decl,
     /** The type parameters whose arguments are to be learned. */
     readonly variables: readonly Decl[] = NONE,
+    /** How many calls lie between its arguments and the call that is being decided. */
+    readonly nesting: number = 0,
   ) {
     this.learned = variables.map(() => undefined);
   }
@@ -114,10 +116,7 @@ export class Matching {
     if (!isKnown(pattern) || !isKnown(actual)) return this.doubt();
     if (isOptional(pattern) && !isOptional(actual)) return Cost.ToOptional + this.pass(unwrapped(pattern), actual);
     if (pattern.kind === "union")
-      return this.all(
-        pattern.items,
-        pattern.items.map(() => actual),
-      );
+      return pattern.items.reduce((sum, each) => sum + (isStandard(each, "Any") ? 0 : this.pass(each, actual)), 0);
     if (isOptional(actual) && !isOptional(pattern)) {
       const direct = isProtocol(pattern) ? this.conforms(pattern, actual) : Cost.Never;
       return direct < Cost.Never ? direct : Cost.Unwrapping + this.pass(pattern, unwrapped(actual));

@@ -20,7 +20,7 @@ import {
   isSameHead,
   lineage,
 } from "./types.ts";
-import { nameOfType, optional, partOf, unwrapped } from "./types.ts";
+import { listedIn, nameOfType, optional, partOf, unwrapped } from "./types.ts";
 
 /** The function type that a closure's place expects. */
 function expectedOf(cx: Linker, closure: Decl): Maybe {
@@ -119,6 +119,8 @@ export function operate(cx: Linker, op: Op, space: number): Meaning {
       return payload(cx, op.member);
     case "looped":
       return elementOf(cx, evaluate(cx, op.sequence), op.scope);
+    case "listed":
+      return listedIn(cx, evaluate(cx, op.type), op.literal, op.scope);
     case "yielded": {
       const expected = expectedOf(cx, op.closure);
       return expected?.kind === "function" ? partOf(cx, expected, expected.decls[0]) : undefined;

@@ -26,11 +26,13 @@ import {
   ASSOCIATED,
   CONSTRAINED,
   EQUALITY,
+  INIT,
   WHERE,
   aliasKey,
   conformanceKey,
   extensionKey,
   primaryTypes,
+  type Collected,
 } from "../vocabulary.ts";
 import { witnessedType } from "./witnesses.ts";
 
@@ -273,3 +275,11 @@ export const elementOf = (cx: Linker, sequence: Maybe, scope?: Decl): Maybe =>
   sequence === SOMETHING_OUTSIDE
     ? sequence
     : inScope(cx, memberType(cx, inScope(cx, sequence, scope), "Element"), scope);
+
+/** An item of a literal that a type is made from. Its initialiser tells, or else its elements do. */
+export function listedIn(cx: Linker, type: Maybe, literal: Collected, scope: Decl): Maybe {
+  const made = (type ? lineage(cx, type, scope) : NONE)
+    .flatMap((each) => declaredBy(cx, each, INIT))
+    .find(({ params }) => params[0]?.name === `${literal}Literal`);
+  return made ? partOf(cx, { env: envFor(cx, made, type, scope) }, made.params[0]) : elementOf(cx, type, scope);
+}

@@ -28,9 +28,10 @@ const REWRITES: readonly (readonly [RegExp, (found: string) => string])[] = [
     blank,
   ],
   [/\.\.\.(?=\) *(?:async |throws )*->)(?<=[:=>] *(?:@\w+ )*\((?:[\w.<>?[\] ]+, )*[\w.<>?[\] ]+\.\.\.)/g, blank],
-  // Any other name will do, for the empty tuple and for a keyword that names a member.
+  // Any other name will do, for the empty tuple, a keyword that names a member, a declared operator and `_$name`.
   [/(?<=[(,=:[{\n]\s{0,40}|\bin |\breturn |\? )\(\)(?!\s*(?:->|async\b|throws\b|in\b))/g, () => "_0"],
   [/(?<=\.)(?:if|switch|async|await|repeat|each)\b|\beach\b(?! +(?!in\b)[\w(])/g, (found) => "_".repeat(found.length)],
+  [/(?<=\bfunc )[-/=+!*%<>&|^~?.]+?(?= *(?:<\w|\())|(?<=\._)\$/g, (found) => "o".repeat(found.length)],
   // Any other operator will do, since the extractor reads the file's own.
   [/(?<=\n[ \t]*)(?:<=?|>=)(?= )/g, (found) => "+".padEnd(found.length)],
   [/(?<=\bas[?!] [^\n=]{1,80}\s)\?\?(?=\s)/g, () => "||"],
