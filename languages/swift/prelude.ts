@@ -71,7 +71,7 @@ enum Optional<Wrapped>: ExpressibleByNilLiteral, Hashable, Codable {
 }
 enum Result<Success, Failure>: Hashable {
   case success(Success), failure(Failure)
-  init(catching: () -> Success) {}
+  init(catching: () -> Success) where Failure == Error {}
   func get() -> Success {}
   func map<U>(_: (Success) -> U) -> Result<U, Failure> {}
   func flatMap<U>(_: (Success) -> Result<U, Failure>) -> Result<U, Failure> {}
@@ -193,6 +193,7 @@ struct String: StringProtocol, RangeReplaceableCollection, Codable, CVarArg, Cus
 struct Substring: StringProtocol, RangeReplaceableCollection {}
 struct Data: RandomAccessCollection, MutableCollection, RangeReplaceableCollection, Hashable, Codable { typealias Element = UInt8; typealias Index = Int; typealias SubSequence = Data; func append(_: Data) {} }
 struct Date: Hashable, Comparable, Codable { static var now: Date; func addingTimeInterval(_: Double) -> Date {}; func timeIntervalSince(_: Date) -> Double {}; var timeIntervalSince1970, timeIntervalSinceNow: Double }
+struct Locale: Hashable { static var current: Locale; static var preferredLanguages: [String]; var identifier: String }
 struct UUID: Hashable, Codable { var uuidString: String }
 struct URL: Hashable, Codable {
   init?(string: String) {}; var absoluteString, path, lastPathComponent, pathExtension: String; var host, scheme, query: String?

@@ -20,13 +20,13 @@ test("routes lie under their groups and collections, with their middleware, and 
       api.group(Token(), User.guardMiddleware()) { $0.on(.PUT, ["files", "**"], body: .stream, use: upload) }
       app.routes.webSocket("chat", .parameter("room")) { req, socket in }
       admin(api.secured(under: "admin"))
-      api.health()
+      api.secured().health()
     }
     func upload(_ name: String) {}
     func upload(req: Request) async { try await req.client.get("http://localhost/api/v1/health") }
     func admin(_ routes: some RoutesBuilder) { routes.delete("users", idPart, "*") { _ in } }
     extension RoutesBuilder {
-      func secured(under name: PathComponent) -> RoutesBuilder { grouped(Token()).grouped(name) }
+      func secured(under name: PathComponent...) -> RoutesBuilder { grouped(Token()).grouped(name) }
       func health() { get("health") { _ in } }
     }
     //- Sources/App/Orders.swift
@@ -49,7 +49,7 @@ test("routes lie under their groups and collections, with their middleware, and 
   expect(routes).toEqual([
     "DELETE /api/v1/admin/users/{id}/{} -> admin [Log.respond, Token.authenticate]",
     "GET / -> routes [Log.respond]",
-    "GET /api/v1/health -> RoutesBuilder.health [Log.respond]",
+    "GET /api/v1/health -> RoutesBuilder.health [Log.respond, Token.authenticate]",
     "GET /api/v1/orders -> Orders.index [Log.respond]",
     "GET /chat/{room} -> routes [Log.respond]",
     "POST /api/v1/orders/{orderID}/pay -> Orders.pay [Log.respond]",

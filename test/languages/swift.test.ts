@@ -96,6 +96,26 @@ test("initialisers, and members whose type is left out", () =>
     }
   `));
 
+test("the items of a literal, and the result of a closure, have the types that their place declares", () =>
+  checkCalls(swift`
+    //- a.swift
+    struct Reply { static func ok() -> Reply {} }                    // def: ok
+    struct Note { init(text: String) {} }                            // def: note
+    struct Table<K, V>: ExpressibleByDictionaryLiteral { init(dictionaryLiteral: (K, V)...) {} }
+    struct Replies: ExpressibleByArrayLiteral { init(arrayLiteral: Reply...) {} }
+    enum API { typealias Answer = Reply }
+    extension API.Answer { static func gone() -> Self {} }           // def: gone
+    func send(_ reply: Reply) {}
+    func send(_ note: Note) {}                                       // def: send
+    func || <T>(a: Table<T, T>, b: T) {}
+    func main(codes: [Int]) {
+      let table: Table<Int, Reply> = [200: .ok()]                    // calls: ok
+      let replies: Replies = [.gone()]                               // calls: gone
+      let all: [Reply] = codes.map { _ in .ok() }                    // calls: external, ok
+      send(.init(text: ""))                                          // calls: send, note
+    }
+  `));
+
 test("types pass through optionals, patterns, closures and operators", () =>
   checkCalls(swift`
     //- a.swift
@@ -122,6 +142,10 @@ test("of the branches of #if, a call takes the one that is built with it, and el
     func home() {}            // def: other
     #endif
     func b() { home() }       // calls: other
+    #if swift(<5.8)
+    extension String { func trimmed() {} }
+    #endif
+    func c(text: String) { text.trimmed() }   // calls: unresolved
   `));
 
 test("symbols have signatures, documentation, visibility and the roles of both test frameworks", async () => {

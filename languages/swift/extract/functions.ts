@@ -40,7 +40,8 @@ function parameter(b: Builder, node: Node, needsLabel: boolean): void {
   const label = second !== undefined || needsLabel ? nameAt(b, first) : "_";
   const decl = b.parameter(label === "_" ? "" : label, { type: passed, flags, unnamed: true });
   if (given) expect(b, b.passed(given), E.instance(passed), true);
-  if (isDelayed || has(decl, Flag.Rest)) b.local(name, { type: isDelayed ? type : standardType("Array", type) });
+  if (isDelayed) b.local(name, { type });
+  else if (has(decl, Flag.Rest)) b.assign(b.local(name, { type: standardType("Array", type) }), E.decl(decl));
   else b.locals.declare(b.scope, decl, name);
 }
 

@@ -6,8 +6,8 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { routerKey } from "../../evaluator/routers.ts";
 import { argumentOf, beside, receiverOf, textsOf, type Term } from "../../evaluator/terms.ts";
 import type { Code, Site, Wiring } from "../../evaluator/wiring.ts";
-import { Flag, HOLE, has, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
-import { declaredBy, lineage } from "../link/types.ts";
+import { Flag, HOLE, has, isFunction, isTypeBody, type CallExpr, type Decl } from "../../facts/model.ts";
+import { declaredBy, lineage, ownerOf } from "../link/types.ts";
 import { opOf, valueIn } from "../vocabulary.ts";
 import { Builders, applicationOf, caseName, extendsBuilder, isVapors, middlewareIn } from "./builders.ts";
 import { ownCallee, pathOf, takesBuilder, unlabelled } from "./builders.ts";
@@ -113,6 +113,8 @@ export const vapor: Framework = {
     [/^(test|sendRequest|performTest)$/, testRequest],
   ],
   definition(decl, w) {
+    const owner = decl.name === "schema" && isTypeBody(decl.parent!) ? ownerOf(w.cx, decl) : undefined;
+    if (owner && lineage(w.cx, owner).some((each) => isVapors(each, /^Model$/))) w.entry(decl, "the table of a model");
     for (const taker of isFunction(decl) ? buildersTakenBy(w.cx, decl) : [])
       w.home(applicationOf(w.cx, w.file), { key: routerKey(w.cx, taker) });
   },

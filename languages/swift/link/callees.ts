@@ -9,10 +9,11 @@ import { shortlist } from "../../evaluator/shortlist.ts";
 import { asInstance, asStatic, firstDecl, firstOf, found, isTyped, one } from "../../evaluator/values.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
 import { Flag, NONE, Space, has, type Decl, type NameExpr } from "../../facts/model.ts";
+import { isForOlderCompilers } from "../source/conditions.ts";
 import { INIT, SUBSCRIPT, addedKey, needsContext, valueIn, type Applied } from "../vocabulary.ts";
 import { labelOf, literalKind, slotsFor } from "./arguments.ts";
 import { Cost } from "./matching.ts";
-import { asReceiver, memberSeen, ofModule, receiversIn, suits, takesArguments, wrappedBy } from "./members.ts";
+import { asReceiver, conditionAt, memberSeen, ofModule, receiversIn, suits, takesArguments, wrappedBy } from "./members.ts";
 import { globalsFor, moduleAt, seesMember } from "./modules.ts";
 import { best, fitOf, type Fit } from "./overloads.ts";
 import {
@@ -51,10 +52,17 @@ function fitting(cx: Linker, op: Applied, namesakes: readonly Decl[]): readonly 
 
 const MOST_COMPARED = 64;
 
+/** A member that the project adds to a type from outside only for the compilers whose library lacks it. */
+const standsInForNewer = (cx: Linker, member: Decl, scope: Decl): boolean =>
+  isForOlderCompilers(conditionAt(member)) &&
+  !isForOlderCompilers(conditionAt(scope)) &&
+  isOutside(ownerOf(cx, member));
+
 function fitsOn(cx: Linker, op: Applied, receiver: Value, name: string): Fit[] {
   return lineage(cx, asInstance(receiver)!, op.scope)
     .flatMap((type) => fitting(cx, op, declaredBy(cx, type, name)))
     .filter((decl) => (op.form === "reference" || suits(decl, receiver)) && seesMember(cx, op.scope.file, decl))
+    .filter((decl) => !standsInForNewer(cx, decl, op.scope))
     .flatMap((decl) => fitOf(cx, op, decl, receiver) ?? []);
 }
 

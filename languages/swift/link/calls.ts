@@ -49,6 +49,16 @@ function learnedBefore(cx: Linker, op: Applied, fit: Fit, until: number): Matchi
   return later;
 }
 
+/** What the arguments leave open, the type that the call must give may tell. */
+function withWanted(cx: Linker, op: Applied, fit: Fit, known: Matching): Matching {
+  if (!op.wanted || !known.learned.includes(undefined)) return known;
+  const [result, wanted] = [declaredResult(cx, fit), evaluate(cx, op.wanted)];
+  const matching = new Matching(cx, op.scope, known.variables);
+  matching.pass(unwrapped(result), unwrapped(wanted));
+  known.learned.forEach((type, i) => (matching.learned[i] = type ?? matching.learned[i]));
+  return matching;
+}
+
 /** A type that all the fits of a call agree on. */
 function agreed(cx: Linker, fits: readonly Fit[], typeFor: (fit: Fit) => Maybe): Maybe {
   const types = fits.map(typeFor);
@@ -68,7 +78,7 @@ export function expected(cx: Linker, expr: CallExpr, index: number): Maybe {
   const fits = (resolveCall(cx, expr) as SwiftCall | undefined)?.fits ?? [];
   return agreed(cx, fits, (fit) => {
     const declared = partOf(cx, fit, fit.slots[index]);
-    const matching = learnedBefore(cx, appliedIn(expr), fit, index);
+    const matching = withWanted(cx, appliedIn(expr), fit, learnedBefore(cx, appliedIn(expr), fit, index));
     const type = specialised(cx, declared, matching.env());
     // `.plain` for some `Style` is a static member of an extension of that protocol.
     const bare = unwrapped(declared);

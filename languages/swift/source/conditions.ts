@@ -76,3 +76,8 @@ export function isBuiltWith(condition: string, ofUse: string): boolean {
   );
   return isTrue(condition, [isSetByDefault, ...builds].find((build) => isTrue(ofUse, build)) ?? isSetByDefault);
 }
+
+const BEFORE_A_VERSION = /(^|&&)(\((swift|compiler)\(<[\d.]+\)\)|!\((swift|compiler)\(>=[\d.]+\)\))/;
+
+/** Whether only an older compiler builds what stands under a condition. */
+export const isForOlderCompilers = (condition: string): boolean => BEFORE_A_VERSION.test(condition);
