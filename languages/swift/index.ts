@@ -14,6 +14,9 @@ export const swift: Language = {
   extensions: ["swift"],
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
+  hasTrailingFunctions: true,
+  // A closure without a label may also go to an earlier parameter, if those after it have defaults or labelled closures.
+  forgives: (args) => (args.some((arg) => arg.kind === "decl" && arg.decl.kind === "lambda") ? ["fewer", "more"] : []),
   isTestPath: (path) => inTestFolder(path) || /Tests\/|^(?!(.*\/)?Sources\/).*Tests?\.swift$/.test(path),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,

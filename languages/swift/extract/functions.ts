@@ -3,6 +3,7 @@ import { standardType } from "../../common/syntax.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, enclosing, has, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
+import { passing } from "../../facts/notes.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { TAKES_CLOSURE, isOperator, labelsOf } from "../vocabulary.ts";
 import { expect } from "./context.ts";
@@ -39,6 +40,8 @@ function parameter(b: Builder, node: Node, needsLabel: boolean): void {
     (tree.text(written).includes("->") && !isDelayed ? TAKES_CLOSURE : 0);
   const label = second !== undefined || needsLabel ? nameAt(b, first) : "_";
   const decl = b.parameter(label === "_" ? "" : label, { type: passed, flags, unnamed: true });
+  // Only the first of a variadic parameter's arguments has its label.
+  if (label === "_" || !has(decl, Flag.Rest)) passing.set(decl, label === "_" ? "by position" : "by name");
   if (given) expect(b, b.passed(given), E.instance(passed), true);
   if (isDelayed) b.local(name, { type });
   else if (has(decl, Flag.Rest)) b.assign(b.local(name, { type: standardType("Array", type) }), E.decl(decl));

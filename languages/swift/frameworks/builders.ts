@@ -13,7 +13,17 @@ import { textsOf, valuesOf, writtenCallee, type Term } from "../../evaluator/ter
 import { declOf, type Maybe } from "../../evaluator/values.ts";
 import type { Router } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, HOLE, enclosing, has, isTypeBody, type CallExpr, type Decl, type Expr, type Outline } from "../../facts/model.ts";
+import {
+  Flag,
+  HOLE,
+  enclosing,
+  has,
+  isTypeBody,
+  type CallExpr,
+  type Decl,
+  type Expr,
+  type Outline,
+} from "../../facts/model.ts";
 import { slotsFor } from "../link/arguments.ts";
 import { moduleAt } from "../link/modules.ts";
 import { argumentsOf, declaredBy, isOutside, nameOfType, ownerOf, unwrapped } from "../link/types.ts";

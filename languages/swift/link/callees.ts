@@ -13,7 +13,16 @@ import { isForOlderCompilers } from "../source/conditions.ts";
 import { INIT, SUBSCRIPT, addedKey, needsContext, valueIn, type Applied } from "../vocabulary.ts";
 import { labelOf, literalKind, slotsFor } from "./arguments.ts";
 import { Cost } from "./matching.ts";
-import { asReceiver, conditionAt, memberSeen, ofModule, receiversIn, suits, takesArguments, wrappedBy } from "./members.ts";
+import {
+  asReceiver,
+  conditionAt,
+  memberSeen,
+  ofModule,
+  receiversIn,
+  suits,
+  takesArguments,
+  wrappedBy,
+} from "./members.ts";
 import { globalsFor, moduleAt, seesMember } from "./modules.ts";
 import { best, fitOf, type Fit } from "./overloads.ts";
 import {

@@ -76,7 +76,8 @@ export function suits(member: Decl, receiver: Maybe): boolean {
   return has(member, Flag.Static) === (receiver.kind === "static");
 }
 
-export const conditionAt = (decl: Decl): string => conditionOf.of(enclosing(decl, ({ id }) => id !== undefined) ?? decl);
+export const conditionAt = (decl: Decl): string =>
+  conditionOf.of(enclosing(decl, ({ id }) => id !== undefined) ?? decl);
 
 export const builtWith = <Item>(items: readonly Item[], scope: Decl, declOf: (item: Item) => Decl): readonly Item[] =>
   items.length < 2 ? items : preferring(items, (item) => isBuiltWith(conditionAt(declOf(item)), conditionAt(scope)));
