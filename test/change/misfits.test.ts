@@ -99,6 +99,17 @@ const FILES: Record<string, string> = filesOf(`
       Pad(width: 1); // !? gives width, which is no parameter
     }
   }
+  //- swift/a.swift
+  func each(«|step: Int = 1, »block: () -> Void) {}
+  func pad(«width|size»: Int) {}
+  func tag(all: String...«|, loud: Bool = false») {}
+  struct Saw { func cut(_ from: Int«|, to: Int») {} }
+  func swiftMain(saw: Saw) {
+    each { }
+    pad(width: 1) // !? gives width, which is no parameter
+    tag(all: "a", "b")
+    saw.cut(1) // !? lacks to
+  }
   //- php/a.php
   <?php
   function tax($sum«|, $rate») {}
