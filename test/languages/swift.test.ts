@@ -148,6 +148,20 @@ test("of the branches of #if, a call takes the one that is built with it, and el
     func c(text: String) { text.trimmed() }   // calls: unresolved
   `));
 
+test("a file with the line ends of Windows reads as any other", () =>
+  checkCalls(
+    swift`
+    //- a.swift
+    #if os(Linux) &&
+      !DEBUG
+    func home() {}
+    #else
+    func home() {}            // def: other
+    #endif
+    func main() { home() }    // calls: other
+  `.replace(/(?<!^|\.swift)\n/g, "\r\n"),
+  ));
+
 test("symbols have signatures, documentation, visibility and the roles of both test frameworks", async () => {
   const { symbols } = await link(swift`
     //- Tests/CartTests/CartTests.swift
