@@ -1,13 +1,13 @@
 import { toolFile, type Conventions } from "../common/conventions.ts";
 import { has } from "../facts/model.ts";
 import { conventions as ofJava } from "../java/conventions.ts";
-import { OPERATOR, companionName } from "./vocabulary.ts";
+import { ACTUAL, OPERATOR, OVERRIDE, companionName } from "./vocabulary.ts";
 
 export const conventions: Conventions = {
   settings: ofJava.settings,
   tools: [toolFile("detekt", "linting", /^detekt(-config)?\.ya?ml$/)],
   protocols: ofJava.protocols,
   selfStanding: /^(serialVersionUID|CREATOR)$/,
-  // An operator's receiver is often of a type that is not known, and code seldom names a companion.
-  isImplicitlyUsed: (decl) => has(decl, OPERATOR) || companionName.of(decl.parent!) === decl.name,
+  // An operator is called without its name, and so is a companion. An override or an `actual` runs in another's place.
+  isImplicitlyUsed: (decl) => has(decl, OPERATOR | OVERRIDE | ACTUAL) || companionName.of(decl.parent!) === decl.name,
 };

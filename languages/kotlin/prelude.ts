@@ -112,7 +112,6 @@ val CharSequence.length: Int
 val CharSequence.lastIndex: Int
 val CharSequence.indices: IntRange
 operator fun CharSequence.get(index: Int): Char
-operator fun CharSequence.iterator(): Iterator<Char>
 operator fun String.plus(other: Any): String
 ${each(
   `trim trimStart trimEnd trimIndent trimMargin prependIndent lowercase uppercase substring substringBefore substringAfter
@@ -149,8 +148,7 @@ fun <K, V> buildMap(capacity: Int = x, f: Map<K, V>.() -> Any): Map<K, V>
 ${eager("Iterable", "List")}
 ${each("size lastIndex", "val Collection<*>.#: Int")}
 val Collection<*>.indices: IntRange
-operator fun <T> Iterable<T>.iterator(): Iterator<T>
-operator fun <T> Iterator<T>.iterator(): Iterator<T>
+fun <T> Iterable<T>.iterator(): Iterator<T>
 ${each("plus minus", "operator fun <T> Set<T>.#(other: Any): Set<T>")}
 ${each("get getOrNull getOrElse elementAt elementAtOrNull random removeAt removeFirst removeLast removeFirstOrNull removeLastOrNull min max minOrNull maxOrNull", "fun <T> Iterable<T>.#(vararg how: Any): T")}
 ${each("find findLast minBy maxBy minByOrNull maxByOrNull", "fun <T> Iterable<T>.#(f: (T) -> Any): T")}

@@ -195,6 +195,21 @@ const PROJECTS: Record<string, [Record<string, string>, string | null]> = {
     },
     "./gradlew --info :app:slow --tests BTest",
   ],
+  kotest: [
+    {
+      "src/commonTest/kotlin/Carts.kt":
+        'import io.kotest.core.spec.style.StringSpec\nclass CartSpec : StringSpec({ "is not abstract" {} })\n',
+      "build.gradle.kts": 'plugins { kotlin("multiplatform") }\nkotlin { jvm("desktop"); js() }',
+    },
+    "gradle --info desktopTest --tests CartSpec",
+  ],
+  "kotlin-native": [
+    {
+      "src/nativeTest/kotlin/CartTest.kt": "class CartTest { @Test fun adds() {} }\n",
+      "build.gradle.kts": 'plugins { kotlin("multiplatform") }\nkotlin { linuxX64() }',
+    },
+    "gradle --info allTests",
+  ],
   "both-builds": [
     { "src/test/java/CTest.java": junit("class CTest"), "build.gradle": "", gradlew: "", "pom.xml": "<project/>" },
     "./gradlew --info test --tests CTest",

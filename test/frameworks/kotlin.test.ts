@@ -24,6 +24,8 @@ test("Ktor's routes nest, through functions on Route, and its client reaches the
         versioned("v2") { put("files/{path...}") {} }
         route("/ping", HttpMethod.Head) { handle {} }
         get<Books.One> {}
+        resource<Books> { method(HttpMethod.Post) { handle<Books> {} } }
+        for (page in listOf("/a", "/b")) options(page) {}
         webSocket("/chat") {}
       }
     }
@@ -50,7 +52,10 @@ test("Ktor's routes nest, through functions on Route, and its client reaches the
     "GET /books/{id} -> module",
     "GET /chat -> module",
     "HEAD /ping -> module",
+    "OPTIONS /a -> module",
+    "OPTIONS /b -> module",
     "POST /api/orders/{id} -> orders",
+    "POST /books -> module",
     "PUT /v2/files/{path} -> module",
   ]);
   expect(requests).toEqual(["lists -> GET /api/orders", "posts -> POST /api/orders/{id}", "reads -> GET /books/{id}"]);
@@ -96,7 +101,7 @@ test("Spring's annotations, router DSL and test clients", async () => {
     "PetsTest.lists -> GET /vets/all",
     "PetsTest.shows -> GET /pets/{id}",
   ]);
-  expect(entries).toEqual(["Pet.name: a property of a request or a response", "Pets: a Spring bean"]);
+  expect(entries).toEqual(["Pets: a Spring bean"]);
 });
 
 test("what Android runs is an entry point, and a namesake is not", async () => {
@@ -105,18 +110,15 @@ test("what Android runs is an entry point, and a namesake is not", async () => {
     import androidx.activity.ComponentActivity
     import androidx.compose.runtime.Composable
     import dagger.Provides
-    import kotlinx.serialization.Serializable
     import other.Service
     abstract class Base : ComponentActivity()
     class Main : Base()
     class Mail : Service()
     @Composable fun Screen() {}
     @Provides fun mail() = Mail()
-    @Serializable class Note(val text: String)
   `);
   expect(entries).toEqual([
     "Main: Android creates it",
-    "Note.text: a property that is serialised",
     "Screen: Compose runs it",
     "mail: Dagger builds the graph with it",
   ]);

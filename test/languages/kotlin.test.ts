@@ -171,6 +171,22 @@ describe("overloads", () => {
   });
 });
 
+test("a property may have the name of what initialises it, and an unknown receiver may have a member", () =>
+  checkCalls(`
+    //- Main.kt
+    class Option { fun check() {} }
+    fun Command.option() = Option()   // def: option
+    fun Outside.check() {}
+    fun Outside.verify() {}   // def: verify
+    class Command {
+      val option = option()   // calls: option
+      fun run(box: Box<Option>) {
+        box.content.check()   // calls: unresolved
+        box.content.verify()   // calls: verify
+      }
+    }
+  `));
+
 test("a smart cast holds as far as its condition does", () =>
   checkCalls(`
     //- Main.kt

@@ -11,12 +11,11 @@ import { annotationsOf, ownLineage } from "./annotations.ts";
 
 const MOST_TYPES = 200;
 
-/** A property of Kotlin's is its own accessor. */
-function isAccessor({ kind, name, params, id, file }: Decl): boolean {
-  if (id === undefined || params.length > 1) return false;
-  if (kind === "field") return file.language !== "java";
-  return kind === "method" && (params.length === 1 ? /^set[A-Z]/ : /^(get|is)[A-Z]/).test(name);
-}
+const isAccessor = ({ kind, name, params, id }: Decl): boolean =>
+  kind === "method" &&
+  id !== undefined &&
+  (params.length === 1 ? /^set[A-Z]/ : /^(get|is)[A-Z]/).test(name) &&
+  params.length < 2;
 
 /** What some methods take and give. */
 export const typesOf = (cx: Linker, methods: readonly Decl[]): Maybe[] =>
@@ -41,8 +40,6 @@ export function exposeProperties(w: Wiring, types: readonly Maybe[], reason: str
 
 const STORED =
   /^((javax|jakarta)\.persistence\.(Entity|Embeddable|MappedSuperclass)|org\.springframework\.data\.[\w.]+\.(Document|Table))$/;
-const SERIALIZED =
-  /^(kotlinx\.(serialization\.Serializable|parcelize\.Parcelize)|com\.squareup\.moshi\.JsonClass|androidx\.room\.Entity)$/;
 const SETTINGS = /^org\.springframework\.[\w.]+\.ConfigurationProperties$/;
 const CONSTRAINT = /^(javax|jakarta)\.validation\.Constraint$/;
 const MAPPER = /^org\.mapstruct\.Mapper$/;
@@ -52,7 +49,6 @@ function readType(type: Decl, w: Wiring): void {
   const is = (names: RegExp): boolean => annotationsOf(cx, type, names).length > 0;
   if (type.decorators.length === 0) return;
   if (is(STORED)) exposeProperties(w, [selfOf(cx, type)], "a property that is stored");
-  if (is(SERIALIZED)) exposeProperties(w, [selfOf(cx, type)], "a property that is serialised");
   if (is(SETTINGS))
     exposeProperties(
       w,
@@ -70,9 +66,6 @@ function readType(type: Decl, w: Wiring): void {
 
 export const properties: Framework = {
   name: "java-beans",
-  signs: {
-    imports:
-      /^((javax|jakarta)\.(persistence|validation)|org\.(springframework|mapstruct)|kotlinx\.(serialization|parcelize)|com\.squareup\.moshi|androidx\.room)\b/,
-  },
+  signs: { imports: /^((javax|jakarta)\.(persistence|validation)|org\.(springframework|mapstruct))\b/ },
   definition: readType,
 };

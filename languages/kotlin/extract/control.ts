@@ -120,8 +120,8 @@ export function loop(w: Walk, node: Node): void {
       return branch(w, factsOf(w, parts[0], true), parts[1]);
     }
     const collection = expression(w, parts[1]);
-    const iterator = operator(w, collection, "iterator", [], parts[1] ?? node);
-    variables(w, parts[0], E.first([E.element(collection), operator(w, iterator, "next", [], parts[1] ?? node)]));
+    operator(w, collection, "iterator", [], parts[1] ?? node);
+    variables(w, parts[0], E.element(collection));
     return expression(w, parts[2]);
   });
 }

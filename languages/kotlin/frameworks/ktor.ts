@@ -52,7 +52,7 @@ const takesRoute = (cx: Linker, parameter: Decl | undefined): boolean =>
   parameter !== undefined && isRoute(cx, parameter, typeOf(cx, parameter));
 
 const urlOf = (path: string): string =>
-  path.replace(/\{(\w*)\.\.\.\}/, (_, name: string) => `{*${name || "path"}}`).replace(/(?<=^|\/)\*(?=\/|$)/g, "{}");
+  path.replace(/\{([\w-]*)\.\.\.\}/, (_, name: string) => `{*${name || "path"}}`).replace(/(?<=^|\/)\*(?=\/|$)/g, "{}");
 
 const RESOURCE = /^io\.ktor\.(resources\.Resource|(server\.)?locations\.Location)$/;
 
@@ -147,7 +147,7 @@ function route(site: Site, w: Wiring): void {
   for (const { router, method } of placesOf(cx, site)) {
     const methods = [name === "handle" ? (method ?? "ANY") : VERB.test(name) ? name : "GET"];
     const protocol = name.startsWith("webSocket") ? "websocket" : "http";
-    for (const path of pathsOf(cx, site))
+    for (const path of name === "handle" ? [""] : pathsOf(cx, site))
       w.route(router, { methods, url: path, handler: handlerOf(w, handler!), protocol });
   }
 }

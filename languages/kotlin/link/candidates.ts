@@ -95,7 +95,8 @@ export function candidatesIn(use: NameUse, { decls, env, receiver }: Found, exte
       return [];
     const isProperty = kind === "property" || kind === "assigned";
     if (decl.spaces === Space.Type) return isProperty ? [] : constructorsOf(use, valueOf(cx, found([decl])));
-    const isWanted = kind === "referred" || isVariable(decl) === isProperty || (isProperty && receiver !== undefined);
+    const isAccessor = isProperty && receiver !== undefined && decl.file.language === "java";
+    const isWanted = kind === "referred" || isVariable(decl) === isProperty || isAccessor;
     return isWanted ? [{ decl, env, receiver: extended ? extended.value : receiver }] : [];
   });
 }

@@ -5,13 +5,13 @@ import { evaluate, typeFrom, typeOf, typesFrom } from "../../evaluator/evaluate.
 import { isOpen, newInference, unify, unifyByShape, type Inference } from "../../evaluator/inference.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import type { Callable, Env, Maybe, Value } from "../../evaluator/values.ts";
-import { chain, declOf, external, firstOf, instanceOf, isTyped, lastName, substitute } from "../../evaluator/values.ts";
+import { chain, declOf, external, firstOf, isTyped, lastName, substitute } from "../../evaluator/values.ts";
 import { Flag, NONE, has, type Decl, type Expr } from "../../facts/model.ts";
 import { SOMETHING_OUTSIDE, standardName } from "../../java/link/overloads.ts";
 import { IMPLICIT_IT, opOf, receiverParameter } from "../vocabulary.ts";
 import { freeParameters, parametersFor, valueParameters, type Candidate } from "./overloads.ts";
 import type { Receiver } from "./receivers.ts";
-import { asList, asValue, common, isArray, isNothing, typeOfValue } from "./types.ts";
+import { asList, asValue, common, isArray, isNothing, ownInstance, typeOfValue } from "./types.ts";
 
 export function unifyValues(cx: Linker, pattern: Value, given: Value, inference: Inference): void {
   const actual = asValue(cx, given);
@@ -95,10 +95,7 @@ export function result(cx: Linker, call: Call): Maybe {
   if (decl.kind === "constructor")
     return filled(
       cx,
-      instanceOf(
-        owner,
-        owner.typeParams.map((each) => instanceOf(each)),
-      ),
+      ownInstance(owner),
       call,
     );
   const type = typeOf(cx, decl);

@@ -30,7 +30,7 @@ import { nestedType, packageMember, staticMembers, typeNamed } from "./names.ts"
 import { choose, match, type Candidate, type Use } from "./overloads.ts";
 import { receiversOf } from "./receivers.ts";
 import { resolve, type Resolved } from "./resolve.ts";
-import { asList, common, typeOfValue } from "./types.ts";
+import { asList, common, ownInstance, typeOfValue } from "./types.ts";
 
 const classOf = (decl: Decl): Decl => (decl.kind === "constructor" ? decl.parent! : decl);
 
@@ -49,10 +49,7 @@ function called({ cx, types }: Use, candidates: readonly Candidate[]): Meaning {
     undefined,
     asStatic(
       substitute(
-        instanceOf(
-          type,
-          type.typeParams.map((each) => instanceOf(each)),
-        ),
+        ownInstance(type),
         env,
       ),
     ),
@@ -148,8 +145,10 @@ function construction(cx: Linker, { type, scope, args }: Extract<Op, { name: "co
 
 export function element(cx: Linker, collection: Maybe): Maybe {
   const [list, map] = [asList(cx, collection), asAncestor(cx, collection, standardInstance(cx, "Map")!.decl)];
-  const items = map ? invoke(cx, map, "entrySet", METHODS) : list;
-  return asAncestor(cx, items, standardInstance(cx, "Iterable")!.decl)?.args[0];
+  const items: Maybe = map ? invoke(cx, map, "entrySet", METHODS) : list;
+  if (isStandard(items, "String") || isStandard(items, "CharSequence")) return standardInstance(cx, "Char");
+  const own = asAncestor(cx, items, standardInstance(cx, "Iterable")!.decl)?.args[0];
+  return own ?? invoke(cx, invoke(cx, items, "iterator", METHODS) ?? items, "next", METHODS);
 }
 
 /** A data class is taken apart into its constructor's parameters, and anything else by its `component` functions. */

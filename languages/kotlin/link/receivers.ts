@@ -2,11 +2,11 @@
 import { typeFrom, typeOf } from "../../evaluator/evaluate.ts";
 import { ancestorsOf } from "../../evaluator/members.ts";
 import type { Linker } from "../../evaluator/policy.ts";
-import { instanceOf, isTyped, staticOf, unionOf, type Maybe } from "../../evaluator/values.ts";
+import { isTyped, staticOf, unionOf, type Maybe } from "../../evaluator/values.ts";
 import { Flag, NONE, has, isClassLike, isTypeBody, type Decl } from "../../facts/model.ts";
 import { INNER, OBJECT, receiverParameter } from "../vocabulary.ts";
 import { receiverOfLambda } from "./inference.ts";
-import { asValue, companionOf, seenFrom } from "./types.ts";
+import { asValue, companionOf, ownInstance, seenFrom } from "./types.ts";
 
 export interface Receiver {
   /** A `static` value offers only the nested types and static members of its class. */
@@ -20,11 +20,8 @@ function ofType(cx: Linker, type: Decl): Receiver[] {
   const companions = lineage.flatMap((each) =>
     each.kind === "interface" && each !== type ? [] : (companionOf(cx, each) ?? []),
   );
-  const self = instanceOf(
-    type,
-    type.typeParams.map((each) => instanceOf(each)),
-  );
-  return [self, staticOf(type), ...companions].map((value) => ({ value }));
+  
+  return [ownInstance(type), staticOf(type), ...companions].map((value) => ({ value }));
 }
 
 function receiversIn(cx: Linker, scope: Decl): readonly Receiver[] {

@@ -10,6 +10,7 @@
 import { isCapitalized } from "../../common/syntax.ts";
 import { asCallable } from "../../evaluator/calls.ts";
 import { typeOf, valueOf } from "../../evaluator/evaluate.ts";
+import { fromList } from "../../evaluator/lists.ts";
 import { lineageOf } from "../../evaluator/members.ts";
 import type { External, Found, Maybe, Value } from "../../evaluator/values.ts";
 import { external, firstOf, found, isTyped, optionsOf, substitute } from "../../evaluator/values.ts";
@@ -103,8 +104,9 @@ class Search {
   private held(level: Level, extended?: Receiver): Resolved {
     if (this.use.name === "invoke" || this.use.isInNamesake) return undefined;
     const asProperty: NameUse = { ...this.use, kind: "property", args: undefined, types: NONE };
+    const hasVariable = (decls: readonly Decl[]): boolean => fromList(this.use.cx, decls, "variable", () => decls.some(isVariable));
     const variables = level
-      .flatMap((each) => (each.decls.length < 8 ? candidatesIn(asProperty, each, extended) : []))
+      .flatMap((each) => (hasVariable(each.decls) ? candidatesIn(asProperty, each, extended) : []))
       .filter((each) => isVariable(each.decl) && match(asProperty, each)?.receiverFit === Fit.Yes);
     return firstOf(variables, (each) => this.invoked(each, false));
   }
@@ -150,11 +152,15 @@ class Search {
     return own ?? this.extensions(receiver);
   }
 
+  private ownDoubtful(): Match[] {
+    return [...this.doubtful.values()].filter(({ candidate }) => !candidate.decl.file.isPrelude);
+  }
+
   /** An extension of the project that may fit is taken only if no member, and nothing from outside, may be meant instead. */
   private fallback(): Resolved {
     const { cx, scope, name } = this.use;
     const { levels, outside } = topLevel(cx, scope.file, name);
-    const matches = [...this.doubtful.values()].filter(({ candidate }) => !candidate.decl.file.isPrelude);
+    const matches = this.ownDoubtful();
     if (matches.length === 0) return undefined;
     const isImported = levels[0].some(({ decls }) => decls.includes(matches[0]!.candidate.decl));
     const mayBeMember = matches.some(({ candidate }) => !candidate.receiver) && cx.index.isPublished(memberKey(name));
@@ -188,7 +194,7 @@ class Search {
       this.fallback();
     if (own) return own;
     const { outside, levels } = topLevel(cx, scope.file, name);
-    if (outside ?? !(value ?? isType)) return outside;
+    if (outside ?? (!(value ?? isType) || this.ownDoubtful().length > 0)) return outside;
     if (this.isOutside(value) || this.isOutside(isType ? written : undefined))
       return external(`${nameOf(isType ? written : value!)}.${name}`.slice(-MOST_EXTERNAL_NAME));
     return !this.hasRefused && levels[3].length > 0 ? external(name) : undefined;
@@ -208,7 +214,7 @@ class Search {
       firstOf(levels.slice(1), (level) => this.among(level)) ??
       this.fallback() ??
       firstOf(kind === "call" ? this.locals.filter(isVariable) : NONE, (decl) => this.invoked({ decl }, true));
-    if (own ?? (this.hasRefused || this.locals.length > 0)) return own;
+    if (own ?? (this.hasRefused || this.locals.length > 0 || this.ownDoubtful().length > 0)) return own;
     if (kind !== "call" || this.receivers.some(({ value }) => !value)) return undefined;
     const containers = outsideWildcards(cx, scope.file);
     const mayBeOutside =
