@@ -85,7 +85,9 @@ const FILES: Record<string, string> = filesOf(`
   fun each(«|step: Int = 1, »block: () -> Unit) {}
   fun pad(«width|size»: Int) {}
   fun String.cut(from: Int, to: Int« = 0|») {}
+  fun String.fill(«width|size»: Int) {}
   fun kotlinMain() {
+    "a".fill(width = 1) // !? gives width, which is no parameter
     each { }
     pad(width = 1) // !? gives width, which is no parameter
     "a".cut(1, 2)

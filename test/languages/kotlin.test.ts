@@ -146,6 +146,23 @@ describe("overloads", () => {
       }
     `));
 
+  test("a call that the project's only function cannot take is not external, unless the standard library has the name", () =>
+    checkCalls(`
+      //- Main.kt
+      fun String.pad(size: Int) {}   // def: pad
+      fun String.chunked(from: Int, to: Int, step: String) {}
+      fun Int.grow() {}
+      class Screen : Outside() { fun show(size: Int) {} }
+      fun String.main(screen: Screen) {
+        "a".pad(size = 1)   // calls: pad
+        "a".pad(width = 1)   // calls: unresolved
+        pad(width = 1)   // calls: unresolved
+        screen.show(width = 1)   // calls: unresolved
+        "a".chunked(1)   // calls: external
+        "a".grow(1)   // calls: external
+      }
+    `));
+
   test("operators and infix calls lead to their functions, and arithmetic to nothing", () =>
     checkCalls(`
       //- Main.kt

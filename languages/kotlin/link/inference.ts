@@ -92,12 +92,7 @@ export function result(cx: Linker, call: Call): Maybe {
   if (!choice || callee?.kind !== "function") return undefined;
   const { decl } = choice.signature;
   const owner = decl.parent!;
-  if (decl.kind === "constructor")
-    return filled(
-      cx,
-      ownInstance(owner),
-      call,
-    );
+  if (decl.kind === "constructor") return filled(cx, ownInstance(owner), call);
   const type = typeOf(cx, decl);
   const agree = (other: Decl): boolean =>
     declOf(typeOf(cx, other)) === declOf(type) && standardName(typeOf(cx, other)) === standardName(type);

@@ -43,17 +43,7 @@ function called({ cx, types }: Use, candidates: readonly Candidate[]): Meaning {
   if (holder) return found([holder], env, receiver, decl === holder ? undefined : callable([decl], first.env));
   if (!isClassLike(type) || decls.some((each) => classOf(each) !== type)) return found(decls, env, receiver);
   if (decls.length === 1 && decl !== type) return found([type], env, undefined, callable(decls, env));
-  return found(
-    [type],
-    env,
-    undefined,
-    asStatic(
-      substitute(
-        ownInstance(type),
-        env,
-      ),
-    ),
-  );
+  return found([type], env, undefined, asStatic(substitute(ownInstance(type), env)));
 }
 
 /** Java's accessor has the value of its property. */

@@ -20,7 +20,7 @@ function ofType(cx: Linker, type: Decl): Receiver[] {
   const companions = lineage.flatMap((each) =>
     each.kind === "interface" && each !== type ? [] : (companionOf(cx, each) ?? []),
   );
-  
+
   return [ownInstance(type), staticOf(type), ...companions].map((value) => ({ value }));
 }
 

@@ -32,7 +32,7 @@ const MOST_EXTERNAL_NAME = 200;
 class Search {
   /** The extensions that may fit. */
   private readonly doubtful = new Map<Decl, Match>();
-  /** Whether the project has a candidate that did not fit, so that the fault may be ours. */
+  /** Whether the project has a candidate that did not fit, so that the fault may be ours, or the call's. */
   private hasRefused = false;
   private readonly receivers: readonly Receiver[];
 
@@ -43,11 +43,16 @@ class Search {
     this.receivers = receiversOf(use.cx, use.scope);
   }
 
+  /** Whether it is the project's, and only the arguments stand against it. */
+  private isInSight(candidate: Candidate): boolean {
+    if (candidate.decl.file.isPrelude) return false;
+    return match({ ...this.use, args: undefined, types: NONE }, candidate)?.receiverFit === Fit.Yes;
+  }
+
   private best(candidates: readonly Candidate[]): Candidate[] | undefined {
     if (candidates.length === 0) return undefined;
     const matches = candidates.flatMap((each) => match(this.use, each) ?? []);
-    if (matches.length === 0)
-      this.hasRefused ||= candidates.some(({ decl }) => !decl.file.isPrelude && !receiverParameter(decl));
+    if (matches.length === 0) this.hasRefused ||= candidates.some((each) => this.isInSight(each));
     if (matches.some(({ receiverFit }) => receiverFit === Fit.Yes))
       return choose(this.use, matches).map(({ candidate }) => candidate);
     for (const each of matches)
@@ -104,7 +109,8 @@ class Search {
   private held(level: Level, extended?: Receiver): Resolved {
     if (this.use.name === "invoke" || this.use.isInNamesake) return undefined;
     const asProperty: NameUse = { ...this.use, kind: "property", args: undefined, types: NONE };
-    const hasVariable = (decls: readonly Decl[]): boolean => fromList(this.use.cx, decls, "variable", () => decls.some(isVariable));
+    const hasVariable = (decls: readonly Decl[]): boolean =>
+      fromList(this.use.cx, decls, "variable", () => decls.some(isVariable));
     const variables = level
       .flatMap((each) => (hasVariable(each.decls) ? candidatesIn(asProperty, each, extended) : []))
       .filter((each) => isVariable(each.decl) && match(asProperty, each)?.receiverFit === Fit.Yes);
@@ -195,6 +201,7 @@ class Search {
     if (own) return own;
     const { outside, levels } = topLevel(cx, scope.file, name);
     if (outside ?? (!(value ?? isType) || this.ownDoubtful().length > 0)) return outside;
+    if (this.hasRefused && levels[3].length === 0) return undefined;
     if (this.isOutside(value) || this.isOutside(isType ? written : undefined))
       return external(`${nameOf(isType ? written : value!)}.${name}`.slice(-MOST_EXTERNAL_NAME));
     return !this.hasRefused && levels[3].length > 0 ? external(name) : undefined;

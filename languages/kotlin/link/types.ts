@@ -25,7 +25,11 @@ export function companionOf(cx: Linker, type: Decl): Typed | undefined {
 }
 
 /** An instance of a class with its own type parameters. Unlike `selfOf`, it does not turn into a subclass. */
-export const ownInstance = (type: Decl): Typed => instanceOf(type, type.typeParams.map((each) => instanceOf(each)));
+export const ownInstance = (type: Decl): Typed =>
+  instanceOf(
+    type,
+    type.typeParams.map((each) => instanceOf(each)),
+  );
 
 /** The name of a class, as a value, is its object or its companion. */
 export function asValue(cx: Linker, value: Maybe): Maybe {
