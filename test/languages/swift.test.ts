@@ -148,7 +148,7 @@ test("of the branches of #if, a call takes the one that is built with it, and el
     func c(text: String) { text.trimmed() }   // calls: unresolved
   `));
 
-test("a file with the line ends of Windows reads as any other", () =>
+test("a file with the line ends of Windows and a no-break space reads as any other", () =>
   checkCalls(
     swift`
     //- a.swift
@@ -156,7 +156,7 @@ test("a file with the line ends of Windows reads as any other", () =>
       !DEBUG
     func home() {}
     #else
-    func home() {}            // def: other
+    func${"\u00a0"}home() {}  // def: other
     #endif
     func main() { home() }    // calls: other
   `.replace(/(?<!^|\.swift)\n/g, "\r\n"),

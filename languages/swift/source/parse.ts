@@ -16,6 +16,8 @@ const blank = (text: string): string => text.replace(/[^\r\n]/g, " ");
 
 /** What one of the two builds of the grammar does not know, and what is put in its place. */
 const REWRITES: readonly (readonly [RegExp, (found: string) => string])[] = [
+  // The compiler takes a no-break space for a space.
+  [/\u00a0/g, blank],
   [DIRECTIVE, blank],
   [/^[ \t]*#(warning|error|sourceLocation)\(.*\)[ \t]*\r?$/gm, blank],
   [/(?<=\b(?:throws|nonisolated))\([\w. ]+\)/g, blank],
