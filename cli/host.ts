@@ -26,7 +26,8 @@ async function callShapes({ manifest }: Graph, path: string, text: string): Prom
 async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const { isHarmless } = await import("../stages/scan/selection.ts");
-  return paths.filter((path) => !isHarmless(path, manifest.extensions));
+  const { isForTools } = await import("../languages/text-files.ts");
+  return paths.filter((path) => !isHarmless(path, manifest.extensions) && !isForTools(path));
 }
 
 /** The host of a process that never writes. */

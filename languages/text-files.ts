@@ -147,6 +147,18 @@ export function isInert(path: string): boolean {
   );
 }
 
+const TOOL_FOLDER = /^(\.(vscode|idea|devcontainer|changeset)|docs?|documentation)\//i;
+const TOOL_SETTINGS =
+  /^\.?(\w*lint\w*|golangci|prettier\w*|biome|ruff|flake8|mypy|pyright\w*|rustfmt|clippy|clang-(format|tidy)|checkstyle|detekt|stylecop|phpstan|psalm|phpcs|swift-?format|codecov|coveragerc|renovate\w*|pre-commit-\w+|readthedocs|mkdocs|goreleaser|typos|codespellrc|cspell)(\.|$)/i;
+
+/** Whether a file is for the tools around the project, or for its looks: it may name code, but none of the code runs by it. */
+export function isForTools(path: string): boolean {
+  if (languageOf(path)) return false;
+  const format = textFormatOf(path);
+  const isSettings = !isSourceFormat(format) && (TOOL_FOLDER.test(path) || TOOL_SETTINGS.test(baseNameOf(path)));
+  return isSettings || isInJobs(path) || format === "css";
+}
+
 const TEMPLATE_FOLDER = /(^|\/)(templates?|views|layouts|partials|_includes|_layouts)\/|\.component\.html$/i;
 const TEMPLATE_TAG = /\{%[-\s]|\{\{[^{}\n]{1,200}\}\}|<%|<\?php|\s(th:\w+|\*ng[A-Z]\w+|ng-\w+|v-\w+|\(\w+\))="/;
 const APPLICATION = /<script[^>]{0,200}type="module"|<(body|button|form|input|select|textarea)\b[^>]{0,200}\son[a-z]+=/;

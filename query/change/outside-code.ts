@@ -55,6 +55,21 @@ function namersOf(graph: Graph, paths: readonly string[]): Promise<Namer[]> {
     SELECT DISTINCT path, is_code FROM found ORDER BY path`);
 }
 
+/** Whether a file is a template that code names, itself or by way of other templates. */
+export async function isRendered(graph: Graph, path: string): Promise<boolean> {
+  const seen = new Set([path]);
+  for (
+    let step = 0, paths = [path].filter((own) => TEMPLATE.test(own));
+    step < MOST_STEPS && paths.length > 0;
+    step++
+  ) {
+    const namers = await namersOf(graph, paths);
+    if (namers.some(({ is_code }) => is_code)) return true;
+    paths = namers.map((namer) => namer.path).filter((own) => TEMPLATE.test(own) && !seen.has(own) && seen.add(own));
+  }
+  return false;
+}
+
 /** What a framework loads one of some files or folders for. */
 const loadersOf = (graph: Graph, paths: readonly string[]): Promise<Reader[]> =>
   graph.rows<Reader>(sql`

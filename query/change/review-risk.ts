@@ -1,22 +1,28 @@
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { counted } from "../core/text.ts";
+import { idsIn } from "../core/items.ts";
+import { symbolsById } from "../core/symbols.ts";
+import { counted, namesOf } from "../core/text.ts";
+import { isAtHome } from "../core/workspace.ts";
 import type { Question } from "../unseen/blind-spots.ts";
 import type { Mention } from "../unseen/mentions.ts";
-import type { Dependents } from "./dependents.ts";
+import { dependentsOf, type Dependents } from "./dependents.ts";
 import type { Review } from "./review-report.ts";
-import { blindSpotsOfRisk, foreignFinding, reachFinding, riskOf, type Risk } from "./risk.ts";
+import { blindSpotsOfRisk, foreignFinding, reachFinding, riskOf, type Finding, type Risk } from "./risk.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
+import { sortUnread } from "./unread-changes.ts";
+import type { ChangedFile } from "./working-diff.ts";
 
-interface Found extends Pick<
-  Review,
-  "files" | "api_changes" | "untested" | "broken_references" | "misfit_calls" | "violations"
-> {
+const MOST_WEIGHED_GUESSES = 50;
+
+interface Found extends Pick<Review, "api_changes" | "untested" | "broken_references" | "misfit_calls" | "violations"> {
+  readonly files: readonly ChangedFile[];
   /** The changes to symbols that were there before, tests aside. */
   readonly existing: readonly SymbolChange[];
   readonly dependents: Dependents;
   /** The mentions of names that are gone. */
   readonly leftInText: readonly Mention[];
+  readonly depth: number;
   readonly question: Question;
   /** Why the rules could not be checked. */
   readonly problem: string | undefined;
@@ -31,22 +37,63 @@ function spellApi(changes: Review["api_changes"]): string {
   return parts.filter(Boolean).join(" and ");
 }
 
+/** Code that no test reaches is a great risk only if much depends on that very code. No test runs a program's start. */
+async function untestedFinding(graph: Graph, { untested, depth }: Found, isBlind: boolean): Promise<Finding | false> {
+  const starts = (await graph.lookup(symbolsById, idsIn(untested))).filter(({ is_entry_point }) => is_entry_point);
+  const counting = untested.filter(({ id }) => !starts.some((start) => start.id === id));
+  if (counting.length === 0) return false;
+  const reach = await reachFinding(
+    graph,
+    await dependentsOf(graph, await graph.lookup(symbolsById, idsIn(counting)), depth),
+  );
+  const reason = `No test ${isBlind ? "is known to reach" : "reaches"} ${counted(counting.length, "changed function")}.`;
+  return { points: reach.points > 0 ? 2 : 0, wantsLook: true, reason };
+}
+
+/** Possible callers matter if they might break, or if the reach would count with them and their own callers in it. */
+async function withWeightyGuesses(graph: Graph, { dependents, existing, depth }: Found): Promise<Dependents> {
+  const { callers, possible_callers } = dependents;
+  const isSame = ({ before, after }: SymbolChange): boolean =>
+    before?.id === after?.id && before?.signature === after?.signature;
+  if (possible_callers.length === 0 || possible_callers.length > MOST_WEIGHED_GUESSES || !existing.every(isSame))
+    return dependents;
+  const further =
+    depth > 1
+      ? await dependentsOf(graph, await graph.lookup(symbolsById, idsIn(possible_callers)), depth - 1)
+      : undefined;
+  const atMost = await reachFinding(graph, {
+    ...dependents,
+    callers: [...callers, ...possible_callers, ...(further?.callers ?? [])],
+  });
+  return atMost.points > 0 || possible_callers.some((caller) => !isAtHome(graph, caller))
+    ? dependents
+    : { ...dependents, possible_callers: [] };
+}
+
 export async function riskOfReview(graph: Graph, host: Host, found: Found): Promise<Risk> {
-  const { files, existing, dependents, api_changes, untested, broken_references, leftInText, question } = found;
+  const { files, existing, dependents, api_changes, broken_references, leftInText } = found;
   const { misfit_calls, violations, problem } = found;
   const breaking = api_changes.filter(({ change }) => change !== "added");
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
+  const { dependencies, templates, released } = await sortUnread(graph, files, found.question.uncompared ?? []);
+  const question = {
+    ...found.question,
+    uncompared: found.question.uncompared?.filter((path) => !released.includes(path)),
+  };
   // That nothing differs is git's word, and needs no graph.
   const isUnchanged = files.length === 0 && question.unseen?.length === 0;
-  const blindSpots = isUnchanged ? [] : await blindSpotsOfRisk(graph, host, question, dependents);
+  const blindSpots = isUnchanged
+    ? []
+    : await blindSpotsOfRisk(graph, host, question, await withWeightyGuesses(graph, found));
+  const looking = (paths: readonly string[], reason: string): Finding | false =>
+    paths.length > 0 && { points: 0, wantsLook: true, reason: `${reason}: ${namesOf(paths)}.` };
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),
     foreignFinding(graph, dependents),
     breaking.length > 0 && { points: 2, reason: `Public API: ${spellApi(breaking)} removed or changed.` },
-    untested.length > 0 && {
-      points: 2,
-      reason: `No test ${blindSpots.length > 0 ? "is known to reach" : "reaches"} ${counted(untested.length, "changed function")}.`,
-    },
+    await untestedFinding(graph, found, blindSpots.length > 0),
+    looking(dependencies, "Versions of dependencies changed, which only tests can judge"),
+    looking(templates, "Templates changed, whose pages want a look"),
     broken_references.length > 0 && {
       points: broken_references.some(({ is_certain }) => is_certain) ? 4 : 2,
       reason: `Names that are gone are still used in ${counted(broken_references.length, "place")}.`,

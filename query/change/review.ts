@@ -175,6 +175,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       files,
       existing,
       dependents,
+      depth,
       api_changes,
       untested,
       broken_references,

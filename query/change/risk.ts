@@ -28,6 +28,8 @@ export interface Risk {
 export interface Finding {
   readonly points: number;
   readonly reason: string;
+  /** It makes the risk `medium` at least, and adds nothing toward `high`. */
+  readonly wantsLook?: boolean;
 }
 
 /** Tests are not counted: they lower a risk. */
@@ -105,10 +107,17 @@ export async function blindSpotsOfRisk(
 }
 
 export function riskOf(possible: readonly (Finding | false | undefined)[], blind_spots: string[]): Risk {
-  const findings = possible.filter((finding) => typeof finding === "object").sort((a, b) => b.points - a.points);
+  const findings = possible
+    .filter((finding) => typeof finding === "object")
+    .sort((a, b) => b.points - a.points || Number(b.wantsLook ?? 0) - Number(a.wantsLook ?? 0));
   const points = findings.reduce((sum, finding) => sum + finding.points, 0);
   const least = blind_spots.length > 0 ? "unknown" : "low";
-  const level = points >= POINTS.high ? "high" : points >= POINTS.medium ? "medium" : least;
+  const level =
+    points >= POINTS.high
+      ? "high"
+      : points >= POINTS.medium || findings.some(({ wantsLook }) => wantsLook)
+        ? "medium"
+        : least;
   return { level, reasons: findings.map(({ reason }) => reason), blind_spots };
 }
 

@@ -92,7 +92,7 @@ export interface Host {
   wouldIndex(project: Project, path: string): Promise<boolean>;
   /** Undefined where the graph is read far from its checkout. */
   checkout(graph: Graph): Promise<Checkout | undefined>;
-  /** Leaves out the files that cannot change what the code does, such as prose and pictures. */
+  /** Leaves out the files that cannot change what the code does, such as prose, pictures and the jobs of CI. */
   withoutHarmless(graph: Graph, paths: readonly string[]): Promise<string[]>;
   /** Resolves once the files as they are now can be queried. */
   refresh(options: { full: boolean }): Promise<void>;

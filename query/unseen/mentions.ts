@@ -50,13 +50,16 @@ export const wordsByWord: Lookup<TextWordRow> = {
 const MOST_PLAIN = { likely: 25, unlikely: 5 };
 const ORIGINS: readonly WordOrigin[] = ["source", "string", "settings", "prose"];
 
-function isLikely(sought: Sought, { origin, is_use }: TextWordRow, hasContext: boolean): boolean {
+/** Settings that lie among the documents describe the code, and run none of it. */
+const MANUAL = /^(docs?|documentation)\//i;
+
+function isLikely(sought: Sought, { path, origin, is_use }: TextWordRow, hasContext: boolean): boolean {
   const { symbol, isDistinctive, isProperty } = sought;
   switch (origin) {
     case "source":
       return isDistinctive || (is_use && (hasContext || (symbol.is_exported && !isProperty)));
     case "settings":
-      return isDistinctive || (is_use && hasContext);
+      return !MANUAL.test(path) && (isDistinctive || (is_use && hasContext));
     case "string":
       return is_use && (isDistinctive || hasContext);
     case "prose":

@@ -40,6 +40,9 @@ const USE_AFTER = /^(?:\(|\.[A-Za-z_]|::\w| ?\}\})/;
 /** `"name"`, and `key: name` or `key=name` at the end of a line. */
 const [QUOTE, KEY_BEFORE, END_AFTER] = [/["'`]/, /\w["']? ?[:=] ?$/, /^ *(?:\n|$)/];
 
+/** A picture is often named after what it shows. */
+const PICTURE = /^\.(png|jpe?g|gif|svg|webp)\b/;
+
 function isWrittenAsCode(text: string, start: number, end: number, stretch: Stretch): boolean {
   if (start === stretch.start && end === stretch.end) return true;
   // Nearly every word of prose stands between spaces, after another word.
@@ -67,7 +70,7 @@ export function wordRows(path: string, lines: Lines, stretches: readonly Stretch
     const hasEscapes = origin === "string" || origin === "prose";
     forEachWord(text, stretch.start, stretch.end, (first, end) => {
       const start = hasEscapes && text[first - 1] === "\\" && "nrt".includes(text[first]!) ? first + 1 : first;
-      if (start === end) return;
+      if (start === end || (text[end] === "." && PICTURE.test(text.slice(end, end + 6)))) return;
       const { word, isDistinctive } = spellings.at(text, start, end);
       const is_use = isWrittenAsCode(text, start, end, stretch);
       if (origin === "prose" && !is_use && !isDistinctive) return;

@@ -1,0 +1,68 @@
+/**
+ * The changed files that no parser reads, but whose kind of risk is known: versions of dependencies, and templates that
+ * known code renders. Such a change is never `low`, and needs no `unknown`.
+ */
+import { posix } from "node:path";
+import { decodeText } from "../../project/decode.ts";
+import type { Graph } from "../core/graph.ts";
+import { languagesIn } from "../core/languages.ts";
+import { filesByPath } from "../core/symbols.ts";
+import { readBlobs } from "./changed-code.ts";
+import { linesNow } from "./leftovers.ts";
+import { isRendered, isSettings } from "./outside-code.ts";
+import type { ChangedFile } from "./working-diff.ts";
+
+const LOCK_FILE = /[.-](lockb?|sum|resolved)(\.\w+)?$/;
+/** A version, or the punctuation around a list of them. */
+const OF_DEPENDENCY = /\d\.\d|["'=^~]\d+["',]*$|^\W*$/;
+const OWN_VERSION = /^"?version"? *[:=]/;
+const MOST_TEMPLATES = 20;
+
+export interface UnreadChanges {
+  readonly dependencies: string[];
+  readonly templates: string[];
+  /** Manifests in which only the project's own version changed. */
+  readonly released: string[];
+}
+
+/** Undefined unless the two differ in versions alone. */
+function versionsIn(before: readonly string[], after: readonly string[]): "released" | "dependencies" | undefined {
+  const [old, now] = [before, after].map((lines) => lines.map((line) => line.trim().replace(/,$/, ""))) as [
+    string[],
+    string[],
+  ];
+  const [inOld, inNow] = [new Set(old), new Set(now)];
+  const edited = [...old.filter((line) => !inNow.has(line)), ...now.filter((line) => !inOld.has(line))];
+  if (edited.length === 0 || !edited.every((line) => OF_DEPENDENCY.test(line))) return undefined;
+  const own = [old, now].map((lines) => lines.find((line) => OWN_VERSION.test(line)));
+  return edited.every((line) => own.includes(line)) ? "released" : "dependencies";
+}
+
+export async function sortUnread(
+  graph: Graph,
+  files: readonly ChangedFile[],
+  paths: readonly string[],
+): Promise<UnreadChanges> {
+  const sorted: UnreadChanges = { dependencies: [], templates: [], released: [] };
+  const languages = await languagesIn(graph);
+  const modified = new Map(files.filter(({ status }) => status === "modified").map((file) => [file.path, file]));
+
+  async function kindOf(path: string): Promise<keyof UnreadChanges | undefined> {
+    const file = modified.get(path);
+    if (!file) return undefined;
+    if (!isSettings(languages, path))
+      return sorted.templates.length < MOST_TEMPLATES && (await isRendered(graph, path)) ? "templates" : undefined;
+    if (LOCK_FILE.test(posix.basename(path))) return "dependencies";
+    const [[old], [known]] = [(await readBlobs(graph.root, [file])).values(), await graph.lookup(filesByPath, [path])];
+    return (
+      old &&
+      known &&
+      versionsIn(decodeText(old, { path, encoding: graph.manifest.encoding }).split("\n"), await linesNow(graph, path))
+    );
+  }
+  for (const path of paths) {
+    const kind = await kindOf(path);
+    if (kind) sorted[kind].push(path);
+  }
+  return sorted;
+}

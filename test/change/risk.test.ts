@@ -1,0 +1,96 @@
+// A review says `high` or `unknown` only with a cause.
+import { beforeAll, expect, test } from "vitest";
+import { indexed } from "../history/support.ts";
+import type { Ask } from "../support/ask.ts";
+import { filesOf } from "../support/link.ts";
+import { commit, git, newFolder, writeTree } from "../support/project.ts";
+
+const callers = (name: string) => Array.from({ length: 9 }, (_, n) => `def ${name}_user${n}(): ${name}()`).join("\n");
+
+const FILES: Record<string, string> = {
+  ...filesOf(`
+    #- package.json
+    {
+      "version": "1.0.0",
+      "main": "a.js",
+      "dependencies": {
+        "left": "^1.2.0"
+      }
+    }
+    #- yarn.lock
+    left 1
+    #- .github/workflows/ci.yml
+    on: push # 1
+    #- .golangci.yml
+    version: 1
+    #- static/site.css
+    a { top: 1px }
+    #- templates/page.html
+    {% include "part.html" %} <img src="tested_helper.png">
+    #- templates/part.html
+    {{ 1 }}
+    #- templates/orphan.html
+    {{ 1 }}
+    #- job.rb
+    puts 1
+    #- docs/api.json
+    { "description": "See tested_helper." }
+    #- lib.py
+    def tested_helper(): return "tested"
+    def wide(): return "wide"
+    def lonely(): return "lonely"
+    def bare(): return "bare"
+    def page(): return "page.html"
+    class Mailer:
+        def deliver(self): return "deliver"
+    def relay(box): box.deliver()
+    #- tests/test_lib.py
+    from lib import Mailer, tested_helper, wide
+    def test_all(): tested_helper(); wide(); Mailer().deliver()`),
+  "users.py": `from lib import bare, wide\n${callers("wide")}\n${callers("bare")}\n`,
+};
+
+const root = newFolder();
+let ask: Ask;
+beforeAll(async () => {
+  commit(root, "Start", FILES);
+  ({ ask } = await indexed(root));
+});
+
+async function riskAfter(path: string, ...edits: [string, string][]) {
+  git(root, "checkout", "--quiet", ".");
+  writeTree({ [path]: edits.reduce((text, [old, now]) => text.replace(old, now), FILES[path]!) }, root);
+  const { level, blind_spots } = (await ask("review")).risk;
+  return { level, spots: blind_spots.filter((spot) => !spot.startsWith("The graph is older")) };
+}
+
+test.each([
+  [".github/workflows/ci.yml", "1", "2", "low"],
+  [".golangci.yml", "1", "2", "low"],
+  ["static/site.css", "1", "2", "low"],
+  ["package.json", "1.0.0", "1.1.0", "low"],
+  ["package.json", "1.2.0", "2.0.0", "medium"],
+  ["yarn.lock", "1", "2", "medium"],
+  ["templates/part.html", "1", "2", "medium"],
+  ["package.json", "a.js", "b.js", "unknown"],
+  ["templates/orphan.html", "1", "2", "unknown"],
+  ["job.rb", "1", "2", "unknown"],
+])("in %s, %s for %s is %s", async (path, old, now, level) => {
+  git(root, "checkout", "--quiet", ".");
+  writeTree({ [path]: FILES[path]!.replace(old, now) }, root);
+  const { risk } = await ask("review");
+  expect([risk.level, risk.blind_spots.length > 0]).toEqual([level, level !== "low"]);
+});
+
+test("a picture's name, a manual's settings and a few guesses are no blind spots", async () => {
+  expect((await riskAfter("lib.py", ['"tested"', "1"])).spots).toEqual([]);
+  expect((await riskAfter("lib.py", ['"deliver"', "1"])).spots).toEqual([]);
+  expect((await riskAfter("lib.py", ["deliver(self)", "deliver(self, at=0)"])).spots).toEqual([
+    expect.stringContaining("same name"),
+  ]);
+});
+
+test("untested code makes a wide change high only if much depends on that code", async () => {
+  expect((await riskAfter("lib.py", ['"wide"', "1"], ['"lonely"', "1"])).level).toBe("medium");
+  expect((await riskAfter("lib.py", ['"bare"', "1"])).level).toBe("high");
+});
