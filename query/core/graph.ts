@@ -4,7 +4,7 @@ import type { Project } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
 import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
-import type { Manifest, Repository } from "../../schema/generation.ts";
+import { segmentsOf, type Manifest, type Repository } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
 import { orderOf, parseRows, selectKeys, type Lookup } from "./lookup.ts";
 import { PackedRows } from "./packed-rows.ts";
@@ -14,6 +14,11 @@ import { plainValues } from "./values.ts";
 import { Workspace } from "./workspace.ts";
 
 const MOST_RECENT_KEYS = 1000;
+/** Each open repository of a workspace has threads of its own, which cost a small one more than they gain. */
+const MOST_REFS_ON_ONE_THREAD = 100_000;
+
+export const countRefs = ({ tables }: Manifest): number =>
+  segmentsOf(tables.refs ?? { replaced: [] }).reduce((sum, { rows }) => sum + rows, 0);
 
 /** One open generation. Any number of queries may run on it at once. */
 export class Graph {
@@ -51,7 +56,8 @@ export class Graph {
   async #openPinned({ name, root }: Repository, manifest: Manifest): Promise<Graph> {
     const { stateDir } = this;
     const project = { root: root ?? join(stateDir, "no checkout"), stateDir };
-    return new Graph(project, manifest, await openGeneration(stateDir, manifest), this.peers, name);
+    const settings = countRefs(manifest) <= MOST_REFS_ON_ONE_THREAD ? { threads: "1" } : undefined;
+    return new Graph(project, manifest, await openGeneration(stateDir, manifest, { settings }), this.peers, name);
   }
 
   /** Opens the given generation, or the published one. */

@@ -12,12 +12,18 @@ import type { Question } from "./question.ts";
 
 const REBUILD = "run `brain pipeline run`";
 
+/** The repositories of a workspace share one table, as generations do. */
+let latestTable: { path: string; table: TermTable } | undefined;
+
 function termTableOf({ manifest, stateDir }: Graph): TermTable | undefined {
   const stored = manifest.stages.embed?.files?.terms;
   if (!stored) return undefined;
-  const bytes = readFileSync(storedPath(stateDir, stored));
+  const path = storedPath(stateDir, stored);
+  if (latestTable?.path === path) return latestTable.table;
+  const bytes = readFileSync(path);
   if (!isWholeTable(bytes)) throw new ModelUnavailable("The graph's copy of the model is damaged", REBUILD);
-  return new TermTable(bytes);
+  latestTable = { path, table: new TermTable(bytes) };
+  return latestTable.table;
 }
 
 /** A model outlives the generations that were embedded with it, and queries that come at once share its loading. */

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import type { Project } from "../../project/root.ts";
-import { Graph } from "../core/graph.ts";
+import { Graph, countRefs } from "../core/graph.ts";
 import { HOT_LOOKUPS } from "./hot-lookups.ts";
-import { currentFile, segmentsOf } from "../../schema/generation.ts";
+import { currentFile } from "../../schema/generation.ts";
 import { trimWhenQuiet } from "./memory.ts";
 
 /** Above this many references, a server leaves the tables on disk. */
@@ -91,8 +91,7 @@ export class FollowedGraph {
     opened.uses = USES_BEFORE_PRELOAD;
     try {
       const graph = await opened.graph;
-      const refs = segmentsOf(graph.manifest.tables.refs ?? { replaced: [] }).reduce((sum, { rows }) => sum + rows, 0);
-      for (const lookup of refs > MOST_PRELOADED_REFS ? [] : HOT_LOOKUPS) {
+      for (const lookup of countRefs(graph.manifest) > MOST_PRELOADED_REFS ? [] : HOT_LOOKUPS) {
         if (this.#current === opened) await graph.preload(lookup);
       }
     } catch {

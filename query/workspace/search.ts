@@ -8,7 +8,7 @@ import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { isOneOf, jsonRows, sql } from "../core/sql.ts";
 import type { Workspace } from "../core/workspace.ts";
-import type { SearchAnswer, SearchInput } from "../search/find.ts";
+import type { SearchAnswer, SearchInput, SearchResult } from "../search/find.ts";
 import { readQuestion } from "../search/question.ts";
 import { ofRuns } from "../unseen/repositories.ts";
 import { askIn } from "./ask.ts";
@@ -19,6 +19,8 @@ const MOST_TERMS = 64;
 const K1 = 5;
 /** The weight of a repository in which no word of the query occurs, and which may still match by meaning. */
 const LEAST_WEIGHT = 0.05;
+/** Repositories of this weight nearly always have a result among the best, and so are searched at once. */
+const LEADING_WEIGHT = 0.5;
 
 const countFiles = async (catalogue: Graph): Promise<number> =>
   (await catalogue.column<number>(sql`SELECT count(*) FROM files`))[0]!;
@@ -55,15 +57,23 @@ export async function searchAcross(query: Query, workspace: Workspace, given: Bo
   const matches = await matchesOf(workspace.catalogue, input);
   const matchOf = (name: string): number => matches.get(name) ?? 0;
   const names = workspace.names.sort((a, b) => matchOf(b) - matchOf(a)).slice(0, MOST_SEARCHED);
-  const answers = (await Promise.all(
-    names.map((name) => askIn(workspace, name, query, given, host)),
-  )) as unknown as SearchAnswer[];
   const best = matchOf(names[0] ?? "");
-  const scaled = answers.flatMap(({ results }, index) => {
-    const weight = best > 0 ? Math.max(LEAST_WEIGHT, (matchOf(names[index]!) / best) ** 2) : 1;
-    return results.map((result) => ({ ...result, score: result.score * weight }));
-  });
-  const results = scaled.sort((a, b) => b.score - a.score).slice(0, input.top_k);
+  const weightOf = (name: string): number => (best > 0 ? Math.max(LEAST_WEIGHT, (matchOf(name) / best) ** 2) : 1);
+  async function search(name: string): Promise<SearchAnswer> {
+    const answer = (await askIn(workspace, name, query, given, host)) as unknown as SearchAnswer;
+    return { ...answer, results: answer.results.map((each) => ({ ...each, score: each.score * weightOf(name) })) };
+  }
+  const bestOf = (some: readonly SearchAnswer[]): SearchResult[] =>
+    some
+      .flatMap((answer) => answer.results)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, input.top_k);
+  const answers = await Promise.all(names.filter((name) => weightOf(name) >= LEADING_WEIGHT).map(search));
+  // No score is above its repository's weight, so one that cannot beat the last result need not be opened.
+  const toBeat = bestOf(answers)[input.top_k - 1]?.score ?? 0;
+  const others = names.slice(answers.length).filter((name) => weightOf(name) > toBeat);
+  answers.push(...(await Promise.all(others.map(search))));
+  const results = bestOf(answers);
   const left = matches.size - names.length;
   const narrowed =
     left > 0 &&

@@ -112,6 +112,10 @@ test("references, routes and search name their repositories", async () => {
     path: "cart.js",
     score: 1,
   });
+  const { results: all } = await ask("search", { query: "checkout total cents", top_k: 100 });
+  expect(new Set(all.map(({ repository }) => repository)).size).toBe(3);
+  for (const top_k of [1, 2, 4])
+    expect((await ask("search", { query: "checkout total cents", top_k })).results).toEqual(all.slice(0, top_k));
   expect((await ask("search", { query: "checkout cart", repository: "money" })).results).toEqual([]);
   expect((await ask("list_repositories")).results).toMatchObject([
     { name: "money", used_by: ["billing"], depends_on: [] },
