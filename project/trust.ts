@@ -17,6 +17,7 @@ import {
 import { tryGitSync } from "./git.ts";
 import { STATE_FOLDER, pathInside, type Project } from "./root.ts";
 import { checkoutOf, isTracked } from "./tracked.ts";
+import { workspaceError } from "./workspace-words.ts";
 
 /** The most time between a manifest's `generated_at` and its being written. */
 const WRITING_MS = 5000;
@@ -73,8 +74,7 @@ export function isOwnGeneration(project: Project, generation: number, manifest: 
   );
 }
 
-/** The manifest of the given generation, or of the published one, if queries may use it. */
-export function trustedManifest(project: Project, wanted?: number): Manifest {
+function checkedManifest(project: Project, wanted: number | undefined): Manifest {
   const manifest = readManifest(project.stateDir, wanted);
   // Whoever names another folder asks for the graph in it, wherever that came from.
   if (!isDefault(project) || isOwnGeneration(project, manifest.generation, manifest)) return manifest;
@@ -82,6 +82,15 @@ export function trustedManifest(project: Project, wanted?: number): Manifest {
     "GRAPH_NOT_FOUND",
     `Generation ${manifest.generation} in ${project.stateDir} came with the project and was not built here, so it is not used; run \`brain pipeline run\`, or, if you trust it, copy the folder and pass the copy to --state-dir.`,
   );
+}
+
+/** The manifest of the given generation, or of the published one, if queries may use it. */
+export function trustedManifest(project: Project, wanted?: number): Manifest {
+  try {
+    return checkedManifest(project, wanted);
+  } catch (error) {
+    throw project.workspace ? workspaceError(error) : error;
+  }
 }
 
 /** The published generation, if a run may build on it. */

@@ -1,5 +1,5 @@
 /** Takes a repository's generation into a workspace's segments, where it outlives the repository's own collection. */
-import { copyFileSync, linkSync, mkdirSync } from "node:fs";
+import { copyFileSync, linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PRIVATE_FOLDER } from "../project/state-folder.ts";
 import { entryAt } from "../schema/entry.ts";
@@ -19,8 +19,12 @@ export async function pin(
   { stateDir: from, manifest }: Located,
 ): Promise<Manifest> {
   mkdirSync(segmentsFolder(stateDir), { recursive: true, mode: PRIVATE_FOLDER });
-  for (const stored of storedFiles(manifest))
-    if (!entryAt(storedPath(stateDir, stored))) linkSync(storedPath(from, stored), storedPath(stateDir, stored));
+  for (const stored of storedFiles(manifest)) {
+    const target = storedPath(stateDir, stored);
+    if (Number(entryAt(target)?.size) === stored.bytes) continue;
+    rmSync(target, { force: true });
+    linkSync(storedPath(from, stored), target);
+  }
   if (manifest.database) return manifest;
   const copy = join(scratchDir, "pinned.duckdb");
   copyFileSync(databasePath(from, manifest), copy);

@@ -7,7 +7,7 @@ import { version } from "../project/installation.ts";
 import { STATE_FOLDER, prepareStateDir, type Project } from "../project/root.ts";
 import { claimStateFolder } from "../project/state-folder.ts";
 import { ownManifest } from "../project/trust.ts";
-import { FORMAT_VERSION, type Manifest, type Repository } from "../schema/generation.ts";
+import { FORMAT_VERSION, checkStoredFiles, withPinned, type Manifest, type Repository } from "../schema/generation.ts";
 import { WORKSPACE_TABLES } from "../schema/tables/workspace.ts";
 import { collectGarbage } from "../storage/collect.ts";
 import { Draft } from "../storage/draft.ts";
@@ -32,6 +32,15 @@ const KEPT_GENERATIONS = 3;
 const isSameGraph = (a: Manifest | undefined, b: Manifest): boolean =>
   a?.generation === b.generation && a.generated_at === b.generated_at;
 
+function hasItsFiles({ stateDir }: Project, manifest: Manifest): boolean {
+  try {
+    checkStoredFiles(stateDir, manifest);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 async function pinAll(
   { stateDir }: Project,
   { scratchDir }: Writer,
@@ -50,9 +59,12 @@ async function pinAll(
 
 async function write(project: Project, writer: Writer, outcomes: readonly Outcome[]): Promise<Published> {
   const latest = ownManifest(project);
-  const graphs = new Map(latest?.repositories?.map(({ name, graph }) => [name, graph]));
+  const damaged = new Set(latest && withPinned(latest).filter((each) => !hasItsFiles(project, each)));
+  const graphs = new Map(
+    latest?.repositories?.map(({ name, graph }) => [name, graph && damaged.has(graph) ? undefined : graph]),
+  );
   const repositories = await pinAll(project, writer, outcomes, graphs);
-  const previous = latest?.program_digest === programDigest() ? latest : undefined;
+  const previous = latest?.program_digest === programDigest() && damaged.size === 0 ? latest : undefined;
   if (previous && isDeepStrictEqual(repositories, previous.repositories))
     return { manifest: previous, published: false };
 

@@ -8,7 +8,8 @@ import { findProject } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
 import type { Block } from "../../query/core/define.ts";
 import { isHeld } from "../../project/hold.ts";
-import { damaged, storedFiles } from "../../schema/generation.ts";
+import { BrainError } from "../../schema/errors.ts";
+import { damaged, storedFiles, withPinned } from "../../schema/generation.ts";
 import { GRACE_SECONDS } from "../../storage/collect.ts";
 import { GENERATION_OPTION, defineCommand, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
@@ -136,8 +137,12 @@ const verify = defineCommand({
     const manifest = trustedManifest(project, generationOf(flags));
     const { generation } = manifest;
     const problems = await verifyGeneration(project.stateDir, manifest);
-    if (problems.length > 0) throw damaged(`Generation ${generation} is damaged. ${problems.join("; ")}`);
-    const segments = storedFiles(manifest).length;
+    const cause = `Generation ${generation} is damaged. ${problems.join("; ")}`;
+    if (problems.length > 0)
+      throw project.workspace
+        ? new BrainError("GRAPH_DAMAGED", `${cause}; delete ${project.stateDir}, and run \`brain workspace run\`.`)
+        : damaged(cause);
+    const segments = withPinned(manifest).flatMap(storedFiles).length;
     await printResult(flags, { generation, ok: true, segments }, [
       `Generation ${generation} is sound: ${segments} segments match their checksums, and no id dangles.`,
     ]);

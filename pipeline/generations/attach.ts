@@ -1,12 +1,5 @@
-import { join } from "node:path";
 import { confine, migrationOf, openInMemory, READER_SETTINGS } from "../../schema/database.ts";
-import {
-  DATABASE_FILE,
-  FORMAT_VERSION,
-  checkStoredFiles,
-  generationFolder,
-  type Manifest,
-} from "../../schema/generation.ts";
+import { FORMAT_VERSION, checkStoredFiles, databasePath, type Manifest } from "../../schema/generation.ts";
 import { sqlString } from "../../schema/sql-text.ts";
 import { queryRows } from "../stage-sql.ts";
 
@@ -27,7 +20,7 @@ export async function withGenerations<T>(
   try {
     for (const [name, manifest] of Object.entries(generations)) {
       checkStoredFiles(stateDir, manifest);
-      const file = join(generationFolder(stateDir, manifest.generation), DATABASE_FILE);
+      const file = databasePath(stateDir, manifest);
       await connection.run(
         manifest.format < FORMAT_VERSION
           ? `ATTACH ':memory:' AS ${name}; USE ${name}; ${await migrationOf(manifest)} USE memory`

@@ -51,7 +51,9 @@ async function idProblems(query: Query): Promise<string[]> {
 /** What is wrong with the generation; nothing, if it is sound. */
 export async function verifyGeneration(stateDir: string, manifest: Manifest): Promise<string[]> {
   const problems = await checksumProblems(stateDir, manifest);
-  if (problems.length > 0) return problems;
+  for (const { name, graph } of manifest.repositories ?? [])
+    if (graph) problems.push(...(await verifyGeneration(stateDir, graph)).map((problem) => `${name}: ${problem}`));
+  if (problems.length > 0 || manifest.repositories) return problems;
   return withGenerations(stateDir, { graph: manifest }, idProblems).catch((error: unknown) => [
     `Its database cannot be read (${messageOf(error)})`,
   ]);

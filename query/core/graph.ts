@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { DuckDBConnection, DuckDBDataChunk, DuckDBInstance } from "@duckdb/node-api";
 import type { Project } from "../../project/root.ts";
 import { trustedManifest } from "../../project/trust.ts";
+import { workspaceError } from "../../project/workspace-words.ts";
 import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import { segmentsOf, type Manifest, type Repository } from "../../schema/generation.ts";
@@ -63,7 +64,10 @@ export class Graph {
   /** Opens the given generation, or the published one. */
   static async open(project: Project, generation?: number): Promise<Graph> {
     const manifest = trustedManifest(project, generation);
-    return new Graph(project, manifest, await openGeneration(project.stateDir, manifest));
+    const instance = await openGeneration(project.stateDir, manifest).catch((error: unknown) => {
+      throw project.workspace ? workspaceError(error) : error;
+    });
+    return new Graph(project, manifest, instance);
   }
 
   async #connected<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

@@ -1,4 +1,5 @@
 /** Runs a query on one repository of a workspace, and says in its answer where each thing lies. */
+import { inWorkspaceWords, workspaceError } from "../../project/workspace-words.ts";
 import { BrainError } from "../../schema/errors.ts";
 import type { Body } from "../core/budget.ts";
 import type { Query } from "../core/define.ts";
@@ -31,12 +32,6 @@ export const askIn = (workspace: Workspace, repository: string, query: Query, in
     }
   });
 
-const inWorkspaceWords = (advice: string): string =>
-  advice
-    .replace(/`brain (pipeline run|build)( --changed)?`/g, "`brain workspace run`")
-    .replaceAll("`brain info`", "`brain info --repository`");
-
-/** Advice names the commands for a single project, which would do nothing for a workspace. */
 export async function reworded(answering: Promise<Body>): Promise<Body> {
   const mended = (holder: Body): Body =>
     Array.isArray(holder.blind_spots) ? { ...holder, blind_spots: holder.blind_spots.map(inWorkspaceWords) } : holder;
@@ -44,8 +39,6 @@ export async function reworded(answering: Promise<Body>): Promise<Body> {
     const body = await answering;
     return mended(body.risk ? { ...body, risk: mended(body.risk as Body) } : body);
   } catch (error) {
-    throw error instanceof BrainError
-      ? new BrainError(error.code, inWorkspaceWords(error.message), error.details)
-      : error;
+    throw workspaceError(error);
   }
 }

@@ -1,8 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { verifyGeneration } from "../../pipeline/generations/verify.ts";
 import { Graph } from "../../query/core/graph.ts";
 import { sql } from "../../query/core/sql.ts";
+import { readManifest, storedPath, withPinned } from "../../schema/generation.ts";
 import { writeTree } from "../support/project.ts";
 import { workspaceOf } from "../support/workspace.ts";
 
@@ -24,4 +26,22 @@ test("the catalogue follows repositories that change, fail and leave", async () 
   delete roots.b;
   await publish();
   expect(await names()).toEqual(["a second"]);
+});
+
+test("a run mends a workspace's missing and truncated files, and a check finds the others", async () => {
+  const { project, publish } = await workspaceOf({ a: writeTree({ "a.py": "def first(): pass\n" }) });
+  const problems = () => verifyGeneration(project.stateDir, readManifest(project.stateDir));
+  const [own, pinned] = withPinned(readManifest(project.stateDir)).map(({ tables }) =>
+    storedPath(project.stateDir, tables.symbols.base),
+  );
+  expect(await problems()).toEqual([]);
+  rmSync(own);
+  writeFileSync(pinned, "cut");
+  await expect(Graph.open(project)).rejects.toThrow(/is missing; run `brain workspace run` to rebuild\.$/);
+  expect((await publish()).published).toBe(true);
+  expect(await problems()).toEqual([]);
+  writeFileSync(pinned, Buffer.alloc(statSync(pinned).size));
+  expect(await problems()).toEqual([`a: The segment ${pinned} fails its checksum`]);
+  rmSync(project.stateDir, { recursive: true });
+  await expect(Graph.open(project)).rejects.toThrow("run `brain workspace run`");
 });
