@@ -1,7 +1,10 @@
 /** The rows that a repository's graph gives to the catalogue. */
-import { segmentsOf, type Manifest, type Repository } from "../schema/generation.ts";
+import { join } from "node:path";
+import type { Writer } from "../pipeline/lock.ts";
+import { execute } from "../schema/database.ts";
+import type { Manifest, Repository } from "../schema/generation.ts";
 import { selectCorrected, typedColumns } from "../schema/segments.ts";
-import { sqlName, sqlString } from "../schema/sql-text.ts";
+import { literalGlob, sqlName, sqlString } from "../schema/sql-text.ts";
 import type { Table } from "../schema/table.ts";
 import { fileModules, files } from "../schema/tables/code.ts";
 import { TABLES } from "../schema/tables/index.ts";
@@ -20,24 +23,18 @@ const MOST_LEADING_FILES = 4;
 export const pinnedTable = (table: Table, graph: Manifest): string =>
   `(${selectCorrected(table, TABLES, graph.tables)})`;
 
-const rowsIn = (table: Table, graph: Manifest): number =>
-  segmentsOf(graph.tables[table.name]!).reduce((sum, { rows }) => sum + rows, 0);
-
-function excerptRows(excerpt: Table, { name, graph }: Indexed): RowSource {
+function excerptRows(excerpt: Table, { name, graph }: Indexed): string {
   const table = TABLES.find((each) => each.name === excerpt.name) ?? fileModules;
   const valueOf = (column: string): string => {
     if (column === "repository") return sqlString(name);
     return column === "signature" || column === "doc" ? `left(${column}, ${MOST_CHARACTERS})` : sqlName(column);
   };
   const select = table === fileModules ? "SELECT DISTINCT" : "SELECT";
-  return {
-    sql: `${select} ${typedColumns(excerpt, valueOf)} FROM ${pinnedTable(table, graph)}`,
-    rows: rowsIn(table, graph),
-  };
+  return `${select} ${typedColumns(excerpt, valueOf)} FROM ${pinnedTable(table, graph)}`;
 }
 
-function postingRows({ name, graph }: Indexed): RowSource {
-  const sql = `
+function postingRows({ name, graph }: Indexed): string {
+  return `
     SELECT ${typedColumns(leadingPostings)} FROM (
       SELECT term, ${sqlString(name)} AS repository, count(*) AS holders, is_test,
              unnest(max(struct_pack(count, file), ${MOST_LEADING_FILES}), recursive := true)
@@ -45,15 +42,32 @@ function postingRows({ name, graph }: Indexed): RowSource {
         SELECT term, count, p.is_test OR f.is_test AS is_test, hash(path) % (2 ** 24) AS file
         FROM ${pinnedTable(postings, graph)} p JOIN ${pinnedTable(files, graph)} f USING (path))
       GROUP BY term, is_test)`;
-  return { sql, rows: rowsIn(postings, graph) };
+}
+
+/** One repository at a time: in a union of them all, DuckDB would hold the groups of each until the end. */
+async function staged(
+  { instance, scratchDir }: Writer,
+  table: Table,
+  selects: readonly string[],
+): Promise<RowSource[]> {
+  const files = selects.map((_, at) => join(scratchDir, `${table.name}-${at}.parquet`));
+  let rows = 0;
+  for (const [at, select] of selects.entries())
+    rows += await execute(instance, `COPY (${select}) TO ${sqlString(files[at]!)} (FORMAT parquet)`);
+  const sql = `SELECT * FROM read_parquet([${files.map(literalGlob).map(sqlString).join(", ")}], hive_partitioning = false)`;
+  return files.length > 0 ? [{ sql, rows, files }] : [];
 }
 
 /** `removed` names the repositories whose earlier rows go. */
-export const catalogueEdits = (changed: readonly Indexed[], removed: readonly string[]): Map<Table, Edit> =>
-  new Map([
-    ...EXCERPTS.map((table): [Table, Edit] => [
-      table,
-      { removed, added: changed.map((each) => excerptRows(table, each)) },
-    ]),
-    [leadingPostings, { removed, added: changed.map(postingRows) }],
-  ]);
+export async function catalogueEdits(
+  writer: Writer,
+  changed: readonly Indexed[],
+  removed: readonly string[],
+): Promise<Map<Table, Edit>> {
+  const edits = new Map<Table, Edit>();
+  for (const table of [...EXCERPTS, leadingPostings]) {
+    const selects = changed.map((each) => (table === leadingPostings ? postingRows(each) : excerptRows(table, each)));
+    edits.set(table, { removed, added: await staged(writer, table, selects) });
+  }
+  return edits;
+}

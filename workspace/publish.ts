@@ -76,7 +76,7 @@ async function write(project: Project, writer: Writer, outcomes: readonly Outcom
   const schema = { tables: WORKSPACE_TABLES, views: [] };
   const draft = new Draft(instance, project.stateDir, scratchDir, previous, "full", databaseDir, schema);
   try {
-    draft.begin(catalogueEdits(changed, removed), { inTurn: true });
+    draft.begin(await catalogueEdits(writer, changed, removed), { inTurn: true });
     const { edits, failures } = await joinRepositories(project, writer, { indexed, changed, previous });
     draft.begin(edits, { inTurn: true });
     const isWhole = failures.size === 0 && repositories.every(({ result }) => result === "complete");
