@@ -18,12 +18,16 @@ import type { UserQuery } from "./select.ts";
 const WITHOUT_USED =
   "ANTI JOIN (SELECT target_repository AS repository, target_id AS id FROM cross_refs) USING (repository, id)";
 
+/** The time to plan a union of these grows faster than its length. Their rows are few, so each repository's are stored first. */
+const COMPUTED_APART = ["unused_symbols", "untested_symbols", "import_cycles"];
+
 function unionOf(table: Table | View, indexed: readonly Repository[], isNamed: boolean): Definition {
   const { name } = table;
   const nothing = `SELECT ''::VARCHAR AS repository, ${typedColumns(table, () => "NULL")}`;
   // For SHOW TABLES. A query that computes the name must not be told that there are no rows.
   if (!isNamed) return { name, sql: `${nothing} WHERE error('write the name of the table ${name} into the query')` };
-  const parts = indexed.map((each, index) => `SELECT ${sqlString(each.name)} AS repository, * FROM r${index}.${name}`);
+  const sourceOf = (index: number): string => `${COMPUTED_APART.includes(name) ? `computed.r${index}_` : `r${index}.`}${name}`;
+  const parts = indexed.map((each, index) => `SELECT ${sqlString(each.name)} AS repository, * FROM ${sourceOf(index)}`);
   const sql = [`${nothing} WHERE false`, ...parts].join(" UNION ALL BY NAME ");
   return { name, sql: name === "unused_symbols" ? `FROM (${sql}) ${WITHOUT_USED}` : sql };
 }
@@ -70,6 +74,10 @@ export async function openWorkspace(
   );
   const instance = await openInMemory(stateDir, { ...READER_SETTINGS, ...options.settings });
   const readable: Manifest[] = withPinned({ ...manifest, repositories: indexed });
-  await execute(instance, attach.join("") + confine(stateDir, readable, options.allowedPaths) + defineViews(views));
+  const compute = COMPUTED_APART.filter((name) => words.has(name)).flatMap((name) =>
+    indexed.map((_, index) => `CREATE TABLE computed.r${index}_${name} AS FROM r${index}.${name};`),
+  );
+  const confinement = confine(stateDir, readable, options.allowedPaths);
+  await execute(instance, [...attach, confinement, "CREATE SCHEMA computed;", ...compute, defineViews(views)].join(""));
   return instance;
 }
