@@ -86,18 +86,19 @@ while [ -e "$gate.held" ]; do sleep 0.2; done
 `,
   });
   chmodSync(join(folder, "git"), 0o755);
+  const arm = (name: string) => writeTree({ [`${name}.hold`]: "", [`${name}.held`]: null }, folder);
+  /** The ids of a job's processes, once it has been held. */
+  function held(name: string) {
+    const file = join(folder, `${name}.held`);
+    if (!existsSync(file)) return undefined;
+    const [git, job, parent] = readFileSync(file, "utf8").trim().split(/\s+/).map(Number);
+    return { git, job, parent };
+  }
   return {
-    env: { PATH: folder + delimiter + process.env.PATH },
+    ...{ env: { PATH: folder + delimiter + process.env.PATH }, arm, held },
     fail: (name: string) => writeTree({ [`${name}.fail`]: "" }, folder),
     release: (name: string) => writeTree({ [`${name}.held`]: null }, folder),
-    /** Resolves, once a job is held, to the ids of its processes. */
-    async hold(name: string) {
-      writeTree({ [`${name}.hold`]: "", [`${name}.held`]: null }, folder);
-      const held = join(folder, `${name}.held`);
-      await until(() => existsSync(held));
-      const [git, job, parent] = readFileSync(held, "utf8").trim().split(/\s+/).map(Number);
-      return { git, job, parent };
-    },
+    hold: (name: string) => arm(name) && until(() => held(name)),
   };
 }
 

@@ -62,6 +62,7 @@ export async function startS3(secret: string) {
   const server = await startServer("weed", args, folder, ports[0]);
   const endpoint = `http://127.0.0.1:${ports[0]}`;
   const credentials = { accessKeyId: "test", secretAccessKey: secret };
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const client = new S3Client({ endpoint, credentials, region: "us-east-1", forcePathStyle: true });
   await vi.waitFor(() => client.send(new CreateBucketCommand({ Bucket: "graphs" })), {
     timeout: 60_000,

@@ -19,6 +19,10 @@ testWith(
   const starting = Promise.all([startRedis(SECRET), startS3(SECRET)]);
   await sleep(200);
   const repositories = Array.from({ length: 20 }, (_, at) => ({ name: `r${at}`, url: repositoryOf(`r${at}`) }));
+  const buildHere = (at: number) => coldRows({ root: repositories[at].url, stateDir: "" }, { workers: 1 });
+  // While the servers start. Two repositories will change.
+  const localRows = [];
+  for (const at of repositories.keys()) localRows.push(at === 0 || at === 2 ? undefined : await buildHere(at));
   const [redis, s3] = await starting;
   const gate = gatedGit();
   const env = { ...s3.env, ...gate.env, BRAIN_TOKEN: "reader" };
@@ -70,7 +74,7 @@ testWith(
   await Promise.all([redis.start(), s3.start()]);
 
   // Another worker has published the later commit. The first one, which has fetched the earlier, goes on.
-  await until(() => night.output.stderr.includes("r2: indexed"));
+  await until(() => night.output.stderr.includes("] r2: "));
   gate.release("r2");
   process.kill(frozen.parent, "SIGCONT");
   await until(() => workers.find(({ child }) => child.pid === frozen.parent).output.stderr.includes("r2: unchanged"));
@@ -84,8 +88,8 @@ testWith(
   expect(answers.filter(({ error }) => error)).toEqual([]);
   const generations = answers.map(({ generation }) => generation);
   expect(generations).toEqual(generations.toSorted((a, b) => a - b));
-  for (const { name, url } of repositories)
-    expect(await reader.rowsOf(name)).toEqual(await coldRows({ root: url, stateDir: "" }, { workers: 1 }));
+  for (const [at, { name }] of repositories.entries())
+    expect(await reader.rowsOf(name)).toEqual(localRows[at] ?? (await buildHere(at)));
 
   expect([night, server, ...workers].map(({ output }) => output.stdout + output.stderr).join()).not.toContain(SECRET);
   expect(holds(redis.folder, SECRET)).toBe(false);

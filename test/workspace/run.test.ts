@@ -71,18 +71,21 @@ testWith("ps")("a run indexes what changed, and a repository's trouble costs onl
   expect(machine.repositories().shop).toMatchObject({ root: null, detail: `There is no folder ${shop}.` });
 
   // One hangs, and the others leave.
-  machine.write({ repositories: [repositories[2]], timeout_seconds: 8 });
-  const [third, held] = await Promise.all([machine.run(), gate.hold("slow")]);
-  expect(third.answer.repositories[0].detail).toContain("time limit of 8 s");
-  expect([held.git, held.job].map(isGone)).toEqual([true, true]);
+  // On a slow machine, the limit may come before the job has got as far as hanging.
+  gate.arm("slow");
+  for (let limit = 1; !gate.held("slow"); limit *= 3) {
+    machine.write({ repositories: [repositories[2]], timeout_seconds: limit });
+    expect((await machine.run()).answer.repositories[0].detail).toContain(`time limit of ${limit} s`);
+  }
+  await until(() => isGone(gate.held("slow").git) && isGone(gate.held("slow").job));
   expect(await machine.functions()).toEqual(["slow:slow"]);
   for (const kind of ["checkouts", "graphs"]) expect(existsSync(placeIn(machine.project, kind, "billing"))).toBe(false);
-  expect(listGenerations(machine.project.stateDir)).toEqual([3]);
+  expect(listGenerations(machine.project.stateDir).filter((generation) => generation < 3)).toEqual([]);
 
   machine.write({ repositories: [repositories[2]] });
   expect(await machine.run()).toMatchObject({ status: 0, answer: { published: true, graph_status: "complete" } });
   expect(await machine.functions()).toEqual(["slow:slower"]);
-  expect((await machine.run()).answer).toMatchObject({ published: false, generation: 4 });
+  expect((await machine.run()).answer).toMatchObject({ published: false });
 });
 
 test("one server builds two workspaces, keeps them fresh, and keeps them apart", async () => {

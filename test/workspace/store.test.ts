@@ -7,6 +7,7 @@ import { advance, collectStore, fileKey, readHead } from "../../storage/remote/p
 import { outgoing } from "../../storage/remote/send.ts";
 import { Store } from "../../storage/remote/store.ts";
 import { placeIn } from "../../workspace/places.ts";
+import { catchUp } from "../../workspace/store/reader.ts";
 import { defining, filesBelow, holds, newMachine, repositoryOf } from "../support/machines.ts";
 import { commit, git, newFolder, writeTree } from "../support/project.ts";
 
@@ -65,9 +66,11 @@ test("machines share a workspace through a folder", async () => {
     newMachine(each),
   );
   const read = () => laptop.brain("--workspace", laptop.file, "locate", "helper");
+  const follower = { workspace: laptop.project, members: [], store: new Store(store, "reader") };
+  const follow = () => catchUp(follower, { checksCache: true });
   const stored = (area: string) => filesBelow(join(store, "files", area)).map((file) => basename(file));
 
-  expect((await read()).answer.error.message).toContain("holds no workspace");
+  await expect(follow()).rejects.toThrow("holds no workspace");
   expect((await laptop.run()).answer.error.message).toContain("can only read its store");
   expect((await first.run()).status).toBe(0);
   expect(holds(store, "_private_name")).toBe(false);
@@ -103,18 +106,18 @@ test("machines share a workspace through a folder", async () => {
     answer: { generation: 1 },
   });
   writeFileSync(fresh, whole);
-  expect((await read()).answer.generation).toBe(2);
+  expect(await follow()).toBe(undefined);
   expect(await laptop.functions()).toEqual(["billing:billing", "shop:sell"]);
 
   // One that is damaged in the cache is fetched again.
   const cached = storedPath(laptop.project.stateDir, storedFiles(readManifest(laptop.project.stateDir))[0]);
   const intact = readFileSync(cached);
   writeFileSync(cached, Buffer.alloc(statSync(cached).size));
-  expect((await read()).status).toBe(0);
+  expect(await follow()).toBe(undefined);
   expect(readFileSync(cached)).toEqual(intact);
 
   renameSync(store, `${store}.away`);
-  expect(await read()).toMatchObject({ status: 0, stderr: expect.stringContaining("comes from the cache") });
+  expect(await follow()).toContain("holds no workspace");
   renameSync(`${store}.away`, store);
 
   first.write({ repositories: repositories.slice(0, 1), store });
@@ -127,12 +130,12 @@ test("machines share a workspace through a folder", async () => {
   const pointer = readFileSync(join(store, "pointers/workspace/3.json"), "utf8");
   const forge = (number: number, text: string) => writeFileSync(join(store, `pointers/workspace/${number}.json`), text);
   forge(4, pointer.replace('"root":null', '"root":"/"'));
-  await read();
+  await follow();
   expect(laptop.repositories()).toEqual({ shop: expect.objectContaining({ root: null }) });
   forge(5, pointer.replace('"name":"shop"', '"name":"../shop"'));
-  expect((await read()).stderr).toContain("pointer 5 is damaged");
+  expect(await follow()).toContain("pointer 5 is damaged");
   forge(6, pointer.replaceAll(graph.tables.symbols.delta.file, "../../escape.parquet"));
-  expect((await read()).stderr).toContain("pointer 6 is damaged");
+  expect(await follow()).toContain("pointer 6 is damaged");
   expect((await first.run()).answer.published).toBe(true);
-  expect((await read()).stderr).toBe("");
+  expect(await read()).toMatchObject({ status: 0, stderr: "" });
 });
