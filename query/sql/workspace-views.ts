@@ -26,7 +26,8 @@ function unionOf(table: Table | View, indexed: readonly Repository[], isNamed: b
   const nothing = `SELECT ''::VARCHAR AS repository, ${typedColumns(table, () => "NULL")}`;
   // For SHOW TABLES. A query that computes the name must not be told that there are no rows.
   if (!isNamed) return { name, sql: `${nothing} WHERE error('write the name of the table ${name} into the query')` };
-  const sourceOf = (index: number): string => `${COMPUTED_APART.includes(name) ? `computed.r${index}_` : `r${index}.`}${name}`;
+  const sourceOf = (index: number): string =>
+    `${COMPUTED_APART.includes(name) ? `computed.r${index}_` : `r${index}.`}${name}`;
   const parts = indexed.map((each, index) => `SELECT ${sqlString(each.name)} AS repository, * FROM ${sourceOf(index)}`);
   const sql = [`${nothing} WHERE false`, ...parts].join(" UNION ALL BY NAME ");
   return { name, sql: name === "unused_symbols" ? `FROM (${sql}) ${WITHOUT_USED}` : sql };

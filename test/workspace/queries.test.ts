@@ -164,9 +164,7 @@ test("SQL reads all repositories as one, and nothing else", async () => {
     "SELECT DISTINCT x.repository, s.name FROM cross_refs x JOIN symbols s ON (s.repository, s.id) = (target_repository, target_id) WHERE x.kind IN ('call', 'request') ORDER BY ALL";
   expect(await rows(joined)).toEqual(["billing cents", "billing shut", "shop draft"]);
   expect(await rows("SELECT DISTINCT repository FROM unused_symbols WHERE qualified_name = 'cents'")).toEqual([]);
-  expect(await rows("SELECT repository FROM untested_symbols WHERE qualified_name = 'cents'")).toEqual([
-    { repository: "money" },
-  ]);
+  expect(await rows("SELECT repository FROM untested_symbols WHERE qualified_name = 'cents'")).toEqual(["money"]);
   expect(await rows("SELECT qualified_name FROM unused_symbols", { repository: "money" })).toEqual(
     expect.not.arrayContaining(["Ledger"]),
   );
