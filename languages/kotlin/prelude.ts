@@ -47,7 +47,7 @@ typealias Char = java.lang.Character
 ${each("Iterable Iterator ListIterator Collection List Set", "typealias #<T> = java.util.#<T>\ntypealias Mutable#<T> = java.util.#<T>")}
 ${each("Map MutableMap", "typealias #<K, V> = java.util.Map<K, V>")}
 typealias Enum<E> = java.lang.Enum<E>
-${each(`${NUMBERS} Char Boolean`, "typealias #Array = Array<#>\nfun Any.to#(vararg how: Any): #")}
+${each(`${NUMBERS} Char Boolean`, "typealias #Array = Array<#>\nfun Any.to#(): #\nfun CharSequence.to#(radix: Int): #")}
 class Nothing
 object Unit
 fun <T> arithmetic(vararg operands: Any): T
@@ -73,6 +73,8 @@ ${each("requireNotNull checkNotNull", "fun <T> #(value: T, message: () -> Any = 
 ${each("error TODO", "fun #(message: Any = x): Nothing")}
 ${each("print println", "fun #(message: Any = x)")}
 ${each("measureTimeMillis measureNanoTime", "fun #(f: () -> Any): Long")}
+data class TimedValue<T>(val value: T, val duration: Duration)
+fun <T> measureTimedValue(f: () -> T): TimedValue<T>
 fun <T> assertNotNull(value: T, message: String = x): T
 ${each("assertIs assertFailsWith enumValueOf", "fun <T> #(vararg what: Any, f: () -> Any = x): T")}
 fun <T> enumValues(): Array<T>
@@ -86,6 +88,14 @@ interface KType
 fun <T> typeOf(): KType
 val <T> T.javaClass: Class<T>
 val <T> Class<T>.kotlin: KClass<T>
+val KClass<*>.starProjectedType: KType
+fun KClass<*>.createType(vararg how: Any): KType
+${each("methods declaredMethods", "val Class<*>.#: Array<Method>")}
+${each("fields declaredFields", "val Class<*>.#: Array<Field>")}
+${each("constructors declaredConstructors", "val <T> Class<T>.#: Array<Constructor<T>>")}
+${each("annotations declaredAnnotations", "val AnnotatedElement.#: Array<Annotation>")}
+fun Annotation.annotationType(): Class<Annotation>
+val <T> T.annotationClass: KClass<T>
 val Enum<*>.name: String
 val Enum<*>.ordinal: Int
 interface Lazy<T> { val value: T; operator fun getValue(owner: Any, property: Any): T }
@@ -132,9 +142,16 @@ class Regex { fun replace(vararg how: Any): String }
 fun buildString(capacity: Int = x, f: StringBuilder.() -> Any): String
 fun StringBuilder.appendLine(what: Any = x): StringBuilder
 
-${each("listOf mutableListOf arrayListOf listOfNotNull emptyList", "fun <T> #(vararg items: T): List<T>")}
-${each("setOf mutableSetOf hashSetOf linkedSetOf sortedSetOf setOfNotNull emptySet", "fun <T> #(vararg items: T): Set<T>")}
-${each("mapOf mutableMapOf hashMapOf linkedMapOf sortedMapOf emptyMap", "fun <K, V> #(vararg items: Pair<K, V>): Map<K, V>")}
+${each("listOf mutableListOf listOfNotNull emptyList", "fun <T> #(vararg items: T): List<T>")}
+${each("setOf mutableSetOf setOfNotNull emptySet", "fun <T> #(vararg items: T): Set<T>")}
+${each("mapOf mutableMapOf emptyMap", "fun <K, V> #(vararg items: Pair<K, V>): Map<K, V>")}
+fun <T> arrayListOf(vararg items: T): ArrayList<T>
+fun <T> hashSetOf(vararg items: T): HashSet<T>
+fun <T> linkedSetOf(vararg items: T): LinkedHashSet<T>
+fun <T> sortedSetOf(vararg items: T): TreeSet<T>
+fun <K, V> hashMapOf(vararg items: Pair<K, V>): HashMap<K, V>
+fun <K, V> linkedMapOf(vararg items: Pair<K, V>): LinkedHashMap<K, V>
+fun <K, V> sortedMapOf(vararg items: Pair<K, V>): SortedMap<K, V>
 ${each("arrayOf emptyArray", "fun <T> #(vararg items: T): Array<T>")}
 ${each(`${NUMBERS} Char`, "fun #Array(size: Int, f: (Int) -> Any = x): #Array")}
 fun byteArrayOf(vararg items: Any): ByteArray
@@ -189,6 +206,7 @@ ${each("toMap toMutableMap toSortedMap orEmpty plus minus", "fun <K, V> Map<K, V
 ${each("map mapNotNull", "fun <K, V, R> Map<K, V>.#(f: (Map.Entry<K, V>) -> R): List<R>")}
 ${each("forEach any all none", "fun <K, V> Map<K, V>.#(f: (Map.Entry<K, V>) -> Any): Boolean")}
 fun <K, V, R> Map<K, V>.flatMap(f: (Map.Entry<K, V>) -> Iterable<R>): List<R>
+${each("mapTo mapNotNullTo flatMapTo", "fun <K, V, C> Map<K, V>.#(into: C, f: (Map.Entry<K, V>) -> Any): C")}
 fun <K, V, R> Map<K, V>.mapValues(f: (Map.Entry<K, V>) -> R): Map<K, R>
 fun <K, V, R> Map<K, V>.mapKeys(f: (Map.Entry<K, V>) -> R): Map<R, V>
 fun <K, V> Map<K, V>.filterKeys(f: (K) -> Any): Map<K, V>

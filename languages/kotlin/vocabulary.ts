@@ -51,6 +51,8 @@ export const INNER = flag();
 export const DATA = flag();
 /** A variable, parameter or function whose type is written with a `?`. */
 export const NULLABLE = flag();
+/** A type parameter with `in` or `out`, or a parameter whose type has one of those in it. */
+export const VARIANT = flag();
 export const OVERRIDE = flag();
 export const OPERATOR = flag();
 export const EXPECT = flag();

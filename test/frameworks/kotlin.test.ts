@@ -43,6 +43,7 @@ test("Ktor's routes nest, through functions on Route, and its client reaches the
     import io.ktor.server.testing.*
     fun lists() = testApplication { client.get("/api/orders?page=1") }
     fun posts() = testApplication { val own = createClient {}; own.post { url("/api/orders/7") } }
+    fun pings() = TestApplication {}.createClient {}.head("/ping")
     fun reads() = testApplication { client.get(Books.One(id = 1)); mapOf("/" to 1).get("/") }
   `);
   expect(routes).toEqual([
@@ -58,7 +59,12 @@ test("Ktor's routes nest, through functions on Route, and its client reaches the
     "POST /books -> module",
     "PUT /v2/files/{path} -> module",
   ]);
-  expect(requests).toEqual(["lists -> GET /api/orders", "posts -> POST /api/orders/{id}", "reads -> GET /books/{id}"]);
+  expect(requests).toEqual([
+    "lists -> GET /api/orders",
+    "pings -> HEAD /ping",
+    "posts -> POST /api/orders/{id}",
+    "reads -> GET /books/{id}",
+  ]);
   expect(entries).toEqual(["module: a module of a Ktor application"]);
 });
 

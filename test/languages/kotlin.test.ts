@@ -163,6 +163,77 @@ describe("overloads", () => {
       }
     `));
 
+  test("a type argument that the receiver fixes must suit the arguments", () =>
+    checkCalls(`
+      //- Main.kt
+      class Column<T>
+      class Source<out T>
+      class Id<T>
+      infix fun <T> Column<T>.eq(value: T) {}   // def: value
+      infix fun <T> Column<T>.eq(other: Column<T>) {}   // def: column
+      infix fun <T, E : Id<T>, V : T> Column<E>.eq(value: V) {}   // def: raw
+      fun <T> Source<T>.or(value: T) {}   // def: or
+      fun Any.or(value: Int) {}
+      fun main(name: Column<String>, key: Column<Id<Long>>, id: Id<Long>, names: Source<String>) {
+        name eq "a"   // calls: value
+        name eq name   // calls: column
+        key eq id   // calls: value
+        key eq 1   // calls: raw
+        names.or(id)   // calls: or
+      }
+    `));
+
+  test("a named vararg, invoke, and a member with the name of a conversion", () =>
+    checkCalls(`
+      //- Main.kt
+      fun drop(vararg names: String, isLogged: Boolean) {}   // def: drop
+      fun HashMap<String, Int>.check() {}   // def: check
+      class Query(val next: (() -> Query)?) {
+        fun toLong(value: Any) = 1L   // def: long
+        fun run(names: Array<String>) {
+          drop(names = names, true)   // calls: drop
+          next?.invoke()?.toLong(1)   // calls: external, long
+          with(names) {
+            toLong(1)   // calls: long
+          }
+          hashMapOf("a" to 1).check()   // calls: external, check
+        }
+      }
+    `));
+
+  test("by the number of parameters that a reference takes", () =>
+    checkCalls(`
+      //- Main.kt
+      class Clock
+      class Cart(clock: Clock, size: Int = 0) { fun add(count: Int) {}; fun clear() {} }
+      fun <R> single(make: () -> R) {}   // def: none
+      fun <R, A> single(make: (A) -> R) {}   // def: one
+      fun <R, A, B> single(make: (A, B) -> R) {}   // def: two
+      fun each(run: (Clock) -> Any) {}   // def: each
+      fun main(cart: Cart) {
+        single(::Clock)   // calls: none
+        single(::Cart)   // calls: two
+        single(cart::add)   // calls: one
+        single(Cart::add)   // calls: two
+        single(Cart::clear)   // calls: one
+        each(::Cart)   // calls: each
+      }
+    `));
+
+  test("an extension of an outside type calls itself only with arguments that are known to fit", () =>
+    checkCalls(`
+      //- Main.kt
+      fun Outside.find(name: String) {   // def: find
+        find(key)   // calls: unresolved
+        find("")   // calls: find
+        Other().find("")   // calls: external, find
+        visit(Outside::clear)   // calls: visit
+      }
+      fun Outside.clear() {}
+      fun visit(action: (Outside) -> Unit) {   // def: visit
+      }
+    `));
+
   test("operators and infix calls lead to their functions, and arithmetic to nothing", () =>
     checkCalls(`
       //- Main.kt
@@ -201,6 +272,17 @@ test("a property may have the name of what initialises it, and an unknown receiv
         box.content.check()   // calls: unresolved
         box.content.verify()   // calls: verify
       }
+    }
+  `));
+
+test("a variable comes before a member of an object in its scope, and an imported constant has any type", () =>
+  checkCalls(`
+    //- Main.kt
+    import outside.Limits.MAX_SIZE
+    class Pet { fun feed(grams: Int) {} }   // def: feed
+    fun keeper(pet: Pet) = object {
+      val pet = pet
+      fun run() = this.pet.feed(MAX_SIZE)   // calls: feed
     }
   `));
 
@@ -319,6 +401,13 @@ describe("the source that the grammar is shown", () => {
       fun <T> make(size: Int = 0): T = TODO()   // def: make
       fun get(path: String, block: () -> Unit) {}   // def: get
       fun open() = Box()   // def: open
+      class Model {
+        val boxes: List<Box>
+          field = listOf(open())   // calls: external, open
+        val more: List<Box>
+          field: MutableList<Box> = mutableListOf()
+        fun with(block: suspend context(Box) Model.() -> Unit) = more[0,].isEmpty()   // calls: empty
+      }
       context(box: Box)
       fun main(@Marked box: Box) {   // uses: marked, empty
         val data = !box.isEmpty()   // calls: empty

@@ -14,7 +14,16 @@ import { expression, statements } from "./expressions.ts";
 import { addGeneratedMembers, exposeFunction, exposeProperty, publish } from "./jvm.ts";
 import { annotationTexts, annotationsOf, hasModifier, symbol } from "./leads.ts";
 import { markSuite, specOf } from "./tests.ts";
-import { declaredType, isType, nullability, receiverParameter, typeExpr, typeIn, typeParameters } from "./types.ts";
+import {
+  declaredType,
+  isType,
+  nullability,
+  receiverParameter,
+  typeExpr,
+  typeIn,
+  typeParameters,
+  variance,
+} from "./types.ts";
 import { inAside, nameAt, type Walk } from "./walk.ts";
 
 const UNIT = E.builtin("Unit");
@@ -43,7 +52,7 @@ function parameter(w: Walk, node: Node, value: Node | undefined): Decl {
   const [type, isRest] = [typeExpr(w, written), hasModifier(w, node, "vararg")];
   const flags = nullability(tree, written) | (isRest ? Flag.Rest : 0) | (value === undefined ? 0 : Flag.Optional);
   E.expect(b.passed(expression(w, value)), E.instance(type));
-  const decl = b.parameter(name, { type, flags });
+  const decl = b.parameter(name, { type, flags: flags | variance(tree, written) });
   if (isRest) b.local(name, { type: arrayOf(type) });
   return decl;
 }

@@ -1,6 +1,6 @@
 import { sum } from "../../common/texts.ts";
 import * as E from "../../facts/expr.ts";
-import { NONE, Space, enclosing, isTypeBody, type Expr } from "../../facts/model.ts";
+import { NONE, Space, enclosing, isTypeBody, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { SAFE_CAST, op } from "../vocabulary.ts";
 import { access, anonymousFunction, callableReference, lambda, namedCall, operator } from "./calls.ts";
@@ -57,7 +57,19 @@ function identifier(w: Walk, node: Node): Expr {
   if (name === "null") return NULL;
   if (name === "true" || name === "false") return b.importsFramework ? E.text(name, BOOLEAN) : BOOLEAN;
   if (name === "break" || name === "continue") return E.UNKNOWN;
-  return narrowedAt(w, node, b.use(b.lookUp(name, Space.Value | Space.Type), node, Space.Value, name));
+  const captured = capturedLocal(w, name);
+  const value = captured ? E.decl(captured) : b.lookUp(name, Space.Value | Space.Type);
+  return narrowedAt(w, node, captured ? value : b.use(value, node, Space.Value, name));
+}
+
+/** A variable comes before the members of an object in its scope, as in `object : Named { override val name = name }`. */
+function capturedLocal({ b }: Walk, name: string): Decl | undefined {
+  const holder = enclosing(b.scope, (scope) => b.locals.find(scope, name) !== undefined);
+  const local = holder && b.locals.find(holder, name);
+  const isVariable = local?.spaces === Space.Value && !(local.context && local.kind === "local");
+  return isVariable && enclosing(b.scope, (scope) => scope === holder || isTypeBody(scope)) !== holder
+    ? local
+    : undefined;
 }
 
 function numberType(text: string): string {

@@ -1,7 +1,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { NULLABLE } from "../vocabulary.ts";
+import { NULLABLE, VARIANT } from "../vocabulary.ts";
 import { nameAt, type Walk } from "./walk.ts";
 
 export const isType = (tree: Tree, node: Node | undefined): boolean => tree.type(node).endsWith("_type");
@@ -12,6 +12,9 @@ export const typeIn = (tree: Tree, node: Node | undefined): Node | undefined =>
 
 export const nullability = (tree: Tree, type: Node | undefined): number =>
   tree.type(type) === "nullable_type" ? NULLABLE : 0;
+
+export const variance = (tree: Tree, node: Node | undefined): number =>
+  /(^|[<,])\s*(in|out)\s/.test(tree.text(node)) ? VARIANT : 0;
 
 export function typeNamed(w: Walk, node: Node, outer?: Expr): Expr {
   const name = nameAt(w, node);
@@ -32,7 +35,10 @@ export function typeArguments(w: Walk, list: Node | undefined): Expr[] {
 /** Declares the receiver of the extension or the function type that is the current scope. */
 export function receiverParameter(w: Walk, type: Node | undefined): void {
   if (type === undefined) return;
-  w.b.parameter("", { type: typeExpr(w, type), flags: Flag.Receiver | nullability(w.b.tree, type) });
+  w.b.parameter("", {
+    type: typeExpr(w, type),
+    flags: Flag.Receiver | nullability(w.b.tree, type) | variance(w.b.tree, type),
+  });
 }
 
 function functionType(w: Walk, node: Node): Expr {
@@ -77,7 +83,8 @@ export function typeParameters(w: Walk, owner: Decl, node: Node): void {
   const { b } = w;
   const { tree } = b;
   const written = tree.children(tree.child(node, "type_parameters"));
-  for (const each of written) b.typeParameter(nameAt(w, tree.child(each, "identifier")), { owner });
+  for (const each of written)
+    b.typeParameter(nameAt(w, tree.child(each, "identifier")), { owner }).flags |= variance(tree, each);
   for (const each of [...written, ...tree.children(tree.child(node, "type_constraints"))]) {
     const name = nameAt(w, tree.child(each, "identifier"));
     const [parameter, bound] = [owner.typeParams.find((one) => one.name === name), typeIn(tree, each)];

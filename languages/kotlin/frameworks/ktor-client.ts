@@ -18,6 +18,7 @@ const STUBS = `
 class HttpClient : Outside { fun config(block: Outside.() -> Any): HttpClient }
 open class ClientProvider : Outside { val client: HttpClient; fun createClient(block: Outside.() -> Any): HttpClient }
 class ApplicationTestBuilder : ClientProvider()
+class TestApplication(block: Outside.() -> Any) : ClientProvider()
 fun testApplication(context: Any = x, block: ApplicationTestBuilder.() -> Any)
 ${each("receive receiveNullable receiveOrNull body principal receiveDeserialized", "fun <T> Any.#(vararg how: Any): T")}
 `;

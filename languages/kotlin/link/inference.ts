@@ -82,10 +82,21 @@ function isToldNothing(cx: Linker, call: Call): boolean {
   return [...given, ...writtenTypes(cx, call)].every(isAllOutside);
 }
 
+/** The function type of `f` in `f.invoke()`. */
+function invokedBy(cx: Linker, { expr }: Call): Callable | undefined {
+  const op = opOf(expr.callee);
+  const callee = op?.name === "access" ? op.callee : undefined;
+  return callee?.kind === "member" && callee.name === "invoke"
+    ? asCallable(cx, evaluate(cx, callee.object))
+    : undefined;
+}
+
 export function result(cx: Linker, call: Call): Maybe {
   const { callee, choice, constructed } = call;
   if (constructed) return constructed;
   if (callee?.kind === "external") {
+    const invoked = invokedBy(cx, call);
+    if (invoked) return substitute(typeOf(cx, invoked.decls[0]!), invoked.env);
     if (isCapitalized(lastName(callee.name))) return external(callee.name, writtenTypes(cx, call));
     return isToldNothing(cx, call) && !call.args.some(isContextual) ? SOMETHING_OUTSIDE : undefined;
   }

@@ -5,8 +5,9 @@
  * and where it is more specific, the argument is known to fit. So `f(String)` beats `f(Any)` for a string, while for an
  * argument of unknown type neither beats the other, and the call has no target.
  */
-import { isStandard } from "../../common/standard.ts";
+import { isStandard, standardInstance } from "../../common/standard.ts";
 import { bestOf } from "../../common/ranking.ts";
+import { isContextual } from "../../evaluator/calls.ts";
 import { lookUp, typeOf } from "../../evaluator/evaluate.ts";
 import { sharedFolders } from "../../evaluator/foreign.ts";
 import type { Linker } from "../../evaluator/policy.ts";
@@ -15,7 +16,8 @@ import * as E from "../../facts/expr.ts";
 import { Flag, NONE, has, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
 import { isPrimitive, unboxed } from "../../java/link/overloads.ts";
 import { platformRank } from "../../java/link/source-sets.ts";
-import { ACTUAL, NULLABLE, OVERRIDE, SAFE_CAST, TRAILING, opOf, receiverParameter } from "../vocabulary.ts";
+import { ACTUAL, NULLABLE, OVERRIDE, SAFE_CAST, TRAILING, VARIANT, opOf, receiverParameter } from "../vocabulary.ts";
+import { fixedBy } from "./fixed-types.ts";
 import { replacedBy } from "./relations.ts";
 import { Fit, asList, fit, isTop, seenFrom, typeOfValue, type Fitting } from "./types.ts";
 
@@ -52,7 +54,7 @@ export function parametersFor(fn: Decl, args: readonly Expr[]): Decl[] | undefin
   const taken = args.map((arg) => {
     if (arg.kind === "decl" && has(arg.decl, TRAILING)) return next < params.length ? params.at(-1) : undefined;
     const at = arg.kind === "named" ? params.findIndex(({ name }) => name === arg.name) : next;
-    if (at === next && params[at] && !has(params[at], Flag.Rest)) next++;
+    if (at === next && params[at] && (arg.kind === "named" || !has(params[at], Flag.Rest))) next++;
     return params[at];
   });
   return taken.every((each) => each !== undefined) ? taken : undefined;
@@ -105,13 +107,22 @@ const isIntegerLiteral = (arg: Expr): boolean =>
     ? isIntegerLiteral(arg.value)
     : arg.kind === "instance" && arg.type.kind === "builtin" && arg.type.name === "Int";
 
+const fittingOf = (f: Fitting, parameter: Decl): Fitting => ({
+  ...f,
+  isUnprojected: parameter.file.language === "kotlin" && !has(parameter, VARIANT),
+});
+
 function argumentFit(f: Fitting, arg: Expr, parameter: Decl, type: Maybe): number {
   if (arg.kind === "spread" && !has(parameter, Flag.Rest)) return Fit.No;
   if (isIntegerLiteral(arg) && /^(long|short|byte)$/.test(unboxed(type) ?? "")) return Fit.Yes;
   const isWhole = arg.kind === "spread" || (arg.kind === "named" && has(parameter, Flag.Rest));
   const given = typeOfValue(f.cx, arg.kind === "spread" ? arg.value : arg);
   const actual = isWhole ? (given?.kind === "external" ? given.args[0] : undefined) : given;
-  const found = fit(f, parameter.file.isPrelude && isStandard(type, "Iterable") ? asList(f.cx, actual) : actual, type);
+  const found = fit(
+    fittingOf(f, parameter),
+    parameter.file.isPrelude && isStandard(type, "Iterable") ? asList(f.cx, actual) : actual,
+    type,
+  );
   // Arithmetic on literals, such as `8 * 1024`, is a literal too.
   const mayBeLiteral = found === Fit.No && unboxed(actual) === "int" && unboxed(type) === "long" && isArithmetic(arg);
   return mayBeLiteral ? Fit.Yes : found;
@@ -144,7 +155,7 @@ export function match({ cx, scope, args, types, receiver }: Use, candidate: Cand
     const type = typeOfParameter(own);
     const actual =
       decl.file.isPrelude && declOf(type)?.kind === "interface" ? asList(cx, candidate.receiver) : candidate.receiver;
-    slots.push({ parameter: own, arg: receiver, type, fit: fit(f, actual, type) });
+    slots.push({ parameter: own, arg: receiver, type, fit: fit(fittingOf(f, own), actual, type) });
     if (slots[0]!.fit === Fit.No) return undefined;
   }
   for (const [i, parameter] of taken.entries()) {
@@ -154,6 +165,30 @@ export function match({ cx, scope, args, types, receiver }: Use, candidate: Cand
     slots.push(slot);
   }
   return { candidate, slots, receiverFit: own ? slots[0]!.fit : Fit.Yes };
+}
+
+/** How well the arguments fit together, once one of them has fixed a type parameter. */
+function agreement({ cx, scope }: Use, { candidate, slots }: Match): number {
+  const f: Fitting = { cx, scope, free: freeParameters(candidate.decl) };
+  if (f.free.length === 0) return Fit.Yes;
+  const isReceiver = ({ parameter }: Slot): boolean => has(parameter, Flag.Receiver);
+  const plain = slots.filter((slot) => isReceiver(slot) || !isContextual(slot.arg!));
+  const actualOf = (slot: Slot): Maybe => (isReceiver(slot) ? candidate.receiver : typeOfValue(cx, slot.arg));
+  const fixing = plain.filter(({ parameter }) => !has(parameter, VARIANT));
+  const fixed = fixedBy(
+    f,
+    fixing.map((slot) => [slot.type, actualOf(slot)]),
+  );
+  if (fixed.size === 0) return Fit.Yes;
+  const together: Fitting = { ...f, fixed };
+  const fitOf = (slot: Slot): number => {
+    const { arg, parameter, type } = slot;
+    if (isReceiver(slot)) return fit(together, candidate.receiver, type);
+    // A whole number takes the type that is asked of it.
+    const others = isArithmetic(arg!) ? ["Long", "Short", "Byte"].map((name) => standardInstance(cx, name)) : NONE;
+    return Math.max(argumentFit(together, arg!, parameter, type), ...others.map((each) => fit(together, each, type)));
+  };
+  return plain.reduce<number>((worst, slot) => Math.min(worst, fitOf(slot)), Fit.Yes);
 }
 
 /** The slots of two matches that take the same arguments. Only one of them may be an extension. */
@@ -182,7 +217,7 @@ export function choose(use: Use, all: readonly Match[]): readonly Match[] {
   if (all.length < 2) return all;
   const { cx, scope } = use;
   const refusesNull = (slot: Slot): boolean => !takesNull(cx, slot) && mayBeNull(cx, slot.arg);
-  const matches = bestOf(all, [({ slots }) => !slots.some(refusesNull)]);
+  const matches = bestOf(all, [({ slots }) => !slots.some(refusesNull), (each) => agreement(use, each) !== Fit.No]);
   const best = matches.reduce((a, b) => (isAsSpecific(use, a, b) ? a : b));
   if (!matches.every((each) => each === best || isAsSpecific(use, best, each))) return matches;
   const { path } = scope.file;

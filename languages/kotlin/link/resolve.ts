@@ -14,7 +14,7 @@ import { fromList } from "../../evaluator/lists.ts";
 import { lineageOf } from "../../evaluator/members.ts";
 import type { External, Found, Maybe, Value } from "../../evaluator/values.ts";
 import { external, firstOf, found, isTyped, optionsOf, substitute } from "../../evaluator/values.ts";
-import { NONE, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
+import { NONE, enclosing, has, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import { isFinal, standardName } from "../../java/link/overloads.ts";
 import { outsideWildcards } from "../../java/link/packages.ts";
 import { OBJECT, memberKey, receiverParameter } from "../vocabulary.ts";
@@ -22,7 +22,7 @@ import { candidatesIn, isVariable, membersOf, objectMembers, type NameUse } from
 import { packageMember, topLevel, type Level } from "./names.ts";
 import { choose, match, type Candidate, type Match } from "./overloads.ts";
 import { receiversOf, type Receiver } from "./receivers.ts";
-import { Fit, asValue, fit, seenFrom, typeOfValue } from "./types.ts";
+import { Fit, asValue, fit, isArray, seenFrom, typeOfValue } from "./types.ts";
 
 /** One candidate, or several that nothing tells apart; or something outside the project. */
 export type Resolved = readonly Candidate[] | External | undefined;
@@ -49,9 +49,18 @@ class Search {
     return match({ ...this.use, args: undefined, types: NONE }, candidate)?.receiverFit === Fit.Yes;
   }
 
+  /** In `fun Outside.find(name: String) = find(keyOf(name))`, the inner call is of a member that cannot be seen. */
+  private mayBeWrapped({ candidate: { decl, receiver }, slots }: Match): boolean {
+    if (receiver?.kind !== "external" || isArray(receiver) || slots.slice(1).every(({ fit }) => fit === Fit.Yes))
+      return false;
+    return enclosing(this.use.scope, (scope) => scope === decl) !== undefined;
+  }
+
   private best(candidates: readonly Candidate[]): Candidate[] | undefined {
     if (candidates.length === 0) return undefined;
-    const matches = candidates.flatMap((each) => match(this.use, each) ?? []);
+    const matches = candidates
+      .flatMap((each) => match(this.use, each) ?? [])
+      .filter((each) => !this.mayBeWrapped(each));
     if (matches.length === 0) this.hasRefused ||= candidates.some((each) => this.isInSight(each));
     if (matches.some(({ receiverFit }) => receiverFit === Fit.Yes))
       return choose(this.use, matches).map(({ candidate }) => candidate);

@@ -16,7 +16,8 @@ import { commonType } from "../../java/link/operations.ts";
 import { SOMETHING_OUTSIDE, boxed, isFinal, standardName } from "../../java/link/overloads.ts";
 import { typeIn } from "../../java/link/packages.ts";
 import { ARRAY, METHOD_REFERENCE, packageName } from "../../java/vocabulary.ts";
-import { EXPECT, IMPLICIT_IT, OBJECT, companionName } from "../vocabulary.ts";
+import { EXPECT, IMPLICIT_IT, OBJECT, VARIANT, companionName } from "../vocabulary.ts";
+import { aritiesOf } from "./references.ts";
 
 export function companionOf(cx: Linker, type: Decl): Typed | undefined {
   const name = companionName.of(type);
@@ -81,14 +82,31 @@ export interface Fitting {
   readonly scope: Decl;
   /** The type parameters that the call may fill as it likes. */
   readonly free: readonly Decl[];
+  /** Those of them that an argument has fixed. */
+  readonly fixed?: ReadonlyMap<Decl, Value>;
+  /** The declared type is known to have no `in` or `out`. */
+  readonly isUnprojected?: boolean;
+}
+
+/** The stubs and Java's classes do not tell their variance. */
+export function isInvariant(type: Value, at: number): boolean {
+  const parameter = isTyped(type) ? type.decl.typeParams[at] : undefined;
+  return parameter?.file.language === "kotlin" && !parameter.file.isPrelude && !has(parameter, VARIANT);
 }
 
 export const isTop = (type: Maybe): boolean => standardName(type) === "Object";
 
 const ownParameters = (fn: Decl): number => fn.params.filter((each) => !has(each, Flag.Receiver)).length;
 
-function functionFit({ decls: [fn] }: Callable, { decls: [model] }: Callable): number {
-  if (has(fn!, METHOD_REFERENCE)) return Fit.Yes;
+/** A reference that leaves out defaults is adapted, and fits less well than one that takes them all. */
+function referenceFit(cx: Linker, reference: Decl, count: number): number {
+  const arities = aritiesOf(cx, reference);
+  if (arities.length === 0 || arities.some(([, most]) => most === count)) return Fit.Yes;
+  return arities.some(([least, most]) => least <= count && count <= most) ? Fit.Maybe : Fit.No;
+}
+
+function functionFit(cx: Linker, { decls: [fn] }: Callable, { decls: [model] }: Callable): number {
+  if (has(fn!, METHOD_REFERENCE)) return referenceFit(cx, fn!, model!.params.length);
   if (has(fn!, IMPLICIT_IT)) return ownParameters(model!) < 2 ? Fit.Yes : Fit.No;
   const isLiteral = has(fn!, Flag.Lexical) && !fn!.type;
   const fits = isLiteral ? ownParameters(fn!) === ownParameters(model!) : fn!.params.length === model!.params.length;
@@ -106,19 +124,24 @@ function isSame(a: Value, b: Value): boolean {
 
 const MOST_DEPTH = 4;
 
-/** Variance is not kept, so type arguments fit if either fits the other. */
+/** Where the variance is not known, type arguments fit if either fits the other. */
 function argumentsFit(f: Fitting, actual: Value, declared: Value, depth: number): number {
   if (!("args" in actual && "args" in declared) || depth > MOST_DEPTH) return Fit.Yes;
   return declared.args.reduce<number>((worst, wanted, i) => {
     // Through an alias, a `*` leaves the parameter of that.
     if (!wanted || declOf(wanted)?.parent?.kind === "type") return worst;
     const forward = fit(f, actual.args[i], wanted, depth + 1);
+    if (f.isUnprojected && isInvariant(declared, i)) return Math.min(worst, forward);
     const isContravariant = forward === Fit.No && fit(f, wanted, actual.args[i], depth + 1) !== Fit.No;
     return Math.min(worst, isContravariant ? Fit.Maybe : forward);
   }, Fit.Yes);
 }
 
 const isClosed = (type: Value): boolean => isFinal(type) || isArray(type);
+
+/** An imported `MAX_SIZE` is known by its name, which is not that of its type. */
+const isOutsideConstant = (value: Value): boolean =>
+  value.kind === "external" && /(^|\.)[A-Z\d]+_[A-Z\d_]+$/.test(value.name);
 
 function subtypeFit(f: Fitting, actual: Value, declared: Value, depth: number): number {
   const lineage = lineageOf(f.cx, actual);
@@ -127,7 +150,7 @@ function subtypeFit(f: Fitting, actual: Value, declared: Value, depth: number): 
   if (isUnfilled(actual, f.scope) || standardName(declared) === "Annotation") return Fit.Maybe;
   // Only a type from outside can have ancestors that are not known, and none of those is the project's.
   if (standardName(declared) === undefined) return Fit.No;
-  if (standardName(actual) === SOMETHING_OUTSIDE.name) return Fit.Maybe;
+  if (standardName(actual) === SOMETHING_OUTSIDE.name || isOutsideConstant(actual)) return Fit.Maybe;
   if (isClosed(actual) || isClosed(declared)) return Fit.No;
   const isStandard = declared.kind === "external" && /^(javax?|kotlin)\.|^\w+$/.test(declared.name);
   const isOpen = (each: Value): boolean => each.kind === "external" || (isStandard && standardName(each) !== undefined);
@@ -142,7 +165,9 @@ export function fit(f: Fitting, given: Maybe, wanted: Maybe, depth: number = 0):
   if (isTop(declared) || isNothing(actual)) return Fit.Yes;
   if (isTyped(declared) && f.free.includes(declared.decl)) {
     const bounds = depth < MOST_DEPTH ? basesOf(cx, declared.decl) : NONE;
-    return Math.min(Fit.Yes, ...bounds.map((bound) => fit(f, actual, bound, depth + 2)));
+    const fixed = f.fixed?.get(declared.decl);
+    const own = fixed ? fit({ cx, scope: f.scope, free: NONE }, actual, fixed, depth + 1) : Fit.Yes;
+    return Math.min(own, ...bounds.map((bound) => fit(f, actual, bound, depth + 2)));
   }
   if (!actual) return Fit.Maybe;
   if (actual.kind === "union")
@@ -152,7 +177,11 @@ export function fit(f: Fitting, given: Maybe, wanted: Maybe, depth: number = 0):
   if (isUnfilled(declared, f.scope)) return declOf(actual) === declOf(declared) ? Fit.Yes : Fit.Maybe;
   if (actual.kind === "function") {
     const model = asCallable(cx, declared);
-    return model ? functionFit(actual, model) : declared.kind === "external" && !isArray(declared) ? Fit.Maybe : Fit.No;
+    return model
+      ? functionFit(cx, actual, model)
+      : declared.kind === "external" && !isArray(declared)
+        ? Fit.Maybe
+        : Fit.No;
   }
   if (declared.kind !== "function") return subtypeFit(f, actual, declared, depth);
   const lineage = lineageOf(cx, actual);

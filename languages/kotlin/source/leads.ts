@@ -56,6 +56,9 @@ function annotationAt(tokens: readonly Token[], at: number): [number, number] | 
 /** The position after the modifier at `at`. Most of their words may be names too, as in `val data = open(value)`. */
 function afterModifier(tokens: readonly Token[], at: number): number | undefined {
   const [{ text, startsLine }, next] = [tokens[at]!, tokens[at + 1]];
+  // Of a function type, as in `block: context(Log) () -> Unit`.
+  if (text === "context" && next?.text === "(" && /^(:|suspend)$/.test(tokens[at - 1]?.text ?? ""))
+    return afterBrackets(tokens, at + 1);
   if (text === "context" && startsLine && next?.text === "(") {
     const end = afterBrackets(tokens, at + 1);
     const word = tokens[end]?.text ?? "";

@@ -121,6 +121,18 @@ class Rewriting {
     this.replace(at, mayBeOne && isInBody && isBare && !isDeclared ? " " : "x");
   }
 
+  /** The backing field under a property, `field: T = value`, reads as its initialiser. */
+  private backingField(frame: Frame, at: number): void {
+    const isInBody = frame.role === "class" || frame === this.frames[0];
+    if (!isInBody || !/^[=:]$/.test(this.text(at + 1)) || !/^(>|\?|\)|a)$/.test(this.shape(at - 1, 1))) return;
+    const line = this.tokens.slice(Math.max(0, at - MOST_TYPE_TOKENS), at);
+    const declared = line.slice(line.findLastIndex(({ text }) => text === "val"));
+    if (declared[0]?.text !== "val" || declared.some(({ text }) => /^([={}]|by|fun)$/.test(text))) return;
+    let end = at + 1;
+    while (end < at + MOST_TYPE_TOKENS && this.text(end) !== "=" && this.tokens[end]?.startsLine === false) end++;
+    this.draft.put(this.tokens[at - 1]!.end, this.tokens[end - 1]!.end);
+  }
+
   private word(frame: Frame, at: number): void {
     const { text, startsLine } = this.tokens[at]!;
     const [before, after] = [this.text(at - 1), this.text(at + 1)];
@@ -135,6 +147,8 @@ class Rewriting {
       case "get":
       case "set":
         return this.accessor(frame, at);
+      case "field":
+        return startsLine && at > 0 ? this.backingField(frame, at) : undefined;
       case "catch":
       case "finally":
         return before === "}" && after === (text === "catch" ? "(" : "{") ? this.joinLine(at) : undefined;
@@ -181,6 +195,7 @@ class Rewriting {
       case ")":
       case "]":
       case "}":
+        if (text === "]" && this.text(at - 1) === ",") this.replace(at - 1);
         if (frame.role === "class" && !startsLine && !/^[{;]$/.test(this.text(at - 1))) this.semicolonBefore(at);
         if (this.frames.length > 1) this.frames.pop();
         return;
