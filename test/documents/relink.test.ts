@@ -97,6 +97,7 @@ test("files that come, go and change leave the links of a cold build", async () 
   const project = newProject({ ...documents, ...first });
   const linksOf = (built) => ask(built, "SELECT line // 2 - 1, target_id, target_path FROM doc_links ORDER BY ALL");
   await run(project);
+  const atFirst = await linksOf(project);
 
   const linked = new Set();
   for (const path of Object.keys(VERSIONS)) {
@@ -105,9 +106,9 @@ test("files that come, go and change leave the links of a cold build", async () 
       else writeTree({ [path]: text }, project.root);
       expect((await refresh(project)).mode).toBe("changed");
       const cold = { root: project.root, stateDir: newFolder() };
-      await run(cold);
       const links = await linksOf(project);
-      expect(links, `${path}: ${text}`).toEqual(await linksOf(cold));
+      const expected = text === first[path] ? atFirst : await run(cold).then(() => linksOf(cold));
+      expect(links, `${path}: ${text}`).toEqual(expected);
       for (const [mention] of links) linked.add(mention);
     }
   }

@@ -124,6 +124,10 @@ export const VERSIONS_BY_LANGUAGE = {
     "use.ts": ["import { Store } from '@/store';\nclass Mine extends Store { save() {} }\nnew Store().save();"],
   },
   javascript: {
+    "js/guarded.js": [
+      'const app = require("express")();\nfunction guard() {}\nfunction door() {}\napp.get("/door", guard, door);\n',
+      'const app = require("express")();\nfunction door() {}\napp.get("/door", door);\n',
+    ],
     "js/pump.js": [
       "function Pump() {}\nPump.prototype.run = function () {};\nmodule.exports = Pump;\n",
       "module.exports = class Pump {\n  stop() {}\n  run() {}\n};\n",

@@ -163,15 +163,18 @@ test("every table and view of the export gives the same rows in DuckDB 1.2", asy
 test("the generation of format 1 that is kept as a fixture still answers", async () => {
   const old = copyOf(join(packageRoot, "test/fixtures/format-1"));
   expect(await verifyGeneration(old.stateDir, readManifest(old.stateDir))).toEqual([]);
+  const connection = await (await openGeneration(old.stateDir, readManifest(old.stateDir))).connect();
+  const rows = async (sql: string) => (await connection.runAndReadAll(sql)).getRowsJson();
   for (const { name, columns } of [...TABLES, ...VIEWS]) {
-    await ask(old, `SELECT ${Object.keys(columns).map((column) => `"${column}"`)} FROM ${name}`);
+    await rows(`SELECT ${Object.keys(columns).map((column) => `"${column}"`)} FROM ${name}`);
   }
   for (const [name, { base, delta }] of Object.entries(readManifest(old.stateDir).tables)) {
-    expect([name, (await ask(old, `FROM ${name}`)).length > 0]).toEqual([name, Boolean(base ?? delta)]);
+    expect([name, (await rows(`FROM ${name}`)).length > 0]).toEqual([name, Boolean(base ?? delta)]);
   }
-  expect(await ask(old, "SELECT DISTINCT family FROM symbols")).toEqual([["python"]]);
-  expect(await ask(old, "FROM imports WHERE (is_type_only OR is_deferred) IS NOT false")).toEqual([]);
-  expect(await ask(old, "SELECT DISTINCT package, external_name FROM refs")).toEqual([[null, null]]);
+  expect(await rows("SELECT DISTINCT family FROM symbols")).toEqual([["python"]]);
+  expect(await rows("FROM imports WHERE (is_type_only OR is_deferred) IS NOT false")).toEqual([]);
+  expect(await rows("SELECT DISTINCT package, external_name FROM refs")).toEqual([[null, null]]);
+  connection.closeSync();
   const exported = join(newFolder(), "old.duckdb");
   expect(brain(newFolder(), "export", "--output", exported, "--state-dir", old.stateDir)).toMatchObject({
     generation: 2,

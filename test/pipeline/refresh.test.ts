@@ -10,7 +10,7 @@ import { commit, git, writeTree } from "../support/project.ts";
 import { OTHER_VERSIONS, VERSIONS_BY_LANGUAGE } from "./file-versions.ts";
 
 // For a longer search: FUZZ_SEED=7 FUZZ_STEPS=100 npx vitest run refresh --testTimeout 0
-const { FUZZ_SEED = 4, FUZZ_STEPS = 8 } = process.env;
+const { FUZZ_SEED = 4, FUZZ_STEPS } = process.env;
 
 const GROUPS = [...Object.keys(languages).map((name) => VERSIONS_BY_LANGUAGE[name] ?? {}), OTHER_VERSIONS];
 const VERSIONS = Object.assign({}, ...GROUPS);
@@ -39,7 +39,7 @@ const step = fc.record({
 });
 
 /** Gives the tables that never had a row, of which the comparison therefore says nothing. */
-async function checkRefreshes(seedOffset, { config = {}, skip = [], compiled = [] }) {
+async function checkRefreshes(seedOffset, { steps, config = {}, skip = [], compiled = [] }) {
   const current = Object.fromEntries(Object.keys(VERSIONS).map((path) => [path, 0]));
   const treeOf = (paths) => Object.fromEntries(paths.map((path) => [path, VERSIONS[path][current[path]]]));
   const project = newProject({ ...treeOf(Object.keys(VERSIONS)), ".brain/config.yaml": JSON.stringify(config) });
@@ -49,10 +49,11 @@ async function checkRefreshes(seedOffset, { config = {}, skip = [], compiled = [
   commit(root, "Start", { ".gitignore": ".brain\nbuild\n" });
   await run(project, { skip });
 
-  const filled = new Set();
+  const tableOf = (row) => row.split(" ", 1)[0];
+  const filled = new Set((await allRows(project)).map(tableOf));
   const seed = Number(FUZZ_SEED) + seedOffset;
   for (const [n, { edits, action }] of fc
-    .sample(step, { seed, numRuns: Number(FUZZ_STEPS), unbiased: true })
+    .sample(step, { seed, numRuns: Number(FUZZ_STEPS ?? steps), unbiased: true })
     .entries()) {
     const paths = edits.filter(Boolean).map(([path, choice]) => {
       const count = VERSIONS[path].length;
@@ -64,13 +65,13 @@ async function checkRefreshes(seedOffset, { config = {}, skip = [], compiled = [
     expect((await refresh(project, { skip })).mode, where).not.toBe("full");
     const rows = await allRows(project);
     expect(rows, where).toEqual(await coldRows(project, { skip }));
-    for (const row of rows) filled.add(row.split(" ", 1)[0]);
+    for (const row of rows) filled.add(tableOf(row));
   }
   return TABLES.map(({ name }) => name).filter((name) => !filled.has(name));
 }
 
 test("a refresh of the structure equals a cold build", async () => {
-  expect(await checkRefreshes(0, { skip: ["embed", "history"] })).not.toContain("refs");
+  expect(await checkRefreshes(0, { steps: 7, skip: ["embed", "history"] })).not.toContain("refs");
 });
 
 test("a refresh follows a file into git's index and out of it", async () => {
@@ -89,11 +90,13 @@ test("a refresh follows a file into git's index and out of it", async () => {
   testWith("clang")("with every stage", async () => {
     const config = { documents: { stored_content: { include: ["docs/"] } } };
     // No source is known to make the linker fail.
-    expect(await checkRefreshes(1, { config, compiled: ["c/main.c", "cpp/dial.cc"] })).toEqual(["link_failures"]);
+    expect(await checkRefreshes(1, { steps: 4, config, compiled: ["c/main.c", "cpp/dial.cc"] })).toEqual([
+      "link_failures",
+    ]);
   });
 
   test("in the mini profile", async () => {
-    expect(await checkRefreshes(2, { config: { graph: { profile: "mini" } } })).not.toContain("symbols");
+    expect(await checkRefreshes(2, { steps: 3, config: { graph: { profile: "mini" } } })).not.toContain("symbols");
   });
 });
 

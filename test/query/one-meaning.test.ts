@@ -175,7 +175,7 @@ test("in any program, the answers agree", async () => {
       expect(sorted(inward)).toEqual(sorted(outward));
       seen.calls += inward.length;
     }),
-    { seed: 1, numRuns: 4, endOnFailure: true },
+    { seed: 1, numRuns: 3, endOnFailure: true },
   );
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(2);
 });

@@ -43,7 +43,10 @@ testWith("cc")("two first runs at once compile into the user's cache, if the ins
   const installed = installation({ withAddon: false });
   // Permissions would not stop root.
   writeFileSync(join(installed, "native", "compiled"), "");
-  const env = { XDG_CACHE_HOME: newFolder(), TMPDIR: newFolder() };
+  // Optimising would take most of this test's time.
+  const CC = join(newFolder(), "cc");
+  writeFileSync(CC, '#!/bin/sh\nexec cc "$@" -O0\n', { mode: 0o755 });
+  const env = { XDG_CACHE_HOME: newFolder(), TMPDIR: newFolder(), CC };
   const runs = await Promise.all([index(installed, env), index(installed, env)]);
   expect(runs.map(({ parser }) => parser)).toEqual(["addon", "addon"]);
   expect(filesIn(env.XDG_CACHE_HOME)).toContain("flat-tree.node");
