@@ -30,8 +30,9 @@ export interface Framework {
   /**
    * Stubs in the manner of the prelude. Something outside the project whose whole name matches `of` is the stub that has
    * the last part of that name, if there is one. `file` is a base name, whose extension gives the language of `text`.
+   * A language whose stubs can have their whole names needs no `of`: its policy finds them with `stub`.
    */
-  readonly stubs?: { readonly of: RegExp; readonly file: string; readonly text: string };
+  readonly stubs?: { readonly of?: RegExp; readonly file: string; readonly text: string };
 
   /** For what no stub can say. Each comes before the policy's rule of its name, unless it gives `undefined`. */
   result?(cx: Linker, call: Call): Maybe;
@@ -60,7 +61,7 @@ export function withStubs(cx: Linker, meaning: Meaning): Meaning {
   if (meaning?.kind !== "external" || cx.frameworks.length === 0) return meaning;
   const { name } = meaning;
   const known = cx.memo.cachedIn(cx.project, "stubs", name, () =>
-    firstOf(cx.frameworks, ({ stubs }) => (stubs?.of.test(name) ? stub(cx, stubs.file, lastName(name)) : undefined)),
+    firstOf(cx.frameworks, ({ stubs }) => (stubs?.of?.test(name) ? stub(cx, stubs.file, lastName(name)) : undefined)),
   );
   return known ?? meaning;
 }

@@ -4,10 +4,8 @@
  * A repository may hold several, each in a module of its own, and a filter of one does not run for another's routes. A
  * module without an application belongs to those whose build files depend on it, or else to all.
  */
-import { createRequire } from "node:module";
-import type * as Yaml from "yaml";
-import { unlessThrown } from "../../../project/failures.ts";
 import type { ManifestFault } from "../../common/manifest-shape.ts";
+import { yamlDocuments, yamlSyntaxFault } from "../../common/yaml.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { textsOf, type Term } from "../../evaluator/terms.ts";
 import type { Router } from "../../evaluator/wiring.ts";
@@ -59,22 +57,8 @@ export const routersOf = (cx: Linker, file: Outline): Router[] =>
 
 export const routerOf = (cx: Linker, file: Outline): Router => routersOf(cx, file)[0]!;
 
-/** The parser is slow to load, and few projects need it. */
-function parseYaml(text: string): Yaml.Document.Parsed[] {
-  const { parseAllDocuments } = createRequire(import.meta.url)("yaml") as typeof Yaml;
-  // Maven fills in `@name@`, which is no YAML until then.
-  const filledIn = text.replace(/(?<=[:-] +)@[\w.-]+@[^\s"]*/g, '"$&"');
-  return parseAllDocuments(filledIn, { logLevel: "silent" });
-}
-
-/** The documents of a YAML file, as far as they can be read. */
-export const yamlDocuments = (text: string): unknown[] =>
-  parseYaml(text).map((document) => unlessThrown((): unknown => document.toJS()));
-
-export function yamlFault(name: string, text: string): ManifestFault | undefined {
-  const [error] = /^application.*\.ya?ml$/.test(name) ? parseYaml(text).flatMap(({ errors }) => errors) : [];
-  return error && { line: error.linePos?.[0].line ?? 1, cause: "not valid YAML" };
-}
+export const yamlFault = (name: string, text: string): ManifestFault | undefined =>
+  /^application.*\.ya?ml$/.test(name) ? yamlSyntaxFault(text) : undefined;
 
 type Setting = [key: string, value: string];
 

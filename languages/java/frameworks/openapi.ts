@@ -7,7 +7,8 @@ import { nearestPaths } from "../../evaluator/foreign.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { Flag, has, type Decl } from "../../facts/model.ts";
 import { BUILD_FILES, specsNamedIn } from "../link/resources.ts";
-import { moduleOf, yamlDocuments } from "./application.ts";
+import { yamlDocuments } from "../../common/yaml.ts";
+import { moduleOf } from "./application.ts";
 
 export interface Mapping {
   readonly methods: readonly string[];
