@@ -17,9 +17,9 @@ export const conventions: Conventions = {
   protocols:
     /^(__(destruct|call|callStatic|get|set|isset|unset|sleep|wakeup|(un)?serialize|toString|invoke|set_state|clone|debugInfo)|offset(Get|Set|Exists|Unset)|getIterator|jsonSerialize|stream_\w+)$/i,
   isImplicitlyUsed: (decl) => has(decl, RUN_BY_TESTS),
-  // Twig, serializers and forms read `getTitle` as `title`.
+  // Twig, serializers and forms read `getTitle` as `title`, and Eloquent calls `scopeActive` as `active`.
   propertyName: ({ decl, visibility }) =>
     visibility === "public"
-      ? /^(?:get|set|is|has)([A-Z]\w*)$/.exec(decl.name)?.[1]!.replace(/^./, (first) => first.toLowerCase())
+      ? /^(?:get|set|is|has|scope)([A-Z]\w*)$/.exec(decl.name)?.[1]!.replace(/^./, (first) => first.toLowerCase())
       : undefined,
 };

@@ -4,6 +4,8 @@ import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/file.ts";
+import { frameworks } from "./frameworks/index.ts";
+import { configurationFiles } from "./frameworks/symfony/configuration.ts";
 import { isApplication } from "./link/composer.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
@@ -23,6 +25,7 @@ export const php: Language = {
   except: /\.blade\.php$/i,
   shebang: /\bphp[\d.]*\b/,
   manifests: /^composer\.json$/,
+  namedManifests: configurationFiles,
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
@@ -34,5 +37,6 @@ export const php: Language = {
   policy,
   isApplication,
   conventions,
+  frameworks,
   prelude,
 };

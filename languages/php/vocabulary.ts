@@ -48,6 +48,9 @@ export const INTERNAL = flag();
 /** A test or a hook, which its runner calls. */
 export const RUN_BY_TESTS = flag();
 
+/** Of a call: that another is made on its result. */
+export const IS_RECEIVER = 1;
+
 /** Of a file's root: its first namespace. */
 export const namespaceName = note<string>("namespace", "");
 /** Of a class or a function outside classes: its name with its namespace, as in `App\Models\User`. */
@@ -91,6 +94,12 @@ export const heirsKey = (name: string): string => `php:heirs:${name.toLowerCase(
 
 /** The variables of a name that scripts give an object outside any function. */
 export const variableKey = (name: string): string => `php:variable:${name}`;
+
+/** The classes of a simple name that ends in `Controller`, which a string may name without their namespace. */
+export const controllerKey = (name: string): string => `php:controller:${name}`;
+
+/** What is bound to a word in a container of services: a local that holds a class's name, a closure or an object. */
+export const bindingKey = (word: string): string => `php:binding:${word}`;
 
 /** What `uses()` and `pest()` add to the tests of Pest: objects with those classes as `bases`. */
 export const TEST_CASES_KEY = "php:test cases";

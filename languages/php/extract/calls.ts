@@ -1,8 +1,8 @@
 /** Calls and constructions, and the strings and arrays that stand for functions. */
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, type Expr } from "../../facts/model.ts";
+import { Flag, Space, has, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTANTS, FUNCTIONS, op, opOf, simpleName } from "../vocabulary.ts";
+import { CONSTANTS, FUNCTIONS, IS_RECEIVER, bindingKey, op, opOf, simpleName } from "../vocabulary.ts";
 import { anonymousClass } from "./classes.ts";
 import { expression, part } from "./expressions.ts";
 import { assume, narrow, testCase } from "./places.ts";
@@ -33,6 +33,15 @@ export function scopeOf(w: Walk, node: Node | undefined): Expr {
   return isName(w.tree.type(node)) ? classAt(w, node!) : op({ name: "class", of: expression(w, node) });
 }
 
+const BINDS = /^(bind|singleton|scoped|instance|alias)$/;
+
+function publishBinding({ b }: Walk, method: string, args: readonly Expr[]): void {
+  const [name, value] = method === "alias" ? args.toReversed() : args;
+  const word = wholeText(name);
+  if (word && value && !E.isConstant(value) && b.importsFramework && !has(b.root, Flag.Test))
+    b.publish(bindingKey(word), b.local(word, { value, unnamed: true }));
+}
+
 export function methodCall(w: Walk, node: Node): Expr {
   const { b, tree } = w;
   const name = tree.field(node, "name");
@@ -42,12 +51,16 @@ export function methodCall(w: Walk, node: Node): Expr {
     expression(w, name);
     return callOf(w, E.UNKNOWN, node);
   }
+  // The routes of a framework depend on the chain and on the closure in which a call stands.
+  if (object.kind === "call") object.flags |= IS_RECEIVER;
+  if (object.kind === "name") object.scope = b.scope;
   const written = tree.text(name);
   const method = E.member(object, written, FUNCTIONS);
   const above = opOf(object);
   const callee = above?.name === "super" ? op({ name: "inherited", callee: method, owner: above.owner }) : method;
   const call = callOf(w, b.use(callee, name, FUNCTIONS, written), node);
-  if (/^(assert)?(InstanceOf)$|^isInstanceOf$/.test(written)) {
+  if (call.kind === "call" && BINDS.test(written)) publishBinding(w, written, call.args);
+  if (written === "assertInstanceOf" || written === "isInstanceOf") {
     const nodes = argumentNodes(w, node);
     if (written.startsWith("assert")) narrow(w, nodes[1], nodes[0], true);
     else narrow(w, nodes[0], nodes[1], true);

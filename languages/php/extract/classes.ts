@@ -11,6 +11,7 @@ import {
   MIXINS,
   PARENT,
   VIRTUAL,
+  controllerKey,
   heirsKey,
   opOf,
 } from "../vocabulary.ts";
@@ -198,8 +199,10 @@ export function classDeclaration(w: Walk, node: Node): void {
   const options = { ...described(w, node, doc, tree.field(node, "body")), spaces: Space.Type, owner: b.root };
   if (/TestCase$/.test(tree.text(tree.child(node, "base_clause"))) && /Test$/.test(tree.text(name)))
     options.flags |= Flag.Test;
+  if (tree.has(node, "abstract_modifier")) options.flags |= Flag.Abstract;
   const type = b.symbol(CLASS_KINDS[tree.type(node)]!, name, node, options);
   publish(w, type, inNamespace(w, type.name));
+  if (type.name.endsWith("Controller")) b.publish(controllerKey(type.name), type);
   classBody(w, type, node, doc);
 }
 

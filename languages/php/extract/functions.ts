@@ -64,9 +64,8 @@ export function functionBody(w: Walk, fn: Decl, node: Node): void {
     .children(tree.child(node, "anonymous_function_use_clause"))
     .map((each) => variableName(w, each));
   const inner = new Variables(b, tree.type(node) === "arrow_function" ? variables : undefined);
-  for (const name of captured) inner.set(name, variable(w, name));
-  const bound = fn.kind === "lambda" ? variables.get("this") : undefined;
-  if (bound) inner.set("this", bound);
+  if (w.owner && tree.type(node) === "anonymous_function") captured.push("this");
+  for (const name of captured) inner.take(b.local(name, { value: variable(w, name), owner: fn, unnamed: true }));
   Object.assign(w, { variables: inner, pinned: undefined });
   b.within(fn, () => {
     declareTemplates(w, fn, doc);

@@ -47,5 +47,5 @@ export function inclusion(w: Walk, node: Node): Expr {
   // Frameworks learn from this call where a file of routes is loaded.
   return path === E.UNKNOWN
     ? path
-    : b.call(b.refer("value", E.builtin("require"), "require", tree.start(node)), [path], node);
+    : b.call(b.refer("value", E.name("require", FUNCTIONS, b.scope), "require", tree.start(node)), [path], node);
 }

@@ -67,9 +67,9 @@ export class Variables {
     this.layers.at(-1)!.set(key, { value: this.held(key, value), origin: ++this.origins, isNarrowed: false });
   }
 
-  /** Gives a variable the value of a parameter. */
-  take(parameter: Decl): void {
-    this.set(parameter.name, E.decl(parameter));
+  /** Gives a variable the value of a parameter, or of a local that a closure has captured. */
+  take(decl: Decl): void {
+    this.set(decl.name, E.decl(decl));
   }
 
   narrow(key: string, value: Expr, type: Expr, outcome: boolean): void {
