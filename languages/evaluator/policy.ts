@@ -153,6 +153,8 @@ export interface Policy<Op extends Operation = Operation> {
    * a `builtin`. That is a `tuple` for a list, a `text` for a string, and the operand of one that only passes it on.
    */
   unfold?(cx: Linker, expr: Expr): Expr | undefined;
+  /** The table whose keys a value takes in turn, in a loop. `unfold` gives its entries as `named` items. */
+  keyedBy?(expr: Expr): Expr | undefined;
   /** The import or export that a name stands for, if that leads to no declaration, as in `module.exports = make()`. */
   aliasOf?(cx: Linker, expr: Expr): Decl | undefined;
   /** The symbol or file that a string names, in a language whose frameworks take code by such a name. */

@@ -360,10 +360,11 @@ export class Wiring {
       if (local) locals.push(local);
       for (const operand of local ? local.values : E.operandsOf(expr)) seen.add(operand);
     }
-    for (const list of locals.flatMap((local) => loopedOver(local) ?? [])) {
+    for (const list of locals.flatMap((local) => loopedOver(this.cx, local) ?? [])) {
       const items = itemsOf(this.cx, termOf(list)).slice(0, MOST_TURNS);
-      const variables = locals.filter((local) => loopedOver(local) === list);
-      if (items.length > 0) return items.map((item) => new Map(variables.map((each) => [each, takenFrom(item, each)])));
+      const variables = locals.filter((local) => loopedOver(this.cx, local) === list);
+      if (items.length > 0)
+        return items.map((item) => new Map(variables.map((each) => [each, takenFrom(this.cx, item, each)])));
     }
     return [new Map()];
   }
@@ -405,12 +406,19 @@ export class Wiring {
 const isFunctionOrClass = (decl: Decl): boolean => isFunction(decl) || isClassLike(decl);
 
 /** What a loop's variable takes of an item: all of it, or its part, as in `for router, prefix in pairs`. */
-const takenFrom = (item: Term, { values: [value] }: Decl): Term =>
-  value?.kind === "item" ? beside(item, E.item(item.expr, value.index)) : item;
+function takenFrom(cx: Linker, item: Term, { values: [value] }: Decl): Term {
+  if (keyedBy(cx, value))
+    return beside(item, item.expr.kind === "named" && item.expr.name ? E.text(item.expr.name, E.UNKNOWN) : E.UNKNOWN);
+  return value?.kind === "item" ? beside(item, E.item(item.expr, value.index)) : item;
+}
+
+const keyedBy = (cx: Linker, value: Expr | undefined): Expr | undefined => value && cx.policy.keyedBy?.(value);
 
 /** The list whose items a variable takes in turn: in a `for`, or as the parameter of a callback of `forEach`. */
-function loopedOver(variable: Decl): Expr | undefined {
+function loopedOver(cx: Linker, variable: Decl): Expr | undefined {
   const [value] = variable.values;
+  const table = keyedBy(cx, value);
+  if (table) return table;
   const whole = value?.kind === "item" ? value.whole : value;
   if (whole?.kind === "element") return whole.collection;
   const context = variable.parent?.params[0] === variable ? variable.parent.context : undefined;

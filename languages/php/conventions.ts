@@ -1,6 +1,6 @@
 import { toolFile, type Conventions } from "../common/conventions.ts";
 import { has } from "../facts/model.ts";
-import { RUN_BY_TESTS } from "./vocabulary.ts";
+import { CALLS_BY_NAME, RUN_BY_TESTS } from "./vocabulary.ts";
 
 export const conventions: Conventions = {
   settings: /^(composer\.(json|lock)|phpunit(\.dist)?\.xml(\.dist)?)$/,
@@ -16,7 +16,7 @@ export const conventions: Conventions = {
   ],
   protocols:
     /^(__(destruct|call|callStatic|get|set|isset|unset|sleep|wakeup|(un)?serialize|toString|invoke|set_state|clone|debugInfo)|offset(Get|Set|Exists|Unset)|getIterator|jsonSerialize|stream_\w+)$/i,
-  isImplicitlyUsed: (decl) => has(decl, RUN_BY_TESTS),
+  isImplicitlyUsed: (decl) => has(decl, RUN_BY_TESTS) || (decl.kind === "method" && has(decl.parent!, CALLS_BY_NAME)),
   // Twig, serializers and forms read `getTitle` as `title`, and Eloquent calls `scopeActive` as `active`.
   propertyName: ({ decl, visibility }) =>
     visibility === "public"

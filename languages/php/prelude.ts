@@ -7,7 +7,7 @@ export const alike = (names: string, stub: string): string =>
   names
     .trim()
     .split(/\s+/)
-    .map((name) => stub.replace("NAME", name))
+    .map((name) => stub.replaceAll("NAME", name))
     .join("\n");
 
 const text = (): string => `<?php

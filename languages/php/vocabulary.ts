@@ -47,6 +47,8 @@ export const VIRTUAL = flag();
 export const INTERNAL = flag();
 /** A test or a hook, which its runner calls. */
 export const RUN_BY_TESTS = flag();
+/** A class that calls its own methods by a computed name, as in `$this->$name()`. */
+export const CALLS_BY_NAME = flag();
 
 /** Of a call: that another is made on its result. */
 export const IS_RECEIVER = 1;
@@ -55,6 +57,8 @@ export const IS_RECEIVER = 1;
 export const namespaceName = note<string>("namespace", "");
 /** Of a class or a function outside classes: its name with its namespace, as in `App\Models\User`. */
 export const fullName = note<string>("name", "");
+/** Of a test: the methods of its class that give it its data. */
+export const providers = note<readonly string[] | undefined>("providers", undefined);
 
 /** Properties are in `Space.Value`. Names of classes, functions and methods ignore case; the others do not. */
 export const FUNCTIONS = Space.Other;
@@ -77,6 +81,18 @@ export const arrayOf = (value: Expr, key: Expr = E.UNKNOWN): Expr => standardTyp
 
 /** The type of `Type::class`. */
 export const classNameOf = (type: Expr): Expr => standardType(CLASS_NAME, type);
+
+/** The item of the generator that stands for a `yield`. */
+export const yieldedBy = (expr: Expr): Expr | undefined =>
+  expr.kind === "instance" &&
+  expr.type.kind === "generic" &&
+  expr.type.base.kind === "builtin" &&
+  expr.type.base.name === "Generator"
+    ? expr.type.args[1]
+    : undefined;
+
+/** Of a data provider, only this many rows are read. */
+export const MOST_ROWS = 100;
 
 export const simpleName = (name: string): string => name.slice(name.lastIndexOf("\\") + 1);
 

@@ -52,12 +52,14 @@ interface Served {
   readonly segments: readonly string[];
 }
 
-/** A route with and without each segment that may be left out. */
+/** A route with and without each parameter that may be left out. */
 function servedBy(route: WholeRoute): Served[] {
   let ways: string[][] = [[]];
   for (const segment of segmentsOf(route.pattern.replace(/^\/\{\}(?=\w)/, "/{}/"))) {
-    const isOptional = /^\{[^}]*\?\}$/.test(segment) && ways.length < 2 ** MOST_OPTIONAL_SEGMENTS;
-    ways = [...ways.map((way) => [...way, segment]), ...(isOptional ? ways : [])];
+    const rest = segment.replace(/\{[^{}]*\?\}$/, "");
+    const isOptional = rest !== segment && ways.length < 2 ** MOST_OPTIONAL_SEGMENTS;
+    const without = isOptional ? ways.map((way) => (rest ? [...way, rest] : way)) : [];
+    ways = [...ways.map((way) => [...way, segment]), ...without];
   }
   return ways.map((segments) => ({ route, segments }));
 }

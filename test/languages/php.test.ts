@@ -319,6 +319,19 @@ test("symbols have their signatures, visibility, documentation and complexity", 
   ]);
 });
 
+test("any method of a class that computes their names may be in use", async () => {
+  const { symbols } = await link(php`
+    //- a.php
+    <?php
+    class Search { function by($key) { $this->{"by$key"}(); } private function byTitle() {} }
+    class Shelf { function by($other, $key) { $other->$key(); } private function byTitle() {} }
+  `);
+  expect(symbols.filter((s) => s.is_implicitly_used).map((s) => s.qualified_name)).toEqual([
+    "Search::by",
+    "Search::byTitle",
+  ]);
+});
+
 test("the tests of PHPUnit and Pest are symbols, and lead to their providers and their case", async () => {
   const { symbols } = await checkCalls(php`
     //- tests/CartTest.php

@@ -2,7 +2,7 @@
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, has, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTANTS, FUNCTIONS, IS_RECEIVER, bindingKey, op, opOf, simpleName } from "../vocabulary.ts";
+import { CALLS_BY_NAME, CONSTANTS, FUNCTIONS, IS_RECEIVER, bindingKey, op, opOf, simpleName } from "../vocabulary.ts";
 import { anonymousClass } from "./classes.ts";
 import { expression, part } from "./expressions.ts";
 import { assume, narrow, testCase } from "./places.ts";
@@ -48,6 +48,7 @@ export function methodCall(w: Walk, node: Node): Expr {
   const isStatic = tree.type(node) === "scoped_call_expression";
   const object = isStatic ? scopeOf(w, tree.first(node)) : part(w, node, "object");
   if (name === undefined || tree.type(name) !== "name") {
+    if (w.owner && /^(\$this|self|static)$/.test(tree.text(tree.first(node)))) w.owner.flags |= CALLS_BY_NAME;
     expression(w, name);
     return callOf(w, E.UNKNOWN, node);
   }

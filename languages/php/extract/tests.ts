@@ -6,7 +6,16 @@ import { folderOf } from "../../facts/keys.ts";
 import { Flag, has, type Decl, type Expr } from "../../facts/model.ts";
 import { headLine } from "../../facts/text.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { FUNCTIONS, PROJECT_FOLDER, RUN_BY_TESTS, TEST_CASES_KEY, op, simpleName, testedPaths } from "../vocabulary.ts";
+import {
+  FUNCTIONS,
+  PROJECT_FOLDER,
+  RUN_BY_TESTS,
+  TEST_CASES_KEY,
+  op,
+  providers,
+  simpleName,
+  testedPaths,
+} from "../vocabulary.ts";
 import { tagged, type Doc } from "./doc-comments.ts";
 import { expression } from "./expressions.ts";
 import { wholeText } from "./strings.ts";
@@ -21,18 +30,21 @@ const attributeName = (attribute: Expr): string =>
 function referToProviders(w: Walk, test: Decl, doc: Doc): void {
   const { b } = w;
   const self = E.self(test.parent!);
-  const refer = (owner: Expr, name: string | undefined, offset: number): unknown =>
-    name && b.refer("callback", E.member(owner, name, FUNCTIONS), name, offset);
-  for (const { text, start } of tagged(doc, /^(dataProvider|depends)$/)) {
+  const refer = (by: string, owner: Expr, name: string | undefined, offset: number): void => {
+    if (!name) return;
+    b.refer("callback", E.member(owner, name, FUNCTIONS), name, offset);
+    if (owner === self && /^dataProvider$/i.test(by)) providers.set(test, [...(providers.of(test) ?? []), name]);
+  };
+  for (const { name: tag, text, start } of tagged(doc, /^(dataProvider|depends)$/)) {
     const [whole = "", owner, name] = /^\s+(?:([\w\\]+)::)?(\w+)/.exec(text) ?? [];
     const type = owner && className(w, owner.includes("\\") ? owner.replace(/^\\?/, "\\") : owner);
-    refer(type || self, name, start + whole.length - (name?.length ?? 0));
+    refer(tag, type || self, name, start + whole.length - (name?.length ?? 0));
   }
   for (const attribute of test.decorators) {
     if (attribute.kind !== "call" || !/^(DataProvider|Depends)/.test(attributeName(attribute))) continue;
     const [first, second] = attribute.args.map((arg) => (arg.kind === "named" ? arg.value : arg));
     const owner = second ? op({ name: "class", of: first! }) : self;
-    refer(owner, wholeText(second ?? first), attribute.callee.use!.offset + 1);
+    refer(attributeName(attribute), owner, wholeText(second ?? first), attribute.callee.use!.offset + 1);
   }
 }
 

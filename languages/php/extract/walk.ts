@@ -1,9 +1,9 @@
 /** The state of a walk over one file, and what a name means at a place in it. */
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Space, addMember, type Decl, type Expr, type Store } from "../../facts/model.ts";
+import { Flag, Space, addMember, has, isFunction, type Decl, type Expr, type Store } from "../../facts/model.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { CONSTANTS, fullName, globalKey, op, simpleName } from "../vocabulary.ts";
+import { CONSTANTS, MOST_ROWS, fullName, globalKey, op, opOf, simpleName, yieldedBy } from "../vocabulary.ts";
 import { Variables } from "./variables.ts";
 
 export interface Walk {
@@ -102,6 +102,11 @@ const MOST_VALUES = 6;
 export function give(w: Walk, decl: Decl, value: Expr): void {
   if (value === E.UNKNOWN) return;
   if (!decl.type && decl.values.length > 0 && !E.isConstant(value)) w.stores.push({ target: E.decl(decl), value });
+  // Any function of the tests may provide rows of data, and the requests of a test depend on those.
+  if (isFunction(decl) && has(w.b.root, Flag.Test) && opOf(yieldedBy(value) ?? value)?.name === "array") {
+    if (decl.initials.length < MOST_ROWS) decl.initials = decl.initials.concat(value);
+    if (decl.type) return;
+  }
   // Frameworks read what a class writes into its properties and constants, in whatever file.
   if (decl.type && (decl.kind === "field" || decl.kind === "constant")) {
     if (decl.initials.length < MOST_VALUES) decl.initials = decl.initials.concat(value);

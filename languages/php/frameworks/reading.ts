@@ -21,7 +21,7 @@ import { Flag, Space, has, type CallExpr, type Decl, type Expr, type Outline } f
 import { ownMember, realMethod } from "../link/members.ts";
 import { declared } from "../link/names.ts";
 import { isOfClass, nameOfType, namedClass } from "../link/types.ts";
-import { FUNCTIONS, IS_RECEIVER, VIRTUAL, fullName, opOf } from "../vocabulary.ts";
+import { FUNCTIONS, IS_RECEIVER, VIRTUAL, fullName, heirsKey, opOf } from "../vocabulary.ts";
 
 export type CallTerm = Term<CallExpr>;
 
@@ -114,13 +114,20 @@ export const returnedFrom = (cx: Linker, type: Decl, method: string): Term | und
 export const isBelow = (cx: Linker, type: Decl | undefined, names: RegExp): boolean =>
   type !== undefined && isOfClass(cx, instanceOf(type), names);
 
+const MOST_USERS = 8;
+
 /** Whether a method is called on a class whose full name matches, on one below it, or on an object of those. */
 export function isCalledOn(cx: Linker, call: CallExpr, names: RegExp): boolean {
   const callee = writtenCallee(call);
   if (callee.kind !== "member") return false;
+  const receiver = evaluate(cx, callee.object);
+  if (isOfClass(cx, receiver, names)) return true;
   // In a trait, `$this` is known only by the classes that use it.
+  const trait = declOf(receiver);
+  if (trait?.kind !== "trait") return false;
+  const users = cx.index.published(heirsKey(fullName.of(trait)), (paths) => paths.slice(0, MOST_USERS));
   const owner = resolveCall(cx, call)?.choice?.signature.decl.parent;
-  return isOfClass(cx, evaluate(cx, callee.object), names) || (owner !== undefined && names.test(fullName.of(owner)));
+  return [...users, owner].some((type) => isBelow(cx, type, names));
 }
 
 /** The full name of the function outside the project that a call runs. */

@@ -7,6 +7,7 @@ import type { Request } from "../../evaluator/wiring.ts";
 import { HOLE, has, type CallExpr, type Expr } from "../../facts/model.ts";
 import { isTestCode } from "../link/names.ts";
 import { RUN_BY_TESTS } from "../vocabulary.ts";
+import { withProvidedData } from "./providers.ts";
 import { inTests, type CallTerm } from "./reading.ts";
 
 export interface Sent {
@@ -55,7 +56,7 @@ function isHelper(cx: Linker, call: CallExpr): boolean {
 
 /** A helper that passes a URL on and returns the response sends no request itself: each of its callers does. */
 export const testRequests = (names: RegExp, client: TestClient): CallRule[] => {
-  const read: CallRule[1] = (site, w) => {
+  const send: CallRule[1] = (site, w) => {
     const { cx } = w;
     const own = client.sent(cx, site);
     const all = own ? [own] : sourcesOf(cx, site).flatMap((each) => (isCall(each) && client.sent(cx, each)) || []);
@@ -67,6 +68,9 @@ export const testRequests = (names: RegExp, client: TestClient): CallRule[] => {
       if (isPassedOn && [...helper!.values, ...helper!.initials].some((value) => leadsTo(cx, value, client))) continue;
       for (const address of addressesOf(cx, client, url)) w.request({ method, ...address });
     }
+  };
+  const read: CallRule[1] = (site, w) => {
+    for (const each of withProvidedData(w.cx, site)) send(each, w);
   };
   return [
     [names, read, (cx, call, file) => inTests(cx, call, file) && !isHelper(cx, call)],

@@ -10,7 +10,7 @@ import { ancestors, member, ownMember } from "./members.ts";
 import { globalNamed, included, modules, namespaceIn } from "./names.ts";
 import { operate } from "./operations.ts";
 import { publicApi } from "./public-api.ts";
-import { unfold } from "./unfold.ts";
+import { keyedBy, unfold } from "./unfold.ts";
 
 export const policy: Policy<Op> = {
   module: included,
@@ -32,6 +32,7 @@ export const policy: Policy<Op> = {
   result: (cx, call) => filled(resultBySignature(cx, call)),
   unify: unifyCollections,
   unfold,
+  keyedBy,
   // An array is a value, so the extractor records an added item as a new value of the whole.
   inference: { filler: () => undefined },
   overrides: (_cx, _method, inherited) => !has(inherited, Flag.Private),

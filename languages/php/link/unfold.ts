@@ -43,3 +43,8 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
       return undefined;
   }
 }
+
+export function keyedBy(expr: Expr): Expr | undefined {
+  const op = opOf(expr);
+  return op?.name === "key" ? op.collection : undefined;
+}

@@ -16,6 +16,7 @@ import {
 } from "../../../evaluator/values.ts";
 import type { Maybe, Meaning, Typed } from "../../../evaluator/values.ts";
 import { Space, has, type Decl } from "../../../facts/model.ts";
+import { filled } from "../../link/arrays.ts";
 import { globalNamed } from "../../link/names.ts";
 import { ANYTHING, isOfClass, isSubtype, nameOfType } from "../../link/types.ts";
 import { DOCUMENTED, FUNCTIONS, VIRTUAL, fullName, simpleName } from "../../vocabulary.ts";
@@ -162,7 +163,7 @@ export function eloquentResult(cx: Linker, { expr: { callee }, named, choice }: 
 
 /** A scope takes the query of its model. And `: HasMany` does not say of what, but the method's code does. */
 export function eloquentTypeOf(cx: Linker, decl: Decl): Maybe {
-  if (has(decl, DOCUMENTED) || decl.file.isPrelude) return undefined;
+  if (decl.file.isPrelude || (decl.kind !== "method" && has(decl, DOCUMENTED))) return undefined;
   const method = decl.parent;
   if (decl.kind === "parameter" && method?.params[0] === decl && isScope(method) && isBelow(cx, method.parent, MODEL))
     return declOf(typeFrom(cx, decl.type))?.file.isPrelude === false
@@ -170,6 +171,7 @@ export function eloquentTypeOf(cx: Linker, decl: Decl): Maybe {
       : queryOf(cx, instanceOf(method.parent!));
   const declared = decl.kind === "method" && decl.initials.length > 0 ? typeFrom(cx, decl.type) : undefined;
   if (!isTyped(declared) || !declared.decl.file.isPrelude || declared.decl.typeParams.length === 0) return undefined;
+  if (declared.args.some((each) => filled(each))) return undefined;
   const returned = evaluate(cx, decl.initials[0]);
   return isTyped(returned) && isSubtype(cx, returned, declared) ? returned : undefined;
 }

@@ -178,6 +178,14 @@ export const EVENT_RULES: readonly CallRule[] = [
     },
     (cx, call) => isCalledOn(cx, call, DISPATCHER),
   ],
+  [
+    /^(composer|creator)$/,
+    (site, w) => {
+      const method = site.name === "composer" ? "compose" : "create";
+      w.entry(methodOf(w.cx, classNamedBy(w.cx, w.file, argumentOf(site, 1)), method), "prepares a view");
+    },
+    (cx, call) => isCalledOn(cx, call, /^(Illuminate\\(Support\\Facades|Contracts\\View)\\)?View$/),
+  ],
   [/^observe$/, (site, w) => observe(w, argumentOf(site, 0)), (cx, call) => isCalledOn(cx, call, MODEL)],
   [
     /^(artisan|call|callSilent(ly)?|queue|command)$/,

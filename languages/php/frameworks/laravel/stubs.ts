@@ -31,6 +31,7 @@ namespace Illuminate\Support {
     ${fluent(`values where whereIn whereNotIn whereNull whereNotNull sort reverse shuffle slice take skip merge concat push
       prepend diff except only load loadMissing fresh toBase collect`)}
     ${giving("T[]", "all")}
+    ${giving("Collection", "pluck keys flatten")}
     /** @template R @param callable(T): R $f @return Collection<TKey, R> */ function map($f) {}
     ${alike("groupBy chunk partition", "/** @param callable(T): bool $f @return Collection<int, static> */ function NAME($f) {}")}
   }
@@ -43,11 +44,11 @@ namespace Illuminate\Pagination {
 }
 namespace Illuminate\Database\Eloquent {
   /** @template TKey @template T @extends \Illuminate\Support\Collection<TKey, T> */
-  class Collection extends \Illuminate\Support\Collection {}
+  class Collection extends \Illuminate\Support\Collection { ${giving("Builder<T>", "toQuery")} }
   class Model {
     ${giving("Builder<static>", "query newQuery newModelQuery newQueryWithoutScopes on")}
     ${giving("Collection<int, static>", "all")}
-    ${fluent("fill forceFill fresh refresh replicate load loadMissing loadCount newInstance setRelation setAttribute makeHidden makeVisible append")}
+    ${fluent("fill forceFill fresh refresh replicate load loadMissing loadCount newInstance setRelation unsetRelation unsetRelations withoutRelations setAttribute makeHidden makeVisible append")}
     ${RELATIONS.split(" ").map(relation).join("\n")}
     /** @template R @param class-string<R> $class @return Relations\MorphToMany<R> */ function morphedByMany($class) {}
     ${alike(
@@ -84,7 +85,7 @@ namespace Illuminate\Database\Eloquent\Factories {
     ${giving("static", "new times")} }
 }
 namespace Illuminate\Foundation\Auth { class User extends \Illuminate\Database\Eloquent\Model {} }
-namespace Illuminate\Contracts\Container { interface Container { ${resolving("make makeWith get")} } }
+namespace Illuminate\Contracts\Container { interface Container { ${resolving("make makeWith get build")} } }
 namespace Illuminate\Container { class Container implements \Illuminate\Contracts\Container\Container { ${giving("static", "getInstance")} } }
 namespace Illuminate\Contracts\Foundation { interface Application extends \Illuminate\Contracts\Container\Container {} }
 namespace Illuminate\Foundation {
@@ -104,12 +105,17 @@ namespace Illuminate\Routing { class Router { ${GROUP} } }
 namespace Illuminate\Support\Facades {
   class App { ${resolving("make makeWith get")} }
   class Route { ${GROUP} }
-  class DB { /** @template R @param callable(): R $f @return R */ static function transaction($f) {} }
+  class DB { /** @template R @param callable(): R $f @return R */ static function transaction($f) {}
+    ${giving("\\Illuminate\\Database\\Query\\Builder", "table query")} }
   class Http { ${giving("\\Illuminate\\Http\\Client\\PendingRequest", "withHeaders withToken withBasicAuth withOptions asJson asForm acceptJson timeout retry")} }
 }
 namespace Illuminate\Http\Client {
   class PendingRequest { ${fluent("withHeaders withToken withBasicAuth withOptions asJson asForm acceptJson timeout retry")} }
 }
+namespace Illuminate\Database\Query {
+  class Builder { ${fluent("select from join leftJoin where orWhere whereIn whereNotIn whereNull whereNotNull orderBy groupBy limit")} }
+}
+namespace Illuminate\Http\Resources\Json { class JsonResource { ${giving("static", "make")} } }
 namespace Illuminate\Http { class Request {} }
 namespace Illuminate\Foundation\Http { class FormRequest extends \Illuminate\Http\Request {} }
 namespace Illuminate\Foundation\Testing {
@@ -130,6 +136,9 @@ namespace {
   /** @template T @param T $value @param callable(T): void $f @return T */ function tap($value, $f) {}
   /** @template T @param T $value @return T */ function optional($value) {}
   function request(): Illuminate\Http\Request {}
+  function response(): Illuminate\Contracts\Routing\ResponseFactory {}
+  function view(): Illuminate\Contracts\View\View {}
+  function auth(): Illuminate\Contracts\Auth\Guard {}
   ${alike("App Route DB Http", "class NAME extends Illuminate\\Support\\Facades\\NAME {}")}
 }
 `;
