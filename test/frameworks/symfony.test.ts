@@ -42,6 +42,12 @@ test("routes come from attributes, annotations and YAML, and tests reach them", 
       function testEach(string $method, string $url) { static::createClient()->request($method, $url); }
       static function pages(): Generator { yield ['GET', '/en/books/page/2']; yield 'second' => ['GET', '/none']; }
       static function checks(): array { return ['head' => ['url' => '/health', 'method' => 'GET']]; }
+      function testOpen() { $this->assertOpen(self::createClient(), '/books/page/3'); $this->note('/health'); }
+      function assertOpen($client, string $url, string $method = 'GET'): void { $this->send($client, $url, $method); }
+      function send(Symfony\Component\HttpKernel\HttpKernelBrowser $client, string $url, string $method) {
+        $client->request($method, '/en/' . ltrim($url, '/'));
+      }
+      function note(string $url) {}
       function testUpload() { $client = self::createClient(); $client->request('PUT', '/en/books/1/files/a/b'); }
     }
   `);
@@ -56,6 +62,7 @@ test("routes come from attributes, annotations and YAML, and tests reach them", 
     "BooksTest::testEach -> GET /health",
     "BooksTest::testEach -> GET /{_locale}/books/page/{page}",
     "BooksTest::testList -> GET /{_locale}/books/page/{page}",
+    "BooksTest::testOpen -> GET /{_locale}/books/page/{page}",
     "BooksTest::testUpload -> PUT /{_locale}/books/{id}/files/{path}",
   ]);
 });

@@ -48,7 +48,9 @@ function parameters(w: Walk, fn: Decl, list: Node | undefined, doc: Doc): void {
     );
     w.seen.untyped ||= fn.kind !== "lambda" && written === undefined && tags.length === 0;
     annotate(w, parameter, node);
-    expression(w, initial);
+    const fallback = expression(w, initial);
+    // A helper of tests sends this method unless it is given another.
+    if (fallback.kind === "text" && /^(GET|POST)$/i.test(fallback.text)) parameter.initials = [fallback];
     if (isRest) w.variables.set(parameter.name, E.instance(arrayOf(E.decl(parameter))));
     else w.variables.take(parameter);
     if (tree.type(node) === "property_promotion_parameter") promote(w, parameter, node, own);

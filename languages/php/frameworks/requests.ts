@@ -1,10 +1,12 @@
 /** Requests, also those that a test sends through helpers of its own. */
+import { ANY_BASE, GIVEN_URL } from "../../../schema/urls.ts";
 import { resolveCall } from "../../evaluator/calls.ts";
 import type { CallRule } from "../../evaluator/framework.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import { argumentOf, beside, isCall, sourcesOf, termOf, textOf, textsOf, type Term } from "../../evaluator/terms.ts";
-import type { Request } from "../../evaluator/wiring.ts";
-import { HOLE, has, type CallExpr, type Expr } from "../../facts/model.ts";
+import type { Request, Site, Wiring } from "../../evaluator/wiring.ts";
+import * as E from "../../facts/expr.ts";
+import { HOLE, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { isTestCode } from "../link/names.ts";
 import { RUN_BY_TESTS } from "../vocabulary.ts";
 import { withProvidedData } from "./providers.ts";
@@ -45,38 +47,65 @@ function addressesOf(cx: Linker, client: TestClient, url: Term | undefined, dept
     const name = made && textOf(cx, made.routeName);
     if (name) return [{ name }];
     const isWhole = (text: string): boolean => text.startsWith("/") || text.startsWith(HOLE) || /^\w+:\/\//.test(text);
-    return textsOf(cx, source).map((text) => ({ url: isWhole(text) ? text : `/${text}` }));
+    return textsOf(cx, source).map((text) => ({ url: isWhole(text) ? text.replace(/^\/+/, "/") : `/${text}` }));
   });
 }
 
-function isHelper(cx: Linker, call: CallExpr): boolean {
+function helperOf(cx: Linker, call: CallExpr): Decl | undefined {
   const fn = call.args.length > 0 && !call.isConstruction ? resolveCall(cx, call)?.choice?.signature.decl : undefined;
-  return fn !== undefined && isTestCode(fn) && fn.params.length > 0;
+  return fn && isTestCode(fn) && fn.params.length > 0 ? fn : undefined;
 }
 
-/** A helper that passes a URL on and returns the response sends no request itself: each of its callers does. */
-export const testRequests = (names: RegExp, client: TestClient): CallRule[] => {
-  const send: CallRule[1] = (site, w) => {
-    const { cx } = w;
-    const own = client.sent(cx, site);
-    const all = own ? [own] : sourcesOf(cx, site).flatMap((each) => (isCall(each) && client.sent(cx, each)) || []);
-    const helper = site.source && !has(site.source, RUN_BY_TESTS) ? site.source : undefined;
-    for (const { method, url } of all) {
-      const isPassedOn = sourcesOf(cx, url).some(
-        ({ expr }) => expr.kind === "decl" && helper?.params.includes(expr.decl),
-      );
-      if (isPassedOn && [...helper!.values, ...helper!.initials].some((value) => leadsTo(cx, value, client))) continue;
-      for (const address of addressesOf(cx, client, url)) w.request({ method, ...address });
+const isUrlParameter = ({ name }: Decl): boolean => /(url|uri|endpoint)$/i.test(name);
+
+/** What a call gives a helper that returns no response. It counts only if the helper turns out to send a request. */
+function handedTo(cx: Linker, helper: Decl, site: Site): Sent | undefined {
+  const given = (parameter: Decl | undefined): Term | undefined =>
+    parameter && (argumentOf(site, helper.params.indexOf(parameter), parameter.name) ?? termOf(E.decl(parameter)));
+  const url = given(helper.params.find(isUrlParameter));
+  return url && { url, method: textOf(cx, given(helper.params.find(({ name }) => /^(method|verb)$/.test(name)))) };
+}
+
+function send(site: Site, w: Wiring, client: TestClient): void {
+  const { cx } = w;
+  const own = client.sent(cx, site);
+  const all = own ? [own] : sourcesOf(cx, site).flatMap((each) => (isCall(each) && client.sent(cx, each)) || []);
+  const through = all.length === 0 ? helperOf(cx, site.expr) : undefined;
+  const handed = through && handedTo(cx, through, site);
+  const helper = site.source && !has(site.source, RUN_BY_TESTS) ? site.source : undefined;
+  for (const { method, url } of handed ? [handed] : all) {
+    const isPassedOn = sourcesOf(cx, url).some(
+      ({ expr }) => expr.kind === "decl" && helper?.params.includes(expr.decl),
+    );
+    // If it returns the response, its callers see that request themselves.
+    if (isPassedOn && [...helper!.values, ...helper!.initials].some((value) => leadsTo(cx, value, client))) continue;
+    const isGiven = helper !== undefined && (isPassedOn || helper.params.some(isUrlParameter));
+    const addresses = addressesOf(cx, client, url);
+    for (const address of addresses) {
+      const written = address.url;
+      // A helper may add a prefix only where it is missing, and which way that goes is not known.
+      const isGuess = written !== undefined && addresses.some(({ url }) => url !== written && url?.endsWith(written));
+      const spelled = written !== undefined && { url: forWrappers(written, isGiven, through !== undefined) };
+      w.request({ method, isGuess, ...address, ...spelled, ...(through && { through }) });
     }
-  };
+  }
+}
+
+/** Marks where a helper's URL ends in the one that it was given, and where a helper that gets it may add a base. */
+function forWrappers(url: string, isGiven: boolean, isHandedOn: boolean): string {
+  const whole = isGiven && url.endsWith(HOLE) ? url.slice(0, -HOLE.length) + GIVEN_URL : url;
+  return isHandedOn && (whole.startsWith("/") || whole === GIVEN_URL) ? ANY_BASE + whole : whole;
+}
+
+export function testRequests(names: RegExp, client: TestClient): CallRule[] {
   const read: CallRule[1] = (site, w) => {
-    for (const each of withProvidedData(w.cx, site)) send(each, w);
+    for (const each of withProvidedData(w.cx, site)) send(each, w, client);
   };
   return [
-    [names, read, (cx, call, file) => inTests(cx, call, file) && !isHelper(cx, call)],
-    [/./, read, (cx, call, file) => inTests(cx, call, file) && isHelper(cx, call)],
+    [names, read, (cx, call, file) => inTests(cx, call, file) && !helperOf(cx, call)],
+    [/./, read, (cx, call, file) => inTests(cx, call, file) && helperOf(cx, call) !== undefined],
   ];
-};
+}
 
 const leadsTo = (cx: Linker, value: Expr, client: TestClient): boolean =>
   sourcesOf(cx, termOf(value)).some((source) => isCall(source) && client.sent(cx, source));

@@ -3,6 +3,7 @@ import { formatted } from "../../common/texts.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import * as E from "../../facts/expr.ts";
 import type { CallExpr, Expr } from "../../facts/model.ts";
+import { wholeText } from "../extract/strings.ts";
 import { opOf } from "../vocabulary.ts";
 import { pairedMethod } from "./operations.ts";
 
@@ -37,6 +38,9 @@ export function unfold(cx: Linker, expr: Expr): Expr | undefined {
   switch (functionName(expr)) {
     case "sprintf":
       return first && formatted(first, rest, E.UNKNOWN);
+    case "ltrim":
+      // Slashes that are doubled in a URL count as one.
+      return wholeText(rest[0]) === "/" ? first : undefined;
     case "array_merge":
       return E.tuple(expr.args.map(E.spread));
     default:

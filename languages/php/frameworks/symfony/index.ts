@@ -24,8 +24,9 @@ namespace Symfony\Component\DependencyInjection {
   ${alike("Container ContainerBuilder", "class NAME implements ContainerInterface {}")}
 }
 namespace Symfony\Component\BrowserKit { class AbstractBrowser { function getContainer(): \Psr\Container\ContainerInterface {} } }
+namespace Symfony\Component\HttpKernel { class HttpKernelBrowser extends \Symfony\Component\BrowserKit\AbstractBrowser {} }
 namespace Symfony\Bundle\FrameworkBundle {
-  class KernelBrowser extends \Symfony\Component\BrowserKit\AbstractBrowser { function loginUser(): static {} }
+  class KernelBrowser extends \Symfony\Component\HttpKernel\HttpKernelBrowser { function loginUser(): static {} }
 }
 namespace Symfony\Bundle\FrameworkBundle\Controller {
   class AbstractController {
