@@ -1,7 +1,5 @@
 import { inTestFolder, type Language } from "../common/language.ts";
 import { folderOf } from "../facts/keys.ts";
-import type { Grammar } from "../syntax/backend.ts";
-import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/file.ts";
 import { frameworks } from "./frameworks/index.ts";
@@ -10,8 +8,7 @@ import { isApplication } from "./link/composer.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { prelude } from "./prelude.ts";
-
-const GRAMMAR: Grammar = { name: "php", package: "tree-sitter-php", export: "php" };
+import { GRAMMAR, parse } from "./source/parse.ts";
 
 /** A folder `Test` is as often a namespace of the product, so it counts only for what is named or filed as a test. */
 const isTestPath = (path: string): boolean =>
@@ -33,7 +30,7 @@ export const php: Language = {
   isTestPath,
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,
-  parse: async (_path, text) => [{ tree: await parseSyntax(GRAMMAR, text), extract }],
+  parse: async (_path, text) => [{ tree: await parse(text), extract }],
   policy,
   isApplication,
   conventions,

@@ -1,7 +1,7 @@
 /** What PHP's extractor and policy agree on: operations, flags, notes, keys and reserved names. */
 import { standardType } from "../common/syntax.ts";
 import * as E from "../facts/expr.ts";
-import { Space, ownFlags, type Decl, type Expr } from "../facts/model.ts";
+import { Space, ownFlags, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import { note } from "../facts/notes.ts";
 
 export type Op =
@@ -37,6 +37,16 @@ export type Op =
   | { name: "test case"; from: Decl };
 
 export const { op, opOf } = E.operations<Op>();
+
+/** The name of the function that a call runs, if it is written as a bare or global name. */
+export function functionName({ callee, isConstruction }: CallExpr): string {
+  const operation = opOf(callee);
+  return operation?.name === "nearest"
+    ? operation.simple
+    : callee.kind === "name" && !isConstruction
+      ? callee.name
+      : "";
+}
 
 const flag = ownFlags();
 /** Its type comes from a comment. One without may inherit that of the method which it overrides. */

@@ -319,6 +319,27 @@ test("symbols have their signatures, visibility, documentation and complexity", 
   ]);
 });
 
+test("syntax that the grammar lacks loses no call, and merged lists keep their items", () =>
+  checkCalls(php`
+    //- a.php
+    <?php
+    class Coin { function value() {} }   // def: value
+    class Purse {
+      function __construct(public private(set) Coin $first, final public Coin $last) {}
+      /** @param Coin[][] $heaps */
+      function sum(Coin $coin, array $heaps) {
+        $worth = (int) match ($coin) {
+          1 => $this->first->value(),              // calls: value
+          default => $this->last->value(),         // calls: value
+        };
+        (void) $coin->value();                     // calls: value
+        $copy = clone($coin, ['year' => 1]);
+        $copy->value();                            // calls: value
+        array_merge(...$heaps)[0]->value();        // calls: external, value
+      }
+    }
+  `));
+
 test("any method of a class that computes their names may be in use", async () => {
   const { symbols } = await link(php`
     //- a.php

@@ -8,7 +8,7 @@ import type { Doc } from "./doc-comments.ts";
 import type { Walk } from "./walk.ts";
 
 /** The options of a symbol, from its modifiers and its comment. The signature runs from after the attributes to `end`. */
-export function described({ tree }: Walk, node: Node, doc: Doc, end?: Node): SymbolOptions & { flags: number } {
+export function described({ b, tree }: Walk, node: Node, doc: Doc, end?: Node): SymbolOptions & { flags: number } {
   const parts = tree.tokens(node);
   // `private(set)` limits only who may write.
   const written = parts.filter((part) => tree.type(part) === "visibility_modifier").map((part) => tree.text(part));
@@ -18,8 +18,6 @@ export function described({ tree }: Walk, node: Node, doc: Doc, end?: Node): Sym
     (visibility === "private" ? Flag.Private : Flag.Exported) |
     (tree.has(node, "static_modifier") ? Flag.Static : 0) |
     (doc.tags.some(({ name, isOfTool }) => name === "internal" && !isOfTool) ? INTERNAL : 0);
-  const signature = headLine(
-    tree.source.slice(tree.start(start), end === undefined ? tree.end(node) : tree.start(end)),
-  );
+  const signature = headLine(b.text.slice(tree.start(start), end === undefined ? tree.end(node) : tree.start(end)));
   return { visibility, signature, doc: doc.prose, flags, unnamed: true };
 }

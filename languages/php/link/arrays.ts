@@ -1,6 +1,6 @@
 /** The types of arrays and other collections, and of what is taken from them. */
 import { isStandard, standardInstance } from "../../common/standard.ts";
-import { invoke } from "../../evaluator/calls.ts";
+import { invoke, type Call } from "../../evaluator/calls.ts";
 import { evaluate } from "../../evaluator/evaluate.ts";
 import { unify, unifyByShape, type Inference } from "../../evaluator/inference.ts";
 import { lineageOf } from "../../evaluator/members.ts";
@@ -9,7 +9,7 @@ import { anyOf, external, isTypeParameter, isTyped, optionsOf } from "../../eval
 import type { External, Maybe, Value } from "../../evaluator/values.ts";
 import * as E from "../../facts/expr.ts";
 import type { Expr } from "../../facts/model.ts";
-import { ARRAY, FUNCTIONS } from "../vocabulary.ts";
+import { ARRAY, FUNCTIONS, functionName } from "../vocabulary.ts";
 import { SHAPE, isShape } from "./types.ts";
 
 const BETWEEN_KEYS = "\u0000";
@@ -26,6 +26,13 @@ export function arrayLiteral(cx: Linker, keys: readonly Expr[], values: readonly
   if (keys.length > MOST_KEYS || !keys.every(isKnown)) return listOf(cx, anyOf(types));
   let position = 0;
   return external(SHAPE + keys.map((key) => (key.kind === "text" ? key.text : position++)).join(BETWEEN_KEYS), types);
+}
+
+/** `array_merge(...$lists)` has the items of their items. */
+export function flattened(cx: Linker, { expr }: Call): Maybe {
+  const lists = expr.args.at(-1);
+  if (lists?.kind !== "spread" || functionName(expr) !== "array_merge") return undefined;
+  return listOf(cx, element(cx, element(cx, evaluate(cx, lists.value))));
 }
 
 /** A type parameter that nothing has filled tells nothing, unless it has a bound. */

@@ -4,7 +4,7 @@ import { inheritedMember } from "../../evaluator/members.ts";
 import type { Policy } from "../../evaluator/policy.ts";
 import { Flag, has } from "../../facts/model.ts";
 import { CONSTRUCTOR, FUNCTIONS, type Op } from "../vocabulary.ts";
-import { element, filled, unifyCollections } from "./arrays.ts";
+import { element, filled, flattened, unifyCollections } from "./arrays.ts";
 import { relations, typeOfDeclaration, typeParameters } from "./inherited.ts";
 import { ancestors, member, ownMember } from "./members.ts";
 import { globalNamed, included, modules, namespaceIn } from "./names.ts";
@@ -29,7 +29,7 @@ export const policy: Policy<Op> = {
     return invoked?.kind === "function" ? invoked : callableBound(cx, value);
   },
   constructors: (cx, type) => inheritedMember(cx, type, CONSTRUCTOR, FUNCTIONS),
-  result: (cx, call) => filled(resultBySignature(cx, call)),
+  result: (cx, call) => flattened(cx, call) ?? filled(resultBySignature(cx, call)),
   unify: unifyCollections,
   unfold,
   keyedBy,

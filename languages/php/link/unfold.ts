@@ -2,20 +2,10 @@
 import { formatted } from "../../common/texts.ts";
 import type { Linker } from "../../evaluator/policy.ts";
 import * as E from "../../facts/expr.ts";
-import type { CallExpr, Expr } from "../../facts/model.ts";
+import type { Expr } from "../../facts/model.ts";
 import { wholeText } from "../extract/strings.ts";
-import { opOf } from "../vocabulary.ts";
+import { functionName, opOf } from "../vocabulary.ts";
 import { pairedMethod } from "./operations.ts";
-
-/** The name of the function that a call runs, if it is written as a bare or global name. */
-export function functionName({ callee, isConstruction }: CallExpr): string {
-  const operation = opOf(callee);
-  return operation?.name === "nearest"
-    ? operation.simple
-    : callee.kind === "name" && !isConstruction
-      ? callee.name
-      : "";
-}
 
 /** An array is a `tuple`, in which an item with a key is `named`. A key that is no string follows its value in a `first`. */
 function itemsOf(keys: readonly Expr[], values: readonly Expr[]): Expr {

@@ -18,8 +18,7 @@ import {
 import { Space, has } from "../../../facts/model.ts";
 import { isTestCode } from "../../link/names.ts";
 import { nameOfType, namedClass } from "../../link/types.ts";
-import { functionName } from "../../link/unfold.ts";
-import { FUNCTIONS, VIRTUAL, bindingKey, globalKey, heirsKey } from "../../vocabulary.ts";
+import { FUNCTIONS, VIRTUAL, bindingKey, functionName, globalKey, heirsKey } from "../../vocabulary.ts";
 import { isBelow, isCalledOn, outsideFunction, returnedFrom, typeNamedBy } from "../reading.ts";
 import { STUBS_FILE } from "./stubs.ts";
 
