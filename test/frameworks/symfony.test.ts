@@ -47,6 +47,8 @@ test("routes come from attributes, annotations and YAML, and tests reach them", 
       function send(Symfony\Component\HttpKernel\HttpKernelBrowser $client, string $url, string $method) {
         $client->request($method, '/en/' . ltrim($url, '/'));
       }
+      function testLocal() { self::createClient()->request('GET', $this->local('/health')); }
+      function local(string $url) { return $this->isLocal ? $url : "/en$url"; }
       function note(string $url) {}
       function testUpload() { $client = self::createClient(); $client->request('PUT', '/en/books/1/files/a/b'); }
     }
@@ -62,6 +64,8 @@ test("routes come from attributes, annotations and YAML, and tests reach them", 
     "BooksTest::testEach -> GET /health",
     "BooksTest::testEach -> GET /{_locale}/books/page/{page}",
     "BooksTest::testList -> GET /{_locale}/books/page/{page}",
+    "BooksTest::testLocal -> (/en/health)",
+    "BooksTest::testLocal ~> GET /health",
     "BooksTest::testOpen -> GET /{_locale}/books/page/{page}",
     "BooksTest::testUpload -> PUT /{_locale}/books/{id}/files/{path}",
   ]);
