@@ -7,7 +7,7 @@ import { commonFields, type Common } from "../../query/core/define.ts";
 import { isEarlierResult } from "../../query/sql/earlier-result.ts";
 import { FORMATS, selectInto, type Format } from "../../query/sql/formats.ts";
 import { selectRows, type UserQuery } from "../../query/sql/select.ts";
-import { readsAllClear, withBlindSpots } from "../../query/unseen/blind-spots.ts";
+import { blindSpotsOfViews, readsAllClear } from "../../query/unseen/blind-spots.ts";
 import { messageOf } from "../../schema/errors.ts";
 import { defineCommand, GENERATION_OPTION, REPOSITORY_OPTION, type GlobalFlags } from "../command.ts";
 import { usageError } from "../failure.ts";
@@ -44,7 +44,7 @@ type Unseen = Pick<Common, "blind_spots">;
 async function blindSpotsOfSql(flags: ReaderFlags, query: string): Promise<Unseen> {
   if (!readsAllClear(query)) return {};
   const graph = await openGraph(flags);
-  return withBlindSpots(graph, readingHost, {}).finally(() => graph.close());
+  return blindSpotsOfViews(graph, readingHost, query).finally(() => graph.close());
 }
 
 async function formatRows(selection: UserQuery, format: "table" | "json", unseen: Unseen): Promise<string> {

@@ -28,7 +28,7 @@ import {
   riskOf,
   type Finding,
 } from "./risk.ts";
-import { routesBlock, routesThrough, servingFinding } from "./served.ts";
+import { routesBlocks, routesThrough, servingFinding } from "./served.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
@@ -142,7 +142,7 @@ export const impact = defineQuery({
     { title: "Possible callers", rows: neighbourRows(answer.possible_callers) },
     { title: "Overrides and subtypes", rows: answer.overrides.map(relativeRow) },
     { title: "Other uses", rows: neighbourRows(answer.uses) },
-    routesBlock(answer.routes),
+    ...routesBlocks(answer.routes),
     mentionBlock(answer),
     { title: "Importers", rows: answer.importers.map((importer) => ({ at: place(importer) })) },
     { title: "Modules", rows: answer.modules.map(({ name, dependents }) => ({ module: name, dependents })) },

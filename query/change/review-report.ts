@@ -246,7 +246,7 @@ export function reviewBlocks(review: Review, isWhole: boolean): Block[] {
       ...firstOf(spotsOf(review), isWhole ? Infinity : MOST_BLIND_SPOTS),
     ].join("\n  "),
     isWhole ? undefined : indented("To mend:", firstOf(faultsOf(review, PLAIN), MOST_FAULTS)),
-    indented(`${selectionSummary(review)}:`, commandsOf(review)),
+    commandsOf(review).length > 0 ? [`${selectionSummary(review)}:`, ...commandsOf(review)].join("\n") : undefined,
     review.commands_note,
     ...(isWhole
       ? sections.map((section) => ({ ...section, title: titleOf(section) }))

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { selectMentioned } from "../../schema/tables/mentions.ts";
+import { isValueKind } from "../../schema/vocabulary.ts";
 import { withSiteText } from "../code/show-neighbours.ts";
 import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
@@ -148,6 +149,10 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
         parts: [
           ...changes.flatMap(idsOf),
           ...changedTops,
+          // A new value is set whenever its file or class loads, though a graph from before the change lacks it.
+          ...changes.flatMap(({ change, after }) =>
+            change === "added" && isValueKind(after.kind) ? (after.parent_id ?? after.path) : [],
+          ),
           ...pathsIn([...gone, ...rerouted.stranded]),
           ...rerouted.handlers,
         ],

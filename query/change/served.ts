@@ -11,8 +11,11 @@ import { isReached, reachFrom } from "./reach.ts";
 import type { Finding } from "./risk.ts";
 
 export interface ServedRoute extends Pick<RouteRow, "method" | "url" | "path" | "line"> {
-  /** Whether the changed code is the route's handler or its middleware, or is run by one of them. */
-  relation: "handler" | "middleware" | "runs it";
+  /**
+   * Whether the changed code is the route's handler or its middleware, or is run by one of them. Of such code without a
+   * name, only the file is known, so whatever the top of that file runs is something that the route `may run`.
+   */
+  relation: "handler" | "middleware" | "runs it" | "may run it";
 }
 
 /** The nearest first. */
@@ -26,8 +29,9 @@ export async function routesThrough(graph: Graph, ids: readonly string[]): Promi
     const [node] = dependencies.nodes.indexesOf("id", dependency);
     if (node === undefined || !isReached(reach, node)) continue;
     const isHandler = link === "request";
-    const cost = 2 * reach.cost[node]! + Number(!isHandler);
-    const relation = cost > 1 ? "runs it" : isHandler ? "handler" : "middleware";
+    const isGuess = dependencies.nodes.valueAt(node, "kind") === "file";
+    const cost = isGuess ? Number.MAX_SAFE_INTEGER : 2 * reach.cost[node]! + Number(!isHandler);
+    const relation = isGuess ? "may run it" : cost > 1 ? "runs it" : isHandler ? "handler" : "middleware";
     if (cost < (nearest.get(route_id)?.cost ?? Infinity)) nearest.set(route_id, { cost, relation });
   }
   return routes
@@ -36,14 +40,23 @@ export async function routesThrough(graph: Graph, ids: readonly string[]): Promi
     .map(({ id, method, url, path, line }) => ({ method, url, path, line, relation: nearest.get(id)!.relation }));
 }
 
-export const routesBlock = (routes: readonly ServedRoute[]): Block => ({
-  title: "Routes",
-  rows: routes.map((route) => ({ route: titleOf(route), relation: route.relation, at: place(route) })),
-});
+export function routesBlocks(routes: readonly ServedRoute[]): Block[] {
+  const known = routes.filter(({ relation }) => relation !== "may run it");
+  const guessed = routes.length - known.length;
+  return [
+    {
+      title: "Routes",
+      rows: known.map((route) => ({ route: titleOf(route), relation: route.relation, at: place(route) })),
+    },
+    guessed > 0 ? `${counted(guessed, "route")} may run it, through code that has no name.` : undefined,
+  ];
+}
 
 /** The clients of a route may be anywhere, so the code that serves it is public, whatever it exports. */
 export function servingFinding(routes: readonly ServedRoute[]): Finding | undefined {
-  const titles = [...new Set(routes.filter(({ relation }) => relation !== "runs it").map(titleOf))];
+  const titles = [
+    ...new Set(routes.filter(({ relation }) => relation === "handler" || relation === "middleware").map(titleOf)),
+  ];
   if (titles.length === 0) return undefined;
   return { points: 2, reason: `Public API: it serves ${counted(titles.length, "route")} (${namesOf(titles)}).` };
 }

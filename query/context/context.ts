@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { originsOf } from "../change/origins.ts";
-import { routesBlock, routesThrough } from "../change/served.ts";
+import { routesBlocks, routesThrough } from "../change/served.ts";
 import { findTests, testRow } from "../change/tests.ts";
 import { readSource } from "../core/content-source.ts";
 import { possibleCallersOf, waysTo, type Neighbour } from "../code/neighbours.ts";
@@ -150,7 +150,7 @@ export const context = defineQuery({
     `${answer.target.kind} ${answer.target.name} in ${answer.target.path}`,
     answer.code && showCode(answer.code),
     { title: "Members", rows: callRows(answer.members) },
-    routesBlock(answer.routes ?? []),
+    ...routesBlocks(answer.routes ?? []),
     { title: "Callers", rows: callRows(answer.callers) },
     { title: "Possible callers", rows: callRows(answer.possible_callers) },
     { title: "Callees", rows: callRows(answer.callees) },

@@ -131,10 +131,10 @@ async function aboutOf(
   const count = served.reduce((sum, group) => sum + group.routes, 0);
   const serving =
     count > 0
-      ? `, which serves ${counted(count, "route")} with ${namesOf(distinct(served.map(({ framework }) => framework)))}`
+      ? ` It serves ${counted(count, "route")} with ${namesOf(distinct(served.map(({ framework }) => framework)))}.`
       : "";
   const code =
-    lines > 0 && `It has ${lines.toLocaleString("en")} lines of code, mainly ${main.join(" and ")}${serving}.`;
+    lines > 0 && `It has ${lines.toLocaleString("en")} lines of code, mainly ${main.join(" and ")}.${serving}`;
   return [readme, code].filter(Boolean).join("\n") || undefined;
 }
 

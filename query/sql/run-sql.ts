@@ -4,7 +4,7 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import type { UserQuery } from "./select.ts";
 import { count } from "../core/shared-inputs.ts";
-import { readsAllClear, withBlindSpots } from "../unseen/blind-spots.ts";
+import { blindSpotsOfViews, readsAllClear } from "../unseen/blind-spots.ts";
 
 export const MOST_ROWS = 10_000;
 export const MOST_BYTES = 4 * 2 ** 20;
@@ -28,7 +28,7 @@ export const runSql = defineQuery({
     limit: count(MOST_ROWS).optional().describe("The most rows. Default: what fits in 10 KB."),
   }),
   run: async (graph, { query, limit }, host) => {
-    const unseen = readsAllClear(query) ? await withBlindSpots(graph, host, {}) : {};
+    const unseen = readsAllClear(query) ? await blindSpotsOfViews(graph, host, query) : {};
     const { runLimited } = await import("./limits.ts");
     const mostBytes = limit ? MOST_BYTES : ANSWER_BYTES - COMMON_BYTES - sizeOf(unseen);
     const answer = await runLimited({ ...sourceOf(graph), query, mostRows: limit ?? MOST_ROWS, mostBytes });

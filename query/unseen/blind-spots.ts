@@ -234,3 +234,12 @@ export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean
 
 /** For a user's SQL. Two views say of all symbols that nothing uses or tests them, and weigh what the graph holds. */
 export const readsAllClear = (query: string): boolean => /\bun(used|tested)_symbols\b/i.test(query);
+
+export async function blindSpotsOfViews(graph: Graph, host: Host, query: string): Promise<{ blind_spots?: string[] }> {
+  const apart =
+    graph.peers && /\buntested_symbols\b/i.test(query)
+      ? ["untested_symbols counts only the tests of a symbol's own repository."]
+      : [];
+  const blind_spots = [...(await blindSpotsOf(graph, host, {})), ...apart];
+  return blind_spots.length > 0 ? { blind_spots } : {};
+}

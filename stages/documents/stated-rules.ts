@@ -64,14 +64,19 @@ function* rulesIn(blocks: readonly Block[], itemsAreRules: boolean): Generator<{
   for (const [at, block] of blocks.entries()) {
     if (!isProse(block)) continue;
     const text = plainText(block.text);
+    const next = blocks[at + 1];
+    // "Run the linter:" goes on in the command below it.
+    const command = next?.kind === "code" ? next.text.split("\n").find((line) => /^\s*[^#`~\s]/.test(line)) : undefined;
+    const whole = (rule: string): string => (command && /[:：]$/.test(rule) ? `${rule} ${command.trim()}` : rule);
     if (block.kind === "item") {
       const isListed = (itemsAreRules || leadIn !== "") && /\S \S|\p{Script=Han}/u.test(text);
       const rule = OPEN_OBLIGATION.test(leadIn) ? `${leadIn} ${text}` : text;
-      if ((isListed || isRule(text)) && !OPEN_OBLIGATION.test(text)) yield { rule, line: lineOf(text, block) };
+      if ((isListed || isRule(text)) && !OPEN_OBLIGATION.test(text))
+        yield { rule: whole(rule), line: lineOf(text, block) };
     } else {
       const rules = sentencesOf(text).filter(isRule);
-      leadIn = blocks[at + 1]?.kind === "item" && /[:：]$/.test(rules.at(-1) ?? "") ? rules.pop()! : "";
-      for (const rule of rules) yield { rule, line: lineOf(rule, block) };
+      leadIn = next?.kind === "item" && /[:：]$/.test(rules.at(-1) ?? "") ? rules.pop()! : "";
+      for (const rule of rules) yield { rule: whole(rule), line: lineOf(rule, block) };
     }
   }
 }

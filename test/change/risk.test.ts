@@ -35,6 +35,12 @@ const FILES: Record<string, string> = {
     puts 1
     #- docs/api.json
     { "description": "See tested_helper." }
+    #- server.js
+    const app = require("express")();
+    function start() {}
+    app.use((request, response, next) => next());
+    app.get("/ping", () => 1);
+    start();
     #- lib.py
     def tested_helper(): return "tested"
     def wide(): return "wide"
@@ -93,4 +99,13 @@ test("a picture's name, a manual's settings and a few guesses are no blind spots
 test("untested code makes a wide change high only if much depends on that code", async () => {
   expect((await riskAfter("lib.py", ['"wide"', "1"], ['"lonely"', "1"])).level).toBe("medium");
   expect((await riskAfter("lib.py", ['"bare"', "1"])).level).toBe("high");
+});
+
+test("a new value selects the tests that load its file, though the graph lacks it", async () => {
+  await riskAfter("lib.py", ["def wide", "LIMIT = 3\ndef wide"]);
+  expect((await ask("review")).tests.map(({ path }) => path)).toEqual(["tests/test_lib.py"]);
+});
+
+test("a route is not said to run all that the file of its nameless middleware does", async () => {
+  expect((await ask("impact", { target: "start" })).routes).toMatchObject([{ url: "/ping", relation: "may run it" }]);
 });

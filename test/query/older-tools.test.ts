@@ -26,6 +26,10 @@ const FILES: Record<string, string> = filesOf(`
   # Contributing
 
   Some people force-push. Please don't do that. Tests must pass before a merge.
+
+  Run the linter:
+
+      make lint
   #- polls.py
   class Poll:
       def close(self):
@@ -130,7 +134,11 @@ test("the reach of a change agrees with the callers below it", async () => {
 test("an emoji is a convention, and a sentence that needs its neighbour is none", async () => {
   const rules = (await ask("conventions")).results.map(({ rule }) => rule);
   expect(rules).toEqual(
-    expect.arrayContaining(["Commit subjects start with an emoji", "Tests must pass before a merge."]),
+    expect.arrayContaining([
+      "Commit subjects start with an emoji",
+      "Tests must pass before a merge.",
+      "Run the linter: make lint",
+    ]),
   );
   expect(rules).not.toContain("Please don't do that.");
 });
