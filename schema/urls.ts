@@ -20,6 +20,9 @@ export const withoutSecrets = (url: string): string =>
 /** Begins the URL of a request whose client may be given a base somewhere else. Unlike `{}`, it is not shown. */
 export const ANY_BASE = "{~}";
 
+/** Ends the URL of a route that takes its letters in any case. It is not shown. */
+export const ANY_CASE = "{aA}";
+
 /** Ends the URL of a request where that is what the enclosing function was given. */
 export const GIVEN_URL = "{url}";
 

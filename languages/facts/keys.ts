@@ -53,7 +53,7 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 export const baseNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** Whether a text file lies where frameworks look for templates. */
-export const isInTemplates = (path: string): boolean => /(^|\/)templates\//.test(path);
+export const isInTemplates = (path: string): boolean => /(^|\/)(templates\/|Pages\/.*\.cshtml$)/.test(path);
 
 /** Joins two paths, either of which may be "". */
 export const inFolder = (folder: string, name: string): string =>

@@ -2,12 +2,13 @@
 import { groupBy } from "../../schema/group.ts";
 import { makeId } from "../../schema/ids.ts";
 import type { RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
-import { joinUrl } from "../../schema/urls.ts";
+import { ANY_CASE, joinUrl } from "../../schema/urls.ts";
 
 export interface WholeRoute {
   readonly row: RouteRow;
   /** The URL as `wiring` has it, which tells a parameter that takes all the rest. */
   readonly pattern: string;
+  readonly ignoresCase: boolean;
   readonly middleware: readonly string[];
   readonly steps: Way["steps"];
 }
@@ -119,7 +120,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
   const routes = ofKind("route").flatMap((route) =>
     waysTo(route.router!).map((way): WholeRoute => {
       const { protocol, method, target_id: handler_id, framework, path, line, first_line, last_line } = route;
-      const pattern = urlOf(route.url!, way);
+      const pattern = urlOf(route.url!.replace(ANY_CASE, ""), way);
       const url = pattern.replace("{**}", "").replaceAll("{*", "{").replaceAll("?}", "}");
       const around = [{ router: `* ${framework}`, prefix: "" }, ...way.steps].flatMap(({ router, prefix }) =>
         (middleware.get(router) ?? []).filter((each) => isUnder(pattern, joinUrl(prefix, each.url!))),
@@ -141,6 +142,7 @@ export function composeRoutes(all: readonly WiringRow[]): WholeRoute[] {
           last_line,
         },
         pattern,
+        ignoresCase: route.url!.endsWith(ANY_CASE),
         steps: way.steps,
         middleware: [...new Set([...around, ...(middleware.get(placeOf(route)) ?? [])].map((each) => each.target_id!))],
       };

@@ -55,7 +55,8 @@ interface Served {
 /** A route with and without each parameter that may be left out. */
 function servedBy(route: WholeRoute): Served[] {
   let ways: string[][] = [[]];
-  for (const segment of segmentsOf(route.pattern.replace(/^\/\{\}(?=\w)/, "/{}/"))) {
+  const pattern = route.ignoresCase ? route.pattern.toLowerCase() : route.pattern;
+  for (const segment of segmentsOf(pattern.replace(/^\/\{\}(?=\w)/, "/{}/"))) {
     const rest = segment.replace(/\{[^{}]*\?\}$/, "");
     const isOptional = rest !== segment && ways.length < 2 ** MOST_OPTIONAL_SEGMENTS;
     const without = isOptional ? ways.map((way) => (rest ? [...way, rest] : way)) : [];
@@ -93,7 +94,7 @@ interface Match {
 }
 
 export class RouteMatcher {
-  /** By the last segment, where that is written out; the others under "". */
+  /** By the last segment, in lower case, where that is written out; the others under "". */
   private readonly byEnd: Map<string, Served[]>;
   private readonly all: readonly Served[];
   private readonly byName: Map<string | null, WholeRoute[]>;
@@ -104,7 +105,9 @@ export class RouteMatcher {
   constructor(routes: readonly WholeRoute[]) {
     this.all = routes.flatMap(servedBy);
     this.byEnd = groupBy(this.all, ({ segments }) =>
-      segments.every((each) => !each.includes("{*")) && isLiteral(segments.at(-1) ?? "{}") ? segments.at(-1)! : "",
+      segments.every((each) => !each.includes("{*")) && isLiteral(segments.at(-1) ?? "{}")
+        ? segments.at(-1)!.toLowerCase()
+        : "",
     );
     this.byName = groupBy(routes, ({ row }) => row.name);
     this.prefixes = new Map(routes.flatMap(({ steps }) => steps.map(({ router, prefix }) => [router, prefix])));
@@ -115,10 +118,12 @@ export class RouteMatcher {
     if (isElsewhere) return { routes: [], isCertain: true };
     const written = segments.filter(isLiteral).length;
     if (isOpen && written === 0) return { routes: [], isCertain: false };
-    const last = segments.at(-1) ?? "{}";
+    const inLowerCase = { ...address, segments: segments.map((segment) => segment.toLowerCase()) };
+    const last = inLowerCase.segments.at(-1) ?? "{}";
     const candidates = isLiteral(last) ? [...(this.byEnd.get(last) ?? []), ...(this.byEnd.get("") ?? [])] : this.all;
     const scored = candidates.flatMap(({ route, segments: served }) => {
-      const cost = route.row.kind === protocol && takes(route, method!) ? costOf(address, served) : Infinity;
+      const asked = route.ignoresCase ? inLowerCase : address;
+      const cost = route.row.kind === protocol && takes(route, method!) ? costOf(asked, served) : Infinity;
       return cost < Infinity ? [{ route, cost }] : [];
     });
     const least = scored.reduce((best, { cost }) => Math.min(best, cost), Infinity);
