@@ -4,6 +4,7 @@ import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
+import { frameworks } from "./frameworks/index.ts";
 import { policy } from "./link/policy.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { prelude } from "./prelude.ts";
@@ -42,4 +43,5 @@ export const csharp: Language = {
   policy,
   conventions,
   prelude,
+  frameworks,
 };

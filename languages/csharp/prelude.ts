@@ -171,6 +171,9 @@ ${each("JsonSerializer JsonConvert", (name) => `class ${name} { T Deserialize<T>
 interface IOptions<out T> { T Value; } interface IOptionsSnapshot<out T> : IOptions<T> { extern T Get; } interface IOptionsMonitor<out T> { T CurrentValue; extern T Get; } class Options { IOptions<T> Create<T>(T a); }
 interface ILogger { extern void Log; extern bool IsEnabled; } interface ILogger<out T> : ILogger {} interface IServiceScope : IDisposable { IServiceProvider ServiceProvider; } class ServiceProvider : IServiceProvider, IDisposable {}
 interface IServiceCollection {} class ServiceCollection : IServiceCollection {} class ObjectPool<T> { T Get(); }
+interface IHost : IDisposable { IServiceProvider Services; } interface IApplicationBuilder { IServiceProvider ApplicationServices; } interface IEndpointRouteBuilder { IServiceProvider ServiceProvider; } interface IEndpointConventionBuilder {}
+class WebApplication : IHost, IApplicationBuilder, IEndpointRouteBuilder, IAsyncDisposable { static extern WebApplicationBuilder CreateBuilder, CreateSlimBuilder, CreateEmptyBuilder; static extern WebApplication Create; ILogger Logger; }
+interface IHostApplicationBuilder { IServiceCollection Services; } class WebApplicationBuilder : IHostApplicationBuilder { WebApplication Build(); } class RouteGroupBuilder : IEndpointRouteBuilder, IEndpointConventionBuilder {}
 class DbSet<T> : IQueryable<T> { extern T Find; extern ValueTask<T> FindAsync; void Add(T a); void Remove(T a); void Update(T a); } class DbContext : IDisposable { DbSet<T> Set<T>(); }
 
 class Assert { T IsType<T>(object o, bool exact = true); T IsAssignableFrom<T>(object o); T Single<T>(IEnumerable<T> all, Predicate<T> f = null); void All<T>(IEnumerable<T> all, Action<T> f); void Collection<T>(IEnumerable<T> all, params Action<T>[] checks); void Contains<T>(IEnumerable<T> all, Predicate<T> f); void DoesNotContain<T>(IEnumerable<T> all, Predicate<T> f);
@@ -202,6 +205,7 @@ TypeInfo GetTypeInfo(this Type t); T GetCustomAttribute<T>(this ICustomAttribute
 ${each("GetService GetRequiredService GetKeyedService GetRequiredKeyedService", (name) => `T ${name}<T>(this IServiceProvider p, dynamic key = null);`)} IEnumerable<T> GetServices<T>(this IServiceProvider p); IServiceScope CreateScope(this IServiceProvider p); ServiceProvider BuildServiceProvider(this IServiceCollection s, dynamic how = null);
 ${each("AddSingleton AddScoped AddTransient TryAddSingleton TryAddScoped TryAddTransient", (name) => `IServiceCollection ${name}<T>(this IServiceCollection s, Func<IServiceProvider, T> f = null); IServiceCollection ${name}<T>(this IServiceCollection s, T a); IServiceCollection ${name}<T, U>(this IServiceCollection s, Func<IServiceProvider, U> f = null);`)}
 IServiceCollection Configure<T>(this IServiceCollection s, Action<T> f); T Get<T>(this IConfiguration c); T GetValue<T>(this IConfiguration c, params dynamic[] key); Task<T> ReadFromJsonAsync<T>(this HttpContent c, params dynamic[] how); Task<T> GetFromJsonAsync<T>(this HttpClient c, params dynamic[] how);
+RouteGroupBuilder MapGroup(this IEndpointRouteBuilder b, dynamic prefix); RouteGroupBuilder AddEndpointFilter<F>(this RouteGroupBuilder b);
 T Received<T>(this T a, dynamic times = null); T DidNotReceive<T>(this T a); T ShouldBeOfType<T>(this object o); T ShouldBeAssignableTo<T>(this object o); T ShouldNotBeNull<T>(this T a); T ShouldHaveSingleItem<T>(this IEnumerable<T> s);
 }
 interface IIncludableQueryable<out T, out P> : IQueryable<T> {}

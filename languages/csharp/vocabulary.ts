@@ -122,6 +122,12 @@ export const prefixKey = (name: string): string => `csharp:prefix:${name}`;
 export const GLOBAL_USINGS_KEY = "csharp:global usings";
 /** For each `InternalsVisibleTo`, a declaration with the name of that assembly. */
 export const FRIENDS_KEY = "csharp:friends";
+/** The calls that say how controllers get their URLs: for each, a declaration with its name, whose values are its arguments. */
+export const ROUTING_KEY = "csharp:routing";
+export const ROUTING_CALLS =
+  /^(Map(Area|Default)?ControllerRoute|Map(Area)?Route|UseMvcWithDefaultRoute|RouteTokenTransformerConvention)$/;
+/** The types to which ASP.NET Core adds routes. */
+export const ROUTE_BUILDERS = /^(IEndpointRouteBuilder|IVersionedEndpointRouteBuilder|RouteGroupBuilder|WebApplication)$/;
 
 /** An attribute is kept as a call of its class. This is the name of that, without `Attribute`. */
 export function attributeName(attribute: Expr): string {

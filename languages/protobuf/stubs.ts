@@ -27,6 +27,8 @@ export interface Stubs {
   readonly base: RegExp;
   /** Whether a method is spelled just as its rpc is. Otherwise their case and underscores may differ. */
   readonly keepsNames?: boolean;
+  /** Matches what a client's method may have after the name of its rpc. */
+  readonly suffix?: RegExp;
   /** Matches the names of the generic types that stand for their first argument, as pointers do. */
   readonly pointers?: RegExp;
   /** Matches the members by which a client's method is called, as in `stub.Get.future(request)`. */

@@ -10,6 +10,7 @@ import { placedIn } from "../core/workspace.ts";
 import { c } from "./runners/c/index.ts";
 import { cargo } from "./runners/cargo.ts";
 import { configuredCommand } from "./runners/configured.ts";
+import { dotnet } from "./runners/dotnet.ts";
 import { go } from "./runners/go.ts";
 import { java } from "./runners/java/index.ts";
 import { php } from "./runners/php.ts";
@@ -20,7 +21,7 @@ import { surroundingsOf } from "./runners/surroundings.ts";
 import { swift } from "./runners/swift.ts";
 import type { Suite } from "./suite.ts";
 
-const RUNNERS = [python, script, go, cargo, java, c, php, swift];
+const RUNNERS = [python, script, go, cargo, java, c, php, swift, dotnet];
 
 const MOST_NAMED_FILES = 3;
 

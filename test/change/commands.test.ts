@@ -92,6 +92,28 @@ const PROJECTS: Record<string, [Record<string, string>, string | null]> = {
     },
     String.raw`swift test --filter '\.(Cart|adds)\b'`,
   ],
+  xunit: [
+    {
+      "Kit/StoreTests.cs": "public abstract class StoreTests { [Fact] public void Saves() {} }",
+      "Kit/Kit.csproj": "<Project/>",
+      "Disk/DiskTests.cs": "public class DiskTests : StoreTests {} public class ZipTests : DiskTests {}",
+      "Disk/Disk.csproj": '<Project><ProjectReference Include="../Kit/Kit.csproj"/></Project>',
+    },
+    "dotnet test xunit/Disk/Disk.csproj --filter 'FullyQualifiedName~DiskTests|FullyQualifiedName~ZipTests'",
+  ],
+  "xunit-platform": [
+    {
+      "t/CartTests.cs": "namespace Shop; class CartTests { class Sums { [Theory] void Adds() {} } }",
+      "t/T.csproj": "<Project/>",
+      "global.json": '{ "test": { "runner": "Microsoft.Testing.Platform" } }',
+    },
+    "dotnet test --project t/T.csproj --filter-class '*CartTests*'",
+  ],
+  "mstest-sdk": [
+    { "ATests.cs": "class ATests { [TestMethod] void Adds() {} }", "A.csproj": '<Project Sdk="MSTest.Sdk/3.6.1"/>' },
+    "dotnet test mstest-sdk/A.csproj -- --filter 'FullyQualifiedName~ATests'",
+  ],
+  "no-csproj": [{ "BTests.cs": "class BTests { [Test] void Adds() {} }" }, null],
   xcode: [
     {
       "AppTests/ATests.swift": "import XCTest\nclass ATests: XCTestCase { func testIt() {} }",

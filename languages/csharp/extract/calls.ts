@@ -5,7 +5,7 @@ import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
 import { Space, enclosing, isClassLike, isModule, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { OUT, REF, formOf, op } from "../vocabulary.ts";
+import { OUT, REF, ROUTING_CALLS, ROUTING_KEY, formOf, op, opOf } from "../vocabulary.ts";
 import { STRING, accessed, expression, operand, operands, qualifier } from "./expressions.ts";
 import { declaredType, identifier, isName, lastWritten, typeExpr, use } from "./types.ts";
 
@@ -22,6 +22,16 @@ function finish(b: Builder, callee: Expr, args: readonly Expr[], at: Node, isCon
   const call = b.call(callee, args, at, isConstruction);
   args.forEach((arg, index) => converted(arg, op({ name: "parameter", call, index })));
   return call;
+}
+
+/** A controller's file needs these calls, and sees only the outlines of other files. */
+function publishIfRouting(b: Builder, call: CallExpr): void {
+  const callee = opOf(E.withoutArguments(call.callee));
+  const name = callee?.name === "called" ? E.nameOf(callee.callee) : "";
+  if (!ROUTING_CALLS.test(name)) return;
+  const setting = b.within(b.root, () => b.declare("object", name, { unnamed: true }));
+  setting.values = call.args;
+  b.publish(ROUTING_KEY, setting);
 }
 
 function callWith(b: Builder, callee: Expr, list: Node | undefined, at: Node, isConstruction: boolean): CallExpr {
@@ -42,6 +52,7 @@ function callWith(b: Builder, callee: Expr, list: Node | undefined, at: Node, is
     return label === undefined ? value : E.named(identifier(b, label), value);
   });
   const call = finish(b, callee, args, at, isConstruction);
+  publishIfRouting(b, call);
   for (const [local, index] of outputs) local.values = [op({ name: "parameter", call, index })];
   return call;
 }

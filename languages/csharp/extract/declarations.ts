@@ -12,7 +12,7 @@ import { construction } from "./calls.ts";
 import { expression } from "./expressions.ts";
 import { attribute, attributesOf, headOf, modifiersOf, parameters } from "./heads.ts";
 import { member } from "./members.ts";
-import { identifier, isName, lastWritten, typeExpr, typeParameters, use } from "./types.ts";
+import { arrayOf, identifier, isName, lastWritten, typeExpr, typeParameters, use } from "./types.ts";
 
 export function extract(b: Builder, stretches: readonly Stretch[]): void {
   contents(b, ROOT);
@@ -38,9 +38,15 @@ export function contents(b: Builder, list: Node | undefined): void {
   for (const node of tree.children(list)) {
     const type = tree.type(node);
     if (type === "global_statement")
-      b.within((program ??= newDecl("block", "", b.outline, b.scope)), () => expression(b, tree.first(node)));
+      b.within((program ??= programScope(b)), () => expression(b, tree.first(node)));
     else if (!declaration(b, node, type)) b.block(() => expression(b, node));
   }
+}
+
+function programScope(b: Builder): Decl {
+  const scope = newDecl("block", "", b.outline, b.scope);
+  b.within(scope, () => b.local("args", { type: arrayOf(b, E.builtin("String"), undefined) }));
+  return scope;
 }
 
 /** Reads a node, if it declares anything that is no local. */

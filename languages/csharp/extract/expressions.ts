@@ -2,9 +2,9 @@ import { givesBoolean, readAll, standardType } from "../../common/syntax.ts";
 import { MOST_TEXT_CHARS, sum, template, textOf } from "../../common/texts.ts";
 import type { Builder } from "../../facts/builder.ts";
 import * as E from "../../facts/expr.ts";
-import { Flag, Space, enclosing, isClassLike, type Decl, type Expr } from "../../facts/model.ts";
+import { Flag, Space, enclosing, isClassLike, isFunction, type Decl, type Expr } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { Literal, TAKES_ANY, givesOf, membersUsed, op } from "../vocabulary.ts";
+import { Literal, ROUTE_BUILDERS, TAKES_ANY, givesOf, membersUsed, op } from "../vocabulary.ts";
 import { converted, creation, implicitCreation, indexed, initialize, invocation, targetTyped } from "./calls.ts";
 import { attributesOf, flagsOf, modifiersOf, parameters } from "./heads.ts";
 import { pattern, switchExpression, takeApart } from "./patterns.ts";
@@ -176,6 +176,13 @@ export function give(b: Builder, decl: Decl, value: Expr): void {
   converted(value, E.instance(decl.type));
   const isAlias = E.nameOf(decl.type) === "String" && E.nameOf(value) !== "";
   if (isAlias || (decl.kind === "local" && value.kind === "call")) decl.initials = [value];
+}
+
+/** Records what a function returns. A group of routes is kept in spite of its declared type, since it has a prefix. */
+export function giveBack(b: Builder, value: Expr): void {
+  b.returns(b.passed(value));
+  const fn = enclosing(b.scope, isFunction);
+  if (fn && ROUTE_BUILDERS.test(E.nameOf(fn.type)) && fn.initials.length === 0) fn.initials = [value];
 }
 
 /** The value of whichever branch is taken. `null` tells nothing of its type. */

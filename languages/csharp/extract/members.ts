@@ -6,7 +6,7 @@ import { Flag, Space, addMember, enclosing, has, isClassLike, type Decl, type Ex
 import type { Node } from "../../syntax/tree.ts";
 import * as V from "../vocabulary.ts";
 import { construction } from "./calls.ts";
-import { expression, give, operand } from "./expressions.ts";
+import { expression, give, giveBack, operand } from "./expressions.ts";
 import { attributesOf, headOf, modifiersOf, parameters, type Head } from "./heads.ts";
 import { declaredType, identifier, typeExpr, typeParameters } from "./types.ts";
 
@@ -102,7 +102,7 @@ function publishIfExtension(b: Builder, fn: Decl): void {
 }
 
 function body(b: Builder, node: Node | undefined): void {
-  if (b.tree.type(node) === "arrow_expression_clause") b.returns(b.passed(expression(b, operand(b, node))));
+  if (b.tree.type(node) === "arrow_expression_clause") giveBack(b, expression(b, operand(b, node)));
   else expression(b, node);
 }
 

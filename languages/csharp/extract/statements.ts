@@ -5,7 +5,7 @@ import { enclosing, isFunction } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { initialize } from "./calls.ts";
 import { declaration } from "./declarations.ts";
-import { expression, give, operand, part } from "./expressions.ts";
+import { expression, give, giveBack, operand, part } from "./expressions.ts";
 import { method } from "./members.ts";
 import { pattern, takeApart } from "./patterns.ts";
 import { declaredType, identifier } from "./types.ts";
@@ -18,7 +18,7 @@ export function statement(b: Builder, node: Node, type: string): void {
     case "local_function_statement":
       return method(b, node);
     case "return_statement":
-      return b.returns(b.passed(expression(b, operand(b, node))));
+      return giveBack(b, expression(b, operand(b, node)));
     case "yield_statement": {
       const fn = enclosing(b.scope, isFunction);
       return initialize(b, fn ? E.element(E.returned(fn)) : E.UNKNOWN, operand(b, node));

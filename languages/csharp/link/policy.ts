@@ -17,6 +17,7 @@ import { packageIn } from "./projects.ts";
 import { publicApi } from "./public-api.ts";
 import { relations } from "./relations.ts";
 import { ancestors, isAllOutside, isVague, known, reachesOutside, standard, typeParameters, vague } from "./types.ts";
+import { unfold } from "./unfold.ts";
 import { lineageOf } from "../../evaluator/members.ts";
 import { extensionMember } from "./extension-members.ts";
 
@@ -105,5 +106,6 @@ export const policy: Policy<Op> = {
   result,
   target,
   relations,
+  unfold,
   publicApi,
 };
