@@ -127,7 +127,8 @@ export const ROUTING_KEY = "csharp:routing";
 export const ROUTING_CALLS =
   /^(Map(Area|Default)?ControllerRoute|Map(Area)?Route|UseMvcWithDefaultRoute|RouteTokenTransformerConvention)$/;
 /** The types to which ASP.NET Core adds routes. */
-export const ROUTE_BUILDERS = /^(IEndpointRouteBuilder|IVersionedEndpointRouteBuilder|RouteGroupBuilder|WebApplication)$/;
+export const ROUTE_BUILDERS =
+  /^(IEndpointRouteBuilder|IVersionedEndpointRouteBuilder|RouteGroupBuilder|WebApplication)$/;
 
 /** An attribute is kept as a call of its class. This is the name of that, without `Attribute`. */
 export function attributeName(attribute: Expr): string {

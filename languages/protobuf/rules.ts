@@ -91,7 +91,8 @@ export const clients = (stubs: Stubs, names: RegExp = /./): CallRule => [
     const { object, name: method } = foreignMethod(w.cx, stubs, site.expr)!;
     if (isInStubs(w.file.root)) return;
     for (const { name, trail } of servicesOf(w.cx, stubs, beside(site, object), stubs.client, PARAMETER))
-      for (const rpc of new Set([method, method.replace(stubs.suffix ?? "", "")])) w.rpc(name, trail, spelled(stubs, rpc));
+      for (const rpc of new Set([method, method.replace(stubs.suffix ?? "", "")]))
+        w.rpc(name, trail, spelled(stubs, rpc));
   },
   (cx, call) => foreignMethod(cx, stubs, call) !== undefined,
 ];

@@ -115,3 +115,15 @@ test("other actions get their URLs from the application's conventions, and pages
     "POST /news/{slug} -> HomeController.Post",
   ]);
 });
+
+test("what a library finds by its base or its name is an entry point", async () => {
+  const { entries } = await wired(`
+    //- App.cs
+    using MediatR;
+    using Microsoft.AspNetCore.Builder;
+    abstract class Handler<T> : IRequestHandler<T> {}
+    class Pay : Handler<int> {}
+    class Startup { public void Configure(IApplicationBuilder app) {} public void Other() {} }
+  `);
+  expect(entries).toEqual(["Pay: handles a message", "Startup.Configure: starts the application"]);
+});

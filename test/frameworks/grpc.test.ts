@@ -451,6 +451,17 @@ describe("C++", () =>
     ["Carts::GetItem -> Watch", "Carts::GetItem <- GetItem", "local -> GetItem"],
   ));
 
+test("C#", async () =>
+  expect(
+    await tied(`
+    //- Carts.cs
+    using Grpc.Core;
+    class Carts : Cart.CartBase { public override Task<Item> GetItem(Key key, ServerCallContext context) => null; }
+    class Page(Cart.CartClient carts) { void Show() => carts.GetItemAsync(null); }
+    class Tool { void Run(GrpcChannel channel) { var carts = new Cart.CartClient(channel); carts.Watch(null); } }
+  `),
+  ).toEqual(["Carts.GetItem <- GetItem", "Page.Show -> GetItem", "Tool.Run -> Watch"]));
+
 test("a handler in C++ is the definition, and not its prototype", async () => {
   const { symbols, wiring } = await linkFiles({
     "carts.h":

@@ -15,7 +15,7 @@ type Request = Omit<RequestRow, "route_id" | "is_certain">;
 
 /** What a repository serves and asks for. */
 export interface Traffic {
-  readonly routes: readonly Pick<WholeRoute, "row" | "pattern">[];
+  readonly routes: readonly Pick<WholeRoute, "row" | "pattern" | "ignoresCase">[];
   readonly requests: readonly Request[];
   readonly rpcs: readonly ProtoRow[];
   /** Where its code implements or calls an rpc. */
@@ -40,10 +40,13 @@ const OPEN_REQUESTS = `
 
 export async function readTraffic(select: Select): Promise<Traffic> {
   const parts = await select<WiringRow>([wiring, files], `FROM (${PARTS}) WHERE kind <> 'request' ORDER BY ALL`);
-  const patterns = new Map(composeRoutes(parts).map(({ row, pattern }) => [row.id, pattern]));
+  const composed = new Map(composeRoutes(parts).map((route) => [route.row.id, route]));
   const served = await select<RouteRow>([routes], "FROM routes ORDER BY ALL");
   return {
-    routes: served.map((row) => ({ row, pattern: patterns.get(row.id) ?? row.url })),
+    routes: served.map((row) => {
+      const { pattern = row.url, ignoresCase = false } = composed.get(row.id) ?? {};
+      return { row, pattern, ignoresCase };
+    }),
     requests: await select<Request>([requests, wiring, files, routes], OPEN_REQUESTS),
     rpcs: await select<ProtoRow>([protos, files], RPCS),
     rpcParts: parts.filter(({ kind }) => kind === "rpc"),
@@ -54,8 +57,9 @@ export async function readTraffic(select: Select): Promise<Traffic> {
 const COMMONPLACE =
   /^(api|rest|v\d+|health(z|check)?|(live|ready)z?|liveness|readiness|metrics|status|ping|version|info|actuator|static|index\.html|favicon\.ico)$/i;
 
+/** In lower case, since some routes take any. */
 const wordsIn = (segments: readonly string[]): string[] =>
-  segments.filter((segment) => isLiteral(segment) && !COMMONPLACE.test(segment));
+  segments.filter((segment) => isLiteral(segment) && !COMMONPLACE.test(segment)).map((word) => word.toLowerCase());
 
 /** A base that is not known may hold some words of a route. One word that is left, such as `search`, could be anyone's. */
 function isNamedBy(asked: readonly string[], pattern: string): boolean {

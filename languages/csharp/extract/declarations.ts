@@ -37,8 +37,7 @@ export function contents(b: Builder, list: Node | undefined): void {
   let program: Decl | undefined;
   for (const node of tree.children(list)) {
     const type = tree.type(node);
-    if (type === "global_statement")
-      b.within((program ??= programScope(b)), () => expression(b, tree.first(node)));
+    if (type === "global_statement") b.within((program ??= programScope(b)), () => expression(b, tree.first(node)));
     else if (!declaration(b, node, type)) b.block(() => expression(b, node));
   }
 }

@@ -27,7 +27,8 @@ function addFilter(site: Site, w: Wiring): void {
 
 /** Why the framework calls a method that overrides nothing. */
 function reasonFor(w: Wiring, { name, params, parent }: Decl): string | undefined {
-  if (/^Configure(Services|Container)?$/.test(name) && parent!.name.includes("Startup")) return "starts the application";
+  if (/^Configure(Services|Container)?$/.test(name) && parent!.name.includes("Startup"))
+    return "starts the application";
   if (!INVOKE.test(name)) return undefined;
   if (E.nameOf(params[0]?.type) === "HttpContext") return "middleware";
   return isA(w.cx, thisOf(w.cx, parent!), /^ViewComponent$/) ? "a view component" : undefined;

@@ -115,8 +115,7 @@ export function controllerRoutes(decl: Decl, w: Wiring): void {
   const part = decl.kind === "method" ? decl.parent! : decl;
   if (part.kind !== "class") return;
   const type = wholeOf(cx, part);
-  const isHere = (action: Decl): boolean =>
-    decl === type ? wholeOf(cx, action.parent!) !== type : action === decl;
+  const isHere = (action: Decl): boolean => (decl === type ? wholeOf(cx, action.parent!) !== type : action === decl);
   for (const action of cx.memo.cached(type, "actions", () => actionsOf(cx, type)) ?? [])
     if (isHere(action)) serveAction(w, type, action);
 }

@@ -22,7 +22,9 @@ function partsOf(cx: Linker, call: Term<CallExpr>): [template: Term | undefined,
   if (!fn) return [argumentOf(call, 0, "pattern"), argumentOf(call, -1, "handler")];
   const given = [...argumentsFor(call, fn)];
   const ofType = (name: string): Term | undefined => given.find(([{ type }]) => E.nameOf(type) === name)?.[1];
-  return fn.params.some((each) => takesBuilder(cx, each)) ? [ofType("String"), ofType("Delegate")] : [undefined, undefined];
+  return fn.params.some((each) => takesBuilder(cx, each))
+    ? [ofType("String"), ofType("Delegate")]
+    : [undefined, undefined];
 }
 
 /** `Map` is also what mappers do, and what branches the pipeline: then its lambda takes one parameter without a type. */

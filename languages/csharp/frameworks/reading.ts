@@ -72,7 +72,9 @@ export function typeGivenTo(cx: Linker, { callee, args }: CallExpr): Maybe {
 
 /** The method in `"PUT"`, `HttpMethod.Put` or `HttpMethods.Put`. */
 export const verbIn = (cx: Linker, term: Term | undefined): string | undefined =>
-  /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE)$/.exec((textOf(cx, term) ?? E.nameOf(term?.expr)).toUpperCase())?.[0];
+  /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE)$/.exec(
+    (textOf(cx, term) ?? E.nameOf(term?.expr)).toUpperCase(),
+  )?.[0];
 
 /** The methods in a list of them, or a single one. */
 export function verbsIn(cx: Linker, list: Term | undefined): string[] {

@@ -22,7 +22,7 @@ import {
 import * as V from "../vocabulary.ts";
 import { memberOfType } from "./members.ts";
 import { compiles, isFriend, projectOf, sees, settingsOf, type Project } from "./projects.ts";
-import { isAllOutside, reachesOutside, thisOf, vague, wholeOf } from "./types.ts";
+import { flagsOf, isAllOutside, reachesOutside, thisOf, vague, wholeOf } from "./types.ts";
 
 /** A `using static`, whose name is `*`, or an alias. */
 interface Directive {
@@ -107,7 +107,10 @@ export const visible = (cx: Linker, project: Project, key: string): readonly Dec
   cx.memo.cachedIn(project, "visible", key, () =>
     cx.index
       .published(key, (paths) => paths.filter((path) => sees(cx, project, path)))
-      .filter((decl) => !((decl.flags | decl.parent!.flags) & V.INTERNAL) || isFriend(cx, project, decl.file.path)),
+      .filter(
+        (decl) =>
+          !((flagsOf(cx, decl) | flagsOf(cx, decl.parent!)) & V.INTERNAL) || isFriend(cx, project, decl.file.path),
+      ),
   )!;
 
 /** A polyfill that is never built stands for the library's own type, except in its file. */
@@ -190,7 +193,10 @@ export function name(cx: Linker, start: Decl, name: string, space: number): Mean
     if (!isClassLike(scope)) continue;
     const self = thisOf(cx, scope);
     const member = memberOfType(cx, self, name, space);
-    if (member && (!has(member.decls[0]!, Flag.Private) || wholeOf(cx, member.decls[0]!.parent!) === self.decl))
+    if (
+      member &&
+      (!(flagsOf(cx, member.decls[0]!) & Flag.Private) || wholeOf(cx, member.decls[0]!.parent!) === self.decl)
+    )
       return member;
     heirs.push(self);
   }

@@ -8,8 +8,18 @@ import type { Linker } from "../../evaluator/policy.ts";
 import type { Env, External, Maybe, Typed, Value } from "../../evaluator/values.ts";
 import { chain, declOf, external, instanceOf, isTyped, lastName, substitute } from "../../evaluator/values.ts";
 import { baseNameOf } from "../../facts/keys.ts";
-import { NONE, has, isClassLike, type Decl } from "../../facts/model.ts";
-import { ANYTHING, PARTIAL, UNLIKELY, VALUE_TYPE, formOf, partsKey, withArity } from "../vocabulary.ts";
+import { Flag, NONE, has, isClassLike, type Decl } from "../../facts/model.ts";
+import {
+  ANYTHING,
+  INTERNAL,
+  PARTIAL,
+  PROTECTED,
+  UNLIKELY,
+  VALUE_TYPE,
+  formOf,
+  partsKey,
+  withArity,
+} from "../vocabulary.ts";
 import { compiles, projectOf } from "./projects.ts";
 
 /** Stands for a type argument that is not known. */
@@ -93,6 +103,16 @@ export function partsOf(cx: Linker, type: Decl): readonly Decl[] {
 }
 
 export const wholeOf = (cx: Linker, type: Decl): Decl => (has(type, PARTIAL) ? partsOf(cx, type)[0]! : type);
+
+/** The flags of a declaration. Of a `partial` type, one part may say for all of them who can use it. */
+export function flagsOf(cx: Linker, decl: Decl): number {
+  if (!has(decl, PARTIAL) || !isClassLike(decl) || has(decl, Flag.Exported)) return decl.flags;
+  const parts = partsOf(cx, decl);
+  const widest = parts.find((part) => has(part, Flag.Exported)) ?? parts.find((part) => !has(part, Flag.Private));
+  return widest ? (decl.flags & ~ACCESS) | (widest.flags & ACCESS) : decl.flags;
+}
+
+const ACCESS = Flag.Exported | Flag.Private | INTERNAL | PROTECTED;
 
 /** `this`, as one part of a type sees it. */
 export const thisOf = (cx: Linker, part: Decl): Typed =>

@@ -82,7 +82,12 @@ const isWhole = (code: string): boolean =>
 /** A `using` or a variable of another branch would take the place of the one that is built. */
 function clashes(code: string, chosen: string): boolean {
   const variables = [...code.matchAll(/(?:^|;)\s*(?:using )?var \w+ =/g)];
-  return /^(global )?using [\w.= ]+;/.test(code) || variables.some(([head]) => chosen.includes(/var.*/.exec(head)![0]));
+  // Where a branch holds the types too, its `using` directives are for them.
+  const hasOwnTypes = chosen === "" && /\b(class|struct|interface|enum|record) \w/.test(code);
+  return (
+    (!hasOwnTypes && /^(global )?using [\w.= ]+;/.test(code)) ||
+    variables.some(([head]) => chosen.includes(/var.*/.exec(head)![0]))
+  );
 }
 
 export interface Masked {

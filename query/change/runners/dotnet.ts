@@ -70,5 +70,7 @@ function runOf(around: Surroundings, project: string, targets: readonly Target[]
 export const dotnet: Runner = {
   family: "csharp",
   runs: async (files, around) =>
-    byWay(await targetsOf(around, files), ({ project }) => project).map(([project, own]) => runOf(around, project, own)),
+    byWay(await targetsOf(around, files), ({ project }) => project).map(([project, own]) =>
+      runOf(around, project, own),
+    ),
 };
