@@ -54,7 +54,10 @@ test("overloads are chosen by types, names and lambdas", () =>
       void Put<T>(List<T> all) {}              // def: list
       void Put(params object[] all) {}         // def: rest
       void Put(Func<int, Task> work) {}        // def: work
+      void Same<T>(T a, T b) {}                // def: same
+      void Same(int a, int b) {}
       void Run() {
+        Same(new { A = 1 }, new { A = 2 });    // calls: same
         Put(1);                                // calls: long
         Put(width: 2, s: "a");                 // calls: text
         Put(new List<int>());                  // calls: list, external
@@ -91,12 +94,16 @@ test("the branch of a current .NET wins, and a file that is all in an #if is rea
     #else
       void Open() {}   // def: open
     #endif
+      void Put(Action work) {}
       void Run() { Open(); Later(); }   // calls: open, later
     }
     //- b.cs
     #if TASKS
     using System;
-    partial class Door { void Later() {} }   // def: later
+    partial class Door { void Later() {}     // def: later
+      void Put(Func<Task> work) {}           // def: work
+      void Go() => Put(() => Task.Delay(1));          // calls: work, external
+    }
     #endif
   `));
 

@@ -50,6 +50,7 @@ interface Site {
   readonly groups: readonly Group[];
   readonly args: readonly Argument[];
   readonly typeArguments: readonly Maybe[];
+  readonly isUnlikely: boolean;
 }
 
 /** The methods or indexers of a type that the code in a scope can call. */
@@ -121,6 +122,7 @@ function readSite(cx: Linker, expr: CallExpr): Site {
     callee,
     args,
     typeArguments,
+    isUnlikely: !!scope && has(scope, V.UNLIKELY),
     constructed: undefined,
     receiver: named?.kind === "found" ? named.receiver : undefined,
   };
@@ -189,10 +191,19 @@ interface Round {
 }
 
 /** The first group that has methods which can take the arguments. */
-function roundOf(cx: Linker, { groups, args, typeArguments }: Site, bodiesBefore: number): Round | undefined {
+function roundOf(
+  cx: Linker,
+  { groups, args, typeArguments, isUnlikely }: Site,
+  bodiesBefore: number,
+): Round | undefined {
   return firstOf(groups, ({ candidates, receiver }) => {
     const shift = receiver ? 1 : 0;
-    const attempt = { args: receiver ? [receiver, ...args] : args, typeArguments, bodiesBefore: bodiesBefore + shift };
+    const attempt = {
+      args: receiver ? [receiver, ...args] : args,
+      typeArguments,
+      isUnlikely,
+      bodiesBefore: bodiesBefore + shift,
+    };
     const matches = applicable(cx, candidates, attempt).filter(
       (each) => !receiver || takesReceiver(cx, each, attempt.args),
     );

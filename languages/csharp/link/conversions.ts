@@ -111,7 +111,8 @@ export function byReference(cx: Linker, given: Value, wanted: Value, depth: numb
   if (isVague(from)) return isToOutside || !isAllOutside(from) ? Fit.Maybe : Fit.No;
   const lineage = lineageOf(cx, isInterface(to) ? (unwrapped(from) ?? from) : from);
   const fits = lineage.flatMap((each) => {
-    if (isTyped(each) && isTyped(to)) return each.decl === to.decl ? [byArguments(cx, each, to, depth)] : [];
+    if (isTyped(each) && isTyped(to) && to.decl.kind !== "object")
+      return each.decl === to.decl ? [byArguments(cx, each, to, depth)] : [];
     return isSame(cx, each, to) ? [Fit.Yes] : [];
   });
   if (fits.length > 0) return Math.max(...fits);

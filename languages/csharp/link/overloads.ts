@@ -12,6 +12,7 @@ import { declOf, isTypeParameter, isTyped, substitute, type Env, type Maybe } fr
 import { Flag, NONE, has, type Decl } from "../../facts/model.ts";
 import {
   IN,
+  NEVER_BUILT,
   OUT,
   PARAMS,
   REF,
@@ -40,6 +41,8 @@ export interface Attempt {
   readonly typeArguments: readonly Maybe[];
   /** Only the lambdas before this argument may be asked what they return. */
   readonly bodiesBefore: number;
+  /** Whether the caller stands in a branch of `#if` that is probably not built. If it is, others like it are too. */
+  readonly isUnlikely?: boolean;
 }
 
 /** A candidate with a parameter for each argument. */
@@ -253,6 +256,7 @@ export function compare(cx: Linker, a: Match, b: Match, { args, bodiesBefore }: 
     (a.isExpanded
       ? compareCollections(cx, typeOf(cx, a.decl.params.at(-1) ?? a.decl), typeOf(cx, b.decl.params.at(-1) ?? b.decl))
       : 0) ||
+    preference(!has(a.decl, UNLIKELY), !has(b.decl, UNLIKELY)) ||
     // Code that compiles does not have both a library's extension and its own copy of that.
     preference(!a.decl.file.isPrelude, !b.decl.file.isPrelude)
   );
@@ -264,7 +268,7 @@ export function applicable(cx: Linker, candidates: readonly Candidate[], attempt
   if (all.length <= 1) return all;
   const matches = bestOf(all, [
     ({ fit }) => fit > Fit.Unlikely,
-    ({ decl }) => !has(decl, UNLIKELY),
+    ({ decl }) => !has(decl, attempt.isUnlikely ? NEVER_BUILT : UNLIKELY),
     ({ decl }) => priorityOf.of(decl),
   ]);
   const declarers = [...new Set(matches.flatMap(({ declarer, fit }) => (fit === Fit.Yes && declarer) || []))];

@@ -131,11 +131,16 @@ export const plain = (cx: Linker, value: Value): Value =>
 
 const MOST_DEPTH = 6;
 
+/** Anonymous types with the same members are one type. This is empty for any other type. */
+const anonymousForm = (cx: Linker, { decl }: Typed): string =>
+  decl.kind === "object" && formOf.of(decl) === "" ? [...cx.index.allMembers(decl).keys()].sort().join() : "";
+
 /** A type argument that is not known is taken to be the other. */
 export function isSame(cx: Linker, first: Value, second: Value, depth: number = 0): boolean {
   const [a, b] = [plain(cx, first), plain(cx, second)];
   if (a === b || depth > MOST_DEPTH) return true;
   if (!("args" in a && "args" in b)) return false;
+  if (isTyped(a) && isTyped(b) && anonymousForm(cx, a)) return anonymousForm(cx, a) === anonymousForm(cx, b);
   const isAlike = isTyped(a) ? isTyped(b) && a.decl === b.decl : !isTyped(b) && lastName(a.name) === lastName(b.name);
   if (!isAlike || (!isTyped(a) && a.args.length !== b.args.length)) return false;
   return (
