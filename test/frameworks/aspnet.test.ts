@@ -12,7 +12,7 @@ test("minimal APIs lie under their groups, through the project's own functions",
     api.Area("admin").MapMethods("users/{id:regex(^a{{2}}$)?}", [HttpMethods.Put, "PATCH"], Orders.Save);
     foreach (IModule module in modules) module.Add(api);
     app.Map("/branch", inner => inner.Run(null));
-    app.Map("/files/{**path}", Orders.Save).WithName("files").AddEndpointFilter<Check>();
+    app.Map("files/{**path}", Orders.Save).WithName("files").AddEndpointFilter<Check>();
     app.MapHub<Chat>("/chat");
     mapper.Map(source, target);
     //- Orders.cs
@@ -32,6 +32,7 @@ test("minimal APIs lie under their groups, through the project's own functions",
     class Carts : IModule { public void Add(IEndpointRouteBuilder app) => app.MapDelete("cart", () => {}); }
     class Check : IEndpointFilter { public void InvokeAsync() {} }
     class Log { public Task Invoke(HttpContext context) => null; }
+    class Found { public void Map(RouteGroupBuilder group) => group.MapGet("lost", Orders.Save); }
     class Chat : Hub {}
   `);
   expect(routes).toEqual([
@@ -40,6 +41,7 @@ test("minimal APIs lie under their groups, through the project's own functions",
     "GET / -> . [Log.Invoke]",
     "GET /api/v{version}/orders -> Orders.List [Check.InvokeAsync, Log.Invoke]",
     "GET /chat -> Chat [Log.Invoke]",
+    "GET /{}/lost -> Orders.Save [Log.Invoke]",
     "PATCH /api/v{version}/admin/users/{id} -> Orders.Save [Log.Invoke]",
     "POST /api/v{version}/orders/{id} -> Orders.Save [Check.InvokeAsync, Log.Invoke]",
     "PUT /api/v{version}/admin/users/{id} -> Orders.Save [Log.Invoke]",
@@ -91,7 +93,8 @@ test("other actions get their URLs from the application's conventions, and pages
   const { routes } = await wired(`
     //- Program.cs
     using Microsoft.AspNetCore.Mvc;
-    app.MapControllerRoute("areas", "{area:exists}/{controller:slugify}/{action}");
+    var areas = "{area:exists}/{controller:slugify}/{action}";
+    app.MapControllerRoute("areas", areas);
     app.MapControllerRoute(name: "news", pattern: "news/{*slug}", defaults: new { controller = "Home", action = "Read" });
     app.MapDefaultControllerRoute();
     //- Controllers.cs

@@ -55,6 +55,10 @@ test("overloads are chosen by types, names and lambdas", () =>
       void Put(params object[] all) {}         // def: rest
       void Put(Func<int, Task> work) {}        // def: work
       void Same<T>(T a, T b) {}                // def: same
+      void Name(object o) {}                   // def: object
+      void Name(Type type) {}
+      class Pay : IRequest {}
+      void Send(Pay pay) => Name(pay);         // calls: object
       void Same(int a, int b) {}
       void Run() {
         Same(new { A = 1 }, new { A = 2 });    // calls: same
@@ -83,6 +87,13 @@ test("types pass through await, LINQ, records, patterns and generic extensions",
       if (any is Order { First: var one }) one.Ship();   // calls: ship
       orders[0].Pipe(o => o.First).Ship();               // calls: pipe, ship
     } }
+  `));
+
+test("an extension of an outside interface takes an outside class", () =>
+  checkCalls(`
+    //- a.cs
+    static class Sql { public static void Query(this IDbConnection db, string text) {} }   // def: query
+    class Store { void Load(DbConnection db) => db.Query("a"); }                           // calls: query
   `));
 
 test("the branch of a current .NET wins, and a file that is all in an #if is read", () =>

@@ -214,6 +214,15 @@ export const VERSIONS_BY_LANGUAGE = {
       '<Project Sdk="Microsoft.NET.Sdk.Web"><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>',
       "<Project />",
     ],
+    "cs/Web/Program.cs": [
+      "app.MapDefaultControllerRoute();",
+      'app.MapControllerRoute("a", "a/{controller}/{action}");',
+    ],
+    "cs/Web/Home.cs": [
+      "using Microsoft.AspNetCore.Mvc; public class HomeController : Controller { public void Index() {} }",
+    ],
+    "cs/Web/Pages/Pay.cshtml": ["@page", '@page "/till"', DELETED],
+    "cs/Web/Pages/Pay.cshtml.cs": ["public class Pay : PageModel { public void OnPost() {} }"],
     "cs/Web/Usings.cs": ["global using Shop;", DELETED],
     "cs/Web/Till.cs": ['class Till { void Ring(Cart cart) { cart.Put("a"); cart.Empty(); } }'],
   },

@@ -30,7 +30,7 @@ function partsOf(cx: Linker, call: Term<CallExpr>): [template: Term | undefined,
 /** `Map` is also what mappers do, and what branches the pipeline: then its lambda takes one parameter without a type. */
 function isEndpoint(cx: Linker, template: string, handler: Term): boolean {
   const fn = symbolOf(lookUp(cx, handler.expr));
-  if (!fn || !isFunction(fn) || !template.startsWith("/")) return false;
+  if (!fn || !isFunction(fn) || template.startsWith(HOLE) || template === "") return false;
   const [first, second] = fn.params;
   if (!first || second) return true;
   return first.type ? E.nameOf(first.type) !== "IApplicationBuilder" : /^(context|ctx|http\w*)$/i.test(first.name);
@@ -88,12 +88,13 @@ export const endpointRules: readonly CallRule[] = [
   [/./, mount, (cx, call, file) => outsideTests(cx, call, file) && passesBuilder(cx, call)],
 ];
 
-/** A builder that no call passes is what the overridden method is given, or else the application. */
+/** A builder that no call passes is what the overridden method is given, or else the application. A group then has a prefix that is not known. */
 export function placeBuilders(fn: Decl, w: Wiring): void {
   const { cx, file } = w;
   fn.params.forEach((parameter, i) => {
     if (!takesBuilder(cx, parameter)) return;
     const above = overridden(cx, fn)[0]?.params[i];
-    w.home(above ? { key: routerKey(cx, above) } : applicationOf(cx, file), { key: routerKey(cx, parameter) });
+    const prefix = !above && E.nameOf(parameter.type) === "RouteGroupBuilder" ? HOLE : "";
+    w.home(above ? { key: routerKey(cx, above) } : applicationOf(cx, file), { key: routerKey(cx, parameter) }, prefix);
   });
 }

@@ -6,6 +6,7 @@
  * that gives `o` its type. The second then asks what the lambda returns, and makes the choice.
  */
 import { preferring } from "../../../schema/group.ts";
+import { everyMember } from "../../common/members.ts";
 import type { Call } from "../../evaluator/calls.ts";
 import { evaluate, lookUp, typeOf, typesFrom, valueOf, withTypeArguments } from "../../evaluator/evaluate.ts";
 import { builtin } from "../../evaluator/names.ts";
@@ -161,18 +162,20 @@ function readSite(cx: Linker, expr: CallExpr): Site {
 
 const siteOf = (cx: Linker, expr: CallExpr): Site | undefined => cx.memo.cached(expr, "site", () => readSite(cx, expr));
 
-/** The names of all the members that the prelude describes. */
+/** The names of all the methods that the prelude describes. */
 const isLibraryName = (cx: Linker, name: string): boolean =>
   cx.memo
     .cached(cx.project, "library names", () => {
       const types = [...cx.index.allMembers(cx.index.file(cx.preludePath!)!).values()].flat();
-      return new Set(types.flatMap((type) => [...cx.index.allMembers(type).keys()]));
+      return new Set(
+        types.flatMap((type) => everyMember(cx, type).flatMap((each) => (isMethod(each) ? each.name : []))),
+      );
     })!
     .has(name);
 
 /**
  * An extension needs evidence that it takes the receiver. A type from outside may be derived from any other, so there it
- * is enough that the extension is in scope, and that no library is known to have a member of its name.
+ * is enough that the extension is in scope, and that no library is known to have a method of its name.
  */
 function takesReceiver(cx: Linker, { decl, fits, fit }: Match, args: readonly Argument[]): boolean {
   const { type } = args[0]!;

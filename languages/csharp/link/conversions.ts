@@ -24,6 +24,7 @@ import {
   isVague,
   isValueType,
   known,
+  mayBeInterface,
   plain,
   unwrapped,
 } from "./types.ts";
@@ -118,7 +119,10 @@ export function byReference(cx: Linker, given: Value, wanted: Value, depth: numb
   if (fits.length > 0) return Math.max(...fits);
   // Only a type from outside has ancestors that are not known, and none of those is the project's.
   if (!isToOutside || isClosed(to)) return Fit.No;
-  if (lineage.some(({ kind }) => kind === "external")) return Fit.Maybe;
+  // No interface has a class among its ancestors.
+  const mayLead = (each: Value): boolean => each.kind === "external" && (mayBeInterface(to) || !mayBeInterface(each));
+  if (lineage.some(mayLead)) return Fit.Maybe;
+  if (lineage.some(({ kind }) => kind === "external")) return Fit.Unlikely;
   return to.kind === "external" && lineage.some((each) => !/^(Object|ValueType|)$/.test(standardName(each)))
     ? Fit.Unlikely
     : Fit.No;

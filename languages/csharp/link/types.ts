@@ -165,6 +165,10 @@ export function spelling(cx: Linker, written: Maybe, own: readonly Decl[] = NONE
 
 export const isInterface = (type: Value): boolean => declOf(type)?.kind === "interface";
 
+/** Of a type outside the project, only the customary name tells that. */
+export const mayBeInterface = (type: Value): boolean =>
+  type.kind === "external" ? /^I[A-Z]/.test(lastName(type.name)) : isInterface(type);
+
 const IMPLIED_BASES: Readonly<Record<string, string>> = { enum: "Enum", struct: "ValueType", type: "Delegate" };
 
 /** The bases that any part of a type names, in terms of this part's type parameters. */
@@ -200,5 +204,5 @@ export const reachesOutside = (cx: Linker, type: Value): boolean =>
       ? each.decl.file.isPrelude &&
         !/^(Object|ValueType)$/.test(each.decl.name) &&
         (each === type || !isInterface(each) || declOf(type)?.kind !== "class")
-      : !(declOf(type)?.kind === "class" && each.kind === "external" && /^I[A-Z]/.test(lastName(each.name))),
+      : !(declOf(type)?.kind === "class" && mayBeInterface(each)),
   );
