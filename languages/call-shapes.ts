@@ -44,6 +44,10 @@ export async function callShapesOf(path: string, text: string, assumed: string):
     const shape = reference.kind === "call" && shapeOf(reference, language);
     if (shape) calls.push(shape);
   }
-  const functions = decls.filter((decl): decl is Decl => decl?.id !== undefined && isFunction(decl));
-  return { parameters: new Map(functions.map((fn) => [fn.id!, parametersOf(fn)])), calls };
+  const parameters = new Map<string, Parameter[]>();
+  for (const decl of decls) {
+    const id = decl?.id ?? (decl?.kind === "constructor" ? decl.parent?.id : undefined);
+    if (id !== undefined && isFunction(decl!) && !parameters.has(id)) parameters.set(id, parametersOf(decl!));
+  }
+  return { parameters, calls };
 }

@@ -25,7 +25,7 @@ export interface CallShape {
 }
 
 export interface CallShapes {
-  /** By the function's id. */
+  /** By the function's id; for a constructor that is written in its class's heading, by the class's. */
   readonly parameters: ReadonlyMap<string, readonly Parameter[]>;
   /** Without the calls that spread a list, whose arguments cannot be counted. */
   readonly calls: readonly CallShape[];

@@ -18,6 +18,7 @@ import { excerptAround, firstOnEachLine, type Weighed } from "../unseen/mentions
 import { findAllMentions } from "../unseen/named-files.ts";
 import type { ApiChange } from "./api-changes.ts";
 import { importsOfGone, type Use } from "./outside-code.ts";
+import type { Unbound } from "./unbound.ts";
 
 export type Leftover = Omit<Use, "written"> & Placed & { text: string };
 
@@ -71,14 +72,24 @@ function nearestLine(lines: readonly string[], known: number, written: string): 
   return undefined;
 }
 
-/** A use counts if its file still holds the name. The requests have none, and are where the working tree has them. */
+/** A use counts if its file still holds the name. Requests, and what is unbound, are where the working tree has them. */
 export async function leftoversOf(
   graph: Graph,
   symbols: readonly SymbolRow[],
   paths: readonly string[],
   requests: readonly Use[],
+  unbound: readonly Unbound[] = [],
 ): Promise<Leftover[]> {
-  const uses = (await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths), requests])).flat();
+  const loose = unbound.map(({ ref: { path, line }, symbol, is_certain }): Use => ({
+    symbol: symbol.qualified_name,
+    path,
+    line,
+    written: "",
+    is_certain,
+  }));
+  const uses = (
+    await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths), requests, loose])
+  ).flat();
   const found = new Map<string, Leftover>();
   for (const [path, own] of groupBy(uses, (use) => use.path)) {
     const lines = await linesNow(graph, path);

@@ -2,6 +2,7 @@
  * The calls that fitted a function's parameters before a change, and do not now. The graph tells where it is called,
  * and the working tree how. A call that seems not to have fitted before has more to it than is seen, and is left alone.
  */
+import { isDeepStrictEqual } from "node:util";
 import type { CallShape, CallShapes, Parameter } from "../../schema/call-shapes.ts";
 import { groupBy, memoise } from "../../schema/group.ts";
 import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
@@ -10,13 +11,14 @@ import { crossRefsTo } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { byPlace, distinct } from "../core/items.ts";
-import { excerpt, linesOf } from "../core/source.ts";
+import { excerpt, linesOf, storedText } from "../core/source.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { inEachRepository, placedIn, type Placed } from "../core/workspace.ts";
 import { outdatedAmong } from "./changed-code.ts";
 import { mismatchOf, type Mismatch } from "./fit.ts";
 import { linesNow } from "./leftovers.ts";
-import type { SymbolChange, Version, VersionPair } from "./symbol-diff.ts";
+import { latest, type SymbolChange, type Version, type VersionPair } from "./symbol-diff.ts";
+import { unboundFrom } from "./unbound.ts";
 
 const MOST_READ_FILES = 500;
 
@@ -34,6 +36,8 @@ export interface Misfit extends Placed {
 /** A function whose parameters may have changed, with those of all its overloads. */
 interface Callee {
   readonly symbol: SymbolRow;
+  /** As it was, with its overloads. */
+  readonly earlier: readonly SymbolRow[];
   readonly ids: readonly string[];
   readonly before: readonly (readonly Parameter[])[];
   readonly after: readonly (readonly Parameter[])[];
@@ -45,18 +49,44 @@ type Site = Pick<RefRow, "path" | "line" | "name" | "source_id" | "resolution"> 
 
 type ShapesOf = (version: Pick<Version, "path" | "text">) => Promise<CallShapes | undefined>;
 
+/** The class that calling a symbol makes. */
+const madeBy = ({ id, kind, parent_id }: SymbolRow): string | null =>
+  kind === "constructor" ? parent_id : id.startsWith("cls_") ? id : null;
+
+/** The functions whose signatures changed, and the classes whose headings may have, of which fields can be a part. */
+function suspectsAmong(
+  changes: readonly SymbolChange[],
+  pairs: readonly VersionPair[],
+): [SymbolRow, SymbolRow | undefined][] {
+  const functions = changes.flatMap(({ before: old, after: now }): [SymbolRow, SymbolRow | undefined][] =>
+    old?.id.startsWith("fn_") && old.signature !== now?.signature && (!now || now.name === old.name)
+      ? [[old, now]]
+      : [],
+  );
+  const touched = new Set(changes.map(latest).map(({ id, kind, parent_id }) => (kind === "field" ? parent_id : id)));
+  const classesIn = (side: keyof VersionPair): SymbolRow[] =>
+    pairs.flatMap((pair) => pair[side]?.symbols ?? []).filter(({ id }) => id.startsWith("cls_") && touched.has(id));
+  const present = new Map(classesIn("after").map((symbol) => [symbol.id, symbol]));
+  const classes = classesIn("before").filter(({ id }) => present.has(id));
+  return [...functions, ...classes.map((old): [SymbolRow, SymbolRow | undefined] => [old, present.get(old.id)])];
+}
+
 async function calleesAmong(
   changes: readonly SymbolChange[],
   pairs: readonly VersionPair[],
   shapesOf: ShapesOf,
 ): Promise<Callee[]> {
-  async function overloads(
-    side: keyof VersionPair,
-    { qualified_name, module_id }: SymbolRow,
-  ): Promise<[SymbolRow, readonly Parameter[]][]> {
+  async function overloads(side: keyof VersionPair, sought: SymbolRow): Promise<[SymbolRow, readonly Parameter[]][]> {
+    const { qualified_name, module_id } = sought;
+    const made = madeBy(sought);
     const found: [SymbolRow, readonly Parameter[]][] = [];
     for (const version of pairs.flatMap((pair) => pair[side] ?? [])) {
-      const namesakes = version.symbols.filter((each) => each.qualified_name === qualified_name);
+      const namesakes = version.symbols.filter(
+        (each) =>
+          each.qualified_name === qualified_name ||
+          (made !== null && each.id === made) ||
+          (made === sought.id && madeBy(each) === made),
+      );
       // A prototype lies in another module than its definition, and has the defaults.
       for (const symbol of namesakes.filter((each) => each.module_id === module_id || each.is_declaration)) {
         const parameters = (await shapesOf(version))?.parameters.get(symbol.id);
@@ -66,12 +96,16 @@ async function calleesAmong(
     return found;
   }
   const callees: Callee[] = [];
-  for (const { before: old, after: now } of changes) {
-    if (!old?.id.startsWith("fn_") || old.signature === now?.signature || (now && now.name !== old.name)) continue;
+  for (const [old, now] of suspectsAmong(changes, pairs)) {
     const [before, after] = [await overloads("before", old), await overloads("after", now ?? old)];
     if (before.length === 0 || after.length === 0) continue;
+    if (old.id.startsWith("cls_")) {
+      const [was, is] = [before, after].map((all) => all.find(([{ id }]) => id === old.id)?.[1]);
+      if (!was || isDeepStrictEqual(was, is)) continue;
+    }
     callees.push({
       symbol: now ?? after[0]![0],
+      earlier: before.map(([symbol]) => symbol),
       ids: distinct([old, ...after.map(([symbol]) => symbol)].map(({ id }) => id)),
       before: before.map(([, parameters]) => parameters),
       after: after.map(([, parameters]) => parameters),
@@ -100,6 +134,25 @@ async function sitesOf(graph: Graph, callees: readonly Callee[]): Promise<Site[]
     ORDER BY ALL`);
   const abroad = (await crossRefsTo(graph, ids)).filter(({ kind }) => kind === "call");
   return [...here, ...abroad.map((row): Site => ({ ...row, id: row.dependency, resolution: "scope" }))];
+}
+
+/** The calls that such a graph no longer binds, as they were bound. An older graph still has them. */
+async function looseSitesOf(
+  graph: Graph,
+  host: Host,
+  pairs: readonly VersionPair[],
+  callees: readonly Callee[],
+): Promise<Site[]> {
+  const symbols = callees.flatMap(({ earlier }) => earlier);
+  const calls = (await unboundFrom(graph, host, pairs, symbols, "calls")).filter(({ ref }) => ref.kind === "call");
+  const outdated = await outdatedAmong(graph, distinct(calls.map(({ ref }) => ref.path)));
+  return calls
+    .filter(({ ref }) => !outdated.includes(ref.path))
+    .map(({ ref, symbol, resolution }) => ({
+      ...ref,
+      id: callees.find(({ earlier }) => earlier.includes(symbol))!.ids[0]!,
+      resolution: ref.resolution === "external" ? "unresolved" : resolution,
+    }));
 }
 
 /** Ends the text before a method's name, where that is called on its type and given its receiver: `Base.run(self)`. */
@@ -134,12 +187,15 @@ async function misfitsIn(
   for (const [path, own] of byPath) {
     const lines = await linesNow(graph, path);
     const known = stored.get(path);
+    const knownLines = new Set(known && (await storedText(graph, path))?.split("\n"));
     for (const call of (await shapesOf({ path, text: lines.join("\n") }))?.calls ?? []) {
       // In a file that was edited since, a call is known again by its line's text, or else by the code around it.
       const isSame = ({ line, col }: Site): boolean =>
         col === call.col && (known ? known.at(line - 1) === lines[call.line - 1] : line === call.line);
       const namesakes = own.filter(({ name }) => name === call.name);
-      const site = namesakes.find(isSame) ?? (known && namesakes.find(({ source_id }) => source_id === call.source_id));
+      const isEdited = known !== undefined && !knownLines.has(lines[call.line - 1]!);
+      const site =
+        namesakes.find(isSame) ?? namesakes.find(({ source_id }) => isEdited && source_id === call.source_id);
       const callee = site && callees.find(({ ids }) => ids.includes(site.id));
       const followsType = site?.resolution === "scope" && AFTER_TYPE.test(lines[call.line - 1]!.slice(0, call.col - 1));
       const mismatch = callee && mismatchAt(call, followsType, callee);
@@ -169,7 +225,8 @@ export async function misfitsOf(
   const shapesOf: ShapesOf = memoise(({ path, text }) => host.callShapes(graph, path, text));
   const callees = await calleesAmong(changes, pairs, shapesOf);
   if (callees.length === 0) return [];
-  const misfits = await inEachRepository(graph, await sitesOf(graph, callees), async (there, own) =>
+  const sites = (await Promise.all([looseSitesOf(graph, host, pairs, callees), sitesOf(graph, callees)])).flat();
+  const misfits = await inEachRepository(graph, sites, async (there, own) =>
     (await misfitsIn(there, own, callees, shapesOf)).map((misfit) => placedIn(there, misfit)),
   );
   return misfits.sort((a, b) => Number(b.is_certain) - Number(a.is_certain));

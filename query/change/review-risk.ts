@@ -108,5 +108,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
       reason: `Names that are gone are still mentioned in ${counted(mentioned, "line")} of text files or strings.`,
     },
   ];
-  return riskOf(findings, problem ? [problem, ...blindSpots] : blindSpots);
+  const risk = riskOf(findings, problem ? [problem, ...blindSpots] : blindSpots);
+  // Any violation would be a high risk.
+  return problem && risk.level === "medium" ? { ...risk, level: "unknown" } : risk;
 }

@@ -12,6 +12,7 @@ import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { brief, symbolsById } from "../core/symbols.ts";
+import { isAtHome } from "../core/workspace.ts";
 import { sectionsMentioning } from "../documents/mentioning.ts";
 import { revisionsOfFiles } from "../history/lineage.ts";
 import { authorsOf, ownerRulesOf } from "../history/owner.ts";
@@ -28,13 +29,15 @@ import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
 import { riskOfReview } from "./review-risk.ts";
 import { routeChangesOf } from "./route-changes.ts";
-import { selectTests } from "./selection.ts";
+import { selectTests, type Selection } from "./selection.ts";
 import { diffSymbols, latest, type SymbolChange, type VersionPair } from "./symbol-diff.ts";
+import { unboundFrom } from "./unbound.ts";
 import { pathsTouched, workingDiff } from "./working-diff.ts";
 
 const MOST_REVIEWERS = 3;
 /** `impact` lists them all. */
 const MOST_CALLERS = 50;
+const MOST_FOLLOWED_ABROAD = 20;
 
 const FUNCTION_KINDS: readonly SymbolRow["kind"][] = ["function", "method", "constructor"];
 
@@ -81,6 +84,20 @@ async function untestedAmong(
   if (unreached.length === 0) return [];
   const named = await graph.memo(namedInUnreadTests);
   return unreached.filter((change) => isOutOfReach(change, (node) => named.has(nodes.valueAt(node, "id")))).map(latest);
+}
+
+/** In a workspace, the tests of other repositories count too. */
+async function untestedAbroad(
+  graph: Graph,
+  untested: readonly SymbolRow[],
+  selection: Selection,
+): Promise<SymbolRow[]> {
+  const isAbroad = ({ results }: Selection): boolean => results.some((file) => !isAtHome(graph, file));
+  if (!isAbroad(selection)) return [...untested];
+  const reached = new Set<SymbolRow>();
+  for (const symbol of untested.slice(0, MOST_FOLLOWED_ABROAD))
+    if (isAbroad(await selectTests(graph, { files: [], parts: [symbol.id], parsed: [] }))) reached.add(symbol);
+  return untested.filter((symbol) => !reached.has(symbol));
 }
 
 /** A graph from after the change no longer links documents to what is gone, but still has their mentions of it. */
@@ -136,11 +153,13 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const languages = await languagesIn(graph);
   const compared = new Set(pairs.flatMap(({ before, after }) => (before?.path === after?.path ? [after!.path] : [])));
 
-  const [dependents, broken_references, tests, untested, documents, outdated, leftInText, mentions, uncompared] =
+  const [dependents, broken_references, tests, untestedHere, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
       Promise.all([
-        leftoversOf(graph, gone, gonePaths, rerouted.stranded),
+        unboundFrom(graph, host, pairs, gone, "uses").then((unbound) =>
+          leftoversOf(graph, gone, gonePaths, rerouted.stranded, unbound),
+        ),
         leftoversAbroad(graph, gone, rerouted.changes),
       ]).then((both) => both.flat()),
       selectTests(graph, {
@@ -166,7 +185,8 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       uncomparedAmong(graph, paths, pairs),
     ]);
 
-  const [misfit_calls, { violations, problem }] = await Promise.all([
+  const [untested, misfit_calls, { violations, problem }] = await Promise.all([
+    untestedAbroad(graph, untestedHere, tests),
     misfitsOf(graph, host, changes, pairs),
     addedViolations(graph, host, pairs, changes),
   ]);

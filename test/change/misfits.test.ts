@@ -71,25 +71,39 @@ const FILES: Record<string, string> = filesOf(`
     void two(int a, int b, int c) {}
     void many(«int a, int b|int... all») {}
     void f() {
-      two(1); // !? lacks b
+      two(1); // ! lacks b
       two(1, 2, 3);
       many(1, 2);
+    }
+    record Pair(int a«|, int b») {}
+    void add(int a«|, int b») {}
+    void g(java.util.List<String> names) {
+      new Pair(1); // ! lacks b
+      add(1); // ! lacks b
+      names.add("");
     }
   }
   //- c/a.c
   static int add(int a«|, int b») { return a; }
   int main(void) {
-    return add(1); // !? lacks b
+    return add(1); // ! lacks b
   }
   //- kt/a.kt
   fun each(«|step: Int = 1, »block: () -> Unit) {}
   fun pad(«width|size»: Int) {}
   fun String.cut(from: Int, to: Int« = 0|») {}
   fun String.fill(«width|size»: Int) {}
+  data class Coin(
+    val value: Int,
+    «|val unit: String,»
+  )
+  class Purse(val size: Int«|, val coins: Int = 0»)
   fun kotlinMain() {
-    "a".fill(width = 1) // !? gives width, which is no parameter
+    Coin(1) // ! lacks unit
+    Purse(1)
+    "a".fill(width = 1) // ! gives width, which is no parameter
     each { }
-    pad(width = 1) // !? gives width, which is no parameter
+    pad(width = 1) // ! gives width, which is no parameter
     "a".cut(1, 2)
   }
   //- cs/A.cs
@@ -98,7 +112,7 @@ const FILES: Record<string, string> = filesOf(`
     void Pad(int «width|size») {}
     void F() {
       Sum(1, 2);
-      Pad(width: 1); // !? gives width, which is no parameter
+      Pad(width: 1); // ! gives width, which is no parameter
     }
   }
   //- swift/a.swift
@@ -108,9 +122,9 @@ const FILES: Record<string, string> = filesOf(`
   struct Saw { func cut(_ from: Int«|, to: Int») {} }
   func swiftMain(saw: Saw) {
     each { }
-    pad(width: 1) // !? gives width, which is no parameter
+    pad(width: 1) // ! gives width, which is no parameter
     tag(all: "a", "b")
-    saw.cut(1) // !? lacks to
+    saw.cut(1) // ! lacks to
   }
   //- php/a.php
   <?php
@@ -122,7 +136,7 @@ const version = (side: 1 | 2) =>
 
 const EXPECTED = Object.entries(FILES).flatMap(([path, text]) =>
   text.split("\n").flatMap((line, index) => {
-    const [, mark, problem] = /(?:#|\/\/) (!\?|!|\?) (.*)/.exec(line) ?? [];
+    const [, mark, problem] = /(?:#|\/\/) (!|\?) (.*)/.exec(line) ?? [];
     return mark ? [{ at: `${path}:${index + 1}`, mark, problem }] : [];
   }),
 );
@@ -142,11 +156,7 @@ describe.each(["older", "newer"])("with a graph that is %s than the edits", (age
     const found = Object.fromEntries(
       misfit_calls.map((call) => [`${call.path}:${call.line}`, [call.problem, call.is_certain]]),
     );
-    // Where overloads are chosen among, a newer graph may have the call as unresolved.
-    const certainty = (mark) => (mark === "!?" && age === "newer" ? expect.any(Boolean) : mark !== "?");
-    expect(found).toEqual(
-      Object.fromEntries(EXPECTED.map(({ at, mark, problem }) => [at, [problem, certainty(mark)]])),
-    );
+    expect(found).toEqual(Object.fromEntries(EXPECTED.map(({ at, mark, problem }) => [at, [problem, mark === "!"]])));
     expect(risk.level).toBe("high");
   });
 });

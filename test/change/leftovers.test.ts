@@ -1,0 +1,79 @@
+import { beforeAll, expect, test } from "vitest";
+import { indexed } from "../history/support.ts";
+import { filesOf } from "../support/link.ts";
+import { commit, newFolder, writeTree } from "../support/project.ts";
+
+// `«old|new»` is the edit. A comment `!` or `?` marks a line that certainly or possibly uses what is gone after it.
+const FILES: Record<string, string> = filesOf(`
+  #- py/lib.py
+  «def _help(): pass|»
+  «LIMIT = 1|»
+  «def clamp(): pass|from numpy import clamp»
+  class Box:
+      «def get(self): pass|pass»
+  def main():
+      _help()  # !
+      clamp()
+      return LIMIT  # !
+  #- py/use.py
+  import lib
+  lib.Box().get()  # !
+  {}.get(1)
+  lib.clamp()
+  print(lib.LIMIT)  # !
+  //- ts/a.ts
+  «function tidy() {}|»
+  «interface Shape {}|»
+  «function notify() {}|»
+  «function twin() {}|import { twin } from "../far/twin";»
+  export function main(
+    shape: Shape, // !
+    «|notify: () => void,»
+  ) {
+    tidy(); // !
+    notify(); // ?
+    twin();
+  }
+  //- far/twin.ts
+  export function twin(a, b) { return a + b; }
+  //- go/go.mod
+  module example.com/m
+  //- go/a.go
+  package m
+  «const most = 1|»
+  //- go/b.go
+  package m
+  func f() int { return most } // !
+  //- java/A.java
+  class A {
+    «private void sweep() {}|»
+    void f() { sweep(); } // !
+  }
+  //- php/a.php
+  <?php
+  «function levy() {}|»
+  //- php/b.php
+  <?php
+  levy(); // !`);
+
+const version = (side: 1 | 2) =>
+  Object.fromEntries(Object.entries(FILES).map(([path, text]) => [path, text.replace(/«(.*?)\|(.*?)»/g, `$${side}`)]));
+
+const marked = (marks: RegExp) =>
+  Object.entries(FILES)
+    .flatMap(([path, text]) => text.split("\n").flatMap((line, at) => (marks.test(line) ? `${path}:${at + 1}` : [])))
+    .sort();
+const places = (uses) => uses.map(({ path, line }) => `${path}:${line}`).sort();
+
+const root = newFolder();
+beforeAll(() => {
+  commit(root, "Start", version(1));
+  writeTree(version(2), root);
+});
+
+test("with a graph from after the edits, as in CI, a review names each use of what is gone", async () => {
+  const { broken_references, risk } = await (await indexed(root)).ask("review", { limit: 100 });
+  expect(places(broken_references)).toEqual(marked(/ [!?]$/));
+  expect(places(broken_references.filter(({ is_certain }) => is_certain))).toEqual(marked(/ !$/));
+  expect(risk.level).toBe("high");
+});
