@@ -8,6 +8,7 @@ import { readingHost } from "./host.ts";
 import { openGraph } from "./open-graph.ts";
 import { note, printBlocks, printJson } from "./output.ts";
 import { declareFlags, flagsOf, inputOf, placeholder } from "./query-flags.ts";
+import { inWorkspaceWords } from "../project/workspace-words.ts";
 import { blocksOf, remarksOn } from "./show-answer.ts";
 
 export const QUERIES: readonly Query[] = TOOLS.filter(isQuery).filter((query) => query.command);
@@ -31,7 +32,7 @@ export function commandOf(query: Query, opening?: Promise<Graph>): Command {
       if (query.fails?.(answer, input)) process.exitCode = 1;
       if (flags.json) return printJson(answer);
       await printBlocks(print ? [print(answer)] : blocksOf(query, answer, input));
-      for (const remark of remarksOn(answer)) note(flags, remark);
+      for (const remark of remarksOn(answer)) note(flags, graph.peers ? inWorkspaceWords(remark) : remark);
     },
   };
 }

@@ -5,6 +5,7 @@ export const inWorkspaceWords = (advice: string): string =>
   advice
     .replace(/`brain (pipeline run|build)( --changed)?`/g, "`brain workspace run`")
     .replace(/, or `brain generations rollback` to go back|, or, if you trust it, .*--state-dir/, "")
+    .replace("partial; `brain info`", "partial; `brain workspace status`")
     .replaceAll("`brain info`", "`brain info --repository`");
 
 export const workspaceError = (error: unknown): unknown =>

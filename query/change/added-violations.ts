@@ -13,7 +13,16 @@ import { hasTrait, languagesIn } from "../core/languages.ts";
 import { sql, stringSet } from "../core/sql.ts";
 import { symbolsById } from "../core/symbols.ts";
 import { selectedBy } from "../rules/by-sql.ts";
-import { allSteps, codeFiles, stepsFrom, type Files, type RuledFile, type Step, type Used } from "../rules/steps.ts";
+import {
+  allOffers,
+  allSteps,
+  codeFiles,
+  stepsFrom,
+  type Files,
+  type RuledFile,
+  type Step,
+  type Used,
+} from "../rules/steps.ts";
 import { entryOf, sortBy, type Violation } from "../rules/violation.ts";
 import { brokenAmong, rulesOf } from "../rules/violations.ts";
 import { outdatedAmong } from "./changed-code.ts";
@@ -95,7 +104,9 @@ async function worldOf(
       is_used: alike.some(({ kind }) => kind !== "import"),
     }),
   );
-  return { files, steps: stepsFrom([...imports].sort(byPlace), uses, files) };
+  const changed = new Set(pairs.flatMap(({ before, after }) => [before?.path, after?.path]));
+  const offers = (await graph.memo(allOffers)).filter(({ path }) => !changed.has(path));
+  return { files, steps: stepsFrom([...imports].sort(byPlace), uses, files, offers) };
 }
 
 /** What the graph has of a changed file and neither version shows was out of their sight, and is taken to be in both. */

@@ -5,7 +5,8 @@ import type { Review } from "./review-report.ts";
 import type { Risk } from "./risk.ts";
 import { joinSelections } from "./selection.ts";
 
-const WORST_FIRST: readonly Risk["level"][] = ["high", "medium", "unknown", "low"];
+/** In this order, `--fail-on` fails for the whole if it would for any part. */
+const WORST_FIRST: readonly Risk["level"][] = ["high", "unknown", "medium", "low"];
 
 /** Two changes may lead to the same test or caller. */
 const withoutTwins = <Item>(items: readonly Item[]): Item[] => [

@@ -4,6 +4,7 @@
  * A query runs on the graph of one repository, its *home*. Where it finds a row of `cross_refs`, it goes on in the graph at
  * the other end. Ids and paths mean something only within a repository, so what comes from there carries its name.
  */
+import { pathInside } from "../../project/root.ts";
 import { BrainError } from "../../schema/errors.ts";
 import type { Manifest, Repository } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
@@ -79,6 +80,9 @@ export class Workspace {
     }
   }
 }
+
+/** Whether a repository's folder is the workspace's own clone of a URL, in which nobody works. */
+export const isClone = ({ stateDir }: Graph, root: string): boolean => pathInside(stateDir, root) !== undefined;
 
 export const isAtHome = (graph: Graph, { repository = graph.repository }: Placed): boolean =>
   repository === graph.repository;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { baselineFile, readBaseline, writeBaseline } from "../../project/baseline.ts";
 import type { Rule } from "../../project/config.ts";
+import { findRepository } from "../../project/git.ts";
 import { compilePatterns } from "../../project/patterns.ts";
 import { pathInside } from "../../project/root.ts";
 import { BrainError } from "../../schema/errors.ts";
@@ -8,6 +9,8 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { counted, namesOf } from "../core/text.ts";
+import { hasCheckout } from "../core/stale.ts";
+import { isClone } from "../core/workspace.ts";
 import { darkAmong } from "../unseen/blind-spots.ts";
 import { exceptionsOf, subjectsOf } from "./patterns.ts";
 import { checkBlocks, checkMarkdown, type Check } from "./report.ts";
@@ -51,6 +54,17 @@ export const check = defineQuery({
   detail: ["chain"],
   wholeAsCommand: true,
   run: async (graph, { rule: only, all, update_baseline }, host): Promise<Check> => {
+    const isHere = await hasCheckout(graph);
+    if (graph.peers && !isHere)
+      throw new BrainError(
+        "tool_unavailable",
+        `The rules of ${graph.repository} lie in its checkout, which this machine lacks; list it with its path.`,
+      );
+    if (update_baseline && graph.peers && isClone(graph, graph.root))
+      throw new BrainError(
+        "INVALID_ARGUMENT",
+        `The workspace's clone of ${graph.repository} keeps no edit; update the baseline in a checkout of your own.`,
+      );
     const configured = await rulesOf(graph);
     // To an agent that is news. A gate without rules must not pass.
     if (configured.length === 0 && !host.tools) throw new BrainError("CONFIG_INVALID", NO_RULES);
@@ -63,9 +77,10 @@ export const check = defineQuery({
         `There is no rule "${only}"; give one of ${configured.map(({ name }) => name).join(", ")}.`,
       );
     await requireCurrent(graph, host);
-    const [violations, blind_spots] = await Promise.all([
+    const [violations, blind_spots, repository] = await Promise.all([
       violationsIn(graph, rules),
       darkAmong(graph, governedBy(rules)),
+      isHere ? findRepository(graph.root) : undefined,
     ]);
 
     const isChecked = ({ rule }: { rule: string }): boolean => rule === (only ?? rule);
@@ -82,6 +97,7 @@ export const check = defineQuery({
       known_count: known.length,
       fixed,
       ...(update_baseline && { baseline_written: pathInside(graph.root, file) ?? file }),
+      ...(repository?.prefix && { project_folder: repository.prefix }),
       ...(blind_spots.length > 0 && { blind_spots }),
     };
   },

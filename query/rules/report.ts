@@ -4,18 +4,21 @@ import type { Block } from "../core/define.ts";
 import { code, folded, inert, joinBlocks, table } from "../core/markdown.ts";
 import { place } from "../core/symbols.ts";
 import { counted } from "../core/text.ts";
+import type { Placed } from "../core/workspace.ts";
 import { spellChain, type Violation } from "./violation.ts";
 
 export interface Check {
   rules: string[];
   /** The new ones come first. */
-  violations: (Violation & { is_known?: true })[];
+  violations: (Violation & Placed & { is_known?: true })[];
   new_count: number;
   /** How many the baseline excuses. */
   known_count: number;
   /** The entries of the baseline that are no longer violations. */
   fixed: BaselineEntry[];
   baseline_written?: string;
+  /** Where the project lies in its git repository, if not at the top. It ends in `/`. */
+  project_folder?: string;
   note?: string;
   blind_spots?: string[];
 }

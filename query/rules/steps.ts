@@ -29,7 +29,7 @@ export interface Step {
   readonly isOffered: boolean;
 }
 
-export type Imported = Omit<ImportRow, "alias" | "feature">;
+export type Imported = Omit<ImportRow, "feature">;
 
 /** The references from one file to another. */
 export interface Used {
@@ -60,7 +60,32 @@ export async function codeFiles(graph: Graph): Promise<Files> {
   return new Map(files.map((file) => [file.path, file]));
 }
 
-function stepsOfFile(path: string, imports: readonly Imported[], uses: readonly Used[], files: Files): Step[] {
+/** The imports by which files hand names on. Pass it to `graph.memo`. */
+export const allOffers = (graph: Graph): Promise<Imported[]> =>
+  graph.rows(sql`SELECT * EXCLUDE (feature) FROM imports WHERE is_reexport ORDER BY path, line, specifier, name`);
+
+type Offers = ReadonlyMap<string, readonly Imported[]>;
+
+/** The import from outside the project by which a file offers a name that it does not declare, perhaps by way of others. */
+function outsideOffer(offers: Offers, path: string, name: string, seen: Set<string> = new Set()): Imported | undefined {
+  if (seen.size === seen.add(`${name} ${path}`).size) return undefined;
+  const own = offers.get(path) ?? [];
+  const named = own.filter((row) => (row.alias ?? row.name ?? row.specifier) === name);
+  const ways =
+    named.length > 0 ? named : own.filter((row) => row.name === "*" && !row.alias).map((row) => ({ ...row, name }));
+  const found = ways.flatMap(
+    (row) => (row.target_path === null ? row : row.name && outsideOffer(offers, row.target_path, row.name, seen)) || [],
+  );
+  return named.length > 0 || found.length === 1 ? found[0] : undefined;
+}
+
+function stepsOfFile(
+  path: string,
+  imports: readonly Imported[],
+  uses: readonly Used[],
+  files: Files,
+  offers: Offers,
+): Step[] {
   const usedFiles = new Set(uses.filter(({ is_used }) => is_used).map(({ to }) => to));
   const steps = new Map<string, Step>();
   const add = (step: Step): void => {
@@ -90,6 +115,10 @@ function stepsOfFile(path: string, imports: readonly Imported[], uses: readonly 
     for (const to of meant)
       add({ ...step, to, target: folder ?? to, isOffered: (how.is_reexport || isDeclaration) && !usedFiles.has(to) });
     importedAt.set(line, target_path);
+    const outside = name && file?.module_id === target_id && outsideOffer(offers, target_path, name);
+    if (!outside) continue;
+    const [to, names] = [PACKAGE + outside.specifier, outside.name ? [outside.name] : []];
+    add({ ...step, to, target: to, names, through: target_path, isOffered: how.is_reexport });
   }
   for (const { to, line, is_used } of uses.filter((use) => !steps.has(use.to))) {
     const isOffered = !is_used && offeredAt.has(line);
@@ -99,12 +128,18 @@ function stepsOfFile(path: string, imports: readonly Imported[], uses: readonly 
   return [...steps.values()].sort((a, b) => a.line - b.line);
 }
 
-/** Both lists are in the order of their lines. */
-export function stepsFrom(imports: readonly Imported[], uses: readonly Used[], files: Files): Step[] {
+/** The lists are in the order of their lines. `offers` are those of the files that `imports` leaves out. */
+export function stepsFrom(
+  imports: readonly Imported[],
+  uses: readonly Used[],
+  files: Files,
+  offers: readonly Imported[] = [],
+): Step[] {
+  const offersOf = groupBy([...offers, ...imports.filter(({ is_reexport }) => is_reexport)], ({ path }) => path);
   const [importsOf, usesOf] = [groupBy(imports, ({ path }) => path), groupBy(uses, ({ path }) => path)];
   return [...new Set([...importsOf.keys(), ...usesOf.keys()])]
     .sort()
-    .flatMap((path) => stepsOfFile(path, importsOf.get(path) ?? [], usesOf.get(path) ?? [], files));
+    .flatMap((path) => stepsOfFile(path, importsOf.get(path) ?? [], usesOf.get(path) ?? [], files, offersOf));
 }
 
 /** Pass it to `graph.memo`. */
@@ -113,10 +148,10 @@ export async function allSteps(graph: Graph): Promise<Step[]> {
     graph.memo(codeFiles),
     // Some languages can name a package's code in full, with no import.
     graph.rows<Imported>(sql`
-      SELECT * EXCLUDE (alias, feature) FROM imports
+      SELECT * EXCLUDE (feature) FROM imports
       UNION ALL
       SELECT path, min(line), package, if(starts_with(external_name, package || '.'), external_name[len(package) + 2:], NULL) AS member,
-             false, false, true, NULL, NULL
+             NULL, false, false, true, NULL, NULL
       FROM refs
       WHERE package IS NOT NULL AND (path, package) NOT IN (SELECT (path, package) FROM refs WHERE kind = 'import' AND package IS NOT NULL)
       GROUP BY path, package, member

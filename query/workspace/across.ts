@@ -11,7 +11,10 @@ import type { Host } from "../core/host.ts";
 import { routesMeant } from "../core/routes.ts";
 import { sql } from "../core/sql.ts";
 import { namesOf } from "../core/text.ts";
-import { MOST_ASKED, type Workspace } from "../core/workspace.ts";
+import { MOST_ASKED, isClone, type Workspace } from "../core/workspace.ts";
+import { joinChecks } from "../rules/joined-checks.ts";
+import type { Check } from "../rules/report.ts";
+import { rulesOf } from "../rules/violations.ts";
 import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { ofRuns } from "../unseen/repositories.ts";
 import { askIn } from "./ask.ts";
@@ -54,7 +57,7 @@ const routes: Across = async (query, workspace, input, host) => {
 /** Of every checkout that differs from the base. One that git cannot compare, such as a plain folder, is named. */
 const review: Across = async (query, workspace, input, host) => {
   const [changed, same, problems] = [new Array<string>(), new Array<string>(), new Array<string>()];
-  for (const { name } of workspace.repositories.filter(({ root, graph }) => root && graph)) {
+  for (const { name } of workspace.repositories.filter(({ root }) => root && !isClone(workspace.catalogue, root))) {
     try {
       const { files, unseen } = await workspace.use(name, (graph) => workingDiff(graph, input.base as string));
       (files.length + unseen.length > 0 ? changed : same).push(name);
@@ -77,6 +80,33 @@ const review: Across = async (query, workspace, input, host) => {
   return { ...joinReviews(reviews, problems) };
 };
 
+/** Each repository by its own rules. A baseline is written for one at a time. */
+const check: Across = async (query, workspace, input, host) => {
+  if (input.update_baseline) return undefined;
+  const checks: Check[] = [];
+  const present = workspace.repositories.filter(({ root, graph }) => root && graph);
+  for (const { name } of present) {
+    try {
+      const rules = await workspace.use(name, rulesOf);
+      if (rules.some((rule) => rule.name === (input.rule ?? rule.name)))
+        checks.push((await askIn(workspace, name, query, input, host)) as unknown as Check);
+    } catch (error) {
+      throw error instanceof BrainError
+        ? new BrainError(error.code, `${name}: ${error.message}`, error.details)
+        : error;
+    }
+  }
+  const absent = workspace.repositories.filter((each) => !present.includes(each)).map(({ name }) => name);
+  const problems =
+    absent.length > 0 ? [`${namesOf(absent)} could not be checked, for lack of a checkout or a graph.`] : [];
+  if (checks.length > 0) return { ...joinChecks(checks, problems) };
+  const lacking = input.rule === undefined ? "rules" : `the rule "${input.rule as string}"`;
+  throw new BrainError(
+    "CONFIG_INVALID",
+    [`No repository has ${lacking} in its .brain/config.yaml; add that to one.`, ...problems].join(" "),
+  );
+};
+
 const onCatalogue: Across = async (query, { catalogue }, input, host) =>
   (await query.run(catalogue, input, host)) as Body;
 
@@ -86,6 +116,7 @@ export const ACROSS: Readonly<Record<string, Across>> = {
   locate_symbol: locate,
   list_routes: routes,
   review_change: review,
+  check_rules: check,
   run_sql: onCatalogue,
   sql_as_csv: onCatalogue,
   sql_help: onCatalogue,

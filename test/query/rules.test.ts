@@ -91,6 +91,11 @@ const FILES = filesOf(`
   //- ts/index.ts
   export * from "./money";
   export * from "./web/page";
+  export * from "./http";
+  //- ts/http.ts
+  export { default as client } from "axios";
+  //- ts/domain/remote.ts
+  import { client } from "../index";
   //- ts/money.ts
   export const cents = 1;
   //- ts/web/page.ts
@@ -157,6 +162,7 @@ test.each([
   ["c/domain", "c/web", []],
   ["ts/domain", "ts/web", ["ts/domain/<b>@team[1].ts:2 ts/web/page.ts"]],
   ["ts/domain", "package:fs", ["ts/domain/<b>@team[1].ts:1 package:node:fs"]],
+  ["ts/domain", "package:axios", ["ts/domain/remote.ts:1 package:axios"]],
   ["src/domain/tax.py", "package:os.path", ["src/domain/tax.py:1 package:os.path"]],
   ["src/domain/tax.py", "package:o", []],
   ["src/util", "package:req*", ["src/util/net.py:2 package:requests.adapters"]],
@@ -227,6 +233,14 @@ test("code that no parser reads is a blind spot, and names stay text in Markdown
   expect(log.runs[0].results.at(-1).locations[0].physicalLocation.artifactLocation.uri).toBe(
     "ts/domain/%3Cb%3E%40team%5B1%5D.ts",
   );
+});
+
+test("SARIF has paths from the top of the repository, where the project lies below it", async () => {
+  const top = newFolder();
+  const rules = [{ name: "r", forbid: { from: "a.py", to: "package:os" } }];
+  commit(top, "Start", { "my app/a.py": "import os\n", "my app/.brain/config.yaml": JSON.stringify({ rules }) });
+  const answer = await (await indexed(join(top, "my app"))).ask("check");
+  expect(queryNamed("check").formats!.sarif!(answer)).toContain('"uri": "my%20app/a.py"');
 });
 
 describe("with a baseline", () => {

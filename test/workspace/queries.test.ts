@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { readingHost } from "../../cli/host.ts";
 import { blocksOf } from "../../cli/show-answer.ts";
 import { commandScript } from "../../project/installation.ts";
+import { joinReviews } from "../../query/change/joined-reviews.ts";
 import { answerQuery } from "../../query/core/answer.ts";
 import { Graph } from "../../query/core/graph.ts";
 import { Workspace } from "../../query/core/workspace.ts";
@@ -155,6 +156,47 @@ test("a review finds what other repositories still use, in every checkout that c
     writeFileSync(join(roots.money, "money/core.py"), MONEY);
     writeFileSync(join(roots.billing, "billing.py"), BILLING);
   }
+});
+
+test("a function that only another repository's tests reach is not untested", async () => {
+  writeFileSync(
+    join(roots.money, "money/core.py"),
+    MONEY.replace("* 100", "* 1e2").replace("forgotten(): pass", "forgotten(): 1"),
+  );
+  try {
+    expect(named((await ask("review")).untested)).toEqual(["money:forgotten"]);
+  } finally {
+    writeFileSync(join(roots.money, "money/core.py"), MONEY);
+  }
+});
+
+test("a check holds each repository to its own rules", async () => {
+  await expect(ask("check")).rejects.toThrow("No repository has rules");
+  const rules = {
+    billing: { name: "plain", forbid: { from: "billing.py", to: "package:fastapi" } },
+    shop: { name: "untested", forbid: { from: "cart.test.js", to: "cart.js" } },
+  };
+  const configure = (text) =>
+    Object.entries(rules).map(([name, rule]) => writeTree({ ".brain/config.yaml": text(rule) }, roots[name]));
+  configure((rule) => JSON.stringify({ rules: [rule] }));
+  try {
+    const all = await ask("check");
+    expect([all.new_count, ...placed(all.violations)]).toEqual([2, "billing:billing.py:1", "shop:cart.test.js:2"]);
+    expect(toolOf("check").formats.sarif(all)).toContain('"uriBaseId": "shop"');
+    expect(placed((await ask("check", { rule: "plain" })).violations)).toEqual(["billing:billing.py:1"]);
+  } finally {
+    configure(() => null);
+  }
+});
+
+test("a review of several repositories fails a gate if that of one would", () => {
+  const reviewOf = (level) => ({ risk: { level, reasons: [], blind_spots: [] }, commands: [] });
+  const levelOf = (...levels) => joinReviews(levels.map(reviewOf), []).risk.level;
+  expect([levelOf("medium", "unknown"), levelOf("unknown", "high"), levelOf("low", "medium")]).toEqual([
+    "unknown",
+    "high",
+    "medium",
+  ]);
 });
 
 test("SQL reads all repositories as one, and nothing else", async () => {
