@@ -111,7 +111,7 @@ test("the branch of a current .NET wins, and a file that is all in an #if is rea
     //- b.cs
     #if TASKS
     using System;
-    partial class Door { void Later() {}     // def: later
+    partial class\u00a0Door { void Later() {}     // def: later
       void Put(Func<Task> work) {}           // def: work
       void Go() => Put(() => Task.Delay(1));          // calls: work, external
     }

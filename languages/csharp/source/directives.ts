@@ -83,7 +83,7 @@ const isWhole = (code: string): boolean =>
 function clashes(code: string, chosen: string): boolean {
   const variables = [...code.matchAll(/(?:^|;)\s*(?:using )?var \w+ =/g)];
   // Where a branch holds the types too, its `using` directives are for them.
-  const hasOwnTypes = chosen === "" && /\b(class|struct|interface|enum|record) \w/.test(code);
+  const hasOwnTypes = chosen === "" && /\b(class|struct|interface|enum|record)\s+\w/.test(code);
   return (
     (!hasOwnTypes && /^(global )?using [\w.= ]+;/.test(code)) ||
     variables.some(([head]) => chosen.includes(/var.*/.exec(head)![0]))
