@@ -22,9 +22,14 @@ export const Violations = ({
           tags={[violation.is_known && "in the baseline"]}
           text={violation.message}
         />
-        {violation.chain?.slice(1).map((hop) => (
-          <PlaceLink at={hop} tags={["then"]} text={hop.target} />
-        ))}
+        {violation.chain && (
+          <details class="chain">
+            <summary class="where">The {violation.chain.length} steps</summary>
+            {violation.chain.map((hop) => (
+              <PlaceLink at={hop} text={`→ ${hop.target}`} />
+            ))}
+          </details>
+        )}
       </>
     )}
   </Section>
