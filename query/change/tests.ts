@@ -12,7 +12,7 @@ import { withBlindSpots } from "../unseen/blind-spots.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { originsOf, type Origins } from "./origins.ts";
 import { usersOfServices } from "./outside-code.ts";
-import { isDirect, reachFrom, wayOf, type Reach, type Way } from "./reach.ts";
+import { isDirect, reachFrom, restsOnGuess, wayOf, type Reach, type Way } from "./reach.ts";
 import { commandLines, joinCommands, runCommands } from "./run-commands.ts";
 import type { Entries } from "./spread.ts";
 import { onward, whereItSpreads } from "./spread.ts";
@@ -36,9 +36,12 @@ export interface FoundTests {
 
 async function testsIn(graph: Graph, reach: Reach, hints: Hints, entries?: Entries): Promise<FoundTests> {
   const files = await rankTestFiles(graph, reach, hints);
-  const leading = files.flatMap(({ tests }) => tests.slice(0, LEADING_TESTS));
+  // A guess stands for its file, and takes no further place from the tests that are known to run the code.
+  const leads = ({ index }: RankedTest, rank: number): boolean =>
+    rank === 0 || (rank < LEADING_TESTS && !restsOnGuess(reach, index));
+  const leading = files.flatMap(({ tests }) => tests.filter(leads));
   const further = (keep: (test: RankedTest) => boolean): RankedTest[] =>
-    files.flatMap(({ tests }) => tests.slice(LEADING_TESTS).filter(keep)).sort(byCost);
+    files.flatMap(({ tests }) => tests.filter((test, rank) => !leads(test, rank) && keep(test))).sort(byCost);
   const runsDirectly = ({ index }: RankedTest): boolean => isDirect(reach, index);
   const first = new Set([...leading.filter(runsDirectly), ...further(runsDirectly), ...leading]);
   const rest = first.size < MOST_TESTS ? further((test) => !first.has(test)) : [];

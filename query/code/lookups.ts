@@ -11,11 +11,12 @@ export type PossibleCall = Site & Pick<DependencyRow, "dependency"> & Pick<Possi
 
 const SITE = "path, line, col, source_id, dispatches, is_inferred";
 
-/** A request counts as a call of what its route runs, and an event as a call of what receives it. */
+/** A request counts as a call of what its route runs, and an event as a call of what receives it. An id only keeps events apart. */
 const CALLS = rawSql(`
   SELECT ${SITE}, dependency, route AS via FROM ${dependenciesBy("call", "request", "middleware")} WHERE is_certain
   UNION ALL
-  SELECT ${SITE}, receiver, dependency FROM (${SENT_EVENTS}) JOIN (${RECEIVED_EVENTS}) AS r(dependency, receiver) USING (dependency)
+  SELECT ${SITE}, receiver, regexp_replace(dependency, ' cls_[0-9a-f]+$', '')
+  FROM (${SENT_EVENTS}) JOIN (${RECEIVED_EVENTS}) AS r(dependency, receiver) USING (dependency)
   WHERE is_certain AND dependent IN (source_id, path)`);
 
 const callsBy = (key: keyof Call): Lookup<Call> => ({

@@ -212,13 +212,15 @@ export async function withBlindSpots(
   return blind_spots.length > 0 ? { blind_spots } : {};
 }
 
-/** For a question about all that some files depend on. */
+/** For a question about all that some files depend on. What cannot be read among the tests is mostly their data. */
 export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean): Promise<string[]> {
   const [unread, unparsed, lost, general] = await Promise.all([
     graph.column<string>(
-      sql`SELECT path FROM files WHERE kind = 'code' AND status IN ('skipped', 'failed') ORDER BY path`,
+      sql`SELECT path FROM files WHERE kind = 'code' AND status IN ('skipped', 'failed') AND NOT is_test ORDER BY path`,
     ),
-    graph.column<string>(sql`SELECT DISTINCT path FROM text_words WHERE origin = 'source' AND is_use ORDER BY path`),
+    graph.column<string>(sql`
+      SELECT DISTINCT path FROM text_words SEMI JOIN (FROM files WHERE NOT is_test) USING (path)
+      WHERE origin = 'source' AND is_use ORDER BY path`),
     graph.column<string>(
       sql`SELECT DISTINCT path FROM refs WHERE kind = 'import' AND resolution = 'unresolved' ORDER BY path`,
     ),

@@ -88,7 +88,8 @@ function readClass(type: Decl, w: Wiring): void {
     for (const each of writesOf(cx, modelOfClass(cx, type))) w.emit(each, type, true);
 }
 
-const writeEvent = (model: Decl | string): string => `write ${typeof model === "string" ? model : model.id}`;
+const writeEvent = (model: Decl | string): string =>
+  `write ${typeof model === "string" ? model : `${model.name} ${model.id}`}`;
 
 /** The events of saving or deleting a model: for the receivers of any model, and for those of it and of its bases. */
 function writesOf(cx: Linker, model: Maybe): string[] {
