@@ -6,6 +6,7 @@ import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
 import { frameworks } from "./frameworks/index.ts";
 import { policy } from "./link/policy.ts";
+import { isApplication } from "./link/projects.ts";
 import { manifestFault } from "./manifest-fault.ts";
 import { prelude } from "./prelude.ts";
 import { mask } from "./source/directives.ts";
@@ -41,6 +42,7 @@ export const csharp: Language = {
   grammar: () => GRAMMAR,
   parse,
   policy,
+  isApplication,
   conventions,
   prelude,
   frameworks,

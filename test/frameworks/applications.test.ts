@@ -18,6 +18,14 @@ test.each([
   [{ "pom.xml": BOOT, "web/A.java": "class A {}" }, ["web/A.java"]],
   [{ "pom.xml": "<project/>", "A.java": "class A {}" }, []],
   [{ "Cargo.toml": CARGO, "src/main.rs": "mod a;", "src/a.rs": "", "src/lib.rs": "" }, ["src/main.rs", "src/a.rs"]],
+  [
+    { "a/a.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>', "a/A.cs": "", "b/b.csproj": "<Project/>", "b/B.cs": "" },
+    ["a/A.cs"],
+  ],
+  [
+    { "a.csproj": "<Project><PropertyGroup><OutputType>WinExe</OutputType></PropertyGroup></Project>", "A.cs": "" },
+    ["A.cs"],
+  ],
 ])("the application's files among %j", async (files, expected) => {
   expect((await linkFiles(files)).applicationFiles.map(({ path }) => path)).toEqual(expected);
 });

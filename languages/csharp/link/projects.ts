@@ -149,3 +149,11 @@ export function isFriend(cx: Linker, project: Project, path: string): boolean {
   ])!;
   return friends.some((name) => name === WILDCARD || /[$%@]/.test(name) || name.split(",")[0] === project.name);
 }
+
+/** A program or a site, or a library that says that it is no package. */
+export function isApplication(cx: Linker, { path }: Outline): boolean {
+  const project = projectOf(cx, path);
+  const valueOf = (tag: string): string => settingsOf(project, tag)[0]?.text.toLowerCase() ?? "";
+  const isHosted = /\.(Web|Worker|BlazorWebAssembly)\b/.test(settingsOf(project, "Project")[0]?.attribute("Sdk") ?? "");
+  return isHosted || valueOf("OutputType").endsWith("exe") || valueOf("IsPackable") === "false";
+}
