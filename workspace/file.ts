@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { isScalar, visit } from "yaml";
 import { z } from "zod";
 import { readText } from "../project/decode.ts";
+import { unlessThrown } from "../project/failures.ts";
 import { invalid, keyName, parseYaml, place, unknownKey, valuesOf, type Source } from "../project/yaml-file.ts";
 import { messageOf } from "../schema/errors.ts";
 import { isRepositoryName, withoutCredentials } from "./names.ts";
@@ -60,6 +61,10 @@ const FILE = z.strictObject(
       .refine(
         (queue) => /^rediss?:\/\/./.test(queue) && URL.canParse(queue),
         "must be a URL such as redis://host:6379, or rediss:// for TLS",
+      )
+      .refine(
+        (queue) => unlessThrown(() => decodeURIComponent(queue)) !== undefined,
+        "must have %25 for a % in its password",
       )
       .optional(),
     timeout_seconds: z.coerce

@@ -49,6 +49,7 @@ test.each([
   [listing("name: a, https://u:hunter2@example.com/a: b"), ":2: unknown key"],
   ["\nstore: s3://key:hunter2@bucket/a", ":2: store must be a folder or s3://"],
   ["store: a\nqueue: http://:hunter2@example.com", ":2: queue must be a URL"],
+  ["store: a\nqueue: redis://:hunter2%@example.com", ":2: queue must have %25"],
   ["store: a\ntimeout_seconds: soon", ":2: timeout_seconds must be a number"],
   ["repositories: [", ":1: not valid YAML"],
   ["repositories:\n", ":1: the file names no repositories and no store"],
