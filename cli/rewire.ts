@@ -9,11 +9,25 @@ import { RouteMatcher } from "../stages/frameworks/match.ts";
 import { createFileLinker, type LinkedFile } from "../stages/link/link-file.ts";
 import { memorySource } from "../stages/link/memory-source.ts";
 
-async function factsOf(texts: Iterable<readonly [string, string]>, own?: Extensions): Promise<[string, Facts][]> {
+const parsedFor = new WeakMap<object, Map<string, Promise<Facts>>>();
+
+async function factsOf(
+  change: object,
+  texts: Iterable<readonly [string, string]>,
+  own?: Extensions,
+): Promise<[string, Facts][]> {
+  const parsed = parsedFor.get(change) ?? parsedFor.set(change, new Map()).get(change)!;
   const facts: [string, Facts][] = [];
   for (const [path, text] of texts) {
     const language = languageOf(path, own, text.split("\n", 1)[0]);
-    if (language) facts.push([path, (await extractCode(path, text, language)).facts]);
+    if (!language) continue;
+    const key = `${path}\0${text}`;
+    if (!parsed.has(key))
+      parsed.set(
+        key,
+        extractCode(path, text, language).then((code) => code.facts),
+      );
+    facts.push([path, await parsed.get(key)!]);
   }
   return facts;
 }
@@ -24,6 +38,7 @@ function isTest(path: string, own: Extensions | undefined): boolean {
 }
 
 async function linkBoth({
+  change,
   paths,
   others,
   before,
@@ -32,9 +47,9 @@ async function linkBoth({
 }: TwoVersions): Promise<[LinkedFile[], LinkedFile[]]> {
   const textsOf = (kind: string): [string, string][] =>
     others.filter((file) => file.kind === kind).map(({ path, text }) => [path, text]);
-  const context = [...(await factsOf(PRELUDES)), ...(await factsOf(textsOf("code"), extensions))];
+  const context = [...(await factsOf(change, PRELUDES)), ...(await factsOf(change, textsOf("code"), extensions))];
   async function link(versions: ReadonlyMap<string, string>): Promise<LinkedFile[]> {
-    const facts = new Map([...context, ...(await factsOf(versions, extensions))]);
+    const facts = new Map([...context, ...(await factsOf(change, versions, extensions))]);
     const linker = createFileLinker(memorySource(facts, new Map(textsOf("manifest"))));
     return paths.filter((path) => facts.has(path)).map((path) => linker.link(path));
   }

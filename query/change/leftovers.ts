@@ -17,12 +17,15 @@ import { inEachRepository, placedIn } from "../core/workspace.ts";
 import { excerptAround, firstOnEachLine, type Weighed } from "../unseen/mentions.ts";
 import { findAllMentions } from "../unseen/named-files.ts";
 import type { ApiChange } from "./api-changes.ts";
-import { importsOfGone, type Use } from "./outside-code.ts";
+import type { Use } from "./outside-code.ts";
 import type { Unbound } from "./unbound.ts";
 
 export type Leftover = Omit<Use, "written"> & Placed & { text: string };
 
-/** A graph from before the change binds the uses to the old symbol; one from after it leaves them unbound. */
+/**
+ * A graph from before the change binds the uses to the old symbol; one from after it leaves them unbound. A name alone
+ * says nothing of a member that libraries have too, such as `get`; and a program does not use its tests.
+ */
 async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<Use[]> {
   if (gone.length === 0) return [];
   const byId = new Map(gone.map((symbol) => [symbol.id, symbol]));
@@ -42,10 +45,26 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
     ) SEMI JOIN (SELECT path FROM files WHERE family IN (${families})) USING (path)
     WHERE name IN (${names})
     ORDER BY path, line, name, target_id`);
-  return uses.map(({ name, target_id, path, line }) => {
-    const symbol = (byId.get(target_id ?? "") ?? byName.get(name)!).qualified_name;
-    return { symbol, path, line, written: name, is_certain: target_id !== null };
-  });
+  const [ofLibraries, files] = await Promise.all([
+    graph.column<string>(
+      sql`SELECT DISTINCT name FROM refs WHERE resolution = 'external' AND kind = 'call' AND name IN (${names})`,
+    ),
+    graph.lookup(filesByPath, pathsIn(uses)),
+  ]);
+  const tests = new Set(pathsIn(files.filter(({ is_test }) => is_test)));
+  const mayMean = (name: string, path: string): boolean =>
+    gone.some(
+      (symbol) =>
+        symbol.name === name &&
+        (symbol.parent_id === null || !ofLibraries.includes(name)) &&
+        (!symbol.is_test || tests.has(path) || symbol.path === path),
+    );
+  return uses
+    .filter(({ name, target_id, path }) => target_id !== null || mayMean(name, path))
+    .map(({ name, target_id, path, line }) => {
+      const symbol = (byId.get(target_id ?? "") ?? byName.get(name)!).qualified_name;
+      return { symbol, path, line, written: name, is_certain: target_id !== null };
+    });
 }
 
 function holds(line: string | undefined, written: string): boolean {
@@ -76,8 +95,7 @@ function nearestLine(lines: readonly string[], known: number, written: string): 
 export async function leftoversOf(
   graph: Graph,
   symbols: readonly SymbolRow[],
-  paths: readonly string[],
-  requests: readonly Use[],
+  others: readonly Use[],
   unbound: readonly Unbound[] = [],
 ): Promise<Leftover[]> {
   const loose = unbound.map(({ ref: { path, line }, symbol, is_certain }): Use => ({
@@ -87,9 +105,7 @@ export async function leftoversOf(
     written: "",
     is_certain,
   }));
-  const uses = (
-    await Promise.all([usesOfSymbols(graph, symbols), importsOfGone(graph, paths), requests, loose])
-  ).flat();
+  const uses = [...(await usesOfSymbols(graph, symbols)), ...others, ...loose];
   const found = new Map<string, Leftover>();
   for (const [path, own] of groupBy(uses, (use) => use.path)) {
     const lines = await linesNow(graph, path);
@@ -139,7 +155,7 @@ export async function leftoversAbroad(
     ...requests.map((use) => ({ ...use, symbol: use.name, written: "", is_certain: true })),
   ];
   return inEachRepository(graph, uses, async (there, own) =>
-    (await leftoversOf(there, [], [], own)).map((use) => placedIn(there, use)),
+    (await leftoversOf(there, [], own)).map((use) => placedIn(there, use)),
   );
 }
 

@@ -23,6 +23,7 @@ import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts"
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { leftoversAbroad, leftoversOf, mentionsLeft } from "./leftovers.ts";
+import { lostImports } from "./lost-imports.ts";
 import { misfitsOf } from "./misfits.ts";
 import { isSettings } from "./outside-code.ts";
 import { reachFrom } from "./reach.ts";
@@ -157,8 +158,8 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
       Promise.all([
-        unboundFrom(graph, host, pairs, gone, "uses").then((unbound) =>
-          leftoversOf(graph, gone, gonePaths, rerouted.stranded, unbound),
+        Promise.all([lostImports(graph, host, pairs, gonePaths), unboundFrom(graph, host, pairs, gone, "uses")]).then(
+          ([imports, unbound]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], unbound),
         ),
         leftoversAbroad(graph, gone, rerouted.changes),
       ]).then((both) => both.flat()),

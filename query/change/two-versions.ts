@@ -42,5 +42,5 @@ export async function twoVersions(
   const [before, after] = [textsOf(pairs.map((pair) => pair.before)), textsOf(pairs.map((pair) => pair.after))];
   const paths = distinct([...before.keys(), ...after.keys(), ...linked]);
   const others = (await contextOf(graph, paths, seen)).filter(({ path }) => !before.has(path) && !after.has(path));
-  return { paths, others, before, after, extensions: graph.manifest.extensions };
+  return { change: pairs, paths, others, before, after, extensions: graph.manifest.extensions };
 }

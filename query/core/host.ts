@@ -49,6 +49,8 @@ export interface PullAnswer {
 
 /** Some files in two versions, and as much of the project as it takes to link them. */
 export interface TwoVersions {
+  /** Stands for the change. While it lives, a text that was parsed for it is not parsed again. */
+  readonly change: object;
   readonly extensions: Extensions | undefined;
   readonly paths: readonly string[];
   readonly before: ReadonlyMap<string, string>;

@@ -21,6 +21,16 @@ const FILES: Record<string, string> = filesOf(`
   {}.get(1)
   lib.clamp()
   print(lib.LIMIT)  # !
+  import rates  # !
+  def untyped(values): values.get("a")
+  #- py/rates.py
+  «RATE = 1|»
+  //- ts/old.ts
+  «console.log(1);|»
+  //- ts/new.ts
+  import "./old"; // !
+  //- go/json.go
+  «package m|»
   //- ts/a.ts
   «function tidy() {}|»
   «interface Shape {}|»
@@ -43,6 +53,7 @@ const FILES: Record<string, string> = filesOf(`
   «const most = 1|»
   //- go/b.go
   package m
+  import _ "encoding/json"
   func f() int { return most } // !
   //- java/A.java
   class A {
@@ -56,8 +67,10 @@ const FILES: Record<string, string> = filesOf(`
   <?php
   levy(); // !`);
 
+/** A file of which nothing is left is deleted. */
+const edited = (text: string, side: 1 | 2) => text.replace(/«(.*?)\|(.*?)»/g, `$${side}`).replace(/^\s+$/, "") || null;
 const version = (side: 1 | 2) =>
-  Object.fromEntries(Object.entries(FILES).map(([path, text]) => [path, text.replace(/«(.*?)\|(.*?)»/g, `$${side}`)]));
+  Object.fromEntries(Object.entries(FILES).map(([path, text]) => [path, edited(text, side)]));
 
 const marked = (marks: RegExp) =>
   Object.entries(FILES)
