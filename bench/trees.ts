@@ -1,7 +1,8 @@
 /**
  * `make check-trees`: compares the addon's whole trees with those of tree-sitter's own WASM build, for every file of code
  * in some folders. The addon is compiled under AddressSanitizer. Each file is also parsed with a few pieces moved about,
- * since the addon's parse loop hands over to the library's at each error.
+ * since the addon's parse loop hands over to the library's at each error. A WASM from another package is of another
+ * version of its grammar, so there only the accesses to memory are checked.
  */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -41,15 +42,15 @@ async function compare(grammar: Grammar, files: readonly { path: string }[]): Pr
   for (const { path } of files) {
     const original = readFileSync(path, "utf8");
     for (const [mutation, text] of [original, ...mutationsOf(original)].entries()) {
-      const [ours, theirs] = [addon, wasm].map((loaded) => loaded.parse(text, TIMEOUT_MS, MOST_DEPTH));
+      const ours = addon.parse(text, TIMEOUT_MS, MOST_DEPTH);
       trees++;
-      if (ours && isDeepStrictEqual(ours, theirs)) continue;
+      if (ours && (grammar.wasm || isDeepStrictEqual(ours, wasm.parse(text, TIMEOUT_MS, MOST_DEPTH)))) continue;
       console.log(`${path}${mutation > 0 ? `, mutation ${mutation}` : ""}: the trees differ`);
       differing++;
       process.exitCode = 1;
     }
   }
-  console.log(`${grammar.name}: ${trees} trees, ${differing} differ`);
+  console.log(`${grammar.name}: ${trees} trees, ${grammar.wasm ? "not compared" : `${differing} differ`}`);
 }
 
 const files = folders

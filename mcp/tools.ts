@@ -26,7 +26,9 @@ export function chooseTools(set: "all" | "core", mayWrite: boolean, isWorkspace:
 }
 
 /** An agent pays for the list in every prompt, so it leaves out the bounds that no honest question meets. They still hold. */
-function withoutFarBounds(key: string, value: unknown): unknown {
+function inBrief(key: string, value: unknown): unknown {
+  // The instructions explain it once for all tools.
+  if (key === "repository") return { type: "string" };
   const isFar = /^max(Length|Items|imum)$/.test(key) && Number(value) >= 1000;
   return isFar || (key === "minimum" && value === 1) || (key === "default" && value === false) ? undefined : value;
 }
@@ -34,14 +36,15 @@ function withoutFarBounds(key: string, value: unknown): unknown {
 export const describeTool = (tool: Tool): ListedTool => ({
   name: tool.tool,
   description: tool.description,
-  inputSchema: JSON.parse(JSON.stringify(schemaOf(tool, "tool"), withoutFarBounds)) as ListedTool["inputSchema"],
+  inputSchema: JSON.parse(JSON.stringify(schemaOf(tool, "tool"), inBrief)) as ListedTool["inputSchema"],
   annotations: isQuery(tool)
     ? { readOnlyHint: true, openWorldHint: false }
     : { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: tool.usesNetwork === true },
 });
 
 const ADVICE: Readonly<Record<string, string>> = {
-  list_repositories: "first: this graph joins several repositories, and answers say where each thing lies",
+  list_repositories:
+    "first: this graph joins several repositories, and answers say where each thing lies. Every tool takes a repository; the default is the one that has the target, or all",
   get_overview: "to get your bearings in a repository or folder",
   keyword_search: "to find where something is done, in your own words",
   locate_symbol: "when you know a name",

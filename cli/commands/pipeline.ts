@@ -18,8 +18,9 @@ async function nodeTypesOf(
   const words = nodeType?.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter(Boolean) ?? graph.node_types;
   if ((profile ?? graph.profile) !== "custom") throw usageError("--node-type needs --profile custom", "pipeline run");
   const kinds = NODE_TYPES.filter((kind) => words.includes(kind));
-  if (kinds.length === 0 || kinds.length < new Set(words).size)
-    throw usageError(`The custom profile needs --node-type, with any of ${NODE_TYPES.join(", ")}`, "pipeline run");
+  const unknown = words.find((word) => !kinds.some((kind) => kind === word));
+  const cause = unknown ? `"${unknown}" is no kind; --node-type takes` : "The custom profile needs --node-type, with";
+  if (unknown || kinds.length === 0) throw usageError(`${cause} any of ${NODE_TYPES.join(", ")}`, "pipeline run");
   return kinds;
 }
 

@@ -109,3 +109,9 @@ test("a new value selects the tests that load its file, though the graph lacks i
 test("a route is not said to run all that the file of its nameless middleware does", async () => {
   expect((await ask("impact", { target: "start" })).routes).toMatchObject([{ url: "/ping", relation: "may run it" }]);
 });
+
+test("rules that cannot be checked make even a medium risk unknown", async () => {
+  writeTree({ ".brain/config.yaml": "rules: [{ name: r, acyclic: nowhere/ }]\n" }, root);
+  const { level, spots } = await riskAfter("lib.py", ['"wide"', "1"]);
+  expect([level, spots]).toEqual(["unknown", [expect.stringContaining("The rules were not checked")]]);
+});

@@ -145,4 +145,5 @@ test("an emoji is a convention, and a sentence that needs its neighbour is none"
 
 test("the list of tools stays within 24 KB", () => {
   expect(Buffer.byteLength(JSON.stringify({ tools: chooseTools("all", true).map(describeTool) }))).toBeLessThan(24_000);
+  expect(Buffer.byteLength(JSON.stringify(chooseTools("all", true, true).map(describeTool)))).toBeLessThan(24 * 1024);
 });

@@ -162,7 +162,7 @@ test("a document that is not stored shows its hit, until the working tree has ot
 
 test("without vectors the answer says that it went by keyword", async () => {
   const answer = await ask("search", { query: "cookie", strategy: "semantic" });
-  expect(answer).toMatchObject({ strategy: "keyword", note: expect.stringContaining("embed stage was skipped") });
+  expect(answer).toMatchObject({ strategy: "keyword", note: expect.stringContaining("embed stage has not run yet") });
   expect(await ask("search", { query: "cookie", strategy: "keyword" })).not.toHaveProperty("note");
 });
 

@@ -19,7 +19,8 @@ describe.runIf(process.platform === "linux")("under AddressSanitizer", () => {
     const { stdout } = await execa("make", target, { cwd: packageRoot });
     const names = files.map(([path]) => grammarOf(path).name);
     const expected = [...new Set(names)].map(
-      (name) => `${name}: ${31 * names.filter((other) => other === name).length} trees, 0 differ`,
+      (name) =>
+        `${name}: ${31 * names.filter((other) => other === name).length} trees, ${name === "swift" ? "not compared" : "0 differ"}`,
     );
     expect(stdout.split("\n").sort()).toEqual(expected.sort());
   });
