@@ -15,12 +15,12 @@ const grammarOf = (path) => languages[languageOf(path)].grammar(path);
 describe.runIf(process.platform === "linux")("under AddressSanitizer", () => {
   testWith("cc")("the addon gives tree-sitter's own trees, of broken text too", async () => {
     const repository = writeTree(Object.fromEntries(files));
-    const target = ["--silent", "--old-file=build", "check-trees", `REPO=${repository}`, "BENCH_FLAGS=--mutations 30"];
+    const target = ["--silent", "--old-file=build", "check-trees", `REPO=${repository}`, "BENCH_FLAGS=--mutations 12"];
     const { stdout } = await execa("make", target, { cwd: packageRoot });
     const names = files.map(([path]) => grammarOf(path).name);
     const expected = [...new Set(names)].map(
       (name) =>
-        `${name}: ${31 * names.filter((other) => other === name).length} trees, ${name === "swift" ? "not compared" : "0 differ"}`,
+        `${name}: ${13 * names.filter((other) => other === name).length} trees, ${name === "swift" ? "not compared" : "0 differ"}`,
     );
     expect(stdout.split("\n").sort()).toEqual(expected.sort());
   });

@@ -75,7 +75,7 @@ describe.each<[string, Tree, RegExp]>([
     { "pkg/big.py": CALLER + "#".repeat(500), ".brain/config.yaml": "project:\n  max_file_bytes: 400\n" },
     /skipped.*pkg\/big\.py/,
   ],
-])("with a use in %s", (_, tree, spot) => {
+])("with a use in %s", (kind, tree, spot) => {
   test("no answer gives the all-clear", async () => {
     const { ask, graph, project } = await indexed({ ...TESTED, ...tree });
     expect((await ask("impact", { target: "_rate" })).risk).toMatchObject({
@@ -94,11 +94,14 @@ describe.each<[string, Tree, RegExp]>([
       ["file-deps", { path: "pkg/rates.py" }],
       ["recommend-tests", { files: ["pkg/rates.py"] }],
     ];
-    for (const [name, input] of questions) {
+    // One function finds the spots for all answers, so a case of each of its parts is put to them all.
+    const asksAll = ["a template", "a string", "hidden code"].includes(kind);
+    for (const [name, input] of asksAll ? questions : questions.slice(0, 1)) {
       expect((await ask(name, { ...input })).blind_spots, name).toEqual([expect.stringMatching(spot)]);
     }
     expect((await ask("calls", { target: "_spare" })).note).toMatch(/^No call is known/);
     expect(await select(project, "FROM unused_symbols WHERE path = 'pkg/rates.py'")).toEqual([]);
+    if (!asksAll) return;
     for (const lookup of HOT_LOOKUPS) await graph.preload(lookup);
     expect((await ask("calls", { target: "_spare" })).blind_spots).toEqual([expect.stringMatching(spot)]);
   });

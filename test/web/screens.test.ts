@@ -231,6 +231,8 @@ test("folders open in place, and only a true cycle is marked", async () => {
 test("a broken rule is marked on its arrow, and leads to its line", async () => {
   writeTree({ ".brain/config.yaml": "rules: [{ name: <b>pure, forbid: { from: billing, to: shop } }]\n" }, root);
   const page = await visit(url, "/modules?open=");
+  // A page keeps its answers for as long as the generation stands.
+  await page.reload();
   await link(page, "billing imports shop on 1 line, against <b>pure").waitFor({ state: "attached" });
   expect(await page.locator(".arrow.broken").count()).toBe(1);
   expect(await barriersOn(page)).toEqual([]);
