@@ -5,7 +5,9 @@ const EXAMPLE_NAMES = "_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|third[
 
 const folderNamed = (names: string): RegExp => new RegExp(`(?:^|/)(?:${names})/`, "i");
 
-export const TEST_FOLDER = folderNamed(`${TEST_FOLDER_NAMES}|test[-_]?support`);
+export const TEST_FOLDER = folderNamed(
+  `${TEST_FOLDER_NAMES}|test[-_]?support|tests?[-_](?:e2e|integration|unit|functional)|(?:e2e|integration|functional)[-_]tests?`,
+);
 export const FIXTURE_FOLDER = folderNamed("_*fixtures?_*");
 /** Wider than both: whatever lies here and is no code may be read by tests. */
 export const TEST_DATA_FOLDER = folderNamed(String.raw`${TEST_FOLDER_NAMES}|testing|specs?|fixtures?|__\w+__`);

@@ -75,10 +75,10 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const { misfit_calls, violations, problem } = found;
   const breaking = api_changes.filter(({ change }) => change !== "added");
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
-  const { dependencies, templates, released } = await sortUnread(graph, files, found.question.uncompared ?? []);
+  const { dependencies, templates, harmless } = await sortUnread(graph, files, found.question.uncompared ?? []);
   const question = {
     ...found.question,
-    uncompared: found.question.uncompared?.filter((path) => !released.includes(path)),
+    uncompared: found.question.uncompared?.filter((path) => !harmless.includes(path)),
   };
   // That nothing differs is git's word, and needs no graph.
   const isUnchanged = files.length === 0 && question.unseen?.length === 0;
@@ -99,7 +99,8 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
       reason: `Names that are gone are still used in ${counted(broken_references.length, "place")}.`,
     },
     misfit_calls.length > 0 && {
-      points: misfit_calls.some(({ is_certain }) => is_certain) ? 4 : 2,
+      points: misfit_calls.some(({ is_certain }) => is_certain) ? 4 : 0,
+      wantsLook: true,
       reason: `A changed signature no longer fits ${counted(misfit_calls.length, "call")}.`,
     },
     violations.length > 0 && { points: 4, reason: `Rules: ${counted(violations.length, "new violation")}.` },

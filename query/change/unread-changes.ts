@@ -14,28 +14,36 @@ import type { ChangedFile } from "./working-diff.ts";
 
 const LOCK_FILE = /[.-](lockb?|sum|resolved)(\.\w+)?$/;
 /** A version, or the punctuation around a list of them. */
-const OF_DEPENDENCY = /\d\.\d|["'=^~]\d+["',]*$|^\W*$/;
+const OF_DEPENDENCY = /\d\.\d|["'=^~<>]\d+["',\]]*$|^\W*$/;
 const OWN_VERSION = /^"?version"? *[:=]/;
 const MOST_TEMPLATES = 20;
 
 export interface UnreadChanges {
   readonly dependencies: string[];
   readonly templates: string[];
-  /** Manifests in which only the project's own version changed. */
-  readonly released: string[];
+  /** Manifests in which only the project's own version changed, or the sections of linters. */
+  readonly harmless: string[];
 }
 
-/** Undefined unless the two differ in versions alone. */
-function versionsIn(before: readonly string[], after: readonly string[]): "released" | "dependencies" | undefined {
-  const [old, now] = [before, after].map((lines) => lines.map((line) => line.trim().replace(/,$/, ""))) as [
-    string[],
-    string[],
-  ];
+const LINTER_SECTION =
+  /^\[+((tool|workspace)\.)?(ruff|black|isort|flake8|mypy|pyright|pylint|codespell|coverage|lints)\b/;
+
+function withoutLinters(lines: readonly string[]): string[] {
+  let isLinters = false;
+  return lines.filter((line) => !(isLinters = /^\[+[a-z]/.test(line) ? LINTER_SECTION.test(line) : isLinters));
+}
+
+/** Undefined unless the two differ in versions alone, linters aside. */
+function versionsIn(before: readonly string[], after: readonly string[]): "harmless" | "dependencies" | undefined {
+  const [old, now] = [before, after].map((lines) =>
+    withoutLinters(lines).map((line) => line.trim().replace(/,$/, "")),
+  ) as [string[], string[]];
+  if (old.join("\n") === now.join("\n")) return before.join("\n") === after.join("\n") ? undefined : "harmless";
   const [inOld, inNow] = [new Set(old), new Set(now)];
   const edited = [...old.filter((line) => !inNow.has(line)), ...now.filter((line) => !inOld.has(line))];
   if (edited.length === 0 || !edited.every((line) => OF_DEPENDENCY.test(line))) return undefined;
   const own = [old, now].map((lines) => lines.find((line) => OWN_VERSION.test(line)));
-  return edited.every((line) => own.includes(line)) ? "released" : "dependencies";
+  return edited.every((line) => own.includes(line)) ? "harmless" : "dependencies";
 }
 
 export async function sortUnread(
@@ -43,7 +51,7 @@ export async function sortUnread(
   files: readonly ChangedFile[],
   paths: readonly string[],
 ): Promise<UnreadChanges> {
-  const sorted: UnreadChanges = { dependencies: [], templates: [], released: [] };
+  const sorted: UnreadChanges = { dependencies: [], templates: [], harmless: [] };
   const languages = await languagesIn(graph);
   const modified = new Map(files.filter(({ status }) => status === "modified").map((file) => [file.path, file]));
 

@@ -17,6 +17,13 @@ const FILES: Record<string, string> = {
         "left": "^1.2.0"
       }
     }
+    #- pyproject.toml
+    [tool.ruff]
+    select = ["E"]
+    [tool.pytest.ini_options]
+    addopts = "-q"
+    #- tests_e2e/helpers.py
+    def open_page(): return 1
     #- yarn.lock
     left 1
     #- .github/workflows/ci.yml
@@ -76,6 +83,8 @@ test.each([
   ["static/site.css", "1", "2", "low"],
   ["package.json", "1.0.0", "1.1.0", "low"],
   ["package.json", "1.2.0", "2.0.0", "medium"],
+  ["pyproject.toml", '"E"', '"F"', "low"],
+  ["pyproject.toml", "-q", "-x", "unknown"],
   ["yarn.lock", "1", "2", "medium"],
   ["templates/part.html", "1", "2", "medium"],
   ["package.json", "a.js", "b.js", "unknown"],
@@ -114,4 +123,10 @@ test("rules that cannot be checked make even a medium risk unknown", async () =>
   writeTree({ ".brain/config.yaml": "rules: [{ name: r, acyclic: nowhere/ }]\n" }, root);
   const { level, spots } = await riskAfter("lib.py", ['"wide"', "1"]);
   expect([level, spots]).toEqual(["unknown", [expect.stringContaining("The rules were not checked")]]);
+});
+
+test("a helper of end-to-end tests is no untested code", async () => {
+  writeTree({ ".brain/config.yaml": null }, root);
+  await riskAfter("tests_e2e/helpers.py", ["1", "2"]);
+  expect((await ask("review")).untested).toEqual([]);
 });
