@@ -20,6 +20,8 @@ export default defineConfig({
       XDG_STATE_HOME: resolve(".cache/state"),
       XDG_CACHE_HOME: resolve(".cache/user"),
       BRAIN_TOKEN: "",
+      // The tests start the built program hundreds of times.
+      NODE_COMPILE_CACHE: resolve(".cache/compiled"),
     },
     maxWorkers: "100%",
     testTimeout: 300_000,
