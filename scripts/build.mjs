@@ -5,6 +5,9 @@ import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
 import { vendor } from "./vendor.mjs";
 
+// Before version 11, `npm pack --ignore-scripts` runs `prepare` all the same, which would take dist/ from under the tests.
+if (process.env.npm_command === "pack" && process.env.npm_config_ignore_scripts === "true") process.exit();
+
 // A development dependency is bundled: loading it from node_modules, a file at a time, would slow every command.
 // An ES module with a default export has to be one, since the command loads the others with require().
 // These are bundled too, but have to be installed, for their binaries, as a peer, or for code that loads them late.
