@@ -41,14 +41,19 @@ const WORKSPACE_VARIABLES = [
   ...["AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_EC2_METADATA_DISABLED", "SSH_AUTH_SOCK"],
 ];
 
+/** Two hosts read this one file, so they must write the same entry. */
+const MCP_JSON = {
+  files: [".mcp.json"],
+  syntax: "json",
+  section: "mcpServers",
+  project: "working folder",
+  entry: stdio,
+  httpEntry: (url) => ({ type: "http", url, ...bearer(`\${${TOKEN_VARIABLE}}`) }),
+} as const satisfies Partial<AgentHost>;
+
 export const HOSTS = {
   claude: {
-    files: [".mcp.json"],
-    syntax: "json",
-    section: "mcpServers",
-    project: "working folder",
-    entry: stdio,
-    httpEntry: (url) => ({ type: "http", url, ...bearer(`\${${TOKEN_VARIABLE}}`) }),
+    ...MCP_JSON,
     skillsFolder: ".claude/skills",
     nextStep: "Start Claude Code in the project and approve the server.",
   },
@@ -130,12 +135,7 @@ export const HOSTS = {
   },
   copilot: {
     // It also reads `.github/mcp.json`, but this one takes precedence.
-    files: [".mcp.json"],
-    syntax: "json",
-    section: "mcpServers",
-    project: "working folder",
-    entry: stdio,
-    httpEntry: (url) => ({ type: "http", url, ...bearer(`\${${TOKEN_VARIABLE}}`) }),
+    ...MCP_JSON,
     skillsFolder: ".github/skills",
     nextStep: "Start Copilot CLI in the project and trust the folder: it reads the file only then.",
   },
