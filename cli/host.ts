@@ -1,6 +1,6 @@
 import type { Graph } from "../query/core/graph.ts";
 import type { Host } from "../query/core/host.ts";
-import type { CallShapes } from "../schema/call-shapes.ts";
+import type { CallShapes, MadeConstructor, SourceText } from "../schema/call-shapes.ts";
 import { BrainError } from "../schema/errors.ts";
 import type { SymbolRow } from "../schema/tables/code.ts";
 
@@ -23,6 +23,15 @@ async function callShapes({ manifest }: Graph, path: string, text: string): Prom
     : (await import("../languages/call-shapes.ts")).callShapesOf(path, text, language);
 }
 
+async function madeConstructors({ manifest }: Graph, files: readonly SourceText[]): Promise<MadeConstructor[]> {
+  return (await import("../languages/call-shapes.ts")).madeConstructorsIn(files, manifest.extensions);
+}
+
+async function codeAmong({ manifest }: Graph, paths: readonly string[]): Promise<string[]> {
+  const { declaresCode } = await import("../languages/text-files.ts");
+  return paths.filter((path) => declaresCode(path, manifest.extensions));
+}
+
 async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const { isHarmless } = await import("../stages/scan/selection.ts");
@@ -34,10 +43,12 @@ async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): P
 export const readingHost: Host = {
   parseSymbols,
   callShapes,
+  madeConstructors,
   relink: async (input) => (await import("./rewire.ts")).relink(input),
   rewire: async (input) => (await import("./rewire.ts")).rewire(input),
   checkout: async (graph) => (await import("./checkout.ts")).surveyCheckout(graph),
   withoutHarmless,
+  codeAmong,
   wouldIndex: async (project, path) => (await import("./would-index.ts")).wouldIndex(project, path),
   generations: async (project) => (await import("../pipeline/generations/maintain.ts")).describeGenerations(project),
   diffGenerations: async (...asked) => (await import("../pipeline/generations/diff.ts")).diffGenerations(...asked),

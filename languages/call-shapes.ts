@@ -1,10 +1,14 @@
 /** Reads the parameters and the calls of one file, for a review to compare. */
-import type { CallShape, CallShapes, Parameter } from "../schema/call-shapes.ts";
+import type { CallShape, CallShapes, MadeConstructor, Parameter, SourceText } from "../schema/call-shapes.ts";
+import type { Extensions } from "../schema/extensions.ts";
+import { groupBy } from "../schema/group.ts";
 import type { Language } from "./common/language.ts";
 import { extractAs, languageFor } from "./extract.ts";
 import { decodeBodies, decodeOutline } from "./facts/decode.ts";
-import { Flag, has, isFunction, type Decl, type Reference } from "./facts/model.ts";
+import { isConstant } from "./facts/expr.ts";
+import { Flag, has, isClassLike, isFunction, type Decl, type Reference } from "./facts/model.ts";
 import { passing, takesAnyArguments } from "./facts/notes.ts";
+import { languageOf } from "./registry.ts";
 
 const ANY_MORE: Parameter = { name: "", isOptional: true, isRest: true, only: "by position", receives: undefined };
 
@@ -22,16 +26,19 @@ function parametersOf(fn: Decl): Parameter[] {
   return takesAnyArguments.of(fn) && !declared.some(({ isRest }) => isRest) ? [...declared, ANY_MORE] : declared;
 }
 
-function shapeOf({ line, col, name, source, expr }: Reference, language: Language): CallShape | undefined {
-  if (expr.kind !== "call" || expr.args.some(({ kind }) => kind === "spread")) return undefined;
-  const last = expr.args.at(-1);
-  const forgiven = language.forgives?.(expr.args) ?? [];
+function shapeOf({ line, col, name, source, expr, kind }: Reference, language: Language): CallShape | undefined {
+  const args = kind === "call" && expr.kind === "call" ? expr.args : language.constructsWith?.(expr);
+  if (!args || args.some((arg) => arg.kind === "spread")) return undefined;
+  const last = args.at(-1);
+  const forgiven = language.forgives?.(args) ?? [];
   return {
     ...{ line, col, name, source_id: source?.id },
-    args: expr.args.map((arg) => (arg.kind === "named" ? arg.name : "")),
+    args: args.map((arg) => (arg.kind === "named" ? arg.name : "")),
     endsInFunction: language.hasTrailingFunctions === true && last?.kind === "decl" && last.decl.kind === "lambda",
     mayGiveFewer: forgiven.includes("fewer"),
     mayGiveMore: forgiven.includes("more"),
+    mayCopy:
+      language.constructsWith !== undefined && args.length === 1 && (last!.kind === "unknown" || !isConstant(last!)),
   };
 }
 
@@ -41,13 +48,27 @@ export async function callShapesOf(path: string, text: string, assumed: string):
   const { decls, nextReference } = decodeBodies(decodeOutline(path, facts.outline), facts.bodies);
   const calls: CallShape[] = [];
   for (let reference; (reference = nextReference());) {
-    const shape = reference.kind === "call" && shapeOf(reference, language);
+    const shape = shapeOf(reference, language);
     if (shape) calls.push(shape);
   }
   const parameters = new Map<string, Parameter[]>();
+  const defaults = new Map<string, Parameter[]>();
   for (const decl of decls) {
+    const takes = decl && isClassLike(decl) && !has(decl, Flag.Declaration) && language.defaultConstructor?.(decl);
+    if (takes && decl.id)
+      defaults.set(decl.id, takes === "nothing" ? [] : [ANY_MORE, { ...ANY_MORE, only: "by name" }]);
     const id = decl?.id ?? (decl?.kind === "constructor" ? decl.parent?.id : undefined);
     if (id !== undefined && isFunction(decl!) && !parameters.has(id)) parameters.set(id, parametersOf(decl!));
   }
-  return { parameters, calls };
+  return { parameters, defaults, calls };
+}
+
+export async function madeConstructorsIn(
+  files: readonly SourceText[],
+  extensions: Extensions | undefined,
+): Promise<MadeConstructor[]> {
+  const made: MadeConstructor[] = [];
+  for (const [name, own] of groupBy(files, ({ path, text }) => languageOf(path, extensions, text.split("\n", 1)[0])))
+    if (name) made.push(...((await languageFor(own[0]!.path, own[0]!.text, name).madeConstructors?.(own)) ?? []));
+  return made;
 }

@@ -1,4 +1,5 @@
 /** The files that no parser reads: which are kept as text, and in what format. docs/configuration.md states the rules. */
+import type { Extensions } from "../schema/extensions.ts";
 import { baseNameOf } from "./facts/keys.ts";
 import { languageOf } from "./registry.ts";
 
@@ -120,6 +121,14 @@ const SETTINGS_FORMATS = new Set<string | null | undefined>(SETTINGS.values());
 export const isSourceFormat = (format: string | null | undefined): boolean => SOURCE_FORMATS.has(format);
 export const isSettingsFormat = (format: string | null | undefined): boolean => SETTINGS_FORMATS.has(format);
 
+const WITHOUT_CALLERS = /^(html|template|shell|powershell|batch|sql)$/;
+
+/** Whether other code may use what a file declares, be there a parser for it or not. */
+export function declaresCode(path: string, extensions?: Extensions): boolean {
+  const format = textFormatOf(path);
+  return isSourceFormat(format) ? !WITHOUT_CALLERS.test(format!) : languageOf(path, extensions) !== undefined;
+}
+
 const PROSE =
   /^(README|CHANGE|NEWS|HISTORY|TODO|LICEN[CS]E|COPYING)|\.([1-9]|man|tex|texi|bib|org|pod|dox|rdoc|textile|mdc|cff)$/i;
 
@@ -151,12 +160,18 @@ const TOOL_FOLDER = /^(\.(vscode|idea|devcontainer|changeset)|docs?|documentatio
 const TOOL_SETTINGS =
   /^\.?(\w*lint\w*|golangci|prettier\w*|biome|ruff|flake8|mypy|pyright\w*|rustfmt|clippy|clang-(format|tidy)|checkstyle|detekt|stylecop|phpstan|psalm|phpcs|swift-?format|codecov|coveragerc|renovate\w*|pre-commit-\w+|readthedocs|mkdocs|goreleaser|typos|codespellrc|cspell)(\.|$)/i;
 
-/** Whether a file is for the tools around the project, or for its looks: it may name code, but none of the code runs by it. */
+const TRANSLATION = /\.(pot?|mo|xlf|xliff|arb|strings|stringsdict|xcstrings)$/i;
+/** Settings that hold what the program says, by their folder or by the language in their name. */
+const WORDING =
+  /(^|\/)(i18n|l10n|locales?|langs?|languages|translations?)\/|(^|\/)(messages|strings)([._][\w-]+)?\.\w+$|\.[a-z]{2}(-\w+)?\.resx$/i;
+
+/** Whether a file is for the tools around the project, or for its looks and words: it may name code, but none of the code runs by it. */
 export function isForTools(path: string): boolean {
   if (languageOf(path)) return false;
   const format = textFormatOf(path);
   const isSettings = !isSourceFormat(format) && (TOOL_FOLDER.test(path) || TOOL_SETTINGS.test(baseNameOf(path)));
-  return isSettings || isInJobs(path) || format === "css";
+  const isWording = TRANSLATION.test(path) || (isSettingsFormat(format) && WORDING.test(path));
+  return isSettings || isWording || isInJobs(path) || format === "css";
 }
 
 const TEMPLATE_FOLDER = /(^|\/)(templates?|views|layouts|partials|_includes|_layouts)\/|\.component\.html$/i;

@@ -22,11 +22,28 @@ export interface CallShape {
   /** Whether the call may be right all the same, with fewer arguments than parameters, or with more. */
   readonly mayGiveFewer: boolean;
   readonly mayGiveMore: boolean;
+  /** Its one argument may be an object to copy, for which no constructor need be written. */
+  readonly mayCopy: boolean;
 }
 
 export interface CallShapes {
   /** By the function's id; for a constructor that is written in its class's heading, by the class's. */
   readonly parameters: ReadonlyMap<string, readonly Parameter[]>;
+  /** By a class's id, what it takes if it has no constructor. One that may inherit a constructor takes anything. */
+  readonly defaults: ReadonlyMap<string, readonly Parameter[]>;
   /** Without the calls that spread a list, whose arguments cannot be counted. */
   readonly calls: readonly CallShape[];
+}
+
+export interface SourceText {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A constructor that a library makes from the fields of a class and of its bases. */
+export interface MadeConstructor {
+  readonly path: string;
+  /** That of the class's name. */
+  readonly line: number;
+  readonly parameters: readonly Parameter[];
 }

@@ -41,12 +41,14 @@ export type FileRole = "program" | "library" | "package" | "index" | "test_setup
 
 /** What sets a language apart, as far as answers differ by it. */
 export const LANGUAGE_TRAITS = {
+  constructing_declarations: "declaring a variable may run a constructor of its type",
   declared_modules: "a module is a file, which its parent declares and may keep to itself",
   dotted_paths: "settings and strings name a file by its path, with dots for slashes",
   exports_by_case: "the case of a name tells whether it is exported",
   headers: "what is exported is documented where it is declared, in another file",
   named_by_package: "other packages write the last part of a package's name before each of its names",
   open_namespaces: "namespaces of one name are one, whichever files open them",
+  slashed_packages: "slashes part the name of a package from what is in it, and a dot is a letter like any other",
 } as const;
 export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;
 

@@ -3,7 +3,7 @@ import { isSketch } from "./vocabulary.ts";
 
 export const conventions: Conventions = {
   settings: /^(CMake(Lists|Cache)\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$/,
-  traits: ["headers", "open_namespaces"],
+  traits: ["constructing_declarations", "headers", "open_namespaces"],
   tools: [
     toolFile("clang-format", "formatting", /^[._]clang-format$/),
     toolFile("clang-tidy", "linting", /^\.clang-tidy$/),

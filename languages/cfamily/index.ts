@@ -10,6 +10,7 @@ import { policy } from "./link/policy.ts";
 import { prelude } from "./prelude.ts";
 import { isCppHeader } from "./source/dialect.ts";
 import { mask } from "./source/mask.ts";
+import { opOf } from "./vocabulary.ts";
 
 const MOST_ERROR_CHARACTERS = 1500;
 
@@ -56,4 +57,12 @@ const CPP_EXTENSIONS = [
   ...["ino", "cu", "cuh", "hip"],
 ];
 
-export const cpp: Language = { ...dialect("cpp", CPP_EXTENSIONS), declaresAccessApart: true };
+export const cpp: Language = {
+  ...dialect("cpp", CPP_EXTENSIONS),
+  declaresAccessApart: true,
+  constructsWith(expr) {
+    const op = opOf(expr);
+    return op?.name === "constructs" ? op.args : undefined;
+  },
+  defaultConstructor: ({ kind }) => (kind === "enum" ? undefined : "nothing"),
+};

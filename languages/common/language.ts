@@ -1,8 +1,9 @@
+import type { MadeConstructor, SourceText } from "../../schema/call-shapes.ts";
 import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Builder } from "../facts/builder.ts";
 import type { Framework } from "../evaluator/framework.ts";
 import type { Linker, Policy } from "../evaluator/policy.ts";
-import type { Expr, Outline } from "../facts/model.ts";
+import type { Decl, Expr, Outline } from "../facts/model.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import type { Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
@@ -59,6 +60,12 @@ export interface Language {
   forgives?(args: readonly Expr[]): readonly ("fewer" | "more")[];
   /** Whether a function that ends a call's arguments goes to the last parameter. */
   readonly hasTrailingFunctions?: boolean;
+  /** The arguments of a construction that is not written as a call, if the expression is one. */
+  constructsWith?(expr: Expr): readonly Expr[] | undefined;
+  /** What a type that declares no constructor takes. Undefined if that need not change when it gains one. */
+  defaultConstructor?(type: Decl): "nothing" | "anything" | undefined;
+  /** Those of the classes in some files, as far as the files hold all of their bases. */
+  madeConstructors?(files: readonly SourceText[]): Promise<MadeConstructor[]>;
   isTestPath(path: string): boolean;
   /** The file or folder that stands for the module of a file. Default: the file. */
   modulePath?(path: string): string;
@@ -83,3 +90,10 @@ export interface Language {
 }
 
 export const inTestFolder = (path: string): boolean => TEST_FOLDER.test(path);
+
+/** For a language in which constructors are not inherited. A struct keeps its empty one. */
+export const takesNothing: Language["defaultConstructor"] = ({ kind }) => (kind === "class" ? "nothing" : undefined);
+
+/** For one in which they are. A decorator may add one too. */
+export const takesInherited: Language["defaultConstructor"] = ({ bases, decorators }) =>
+  bases.length + decorators.length > 0 ? "anything" : "nothing";

@@ -1,4 +1,4 @@
-import { inTestFolder, type Language, type Parsed } from "../common/language.ts";
+import { inTestFolder, takesNothing, type Language, type Parsed } from "../common/language.ts";
 import { folderOf } from "../facts/keys.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
@@ -37,6 +37,7 @@ export const csharp: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
+  defaultConstructor: takesNothing,
   isTestPath: (path) => inTestFolder(path) || /(Tests|\.(Test|Specs?|tests?))(\.\w+)?\/|Tests\.cs$/.test(path),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,

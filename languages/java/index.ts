@@ -1,5 +1,5 @@
 import { folderOf } from "../facts/keys.ts";
-import { inTestFolder, type Language } from "../common/language.ts";
+import { inTestFolder, takesNothing, type Language } from "../common/language.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
@@ -22,6 +22,7 @@ export const java: Language = {
   manifestFault: yamlFault,
   packaging: async () => (await import("./packaging/index.ts")).packaging,
   separator: ".",
+  defaultConstructor: takesNothing,
   isTestPath: (path) =>
     !/(^|\/)src\/(main|\w+Main)\//.test(path) &&
     (inTestFolder(path) || /(^|\/)src\/\w*(Test|test\w*)\/|(Tests?|IT)\.(java|kt)$/.test(path)),

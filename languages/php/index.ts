@@ -1,4 +1,4 @@
-import { inTestFolder, type Language } from "../common/language.ts";
+import { inTestFolder, takesInherited, type Language } from "../common/language.ts";
 import { folderOf } from "../facts/keys.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/file.ts";
@@ -26,6 +26,7 @@ export const php: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
+  defaultConstructor: takesInherited,
   forgives: () => ["more"],
   isTestPath,
   modulePath: (path) => folderOf(path) || ".",

@@ -1,6 +1,6 @@
 import { isNotebook } from "../../project/notebook.ts";
 import { baseNameOf, folderOf } from "../facts/keys.ts";
-import { inTestFolder, type Language } from "../common/language.ts";
+import { inTestFolder, takesInherited, type Language } from "../common/language.ts";
 import type { Grammar } from "../syntax/backend.ts";
 import { parseSyntax } from "../syntax/parser.ts";
 import { conventions } from "./conventions.ts";
@@ -23,12 +23,14 @@ export const python: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
+  defaultConstructor: takesInherited,
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
   modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),
   grammar: () => GRAMMAR,
   parse: async (path, text) => [
     { tree: await parseSyntax(GRAMMAR, isNotebook(path) ? asPython(text) : text), extract },
   ],
+  madeConstructors: async (files) => (await import("./made-constructors.ts")).madeConstructors(GRAMMAR, files),
   policy,
   isApplication,
   conventions,

@@ -1,4 +1,4 @@
-import { type Language, type Parsed } from "../common/language.ts";
+import { takesInherited, type Language, type Parsed } from "../common/language.ts";
 import { conventions, isTestPath } from "./conventions.ts";
 import { extractComponent } from "./extract/components.ts";
 import { extract } from "./extract/statements.ts";
@@ -15,6 +15,7 @@ import { TSX, grammarFor, parse } from "./source/parse.ts";
 const family = {
   family: "script",
   separator: ".",
+  defaultConstructor: takesInherited,
   isTestPath,
   grammar: grammarFor,
   parse: async (path: string, text: string): Promise<Parsed[]> => [{ tree: await parse(path, text), extract }],

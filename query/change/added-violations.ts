@@ -80,8 +80,13 @@ async function worldOf(
   for (const { before, after } of pairs) for (const version of [before, after]) files.delete(version?.path ?? "");
   const languages = await languagesIn(graph);
   for (const [path, [own]] of groupBy(modules, ({ file }) => file)) {
-    const declares_modules = hasTrait(languages, own!.language, "declared_modules");
-    files.set(path, { path, module_id: own!.id, folder: own!.path === path ? null : own!.path, declares_modules });
+    files.set(path, {
+      path,
+      module_id: own!.id,
+      folder: own!.path === path ? null : own!.path,
+      declares_modules: hasTrait(languages, own!.language, "declared_modules"),
+      slashes_packages: hasTrait(languages, own!.language, "slashed_packages"),
+    });
   }
 
   const bound = refs.filter(({ target_id, resolution }) => target_id !== null && resolution !== "inferred");

@@ -1,6 +1,7 @@
 /** What changed symbols mean to code outside the project. */
 import { posix } from "node:path";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import { isValueKind } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
 import { sql } from "../core/sql.ts";
 import { type SymbolChange } from "./symbol-diff.ts";
@@ -33,6 +34,12 @@ export async function apiTest(graph: Graph): Promise<ApiTest> {
 
 type ApiTest = (symbol: SymbolRow | undefined) => symbol is SymbolRow;
 
+/** A signature without its layout, and without the value that a variable starts with. */
+const promiseOf = ({ kind, signature }: SymbolRow): string =>
+  (isValueKind(kind) ? signature.replace(/\s*=(?!>).*/s, "") : signature)
+    .replace(/\s+|,(?=\s*[)\]}>])/g, "")
+    .replaceAll("'", '"');
+
 function apiChangeOf({ change, before, after }: SymbolChange, isApi: ApiTest): ApiChange[] {
   const entry = (kind: ApiChange["change"], { qualified_name: symbol, path, line }: SymbolRow): ApiChange[] => [
     { change: kind, symbol, path, line, before: before?.signature, after: after?.signature },
@@ -41,7 +48,7 @@ function apiChangeOf({ change, before, after }: SymbolChange, isApi: ApiTest): A
   if (!isApi(after)) return entry("removed", before);
   if (change === "renamed" || before.module_id !== after.module_id)
     return entry(change === "renamed" ? change : "moved", after);
-  return before.signature === after.signature ? [] : entry("signature", after);
+  return promiseOf(before) === promiseOf(after) ? [] : entry("signature", after);
 }
 
 /** Of a member that is defined out of line, the declaration is the API. */

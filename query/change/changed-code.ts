@@ -10,6 +10,7 @@ import { isSecretPath } from "../../project/secrets.ts";
 import { NO_EXTENSIONS, mappedEnding } from "../../schema/extensions.ts";
 import { groupBy } from "../../schema/group.ts";
 import { contentHash } from "../../schema/ids.ts";
+import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { idsIn, pathsIn } from "../core/items.ts";
@@ -20,6 +21,8 @@ import type { Version, VersionPair } from "./symbol-diff.ts";
 import type { ChangedFile } from "./working-diff.ts";
 
 const MOST_PARSED_FILES = 300;
+
+export const isMinified = ({ status, detail }: FileRow): boolean => status === "skipped" && detail === "minified";
 
 /** Whether a path has the extension of some code in the project. Pass it to `graph.memo`. */
 export async function codePathTest(graph: Graph): Promise<(path: string) => boolean> {
@@ -57,7 +60,10 @@ export async function parseChanges(graph: Graph, host: Host, files: readonly Cha
   const { exclude, max_file_bytes } = (await loadConfig(graph)).config.project;
   const isCode = await graph.memo(codePathTest);
   const isExcluded = compilePatterns([".*", ...exclude]);
-  const code = files.filter(({ path }) => isCode(path) && !isExcluded(path) && !isSecretPath(path));
+  const minified = new Set(pathsIn((await graph.lookup(filesByPath, pathsIn(files))).filter(isMinified)));
+  const code = files.filter(
+    ({ path }) => isCode(path) && !isExcluded(path) && !isSecretPath(path) && !minified.has(path),
+  );
   const parsed = code.slice(0, MOST_PARSED_FILES);
   const blobs = await readBlobs(graph.root, parsed);
 

@@ -9,7 +9,10 @@ export interface Mismatch {
   readonly isCertain: boolean;
 }
 
-export function mismatchOf(parameters: readonly Parameter[], call: CallShape): Mismatch | undefined {
+export function mismatchOf(
+  parameters: readonly Parameter[],
+  call: Pick<CallShape, "args" | "endsInFunction" | "mayGiveFewer" | "mayGiveMore">,
+): Mismatch | undefined {
   const { args, endsInFunction } = call;
   const last = parameters.at(-1);
   const isTrailing = endsInFunction && last !== undefined && !last.isRest && !args.includes(last.name || " ");
@@ -41,4 +44,21 @@ export function mismatchOf(parameters: readonly Parameter[], call: CallShape): M
   if (missing.length === 0) return undefined;
   const names = missing.map((each) => each.name || `argument ${parameters.indexOf(each) + 1}`);
   return { problem: `lacks ${names.join(", ")}`, isCertain: !call.mayGiveFewer };
+}
+
+/** Whether some call that fitted one of the old overloads fits none of the new: the shortest, or the longest. */
+export function takesLess(
+  before: readonly (readonly Parameter[])[],
+  after: readonly (readonly Parameter[])[],
+): boolean {
+  const given = (parameters: readonly Parameter[]): Parameter[] => parameters.filter(({ receives }) => !receives);
+  return before.map(given).some((old) =>
+    [old.filter(({ isOptional, isRest }) => !isOptional && !isRest), old.filter(({ isRest }) => !isRest)].some(
+      (used) => {
+        const args = used.map(({ name, only }) => (only === "by name" ? name : ""));
+        const call = { args, endsInFunction: false, mayGiveFewer: false, mayGiveMore: false };
+        return after.every((now) => mismatchOf(given(now), call));
+      },
+    ),
+  );
 }

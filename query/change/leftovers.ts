@@ -17,6 +17,7 @@ import { inEachRepository, placedIn } from "../core/workspace.ts";
 import { excerptAround, firstOnEachLine, type Weighed } from "../unseen/mentions.ts";
 import { findAllMentions } from "../unseen/named-files.ts";
 import type { ApiChange } from "./api-changes.ts";
+import { withoutNamesakes } from "./namesakes.ts";
 import type { Use } from "./outside-code.ts";
 import type { Unbound } from "./unbound.ts";
 
@@ -29,8 +30,7 @@ export type Leftover = Omit<Use, "written"> & Placed & { text: string };
 async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<Use[]> {
   if (gone.length === 0) return [];
   const byId = new Map(gone.map((symbol) => [symbol.id, symbol]));
-  const byName = new Map(gone.map((symbol) => [symbol.name, symbol]));
-  const [ids, names] = [stringSet(byId.keys()), stringSet(byName.keys())];
+  const [ids, names] = [stringSet(byId.keys()), stringSet(distinct(gone.map(({ name }) => name)))];
   const families = distinct(gone.map(({ family }) => family));
   const uses = await graph.rows<Pick<RefRow, "name" | "target_id" | "path" | "line">>(sql`
     SELECT name, target_id, path, line FROM refs
@@ -52,17 +52,19 @@ async function usesOfSymbols(graph: Graph, gone: readonly SymbolRow[]): Promise<
     graph.lookup(filesByPath, pathsIn(uses)),
   ]);
   const tests = new Set(pathsIn(files.filter(({ is_test }) => is_test)));
-  const mayMean = (name: string, path: string): boolean =>
-    gone.some(
+  const familyOf = new Map(files.map(({ path, family }) => [path, family]));
+  const meant = (name: string, path: string): SymbolRow | undefined =>
+    gone.find(
       (symbol) =>
         symbol.name === name &&
+        symbol.family === familyOf.get(path) &&
         (symbol.parent_id === null || !ofLibraries.includes(name)) &&
         (!symbol.is_test || tests.has(path) || symbol.path === path),
     );
   return uses
-    .filter(({ name, target_id, path }) => target_id !== null || mayMean(name, path))
+    .filter(({ name, target_id, path }) => target_id !== null || meant(name, path))
     .map(({ name, target_id, path, line }) => {
-      const symbol = (byId.get(target_id ?? "") ?? byName.get(name)!).qualified_name;
+      const symbol = (byId.get(target_id ?? "") ?? meant(name, path)!).qualified_name;
       return { symbol, path, line, written: name, is_certain: target_id !== null };
     });
 }
@@ -167,7 +169,7 @@ export async function mentionsLeft(
 ): Promise<Weighed[]> {
   // The lines that a symbol had are now another's, so nothing in them is its own any more.
   const symbols = gone.map((symbol) => ({ ...symbol, start_line: 0, end_line: 0 }));
-  const found = await findAllMentions(graph, symbols, paths);
+  const found = await withoutNamesakes(graph, await findAllMentions(graph, symbols, paths));
   const files = await graph.lookup(filesByPath, pathsIn(found));
   const edited = pathsIn(files.filter((file) => isStale(graph, file)));
   const before = await linesOf(graph, edited);

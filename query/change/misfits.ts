@@ -2,11 +2,11 @@
  * The calls that fitted a function's parameters before a change, and do not now. The graph tells where it is called,
  * and the working tree how. A call that seems not to have fitted before has more to it than is seen, and is left alone.
  */
-import { isDeepStrictEqual } from "node:util";
-import type { CallShape, CallShapes, Parameter } from "../../schema/call-shapes.ts";
+import type { CallShape, Parameter } from "../../schema/call-shapes.ts";
 import { groupBy, memoise } from "../../schema/group.ts";
 import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import { dependenciesBy } from "../../schema/tables/dependencies.ts";
+import { hasTraitSql } from "../../schema/tables/languages.ts";
 import { crossRefsTo } from "../core/cross-refs.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
@@ -14,10 +14,11 @@ import { byPlace, distinct } from "../core/items.ts";
 import { excerpt, linesOf, storedText } from "../core/source.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { inEachRepository, placedIn, type Placed } from "../core/workspace.ts";
+import { calleesAmong, madeBy, type Callee, type ShapesOf } from "./changed-callees.ts";
 import { outdatedAmong } from "./changed-code.ts";
-import { mismatchOf, type Mismatch } from "./fit.ts";
+import { mismatchOf, takesLess, type Mismatch } from "./fit.ts";
 import { linesNow } from "./leftovers.ts";
-import { latest, type SymbolChange, type Version, type VersionPair } from "./symbol-diff.ts";
+import type { SymbolChange, VersionPair } from "./symbol-diff.ts";
 import { unboundFrom } from "./unbound.ts";
 
 const MOST_READ_FILES = 500;
@@ -33,87 +34,9 @@ export interface Misfit extends Placed {
   is_certain: boolean;
 }
 
-/** A function whose parameters may have changed, with those of all its overloads. */
-interface Callee {
-  readonly symbol: SymbolRow;
-  /** As it was, with its overloads. */
-  readonly earlier: readonly SymbolRow[];
-  readonly ids: readonly string[];
-  readonly before: readonly (readonly Parameter[])[];
-  readonly after: readonly (readonly Parameter[])[];
-  /** A new decorator may supply arguments. */
-  readonly isWrappedAnew: boolean;
-}
-
-type Site = Pick<RefRow, "path" | "line" | "name" | "source_id" | "resolution"> & Placed & { id: string; col: number };
-
-type ShapesOf = (version: Pick<Version, "path" | "text">) => Promise<CallShapes | undefined>;
-
-/** The class that calling a symbol makes. */
-const madeBy = ({ id, kind, parent_id }: SymbolRow): string | null =>
-  kind === "constructor" ? parent_id : id.startsWith("cls_") ? id : null;
-
-/** The functions whose signatures changed, and the classes whose headings may have, of which fields can be a part. */
-function suspectsAmong(
-  changes: readonly SymbolChange[],
-  pairs: readonly VersionPair[],
-): [SymbolRow, SymbolRow | undefined][] {
-  const functions = changes.flatMap(({ before: old, after: now }): [SymbolRow, SymbolRow | undefined][] =>
-    old?.id.startsWith("fn_") && old.signature !== now?.signature && (!now || now.name === old.name)
-      ? [[old, now]]
-      : [],
-  );
-  const touched = new Set(changes.map(latest).map(({ id, kind, parent_id }) => (kind === "field" ? parent_id : id)));
-  const classesIn = (side: keyof VersionPair): SymbolRow[] =>
-    pairs.flatMap((pair) => pair[side]?.symbols ?? []).filter(({ id }) => id.startsWith("cls_") && touched.has(id));
-  const present = new Map(classesIn("after").map((symbol) => [symbol.id, symbol]));
-  const classes = classesIn("before").filter(({ id }) => present.has(id));
-  return [...functions, ...classes.map((old): [SymbolRow, SymbolRow | undefined] => [old, present.get(old.id)])];
-}
-
-async function calleesAmong(
-  changes: readonly SymbolChange[],
-  pairs: readonly VersionPair[],
-  shapesOf: ShapesOf,
-): Promise<Callee[]> {
-  async function overloads(side: keyof VersionPair, sought: SymbolRow): Promise<[SymbolRow, readonly Parameter[]][]> {
-    const { qualified_name, module_id } = sought;
-    const made = madeBy(sought);
-    const found: [SymbolRow, readonly Parameter[]][] = [];
-    for (const version of pairs.flatMap((pair) => pair[side] ?? [])) {
-      const namesakes = version.symbols.filter(
-        (each) =>
-          each.qualified_name === qualified_name ||
-          (made !== null && each.id === made) ||
-          (made === sought.id && madeBy(each) === made),
-      );
-      // A prototype lies in another module than its definition, and has the defaults.
-      for (const symbol of namesakes.filter((each) => each.module_id === module_id || each.is_declaration)) {
-        const parameters = (await shapesOf(version))?.parameters.get(symbol.id);
-        if (parameters) found.push([symbol, parameters]);
-      }
-    }
-    return found;
-  }
-  const callees: Callee[] = [];
-  for (const [old, now] of suspectsAmong(changes, pairs)) {
-    const [before, after] = [await overloads("before", old), await overloads("after", now ?? old)];
-    if (before.length === 0 || after.length === 0) continue;
-    if (old.id.startsWith("cls_")) {
-      const [was, is] = [before, after].map((all) => all.find(([{ id }]) => id === old.id)?.[1]);
-      if (!was || isDeepStrictEqual(was, is)) continue;
-    }
-    callees.push({
-      symbol: now ?? after[0]![0],
-      earlier: before.map(([symbol]) => symbol),
-      ids: distinct([old, ...after.map(([symbol]) => symbol)].map(({ id }) => id)),
-      before: before.map(([, parameters]) => parameters),
-      after: after.map(([, parameters]) => parameters),
-      isWrappedAnew: now !== undefined && now.decorators !== old.decorators,
-    });
-  }
-  return callees;
-}
+/** `is_sure`: the graph names this very function, and not just its class. */
+type Site = Pick<RefRow, "path" | "line" | "name" | "source_id" | "resolution"> &
+  Placed & { id: string; col: number; is_sure?: boolean };
 
 /** Where no overload fits, a graph from after the change has the call as unresolved, or as a call of the class. */
 async function sitesOf(graph: Graph, callees: readonly Callee[]): Promise<Site[]> {
@@ -124,9 +47,13 @@ async function sitesOf(graph: Graph, callees: readonly Callee[]): Promise<Site[]
       UNION SELECT dependent, dependency FROM ${rawSql(dependenciesBy("constructor", "inherited"))}
       WHERE dependency IN (${stringSet(ids)})
     )
-    SELECT path, line, col, name, source_id, resolution, id FROM refs JOIN ways USING (target_id) WHERE kind = 'call'
+    SELECT path, line, col, name, source_id, resolution, id, starts_with(target_id, 'fn_') AS is_sure
+    FROM refs JOIN ways USING (target_id)
+    WHERE kind = 'call' OR (kind = 'type' AND path IN (
+      SELECT path FROM files WHERE ${rawSql(hasTraitSql("language", "constructing_declarations"))})
+      AND (path, line, col) NOT IN (SELECT (path, line, col) FROM refs WHERE kind = 'call'))
     UNION ALL
-    SELECT r.path, r.line, col, r.name, source_id, resolution, s.id
+    SELECT r.path, r.line, col, r.name, source_id, resolution, s.id, false
     FROM refs r JOIN files f USING (path) JOIN symbols s ON s.name = r.name AND s.family = f.family
     WHERE resolution = 'unresolved' AND r.kind = 'call' AND s.id IN (${stringSet(ids)})
       AND r.path IN (SELECT refs.path FROM refs JOIN symbols near ON near.id = target_id WHERE near.path = s.path UNION SELECT s.path)
@@ -158,15 +85,18 @@ async function looseSitesOf(
 /** Ends the text before a method's name, where that is called on its type and given its receiver: `Base.run(self)`. */
 const AFTER_TYPE = /(\b_*\p{Lu}\w*|>)(\.|::)$/u;
 
-function mismatchAt(call: CallShape, followsType: boolean, { before, after }: Callee): Mismatch | undefined {
+function mismatchAt(call: CallShape, followsType: boolean, callee: Callee): Mismatch | undefined {
+  const { before, after, symbol, names } = callee;
+  // In `Outer.Inner(1)`, the name after the type is a class's.
+  const isOnType = followsType && (madeBy(symbol) === null || names.includes(call.name));
   // How many parameters the receiver may fill, the likelier first.
   const offsetsOf = ([first]: readonly Parameter[]): number[] =>
-    !first?.receives ? [0] : first.receives === "instance" && followsType ? [0, 1] : [1];
+    !first?.receives ? [0] : first.receives === "instance" && isOnType ? [0, 1] : [1];
   const fitted = before
     .flatMap((old) => offsetsOf(old).map((offset) => ({ old, offset })))
     .find(({ old, offset }) => !mismatchOf(old.slice(offset), call));
   if (!fitted) return undefined;
-  const isExplicit = fitted.old[0]?.receives !== undefined && fitted.offset === 0;
+  const isExplicit = fitted.old[0]?.receives ? fitted.offset === 0 : callee.tookAnything && isOnType;
   const mismatches = after.map((now) => mismatchOf(now.slice(now[0]?.receives && !isExplicit ? 1 : 0), call));
   return mismatches.includes(undefined) ? undefined : mismatches[0];
 }
@@ -196,10 +126,17 @@ async function misfitsIn(
       const isEdited = known !== undefined && !knownLines.has(lines[call.line - 1]!);
       const site =
         namesakes.find(isSame) ?? namesakes.find(({ source_id }) => isEdited && source_id === call.source_id);
-      const callee = site && callees.find(({ ids }) => ids.includes(site.id));
+      // A class with a constructor of its own making may also seem to inherit one.
+      const fitting = callees.filter(({ ids }) => namesakes.some((each) => isSame(each) && ids.includes(each.id)));
+      const callee =
+        fitting.find(({ symbol }) => symbol.name === call.name) ??
+        callees.find(({ ids }) => site && ids.includes(site.id));
       const followsType = site?.resolution === "scope" && AFTER_TYPE.test(lines[call.line - 1]!.slice(0, call.col - 1));
       const mismatch = callee && mismatchAt(call, followsType, callee);
-      if (!mismatch) continue;
+      if (!site || !mismatch) continue;
+      const isCopy = call.mayCopy && !site.is_sure && madeBy(callee.symbol) !== null;
+      // What an heir took before is not known, and nor is whether it takes this constructor now.
+      const isGuess = isCopy || callee.isWrappedAnew || (callee.tookAnything && call.name !== callee.symbol.name);
       const isBound = isSame(site) && site.resolution !== "inferred" && site.resolution !== "unresolved";
       found.set(`${path} ${call.line} ${call.col}`, {
         ...{
@@ -209,25 +146,29 @@ async function misfitsIn(
           text: excerpt(lines[call.line - 1], call.col),
         },
         ...{ problem: mismatch.problem, signature: callee.symbol.signature },
-        is_certain: isBound && mismatch.isCertain && !callee.isWrappedAnew,
+        is_certain: isBound && mismatch.isCertain && !isGuess,
       });
     }
   }
   return [...found.values()].sort(byPlace);
 }
 
+/** `narrowed` are the functions and classes, as they are now, that no longer take all that they took. */
 export async function misfitsOf(
   graph: Graph,
   host: Host,
   changes: readonly SymbolChange[],
   pairs: readonly VersionPair[],
-): Promise<Misfit[]> {
+): Promise<{ misfit_calls: Misfit[]; narrowed: SymbolRow[] }> {
   const shapesOf: ShapesOf = memoise(({ path, text }) => host.callShapes(graph, path, text));
-  const callees = await calleesAmong(changes, pairs, shapesOf);
-  if (callees.length === 0) return [];
+  const callees = await calleesAmong(graph, host, changes, pairs, shapesOf);
+  if (callees.length === 0) return { misfit_calls: [], narrowed: [] };
   const sites = (await Promise.all([looseSitesOf(graph, host, pairs, callees), sitesOf(graph, callees)])).flat();
   const misfits = await inEachRepository(graph, sites, async (there, own) =>
     (await misfitsIn(there, own, callees, shapesOf)).map((misfit) => placedIn(there, misfit)),
   );
-  return misfits.sort((a, b) => Number(b.is_certain) - Number(a.is_certain));
+  return {
+    misfit_calls: misfits.sort((a, b) => Number(b.is_certain) - Number(a.is_certain)),
+    narrowed: callees.filter(({ before, after }) => takesLess(before, after)).map(({ symbol }) => symbol),
+  };
 }

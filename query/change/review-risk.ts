@@ -1,17 +1,20 @@
+import type { SymbolRow } from "../../schema/tables/code.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { idsIn } from "../core/items.ts";
+import { idsIn, pathsIn } from "../core/items.ts";
+import { languagesIn } from "../core/languages.ts";
 import { symbolsById } from "../core/symbols.ts";
 import { counted, namesOf } from "../core/text.ts";
 import { isAtHome } from "../core/workspace.ts";
-import type { Question } from "../unseen/blind-spots.ts";
+import { blindSpotsOf, type Question } from "../unseen/blind-spots.ts";
 import type { Mention } from "../unseen/mentions.ts";
 import { dependentsOf, type Dependents } from "./dependents.ts";
+import { isSettings } from "./outside-code.ts";
 import type { Review } from "./review-report.ts";
 import { blindSpotsOfRisk, foreignFinding, reachFinding, riskOf, type Finding, type Risk } from "./risk.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
 import { sortUnread } from "./unread-changes.ts";
-import type { ChangedFile } from "./working-diff.ts";
+import { pathsTouched, type ChangedFile } from "./working-diff.ts";
 
 const MOST_WEIGHED_GUESSES = 50;
 
@@ -22,6 +25,8 @@ interface Found extends Pick<Review, "api_changes" | "untested" | "broken_refere
   readonly dependents: Dependents;
   /** The mentions of names that are gone. */
   readonly leftInText: readonly Mention[];
+  /** What is gone, or no longer takes all that it took, tests aside. */
+  readonly breakable: readonly SymbolRow[];
   readonly depth: number;
   readonly question: Question;
   /** Why the rules could not be checked. */
@@ -70,10 +75,36 @@ async function withWeightyGuesses(graph: Graph, { dependents, existing, depth }:
     : { ...dependents, possible_callers: [] };
 }
 
+/**
+ * Whether something broken may lie out of sight: a violation, anything in changed code that was not compared, or a use of
+ * what the change took away. Other blind spots hide only more dependents, or the effect of settings, which `medium` covers.
+ * The risk of the `known` files is known though they are not read.
+ */
+async function mayHideHigh(graph: Graph, host: Host, found: Found, known: readonly string[]): Promise<boolean> {
+  const { problem, question, breakable, files } = found;
+  const { uncompared = [], unseen = [], mentions = [] } = question;
+  if (problem || unseen.length > 0) return true;
+  const languages = await languagesIn(graph);
+  const safe = new Set([...known, ...pathsIn(files.filter(({ status }) => status === "added"))]);
+  const unread = uncompared.filter((path) => !safe.has(path) && !isSettings(languages, path));
+  if ((await host.withoutHarmless(graph, await host.codeAmong(graph, unread))).length > 0) return true;
+  if (breakable.length === 0) return false;
+  const names = new Set(breakable.map(({ name }) => name));
+  const spots = await blindSpotsOf(graph, host, {
+    symbols: breakable,
+    mentions: mentions.filter(({ name }) => names.has(name)),
+    // The review has read these as they are now.
+    known: pathsTouched(files),
+  });
+  return spots.length > 0;
+}
+
 export async function riskOfReview(graph: Graph, host: Host, found: Found): Promise<Risk> {
   const { files, existing, dependents, api_changes, broken_references, leftInText } = found;
   const { misfit_calls, violations, problem } = found;
   const breaking = api_changes.filter(({ change }) => change !== "added");
+  const stillFits = ({ change, is_route, symbol }: Review["api_changes"][number]): boolean =>
+    change === "signature" && !is_route && !found.breakable.some(({ qualified_name }) => qualified_name === symbol);
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
   const { dependencies, templates, harmless } = await sortUnread(graph, files, found.question.uncompared ?? []);
   const question = {
@@ -90,7 +121,11 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),
     foreignFinding(graph, dependents),
-    breaking.length > 0 && { points: 2, reason: `Public API: ${spellApi(breaking)} removed or changed.` },
+    breaking.length > 0 && {
+      points: breaking.every(stillFits) ? 1 : 2,
+      wantsLook: true,
+      reason: `Public API: ${spellApi(breaking)} removed or changed.`,
+    },
     await untestedFinding(graph, found, blindSpots.length > 0),
     looking(dependencies, "Versions of dependencies changed, which only tests can judge"),
     looking(templates, "Templates changed, whose pages want a look"),
@@ -110,6 +145,8 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
     },
   ];
   const risk = riskOf(findings, problem ? [problem, ...blindSpots] : blindSpots);
-  // Any violation would be a high risk.
-  return problem && risk.level === "medium" ? { ...risk, level: "unknown" } : risk;
+  const isOpen = risk.level === "medium" && risk.blind_spots.length > 0;
+  return isOpen && (await mayHideHigh(graph, host, found, [...harmless, ...dependencies]))
+    ? { ...risk, level: "unknown" }
+    : risk;
 }

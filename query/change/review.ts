@@ -7,7 +7,7 @@ import { defineQuery } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
 import type { Host } from "../core/host.ts";
-import { distinct, pathsIn } from "../core/items.ts";
+import { distinct, idsIn, pathsIn } from "../core/items.ts";
 import { count, shortText } from "../core/shared-inputs.ts";
 import { hasData } from "../core/needs.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
@@ -25,6 +25,7 @@ import { dependentsOf } from "./dependents.ts";
 import { leftoversAbroad, leftoversOf, mentionsLeft } from "./leftovers.ts";
 import { lostImports } from "./lost-imports.ts";
 import { misfitsOf } from "./misfits.ts";
+import { withoutNamesakes } from "./namesakes.ts";
 import { isSettings } from "./outside-code.ts";
 import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
@@ -44,12 +45,18 @@ const FUNCTION_KINDS: readonly SymbolRow["kind"][] = ["function", "method", "con
 
 const idsOf = ({ before, after }: SymbolChange): string[] => [before, after].flatMap((symbol) => symbol?.id ?? []);
 
-/** The old symbols whose names their files no longer have, not even for an alias or another overload. */
+/**
+ * The old symbols whose names their files no longer have, not even for an alias or another overload. A class that
+ * loses its constructor can still be called, so those calls are misfits if anything.
+ */
 function goneAmong(changes: readonly SymbolChange[], present: readonly SymbolRow[]): SymbolRow[] {
   const keyOf = ({ path, qualified_name }: SymbolRow): string => `${path} ${qualified_name}`;
   const kept = new Set(present.map(keyOf));
+  const ids = new Set<string | null>(idsIn(present));
+  const isKept = (symbol: SymbolRow): boolean =>
+    kept.has(keyOf(symbol)) || (symbol.kind === "constructor" && ids.has(symbol.parent_id));
   return changes.flatMap(({ before, after }) =>
-    before && before.name !== after?.name && !kept.has(keyOf(before)) ? [before] : [],
+    before && before.name !== after?.name && !isKept(before) ? [before] : [],
   );
 }
 
@@ -182,11 +189,11 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       documentsToUpdate(graph, existing, gone),
       outdatedAmong(graph, present),
       mentionsLeft(graph, gone, removed),
-      findMentions(graph, altered),
+      findMentions(graph, altered).then((found) => withoutNamesakes(graph, found)),
       uncomparedAmong(graph, paths, pairs),
     ]);
 
-  const [untested, misfit_calls, { violations, problem }] = await Promise.all([
+  const [untested, { misfit_calls, narrowed }, { violations, problem }] = await Promise.all([
     untestedAbroad(graph, untestedHere, tests),
     misfitsOf(graph, host, changes, pairs),
     addedViolations(graph, host, pairs, changes),
@@ -209,6 +216,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       violations,
       problem,
       leftInText,
+      breakable: [...gone.filter(({ is_test }) => !is_test), ...narrowed.filter(({ is_test }) => !is_test)],
       question: {
         symbols: [...altered, ...gone.filter(({ is_test }) => !is_test)],
         mentions: [...leftInText, ...mentions],

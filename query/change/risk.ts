@@ -19,7 +19,7 @@ const POINTS = { high: 4, medium: 2 };
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
 export interface Risk {
-  /** `unknown` takes the place of `low` where there is a blind spot. */
+  /** `unknown` takes the place of `low` where there is a blind spot, and in a review of `medium` where that may hide `high`. */
   level: "low" | "medium" | "high" | "unknown";
   reasons: string[];
   blind_spots: string[];

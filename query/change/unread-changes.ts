@@ -4,10 +4,11 @@
  */
 import { posix } from "node:path";
 import { decodeText } from "../../project/decode.ts";
+import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
 import { filesByPath } from "../core/symbols.ts";
-import { readBlobs } from "./changed-code.ts";
+import { isMinified, readBlobs } from "./changed-code.ts";
 import { linesNow } from "./leftovers.ts";
 import { isRendered, isSettings } from "./outside-code.ts";
 import type { ChangedFile } from "./working-diff.ts";
@@ -21,7 +22,7 @@ const MOST_TEMPLATES = 20;
 export interface UnreadChanges {
   readonly dependencies: string[];
   readonly templates: string[];
-  /** Manifests in which only the project's own version changed, or the sections of linters. */
+  /** The data of tests, and manifests in which only the project's own version changed, or the sections of linters. */
   readonly harmless: string[];
 }
 
@@ -56,12 +57,14 @@ export async function sortUnread(
   const modified = new Map(files.filter(({ status }) => status === "modified").map((file) => [file.path, file]));
 
   async function kindOf(path: string): Promise<keyof UnreadChanges | undefined> {
-    const file = modified.get(path);
+    const [file, [known]] = [modified.get(path), await graph.lookup(filesByPath, [path])];
+    if (known && isMinified(known)) return "dependencies";
+    if (TEST_FOLDER.test(path) && !isSettings(languages, path)) return "harmless";
     if (!file) return undefined;
     if (!isSettings(languages, path))
       return sorted.templates.length < MOST_TEMPLATES && (await isRendered(graph, path)) ? "templates" : undefined;
     if (LOCK_FILE.test(posix.basename(path))) return "dependencies";
-    const [[old], [known]] = [(await readBlobs(graph.root, [file])).values(), await graph.lookup(filesByPath, [path])];
+    const [old] = (await readBlobs(graph.root, [file])).values();
     return (
       old &&
       known &&

@@ -1,5 +1,5 @@
 import type { Project } from "../../project/root.ts";
-import type { CallShapes } from "../../schema/call-shapes.ts";
+import type { CallShapes, MadeConstructor, SourceText } from "../../schema/call-shapes.ts";
 import type { Extensions } from "../../schema/extensions.ts";
 import type { GenerationDiff } from "../../schema/generation-diff.ts";
 import type { FileModuleRow, ImportRow, RefRow, SymbolRow } from "../../schema/tables/code.ts";
@@ -85,6 +85,7 @@ export interface Host {
   parseSymbols(graph: Graph, path: string, text: string): Promise<SymbolRow[] | undefined>;
   /** The same for its parameters and calls. */
   callShapes(graph: Graph, path: string, text: string): Promise<CallShapes | undefined>;
+  madeConstructors(graph: Graph, files: readonly SourceText[]): Promise<MadeConstructor[]>;
   relink(input: TwoVersions): Promise<Record<"before" | "after", Relinked>>;
   /** The routes of the project with each version of some files. */
   rewire(input: RewireInput): Promise<Rewiring>;
@@ -96,6 +97,8 @@ export interface Host {
   checkout(graph: Graph): Promise<Checkout | undefined>;
   /** Leaves out the files that cannot change what the code does, such as prose, pictures and the jobs of CI. */
   withoutHarmless(graph: Graph, paths: readonly string[]): Promise<string[]>;
+  /** Keeps the files whose declarations other code may use: no settings, templates or scripts of a shell. */
+  codeAmong(graph: Graph, paths: readonly string[]): Promise<string[]>;
   /** Resolves once the files as they are now can be queried. */
   refresh(options: { full: boolean }): Promise<void>;
   /** Runs work that writes many files, without a refresh for each. */

@@ -30,7 +30,7 @@ function forbiddenBy(rule: Rule, { from, to }: NonNullable<Rule["forbid"]>, file
     // With `from: src/domain` and `to: src`, the domain may still use itself.
     if (own && [...own].every((path) => sources.has(path)))
       return { pattern, sources, isEnd: ({ to }) => own.has(to), why: "" };
-    const isEnd = own ? ({ to }: Step): boolean => own.has(to) && !sources.has(to) : packageTest(pattern);
+    const isEnd = own ? ({ to }: Step): boolean => own.has(to) && !sources.has(to) : packageTest(pattern, files);
     return { pattern, sources, isEnd, why: "" };
   });
   return { bans, named: union([sources, ...ends.filter((own) => own !== undefined)]) };

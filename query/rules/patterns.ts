@@ -24,23 +24,32 @@ export function filesMatching(rule: Rule, pattern: string, files: Files): Set<st
   return new Set(found);
 }
 
-/** Without a scheme such as `node:`, with `.` between the parts, and with `_` for `-`, as imports spell a package. */
-const plain = (name: string): string =>
-  name
-    .replace(/^\w+:(?!:)/, "")
-    .replace(/::|[\\/]/g, ".")
-    .replaceAll("-", "_");
+/** Gives a name with `/` between its parts. */
+type Spelling = (name: string) => string;
+
+/** Without a scheme such as `node:`. */
+const slashed: Spelling = (name) => name.replace(/^\w+:(?!:)/, "");
+
+/** A file inside a package is also known without its ending. */
+const withoutEnding = (name: string): string => name.replace(/^((@[^/]+\/|(?!@))[^/]+\/.+)\.\w+$/, "$1");
+
+/** With `_` for `-`, as imports spell a package. */
+const dotted: Spelling = (name) => name.replace(/::|[\\.]/g, "/").replaceAll("-", "_");
 
 /** Whether a step leads to a package, or to a part of it. A `*` stands for any text. */
-export function packageTest(pattern: string): (step: Step) => boolean {
-  const parts = plain(pattern.slice(PACKAGE.length).trim()).split(/\*+/);
-  const expression = new RegExp(`^${parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*")}($|\\.)`);
-  return ({ to, names }) => {
-    // A path that is written from the file itself names no package, though it leads nowhere.
-    const module = names && !to.startsWith(`${PACKAGE}.`) ? plain(to.slice(PACKAGE.length)) : undefined;
-    return (
-      module !== undefined &&
-      [module, ...names!.map((name) => `${module}.${plain(name)}`)].some((name) => expression.test(name))
-    );
+export function packageTest(pattern: string, files: Files): (step: Step) => boolean {
+  const testBy = (spell: Spelling): ((module: string, names: readonly string[]) => boolean) => {
+    const parts = spell(pattern.slice(PACKAGE.length).trim()).split(/\*+/);
+    const expression = new RegExp(`^${parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*")}($|/)`);
+    return (module, names) =>
+      [spell(module), withoutEnding(spell(module)), ...names.map((name) => `${spell(module)}/${spell(name)}`)].some(
+        (name) => expression.test(name),
+      );
   };
+  const [bySlashes, byDots] = [testBy(slashed), testBy(dotted)];
+  return ({ path, to, names }) =>
+    names !== undefined &&
+    // A path that is written from the file itself names no package, though it leads nowhere.
+    !to.startsWith(`${PACKAGE}.`) &&
+    (files.get(path)?.slashes_packages ? bySlashes : byDots)(to.slice(PACKAGE.length), names);
 }

@@ -47,6 +47,8 @@ export interface RuledFile {
   readonly folder: string | null;
   /** Whether the modules below it are declared by lines that count as imports, though they use nothing. */
   readonly declares_modules: boolean;
+  /** Whether a dot in what it imports belongs to a name, as in `lodash.merge`. */
+  readonly slashes_packages: boolean;
 }
 
 export type Files = ReadonlyMap<string, RuledFile>;
@@ -54,7 +56,8 @@ export type Files = ReadonlyMap<string, RuledFile>;
 export async function codeFiles(graph: Graph): Promise<Files> {
   const files = await graph.rows<RuledFile>(sql`
     SELECT f.path, coalesce(module_id, f.path) AS module_id, nullif(m.path, f.path) AS folder,
-           ${rawSql(hasTraitSql("f.language", "declared_modules"))} AS declares_modules
+           ${rawSql(hasTraitSql("f.language", "declared_modules"))} AS declares_modules,
+           ${rawSql(hasTraitSql("f.language", "slashed_packages"))} AS slashes_packages
     FROM files f LEFT JOIN (SELECT DISTINCT file, id, path FROM file_modules) m ON m.file = f.path AND m.id = module_id
     WHERE kind = 'code' ORDER BY f.path`);
   return new Map(files.map((file) => [file.path, file]));

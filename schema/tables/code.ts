@@ -147,7 +147,7 @@ export const refs = defineTable({
     line: integer("The line of the name."),
     col: integer("The column of the name, from 1, in UTF-16 units."),
     name: text("The name as written."),
-    kind: text<RefKind>(`One of ${REF_KINDS.join(", ")}.`),
+    kind: text<RefKind>(`One of ${REF_KINDS.join(", ")}. A name in a list of exports is an import too.`),
     source_id: text("The enclosing symbol, or else the module."),
     target_id: nullable(text("The symbol referred to; for an import, possibly a module.")),
     resolution: text<Resolution>(

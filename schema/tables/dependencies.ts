@@ -80,6 +80,11 @@ const RESOLVED = `
   )
   WHERE target_id IS NOT NULL AND kind <> 'import'`;
 
+/** The references by which a file exports what it declares elsewhere. Whoever loads it may take that by a computed name. */
+export const EXPORTS = `
+  SELECT r.path, target_id FROM refs r JOIN symbols s ON s.id = r.target_id AND s.path = r.path
+  WHERE r.kind = 'import' AND r.resolution = 'scope' AND (r.path, r.line) NOT IN (SELECT (path, line) FROM imports)`;
+
 /** The code at the top of a file goes by its path. */
 const withPaths = (select: string): string =>
   `SELECT t.* REPLACE (coalesce(f.path, dependency) AS dependency)
@@ -184,7 +189,8 @@ const RULES: readonly Rule[] = [
     // A string may have a framework load a symbol's file, as that of a test's patch does.
     `SELECT path, target_path, 'import' FROM imports
      UNION SELECT r.path, s.path, 'import' FROM refs r JOIN symbols s ON s.id = r.target_id
-     WHERE r.kind = 'import' AND r.resolution = 'framework'`,
+     WHERE r.kind = 'import' AND r.resolution = 'framework'
+     UNION SELECT path, target_id, 'import' FROM (${EXPORTS})`,
   ),
   { links: ["request", "middleware"], sql: REQUESTS },
   declared(

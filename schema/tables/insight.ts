@@ -1,6 +1,7 @@
 /** Views that answer common questions about the whole graph. */
 import { defineView, flag, integer, list, real, text, timestamp, type View } from "../table.ts";
 import { symbols } from "./code.ts";
+import { EXPORTS } from "./dependencies.ts";
 import { selectMentioned } from "./mentions.ts";
 
 const { id, qualified_name, kind, path, line, complexity, is_exported } = symbols.columns;
@@ -78,6 +79,7 @@ const unusedSymbols = defineView({
     ), used AS (
       SELECT dependency AS id FROM steps WHERE link IN ('call', 'callback', 'value', 'type')
       UNION SELECT target_id FROM imports
+      UNION SELECT target_id FROM (${EXPORTS})
       UNION SELECT symbol_id FROM entry_points
       UNION SELECT target_id FROM wiring WHERE kind = 'middleware' OR (kind = 'listen' AND NOT is_guess)
       UNION (${selectMentioned("anywhere")})

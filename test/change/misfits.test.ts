@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { execFileSync } from "node:child_process";
 import { beforeAll, describe, expect, test } from "vitest";
-import { callShapesOf } from "../../languages/call-shapes.ts";
+import { callShapesOf, madeConstructorsIn } from "../../languages/call-shapes.ts";
 import { mismatchOf } from "../../query/change/fit.ts";
 import { indexed } from "../history/support.ts";
 import { filesOf } from "../support/link.ts";
@@ -35,7 +35,75 @@ const FILES: Record<string, string> = filesOf(`
       box.put(1)
       Box.put(box, 1)
       Box.make()  # ! lacks size
+  #- py/shapes.py
+  import attr, dataclasses
+  from dataclasses import dataclass, field
+  from typing import NamedTuple
+  from pydantic import BaseModel, Field
+  @dataclass
+  class Point:
+      x: int
+      «pass|y: int»
+      tags: list = field(default_factory=list)
+  class Row(NamedTuple):
+      key: str
+      «value: str|pass»
+  @attr.s
+  class Pin:
+      _code = attr.ib()
+      «pass|owner = attr.ib()»
+  class Model(BaseModel):
+      id: int
+      «pass|owner: str = Field(..., min_length=1)»
+      «pass|note: str = Field("")»
+      «pass|kind: str = Field(alias="type")»
+  class Plain:
+      «pass|def __init__(self, size): pass»
+  class Failure(Exception):
+      «pass|def __init__(self, code, text): pass»
+  «|@dataclass»
+  class Turned:
+      «def __init__(self, size): pass|size: int»
+  class Outer:
+      class Inner:
+          def __init__(self, a, b=1«|, c=2»): pass
+  #- py/heirs.py
+  from dataclasses import dataclass
+  from shapes import Failure, Model, Outer, Pin, Plain, Point, Row, Turned
+  @dataclass
+  class Solid(Point):
+      z: int = 0
+  class User(Model):
+      name: str
+  class Worse(Failure):
+      def __init__(self):
+          Failure.__init__(self, 1, "a")
+  def make():
+      Point(1)  # ! lacks y
+      Point(1, 2)
+      Solid(x=1, z=2)  # ! lacks y
+      Row("a", "b")  # ! gives 2 arguments, and it takes 1
+      Pin(code=1)  # ! lacks owner
+      User(id=1, name="a")  # ! lacks owner
+      Plain()  # ! lacks size
+      Failure("a")  # ! lacks text
+      Failure(1, "a")
+      Turned(1)
+      Outer.Inner(1)
+  //- cpp/a.cpp
+  struct S { S(int a«|, int b») {} };
+  class Bare { «|public: Bare(int size) {}» };
+  struct Heir : S { Heir() : S(1) {} }; // ! lacks b
+  void make() {
+    S s(1); // ! lacks b
+    S t{1}; // ! lacks b
+    S u(1«|, 2»);
+    Bare bare; // ! lacks size
+    Bare *none;
+  }
   //- ts/a.ts
+  export class Till { «|constructor(sum: number) {}» }
+  new Till(); // ! lacks sum
   export function pay(sum: number«|, currency: string») {}
   export function note(text: string«|, at?: Date») {}
   //- ts/b.ts
@@ -76,9 +144,13 @@ const FILES: Record<string, string> = filesOf(`
       many(1, 2);
     }
     record Pair(int a«|, int b») {}
+    static class Bare { «|Bare(int size) {}» }
+    static class Freed { «Freed(int size) {}|» }
     void add(int a«|, int b») {}
     void g(java.util.List<String> names) {
       new Pair(1); // ! lacks b
+      new Bare(); // ! lacks size
+      new Freed(1); // ! gives 1 argument, and it takes 0
       add(1); // ! lacks b
       names.add("");
     }
@@ -107,11 +179,14 @@ const FILES: Record<string, string> = filesOf(`
     "a".cut(1, 2)
   }
   //- cs/A.cs
+  record Coin(int Value«|, string Unit»);
   class B {
     void Sum(«int a, int b|params int[] all») {}
     void Pad(int «width|size») {}
     void F() {
       Sum(1, 2);
+      new Coin(1); // ! lacks Unit
+      Coin coin = new(1); // ! lacks Unit
       Pad(width: 1); // ! gives width, which is no parameter
     }
   }
@@ -120,7 +195,12 @@ const FILES: Record<string, string> = filesOf(`
   func pad(«width|size»: Int) {}
   func tag(all: String...«|, loud: Bool = false») {}
   struct Saw { func cut(_ from: Int«|, to: Int») {} }
+  struct Size {
+    let width: Int
+    «|let height: Int»
+  }
   func swiftMain(saw: Saw) {
+    _ = Size(width: 1) // ! lacks height
     each { }
     pad(width: 1) // ! gives width, which is no parameter
     tag(all: "a", "b")
@@ -152,11 +232,12 @@ beforeAll(async () => {
 describe.each(["older", "newer"])("with a graph that is %s than the edits", (age) => {
   test("a review names the calls that no longer fit, and no others", async () => {
     const { ask } = age === "older" ? older : await indexed(root);
-    const { misfit_calls, risk } = await ask("review", { limit: 100 });
+    const { misfit_calls, broken_references, risk } = await ask("review", { limit: 100 });
     const found = Object.fromEntries(
       misfit_calls.map((call) => [`${call.path}:${call.line}`, [call.problem, call.is_certain]]),
     );
     expect(found).toEqual(Object.fromEntries(EXPECTED.map(({ at, mark, problem }) => [at, [problem, mark === "!"]])));
+    expect(broken_references).toEqual([]);
     expect(risk.level).toBe("high");
   });
 });
@@ -195,4 +276,40 @@ print(json.dumps([run(code) for code in json.load(sys.stdin)]))`;
   expect(shapes.calls.map((call, index) => [valid[index], !mismatchOf(lists[index]!, call)])).toEqual(
     valid.map((code) => [code, verdicts[cases.indexOf(code)]]),
   );
+});
+
+test("a dataclass takes what Python says it does, with its base's fields", async () => {
+  const written = fc.constantFrom(
+    ...["int", "int = 0", "ClassVar[int] = 0", "InitVar[int]", "int = field()", "int = field(init=False)"],
+    ...["int = field(kw_only=True)", "list = field(default_factory=list)", "KW_ONLY"],
+  );
+  const body = (names: string[]) =>
+    fc.tuple(...names.map((name) => written.map((type) => `\n    ${name}: ${type}`))).map((lines) => lines.join(""));
+  const marks = fc.constantFrom("@dataclass", "@dataclass(kw_only=True)", "");
+  const cases = fc
+    .sample(fc.tuple(body(["a", "b"]), marks, body(["c", "d"])), { seed: 7, numRuns: 200 })
+    .map(
+      ([base, mark, own]) =>
+        "from dataclasses import KW_ONLY, InitVar, dataclass, field\nfrom typing import ClassVar\n" +
+        `@dataclass\nclass A:${base}\n${mark}\nclass B(A):${own}\n`,
+    );
+  const judge = `import inspect, json, sys
+def run(code):
+    try: exec(code, globals())
+    except TypeError: return None
+    return [[p.name, p.default is not p.empty, p.kind == p.KEYWORD_ONLY] for p in inspect.signature(B).parameters.values()]
+print(json.dumps([run(code) for code in json.load(sys.stdin)]))`;
+  const signatures = JSON.parse(
+    execFileSync("python3", ["-c", judge], { input: JSON.stringify(cases), encoding: "utf8" }),
+  );
+  expect(signatures.filter(Boolean).length).toBeGreaterThan(100);
+  for (const [index, text] of cases.entries()) {
+    if (!signatures[index]) continue;
+    const [, heir] = await madeConstructorsIn([{ path: "a.py", text }], undefined);
+    const found = heir!.parameters.map(({ name, isOptional, only }) => [name, isOptional, only === "by name"]);
+    expect(
+      found.sort((a, b) => Number(a[2]) - Number(b[2])),
+      text,
+    ).toEqual(signatures[index]);
+  }
 });

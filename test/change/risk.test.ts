@@ -38,8 +38,43 @@ const FILES: Record<string, string> = {
     {{ 1 }}
     #- templates/orphan.html
     {{ 1 }}
+    #- locales/de.json
+    { "one": "1" }
+    #- po/de.po
+    msgstr "1"
+    #- tests/fixtures/rows.csv
+    1,2
+    #- tsconfig.json
+    { "exclude": ["ui/ToolBar.ts"] }
+    #- ui/ToolBar.ts
+    export function ToolBar() { return 1; }
+    #- forms.py
+    LIMIT = 1
+    class Ban:
+        def post(self): return "ban"
+        def find_scope(self): pass
+    class Other:
+        def post(self): pass
+        def find_scope(self): pass
+    def tidy(a='x'): pass
+    #- log.py
+    print("find_scope() failed")
+    #- templates/topic.html
+    {{ post.id }}
     #- job.rb
     puts 1
+    #- templates/mail.html
+    {{ make_title("a") }}
+    #- titles.py
+    def make_title(text): return "title"
+    #- helpers.js
+    function spare() { return 1; }
+    function deliver() {}
+    function taken() { return 1; }
+    module.exports = { spare };
+    module.exports.taken = taken;
+    #- helpers.test.js
+    test("loads", () => require("./helpers")[process.env.NAME]());
     #- docs/api.json
     { "description": "See tested_helper." }
     #- server.js
@@ -81,6 +116,9 @@ test.each([
   [".github/workflows/ci.yml", "1", "2", "low"],
   [".golangci.yml", "1", "2", "low"],
   ["static/site.css", "1", "2", "low"],
+  ["locales/de.json", "1", "2", "low"],
+  ["po/de.po", "1", "2", "low"],
+  ["tests/fixtures/rows.csv", "1", "3", "low"],
   ["package.json", "1.0.0", "1.1.0", "low"],
   ["package.json", "1.2.0", "2.0.0", "medium"],
   ["pyproject.toml", '"E"', '"F"', "low"],
@@ -108,6 +146,48 @@ test("a picture's name, a manual's settings and a few guesses are no blind spots
 test("untested code makes a wide change high only if much depends on that code", async () => {
   expect((await riskAfter("lib.py", ['"wide"', "1"], ['"lonely"', "1"])).level).toBe("medium");
   expect((await riskAfter("lib.py", ['"bare"', "1"])).level).toBe("high");
+});
+
+test("a mention is no alarm where another symbol or a file of that name explains it", async () => {
+  expect((await riskAfter("forms.py", ['"ban"', "1"])).spots).toEqual([]);
+  expect((await riskAfter("ui/ToolBar.ts", ["1", "2"])).spots).toEqual([]);
+  await riskAfter("forms.py", ["    def find_scope(self): pass\n", ""]);
+  expect((await ask("review")).mentions).toMatchObject([{ path: "log.py", is_likely: false }]);
+});
+
+test("a new value or layout is no new signature, and one that takes all that it took weighs less", async () => {
+  await riskAfter("forms.py", ["= 1", "= 2"], ["(a='x')", '(\n  a="x",\n)']);
+  expect((await ask("review")).api_changes).toEqual([]);
+  expect((await riskAfter("lib.py", ["wide()", "wide(a=1)"])).level).toBe("medium");
+  expect((await riskAfter("lib.py", ["wide()", "wide(a)"])).level).toBe("high");
+});
+
+test("a name that is gone is not sought in other languages", async () => {
+  await riskAfter("lib.py", ["def lonely", "def alone"]);
+  writeTree({ "server.js": FILES["server.js"]!.replace("function start() {}", "") + "\n" }, root);
+  writeTree({ "helpers.js": FILES["helpers.js"]!.replace("function deliver() {}", "") }, root);
+  expect((await ask("review")).broken_references.map(({ path }) => path)).toEqual(["server.js"]);
+});
+
+test("medium becomes unknown where something broken may be out of sight, and only there", async () => {
+  const levelWith = async (path: string, old: string, now: string) => {
+    await riskAfter("lib.py", ['"lonely"', "1"]);
+    writeTree({ [path]: FILES[path]!.replace(old, now) }, root);
+    return (await ask("review")).risk.level;
+  };
+  expect(await levelWith("job.rb", "1", "2")).toBe("unknown");
+  expect(await levelWith("titles.py", "(text)", "(text, size)")).toBe("unknown");
+  expect(await levelWith("titles.py", "(text)", "(text, size=1)")).toBe("medium");
+  expect(await levelWith("package.json", "a.js", "b.js")).toBe("medium");
+});
+
+test("to export a function is not to use it, though a test may take it from there", async () => {
+  for (const target of ["spare", "taken"])
+    expect(await ask("impact", { target })).toMatchObject({ uses: [], possible_callers: [] });
+  await riskAfter("helpers.js", ["1", "2"]);
+  const { risk, tests } = await ask("review");
+  expect(risk.reasons).toEqual(["Reach: only tests are known to depend on it."]);
+  expect(tests).toMatchObject([{ path: "helpers.test.js" }]);
 });
 
 test("a new value selects the tests that load its file, though the graph lacks it", async () => {

@@ -96,6 +96,10 @@ const FILES = filesOf(`
   export { default as client } from "axios";
   //- ts/domain/remote.ts
   import { client } from "../index";
+  //- ts/tools/merge.ts
+  import merge from "lodash.merge";
+  import pick from "lodash/pick.js";
+  import { merge as whole } from "lodash";
   //- ts/money.ts
   export const cents = 1;
   //- ts/web/page.ts
@@ -165,6 +169,11 @@ test.each([
   ["ts/domain", "package:axios", ["ts/domain/remote.ts:1 package:axios"]],
   ["src/domain/tax.py", "package:os.path", ["src/domain/tax.py:1 package:os.path"]],
   ["src/domain/tax.py", "package:o", []],
+  ["src/domain/tax.py", "package:os", ["src/domain/tax.py:1 package:os.path"]],
+  ["ts/tools", "package:lodash", ["ts/tools/merge.ts:2 package:lodash/pick.js", "ts/tools/merge.ts:3 package:lodash"]],
+  ["ts/tools", "package:lodash.merge", ["ts/tools/merge.ts:1 package:lodash.merge"]],
+  ["ts/tools", "package:lodash/pick", ["ts/tools/merge.ts:2 package:lodash/pick.js"]],
+  ["ts/tools", "package:lodash/merge", ["ts/tools/merge.ts:3 package:lodash"]],
   ["src/util", "package:req*", ["src/util/net.py:2 package:requests.adapters"]],
   // What a function is handed is not its dependency.
   ["src/service", "src/web", []],

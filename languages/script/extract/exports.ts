@@ -43,11 +43,11 @@ export function exportDeclared(w: Walk, decl: Decl, node: Node): void {
 /** Lets an exported name stand for its type and namespace too, and marks what it names as exported. */
 export function markExported(w: Walk, value: Expr): void {
   if (isName(value)) value.spaces = Space.Any;
-  if (value.kind === "name") w.exportedNames.add(value.name);
+  if (value.kind === "name") w.exportedNames.push(value);
   if (value.kind !== "decl" || value.decl.kind !== "object") return;
   for (const members of value.decl.members?.values() ?? []) {
     const [held] = members[0]!.values;
-    if (members[0]!.kind === "import" && held?.kind === "name") w.exportedNames.add(held.name);
+    if (members[0]!.kind === "import" && held?.kind === "name") w.exportedNames.push(held);
   }
 }
 
@@ -111,7 +111,12 @@ export function publishGlobals({ b }: Walk, scope: Decl, isAmbient: boolean): vo
 
 export function finishExports(w: Walk): void {
   const { root, outline } = w.b;
-  for (const name of w.exportedNames) for (const decl of root.members?.get(name) ?? []) decl.flags |= Flag.Exported;
+  for (const { name, local, use } of w.exportedNames) {
+    const decls = root.members?.get(name) ?? [];
+    for (const decl of decls) decl.flags |= Flag.Exported;
+    // To export a name is to hand it on, as an import does, and no use of its value.
+    if (use && !local && decls.length > 0) use.kind = "import";
+  }
   const isScript = !has(root, MODULE | Flag.Test) && !outline.isPrelude && !/\.[cm][jt]s$/i.test(outline.path);
   if (isScript) publishGlobals(w, root, isDeclarationFile(outline.path));
 }

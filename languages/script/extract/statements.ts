@@ -34,7 +34,7 @@ export function newWalk(b: Builder, isJavaScript: boolean, component?: Component
     places: new Map(),
     narrowed: new Map(),
     standIns: [],
-    exportedNames: new Set(),
+    exportedNames: [],
     selves: new Map(),
     component,
     keys: [],

@@ -59,7 +59,7 @@ export interface Walk {
   /** The keys of `narrowed`, in the order of their making. */
   readonly standIns: Decl[];
   /** The file's own names that are exported away from their declarations. */
-  readonly exportedNames: Set<string>;
+  readonly exportedNames: NameExpr[];
   /** The `this` of the functions in a literal, where that is not the literal. */
   readonly selves: Map<Node, Expr>;
   /** The keys of the literals so far. What is expected of a literal is known only after its walk. */

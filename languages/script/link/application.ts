@@ -12,6 +12,9 @@ const FOR_IMPORTERS = ["exports", "module", "types", "typings", "files", "peerDe
 /** Its package offers nothing to import, and is private or is started. */
 export function isApplication(cx: Linker, file: Outline): boolean {
   const manifest = firstOf(upward(folderOf(file.path)), (folder) => packageIn(cx, folder));
-  if (!manifest || FOR_IMPORTERS.some((key) => key in manifest)) return false;
+  if (!manifest) return false;
+  // A command lists its `files` to be installed.
+  const isCommand = "bin" in manifest && !("main" in manifest);
+  if (FOR_IMPORTERS.some((key) => key in manifest && !(isCommand && key === "files"))) return false;
   return manifest.private === true || "start" in asObject(manifest.scripts);
 }
