@@ -13,5 +13,5 @@ const command = args.find(
 // A refresh parses on the main thread, and runs little of what a full run does there.
 const purpose = args.includes("--changed") ? "refresh" : (command ?? "help");
 
-const keepCode = runBundle(join(__dirname, PROGRAM_BUNDLE), purpose);
+const { keepCode } = runBundle(join(__dirname, PROGRAM_BUNDLE), purpose);
 process.once("exit", (status) => status === 0 && keepCode());

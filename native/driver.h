@@ -17,14 +17,57 @@ typedef struct {
   TSParseAction shift;
 } Plan;
 
+// Most states of a grammar keep their actions as a list, which the library searches for each token. This keeps the answers.
+enum { REMEMBERED_BITS = 13 };
+typedef struct { uint32_t question; uint16_t answer; } Lookup;
+typedef struct { const uint16_t *table; Lookup lookups[1 << REMEMBERED_BITS]; } Remembered;
+static _Thread_local Remembered *remembered;
+
+static void forget_lookups(void *unused) { free(remembered), remembered = NULL; }
+
+static Lookup *lookups_for(const TSLanguage *language) {
+  if (!remembered) remembered = or_abort(calloc(1, sizeof *remembered));
+  if (remembered->table != language->parse_table) memset(remembered, 0, sizeof *remembered);
+  remembered->table = language->parse_table;
+  return remembered->lookups;
+}
+
+static inline uint16_t look_up(const TSLanguage *language, Lookup *lookups, TSStateId state, TSSymbol symbol) {
+  uint32_t question = (uint32_t)state << 16 | symbol;
+  Lookup *known = &lookups[question * 0x9e3779b1u >> (32 - REMEMBERED_BITS)];
+  // An empty slot stands for the end of the text in the state of error, which is never asked for.
+  if (known->question != question) *known = (Lookup){question, ts_language_lookup(language, state, symbol)};
+  return known->answer;
+}
+
+// The library's step to the next character, for one that is neither the first nor near the end nor half of a pair.
+static void advance_quickly(TSLexer *data, bool skip) {
+  Lexer *lexer = (Lexer *)data;
+  uint32_t next = lexer->current_position.bytes + 2;
+  bool is_plain = lexer->lookahead_size == 2 && next > 2 && next > lexer->chunk_start && next + 1 - lexer->chunk_start < lexer->chunk_size;
+  uint16_t unit = is_plain ? *(const uint16_t *)(lexer->chunk + (next - lexer->chunk_start)) : 0;
+  if (!is_plain || unit >= 0xd800) return ts_lexer__advance(data, skip);
+  if (data->lookahead == '\n') {
+    lexer->current_position.extent = (TSPoint){lexer->current_position.extent.row + 1, 0};
+    ts_lexer__set_column_data(lexer, 0);
+  } else {
+    lexer->current_position.extent.column += 2;
+    ts_lexer__increment_column_data(lexer);
+  }
+  lexer->current_position.bytes = next;
+  if (skip) lexer->token_start_position = lexer->current_position;
+  data->lookahead = unit;
+}
+
 static inline bool has_one_link(const StackNode *node) { return node->link_count == 1 && node->links[0].subtree.ptr; }
 
 // False if the token meets a conflict, an error, the end, or a part of the stack where versions have merged.
-static inline bool plan_token(const TSLanguage *language, const StackNode *node, TSSymbol token, Plan *plan) {
+static inline bool plan_token(const TSLanguage *language, Lookup *lookups, const StackNode *node, TSSymbol token, Plan *plan) {
   plan->state = node->state;
   for (plan->count = 0; plan->count < MOST_REDUCTIONS; plan->count++) {
-    TableEntry entry;
-    ts_language_table_entry(language, plan->state, token, &entry);
+    if (plan->state == ERROR_STATE || token == ts_builtin_sym_error) return false;
+    const TSParseActionEntry *actions = &language->parse_actions[look_up(language, lookups, plan->state, token)];
+    TableEntry entry = {.actions = (const TSParseAction *)(actions + 1), .action_count = actions->entry.count};
     // A shift that is marked as a repetition is never taken.
     bool repeats = entry.action_count == 2 && entry.actions[1].type == TSParseActionTypeShift && entry.actions[1].shift.repetition;
     if (entry.action_count != 1 && !repeats) return false;
@@ -43,7 +86,7 @@ static inline bool plan_token(const TSLanguage *language, const StackNode *node,
       children += counted > 0;
     }
     plan->reductions[plan->count] = (Reduction){action, children};
-    plan->state = ts_language_lookup(language, node->state, action.reduce.symbol);
+    plan->state = look_up(language, lookups, node->state, action.reduce.symbol);
   }
   return false;
 }
@@ -90,7 +133,7 @@ static inline void reduce_as_planned(TSParser *parser, const Plan *plan) {
 }
 
 // Takes the next token if it leaves no choice. Otherwise the library's step finds it in the cache.
-__attribute__((flatten)) static bool advance_plainly(TSParser *parser) {
+__attribute__((flatten)) static bool advance_plainly(TSParser *parser, Lookup *lookups) {
   StackHead *head = parser->stack->heads.contents;
   uint32_t position = head->node->position.bytes;
   TableEntry entry;
@@ -98,7 +141,7 @@ __attribute__((flatten)) static bool advance_plainly(TSParser *parser) {
   bool is_new = !token.ptr;
   if (is_new && !(token = ts_parser__lex(parser, 0, head->node->state)).ptr) return false;
   Plan plan;
-  bool is_plain = plan_token(parser->language, head->node, ts_subtree_symbol(token), &plan);
+  bool is_plain = plan_token(parser->language, lookups, head->node, ts_subtree_symbol(token), &plan);
   if (is_new && (!is_plain || ts_subtree_total_bytes(token) == 0)) {
     ts_parser__set_cached_token(parser, position, head->last_external_token, token);
   }
@@ -122,12 +165,14 @@ static Subtree drive(TSParser *parser, TSInput input, TSParseOptions options) {
   parser->parse_options = options;
   parser->parse_state.payload = options.payload;
   ts_lexer_set_input(&parser->lexer, input);
+  parser->lexer.data.advance = advance_quickly;
   ts_parser__external_scanner_create(parser);
+  Lookup *lookups = lookups_for(parser->language);
 
   for (uint32_t furthest = 0; ts_stack_version_count(stack) > 0;) {
     bool is_alone = ts_stack_version_count(stack) == 1 && !parser->finished_tree.ptr;
     if (is_alone && ts_stack_is_active(stack, 0) && ts_stack_state(stack, 0) != ERROR_STATE) {
-      while (advance_plainly(parser)) {
+      while (advance_plainly(parser, lookups)) {
         if (!ts_parser__check_progress(parser, NULL, NULL, 1)) return NULL_SUBTREE;
       }
       if (position_of(parser, 0) > furthest) furthest = position_of(parser, 0);

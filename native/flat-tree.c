@@ -198,6 +198,7 @@ static napi_value describe(napi_env env, napi_callback_info info) {
 
 NAPI_MODULE_INIT() {
   napi_add_env_cleanup_hook(env, arena_close, NULL);
+  napi_add_env_cleanup_hook(env, forget_lookups, NULL);
   napi_property_descriptor functions[] = {{.utf8name = "parse", .method = parse}, {.utf8name = "describe", .method = describe}};
   napi_define_properties(env, exports, 2, functions);
   return exports;

@@ -12,7 +12,13 @@ import { Script } from "node:vm";
 import { readCacheFile, writeCacheFile } from "./cache-file.ts";
 
 /** scripts/build.mjs wraps the bundle in such a function. */
-type Wrapper = (require: NodeJS.Require, url: string) => void;
+type Wrapper<Exports> = (require: NodeJS.Require, url: string, module: { exports: Exports }) => void;
+
+export interface Bundle<Exports> {
+  readonly exports: Exports;
+  /** Saves what has been compiled so far, if that is much more than was saved before. */
+  readonly keepCode: () => void;
+}
 
 /** It must have a checksum: V8 trusts the code, and crashes on damage. */
 interface Cache {
@@ -27,11 +33,8 @@ const PARTS = channel("brain.parts");
 /** Says that this thread is about to run a large part of the program, whose compiled code is worth keeping. */
 export const enterPart = (name: string): void => PARTS.publish(name);
 
-/**
- * Each `purpose` has a cache of its own, so that a start loads little code that it will not run. Returns a function that
- * saves what has been compiled so far, if that is much more than was saved before.
- */
-export function runBundle(filename: string, purpose: string): () => void {
+/** Each `purpose` has a cache of its own, so that a start loads little code that it will not run. */
+export function runBundle<Exports>(filename: string, purpose: string): Bundle<Exports> {
   const tag = cachedDataVersionTag();
   const cacheFile = `${filename}.${purpose}.${tag}.cache`;
   const cache = readCacheFile<Cache>(cacheFile);
@@ -39,9 +42,10 @@ export function runBundle(filename: string, purpose: string): () => void {
   const require = createRequire(filename);
   const partsEntered = new Set<string>();
   PARTS.subscribe((name) => partsEntered.add(name as string));
-  (script.runInThisContext() as Wrapper)(require, pathToFileURL(filename).href);
+  const loading = { exports: {} as Exports };
+  (script.runInThisContext() as Wrapper<Exports>)(require, pathToFileURL(filename).href, loading);
 
-  return () => {
+  const keepCode = (): void => {
     // Code that was compiled under other flags is of use to no start.
     if (cachedDataVersionTag() !== tag) return;
     const known = script.cachedDataRejected === false ? cache!.libraries : undefined;
@@ -57,4 +61,5 @@ export function runBundle(filename: string, purpose: string): () => void {
       // The cache only saves time, and the installation may be read-only.
     }
   };
+  return { exports: loading.exports, keepCode };
 }

@@ -52,20 +52,30 @@ const common = {
   logLevel: "warning",
 };
 
+/** Builds a bundle that project/bundle.ts runs. The digest in its name keeps the compiled code of another build from being used. */
+async function buildCached(entry, name) {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: [entry],
+    entryNames: `${name}-[hash]`,
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '(function (require, moduleUrl, module) { "use strict";' },
+    footer: { js: "})" },
+    write: false,
+  });
+  const [{ path, text }] = outputFiles;
+  // esbuild escapes all but the characters in patterns. One of those would double the size of the whole text in V8.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+  return basename(path);
+}
+
 vendor();
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-// project/bundle.ts runs this one. The digest in its name keeps the compiled code of another build from being used.
-await build({
-  ...common,
-  entryPoints: ["cli/main.ts"],
-  entryNames: "program-[hash]",
-  define: { "import.meta.url": "moduleUrl" },
-  banner: { js: '(function (require, moduleUrl) { "use strict";' },
-  footer: { js: "})" },
-});
-const program = readdirSync("dist").find((file) => file.startsWith("program-"));
+const program = await buildCached("cli/main.ts", "program");
+const jobs = await buildCached("workers/jobs.ts", "jobs");
 await build({
   ...common,
   entryPoints: [
@@ -73,7 +83,11 @@ await build({
     { in: "query/sql/limited.entry.ts", out: "limited.entry" },
     ...workers.map((file) => ({ in: `workers/${file}`, out: basename(file, ".ts") })),
   ],
-  define: { PROGRAM_BUNDLE: JSON.stringify(program), "import.meta.url": "moduleUrl" },
+  define: {
+    PROGRAM_BUNDLE: JSON.stringify(program),
+    JOBS_BUNDLE: JSON.stringify(jobs),
+    "import.meta.url": "moduleUrl",
+  },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 await build({

@@ -56,12 +56,18 @@ function remembering<Value>(most: number, compute: (word: string) => Value): (wo
   const values = new Map<string, Value>();
   return (word) => {
     if (values.size >= most) values.clear();
-    return values.get(word) ?? values.set(word, compute(word)).get(word)!;
+    let value = values.get(word);
+    if (value === undefined) values.set(word, (value = compute(word)));
+    return value;
   };
 }
 
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
+
 /** Porter's stem, which is taken further for doers: code has a `Logger` where a question has "logging". */
 const stem = remembering(MOST_REMEMBERED, (word) => {
+  // No rule applies to what ends in a digit.
+  if (isDigit(word.charCodeAt(word.length - 1))) return word;
   const root = stemmer(word);
   return /....[eo]r$/.test(root) ? stemmer(`${root.slice(0, -2)}ing`) : root;
 });
@@ -69,7 +75,7 @@ const stem = remembering(MOST_REMEMBERED, (word) => {
 function identifierTerms(identifier: string): string[] {
   if (identifier.length > MOST_IDENTIFIER) return [];
   // Numbers of three to ten characters are status and error codes; the others are arithmetic.
-  if (/^\d/.test(identifier)) return /^\w{3,10}$/.test(identifier) ? [identifier.toLowerCase()] : [];
+  if (isDigit(identifier.charCodeAt(0))) return /^\w{3,10}$/.test(identifier) ? [identifier.toLowerCase()] : [];
   const parts = partsOf(identifier);
   // The whole has no separators, so that `real_ip`, `RealIP` and `realip` find each other.
   const forms = parts.length > 1 ? [parts.join(""), ...parts] : parts;

@@ -1,25 +1,15 @@
 /** What piscina loads into each worker. */
-import { threadId } from "node:worker_threads";
-import type { Runner } from "../stages/job.ts";
-import { flowsJob, linkJob } from "../stages/link/job.ts";
-import { crossJob, mountJob } from "../stages/link/mounted/job.ts";
-import { parseJob } from "../stages/parse/job.ts";
-import type { Reply, Request } from "./pool.ts";
+import { join } from "node:path";
+import { runBundle } from "../project/bundle.ts";
+import type * as Jobs from "./jobs.ts";
 
-const JOBS = [parseJob, flowsJob, linkJob, mountJob, crossJob];
+/** The file name of the bundle of jobs.ts, which holds a digest of its content. The build fills it in. */
+declare const JOBS_BUNDLE: string;
 
-/** No stack is deeper than a worker's. */
-const IN_WORKER: Runner = { pack: threadId, outOfStack: () => undefined };
+const bundle = runBundle<typeof Jobs>(join(__dirname, JOBS_BUNDLE), "worker");
 
-/** An error is returned, not thrown, so that the pool can tell it from the death of the worker. */
-export async function runBatch({ job, batch }: Request): Promise<Reply<unknown>> {
-  try {
-    const run = await JOBS.find(({ name }) => name === job)!.load();
-    return { result: await run(batch as never, IN_WORKER) };
-  } catch (error) {
-    return { error, fields: { ...(error as object) } };
-  }
-}
+export const { runBatch } = bundle.exports;
+export const { keepCode } = bundle;
 
 /** Answers once the worker has started. */
 export const ping = (): void => undefined;

@@ -30,7 +30,11 @@ const SMALL_JOB_WEIGHT = 600_000;
 const HUGE_FILE_WEIGHT = 4_000_000;
 /** So many lost files are a fault of the installation, not of the files. */
 const MOST_LOST = 50;
-const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 3072 };
+const RESOURCE_LIMITS = {
+  stackSizeMb: 64,
+  maxYoungGenerationSizeMb: 48,
+  maxOldGenerationSizeMb: 3072,
+};
 
 const ON_THIS_THREAD: Runner = {
   pack: threadId,
@@ -51,6 +55,7 @@ export class Pool {
   #tuning: Promise<void> | undefined;
   #closing = Promise.resolve();
   #batchesStarted = 0;
+  #running = 0;
 
   constructor(options: PoolOptions) {
     this.#options = { script: workerScript("job"), timeoutMs: (weight) => 120_000 + weight / 25, ...options };
@@ -126,6 +131,8 @@ export class Pool {
     const threads = await starting;
     await this.#tuning;
     setV8Flags("usual");
+    // One that is busy has been given up on.
+    if (this.#running === 0) await threads.run(null, { name: "keepCode" }).catch(() => undefined);
     await threads.destroy();
   }
 
@@ -159,11 +166,13 @@ export class Pool {
     const threads = await this.#threads!;
     const timeoutMs = Math.ceil(this.#options.timeoutMs(weight));
     const signal = AbortSignal.timeout(timeoutMs);
+    this.#running++;
     const reply = await threads
       .run(request, { signal })
       .catch((error: unknown) =>
         signal.aborted ? `stopped after ${Math.ceil(timeoutMs / 1000)} s` : `the worker died: ${messageOf(error)}`,
       );
+    this.#running--;
     if (typeof reply === "string") return reply;
     if ("error" in reply) throw Object.assign(reply.error as object, reply.fields);
     return reply.result as BatchResult<Outcome>;

@@ -12,6 +12,8 @@ const COMMON: Flags = {
   "max-valid-polymorphic-map-count": { usual: 4, short: 16, long: 16 },
   // A worker will need all of its young generation, and each smaller one on the way costs collections.
   "semi-space-growth-factor": { usual: 2, short: 16, long: 16 },
+  // Every core has a worker already, so threads that help with a collection only wait for each other.
+  "parallel-scavenge": { usual: true, short: false, long: false },
   // Code that is dropped for its age would be missing from the cache.
   "flush-bytecode": { usual: true, short: false, long: false },
 };

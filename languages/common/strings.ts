@@ -1,6 +1,6 @@
 /** Where the strings of a file are. A name in one is no reference, though a framework or reflection may make it one. */
 import { memoise } from "../../schema/group.ts";
-import { ROOT, type Tree, type Vocabulary } from "../syntax/tree.ts";
+import type { Tree, Vocabulary } from "../syntax/tree.ts";
 import type { Language } from "./language.ts";
 
 /** What stands between a pair of quotes. */
@@ -14,13 +14,11 @@ export interface StringRange {
 /** As the grammars call the text of a string, without its quotes and what is put into it. */
 const CONTENT = /string_(literal_)?content$|string_fragment$|line_str_text$/;
 
-const contentTypes = memoise(({ types }: Vocabulary) => new Set(types.filter((type) => CONTENT.test(type))));
+const contentTypes = memoise(({ types }: Vocabulary) => Uint8Array.from(types, (type) => Number(CONTENT.test(type))));
 
 function stringsIn(tree: Tree): StringRange[] {
-  const isContent = contentTypes(tree.vocabulary);
   const strings: StringRange[] = [];
-  for (let node = ROOT, end = tree.after(ROOT); node < end; node++) {
-    if (!isContent.has(tree.type(node))) continue;
+  for (const node of tree.allOf(contentTypes(tree.vocabulary))) {
     const isStatement = tree.type(tree.parent(tree.parent(node)!)) === "expression_statement";
     strings.push({ start: tree.start(node), end: tree.end(node), origin: isStatement ? "prose" : "string" });
   }
@@ -28,7 +26,7 @@ function stringsIn(tree: Tree): StringRange[] {
 }
 
 export function stringsOf({ unparsed }: Language, trees: readonly Tree[], text: string): StringRange[] {
-  const strings = trees.flatMap(stringsIn);
+  const strings = ([] as StringRange[]).concat(...trees.map(stringsIn));
   for (const part of unparsed ? text.matchAll(unparsed) : []) {
     for (const { index, 0: quoted } of part[0].matchAll(/"[^"]*"/g)) {
       const start = part.index + index + 1;

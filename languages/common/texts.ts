@@ -14,9 +14,13 @@ export function textOf(text: string, value: Expr, holes?: readonly Expr[]): Expr
 
 /** A string that is put together from written parts and values. */
 export function template(parts: readonly (string | Expr)[], value: Expr): Expr {
-  const text = parts.map((part) => (typeof part === "string" ? part : part.kind === "text" ? part.text : HOLE));
-  const holes = parts.flatMap((part) => (typeof part === "string" ? [] : part.kind === "text" ? part.holes : [part]));
-  return textOf(text.join(""), value, holes);
+  let text = "";
+  const holes: Expr[] = [];
+  for (const part of parts) {
+    text += typeof part === "string" ? part : part.kind === "text" ? part.text : HOLE;
+    if (typeof part !== "string") holes.push(...(part.kind === "text" ? part.holes : [part]));
+  }
+  return textOf(text, value, holes);
 }
 
 const NAME_OF_URL = /url|uri|path|prefix|route|endpoint|base|api/i;

@@ -75,9 +75,10 @@ export function chooseOverload(cx: Linker, fn: Callable, args: readonly Expr[]):
   return (cx.policy.choose ?? firstByArity)(cx, overloads, args);
 }
 
-export function resolveCall(cx: Linker, expr: CallExpr): Call | undefined {
-  return cx.memo.cached(expr, CALLEE, () => (cx.policy.call ?? callByName)(cx, expr));
-}
+const callByPolicy = (cx: Linker, expr: CallExpr): Call | undefined => (cx.policy.call ?? callByName)(cx, expr);
+
+export const resolveCall = (cx: Linker, expr: CallExpr): Call | undefined =>
+  cx.memo.derived(expr, CALLEE, callByPolicy, cx);
 
 /** Looks the callee up, and then chooses among its overloads. */
 export function callByName(cx: Linker, expr: CallExpr): Call {
@@ -99,14 +100,20 @@ export function callsOf(cx: Linker, expr: CallExpr): readonly Call[] {
   const call = resolveCall(cx, expr);
   const callee = call?.callee;
   if (callee?.kind !== "union" || !cx.policy.inference) return call ? [call] : NONE;
-  return cx.memo.cached(expr, EACH, () => optionsOf(callee).map((each) => callOf(cx, expr, call!.named, each))) ?? NONE;
+  return cx.memo.derived(expr, EACH, callsOfEach, cx) ?? NONE;
 }
 
-export function resultOf(cx: Linker, expr: CallExpr): Maybe {
-  return cx.memo.cached(expr, RESULT, () => {
-    const calls = callsOf(cx, expr);
-    return calls.length > 1 ? anyOf(calls.map((call) => resultOfOne(cx, call))) : calls[0] && resultOfOne(cx, calls[0]);
-  });
+/** It asks for the callee itself, so that it is worked out again when inference changes that. */
+function callsOfEach(cx: Linker, expr: CallExpr): Call[] {
+  const call = resolveCall(cx, expr);
+  return optionsOf(call?.callee).map((each) => callOf(cx, expr, call!.named, each));
+}
+
+export const resultOf = (cx: Linker, expr: CallExpr): Maybe => cx.memo.derived(expr, RESULT, resultOfAny, cx);
+
+function resultOfAny(cx: Linker, expr: CallExpr): Maybe {
+  const calls = callsOf(cx, expr);
+  return calls.length > 1 ? anyOf(calls.map((call) => resultOfOne(cx, call))) : calls[0] && resultOfOne(cx, calls[0]);
 }
 
 const resultOfOne = (cx: Linker, call: Call): Maybe =>
@@ -128,8 +135,9 @@ export function resultBySignature(cx: Linker, call: Call): Maybe {
 const openParametersOf = (cx: Linker, constructed: Typed | undefined): readonly Decl[] =>
   constructed?.args.length === 0 ? typeParametersOf(cx, constructed.decl) : NONE;
 
-function parameterReturnedBy({ values: [value, other], params, flags }: Decl): Decl | undefined {
-  const decl = value?.kind === "decl" && !other && !(flags & Flag.Async) ? value.decl : undefined;
+function parameterReturnedBy({ values, params, flags }: Decl): Decl | undefined {
+  const value = values.length === 1 ? values[0] : undefined;
+  const decl = value?.kind === "decl" && !(flags & Flag.Async) ? value.decl : undefined;
   return decl && params.includes(decl) && !decl.type && decl.values.length === 0 ? decl : undefined;
 }
 

@@ -4,7 +4,7 @@ import { asCallable, expectedOfArgument, parametersOf, resultOf } from "./calls.
 import { typeByFramework, withStubs } from "./framework.ts";
 import { fromList } from "./lists.ts";
 import { memberOf, selfOf, typeParametersOf } from "./members.ts";
-import { builtin, follow, lookUpName } from "./names.ts";
+import { Table, builtin, follow, lookUpName } from "./names.ts";
 import type { Linker } from "./policy.ts";
 import { adding, givenTo, typeFromUse } from "./slots.ts";
 import { isStandIn, typeOfStandIn } from "./stored-types.ts";
@@ -38,9 +38,7 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
         ? withStubs(cx, follow(cx, expr.decl, expr.spaces & space))
         : found([expr.decl]);
     case "member":
-      return cx.memo.cached(expr, space, () =>
-        withStubs(cx, memberOfAny(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space)),
-      );
+      return cx.memo.derived(expr, space, memberMeaning, cx);
     case "call":
       return resultOf(cx, expr);
     case "named":
@@ -51,10 +49,8 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
       return typeFrom(cx, expr.type);
     case "builtin":
       return builtin(cx, expr.name, space) ?? external(expr.name);
-    case "module": {
-      const { file } = expr.from;
-      return cx.memo.cached(file.root, `module ${expr.specifier}`, () => cx.policy.module(cx, file, expr.specifier));
-    }
+    case "module":
+      return cx.memo.derivedIn(expr.from.file.root, Table.Imported, expr.specifier, importedModule, cx);
     case "self":
       return expr.isClass ? asStatic(selfOf(cx, expr.owner)) : selfOf(cx, expr.owner);
     case "tuple":
@@ -62,11 +58,9 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
     case "union":
       return unionOf(evaluateAll(cx, expr.options));
     case "item":
-      return cx.memo.cached(expr, 0, () => (cx.policy.item ?? itemOf)(cx, evaluate(cx, expr.whole), expr.index));
     case "element":
-      return cx.memo.cached(expr, 0, () => cx.policy.element(cx, evaluate(cx, expr.collection)));
     case "rest":
-      return cx.memo.cached(expr, 0, () => (cx.policy.rest ?? restOf)(cx, evaluate(cx, expr.whole), expr.dropped));
+      return cx.memo.derived(expr, 0, partOfWhole, cx);
     case "argument":
       return (cx.policy.expected ?? expectedOfArgument)(cx, expr.call, expr.index);
     case "returned":
@@ -74,18 +68,40 @@ export function lookUp(cx: Linker, expr: Expr, space: number = Space.Any): Meani
     case "given":
       return adding(cx, undefined, givenTo(cx, expr.fn, expr.what));
     case "first":
-      return firstOf(expr.options, (option) => evaluate(cx, option));
+      return firstValue(cx, expr.options);
     case "text":
       return lookUp(cx, expr.value, space);
     case "op":
-      return cx.memo.cached(expr, space, () => cx.policy.operate(cx, expr.op, space));
+      return cx.memo.derived(expr, space, operated, cx);
   }
 }
 
+type Of<Kind> = Extract<Expr, { kind: Kind }>;
+
+const memberMeaning = (cx: Linker, expr: Of<"member">, space: number): Meaning =>
+  withStubs(cx, memberOfAny(cx, evaluate(cx, expr.object), expr.name, expr.spaces & space));
+
+const importedModule = (cx: Linker, root: Decl, _table: number, specifier: string): Meaning =>
+  cx.policy.module(cx, root.file, specifier);
+
+function partOfWhole(cx: Linker, expr: Of<"item" | "element" | "rest">): Maybe {
+  if (expr.kind === "element") return cx.policy.element(cx, evaluate(cx, expr.collection));
+  const whole = evaluate(cx, expr.whole);
+  if (expr.kind === "item") return (cx.policy.item ?? itemOf)(cx, whole, expr.index);
+  return (cx.policy.rest ?? restOf)(cx, whole, expr.dropped);
+}
+
+const operated = (cx: Linker, expr: Of<"op">, space: number): Meaning => cx.policy.operate(cx, expr.op, space);
+
+const firstValue = (cx: Linker, exprs: readonly Expr[]): Maybe => firstOf(exprs, (expr) => evaluate(cx, expr));
+
 function memberOfAny(cx: Linker, object: Maybe, name: string, space: number): Meaning {
   const first = memberOf(cx, object, name, space);
-  if (object?.kind !== "union" || !cx.policy.inference) return first;
-  const any = anyOf(object.items.map((option) => valueOf(cx, memberOf(cx, option, name, space))));
+  return object?.kind === "union" && cx.policy.inference ? withOptions(cx, first, object.items, name, space) : first;
+}
+
+function withOptions(cx: Linker, first: Meaning, options: readonly Maybe[], name: string, space: number): Meaning {
+  const any = anyOf(options.map((option) => valueOf(cx, memberOf(cx, option, name, space))));
   return first?.kind === "found" ? found(first.decls, first.env, first.receiver, any) : any;
 }
 
@@ -104,14 +120,13 @@ export const valueOf = (cx: Linker, meaning: Meaning): Maybe =>
 /** A `type` with a `type` of its own is another name for that. One without is a new type, with `bases`. */
 export const isAlias = (decl: Decl): boolean => decl.kind === "type" && decl.type !== undefined;
 
+const functionsAmong = (cx: Linker, decls: readonly Decl[]): readonly Decl[] =>
+  fromList(cx, decls, "functions", () => decls.filter(isFunction));
+
 export function valueOfFirst(cx: Linker, { decls, env, receiver }: Found): Maybe {
   const decl = decls[0]!;
   if (isFunction(decl) && !has(decl, Flag.Property))
-    return callable(
-      decls.length > 1 ? fromList(cx, decls, "functions", () => decls.filter(isFunction)) : decls,
-      env,
-      receiver,
-    );
+    return callable(decls.length > 1 ? functionsAmong(cx, decls) : decls, env, receiver);
   if (isAlias(decl)) return asStatic(substitute(typeOf(cx, decl), env));
   if (isClassLike(decl) || isModule(decl) || decl.kind === "type" || decl.kind === "type_parameter")
     return staticOf(decl);
@@ -160,19 +175,19 @@ export function restOf(cx: Linker, value: Maybe, dropped: number): Maybe {
 /** The type of a variable, or what a function returns, before any type arguments are put in. */
 export function typeOf(user: Linker, decl: Decl): Maybe {
   if (user.isForeign(decl)) return undefined;
+  return user.memo.derived(decl, "type", typeAtHome, user);
+}
+
+function typeAtHome(user: Linker, decl: Decl): Maybe {
   const cx = user.homeOf(decl);
-  if (isStandIn(decl)) return cx.memo.cached(decl, "type", () => typeOfStandIn(cx, decl));
-  return cx.memo.cached(
-    decl,
-    "type",
-    () => typeByFramework(cx, decl) ?? (cx.policy.typeOf ?? declaredOrInferred)(cx, decl),
-  );
+  if (isStandIn(decl)) return typeOfStandIn(cx, decl);
+  return typeByFramework(cx, decl) ?? (cx.policy.typeOf ?? declaredOrInferred)(cx, decl);
 }
 
 export function declaredOrInferred(cx: Linker, decl: Decl): Maybe {
   if (decl.type) return typeFrom(cx, decl.type);
   const expected = decl.kind === "parameter" ? expectedOfParameter(cx, decl) : undefined;
-  if (!cx.policy.inference) return expected ?? firstOf(decl.values, (value) => evaluate(cx, value));
+  if (!cx.policy.inference) return expected ?? firstValue(cx, decl.values);
   // A type parameter of the standard library that nothing has filled says nothing.
   const isOpen = isTyped(expected) && expected.decl.kind === "type_parameter" && expected.decl.file.isPrelude;
   return (isOpen ? undefined : expected) ?? typeFromUse(cx, decl);

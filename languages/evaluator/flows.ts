@@ -5,16 +5,36 @@
  */
 import type { DecodedBodies } from "../facts/decode.ts";
 import { isConstant } from "../facts/expr.ts";
-import { Flag, Space, has, isFunction, isLocal, type Decl, type Expr, type Store } from "../facts/model.ts";
+import {
+  Flag,
+  NONE,
+  Space,
+  has,
+  isFunction,
+  isLocal,
+  type CallExpr,
+  type Decl,
+  type Expr,
+  type Store,
+} from "../facts/model.ts";
 import { isStoredIn, isUntyped, takesAnyArguments } from "../facts/notes.ts";
 import { asCallable, callsOf, chooseOverload, type Signature } from "./calls.ts";
-import { evaluate, lookUp, valueOf } from "./evaluate.ts";
+import { evaluate, evaluateAll, lookUp, valueOf } from "./evaluate.ts";
 import { basesOf, memberOf } from "./members.ts";
 import type { OpenFile } from "./outline-index.ts";
 import type { Linker } from "./policy.ts";
-import { isInUntypedCode, isOwnType, slotOf, type Part } from "./slots.ts";
+import { isInUntypedCode, isOwnType, type Part } from "./slots.ts";
 import { isStandIn, ofProject, storeType, type StoredType } from "./stored-types.ts";
-import { isTyped, optionsOf, staticOf, type Maybe, type Meaning, type Typed } from "./values.ts";
+import {
+  instanceOf,
+  isTyped,
+  optionsOf,
+  staticOf,
+  type Maybe,
+  type Meaning,
+  type Typed,
+  type Value,
+} from "./values.ts";
 
 /** A slot, and a stored type as JSON. */
 export type Flow = readonly [slot: string, type: string];
@@ -25,9 +45,27 @@ interface Arguments {
   readonly named: Map<string, () => Maybe>;
 }
 
+const isPositional = ({ kind }: Expr): boolean => kind !== "named" && kind !== "spread";
+
+/** As JSON; undefined if nothing in it is the project's. */
+function spellStored(stored: StoredType): string | undefined {
+  const type = ofProject(stored);
+  return type ? JSON.stringify(type) : undefined;
+}
+
+const spellInstance = (cx: Linker, type: Decl): string | undefined => spellStored(storeType(cx, instanceOf(type)));
+
+function spell(cx: Linker, value: Value): string | undefined {
+  if (value.kind === "external") return undefined;
+  // Most are instances of a plain class, whose spelling is always the same.
+  const isPlain = value.kind === "instance" && value.decl.kind === "class" && value.args.length === 0;
+  return isPlain ? cx.memo.derived(value.decl, "spelled", spellInstance, cx) : spellStored(storeType(cx, value));
+}
+
 /** Collects the flows of one file. */
 export class Flows {
-  private readonly found = new Map<string, Set<string>>();
+  /** By address, and then by part. */
+  private readonly found = new Map<string, Map<Part, Set<string>>>();
 
   constructor(
     private readonly cx: Linker,
@@ -41,15 +79,26 @@ export class Flows {
 
   add(owner: Decl, part: Part, value: Maybe): void {
     if (!value || !this.accepts(owner) || (isLocal(owner) && !isStoredIn.of(owner))) return;
-    for (const option of optionsOf(value)) this.addStored(owner, part, storeType(this.cx, option));
+    if (value.kind !== "union") return this.addSpelled(owner, part, spell(this.cx, value));
+    for (const option of value.items) this.addSpelled(owner, part, option && spell(this.cx, option));
   }
 
-  private addStored(owner: Decl, part: Part, stored: StoredType): void {
-    const type = ofProject(stored);
-    if (!type) return;
-    const slot = slotOf(this.cx, owner, part);
-    if (!this.found.has(slot)) this.found.set(slot, new Set());
-    this.found.get(slot)!.add(JSON.stringify(type));
+  private addSpelled(owner: Decl, part: Part, type: string | undefined): void {
+    if (type === undefined) return;
+    const address = this.cx.index.addressOf(owner);
+    let parts = this.found.get(address);
+    if (!parts) this.found.set(address, (parts = new Map()));
+    const types = parts.get(part);
+    if (types) types.add(type);
+    else parts.set(part, new Set<string>().add(type));
+  }
+
+  /** A call as it is written. */
+  read(expr: CallExpr): void {
+    for (const call of callsOf(this.cx, expr)) {
+      if (call.choice) this.pass(call.choice.signature, call.args);
+      this.cx.policy.inference!.flows?.(this.cx, call, this);
+    }
   }
 
   /** A call of whatever functions a value may be. */
@@ -63,7 +112,14 @@ export class Flows {
 
   pass({ decl: fn, params }: Signature, args: readonly Expr[]): void {
     if (args.length === 0 || !this.accepts(fn) || !isInUntypedCode(fn)) return;
-    const { positional, named } = this.spreadOut(args);
+    const filled = fn.params.length - params.length;
+    if (!args.every(isPositional)) return this.passAny(fn, params, this.spreadOut(args));
+    for (let i = 0; i < args.length && i < params.length && !has(params[i]!, Flag.Rest); i++)
+      if (!params[i]!.type) this.add(fn, filled + i, evaluate(this.cx, args[i]));
+    if (takesAnyArguments.of(fn)) this.addAll(fn, filled, evaluateAll(this.cx, args));
+  }
+
+  private passAny(fn: Decl, params: readonly Decl[], { positional, named }: Arguments): void {
     const filled = fn.params.length - params.length;
     let isPastRest = false;
     params.forEach((parameter, i) => {
@@ -73,9 +129,18 @@ export class Flows {
       if (!parameter.type) this.add(fn, filled + i, given?.());
     });
     if (!takesAnyArguments.of(fn)) return;
-    this.add(fn, "*", { kind: "tuple", items: [...new Array<Maybe>(filled), ...positional.map((given) => given())] });
+    this.addAll(
+      fn,
+      filled,
+      positional.map((given) => given()),
+    );
     const members = [...named].map(([name, given]) => [name, storeType(this.cx, given(), 1)] as const);
-    this.addStored(fn, "**", { kind: "object", path: fn.file.path, members });
+    this.addSpelled(fn, "**", spellStored({ kind: "object", path: fn.file.path, members }));
+  }
+
+  /** All the arguments by position, after those that the receiver has `filled`. */
+  private addAll(fn: Decl, filled: number, values: readonly Maybe[]): void {
+    if (values.some(Boolean)) this.add(fn, "*", { kind: "tuple", items: [...new Array<Maybe>(filled), ...values] });
   }
 
   /** After a spread of unknown length, no position is known. */
@@ -121,24 +186,51 @@ export class Flows {
   }
 
   all(): Flow[] {
-    return [...this.found].flatMap(([slot, types]) => [...types].map((type): Flow => [slot, type]));
+    const flows: Flow[] = [];
+    this.found.forEach((parts, address) =>
+      parts.forEach((types, part) => types.forEach((type) => flows.push([`${address} ${part}`, type]))),
+    );
+    return flows;
   }
 }
 
-/** Whether a test file defines or imports any test code that could take a type. Most only call the code under test. */
-function hasHelpers(cx: Linker, { definitions, imports, stores }: DecodedBodies): boolean {
+function importsTests(cx: Linker, { imports }: DecodedBodies): boolean {
   const isOfTests = (module: Maybe): boolean => isTyped(module) && has(module.decl.file.root, Flag.Test);
-  return (
-    stores.length > 0 ||
-    definitions.some(({ decl }) => decl.kind === "class" || decl.params.length > 0) ||
-    imports.some(({ module }) => optionsOf(evaluate(cx, module)).some(isOfTests))
-  );
+  return imports.some(({ module }) => optionsOf(evaluate(cx, module)).some(isOfTests));
+}
+
+const takesTypes = (decl: Decl): boolean => decl.kind === "class" || decl.params.length > 0;
+
+/** A parameter of a test that its runner fills, as a fixture does, may hold test code of any other file. */
+const isFilledByRunner = (decl: Decl): boolean =>
+  has(decl, Flag.Test) && decl.params.some((each) => !has(each, Flag.Receiver) && each.values.length > 0);
+
+/**
+ * Tests mostly call the code under test, to which they give nothing. This tells the calls that may be of test code.
+ * A helper is at most one dot away; and in a file that sees no other tests, it has a name that the file declares.
+ */
+function mayCallTests(
+  cx: Linker,
+  { definitions, decls }: DecodedBodies,
+  seesTests: boolean,
+): (call: CallExpr) => boolean {
+  const isAlone = !seesTests && !definitions.some(({ decl }) => isFilledByRunner(decl));
+  const declared = new Set<string>();
+  for (const decl of isAlone ? decls : NONE)
+    if (decl && decl.kind !== "import" && !isLocal(decl)) declared.add(decl.name);
+  return ({ callee }) => {
+    if (callee.kind === "member" && callee.object.kind === "call") return false;
+    if (!isAlone || (callee.kind !== "name" && callee.kind !== "member")) return true;
+    return declared.has(callee.name) || cx.policy.inference!.passesOn?.test(callee.name) === true;
+  };
 }
 
 export function flowsOf(cx: Linker, { outline, bodies }: OpenFile): Flow[] {
   const isTest = has(outline.root, Flag.Test);
   const flows = new Flows(cx, isTest);
-  if (isTest && !hasHelpers(cx, bodies)) return [];
+  const seesTests = isTest && importsTests(cx, bodies);
+  const hasHelpers = seesTests || bodies.stores.length > 0 || bodies.definitions.some(({ decl }) => takesTypes(decl));
+  if (isTest && !hasHelpers) return [];
   for (const store of bodies.stores) cx.memo.guarded(() => flows.store(store));
   if (!isUntyped.of(outline.root)) return flows.all();
   for (const { decl } of bodies.definitions) {
@@ -149,17 +241,7 @@ export function flowsOf(cx: Linker, { outline, bodies }: OpenFile): Flow[] {
       flows.add(decl, "bases", staticOf(base.decl));
     }
   }
-  for (let reference = bodies.nextReference(); reference; reference = bodies.nextReference()) {
-    const { kind, expr } = reference;
-    if (kind !== "call" || expr.kind !== "call" || expr.args.every(isConstant)) continue;
-    // Tests mostly call the code under test, to which they give nothing. Their own helpers are at most one dot away.
-    if (isTest && expr.callee.kind === "member" && expr.callee.object.kind === "call") continue;
-    cx.memo.guarded(() => {
-      for (const call of callsOf(cx, expr)) {
-        if (call.choice) flows.pass(call.choice.signature, call.args);
-        cx.policy.inference!.flows?.(cx, call, flows);
-      }
-    });
-  }
+  const calls = isTest ? bodies.calls().filter(mayCallTests(cx, bodies, seesTests)) : bodies.calls();
+  for (const expr of calls) if (!expr.args.every(isConstant)) cx.memo.guarded(() => flows.read(expr));
   return flows.all();
 }

@@ -58,21 +58,29 @@ export function stub(cx: Linker, file: string, name: string): Meaning {
 
 /** The stub for what a name has led to, if that lies outside the project and has one. */
 export function withStubs(cx: Linker, meaning: Meaning): Meaning {
-  if (meaning?.kind !== "external" || cx.frameworks.length === 0) return meaning;
-  const { name } = meaning;
-  const known = cx.memo.cachedIn(cx.project, "stubs", name, () =>
-    firstOf(cx.frameworks, ({ stubs }) => (stubs?.of?.test(name) ? stub(cx, stubs.file, lastName(name)) : undefined)),
-  );
-  return known ?? meaning;
+  return (meaning?.kind === "external" && cx.frameworks.length > 0 && stubNamed(cx, meaning.name)) || meaning;
 }
 
-export const resultByFramework = (cx: Linker, call: Call): Maybe =>
-  cx.frameworks.length > 0 ? firstOf(cx.frameworks, (framework) => framework.result?.(cx, call)) : undefined;
+const stubNamed = (cx: Linker, name: string): Meaning =>
+  cx.memo.cachedIn(cx.project, "stubs", name, () =>
+    firstOf(cx.frameworks, ({ stubs }) => (stubs?.of?.test(name) ? stub(cx, stubs.file, lastName(name)) : undefined)),
+  );
 
-export const memberByFramework = (cx: Linker, object: Value, name: string, space: number): Meaning =>
-  cx.frameworks.length > 0
-    ? firstOf(cx.frameworks, (framework) => framework.member?.(cx, object, name, space))
-    : undefined;
+export function resultByFramework(cx: Linker, call: Call): Maybe {
+  let result: Maybe;
+  for (let i = 0; !result && i < cx.frameworks.length; i++) result = cx.frameworks[i]!.result?.(cx, call);
+  return result;
+}
 
-export const typeByFramework = (cx: Linker, decl: Decl): Maybe =>
-  cx.frameworks.length > 0 ? firstOf(cx.frameworks, (framework) => framework.typeOf?.(cx, decl)) : undefined;
+export function memberByFramework(cx: Linker, object: Value, name: string, space: number): Meaning {
+  let member: Meaning;
+  for (let i = 0; !member && i < cx.frameworks.length; i++)
+    member = cx.frameworks[i]!.member?.(cx, object, name, space);
+  return member;
+}
+
+export function typeByFramework(cx: Linker, decl: Decl): Maybe {
+  let type: Maybe;
+  for (let i = 0; !type && i < cx.frameworks.length; i++) type = cx.frameworks[i]!.typeOf?.(cx, decl);
+  return type;
+}

@@ -17,12 +17,12 @@ export function typeParametersOf(user: Linker, decl: Decl): readonly Decl[] {
 }
 
 /** The receiver of a method of a type or an impl, with the type's own parameters as its arguments. */
-export function selfOf(cx: Linker, owner: Decl): Maybe {
-  return cx.memo.cached(owner, "self", () => {
-    if (owner.kind === "impl") return typeFrom(cx.homeOf(owner), owner.type);
-    const args = typeParametersOf(cx, owner).map((parameter) => instanceOf(parameter));
-    return instanceOf(owner, args, undefined, owner.kind !== "object");
-  });
+export const selfOf = (cx: Linker, owner: Decl): Maybe => cx.memo.derived(owner, "self", receiverOf, cx);
+
+function receiverOf(cx: Linker, owner: Decl): Maybe {
+  if (owner.kind === "impl") return typeFrom(cx.homeOf(owner), owner.type);
+  const args = typeParametersOf(cx, owner).map((parameter) => instanceOf(parameter));
+  return instanceOf(owner, args, undefined, owner.kind !== "object");
 }
 
 /** What a value gives to the type parameters of its type, and `self` to the receivers in it. */
@@ -58,17 +58,19 @@ export function memberByLineage(cx: Linker, object: Value, name: string, space: 
       const member = inheritedMember(cx, object, name, space);
       return member ?? (reachesOutside(cx, object.decl) ? external(`${object.decl.name}.${name}`) : undefined);
     }
-    case "union": {
-      const members = object.items.map((option) => memberOf(cx, option, name, space));
-      return (
-        members.find((member) => member?.kind === "found" && !member.decls[0]!.file.isPrelude) ?? members.find(Boolean)
-      );
-    }
+    case "union":
+      return memberOfFirst(cx, object.items, name, space);
     case "external":
       return external(`${object.name}.${name}`.slice(-MOST_EXTERNAL_NAME));
     default:
       return undefined;
   }
+}
+
+/** One of the project's comes before any other. */
+function memberOfFirst(cx: Linker, options: readonly Maybe[], name: string, space: number): Meaning {
+  const members = options.map((option) => memberOf(cx, option, name, space));
+  return members.find((each) => each?.kind === "found" && !each.decls[0]!.file.isPrelude) ?? members.find(Boolean);
 }
 
 /**
@@ -83,11 +85,13 @@ function reachesOutside(cx: Linker, type: Decl): boolean {
 
 /** The first member of a name in a type or its ancestors, with the type arguments of both put in. */
 export function inheritedMember(cx: Linker, object: Typed, name: string, space: number): Meaning {
-  const type = object.decl;
-  const member = cx.memo.cachedIn(type, Table.Inherited | space, name, () => {
-    return ownMemberOf(cx, type, name, space) ?? memberAmong(cx, ancestorsOf(cx, type), selfOf(cx, type), name, space);
-  });
+  const member = cx.memo.derivedIn(object.decl, Table.Inherited | space, name, memberInLine, cx);
   return member?.kind === "found" ? found(member.decls, chain(member.env, envOf(cx, object)), object) : member;
+}
+
+function memberInLine(cx: Linker, type: Decl, table: number, name: string): Meaning {
+  const space = table & Space.Any;
+  return ownMemberOf(cx, type, name, space) ?? memberAmong(cx, ancestorsOf(cx, type), selfOf(cx, type), name, space);
 }
 
 /** The first member of a name among some ancestors of `self`. It serves `super` too. */
@@ -125,16 +129,24 @@ export function basesOf(cx: Linker, type: Decl): readonly Value[] {
 }
 
 /** A type's ancestors in the order of look-up, in terms of its own type parameters. */
-export function ancestorsOf(user: Linker, type: Decl): readonly Value[] {
+export const ancestorsOf = (user: Linker, type: Decl): readonly Value[] =>
+  user.memo.derived(type, "ancestors", ancestorsAtHome, user) ?? NONE;
+
+function ancestorsAtHome(user: Linker, type: Decl): readonly Value[] {
   const cx = user.homeOf(type);
-  return cx.memo.cached(type, "ancestors", () => (cx.policy.ancestors ?? depthFirst)(cx, type)) ?? NONE;
+  return (cx.policy.ancestors ?? depthFirst)(cx, type);
 }
 
 /** A value as an instance of its own type, then of each ancestor. */
 export function lineageOf(cx: Linker, value: Value): Value[] {
   if (!isTyped(value)) return [value];
   const env = envOf(cx, value);
-  return [value, ...ancestorsOf(cx, value.decl).flatMap((ancestor) => substitute(ancestor, env) ?? [])];
+  const line: Value[] = [value];
+  for (const ancestor of ancestorsOf(cx, value.decl)) {
+    const seen = substitute(ancestor, env);
+    if (seen) line.push(seen);
+  }
+  return line;
 }
 
 const identityOf = (type: Value): unknown => (isTyped(type) ? type.decl : type.kind === "external" ? type.name : type);

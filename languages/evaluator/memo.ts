@@ -14,6 +14,9 @@ import { NO_READS, Reads } from "./reads.ts";
 
 const IDLE = -1;
 const DONE = -2;
+/** The state of a cell whose value is a map of all its owner's cells. */
+const MANY = -3;
+const NO_KEY = -1;
 const NOWHERE = 0x3fffffff;
 
 /** An owner keeps this many cells in a list, and more in a map. */
@@ -21,47 +24,59 @@ const MOST_LIST = 6;
 
 type Key = string | number | readonly unknown[];
 
+type Compute = (context: unknown, owner: unknown, key: unknown, name: unknown) => unknown;
+
 /** Stands for the reads of a result that only one file can ask for. That file has them already, so they are not kept. */
 const OF_FILE = NO_READS - 1;
 
 /** What a result owes to inference: nothing; that a slot was asked for, which may yet be filled; or a type from a slot. */
 export const Debt = { None: 0, Asked: 1, Used: 2 } as const;
 
-class Cell {
-  debt: number = Debt.None;
-  value: unknown = undefined;
+interface Cell {
+  readonly key: Key;
+  /** The owner's next cell. */
+  readonly next: Cell | undefined;
+  reads: number;
+  debt: number;
+  value: unknown;
   /** IDLE, DONE, or the position on the stack. */
-  state = IDLE;
-
-  constructor(
-    readonly key: Key,
-    /** The owner's next cell. */
-    readonly next: Cell | undefined,
-    public reads: number,
-  ) {}
+  state: number;
 }
+
+const newCell = (key: Key, next: Cell | undefined, reads: number): Cell => ({
+  key,
+  next,
+  reads,
+  debt: Debt.None,
+  value: undefined,
+  state: IDLE,
+});
 
 function cellIn(cells: Map<Key, Cell>, key: Key): Cell {
   let cell = cells.get(key);
-  if (!cell) cells.set(key, (cell = new Cell(key, undefined, NO_READS)));
+  if (!cell) cells.set(key, (cell = newCell(key, undefined, NO_READS)));
   return cell;
 }
 
 function cellOf(owner: MemoOwner, key: Key): Cell {
-  const held = owner.memo as Cell | Map<Key, Cell> | typeof IN_BODIES | undefined;
-  if (!held) return (owner.memo = new Cell(key, undefined, held === IN_BODIES ? OF_FILE : NO_READS));
-  if (!(held instanceof Cell)) return cellIn(held, key);
+  const held = owner.memo as Cell | typeof IN_BODIES | undefined;
+  if (!held) return (owner.memo = newCell(key, undefined, held === IN_BODIES ? OF_FILE : NO_READS));
+  if (held.key === key) return held;
+  if (held.state === MANY) return cellIn(held.value as Map<Key, Cell>, key);
   let length = 0;
   for (let cell: Cell | undefined = held; cell; cell = cell.next, length++) if (cell.key === key) return cell;
-  const added = new Cell(key, held, held.reads === OF_FILE ? OF_FILE : NO_READS);
+  const added = newCell(key, held, held.reads === OF_FILE ? OF_FILE : NO_READS);
   owner.memo = length < MOST_LIST ? added : mapOf(added);
   return added;
 }
 
-function mapOf(first: Cell): Map<Key, Cell> {
+const namesOf = (owner: MemoOwner, table: Key): Map<Key, Cell> =>
+  (cellOf(owner, table).value ??= new Map()) as Map<Key, Cell>;
+
+function mapOf(first: Cell): Cell {
   const cells = new Map<Key, Cell>();
   for (let cell: Cell | undefined = first; cell; cell = cell.next) cells.set(cell.key, cell);
-  return cells;
+  return { key: NO_KEY, next: undefined, reads: NO_READS, debt: Debt.None, value: cells, state: MANY };
 }
 
 export class Memo {
@@ -95,10 +110,31 @@ export class Memo {
     return this.valueOf(cellOf(owner, key), compute) as Result | undefined;
   }
 
+  /** Like `cached`, with no closure to make each time. That counts for the few results that every reference asks for. */
+  derived<Context, Owner extends MemoOwner, Part extends Key, Result>(
+    owner: Owner,
+    key: Part,
+    compute: (context: Context, owner: Owner, key: Part) => Result,
+    context: Context,
+  ): Result | undefined {
+    return this.valueOf(cellOf(owner, key), compute as Compute, context, owner, key) as Result | undefined;
+  }
+
+  /** `cachedIn` without a closure. */
+  derivedIn<Context, Owner extends MemoOwner, Result>(
+    owner: Owner,
+    table: number,
+    name: string,
+    compute: (context: Context, owner: Owner, table: number, name: string) => Result,
+    context: Context,
+  ): Result | undefined {
+    const cell = cellIn(namesOf(owner, table), name);
+    return this.valueOf(cell, compute as Compute, context, owner, table) as Result | undefined;
+  }
+
   /** Like `cached`, for one of the many names in a table of the owner. */
   cachedIn<Result>(owner: MemoOwner, table: Key, name: string, compute: () => Result): Result | undefined {
-    const names = (cellOf(owner, table).value ??= new Map()) as Map<Key, Cell>;
-    return this.valueOf(cellIn(names, name), compute) as Result | undefined;
+    return this.valueOf(cellIn(namesOf(owner, table), name), compute) as Result | undefined;
   }
 
   /** Like `cached`, for what follows from a list that never changes. */
@@ -108,21 +144,27 @@ export class Memo {
     return this.cached(owner, key, compute);
   }
 
-  private valueOf(cell: Cell, compute: () => unknown): unknown {
-    if (cell.state === IDLE) this.run(cell, compute);
+  private valueOf(cell: Cell, compute: Compute, context?: unknown, owner?: MemoOwner, key?: Key): unknown {
+    if (cell.state === IDLE) this.run(cell, compute, context, owner, key);
     else if (cell.state !== DONE) this.low = Math.min(this.low, cell.state);
     else if (cell.reads > NO_READS) this.reads.add(cell.reads);
     if (cell.debt > this.debt) this.debt = cell.debt;
     return cell.value;
   }
 
-  private run(cell: Cell, compute: () => unknown): void {
+  private run(
+    cell: Cell,
+    compute: Compute,
+    context: unknown,
+    owner: MemoOwner | undefined,
+    key: Key | undefined,
+  ): void {
     const { stack, low: lowOfUser, debt: debtOfUser } = this;
     const position = (cell.state = stack.push(cell) - 1);
     const firstRead = this.reads.count;
     this.low = NOWHERE;
     this.debt = Debt.None;
-    const value = compute();
+    const value = compute(context, owner, key, cell.key);
     const { low, debt } = this;
     this.debt = Math.max(debt, debtOfUser);
     // The cells of a cycle stay on the stack until the first of them is done, and then share all their reads.
@@ -141,7 +183,11 @@ export class Memo {
 
   /** Drops the results that depend on what inference has found, and keeps all others. */
   forgetInferred(): void {
-    for (const cell of this.indebted.splice(0)) Object.assign(cell, { state: IDLE, value: undefined, debt: Debt.None });
+    for (const cell of this.indebted.splice(0)) {
+      cell.state = IDLE;
+      cell.value = undefined;
+      cell.debt = Debt.None;
+    }
   }
 
   /** Runs an outermost step that may overflow the call stack; if it does, its result is `undefined`. */

@@ -1,16 +1,19 @@
 /** Looks a name up through scopes, imports and wildcard imports. */
 import { isOpen } from "../facts/locals.ts";
-import { Space, WILDCARD, isClassLike, isModule, type Decl } from "../facts/model.ts";
+import { Space, WILDCARD, isClassLike, isModule, type Decl, type MemoOwner } from "../facts/model.ts";
 import { lookUp, valueOf } from "./evaluate.ts";
 import { inheritedMember, ownMemberOf, selfOf } from "./members.ts";
 import type { Linker } from "./policy.ts";
 import { firstOf, found, isTyped, type Meaning } from "./values.ts";
 
 /** The tables of an owner in which look-ups are memoised by name. A space is added to each. */
-export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300 } as const;
+export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300, Imported: 0x400 } as const;
 
 export const lookUpName = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
-  cx.memo.cachedIn(scope, Table.Name | space, name, () => (cx.policy.name ?? nameInScopes)(cx, scope, name, space));
+  cx.memo.derivedIn(scope, Table.Name | space, name, nameByPolicy, cx);
+
+const nameByPolicy = (cx: Linker, scope: Decl, table: number, name: string): Meaning =>
+  (cx.policy.name ?? nameInScopes)(cx, scope, name, table & Space.Any);
 
 /** Tries each scope from the innermost outward, then the language's global names. */
 export function nameInScopes(cx: Linker, start: Decl, name: string, space: number): Meaning {
@@ -30,16 +33,19 @@ export function nameInScope(cx: Linker, scope: Decl, name: string, space: number
 }
 
 /** What the prelude declares under a name. */
-export function builtin(cx: Linker, name: string, space: number = Space.Any): Meaning {
-  return cx.memo.cachedIn(cx.project, Table.Name | space, name, () => {
-    const prelude = cx.preludePath === undefined ? undefined : cx.index.file(cx.preludePath);
-    return prelude && declaredIn(cx, prelude, name, space);
-  });
+export const builtin = (cx: Linker, name: string, space: number = Space.Any): Meaning =>
+  cx.memo.derivedIn(cx.project, Table.Name | space, name, inPrelude, cx);
+
+function inPrelude(cx: Linker, _project: MemoOwner, table: number, name: string): Meaning {
+  const prelude = cx.preludePath === undefined ? undefined : cx.index.file(cx.preludePath);
+  return prelude && declaredIn(cx, prelude, name, table & Space.Any);
 }
 
 /** What an import stands for. */
 export const follow = (cx: Linker, alias: Decl, space: number): Meaning =>
-  alias.values[0] && cx.memo.cached(alias, space, () => lookUp(cx.homeOf(alias), alias.values[0]!, space));
+  alias.values[0] && cx.memo.derived(alias, space, aliased, cx);
+
+const aliased = (cx: Linker, alias: Decl, space: number): Meaning => lookUp(cx.homeOf(alias), alias.values[0]!, space);
 
 export const declaredIn = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
   meaningOf(cx, cx.index.members(scope, name), space);
@@ -59,8 +65,12 @@ export function meaningOf(cx: Linker, namesakes: readonly Decl[], space: number)
 }
 
 /** A module's own member, or else one that its wildcard imports bring in. */
-export function moduleMember(user: Linker, module: Decl, name: string, space: number): Meaning {
+export const moduleMember = (user: Linker, module: Decl, name: string, space: number): Meaning =>
+  user.memo.derivedIn(module, Table.Module | space, name, searchModule, user);
+
+function searchModule(user: Linker, module: Decl, table: number, name: string): Meaning {
   const cx = user.homeOf(module);
+  const space = table & Space.Any;
   // Modules may import each other's all. That is no error, so it is walked here and not left to the memo's rule on cycles.
   const search = (scope: Decl, visited: Decl[]): Meaning =>
     ownMemberOf(cx, scope, name, space) ??
@@ -72,5 +82,5 @@ export function moduleMember(user: Linker, module: Decl, name: string, space: nu
       visited.push(source.decl);
       return isModule(source.decl) ? search(source.decl, visited) : inheritedMember(cx, source, name, space);
     });
-  return cx.memo.cachedIn(module, Table.Module | space, name, () => search(module, [module]));
+  return search(module, [module]);
 }

@@ -4,8 +4,7 @@ import { NONE, enclosing, isLocal, type Decl, type Outline } from "../facts/mode
 import { isStoredIn } from "../facts/notes.ts";
 import type { Memo } from "./memo.ts";
 import { Debt } from "./memo.ts";
-import type { FactSource, SlotTypes } from "./source.ts";
-import type { StoredType } from "./stored-types.ts";
+import type { FactSource, FilledSlot, SlotTypes } from "./source.ts";
 import { firstOf } from "./values.ts";
 
 export interface OpenFile {
@@ -32,7 +31,7 @@ export class OutlineIndex {
   private borrowed: DecodedOutline | undefined;
   private opened: OpenFile | undefined;
   private readonly addresses = new WeakMap<Decl, string>();
-  private slotTypes: SlotTypes = () => null;
+  private slotTypes: SlotTypes = () => NONE;
   /** The encoded size of the outlines in memory. */
   loadedBytes = 0;
 
@@ -117,11 +116,16 @@ export class OutlineIndex {
   }
 
   /** What inference has found for a slot. */
-  slot(name: string): StoredType {
-    const key = keys.slotKey(name);
+  slot(address: string, part: string): FilledSlot | undefined {
+    const key = keys.slotKeyAt(address, part);
     this.memo.read(key);
     this.memo.debt = Math.max(this.memo.debt, Debt.Asked);
-    return this.slotTypes(name, key);
+    for (const filled of this.slotTypes(key)) {
+      const { slot } = filled;
+      if (slot.length === address.length + 1 + part.length && slot.startsWith(address) && slot.endsWith(part))
+        return filled;
+    }
+    return undefined;
   }
 
   /** From here on, these are the types of the slots. */

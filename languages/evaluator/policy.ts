@@ -76,6 +76,8 @@ export interface InferenceRules {
   filler(cx: Linker, type: Value): ((items: Value) => Maybe) | undefined;
   /** Adds what a call hands to functions other than its callee, as one that registers a listener does. */
   flows?(cx: Linker, call: Call, flows: Flows): void;
+  /** The names that the callees of such calls have. */
+  readonly passesOn?: RegExp;
 }
 
 /**
@@ -162,6 +164,8 @@ export interface Policy<Op extends Operation = Operation> {
 
   /** Has the last word on a reference's target, to lead from a prototype to its definition, say. */
   target?(cx: Linker, target: Target, reference: Reference, from: Outline): Target | undefined;
+  /** Whether `target` looks at a reference's `source`. If not, equal references of a file are bound once. */
+  readonly targetsBySource?: boolean;
   /**
    * For a language in which a variable may hold values of several types. It then has the type of any that it is given,
    * a call on it is an edge to each, and what no declaration says is inferred from use. It needs a rule for `member`.

@@ -12,6 +12,9 @@ const [WALK, END, FIRST] = [0, 1, 2];
 /** Repeats are close together, and one that is missed costs only time. */
 const RECENT = 8;
 
+/** Keys that a walk has met. It meets each hundreds of times, and this is quicker to ask than a set. */
+const lately = new Int32Array(1024);
+
 export class Reads {
   private readonly pending = new Integers();
   private readonly bundles = new Integers();
@@ -54,11 +57,13 @@ export class Reads {
     const stored = this.bundles.items;
     const walk = ++this.walks;
     const keys = new Set<number>();
+    lately.fill(NO_READS);
     while (pending.length > 0) {
       const read = pending.items[--pending.length]!;
       const bundle = read - KEY_LIMIT;
-      if (bundle < 0) keys.add(read);
-      else if (stored[bundle + WALK] !== walk) {
+      if (bundle < 0) {
+        if (lately[read % lately.length] !== read) keys.add((lately[read % lately.length] = read));
+      } else if (stored[bundle + WALK] !== walk) {
         stored[bundle + WALK] = walk;
         for (let i = bundle + FIRST; i < stored[bundle + END]!; i++) pending.push(stored[i]!);
       }

@@ -38,18 +38,19 @@ import {
   type Typed,
 } from "./values.ts";
 
-/** The parts of a declaration that are slots. A number is the parameter at that position. */
+/** The parts of a declaration that are slots, each named `${address} ${part}`. A number is the parameter at that position. */
 export type Part = number | Given | "value" | "element" | "heirs" | "bases" | `.${string}` | `on ${string}`;
-
-export const slotOf = (cx: Linker, owner: Decl, part: Part): string => `${cx.index.addressOf(owner)} ${part}`;
 
 /** The types in a slot. Whoever makes something of them must say so, as `adding` does. */
 export function peek(cx: Linker, owner: Decl, part: Part): Maybe {
   if (isLocal(owner) && !isStoredIn.of(owner)) return undefined;
-  const slot = slotOf(cx, owner, part);
-  if (!cx.index.slot(slot)) return undefined;
-  return cx.memo.cachedIn(cx.project, "slots", slot, () => loadType(cx, cx.index.slot(slot)));
+  const address = cx.index.addressOf(owner);
+  const filled = cx.index.slot(address, String(part));
+  return filled && loadSlot(cx, filled.slot, address, String(part));
 }
+
+const loadSlot = (cx: Linker, slot: string, address: string, part: string): Maybe =>
+  cx.memo.cachedIn(cx.project, "slots", slot, () => loadType(cx, cx.index.slot(address, part)!.type));
 
 /** A type, widened by what inference has found. If that is anything new, the result rests on inference. */
 export function adding(cx: Linker, known: Maybe, inferred: readonly Maybe[]): Maybe {
@@ -63,9 +64,10 @@ export const isInUntypedCode = (decl: Decl): boolean => isUntyped.of(decl.file.r
 
 /** What callers give a function. A method also takes what is given to those that it overrides. */
 export function givenTo(cx: Linker, fn: Decl, part: number | Given): Maybe[] {
-  const replaced =
-    fn.kind === "method" && part !== "this" ? cx.memo.cached(fn, "replaced", () => replacedBy(cx, fn)) : NONE;
-  return [fn, ...(replaced ?? NONE)].map((each) => peek(cx, each, part));
+  const replaced = fn.kind === "method" && part !== "this" ? cx.memo.derived(fn, "replaced", replacedBy, cx) : NONE;
+  const given = [peek(cx, fn, part)];
+  for (const each of replaced ?? NONE) given.push(peek(cx, each, part));
+  return given;
 }
 
 /** The methods that a method overrides, nearest first. */
@@ -134,11 +136,13 @@ export function typeFromUse(cx: Linker, decl: Decl): Maybe {
 /** Below a class with more descendants than this, a member that it lacks is not looked for. */
 const MOST_HEIRS = 64;
 
+const childrenOf = (cx: Linker, type: Decl): Typed[] => optionsOf(asInstance(peek(cx, type, "heirs"))).filter(isTyped);
+
 /** The classes below a class, nearest first, as far as `descends` lets the search go on from each. */
 export function heirsOf(cx: Linker, type: Decl, descends: (heir: Typed) => boolean): void {
   const seen = new Set([type]);
   for (const parent of seen) {
-    for (const heir of optionsOf(asInstance(peek(cx, parent, "heirs"))).filter(isTyped))
+    for (const heir of cx.memo.derived(parent, "children", childrenOf, cx) ?? NONE)
       if (!seen.has(heir.decl) && seen.size <= MOST_HEIRS && descends(heir)) seen.add(heir.decl);
   }
 }

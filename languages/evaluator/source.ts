@@ -20,8 +20,13 @@ export interface FactSource {
   provided?(from: string, name: string): string | undefined;
 }
 
-/** What inference has found so far: the type of a slot. */
-export type SlotTypes = (slot: string, key: number) => StoredType;
+export interface FilledSlot {
+  readonly slot: string;
+  readonly type: StoredType;
+}
+
+/** What inference has found so far: the slots of a key that have a type. There are several only where keys collide. */
+export type SlotTypes = (key: number) => readonly FilledSlot[];
 
 export const manifestKeys = (path: string): Uint32Array =>
   Uint32Array.of(

@@ -27,7 +27,7 @@ export interface Found {
 }
 
 /** A function, or a set of overloads. */
-export interface Callable extends Omit<Found, "kind" | "ofAny"> {
+export interface Callable extends Omit<Found, "kind"> {
   readonly kind: "function";
 }
 
@@ -94,6 +94,7 @@ export const callable = (decls: readonly Decl[], env?: Env, receiver?: Maybe): C
   decls,
   env,
   receiver,
+  ofAny: undefined,
 });
 
 export const external = (name: string, args: readonly Maybe[] = NONE): External => ({ kind: "external", name, args });
@@ -142,7 +143,8 @@ const partsOf = (value: Value): readonly Maybe[] =>
 
 export function isSameValue(a: Maybe, b: Maybe): boolean {
   if (a === b || !a || !b) return a === b;
-  const [ofA, ofB] = [partsOf(a), partsOf(b)];
+  const ofA = partsOf(a);
+  const ofB = partsOf(b);
   const isAlike = a.kind === "union" ? b.kind === "union" : haveOneHead(a, b);
   return isAlike && ofA.length === ofB.length && ofA.every((part, i) => isSameValue(part, ofB[i]));
 }
@@ -150,15 +152,20 @@ export function isSameValue(a: Maybe, b: Maybe): boolean {
 /** Like `unionOf`, but each type comes once: a list of `A` or a list of `B` is one list of either. */
 export function anyOf(values: readonly Maybe[]): Maybe {
   const options: Value[] = [];
-  const add = (option: Maybe): void => {
-    if (!option || option.kind === "union") return option?.items.forEach(add);
+  addOptions(options, values);
+  return unionOf(options);
+}
+
+function addOptions(options: Value[], values: readonly Maybe[]): void {
+  for (let i = 0; i < values.length; i++) {
+    const option = values[i];
+    if (option?.kind === "union") addOptions(options, option.items);
+    if (!option || option.kind === "union") continue;
     let at = 0;
     while (at < options.length && !haveOneHead(options[at]!, option)) at++;
     if (at === options.length) options.push(option);
     else if (option !== options[at] && partsOf(option).some(Boolean)) options[at] = withPartsOf(options[at]!, option);
-  };
-  values.forEach(add);
-  return unionOf(options);
+  }
 }
 
 function withPartsOf(value: Value, other: Value): Value {
@@ -183,7 +190,7 @@ export function firstOf<Item, Result>(
 export function asInstance(value: Maybe): Maybe {
   if (value?.kind === "static") return instanceOf(value.decl, value.args, value.env, value.isSelf);
   if (value?.kind !== "tuple" && value?.kind !== "union") return value;
-  return { ...value, items: value.items.map(asInstance) };
+  return withItems(value, value.items.map(asInstance));
 }
 
 export const asStatic = (value: Maybe): Maybe =>
@@ -210,7 +217,7 @@ export function substitute(value: Maybe, env: Env | undefined, depth: number = 0
       return args === value.args ? value : external(value.name, args);
     }
     case "tuple":
-      return { ...value, items: substituteAll(value.items, env, depth) };
+      return withItems(value, substituteAll(value.items, env, depth));
     case "union": {
       const items = substituteAll(value.items, env, depth);
       return items === value.items && items.length > 1 ? value : unionOf(items);
@@ -241,6 +248,9 @@ function substituteTyped(value: Typed, env: Env, depth: number): Maybe {
   const args = substituteAll(value.args, env, depth);
   return args === value.args ? value : retyped(value, args, value.env);
 }
+
+const withItems = ({ kind, labels }: Group, items: readonly Maybe[]): Group =>
+  labels ? { kind, items, labels } : { kind, items };
 
 /** A spread would give the copy a shape of its own, and slow down all code that reads values. */
 const retyped = ({ kind, decl, isSelf }: Typed, args: readonly Maybe[], env: Env | undefined): Typed => ({

@@ -1,5 +1,5 @@
 /**
- * Runs the rules of frameworks over a file, and collects what they find as rows of `wiring`.
+ * Collects what the rules of frameworks find in a file, as rows of `wiring`.
  *
  * A route's URL is seldom written in one file: one declares `/users`, and others mount that under `/v1` and `/api`. A file
  * says only its own part, against keys that stand for routers, and the stage `frameworks` puts the parts together. So a
@@ -9,14 +9,14 @@ import type { RouteKind, WiringRow } from "../../schema/tables/frameworks.ts";
 import { joinUrl, withoutSecrets } from "../../schema/urls.ts";
 import type { RefKind } from "../../schema/vocabulary.ts";
 import * as E from "../facts/expr.ts";
-import { HOLE, enclosing, isClassLike, isFunction, isLocal } from "../facts/model.ts";
+import { HOLE, enclosing, isClassLike, isFunction } from "../facts/model.ts";
 import type { CallExpr, Decl, Expr, Outline, Reference } from "../facts/model.ts";
 import { lookUp } from "./evaluate.ts";
 import type { Framework } from "./framework.ts";
 import type { OpenFile } from "./outline-index.ts";
 import type { Linker } from "./policy.ts";
 import { symbolOf } from "./targets.ts";
-import { beside, isCall, itemsOf, sourcesOf, termOf, textsOf, valuesOf, writtenCallee, type Term } from "./terms.ts";
+import { beside, isCall, sourcesOf, textsOf, valuesOf, type Term } from "./terms.ts";
 
 /** A call as a rule sees it. In a loop over a list that is written out, there is one for each item. */
 export interface Site extends Term<CallExpr> {
@@ -89,19 +89,19 @@ interface Place {
 }
 
 const MOST_WRAPPERS = 4;
-const MOST_TURNS = 200;
 
 const spelled = (url: string): string => url.replaceAll(HOLE, "{}");
 
 export class Wiring {
   readonly rows: WiringRow[] = [];
   readonly references: FrameworkReference[] = [];
+  /** The calls that have been read, and are not yet in `places`. Few files need those. */
+  readonly calls: Reference[] = [];
   readonly file: Outline;
   private framework = "";
   private place: Place = { line: 1, col: 1, source: undefined };
   private readonly places = new Map<Expr, Place>();
   private readonly said = new Set<string>();
-  private holders: Map<Expr, Decl> | undefined;
 
   constructor(
     readonly cx: Linker,
@@ -313,6 +313,7 @@ export class Wiring {
   /** For a rule that reads a whole file: what it says in `read` has the place of a call, if that is in this file. */
   atCall(call: Expr, read: () => void): void {
     const outer = this.place;
+    for (const reference of this.calls.splice(0)) this.places.set(reference.expr, reference);
     this.place = this.places.get(call) ?? outer;
     read();
     this.place = outer;
@@ -332,96 +333,12 @@ export class Wiring {
     this.place = place;
   }
 
-  private apply(framework: Framework, place: Place, rule: () => void): void {
-    [this.framework, this.place] = [framework.name, place];
+  /** Runs a rule of a framework, and gives what it says a place. */
+  apply(framework: Framework, place: Place, rule: () => void): void {
+    this.framework = framework.name;
+    this.place = place;
     this.cx.memo.guarded(rule);
-  }
-
-  /** The variable or function whose value is a chain of calls with this one in it. */
-  private holderOf(call: Expr): Decl | undefined {
-    if (this.holders) return this.holders.get(call);
-    const holders = (this.holders = new Map<Expr, Decl>());
-    for (const decl of this.open.bodies.decls)
-      for (let link of decl ? valuesOf(decl) : []) {
-        for (link = this.cx.policy.unfold?.(this.cx, link) ?? link; link.kind === "call" || link.kind === "member";) {
-          if (!holders.has(link)) holders.set(link, decl!);
-          link = link.kind === "call" ? writtenCallee(link) : link.object;
-        }
-      }
-    return holders.get(call);
-  }
-
-  /** What the variables of a loop around a call stand for in each turn, where its list is written out. */
-  private turnsOf(call: CallExpr): Term["bound"][] {
-    const [seen, locals] = [new Set<Expr>([call]), new Array<Decl>()];
-    for (const expr of seen) {
-      if (seen.size > MOST_TURNS) break;
-      const local = expr.kind === "decl" && (isLocal(expr.decl) || expr.decl.kind === "import") ? expr.decl : undefined;
-      if (local) locals.push(local);
-      for (const operand of local ? local.values : E.operandsOf(expr)) seen.add(operand);
-    }
-    for (const list of locals.flatMap((local) => loopedOver(this.cx, local) ?? [])) {
-      const items = itemsOf(this.cx, termOf(list)).slice(0, MOST_TURNS);
-      const variables = locals.filter((local) => loopedOver(this.cx, local) === list);
-      if (items.length > 0)
-        return items.map((item) => new Map(variables.map((each) => [each, takenFrom(this.cx, item, each)])));
-    }
-    return [new Map()];
-  }
-
-  readCall(reference: Reference): void {
-    const { expr, name, source } = reference;
-    if (expr.kind !== "call") return;
-    this.places.set(expr, reference);
-    const named = this.cx.memo.cachedIn(this.cx.project, "rules", name, () =>
-      this.cx.frameworks.flatMap((framework) =>
-        (framework.calls ?? []).flatMap(([names, read, when]) => (names.test(name) ? [{ framework, read, when }] : [])),
-      ),
-    );
-    const rules = named?.filter(({ when }) => !when || this.cx.memo.guarded(() => when(this.cx, expr, this.file)));
-    if (!rules?.length) return;
-    const holder = this.holderOf(expr) ?? source ?? this.file.root;
-    const decorated = source?.decorators.some((each) => each === expr || each === expr.callee) ? source : undefined;
-    for (const bound of this.cx.memo.guarded(() => this.turnsOf(expr)) ?? [])
-      for (const { framework, read } of rules)
-        this.apply(framework, reference, () => read({ expr, bound, holders: [holder], name, source, decorated }, this));
-  }
-
-  readString(reference: Reference, target: Decl | undefined): void {
-    const { expr } = reference;
-    for (const framework of this.cx.frameworks)
-      if (expr.kind === "text" && framework.string)
-        this.apply(framework, reference, () => framework.string!({ ...reference, expr }, target, this));
-  }
-
-  readDefinitions(): void {
-    for (const framework of this.cx.frameworks) {
-      for (const { decl, line } of framework.definition ? this.definitions : [])
-        this.apply(framework, { line, col: 1, source: decl }, () => framework.definition!(decl, this));
-      this.apply(framework, { line: 1, col: 1, source: undefined }, () => framework.file?.(this));
-    }
   }
 }
 
 const isFunctionOrClass = (decl: Decl): boolean => isFunction(decl) || isClassLike(decl);
-
-/** What a loop's variable takes of an item: all of it, or its part, as in `for router, prefix in pairs`. */
-function takenFrom(cx: Linker, item: Term, { values: [value] }: Decl): Term {
-  if (keyedBy(cx, value))
-    return beside(item, item.expr.kind === "named" && item.expr.name ? E.text(item.expr.name, E.UNKNOWN) : E.UNKNOWN);
-  return value?.kind === "item" ? beside(item, E.item(item.expr, value.index)) : item;
-}
-
-const keyedBy = (cx: Linker, value: Expr | undefined): Expr | undefined => value && cx.policy.keyedBy?.(value);
-
-/** The list whose items a variable takes in turn: in a `for`, or as the parameter of a callback of `forEach`. */
-function loopedOver(cx: Linker, variable: Decl): Expr | undefined {
-  const [value] = variable.values;
-  const table = keyedBy(cx, value);
-  if (table) return table;
-  const whole = value?.kind === "item" ? value.whole : value;
-  if (whole?.kind === "element") return whole.collection;
-  const context = variable.parent?.params[0] === variable ? variable.parent.context : undefined;
-  const callee = context?.kind === "argument" ? context.call.callee : undefined;
-  return callee?.kind === "member" && /^(for_?each|map)$/i.test(callee.name) ? callee.object : undefined;
-}

@@ -51,6 +51,9 @@ export interface ImportOptions extends Partial<Omit<Import, "line" | "col">> {
 
 const NO_OPTIONS: DeclOptions = {};
 
+/** `concat` calls into the runtime, which takes several times as long. */
+const appended = <Item>(items: readonly Item[], item: Item): Item[] => (items.length === 0 ? [item] : [...items, item]);
+
 const holdsMembers = (scope: Decl): boolean => isModule(scope) || isTypeBody(scope) || scope.kind === "type";
 
 /** Collects the facts of one file as an extractor walks its tree. */
@@ -131,13 +134,13 @@ export class Builder {
   /** Adds a parameter to the function that is the current scope. */
   parameter(name: string, options: DeclOptions = NO_OPTIONS): Decl {
     const decl = this.declare("parameter", name, options, Space.Value);
-    decl.parent!.params = decl.parent!.params.concat(decl);
+    decl.parent!.params = appended(decl.parent!.params, decl);
     return decl;
   }
 
   typeParameter(name: string, options: DeclOptions = NO_OPTIONS): Decl {
     const decl = this.declare("type_parameter", name, { spaces: Space.Type, flags: Flag.Hoisted, ...options });
-    decl.parent!.typeParams = decl.parent!.typeParams.concat(decl);
+    decl.parent!.typeParams = appended(decl.parent!.typeParams, decl);
     return decl;
   }
 
@@ -156,11 +159,11 @@ export class Builder {
     if (value === E.UNKNOWN) return;
     if (decl.type) {
       const isWanted = this.importsFramework || value.kind === "text";
-      if (isWanted && decl.initials.length < MOST_VALUES) decl.initials = decl.initials.concat(value);
+      if (isWanted && decl.initials.length < MOST_VALUES) decl.initials = appended(decl.initials, value);
       return;
     }
     if (decl.values.length > 0 && isUntyped.of(this.root)) this.store(E.decl(decl), value);
-    if (decl.values.length < MOST_VALUES) decl.values = decl.values.concat(value);
+    if (decl.values.length < MOST_VALUES) decl.values = appended(decl.values, value);
   }
 
   /** Tells inference that a value is put into a variable, a member, or the `element` of a container. */

@@ -2,7 +2,7 @@
 import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { unpack } from "./bytes.ts";
 import * as E from "./expr.ts";
-import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS } from "./layout.ts";
+import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS, REFERENCE_FIELDS } from "./layout.ts";
 import { IN_BODIES, NONE, newDecl, newOutline } from "./model.ts";
 import type {
   Bodies,
@@ -25,11 +25,20 @@ export interface DecodedOutline {
   readonly exprs: readonly (Expr | undefined)[];
 }
 
+export interface StoredReference extends Reference {
+  /** That of its expression, which equal references share. */
+  readonly place: number;
+}
+
 /** Bodies whose references, of which there may be very many, are decoded one at a time, and once. */
 export interface DecodedBodies extends Omit<Bodies, "references"> {
   /** Those of the outline, and then the others. */
   readonly decls: readonly (Decl | undefined)[];
-  readonly nextReference: () => Reference | undefined;
+  /** How many expressions the file has, each with its `place`. */
+  readonly places: number;
+  readonly nextReference: () => StoredReference | undefined;
+  /** In place of the references: the calls among them, and equal ones only once. */
+  readonly calls: () => CallExpr[];
 }
 
 type Code = (typeof ExprCode)[keyof typeof ExprCode];
@@ -67,9 +76,14 @@ class Decoder {
 
   /** The next so many of the declarations, or of the expressions. */
   private some<Item>(all: readonly (Item | undefined)[], length: number): Item[] {
-    const items = new Array<Item>(length);
-    for (let i = 0; i < length; i++) items[i] = all[this.numbers[this.at++]!]!;
-    return items;
+    const { numbers, at } = this;
+    this.at += length;
+    if (length === 1) return [all[numbers[at]!]!];
+    if (length === 2) return [all[numbers[at]!]!, all[numbers[at + 1]!]!];
+    const items: Item[] = [];
+    for (let i = 0; i < length; i++) items.push(all[numbers[at + i]!]!);
+    // Without the room to grow, which a kept outline would hold on to.
+    return items.slice();
   }
 
   private listOf<Item>(all: readonly (Item | undefined)[], length: number = this.number()): readonly Item[] {
@@ -195,17 +209,32 @@ class Decoder {
     decl.memo = memo;
   }
 
-  reference(): Reference | undefined {
+  reference(): StoredReference | undefined {
     const { numbers } = this;
     if (this.at === numbers.length) return undefined;
     return {
       kind: REF_KINDS[numbers[this.at++]!]!,
+      place: numbers[this.at]!,
       expr: this.exprs[numbers[this.at++]!]!,
       name: this.strings[numbers[this.at++]!]!,
       line: numbers[this.at++]!,
       col: numbers[this.at++]!,
       source: this.decls[numbers[this.at++]!],
     };
+  }
+
+  calls(): CallExpr[] {
+    const { numbers, exprs } = this;
+    const isTaken = new Uint8Array(exprs.length);
+    const calls: CallExpr[] = [];
+    for (; this.at < numbers.length; this.at += REFERENCE_FIELDS) {
+      const place = numbers[this.at + 1]!;
+      if (REF_KINDS[numbers[this.at]!] !== "call" || isTaken[place] === 1) continue;
+      isTaken[place] = 1;
+      const expr = exprs[place]!;
+      if (expr.kind === "call") calls.push(expr);
+    }
+    return calls;
   }
 }
 
@@ -223,6 +252,7 @@ export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: U
   input.graph(outline, IN_BODIES);
   return {
     decls: input.decls,
+    places: input.exprs.length,
     definitions: input.list(() => ({ decl: input.decl()!, line: input.number() })),
     imports: input.list(() => ({
       line: input.number(),
@@ -241,5 +271,6 @@ export function decodeBodies({ outline, decls, exprs }: DecodedOutline, bytes: U
     stores: input.list(() => ({ target: input.expr()!, value: input.expr()! })),
     spans: input.list(() => ({ decl: input.decl()!, line: input.number(), endLine: input.number() })),
     nextReference: () => input.reference(),
+    calls: () => input.calls(),
   };
 }

@@ -3,7 +3,15 @@ import { REF_KINDS } from "../../schema/vocabulary.ts";
 import { pack } from "./bytes.ts";
 import { isExpr } from "./expr.ts";
 import { Integers } from "./integers.ts";
-import { DECL_KINDS, ExprCode, FIELD_TYPE_BITS, FieldType, KIND_BITS, UNKNOWN_PLACE } from "./layout.ts";
+import {
+  DECL_KINDS,
+  ExprCode,
+  FIELD_TYPE_BITS,
+  FieldType,
+  KIND_BITS,
+  REFERENCE_FIELDS,
+  UNKNOWN_PLACE,
+} from "./layout.ts";
 import type { Lines } from "./lines.ts";
 import type { Bodies, Decl, Expr, Operand, Operation, Outline } from "./model.ts";
 import { spellNotes } from "./notes.ts";
@@ -232,7 +240,7 @@ function writeBodies(
   for (const { decl, line, endLine } of spans) for (const field of [encoder.decl(decl), line, endLine]) out.push(field);
   for (const { kind, expr, name, offset, source } of references) {
     const line = lines.lineAt(offset);
-    const fields = out.reserve(6);
+    const fields = out.reserve(REFERENCE_FIELDS);
     fields[out.length++] = REF_CODES.get(kind)!;
     fields[out.length++] = encoder.expr(expr);
     fields[out.length++] = encoder.text(name);

@@ -6,16 +6,17 @@ export const KEY_LIMIT = 1 << 30;
 export const FIRST_SLOT_KEY = KEY_LIMIT / 2;
 
 /** FNV-1a. A collision costs a needless look or relink, nothing more. */
-function hashText(text: string, seed: number): number {
-  let hash = seed;
+function mix(hash: number, text: string): number {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash ^ (hash >>> 15)) & (FIRST_SLOT_KEY - 1);
+  return hash;
 }
+
+const folded = (hash: number): number => (hash ^ (hash >>> 15)) & (FIRST_SLOT_KEY - 1);
 
 const keysOf =
   (seed: number) =>
   (text: string): number =>
-    hashText(text, Math.imul(seed, 0x9e3779b1));
+    folded(mix(Math.imul(seed, 0x9e3779b1), text));
 
 /** Whether a code file exists, and what its root says. */
 export const fileKey: (path: string) => number = keysOf(1);
@@ -40,7 +41,10 @@ export const manifestFolderKey: (folder: string) => number = keysOf(12);
 /** All templates. The linker reads each as it does a manifest. */
 export const TEMPLATES_KEY: number = manifestNameKey("templates/");
 /** The types that inference has found for a slot. */
-export const slotKey = (slot: string): number => FIRST_SLOT_KEY + hashText(slot, 10);
+export const slotKey = (slot: string): number => FIRST_SLOT_KEY + folded(mix(10, slot));
+/** The key of the slot `${address} ${part}`, without the cost of joining them. */
+export const slotKeyAt = (address: string, part: string): number =>
+  FIRST_SLOT_KEY + folded(mix(mix(mix(10, address), " "), part));
 /** The files from which inference may learn something. */
 export const FLOWS_KEY: number = keysOf(10)("");
 

@@ -47,3 +47,6 @@ export const ExprCode = {
 /** A field of an operation is its name and its type in one integer, and then its value. A list begins with its length. */
 export const FieldType = { text: 0, number: 1, boolean: 2, decl: 3, expr: 4, list: 5 } as const;
 export const FIELD_TYPE_BITS = 3;
+
+/** The references close the bodies. Each is its kind, expression, name, line, column and source. */
+export const REFERENCE_FIELDS = 6;

@@ -47,15 +47,26 @@ export class Locals {
   }
 
   bindAll(): void {
-    for (let order = 0; order < this.names.length; order++) this.bind(this.names[order]!, order);
+    let start: Decl | undefined;
+    const tables: (Table | undefined)[] = [];
+    for (let order = 0; order < this.names.length; order++) {
+      const name = this.names[order]!;
+      if (name.scope !== start) {
+        let depth = 0;
+        for (let scope: Decl | undefined = (start = name.scope); scope; scope = scope.parent)
+          tables[depth++] = this.tables.get(scope);
+      }
+      this.bind(name, order, tables);
+    }
   }
 
-  private bind(name: NameExpr, order: number): void {
+  /** `tables` are those of the name's scope and of the scopes around it, which a run of names shares. */
+  private bind(name: NameExpr, order: number, tables: readonly (Table | undefined)[]): void {
     const start = name.scope;
     let firstOpen: Decl | undefined;
     let isCaptured = false;
-    for (let scope: Decl | undefined = start; scope; scope = scope.parent) {
-      const locals = this.tables.get(scope)?.get(name.name);
+    for (let scope: Decl | undefined = start, depth = 0; scope; scope = scope.parent) {
+      const locals = tables[depth++]?.get(name.name);
       const local = locals && visibleLocal(locals, name.spaces, order);
       if (local && (scope === start || !has(scope, Flag.Shallow) || local.kind === "type_parameter")) {
         // A closure may run at any time, and so sees whatever the variable is ever given.
@@ -73,6 +84,11 @@ export class Locals {
 
 /** The latest that was declared before the name, or else the first hoisted one after it. */
 function visibleLocal(locals: readonly Local[], space: number, order: number): Decl | undefined {
+  const last = locals[locals.length - 1]!;
+  return last.from <= order && last.decl.spaces & space ? last.decl : earlierLocal(locals, space, order);
+}
+
+function earlierLocal(locals: readonly Local[], space: number, order: number): Decl | undefined {
   const before = bisect(locals.length, (at) => locals[at]!.from <= order);
   for (let i = before - 1; i >= 0; i--) if (locals[i]!.decl.spaces & space) return locals[i]!.decl;
   return locals.find(({ decl }) => decl.spaces & space && has(decl, Flag.Hoisted))?.decl;

@@ -197,7 +197,8 @@ export interface Bodies {
   readonly references: RecordedUse[];
 }
 
-export const NONE: readonly never[] = [];
+/** It is cut from a list of objects, or V8 would take it for one of integers, and code that reads lists would meet two kinds. */
+export const NONE = [{}].slice(1) as unknown as readonly never[];
 
 export function newDecl(kind: DeclKind, name: string, file: Outline, parent: Decl | undefined): Decl {
   return {

@@ -207,6 +207,17 @@ export class Tree {
     return children;
   }
 
+  /** All nodes of the types whose ids are marked with 1. */
+  allOf(types: Uint8Array): Node[] {
+    const { words } = this;
+    const nodes: Node[] = [];
+    for (let node = ROOT, end = this.after(ROOT); node < end; node++) {
+      const id = words[node * WORDS]! & 0xffff;
+      if (id !== ERROR_TYPE && types[id] === 1) nodes.push(node);
+    }
+    return nodes;
+  }
+
   /** The outermost places where the parser recovered from an error, or where the tree is cut. */
   damage(): Damage[] {
     const found: Damage[] = [];

@@ -1,6 +1,7 @@
 import type { Flow } from "../../languages/evaluator/flows.ts";
 import { flowsOf } from "../../languages/evaluator/flows.ts";
-import type { Decl, Outline } from "../../languages/facts/model.ts";
+import type { Decl, MemoOwner, Outline } from "../../languages/facts/model.ts";
+import { NONE } from "../../languages/facts/model.ts";
 import type { Framework } from "../../languages/evaluator/framework.ts";
 import { frameworkName, languages } from "../../languages/registry.ts";
 import type { ApiLinkRow } from "../../schema/tables/api-links.ts";
@@ -38,6 +39,7 @@ const MOST_LOADED_BYTES = 12 * 2 ** 20;
 class Session {
   private readonly memo = new Memo();
   private readonly linkers = new Map<Policy, Linker>();
+  private readonly project: MemoOwner = { memo: undefined };
   readonly index: OutlineIndex;
 
   constructor(
@@ -49,7 +51,8 @@ class Session {
 
   private frameworksOf(file: Outline): Framework[] {
     const language = this.languages[file.language]!;
-    return (language.frameworks ?? []).filter((each) => this.index.usesFramework(frameworkName(language, each)));
+    const isUsed = (each: Framework): boolean => this.index.usesFramework(frameworkName(language, each));
+    return this.memo.cached(this.project, file.language, () => (language.frameworks ?? []).filter(isUsed))!;
   }
 
   private linkerFor(file: Outline): Linker {
@@ -89,7 +92,7 @@ class Session {
   }
 }
 
-const NO_SLOT_TYPES: SlotTypes = () => null;
+const NO_SLOT_TYPES: SlotTypes = () => NONE;
 
 export interface FileLinker {
   link(path: string, slotTypes?: SlotTypes): LinkedFile;

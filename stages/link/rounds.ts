@@ -20,7 +20,7 @@ import { SlotTable, inRound, packSlots, type History, type SlotEntry } from "./s
 export const LAST_ROUND = 12;
 
 /**
- * After the first two, the rounds also end once slots have changed this often. An application settles long before. In a large library where
+ * The rounds also end once slots have changed this often. An application settles long before. In a large library where
  * everything is passed to everything they would not, and each further round would cost nearly as much as linking.
  * The limit grows in steps, so that a new file seldom moves it.
  */
@@ -155,7 +155,11 @@ const spelled = (slots: Slots, slot: string, round: number): string =>
 
 function differing(a: Slots, b: Slots, round: number): Set<number> {
   const all = [...new Set([...a.keys(), ...b.keys()])];
-  return new Set(all.filter((slot) => spelled(a, slot, round) !== spelled(b, slot, round)).map(slotKey));
+  const differs = (slot: string): boolean =>
+    a.has(slot) && b.has(slot)
+      ? spelled(a, slot, round) !== spelled(b, slot, round)
+      : Boolean(inRound(a.get(slot) ?? b.get(slot), round));
+  return new Set(all.filter(differs).map(slotKey));
 }
 
 async function replay(rounds: Rounds): Promise<Inferred> {
@@ -167,9 +171,7 @@ async function replay(rounds: Rounds): Promise<Inferred> {
   let round = 0;
   for (
     ;
-    round < LAST_ROUND &&
-    (round === 0 || changed.size > 0) &&
-    (round < 2 || changes < mostChanges(rounds.paths.length));
+    round < LAST_ROUND && (round === 0 || changed.size > 0) && changes < mostChanges(rounds.paths.length);
     round++
   ) {
     const unlikeEarlier =
@@ -192,8 +194,9 @@ async function replay(rounds: Rounds): Promise<Inferred> {
     for (const { path, flows, reads } of answers) take(path, flows, reads);
     changed = new Set();
     for (const [slot, merged] of inflow.takeTypes()) {
-      const type = JSON.stringify(merged).length > MOST_TYPE_CHARS && !slot.endsWith(" heirs") ? null : merged;
-      if (JSON.stringify(type) === spelled(slots, slot, round)) continue;
+      const text = JSON.stringify(merged);
+      const type = text.length > MOST_TYPE_CHARS && !slot.endsWith(" heirs") ? null : merged;
+      if ((type ? text : "null") === spelled(slots, slot, round)) continue;
       slots.set(slot, [...(slots.get(slot) ?? []), [round + 1, type]]);
       changed.add(slotKey(slot));
       changes++;

@@ -1,11 +1,12 @@
 /** The rows that linking gives for one file. */
 import type { FileModuleRow, ImportRow, RefRow, RelationRow } from "../../schema/tables/code.ts";
 import type { WiringRow } from "../../schema/tables/frameworks.ts";
-import { Wiring } from "../../languages/evaluator/wiring.ts";
+import { RuleRunner, type Rule } from "../../languages/evaluator/rule-runner.ts";
+import type { Wiring } from "../../languages/evaluator/wiring.ts";
 import type { TypeLinkRow } from "../../schema/tables/languages.ts";
 import type { DecodedBodies } from "../../languages/facts/decode.ts";
 import { moduleIdOf, modulePathOf } from "../../languages/extract.ts";
-import type { Decl, Import, Outline } from "../../languages/facts/model.ts";
+import type { Decl, Import, Outline, Reference } from "../../languages/facts/model.ts";
 import { languages } from "../../languages/registry.ts";
 import { evaluate, lookUp } from "../../languages/evaluator/evaluate.ts";
 import { foldersAbove } from "../../languages/evaluator/modules.ts";
@@ -14,8 +15,7 @@ import { inheritance } from "../../languages/evaluator/relations.ts";
 import { bind, symbolOf, type Binding } from "../../languages/evaluator/targets.ts";
 import { typeLinksOf } from "../../languages/evaluator/type-links.ts";
 import { isTyped, type Meaning } from "../../languages/evaluator/values.ts";
-import { NONE } from "../../languages/facts/model.ts";
-import { NO_ORIGIN, Origins } from "./origins.ts";
+import { NO_ORIGIN, Origins, type Origin } from "./origins.ts";
 
 export interface CodeRows {
   readonly modules: FileModuleRow[];
@@ -95,25 +95,44 @@ function addImport(cx: Linker, file: Outline, entry: Import, origins: Origins, r
   });
 }
 
+/** What the latest reference with some expression came to. */
+interface Bound extends Pick<Reference, "kind" | "name" | "source"> {
+  readonly binding: Binding | undefined;
+  readonly origin: Origin;
+  readonly rules: readonly Rule[] | undefined;
+}
+
 function addReferences(
   cx: Linker,
   file: Outline,
-  { nextReference }: DecodedBodies,
-  wiring: Wiring | undefined,
+  { nextReference, places }: DecodedBodies,
+  runner: RuleRunner | undefined,
   origins: Origins,
   rows: CodeRows,
 ): void {
   const moduleId = moduleOf(cx, file);
   let reference = nextReference();
   const bindReference = (): Binding => bind(cx, reference!, file);
+  const bound = new Array<Bound | undefined>(places).fill(undefined);
   for (; reference; reference = nextReference()) {
-    const binding = cx.memo.guarded(bindReference);
-    if (reference.kind === "call") wiring?.readCall(reference);
+    const isCall = reference.kind === "call" || reference.kind === "macro_call";
+    let known = bound[reference.place];
+    if (
+      known?.kind !== reference.kind ||
+      known.name !== reference.name ||
+      (cx.policy.targetsBySource && known.source !== reference.source)
+    ) {
+      const binding = cx.memo.guarded(bindReference);
+      const origin = isCall ? origins.ofCall(binding?.outside, reference.expr) : NO_ORIGIN;
+      const { kind, name, source } = reference;
+      known = bound[reference.place] = { kind, name, source, binding, origin, rules: runner?.rulesFor(reference) };
+    }
+    const { binding, origin } = known;
+    if (reference.kind === "call") runner?.readCall(reference, known.rules!);
     const target = binding?.targets[0];
-    if (reference.expr.kind === "text") wiring?.readString(reference, target);
-    if (!target && reference.kind !== "call" && reference.kind !== "macro_call") continue;
+    if (reference.expr.kind === "text") runner?.readString(reference, target);
+    if (!target && !isCall) continue;
     const kind = binding?.kind ?? reference.kind;
-    const origin = origins.ofCall(binding?.outside, reference.expr);
     const row: RefRow = {
       path: file.path,
       line: reference.line,
@@ -128,8 +147,8 @@ function addReferences(
       external_name: origin.external_name,
     };
     rows.refs.push(row);
-    for (const other of binding && binding.targets.length > 1 ? binding.targets.slice(1) : NONE)
-      rows.refs.push({ ...row, target_id: other.id! });
+    for (let i = 1; binding && i < binding.targets.length; i++)
+      rows.refs.push({ ...row, target_id: binding.targets[i]!.id! });
   }
 }
 
@@ -143,7 +162,6 @@ function addRelations(cx: Linker, decl: Decl, line: number, rows: CodeRows): voi
 }
 
 function addWiring(wiring: Wiring, moduleId: string, rows: CodeRows): void {
-  wiring.readDefinitions();
   const distinct = <Row>(all: readonly Row[]): Row[] => [
     ...new Map(all.map((row) => [JSON.stringify(row), row])).values(),
   ];
@@ -169,12 +187,13 @@ export function codeRows(cx: Linker, file: Outline, bodies: DecodedBodies): Code
     applicationFiles: languages[file.language]!.isApplication?.(cx, file) ? [{ path: file.path }] : [],
     wiring: [],
   };
-  const wiring =
-    cx.frameworks.length > 0 ? new Wiring(cx, { outline: file, bodies }, (of) => moduleOf(cx, of)) : undefined;
+  const runner =
+    cx.frameworks.length > 0 ? new RuleRunner(cx, { outline: file, bodies }, (of) => moduleOf(cx, of)) : undefined;
   const origins = new Origins(cx, file);
   for (const entry of bodies.imports) cx.memo.guarded(() => addImport(cx, file, entry, origins, rows));
-  addReferences(cx, file, bodies, wiring, origins, rows);
+  addReferences(cx, file, bodies, runner, origins, rows);
   for (const { decl, line } of bodies.definitions) cx.memo.guarded(() => addRelations(cx, decl, line, rows));
-  if (wiring) addWiring(wiring, moduleOf(cx, file), rows);
+  runner?.readDefinitions();
+  if (runner) addWiring(runner.wiring, moduleOf(cx, file), rows);
   return rows;
 }

@@ -4,9 +4,10 @@
  *
  * The layout is the number of entries and of rounds, the keys in order, the end of each entry, and the entries as JSON.
  */
-import type { SlotTypes } from "../../languages/evaluator/source.ts";
+import type { FilledSlot, SlotTypes } from "../../languages/evaluator/source.ts";
 import type { StoredType } from "../../languages/evaluator/stored-types.ts";
 import { slotKey } from "../../languages/facts/keys.ts";
+import { NONE } from "../../languages/facts/model.ts";
 import { bisect } from "../../schema/bisect.ts";
 
 /** What something is from each of some rounds on, in their order. */
@@ -38,18 +39,20 @@ export function packSlots(slots: Iterable<SlotEntry>, rounds: number): Uint8Arra
 
 export class SlotTable {
   readonly #bytes: Buffer;
+  readonly #words: DataView;
   readonly #count: number;
   /** How many rounds have run. */
   readonly rounds: number;
 
   constructor(bytes: Uint8Array) {
     this.#bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#count = bytes.length > 0 ? this.#word(0) : 0;
     this.rounds = bytes.length > 0 ? this.#word(1) : 0;
   }
 
   #word(at: number): number {
-    return this.#bytes.readUInt32LE(4 * at);
+    return this.#words.getUint32(4 * at, true);
   }
 
   #entry(at: number): SlotEntry {
@@ -70,12 +73,15 @@ export class SlotTable {
   }
 
   typesIn(round: number): SlotTypes {
-    const known = new Map<number, SlotEntry[]>();
-    return (slot, key) => {
-      const entries = known.get(key) ?? this.withKey(key);
-      if (entries.length === 0) return null;
-      known.set(key, entries);
-      return inRound(entries.find(([name]) => name === slot)?.[1], round) ?? null;
+    const known = new Map<number, readonly FilledSlot[]>();
+    const decode = (key: number): readonly FilledSlot[] => {
+      const entries = this.withKey(key);
+      if (entries.length === 0) return NONE;
+      const all = entries.map((entry) => ({ slot: entry[0], type: inRound(entry[1], round) ?? null }));
+      const filled = all.filter(({ type }) => type);
+      known.set(key, filled);
+      return filled;
     };
+    return (key) => known.get(key) ?? decode(key);
   }
 }

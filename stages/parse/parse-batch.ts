@@ -162,7 +162,8 @@ export async function parseBatch(
   runner: Runner,
 ): Promise<BatchResult<ParseOutcome>> {
   const packs = new PackWriter(shared.factsFolder, runner.pack);
-  const output = { ...shared, rows: new RowWriter(rowPrefix), packs, runner };
+  // A spread would give each batch's object a new shape, and V8 would discard the code that reads it.
+  const output = Object.assign({ rows: new RowWriter(rowPrefix), packs, runner }, shared);
   try {
     const outcomes: ParseOutcome[] = [];
     for (const file of items) outcomes.push({ ...(await parseFile(file, output)), usedWasm: hasUsedWasm() });

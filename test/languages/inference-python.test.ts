@@ -313,3 +313,43 @@ test("a class may be loaded by the names of its module and itself", async () => 
   `);
   expect(resolutionsOf(graph, "A")).toEqual(["inferred"]);
 });
+
+test("a call of one of several classes sees those that a later round adds", () =>
+  checkCalls(`
+    #- engines.py
+    class Steam:
+        def start(self): ...  # def: steam
+    class Diesel:
+        def start(self): ...  # def: diesel
+    class Electric:
+        def start(self): ...  # def: electric
+    KINDS = {"steam": Steam, "diesel": Diesel}
+    KINDS["electric"] = Electric
+    def make(kind):
+        return KINDS[kind]()
+    def use(engine): ...
+    use(make(input()))
+    made = make(input())
+    made.start()  # calls: steam, diesel, electric
+  `));
+
+test("a test that imports no other tests still gives types to its own helpers", () =>
+  checkCalls(`
+    #- cart.py
+    class Cart:
+        def total(self): ...  # def: total
+    #- test_cart.py
+    from threading import Thread
+    from cart import Cart
+    def check(cart):
+        cart.total()  # calls: total
+    def work(cart):
+        cart.total()  # calls: total
+    class TestCart:
+        def verify(self, cart):
+            cart.total()  # calls: total
+        def test_total(self):
+            check(Cart())
+            self.verify(Cart())
+            Thread(target=work, args=(Cart(),))
+  `));

@@ -13,7 +13,7 @@ const file = fc.array(fc.tuple(fc.constantFrom("put", "copy", "unless"), fc.nat(
   maxLength: 3,
 });
 
-const typesIn = (slots, round) => (n) => new SlotTable(slots).typesIn(round)(`s${n}`, slotKey(`s${n}`));
+const typesIn = (slots, round) => (n) => new SlotTable(slots).typesIn(round)(slotKey(`s${n}`))[0]?.type ?? null;
 
 function answer(path, rules, typeOf) {
   const flows = rules.flatMap(([how, from, to]) => {

@@ -10,7 +10,7 @@ test("a bundle's compiled code is saved once, and again if it is damaged", () =>
   const start = () => {
     // V8 would not look at the cache for a text that this process has compiled already.
     writeFileSync(join(folder, "a.js"), `(function () { globalThis.answer = "größe"; }) // ${starts++}`);
-    const keepCode = runBundle(join(folder, "a.js"), "test");
+    const { keepCode } = runBundle(join(folder, "a.js"), "test");
     expect(globalThis.answer).toBe("größe");
     delete globalThis.answer;
     keepCode();

@@ -78,6 +78,7 @@ export const policy: Policy<Op> = {
   overloads: overloadRules,
   result,
   target,
+  targetsBySource: true,
   overrides,
   mayBeOverridden: (cx, method, namesakes) => withSignatureLike(cx, namesakes, method, true),
   relations,

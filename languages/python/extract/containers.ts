@@ -32,12 +32,14 @@ function sampleOf(values: readonly Expr[]): Expr[] {
     value.kind === "call"
       ? `${E.nameOf(value.callee)}()`
       : E.nameOf(value) || (value.kind === "decl" ? "" : value.kind);
-  const samples = [...groupBy(values, kindOf)].flatMap(([kind, alike]) => (kind === "" ? alike : alike[0]!));
+  const samples: Expr[] = [];
+  groupBy(values, kindOf).forEach((alike, kind) => (kind === "" ? samples.push(...alike) : samples.push(alike[0]!)));
   return samples.filter((value, i) => i < MOST_SAMPLES || mayBeCalled(value));
 }
 
 /** A view may be told by a dictionary what to run for each. */
-const isHttpMethod = (key: unknown): boolean => /^(get|post|put|patch|delete|head|options)$/.test(String(key));
+const isHttpMethod = (key: unknown): boolean =>
+  typeof key === "string" && /^(get|post|put|patch|delete|head|options)$/.test(key);
 
 function table(type: string, keyType: readonly Expr[], keys: readonly unknown[], all: readonly Expr[]): Expr {
   const entries = all.slice(0, MOST_ENTRIES).map((value) => (value.kind === "spread" ? E.element(value.value) : value));
@@ -57,7 +59,12 @@ export const isUrl = (item: Expr): boolean =>
 
 export function sequence(w: Walk, node: Node): Expr {
   const items = stored(w, node);
-  const value = table(w.tree.type(node), [], [...items.keys()], items);
+  const value = table(
+    w.tree.type(node),
+    [],
+    items.map((_, index) => index),
+    items,
+  );
   // A module that imports its application from another has no import of the framework.
   const isOption =
     items.length <= MOST_SAMPLES && /^(keyword_argument|argument_list)$/.test(w.tree.type(w.tree.parent(node)));
@@ -92,8 +99,9 @@ export function putInto(w: Walk, container: Expr, item: Expr, type: string = "li
 export function noteFilling(w: Walk, callee: Expr, args: readonly Expr[]): void {
   if (callee.kind !== "member" || args.length === 0) return;
   const { name, object } = callee;
-  if (/^(append|appendleft|add|insert)$/.test(name)) putInto(w, object, args.at(-1)!);
-  else if (/^put(_nowait)?$/.test(name)) putInto(w, object, args[0]!);
+  if (name === "append" || name === "appendleft" || name === "add" || name === "insert")
+    putInto(w, object, args.at(-1)!);
+  else if (name === "put" || name === "put_nowait") putInto(w, object, args[0]!);
   else if (name === "setdefault" && args[1]) putInto(w, object, args[1], "dict");
   else if (name === "extend") putInto(w, object, E.element(args[0]!));
 }

@@ -43,7 +43,7 @@ export function noteDottedPath(w: Walk, string: Node, text: string, start: numbe
 }
 
 export function noteEntryPoints(w: Walk, string: Node): void {
-  if (!/(^|\/)setup\.py$/.test(w.b.outline.path)) return;
+  if (!w.isSetupScript) return;
   for (const { 0: path, index } of w.tree.text(string).matchAll(ENTRY_POINT))
     referToPath(w, path, w.tree.start(string) + index, false);
 }

@@ -82,6 +82,7 @@ function rebind(w: Walk, name: string, value?: Expr): Decl {
 }
 
 export function narrowed<Result>(known: readonly Narrowing[], walk: () => Result): Result {
+  if (known.length === 0) return walk();
   const ends = known.map((apply) => apply());
   const result = walk();
   for (const end of ends.reverse()) end();
@@ -115,9 +116,11 @@ export function alternatives(w: Walk, all: readonly Alternative[]): void {
     w.arms.push({ scope, before });
     walk();
     w.arms.pop();
+    if (before.size === 0) continue;
+    const isLeft = leaves(w, body);
     for (const [name, previous] of before) {
       if (outer?.scope === scope && !outer.before.has(name)) outer.before.set(name, previous);
-      if (!leaves(w, body)) addTo(outcomes, name, b.locals.find(scope, name)!);
+      if (!isLeft) addTo(outcomes, name, b.locals.find(scope, name)!);
       if (previous) b.locals.declare(scope, previous, name);
     }
   }

@@ -33,6 +33,7 @@ export function extract(b: Builder): void {
     b,
     tree: b.tree,
     all: listedNames(b.tree),
+    isSetupScript: baseNameOf(b.outline.path) === "setup.py",
     outerNames: new Map(),
     annotations: new Map(),
     assigned: new Map(),

@@ -8,6 +8,7 @@ export interface Walk {
   readonly tree: Tree;
   /** The names in `__all__`, if the file lists them. */
   readonly all: ReadonlySet<string> | undefined;
+  readonly isSetupScript: boolean;
   /** For each function, the names that it declares `global` or `nonlocal`, with their variables where those are known. */
   readonly outerNames: Map<Decl, Map<string, Decl | undefined>>;
   /** The annotation of a local, which outlives the assignments that follow. */

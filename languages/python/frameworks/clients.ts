@@ -134,7 +134,9 @@ const firstArguments = ({ args }: CallExpr): Expr[] =>
 
 const isUrl = (arg: Expr): boolean => arg.kind === "text" && /^(https?:\/\/|\W?\/[^/])/.test(arg.text);
 
-const takesUrl = (_cx: Linker, call: CallExpr): boolean => firstArguments(call).some(isUrl);
+const isText = (arg: Expr): boolean => (arg.kind === "named" ? arg.value : arg).kind === "text";
+
+const takesUrl = (_cx: Linker, call: CallExpr): boolean => call.args.some(isText) && firstArguments(call).some(isUrl);
 
 /** A function of the project that is given a URL, as in `api.post("/users")` or `self._call("GET", "/users")`. */
 function wrapped(site: Site, w: Wiring): void {

@@ -19,6 +19,7 @@ export const inference: InferenceRules = {
     const args = (items: Value): Maybe[] => (container.decl.name === "dict" ? [undefined, items] : [items]);
     return (items) => anyOf([type, instanceOf(container.decl, args(items))]);
   },
+  passesOn: /^(partial|to_thread|register|submit|Thread|Process)$/,
   flows(cx, { callee, args }, flows) {
     if (callee?.kind !== "external") return;
     if (CALLS_FIRST_ARGUMENT.test(callee.name)) return flows.call(evaluate(cx, args[0]), args.slice(1));

@@ -130,7 +130,7 @@ function ofTestCase(cx: Linker, object: Value, name: string): Meaning {
 export function classOf(value: Maybe): Maybe {
   if (value?.kind === "union") return unionOf(value.items.map(classOf));
   if (value?.kind !== "instance" || !isStandard(value, "type")) return value;
-  const [type] = value.args;
+  const type = value.args[0];
   return type?.kind === "union" ? unionOf(type.items.map(asStatic)) : asStatic(type);
 }
 

@@ -44,13 +44,16 @@ const namespacePackage = (cx: Linker, folder: string): Maybe =>
     ? { kind: "package", name: FOLDER_MARK + folder, file: undefined }
     : undefined;
 
-export const submodule = (cx: Linker, folder: string, name: string): Maybe =>
-  regularModule(cx, inFolder(folder, name)) ?? namespacePackage(cx, inFolder(folder, name));
+export function submodule(cx: Linker, folder: string, name: string): Maybe {
+  const path = inFolder(folder, name);
+  return cx.memo.cachedIn(cx.project, "submodules", path, () => regularModule(cx, path) ?? namespacePackage(cx, path));
+}
 
 /** The folder in which a module has its submodules, if it is a package. */
 export function folderOfPackage(module: Value): string | undefined {
   if (module.kind === "package") return module.name.startsWith(FOLDER_MARK) ? module.name.slice(1) : undefined;
-  const path = module.kind === "static" && module.decl.kind === "file" ? module.decl.file.path : "";
+  if (module.kind !== "static" || module.decl.kind !== "file") return undefined;
+  const { path } = module.decl.file;
   return baseNameOf(path).startsWith("__init__.") ? folderOf(path) : undefined;
 }
 

@@ -26,20 +26,22 @@ function typeVariablesIn(cx: Linker, value: Maybe, into: Set<Decl>): void {
 /** A `TypeVar` belongs to the class that names it among its bases, or else to the function that takes it. */
 export function typeParameters(cx: Linker, decl: Decl): readonly Decl[] {
   if (decl.typeParams.length > 0) return decl.typeParams;
+  const mayHaveSome = decl.kind === "class" ? decl.bases.some(isSubscripted) : decl.params.some(isAnnotated);
+  return (mayHaveSome && !cx.isForeign(decl) && cx.memo.derived(decl, "type variables", typeVariablesOf, cx)) || NONE;
+}
+
+const isSubscripted = (base: Expr): boolean => base.kind === "op";
+const isAnnotated = (parameter: Decl): boolean => parameter.type !== undefined;
+
+function typeVariablesOf(cx: Linker, decl: Decl): Decl[] {
   const types =
-    decl.kind === "class"
-      ? decl.bases.filter((base) => base.kind === "op")
-      : decl.params.flatMap(({ type }) => type ?? []);
-  if (types.length === 0 || cx.isForeign(decl)) return NONE;
-  const variables = cx.memo.cached(decl, "type variables", () => {
-    const values = types.map((type) => typeFrom(cx, type));
-    const listed = values.find((each) => each?.kind === "external" && /\.(Generic|Protocol)$/.test(each.name));
-    const into = new Set<Decl>();
-    for (const each of decl.kind === "class" && listed ? [listed] : values) typeVariablesIn(cx, each, into);
-    const ofClass = decl.kind === "method" ? typeParameters(cx, decl.parent!) : NONE;
-    return [...into].filter((variable) => !(ofClass as readonly Decl[]).includes(variable));
-  });
-  return variables ?? NONE;
+    decl.kind === "class" ? decl.bases.filter(isSubscripted) : decl.params.flatMap(({ type }) => type ?? []);
+  const values = types.map((type) => typeFrom(cx, type));
+  const listed = values.find((each) => each?.kind === "external" && /\.(Generic|Protocol)$/.test(each.name));
+  const into = new Set<Decl>();
+  for (const each of decl.kind === "class" && listed ? [listed] : values) typeVariablesIn(cx, each, into);
+  const ofClass = decl.kind === "method" ? typeParameters(cx, decl.parent!) : NONE;
+  return [...into].filter((variable) => !(ofClass as readonly Decl[]).includes(variable));
 }
 
 const isProtocol = ({ bases }: Decl): boolean => bases.some((base) => /Protocol/.test(E.nameOf(base)));

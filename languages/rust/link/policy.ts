@@ -89,6 +89,7 @@ export const policy: Policy<Op> = {
   result: resultOfCall,
   unify: unifyTypes,
   target,
+  targetsBySource: true,
   relations,
   publicApi,
 };

@@ -61,6 +61,7 @@ export const inference: InferenceRules = {
     if (!optionsOf(type).some(isContainer)) return undefined;
     return (items) => anyOf(optionsOf(type).map((each) => (isContainer(each) ? filled(cx, each, items) : each)));
   },
+  passesOn: new RegExp(`^(call|apply|bind|emit)$|${LISTENS.source}`),
   flows(cx, call, flows) {
     const { callee, args } = call;
     if (callee?.kind !== "external" || !callee.name.startsWith(FUNCTION_METHOD)) return events(cx, call, flows);
