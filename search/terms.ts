@@ -1,5 +1,6 @@
 /** Text to search terms. The index and the query must agree on this, so a change here changes the format. */
 import { stemmer } from "stemmer";
+import { CodeUnits } from "../schema/code-units.ts";
 
 /** Scripts that are written without spaces between words. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
@@ -32,18 +33,25 @@ const STOP_WORDS = new Set(
 );
 
 /** Deliberately coarse, because it runs over every byte: `termsOfWord` sorts out whatever is not ASCII. */
-export function forEachWord(text: string, from: number, to: number, visit: (start: number, end: number) => void): void {
+export function forEachWord(
+  units: Uint16Array,
+  from: number,
+  to: number,
+  visit: (start: number, end: number) => void,
+): void {
   for (let start = from, at = from; at <= to; at++) {
-    const code = at < to ? text.charCodeAt(at) : 0;
+    const code = at < to ? units[at]! : 0;
     if (code > 0x7f || IN_WORD[code] === 1) continue;
-    if (at - start > 1 || (at > start && text.charCodeAt(start) > 0x7f)) visit(start, at);
+    if (at - start > 1 || (at > start && units[start]! > 0x7f)) visit(start, at);
     start = at + 1;
   }
 }
 
+const units = new CodeUnits();
+
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
-  forEachWord(text, 0, text.length, (start, end) => words.push(text.slice(start, end)));
+  forEachWord(units.of(text), 0, text.length, (start, end) => words.push(text.slice(start, end)));
   return words;
 }
 

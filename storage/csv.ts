@@ -38,20 +38,26 @@ export class CsvFile {
   writeRow(row: Readonly<Record<string, unknown>>): number {
     const start = this.#flushed + this.#used;
     const columns = this.#columns;
-    for (let i = 0; i < columns.length; i++) {
-      if (this.#used > BUFFER_BYTES - CELL_BYTES) this.flush();
-      const column = columns[i]!;
-      const value = row[column.name];
-      if (typeof value === "string") {
-        if (value === column.text) this.#repeat(column);
-        else this.#text(value, column);
-      } else if (typeof value === "number") this.#number(value);
-      else if (typeof value === "boolean") this.#buffer[this.#used++] = value ? ZERO + 1 : ZERO;
-      else if (value) this.#compound(value as Uint8Array | unknown[]);
-      this.#buffer[this.#used++] = COMMA;
+    let next = 0;
+    // Most rows have their fields in the order of the columns, and then V8 reads them without a search.
+    for (const name in row) {
+      if (next === columns.length || name !== columns[next]!.name) break;
+      this.#cell(row[name], columns[next++]!);
     }
+    for (; next < columns.length; next++) this.#cell(row[columns[next]!.name], columns[next]!);
     this.#buffer[this.#used - 1] = NEWLINE;
     return this.#flushed + this.#used - start;
+  }
+
+  #cell(value: unknown, column: Column): void {
+    if (this.#used > BUFFER_BYTES - CELL_BYTES) this.flush();
+    if (typeof value === "string") {
+      if (value === column.text) this.#repeat(column);
+      else this.#text(value, column);
+    } else if (typeof value === "number") this.#number(value);
+    else if (typeof value === "boolean") this.#buffer[this.#used++] = value ? ZERO + 1 : ZERO;
+    else if (value) this.#compound(value as Uint8Array | unknown[]);
+    this.#buffer[this.#used++] = COMMA;
   }
 
   flush(): void {

@@ -7,7 +7,7 @@ import type { Linker } from "./policy.ts";
 import { firstOf, found, isTyped, type Meaning } from "./values.ts";
 
 /** The tables of an owner in which look-ups are memoised by name. A space is added to each. */
-export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300, Imported: 0x400 } as const;
+export const Table = { Name: 0x100, Module: 0x200, Inherited: 0x300, Imported: 0x400, Rules: 0x500 } as const;
 
 export const lookUpName = (cx: Linker, scope: Decl, name: string, space: number): Meaning =>
   cx.memo.derivedIn(scope, Table.Name | space, name, nameByPolicy, cx);

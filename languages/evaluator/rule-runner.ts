@@ -3,6 +3,7 @@ import type { CallExpr, Decl, Expr, Outline, Reference } from "../facts/model.ts
 import { NONE } from "../facts/model.ts";
 import type { CallRule, Framework } from "./framework.ts";
 import { turnsOf } from "./loops.ts";
+import { Table } from "./names.ts";
 import type { OpenFile } from "./outline-index.ts";
 import type { Linker } from "./policy.ts";
 import { valuesOf, writtenCallee } from "./terms.ts";
@@ -22,8 +23,8 @@ const allRules = (cx: Linker): readonly Rule[] =>
     ),
   )!;
 
-const rulesNamed = (cx: Linker, name: string): readonly Rule[] =>
-  cx.memo.cachedIn(cx.project, "rules", name, () => allRules(cx).filter(({ names }) => names.test(name)))!;
+const rulesNamed = (cx: Linker, _project: unknown, _table: number, name: string): readonly Rule[] =>
+  allRules(cx).filter(({ names }) => names.test(name));
 
 export class RuleRunner {
   readonly wiring: Wiring;
@@ -55,8 +56,14 @@ export class RuleRunner {
   rulesFor({ kind, expr, name }: Reference): readonly Rule[] {
     const { cx } = this;
     if (kind !== "call" || expr.kind !== "call") return NONE;
-    const applies = ({ when }: Rule): boolean => !when || when(cx, expr, this.open.outline);
-    return cx.memo.guarded(() => rulesNamed(cx, name).filter(applies)) ?? NONE;
+    let rules: readonly Rule[] = NONE;
+    for (const rule of cx.memo.derivedIn(cx.project, Table.Rules, name, rulesNamed, cx)!)
+      if (!rule.when || this.holds(rule.when, expr)) rules = [...rules, rule];
+    return rules;
+  }
+
+  private holds(when: NonNullable<Rule["when"]>, call: CallExpr): boolean | undefined {
+    return this.cx.memo.guarded(() => when(this.cx, call, this.open.outline));
   }
 
   readCall(reference: Reference, rules: readonly Rule[]): void {

@@ -74,7 +74,7 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
   const calls = kind === "call" && expr.kind === "call" ? callsOf(cx, expr) : undefined;
   const named = calls ? calls[0]?.named : lookUp(cx, expr);
   const isInferred = cx.memo.debt === Debt.Used;
-  const targets: Target[] = [];
+  let targets: readonly Target[] = NONE;
   let isOutside = true;
   for (let i = 0; i === 0 || i < (calls?.length ?? 0); i++) {
     const call = calls?.[i];
@@ -84,7 +84,7 @@ export function bind(cx: Linker, reference: Reference, file: Outline): Binding {
     isOutside = false;
     const written = decl?.id === undefined ? undefined : { decl, kind: kindOf(kind, decl) };
     const target = written && cx.policy.target ? cx.policy.target(cx, written, reference, file) : written;
-    if (target) targets.push(target);
+    if (target) targets = targets.length === 0 ? [target] : [...targets, target];
   }
   const first = targets[0];
   if (!first) {

@@ -20,23 +20,23 @@ export class Spellings<Value> {
 
   constructor(private readonly describe: (spelling: string) => Value) {}
 
-  at(text: string, start: number, end: number): Value {
+  at(text: Uint16Array, start: number, end: number): Value {
     const slots = this.#slots;
     let hash = 0;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ text[at]!, 0x01000193);
     let slot = (hash ^ (hash >>> 15)) & (SLOTS - 1);
     for (let probes = 0; slots[2 * slot + 1] !== 0; slot = (slot + 1) & (SLOTS - 1)) {
-      if (++probes > MOST_PROBES) return this.describe(copyOf(text, start, end));
+      if (++probes > MOST_PROBES) return this.describe(spelled(text, start, end));
       if (slots[2 * slot] !== hash) continue;
       const number = slots[2 * slot + 1]!;
       const units = this.#units;
       const offset = this.#ends[number - 1]! - start;
       if (this.#ends[number] !== offset + end) continue;
       let same = start;
-      while (same < end && units[offset + same] === text.charCodeAt(same)) same++;
+      while (same < end && units[offset + same] === text[same]) same++;
       if (same === end) return this.#values[number - 1]!;
     }
-    return this.#add(copyOf(text, start, end), slot, hash);
+    return this.#add(spelled(text, start, end), slot, hash);
   }
 
   #add(word: string, slot: number, hash: number): Value {
@@ -61,10 +61,6 @@ export class Spellings<Value> {
   }
 }
 
-/** V8 copies a part of a string that is shorter than this. A longer one would keep its whole file alive. */
-const SHORTEST_SLICE = 13;
-
-function copyOf(text: string, start: number, end: number): string {
-  const word = text.slice(start, end);
-  return word.length < SHORTEST_SLICE ? word : (JSON.parse(JSON.stringify(word)) as string);
-}
+/** A part of the file's own string would keep all of that alive. */
+const spelled = (text: Uint16Array, start: number, end: number): string =>
+  String.fromCharCode.apply(null, text.subarray(start, end) as unknown as number[]);

@@ -1,6 +1,7 @@
 /** Writes the tables of routes and requests. They are small, so a refresh works them out afresh. */
 import { hash } from "node:crypto";
 import type { StageResult } from "../../schema/generation.ts";
+import { isAmong } from "../../schema/sql-text.ts";
 import { requests, routeMiddleware, routes, type ProtoRow, type WiringRow } from "../../schema/tables/frameworks.ts";
 import type { StageContext } from "../stage.ts";
 import { composeRoutes } from "./compose.ts";
@@ -16,21 +17,29 @@ export const PARTS = `
 export const RPCS =
   "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
 
-/** The functions that send a request to a URL which they are given, themselves or by a few calls. */
-const SENDERS = `
-  WITH RECURSIVE senders(id, depth) AS (
-    SELECT source_id, 0 FROM wiring WHERE kind = 'request' AND target_id IS NULL AND ends_with(url, '{}')
-    UNION SELECT source_id, depth + 1 FROM senders JOIN refs ON target_id = id
-    ANTI JOIN (SELECT path, line, col FROM wiring WHERE kind = 'request') asked USING (path, line, col)
-    WHERE depth < ${MOST_WRAPPERS} AND kind <> 'import'
-  )
-  SELECT DISTINCT id FROM senders`;
+/** A recursive query would read all of `refs` at each step, where a list of ids lets DuckDB skip most of it. */
+const callersOf = (ids: readonly string[]): string => `
+  SELECT DISTINCT source_id AS id FROM (FROM refs WHERE ${isAmong("target_id", ids)} AND kind <> 'import')
+  ANTI JOIN (SELECT path, line, col FROM wiring WHERE kind = 'request') asked USING (path, line, col)`;
+
+/** The functions that send a request to a URL which they are given, themselves or by a few calls; or enough of them. */
+async function findSenders(context: StageContext, asked: readonly WiringRow[]): Promise<Set<string>> {
+  const wrappers = asked.flatMap(({ target_id }) => target_id ?? []);
+  let latest = asked.flatMap(({ target_id, url, source_id }) => (!target_id && url?.endsWith("{}") ? source_id : []));
+  const senders = new Set(latest);
+  for (let depth = 0; depth < MOST_WRAPPERS && latest.length > 0; depth++) {
+    if (wrappers.every((id) => senders.has(id))) break;
+    const callers = await context.query<{ id: string }>(callersOf(latest));
+    latest = callers.map(({ id }) => id).filter((id) => !senders.has(id));
+    for (const id of latest) senders.add(id);
+  }
+  return senders;
+}
 
 export async function wire(context: StageContext): Promise<StageResult> {
   const parts = await context.query<WiringRow>(PARTS);
   const asked = parts.filter(({ kind }) => kind === "request");
-  const found = asked.some(({ target_id }) => target_id) ? await context.query<{ id: string }>(SENDERS) : [];
-  const senders = new Set(found.map(({ id }) => id));
+  const senders = await findSenders(context, asked);
 
   const whole = composeRoutes(parts.filter(({ kind }) => kind !== "request"));
   const matcher = new RouteMatcher(whole);

@@ -327,6 +327,8 @@ test("a call of one of several classes sees those that a later round adds", () =
     KINDS["electric"] = Electric
     def make(kind):
         return KINDS[kind]()
+    #- main.py
+    from engines import make
     def use(engine): ...
     use(make(input()))
     made = make(input())

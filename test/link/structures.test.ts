@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { pack, unpack } from "../../languages/facts/bytes.ts";
 import { Records } from "../../languages/facts/records.ts";
 import { Memo } from "../../languages/evaluator/memo.ts";
+import { CodeUnits } from "../../schema/code-units.ts";
 import { Spellings } from "../../languages/syntax/spellings.ts";
 
 const seeded = { seed: 1 };
@@ -31,10 +32,12 @@ test("a spelling is described once, and rightly after the table has filled", () 
   const described = [];
   const spellings = new Spellings((word) => (described.push(word), word));
   const text = "größe grö größe";
-  expect([spellings.at(text, 0, 5), spellings.at(text, 6, 9), spellings.at(text, 10, 15)]).toEqual(text.split(" "));
+  const units = new CodeUnits();
+  const at = (text, start, end) => spellings.at(units.of(text), start, end);
+  expect([at(text, 0, 5), at(text, 6, 9), at(text, 10, 15)]).toEqual(text.split(" "));
   expect(described).toEqual(["größe", "grö"]);
   const words = Array.from({ length: 150_000 }, (_, n) => (n % 70_000).toString(36).repeat(1 + (n % 7)));
-  expect(words.filter((word) => spellings.at(` ${word}`, 1, 1 + word.length) !== word)).toEqual([]);
+  expect(words.filter((word) => at(` ${word}`, 1, 1 + word.length) !== word)).toEqual([]);
 });
 
 test("a memoised result has the reads of all that it reaches, and none on a cycle has a value", () => {

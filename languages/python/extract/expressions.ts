@@ -218,8 +218,11 @@ function visitChildren(w: Walk, node: Node): Expr {
 
 function items(w: Walk, node: Node): Expr[] {
   const { tree } = w;
-  const exprs: Expr[] = [];
-  for (let child = tree.first(node); child !== undefined; child = tree.following(child))
+  const first = tree.first(node);
+  if (first === undefined) return [];
+  // Most lists have one item, and the first `push` would make room for sixteen.
+  const exprs = [expression(w, first)];
+  for (let child = tree.following(first); child !== undefined; child = tree.following(child))
     exprs.push(expression(w, child));
   return exprs;
 }

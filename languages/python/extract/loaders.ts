@@ -14,10 +14,11 @@ import type { Walk } from "./walk.ts";
 const LOADER =
   /^_?(get|load|import|resolve|locate|find)_(\w+_)?(class(es)?|models?|string|object|attribute|symbol|callable)$/;
 
-export function loadedBy(w: Walk, callee: Expr, list: Node | undefined): Expr | undefined {
+export const loadedBy = (w: Walk, callee: Expr, list: Node | undefined): Expr | undefined =>
+  LOADER.test(E.nameOf(callee)) ? loadedByName(w, E.nameOf(callee), list) : undefined;
+
+function loadedByName(w: Walk, name: string, list: Node | undefined): Expr | undefined {
   const { b, tree } = w;
-  const name = E.nameOf(callee);
-  if (!LOADER.test(name)) return undefined;
   const [first, second] = tree.children(list);
   const [path, member] = [literalKey(w, first), literalKey(w, second)];
   if (typeof path !== "string") return undefined;

@@ -1,4 +1,5 @@
 /** Counts the terms of a file, a chunk at a time. */
+import { CodeUnits } from "../../../schema/code-units.ts";
 import { HIT_BASE, type PostingRow } from "../../../schema/tables/search.ts";
 import { forEachWord, termsOfWord } from "../../../search/terms.ts";
 import { Integers } from "../../../languages/facts/integers.ts";
@@ -24,12 +25,15 @@ class Lexicon {
   /** For each word, the number of its terms and then those. */
   readonly lists = new Integers();
   readonly words = new Spellings((word) => this.listOf(word));
+  /** The terms of the open chunk. */
+  readonly open = new Integers();
   chunks = 0;
   rows = 0;
   readonly #terms = new Map<string, number>();
 
   listOf(word: string): number {
-    const [texts, start] = [termsOfWord(word), this.lists.length];
+    const texts = termsOfWord(word);
+    const start = this.lists.length;
     this.lists.push(texts.length);
     for (const text of texts) this.lists.push(this.#terms.get(text) ?? this.#add(text));
     return start;
@@ -45,6 +49,8 @@ class Lexicon {
 }
 
 let shared: Lexicon | undefined;
+/** A file's text is read a piece at a time, with names in between. */
+const [ofFile, ofPhrase] = [new CodeUnits(), new CodeUnits()];
 
 /** A thread counts one file at a time. */
 export class FilePostings {
@@ -54,23 +60,28 @@ export class FilePostings {
   readonly #lexicon = (shared = shared && shared.lists.length < MOST_LISTED ? shared : new Lexicon());
   readonly #firstRow = this.#lexicon.rows;
   #chunk = ++this.#lexicon.chunks;
-  #open: number[] = [];
   #text = "";
+  #units: Uint16Array = new Uint16Array();
   #weight = 0;
 
-  constructor(private readonly path: string) {}
+  constructor(private readonly path: string) {
+    this.#lexicon.open.length = 0;
+  }
 
   count(text: string, weight: number, from: number = 0, to: number = text.length): void {
     this.#text = text;
+    this.#units = (to - from < text.length ? ofFile : ofPhrase).of(text);
     this.#weight = weight;
-    forEachWord(text, from, to, this.#countWord);
+    forEachWord(this.#units, from, to, this.#countWord);
   }
 
   readonly #countWord = (start: number, end: number): void => {
     const lexicon = this.#lexicon;
     const text = this.#text;
     const list =
-      end - start > LONGEST_SPELLING ? lexicon.listOf(text.slice(start, end)) : lexicon.words.at(text, start, end);
+      end - start > LONGEST_SPELLING
+        ? lexicon.listOf(text.slice(start, end))
+        : lexicon.words.at(this.#units, start, end);
     const lists = lexicon.lists.items;
     const fields = lexicon.fields.items;
     for (let at = list + 1; at <= list + lists[list]!; at++) {
@@ -78,7 +89,7 @@ export class FilePostings {
       if (fields[term + CHUNK] !== this.#chunk) {
         fields[term + CHUNK] = this.#chunk;
         fields[term + IN_CHUNK] = 0;
-        this.#open.push(term);
+        lexicon.open.push(term);
       }
       fields[term + IN_CHUNK]! += this.#weight;
     }
@@ -90,7 +101,8 @@ export class FilePostings {
     const fields = lexicon.fields.items;
     const latestRow = isTest ? TEST_ROW : OTHER_ROW;
     const damping = K1 * (1 - B + (B * this.length) / TYPICAL_LENGTH);
-    for (const term of this.#open) {
+    for (let at = 0; at < lexicon.open.length; at++) {
+      const term = lexicon.open.items[at]!;
       const count = fields[term + IN_CHUNK]!;
       const hit = chunk * HIT_BASE + Math.ceil((HIT_BASE - 1) * (count / (count + damping)));
       const index = fields[term + latestRow]! - this.#firstRow;
@@ -102,7 +114,7 @@ export class FilePostings {
         this.rows.push({ term: lexicon.texts[term / FIELDS]!, path: this.path, is_test: isTest, count, hits: [hit] });
       }
     }
-    this.#open = [];
+    lexicon.open.length = 0;
     this.#chunk = ++lexicon.chunks;
     this.length = 0;
   }
