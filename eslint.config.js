@@ -13,6 +13,13 @@ export default tseslint.config(
     rules: {
       "no-undef": "off",
       eqeqeq: "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: String.raw`Literal[regex.flags=/m/][regex.pattern=/(^|[|(=:])\^\\s[*+]/]`,
+          message: String.raw`Over many blank lines this is quadratic. Begin a line with ^[^\S\n]* instead.`,
+        },
+      ],
       // Index access is checked by the compiler; `!` marks the places where the bounds are known.
       "@typescript-eslint/no-non-null-assertion": "off",
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],

@@ -6,7 +6,7 @@ import { MODULE_LINE, withoutComments } from "./link/modules.ts";
 function readManifest([path, text]: readonly [string, string]): Declared {
   const [folder, lines] = [folderOf(path), withoutComments(text)];
   const name = MODULE_LINE.exec(lines)?.[1];
-  const required = Array.from(lines.matchAll(/^\s*require\b\s*(\([^)]*|.*)/gm), ([, list]) => list).join("\n");
+  const required = Array.from(lines.matchAll(/^[^\S\n]*require\b\s*(\([^)]*|.*)/gm), ([, list]) => list).join("\n");
   return {
     packages: name ? [{ name, version: undefined, folder }] : [],
     requirements: Array.from(required.matchAll(/([^\s(]+)[ \t]+(v\S+)/g), ([, name, range]) => ({

@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import type { StageResult } from "../../schema/generation.ts";
 import { isAmong } from "../../schema/sql-text.ts";
 import { requests, routeMiddleware, routes, type ProtoRow, type WiringRow } from "../../schema/tables/frameworks.ts";
+import { readRows } from "../read-rows.ts";
 import type { StageContext } from "../stage.ts";
 import { composeRoutes } from "./compose.ts";
 import { joinRpcs } from "./grpc.ts";
@@ -11,8 +12,8 @@ import { MOST_WRAPPERS, throughWrappers } from "./wrappers.ts";
 
 /** The routes that tests declare are not the project's, and the routers that they mount stay where they are. */
 export const PARTS = `
-  FROM wiring WHERE kind = 'request' OR (kind = 'rpc' AND target_id IS NULL)
-    OR file NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL`;
+  FROM wiring WHERE kind NOT IN ('entry', 'loads', 'starts', 'emit', 'listen')
+    AND (kind = 'request' OR (kind = 'rpc' AND target_id IS NULL) OR file NOT IN (SELECT path FROM files WHERE is_test))`;
 
 export const RPCS =
   "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
@@ -37,7 +38,7 @@ async function findSenders(context: StageContext, asked: readonly WiringRow[]): 
 }
 
 export async function wire(context: StageContext): Promise<StageResult> {
-  const parts = await context.query<WiringRow>(PARTS);
+  const parts = await readRows<WiringRow>(context, PARTS);
   const asked = parts.filter(({ kind }) => kind === "request");
   const senders = await findSenders(context, asked);
 

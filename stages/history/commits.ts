@@ -65,7 +65,7 @@ export async function readCommits(
   const maxCommits = config.history.max_commits;
   const logged = await readLog(root, head, maxCommits + 1, signal);
   const ignoredRevisions = textIn(topLevel, IGNORED_REVISIONS);
-  const ignored = new Set(ignoredRevisions.toLowerCase().match(/(?<=^\s*)[0-9a-f]{40,64}/gm));
+  const ignored = new Set(ignoredRevisions.toLowerCase().match(/(?<=^[^\S\n]*)[0-9a-f]{40,64}/gm));
   const rows: CommitRow[] = [];
   for (const group of groupByLanding(logged.slice(0, maxCommits))) {
     const landing = group[0]!;

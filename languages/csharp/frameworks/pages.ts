@@ -7,7 +7,7 @@ import { attributesOf, isA, methodsNamed } from "./reading.ts";
 import { applicationOf, isAbsolute, serve } from "./templates.ts";
 
 const PAGE = /(?:^|\/)(?:Areas\/([^/]+)\/)?Pages\/(.+)\.cshtml\.cs$/;
-const DIRECTIVE = /^\s*@page\b[ \t]*(?:"(.*)")?/m;
+const DIRECTIVE = /^[^\S\n]*@page\b[ \t]*(?:"(.*)")?/m;
 const HANDLER = /^On(Get|Post|Put|Patch|Delete|Head)(\w*?)(?:Async)?$/;
 
 export function pageRoutes(model: Decl, w: Wiring): void {

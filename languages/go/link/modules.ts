@@ -8,7 +8,7 @@ import { firstOf } from "../../evaluator/values.ts";
 
 const MANIFESTS = ["go.work", "go.mod"];
 
-export const MODULE_LINE = /^\s*module\b\s*\(?\s*(\S+)/m;
+export const MODULE_LINE = /^[^\S\n]*module\b\s*\(?\s*(\S+)/m;
 
 /** Quotes go too. */
 export const withoutComments = (text: string): string => text.replace(/\/\/.*|["`]/g, "");
@@ -30,14 +30,14 @@ function manifestIn(cx: Linker, folder: string): GoMod | undefined {
     if (texts.length === 0) return undefined;
     const lines = withoutComments(texts.join("\n"));
     const matches = (pattern: RegExp): string[][] => [...lines.matchAll(pattern)].map((match) => match.slice(1));
-    const replaced = matches(/^\s*(?:replace\s+)?(\S+)(?: +v\S+)?\s*=>\s*(\.\S*)/gm);
+    const replaced = matches(/^[^\S\n]*(?:replace\s+)?(\S+)(?: +v\S+)?\s*=>\s*(\.\S*)/gm);
     return {
       folder,
       modulePath: MODULE_LINE.exec(lines)?.[1],
       // Of two for one path the workspace's counts, which comes first.
       replacements: new Map(replaced.reverse().map(([path, target]) => [path!, fromFolder(folder, target!)])),
-      requirements: matches(/^\s*(?:require\s+)?(\S+)[ \t]+v\d/gm).flat(),
-      uses: matches(/^\s*(?:use\s+)?(\.\S*)/gm).map(([target]) => fromFolder(folder, target!)),
+      requirements: matches(/^[^\S\n]*(?:require\s+)?(\S+)[ \t]+v\d/gm).flat(),
+      uses: matches(/^[^\S\n]*(?:use\s+)?(\.\S*)/gm).map(([target]) => fromFolder(folder, target!)),
     };
   });
 }

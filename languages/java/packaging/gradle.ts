@@ -33,7 +33,7 @@ function catalogue([path, text]: readonly [string, string]): [string, Library[]]
 export function readGradle(texts: ManifestTexts): Declared {
   const scriptIn = (folder: string, stem: string): string | undefined =>
     (texts.get(inFolder(folder, `${stem}.gradle`)) ?? texts.get(inFolder(folder, `${stem}.gradle.kts`)))?.replace(
-      /^\s*\/\*[^]*?\*\/|(^|\s)\/\/.*/gm,
+      /^[^\S\n]*\/\*[^]*?\*\/|(^|\s)\/\/.*/gm,
       "",
     );
   const rootOf = (folder: string): string => upward(folder).find((each) => scriptIn(each, "settings")) ?? folder;

@@ -5,7 +5,7 @@ import { folderOf, inFolder } from "../../facts/keys.ts";
 import type { Outline } from "../../facts/model.ts";
 
 const SERVER = /^(django|flask|fastapi|starlette)$/;
-const DESCRIBED_FOR_USERS = /^\s*(classifiers|keywords|long_description|\[project\.urls\])/m;
+const DESCRIBED_FOR_USERS = /^[^\S\n]*(classifiers|keywords|long_description|\[project\.urls\])/m;
 
 /** Applications are packaged too, so it is what a package says of itself to its users that makes it a library. */
 export const isApplication = (cx: Linker, file: Outline): boolean =>

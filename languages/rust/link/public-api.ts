@@ -15,7 +15,9 @@ const SPACES = [Space.Type, Space.Value, Space.Macro];
 
 const isPublishable = (cx: Linker, manifest: string): boolean => {
   const text = cx.index.manifest(manifest) ?? "";
-  return /^\s*\[package\]/m.test(text) && !/^\s*publish\s*=\s*false/m.test(text) && !isAside(folderOf(manifest));
+  return (
+    /^[^\S\n]*\[package\]/m.test(text) && !/^[^\S\n]*publish\s*=\s*false/m.test(text) && !isAside(folderOf(manifest))
+  );
 };
 
 /** A crate with `publish = false` beside published ones is a test, an example or a tool of theirs. */

@@ -66,7 +66,7 @@ function isInMetadata(tree: Tree, annotation: Node): boolean {
 export function usedNames(tree: Tree): Map<string, number> {
   const names = new Map<string, number>();
   const add = (name: string, space: number): unknown => names.set(name, (names.get(name) ?? 0) | space);
-  const mayHaveMetadata = /^\s*@\w/m.test(tree.source);
+  const mayHaveMetadata = /^[^\S\n]*@\w/m.test(tree.source);
   for (let node = ROOT, end = tree.after(ROOT); node < end;) {
     const type = tree.type(node);
     if (type === "identifier" || type === "shorthand_property_identifier") add(tree.text(node), Space.Value);

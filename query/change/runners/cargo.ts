@@ -137,7 +137,7 @@ export const cargo: Runner = {
       return isTested ? crate.folder : undefined;
     };
     const hasExamples = (folder: string, own: readonly string[]): boolean =>
-      own.some((path) => /^\s*\/\/[/!] ?```(rust|should_panic)?$/m.test(around.text(path))) ||
+      own.some((path) => /^[^\S\n]*\/\/[/!] ?```(rust|should_panic)?$/m.test(around.text(path))) ||
       documented.some((path) => isBelow(path, folder) && libraryOf(path) === folder);
     const runsWhole = (folder: string): boolean =>
       others.some(({ command, files }) => crateOf(files[0]!.path)?.folder === folder && !TARGET_FLAG.test(command));

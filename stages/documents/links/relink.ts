@@ -1,17 +1,12 @@
 import { allEnded } from "../../../project/failures.ts";
 import { isAmong } from "../../../schema/sql-text.ts";
 import { docLinks, type DocLinkRow, type MentionRow } from "../../../schema/tables/documents.ts";
+import { readRows } from "../../read-rows.ts";
 import type { StageContext } from "../../stage.ts";
 import { linkMentions } from "./link-mentions.ts";
 import { findOutdated } from "./outdated.ts";
 import { stemsOf } from "./paths.ts";
 import { STEMS, TARGETS_SQL, WORD, WORDS, type Targets } from "./targets.ts";
-
-/** In a fixed order. DuckDB's client hands over a row as JSON several times faster than column by column. */
-async function readRows<Row>({ query }: StageContext, sql: string): Promise<Row[]> {
-  const rows = await query<{ json: string }>(`SELECT to_json(entry) AS json FROM (${sql}) entry ORDER BY entry`);
-  return rows.map(({ json }) => JSON.parse(json) as Row);
-}
 
 /** The links of the mentions that a SELECT gives. */
 async function findLinks(context: StageContext, select: string): Promise<DocLinkRow[]> {

@@ -12,7 +12,8 @@ const ADDS_CASES = /\bgtest_(discover|add)_tests\s*\(/i;
 const TEST_OPTION =
   /\boption\s*\(\s*((?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?|[A-Z0-9]+_TESTS?)\s+"[^"]*"\s*(?:OFF\s*)?\)/gi;
 
-const listsIn = (folder: string, around: Surroundings): string => around.text(folder, LISTS).replace(/^\s*#.*/gm, "");
+const listsIn = (folder: string, around: Surroundings): string =>
+  around.text(folder, LISTS).replace(/^[^\S\n]*#.*/gm, "");
 
 interface Way {
   /** The commands that come before the build. */
@@ -41,7 +42,7 @@ function foldersOfBuild(path: string, around: Surroundings): string[] {
     );
   const last = folders.findIndex(
     (folder, index) =>
-      /^\s*project\s*\(/im.test(listsIn(folder, around)) &&
+      /^[^\S\n]*project\s*\(/im.test(listsIn(folder, around)) &&
       !folders.slice(index + 1).some((outer) => adds(outer, folder)),
   );
   return last < 0 ? folders : folders.slice(0, last + 1);
