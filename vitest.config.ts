@@ -2,7 +2,13 @@ import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** These change nothing of their process but its environment, and so can share one, which loads the program once. */
-const SHARING = ["test/{change,documents,frameworks,languages,profile,query,unseen,workspace}/*.test.ts"];
+const SHARING = [
+  "test/{bench,change,documents,frameworks,history,languages,link,profile,query,unseen,workspace}/*.test.ts",
+  "test/pipeline/{compaction,draft,extensions,fact-index,member-access,rows,test-only-files}.test.ts",
+  "test/project/{config,decode,git,import-circles,mask,patterns,root,secrets}.test.ts",
+  "test/scan/{encodings,manifests,read}.test.ts",
+  "test/search/{keyword,report,term-table,terms,vectors}.test.ts",
+];
 
 export default defineConfig({
   test: {

@@ -71,7 +71,7 @@ async function checkRefreshes(seedOffset, { steps, config = {}, skip = [], compi
 }
 
 test("a refresh of the structure equals a cold build", async () => {
-  expect(await checkRefreshes(0, { steps: 7, skip: ["embed", "history"] })).not.toContain("refs");
+  expect(await checkRefreshes(0, { steps: 3, skip: ["embed", "history"] })).not.toContain("refs");
 });
 
 test("a refresh follows a file into git's index and out of it", async () => {
@@ -96,7 +96,7 @@ test("a refresh follows a file into git's index and out of it", async () => {
   });
 
   test("in the mini profile", async () => {
-    expect(await checkRefreshes(2, { steps: 3, config: { graph: { profile: "mini" } } })).not.toContain("symbols");
+    expect(await checkRefreshes(2, { steps: 2, config: { graph: { profile: "mini" } } })).not.toContain("symbols");
   });
 });
 

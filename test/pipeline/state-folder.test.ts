@@ -97,13 +97,22 @@ describe("links", () => {
   ];
   const WRITTEN = [".gitignore", "writer.lock", "ROLLED_BACK", "CURRENT.new", "scratch", "cache", "cache/CACHEDIR.TAG"];
 
+  let original: Promise<Project> | undefined;
+  async function built() {
+    const project = newProject(CODE);
+    await run(project);
+    return project;
+  }
+
   test.each([
     ...[...READ, ...WRITTEN].map(named),
     ["a segment", segment],
     ...["facts", "facts/index", "facts/index.new", "stamps.new"].map((name) => [name, inCache(name)] as const),
   ])("%s as a link is not followed, and the build works", async (name, pathOf) => {
-    const project = newProject(CODE);
-    await run(project);
+    // A copy has no use for the cache of its original.
+    const project = /^(facts|stamps)/.test(name)
+      ? await built()
+      : projectAt(copyOf((await (original ??= built())).root));
     const [link, outside] = [pathOf(project.stateDir), newFolder()];
     if (fs.existsSync(link)) fs.renameSync(link, join(outside, "target"));
     fs.symlinkSync(join(outside, "target"), link);

@@ -7,13 +7,15 @@ import { readManifest } from "../../schema/generation.ts";
 import { openProject } from "../support/ask.ts";
 import { describeWithModel } from "../support/default-model.ts";
 import { buildFaiss } from "../support/faiss.ts";
+import { ask as select } from "../support/pipeline.ts";
 import { testWith } from "../support/programs.ts";
-import { brain, git, indexTree, newFolder, runBrain, sql, writeTree } from "../support/project.ts";
+import { brain, git, indexTree, newFolder, runBrain, writeTree } from "../support/project.ts";
 import { staticModel } from "../support/static-model.ts";
 
 const embedResult = (root) => readManifest(join(root, ".brain")).stages.embed;
 const refresh = (root, tree) => brain(writeTree(tree, root), "pipeline", "run", "--changed", "--skip", "history");
-const vectorsOf = (root) => sql(root, "SELECT path, chunk, hex(vector) AS vector FROM vectors ORDER BY ALL");
+const vectorsOf = (root) =>
+  select({ root, stateDir: join(root, ".brain") }, "SELECT path, chunk, hex(vector) FROM vectors ORDER BY ALL");
 
 const describeDefault = await describeWithModel("int8");
 
@@ -56,11 +58,11 @@ describeDefault.each([
     expect(await first("pictures of logins", { scope: "b" })).toBe("b.py");
   });
 
-  test("a refresh embeds only what changed, and equals a cold build", () => {
+  test("a refresh embeds only what changed, and equals a cold build", async () => {
     const edit = { "a.py": `\n${TREE["a.py"].replace("pass\n", "return sleep()\n")}`, "b.py": null };
     refresh(root, edit);
     expect(embedResult(root).counts).toEqual({ vectors: 4, embedded: embeddedAgain });
-    expect(vectorsOf(root)).toEqual(vectorsOf(indexTree({ ...TREE, ...edit }, ["history"])));
+    expect(await vectorsOf(root)).toEqual(await vectorsOf(indexTree({ ...TREE, ...edit }, ["history"])));
   });
 
   const withoutModel = () => ({ env: { HF_HUB_CACHE: newFolder(), HF_HUB_OFFLINE: "1" } });
@@ -108,16 +110,16 @@ describe("with a static model and 3,000 functions", () => {
     return { model, root };
   }
 
-  test("processes give the vectors that one does, and a second run takes them from the cache", () => {
+  test("processes give the vectors that one does, and a second run takes them from the cache", async () => {
     const { root } = project();
     const run = (workers) => brain(root, "pipeline", "run", "--skip", "history", "--workers", workers);
     run("2");
-    const inParallel = vectorsOf(root);
+    const inParallel = await vectorsOf(root);
     run("1");
     expect(embedResult(root).counts).toEqual({ vectors: 3000, embedded: 0 });
     rmSync(join(root, ".brain", "cache"), { recursive: true });
     run("1");
-    expect(vectorsOf(root)).toEqual(inParallel);
+    expect(await vectorsOf(root)).toEqual(inParallel);
   });
 
   testWith("g++", "FAISS")("FAISS finds what the exact scan finds, also after a refresh", async () => {

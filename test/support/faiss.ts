@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "../../project/installation.ts";
+import { trustNetwork } from "./network.ts";
 
 const VERSION = "0.5.1";
 
@@ -16,6 +17,7 @@ export function buildFaiss(): string {
 
   mkdirSync(prefix, { recursive: true });
   writeFileSync(join(prefix, "package.json"), "{}");
+  trustNetwork();
   execFileSync("npm", ["install", "--prefix", prefix, "--ignore-scripts", "--no-audit", `faiss-node@${VERSION}`]);
   // FAISS before 1.7.4 declares this type inside a class.
   writeFileSync(join(prefix, "idx.h"), "#include <cstdint>\nnamespace faiss { using idx_t = int64_t; }\n");

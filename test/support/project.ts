@@ -34,7 +34,7 @@ const GIT_SETTINGS = [
   "user.email=test@example.com",
   "commit.gpgsign=false",
   "init.defaultBranch=main",
-];
+].flatMap((setting) => ["-c", setting]);
 
 /** Gives this test file a user's configuration, the place for keys that a repository may not set. */
 export function configureUser(config: object): void {
@@ -42,7 +42,7 @@ export function configureUser(config: object): void {
 }
 
 export const git = (root: string, ...args: string[]): string =>
-  execFileSync("git", [...GIT_SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
+  execFileSync("git", [...GIT_SETTINGS, ...args], {
     cwd: root,
     encoding: "utf8",
     stdio: "pipe",
@@ -51,10 +51,10 @@ export const git = (root: string, ...args: string[]): string =>
 /** Writes the tree and commits everything, making the repository if need be. Returns the commit's hash. */
 export function commit(root: string, message: string, tree: Tree = {}, ...flags: string[]): string {
   writeTree(tree, root);
-  git(root, "init", "--quiet");
-  git(root, "add", "--all");
-  git(root, "commit", "--quiet", "--allow-empty", "--message", message, ...flags);
-  return git(root, "rev-parse", "HEAD");
+  // It costs this large process more to start another than it costs git to run.
+  const script = 'git -c init.defaultBranch=main init --quiet && git add --all && git "$@" >&2 && git rev-parse HEAD';
+  const args = [...GIT_SETTINGS, "commit", "--quiet", "--allow-empty", "--message", message, ...flags];
+  return execFileSync("sh", ["-c", script, "sh", ...args], { cwd: root, encoding: "utf8", stdio: "pipe" }).trim();
 }
 
 /** Runs the built command, whatever its exit status. */

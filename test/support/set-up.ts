@@ -1,7 +1,9 @@
 // Runs before each test file, even where several share a process and its modules.
 import { afterAll } from "vitest";
 import { cleanUps } from "./clean-ups.ts";
+import { withholdCertificates } from "./network.ts";
 
+withholdCertificates();
 const environment = { ...process.env };
 
 afterAll(async () => {

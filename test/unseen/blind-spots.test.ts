@@ -23,6 +23,8 @@ async function indexed(tree: Tree) {
   return { ...project, project, ...(await openProject(root)) };
 }
 
+const reviewAnew = async (root: string) => (await openProject(root)).ask("review");
+
 const at = (mentions) => mentions.map(({ path, line }) => `${path}:${line}`);
 
 test("all is quiet where nothing that the graph lacks could matter", async () => {
@@ -237,7 +239,7 @@ describe("mentions", () => {
     writeTree({ "templates/row.html": "{{ check.label }}\n", "test_row.py": `\n${PATCH}` }, root);
     expect(left(await ask("review"))).toEqual(["test_row.py:4"]);
     await refresh(project);
-    expect(left(brain(root, "review"))).toEqual(["test_row.py:4"]);
+    expect(left(await reviewAnew(root))).toEqual(["test_row.py:4"]);
   });
 
   test("give way to a reference where a string names the code, and review lists that as left too", async () => {
@@ -250,18 +252,28 @@ describe("mentions", () => {
     writeTree({ "models.py": MODELS.replace("name_then_code", "label") }, root);
     expect(at((await ask("review")).broken_references)).toEqual(["test_row.py:3"]);
     await refresh(project);
-    expect(at(brain(root, "review").mentions)).toEqual(["test_row.py:3"]);
+    expect(at((await reviewAnew(root)).mentions)).toEqual(["test_row.py:3"]);
   });
 
-  test.each([
+  const BESIDE = [
     ["a.ts", "export function onSave() {}\n", "b.ts", "const a = 1;\nconst b = `x ${a} onSave()`;\n"],
     ["a.go", "package a\nfunc OnSave() {}\n", "b.go", "package a\nvar b = `OnSave`\n"],
-    ["A.java", "class A { void onSave() {} }\n", "B.java", 'class B {\n  @MethodSource("onSave") void b() {} }\n'],
+    ["A.java", "class A { void onLoad() {} }\n", "B.java", 'class B {\n  @MethodSource("onLoad") void b() {} }\n'],
     ["a.c", "void on_save(void) {}\n", "b.c", 'void b(void) {\n  dlsym(0, "on_save"); }\n'],
-    ["a.rs", "pub fn on_save() {}\n", "b.rs", 'struct B {\n  #[serde(default = "on_save")]\n  b: u8 }\n'],
-  ])("are found in the strings beside %s", async (path, code, other, text) => {
-    const { ask } = await indexed({ [path]: code, [other]: text });
-    expect(at((await ask("refs", { name: /on_?save/i.exec(code)![0] })).mentions)).toEqual([`${other}:2`]);
+    ["a.rs", "pub fn on_load() {}\n", "b.rs", 'struct B {\n  #[serde(default = "on_load")]\n  b: u8 }\n'],
+  ];
+
+  test("are found in the strings of each language", async () => {
+    const { ask } = await indexed(
+      Object.fromEntries(
+        BESIDE.flatMap(([path, code, other, text]) => [
+          [path, code],
+          [other, text],
+        ]),
+      ),
+    );
+    for (const [, code, other] of BESIDE)
+      expect(at((await ask("refs", { name: /on_?[a-z]+(?=\()/i.exec(code)![0] })).mentions)).toEqual([`${other}:2`]);
   });
 });
 
@@ -313,7 +325,7 @@ describe("a file that text names", () => {
     const left = ["jobs.yaml:1", "jobs.yaml:2", "pkg/views.py:1"];
     expect(likely(await ask("review"))).toEqual(left);
     await refresh(project);
-    const review = brain(root, "review");
+    const review = await reviewAnew(root);
     expect([likely(review), review.risk.level]).toEqual([left, "medium"]);
   });
 });
