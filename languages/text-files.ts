@@ -158,8 +158,9 @@ export function isInert(path: string): boolean {
 
 const TOOL_FOLDER = /^(\.(vscode|idea|devcontainer|changeset)|docs?|documentation)\//i;
 const TOOL_SETTINGS =
-  /^\.?(\w*lint\w*|golangci|prettier\w*|biome|ruff|flake8|mypy|pyright\w*|rustfmt|clippy|clang-(format|tidy)|checkstyle|detekt|stylecop|phpstan|psalm|phpcs|swift-?format|codecov|coveragerc|renovate\w*|pre-commit-\w+|readthedocs|mkdocs|goreleaser|typos|codespellrc|cspell)(\.|$)/i;
+  /^\.?(\w*lint\w*|golangci|prettier\w*|biome|ruff|flake8|mypy|pyright\w*|rustfmt|clippy|clang-(format|tidy)|checkstyle|detekt|stylecop|phpstan|psalm|phpcs|php[-_]cs(-fixer)?|swift-?format|codecov|coveragerc|renovate\w*|pre-commit-\w+|readthedocs|mkdocs|goreleaser|typos|codespellrc|cspell)(\.|$)/i;
 
+const SAMPLE_SETTINGS = /^\.env\.(.*\.)?(example|sample|template|demo)$/;
 const TRANSLATION = /\.(pot?|mo|xlf|xliff|arb|strings|stringsdict|xcstrings)$/i;
 /** Settings that hold what the program says, by their folder or by the language in their name. */
 const WORDING =
@@ -167,9 +168,12 @@ const WORDING =
 
 /** Whether a file is for the tools around the project, or for its looks and words: it may name code, but none of the code runs by it. */
 export function isForTools(path: string): boolean {
-  if (languageOf(path)) return false;
+  const name = baseNameOf(path);
+  // Hidden code is not parsed.
+  if (languageOf(path)) return name.startsWith(".") && TOOL_SETTINGS.test(name);
+  if (SAMPLE_SETTINGS.test(name)) return true;
   const format = textFormatOf(path);
-  const isSettings = !isSourceFormat(format) && (TOOL_FOLDER.test(path) || TOOL_SETTINGS.test(baseNameOf(path)));
+  const isSettings = !isSourceFormat(format) && (TOOL_FOLDER.test(path) || TOOL_SETTINGS.test(name));
   const isWording = TRANSLATION.test(path) || (isSettingsFormat(format) && WORDING.test(path));
   return isSettings || isWording || isInJobs(path) || format === "css";
 }

@@ -106,7 +106,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const stillFits = ({ change, is_route, symbol }: Review["api_changes"][number]): boolean =>
     change === "signature" && !is_route && !found.breakable.some(({ qualified_name }) => qualified_name === symbol);
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
-  const { dependencies, templates, harmless } = await sortUnread(graph, files, found.question.uncompared ?? []);
+  const { dependencies, templates, minified, harmless } = await sortUnread(graph, files, found.question.uncompared ?? []);
   const question = {
     ...found.question,
     uncompared: found.question.uncompared?.filter((path) => !harmless.includes(path)),
@@ -128,6 +128,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
     },
     await untestedFinding(graph, found, blindSpots.length > 0),
     looking(dependencies, "Versions of dependencies changed, which only tests can judge"),
+    looking(minified, "Minified code changed, which only tests can judge"),
     looking(templates, "Templates changed, whose pages want a look"),
     broken_references.length > 0 && {
       points: broken_references.some(({ is_certain }) => is_certain) ? 4 : 2,
@@ -146,7 +147,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   ];
   const risk = riskOf(findings, problem ? [problem, ...blindSpots] : blindSpots);
   const isOpen = risk.level === "medium" && risk.blind_spots.length > 0;
-  return isOpen && (await mayHideHigh(graph, host, found, [...harmless, ...dependencies]))
+  return isOpen && (await mayHideHigh(graph, host, found, [...harmless, ...minified]))
     ? { ...risk, level: "unknown" }
     : risk;
 }

@@ -1,6 +1,6 @@
 /**
- * The changed files that no parser reads, but whose kind of risk is known: versions of dependencies, and templates that
- * known code renders. Such a change is never `low`, and needs no `unknown`.
+ * The changed files that no parser reads, but whose kind of risk is known: versions of dependencies, minified code, and
+ * templates that known code renders. Such a change is never `low`, and needs no `unknown`.
  */
 import { posix } from "node:path";
 import { decodeText } from "../../project/decode.ts";
@@ -14,6 +14,8 @@ import { isRendered, isSettings } from "./outside-code.ts";
 import type { ChangedFile } from "./working-diff.ts";
 
 const LOCK_FILE = /[.-](lockb?|sum|resolved)(\.\w+)?$/;
+/** What pins the version of a build's tools, or fetches that version. */
+const TOOL_PIN = /-wrapper\.(jar|properties)$|^(gradlew|mvnw)(\.\w+)?$|^\.(\w+-versions?|nvmrc|sdkmanrc)$/;
 /** A version, or the punctuation around a list of them. */
 const OF_DEPENDENCY = /\d\.\d|["'=^~<>]\d+["',\]]*$|^\W*$/;
 const OWN_VERSION = /^"?version"? *[:=]/;
@@ -22,6 +24,7 @@ const MOST_TEMPLATES = 20;
 export interface UnreadChanges {
   readonly dependencies: string[];
   readonly templates: string[];
+  readonly minified: string[];
   /** The data of tests, and manifests in which only the project's own version changed, or the sections of linters. */
   readonly harmless: string[];
 }
@@ -52,13 +55,14 @@ export async function sortUnread(
   files: readonly ChangedFile[],
   paths: readonly string[],
 ): Promise<UnreadChanges> {
-  const sorted: UnreadChanges = { dependencies: [], templates: [], harmless: [] };
+  const sorted: UnreadChanges = { dependencies: [], templates: [], minified: [], harmless: [] };
   const languages = await languagesIn(graph);
   const modified = new Map(files.filter(({ status }) => status === "modified").map((file) => [file.path, file]));
 
   async function kindOf(path: string): Promise<keyof UnreadChanges | undefined> {
     const [file, [known]] = [modified.get(path), await graph.lookup(filesByPath, [path])];
-    if (known && isMinified(known)) return "dependencies";
+    if (known && isMinified(known)) return "minified";
+    if (TOOL_PIN.test(posix.basename(path))) return "dependencies";
     if (TEST_FOLDER.test(path) && !isSettings(languages, path)) return "harmless";
     if (!file) return undefined;
     if (!isSettings(languages, path))

@@ -61,6 +61,12 @@ const FILES: Record<string, string> = {
     print("find_scope() failed")
     #- templates/topic.html
     {{ post.id }}
+    #- .eslintrc.js
+    module.exports = 1;
+    #- .env.example
+    SIZE=1
+    #- .nvmrc
+    18
     #- job.rb
     puts 1
     #- templates/mail.html
@@ -119,6 +125,9 @@ test.each([
   ["locales/de.json", "1", "2", "low"],
   ["po/de.po", "1", "2", "low"],
   ["tests/fixtures/rows.csv", "1", "3", "low"],
+  [".eslintrc.js", "1", "2", "low"],
+  [".env.example", "1", "2", "low"],
+  [".nvmrc", "18", "20", "medium"],
   ["package.json", "1.0.0", "1.1.0", "low"],
   ["package.json", "1.2.0", "2.0.0", "medium"],
   ["pyproject.toml", '"E"', '"F"', "low"],
