@@ -106,7 +106,11 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const stillFits = ({ change, is_route, symbol }: Review["api_changes"][number]): boolean =>
     change === "signature" && !is_route && !found.breakable.some(({ qualified_name }) => qualified_name === symbol);
   const mentioned = leftInText.filter(({ is_likely }) => is_likely).length;
-  const { dependencies, templates, minified, harmless } = await sortUnread(graph, files, found.question.uncompared ?? []);
+  const { dependencies, templates, minified, harmless } = await sortUnread(
+    graph,
+    files,
+    found.question.uncompared ?? [],
+  );
   const question = {
     ...found.question,
     uncompared: found.question.uncompared?.filter((path) => !harmless.includes(path)),
