@@ -57,19 +57,22 @@ async function listen(
   const [{ listenOnHttp }, { pagesFor }] = await Promise.all([import("../mcp/http.ts"), import("../web/server.ts")]);
   const pages = served.map(({ serving }) => pagesFor(serving));
   const listening = await listenOnHttp(
-    served.map((each, at) => ({ ...each, others: pages[at]!.answer })),
+    served.map((each, at) => ({
+      ...each,
+      others: pages[at]!.answer,
+      claims: (request) => pages[at]!.keys.opens(request),
+    })),
     http,
   );
   const home = new URL("/", listening.url).href;
-  const withToken = ({ token }: Hosted): string => (token ? `${home}#token=${encodeURIComponent(token.value)}` : home);
-  const describe = (each: Hosted): string => {
+  const withKey = (at: number): string => (served[at]!.token ? `${home}#key=${pages[at]!.keys.key}` : home);
+  const describe = (each: Hosted, at: number): string => {
     const url = each.name === undefined ? listening.url : `${home}${encodeURIComponent(each.name)}/mcp`;
-    return `Serving MCP at ${url}\n${accessTo(each)}\nThe web view: ${each.token?.file ? withToken(each) : home}`;
+    return `Serving MCP at ${url}\n${accessTo(each)}\nThe web view: ${each.token?.file ? withKey(at) : home}`;
   };
   const { token } = served[0]!;
   if (!announce) note(flags, served.map(describe).join("\n"));
-  else
-    await announce(withToken(served[0]!), () => (token ? `${home}#ticket=${pages[0]!.ticketFor(token.value)}` : home));
+  else await announce(withKey(0), () => (token ? `${home}#ticket=${pages[0]!.keys.ticket()}` : home));
   return listening;
 }
 

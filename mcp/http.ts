@@ -38,6 +38,8 @@ export interface Site {
   readonly token: Token | undefined;
   readonly servers: Servers;
   readonly others: OtherPaths;
+  /** Whether a request without the token is for these other paths. */
+  readonly claims: (request: Request) => boolean;
 }
 
 /** Sites share nothing but the port: each has its own sessions, so a session's id is no use with another's token. */
@@ -55,7 +57,7 @@ export async function listenOnHttp(sites: readonly Site[], options: HttpOptions)
     if (path === "/healthz") return Response.json({ status: "ok" });
     const named = opened.find(({ name }) => name !== undefined && path === `/${encodeURIComponent(name)}/mcp`);
     const { checkToken, others, sessions, modern } =
-      named ?? opened.find((site) => !site.checkToken(request)) ?? opened[0]!;
+      named ?? opened.find((site) => site.claims(request) || !site.checkToken(request)) ?? opened[0]!;
     if (!named && path !== "/mcp") {
       const page = await others(request, () => checkToken(request));
       return page ?? refusal(404, "The server's paths are /mcp, /healthz, and / for the web view.");

@@ -21,5 +21,7 @@ export interface Status extends Pick<Common, "generation" | "generated_at" | "gr
   project: string;
   /** Of a workspace: the names of those that have a graph. */
   repositories?: string[] | undefined;
+  /** Changes when the rules or their baseline are edited. */
+  rules: string;
   progress: ReturnType<Freshness["progress"]>;
 }

@@ -1,13 +1,17 @@
-/** Serves the web view: its files, which hold nothing of the project, and the answers, which need the token. */
+/** Serves the web view: its files, which hold nothing of the project, and the answers, which need a key or the token. */
 import { randomBytes } from "node:crypto";
-import { readFileSync, readdirSync } from "node:fs";
-import { basename, extname, join, parse } from "node:path";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, parse } from "node:path";
 import { z } from "zod";
+import { configFiles } from "../project/config.ts";
 import { packageRoot } from "../project/installation.ts";
+import type { Project } from "../project/root.ts";
+import { BASELINE_FILE } from "../project/state-folder.ts";
 import { SCREEN_QUERIES } from "../query/screens/list.ts";
 import type { Query } from "../query/core/define.ts";
 import { outcomeOf, publishedFields, type Serving } from "../query/serving/outcome.ts";
 import { inWorkspace } from "../query/workspace/adapt.ts";
+import { Keys } from "./keys.ts";
 import { SCREENS, type Status } from "./protocol.ts";
 
 const FOLDER = join(packageRoot, "dist", "web");
@@ -48,13 +52,27 @@ function asset(name: string): Response | undefined {
   return new Response(readFileSync(join(FOLDER, name)), { headers: { ...HEADERS, ...headers } });
 }
 
+/** Rules and their baseline change answers without a new generation. */
+const rulesStamp = (projects: readonly Project[]): string =>
+  projects
+    .flatMap(configFiles)
+    .flatMap((file) => [file, join(dirname(file), BASELINE_FILE)])
+    .filter(existsSync)
+    .map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs)
+    .join();
+
 async function statusOf({ project, freshness, graph }: Serving): Promise<Status> {
   const { generation, generated_at, graph_status } = publishedFields(project, graph.pinned);
-  const repositories = project.workspace
-    ? await graph.use(async ({ peers }) => peers!.names).catch(() => [])
+  const members = project.workspace
+    ? await graph.use(async ({ peers }) => peers!.repositories.filter((each) => each.graph)).catch(() => [])
     : undefined;
-  const name = project.workspace ? parse(project.workspace).name : basename(project.root);
-  return { project: name, repositories, generation, generated_at, graph_status, progress: freshness?.progress() };
+  return {
+    project: project.workspace ? parse(project.workspace).name : basename(project.root),
+    repositories: members?.map(({ name }) => name),
+    ...{ generation, generated_at, graph_status },
+    rules: rulesStamp(members?.flatMap(({ root }) => (root ? [{ ...project, root }] : [])) ?? [project]),
+    progress: freshness?.progress(),
+  };
 }
 
 /** A page asks again for each new generation, so it is better answered from the last one than kept waiting. */
@@ -76,21 +94,17 @@ async function answer(serving: Serving, query: Query, request: Request): Promise
 }
 
 export interface Pages {
-  /** Undefined if the request is not for the web view. `refusal` is the answer to one without the token. */
-  answer(request: Request, refusal: () => Response | undefined): Promise<Response | undefined>;
-  /**
-   * A word that the first browser to show it may trade for the token. A browser is started with that, since every user
-   * of the machine can read a command line.
-   */
-  ticketFor(token: string): string;
+  readonly keys: Keys;
+  /** Undefined if the request is not for the web view. `withoutToken` is the answer to one that lacks the token. */
+  answer(request: Request, withoutToken: () => Response | undefined): Promise<Response | undefined>;
 }
 
-const TICKET_MS = 120_000;
-
 export function pagesFor(serving: Serving): Pages {
-  const tickets = new Map<string, string>();
+  const keys = new Keys();
   return {
-    async answer(request, refusal) {
+    keys,
+    async answer(request, withoutToken) {
+      const refusal = (): Response | undefined => (keys.opens(request) ? undefined : withoutToken());
       const { pathname } = new URL(request.url);
       const [, folder, name = ""] = pathname.split("/");
       if (request.method === "GET") {
@@ -99,19 +113,9 @@ export function pagesFor(serving: Serving): Pages {
         return pathname === "/api/status" ? (refusal() ?? json(await statusOf(serving))) : undefined;
       }
       if (request.method !== "POST" || folder !== "api") return undefined;
-      if (name === "ticket") {
-        const ticket = await request.text();
-        const token = tickets.get(ticket);
-        return tickets.delete(ticket) ? json({ token }) : json({}, 401);
-      }
+      if (name === "key") return (keys.redeem(request) ? undefined : refusal()) ?? json({ key: keys.key });
       const query = QUERIES.get(name);
       return refusal() ?? (query && answer(serving, serving.project.workspace ? inWorkspace(query) : query, request));
-    },
-    ticketFor(token) {
-      const ticket = randomBytes(24).toString("base64url");
-      tickets.set(ticket, token);
-      setTimeout(() => tickets.delete(ticket), TICKET_MS).unref();
-      return ticket;
     },
   };
 }

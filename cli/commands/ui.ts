@@ -32,7 +32,7 @@ export const command = defineCommand({
     const { runServer } = await import("../run-server.ts");
     async function announce(url: string, forBrowser: () => string): Promise<void> {
       await printResult(flags, { url }, [url]);
-      note(flags, "The address holds the token, so share it as you would the code. Stop with Ctrl-C.");
+      note(flags, "The address holds a key, so share it as you would the code. Stop with Ctrl-C.");
       if (!flags.open) return;
       const failed = (): void => note(flags, "No browser could be opened; paste the address into one.");
       await (await import("open")).default(forBrowser()).then((child) => child.on("error", failed), failed);

@@ -22,14 +22,14 @@ export async function stop(server) {
 }
 
 /** Starts `brain ui` on a free port, for a folder or a workspace's file, and gives the address that it prints. */
-export async function startUi(root: string, flags = ["--no-open"], env = {}) {
+export async function startUi(root: string, flags = ["--no-open"], env = {}, port = "0") {
   const args = [
     commandScript,
     root.endsWith(".yaml") ? "--workspace" : "--project",
     root,
     "ui",
     "--port",
-    "0",
+    port,
     ...flags,
   ];
   const server = spawn(process.execPath, args, {
@@ -38,7 +38,7 @@ export async function startUi(root: string, flags = ["--no-open"], env = {}) {
   });
   servers.push(server);
   const url = String((await once(server.stdout, "data"))[0]).trim();
-  return { server, url, origin: new URL(url).origin, token: new URL(url).hash.replace("#token=", "") };
+  return { server, url, origin: new URL(url).origin, key: new URL(url).hash.replace("#key=", "") };
 }
 
 async function newTab(origin: string) {

@@ -11,7 +11,7 @@ import { MARKUP, STORE } from "./store.ts";
 const test = testWith("chromium");
 const CALLERS = 5000;
 
-let root, url, origin, token, bin;
+let root, url, origin, key, bin;
 beforeAll(async () => {
   const callers = Array.from({ length: CALLERS }, (_, n) => `def user${n}():\n    hub()\n\n\n`).join("");
   root = writeTree({});
@@ -26,10 +26,10 @@ beforeAll(async () => {
   writeTree({ "billing/tax.py": edited, "private.py": "a = 'hidden'\n" }, root);
   bin = writeTree({ "xdg-open": '#!/bin/sh\necho "$1" > "$(dirname "$0")/opened"\n' });
   chmodSync(join(bin, "xdg-open"), 0o755);
-  ({ url, origin, token } = await startUi(root, ["--no-watch"], { PATH: `${bin}:${process.env.PATH}` }));
+  ({ url, origin, key } = await startUi(root, ["--no-watch"], { PATH: `${bin}:${process.env.PATH}` }));
   // No generation is to arrive in the middle of a test.
   const status = async () =>
-    (await fetch(`${origin}/api/status`, { headers: { authorization: `Bearer ${token}` } })).json();
+    (await fetch(`${origin}/api/status`, { headers: { authorization: `Bearer ${key}` } })).json();
   await vi.waitUntil(() => status().then(({ generation, progress }) => generation > 1 && !progress), {
     timeout: 200_000,
     interval: 200,
@@ -40,11 +40,11 @@ const link = (page, name) => page.getByRole("link", { name }).first();
 const boxes = (page) =>
   until(async () => (await page.locator(".box > a:not(.action) > text:first-of-type").allTextContents()).sort());
 
-// This comes first, since it needs a tab that has no token yet.
+// This comes first, since it needs a tab that has no key yet.
 test("a browser is started with a ticket that works once, and the first screen is light", async () => {
   const opened = () => (existsSync(join(bin, "opened")) ? readFileSync(join(bin, "opened"), "utf8").trim() : "");
   await until(opened).toContain("#ticket=");
-  expect(opened()).not.toContain(token);
+  expect(opened()).not.toContain(key);
 
   const page = await visit(opened());
   await page.locator(".tile").first().waitFor();
@@ -60,12 +60,15 @@ test("a browser is started with a ticket that works once, and the first screen i
   );
   expect(scripts.length).toBeGreaterThan(1);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
-  const again = await fetch(`${origin}/api/ticket`, { method: "POST", body: opened().split("=")[1] });
+  const again = await fetch(`${origin}/api/key`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${opened().split("=")[1]}` },
+  });
   expect(again.status).toBe(401);
 });
 
-plainTest("answers need the token and this origin, and only the view's own files are served", async () => {
-  const authorization = `Bearer ${token}`;
+plainTest("answers need the key and this origin, and only the view's own files are served", async () => {
+  const authorization = `Bearer ${key}`;
   const ask = (name, headers, body = '{"name":"tax"}') =>
     fetch(`${origin}/api/${name}`, { method: "POST", headers, body });
   expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
@@ -73,12 +76,14 @@ plainTest("answers need the token and this origin, and only the view's own files
   const refused = [
     ask("locate", {}),
     fetch(`${origin}/api/status`),
+    ask("key", {}),
+    fetch(`${origin}/mcp`, { method: "POST", headers: { authorization } }),
     ask("locate", { authorization, origin: "http://localhost:1" }),
     ask("locate", { authorization }, "[1"),
     ask("constructor", { authorization }),
     fetch(`${origin}/assets/..%2Fbrain.js`),
   ];
-  expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([401, 401, 403, 400, 404, 404]);
+  expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([401, 401, 401, 401, 403, 400, 404, 404]);
   for (const screen of SCREENS) {
     const page = await fetch(`${origin}/${screen}?path=billing/tax.py`);
     expect(page.headers.get("content-security-policy")).toContain("default-src 'none'; script-src 'self';");
@@ -228,11 +233,10 @@ test("folders open in place, and only a true cycle is marked", async () => {
   await page.getByText("from shop.rates import RATE").waitFor();
 });
 
-test("a broken rule is marked on its arrow, and leads to its line", async () => {
-  writeTree({ ".brain/config.yaml": "rules: [{ name: <b>pure, forbid: { from: billing, to: shop } }]\n" }, root);
+test("a rule that is written while the page is open is marked on its arrow, and leads to its line", async () => {
   const page = await visit(url, "/modules?open=");
-  // A page keeps its answers for as long as the generation stands.
-  await page.reload();
+  await link(page, "billing imports shop on 1 line").waitFor({ state: "attached" });
+  writeTree({ ".brain/config.yaml": "rules: [{ name: <b>pure, forbid: { from: billing, to: shop } }]\n" }, root);
   await link(page, "billing imports shop on 1 line, against <b>pure").waitFor({ state: "attached" });
   expect(await page.locator(".arrow.broken").count()).toBe(1);
   expect(await barriersOn(page)).toEqual([]);

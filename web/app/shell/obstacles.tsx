@@ -11,9 +11,10 @@ export function SignIn(): JSX.Element {
   }
   return (
     <form class="page narrow" onSubmit={submit}>
-      <h1>This needs the token</h1>
+      <h1>This needs a key</h1>
       <p>
-        Open the address that <code>brain ui</code> printed, or paste what <code>brain mcp token</code> prints.
+        Open the address that <code>brain ui</code> printed at its last start, or paste what{" "}
+        <code>brain mcp token</code> prints.
       </p>
       <div class="bar start">
         <input name="token" type="password" aria-label="Token" autocomplete="off" />
@@ -45,7 +46,7 @@ export function NoGraph({ progress, project }: Status): JSX.Element {
 
 export function troubleOf(connection: Connection, now: Status | undefined): string | undefined {
   if (connection === "lost")
-    return "The server does not answer. Start `brain ui` again, and this page goes on from here.";
+    return "The server does not answer. Start `brain ui` again; once its address is open, this page goes on from here.";
   if (!now?.generated_at) return undefined;
   if (now.progress?.state === "failed")
     return `The last refresh failed, so this graph may be out of date. ${now.progress.message}`;

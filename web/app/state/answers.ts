@@ -4,6 +4,7 @@ import type { z } from "zod";
 import type { Placed } from "../../../query/core/workspace.ts";
 import type { SCREEN_QUERIES } from "../../../query/screens/list.ts";
 import type { Outcome } from "../../../query/serving/outcome.ts";
+import type { Status } from "../../protocol.ts";
 import { repositoryHere } from "./address.ts";
 import { withRepositories } from "./placed.ts";
 import { connection, request, status } from "./server.ts";
@@ -41,12 +42,15 @@ async function send(name: QueryName, body: string): Promise<Asked<unknown>> {
   return placed.error ? { error: placed.error } : { answer: placed };
 }
 
+/** An answer holds for as long as this stays the same. */
+const versionOf = (now: Status | undefined): string => `${now?.generated_at} ${now?.rules}`;
+
 const bodyOf = (input: object): string =>
   JSON.stringify(status.get()?.repositories ? { repository: repositoryHere(), ...input } : input);
 
 export function ask<Name extends QueryName>(name: Name, input: InputOf<Name>): Promise<Asked<AnswerOf<Name>>> {
   const body = bodyOf(input);
-  const key = `${status.get()?.generated_at} ${name} ${body}`;
+  const key = `${versionOf(status.get())} ${name} ${body}`;
   const asking = kept.get(key) ?? send(name, body);
   kept.set(key, asking);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
@@ -62,13 +66,13 @@ export interface Asking {
   readonly attempt?: number;
 }
 
-/** Does some work for a key, and again for each new generation, which leaves what is shown in place until then. */
+/** Does some work for a key, and again for each new generation or edit of the rules, which leaves what is shown in place until then. */
 export function useAsked<Answer>(
   key: string | undefined,
   work: () => Promise<Asked<Answer>>,
   { isSteady = false, delayMs = 0, attempt }: Asking = {},
 ): Asked<Answer> {
-  const [version, isOpen] = [status.use()?.generated_at, connection.use() === "open"];
+  const [version, isOpen] = [versionOf(status.use()), connection.use() === "open"];
   const [last, setLast] = useState<{ key?: string; asked: Asked<Answer> }>({ asked: {} });
   useLayoutEffect(() => {
     let isWanted = true;

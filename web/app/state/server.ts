@@ -1,4 +1,4 @@
-/** The connection to the server: the token, and news of the graph. */
+/** The connection to the server: the key, and news of the graph. */
 import type { Status } from "../../protocol.ts";
 import { go } from "./address.ts";
 import { store } from "./store.ts";
@@ -8,11 +8,11 @@ export type Connection = "starting" | "open" | "refused" | "lost";
 export const connection = store<Connection>("starting");
 export const status = store<Status | undefined>(undefined);
 
-const TOKEN_KEY = "token";
+const STORED_KEY = "access";
 const POLL_MS = 1000;
 
 export async function request(path: string, init: RequestInit = {}): Promise<unknown> {
-  const headers = { Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY) ?? ""}` };
+  const headers = { Authorization: `Bearer ${localStorage.getItem(STORED_KEY) ?? ""}` };
   const response = await fetch(`/api/${path}`, { ...init, headers });
   if (response.status === 401) connection.set("refused");
   return response.json();
@@ -29,26 +29,25 @@ async function poll(): Promise<void> {
   }
 }
 
-export function signIn(token: string): Promise<void> {
-  localStorage.setItem(TOKEN_KEY, token);
+/** Trades a ticket or the token for the key. Tabs share it, so one that signs in lets the others go on too. */
+export async function signIn(secret: string): Promise<void> {
+  const headers = { Authorization: `Bearer ${secret}` };
+  const traded = await fetch("/api/key", { method: "POST", headers }).catch(() => undefined);
+  if (traded?.ok) localStorage.setItem(STORED_KEY, ((await traded.json()) as { key: string }).key);
   return poll();
 }
 
-/** The token comes after the `#`, which a browser never sends, and leaves the address at once. */
-async function takeToken(): Promise<void> {
+/** The key or a ticket comes after the `#`, which a browser never sends, and leaves the address at once. */
+function takeKey(): Promise<void> {
   const given = new URLSearchParams(location.hash.slice(1));
   if (location.hash) go(location.pathname + location.search, "replace");
-  const ticket = given.get("ticket");
-  const traded = ticket
-    ? await fetch("/api/ticket", { method: "POST", body: ticket }).catch(() => undefined)
-    : undefined;
-  const token = traded?.ok ? ((await traded.json()) as { token: string }).token : given.get("token");
-  await (token ? signIn(token) : poll());
+  const secret = given.get("key") ?? given.get("ticket");
+  return secret ? signIn(secret) : poll();
 }
 
 export async function connect(): Promise<void> {
-  addEventListener("hashchange", () => void takeToken());
-  await takeToken();
+  addEventListener("hashchange", () => void takeKey());
+  await takeKey();
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (!document.hidden) await poll();
