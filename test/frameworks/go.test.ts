@@ -52,6 +52,42 @@ describe("net/http", () => {
     ]);
   });
 
+  test("an adapter that keeps its closure in a variable is middleware, and a wrapped closure has its variable's name", async () => {
+    const { routes } = await wiredGo(`
+    //- main.go
+    package main
+    import "net/http"
+    func main() {
+      adapt := func(fn action) http.Handler { return handle(fn, "/api") }
+      http.Handle("GET /plain", adapt(plain))
+      http.Handle("GET /wrapped", adapt(wrapped))
+      http.Handle("GET /made", adapt(made(1)))
+      http.Handle("GET /direct", handle(plain, ""))
+    }
+    //- adapter.go
+    package main
+    import "net/http"
+    type action func(w http.ResponseWriter, r *http.Request) error
+    func strip(prefix string, h http.Handler) http.Handler { return h }
+    func handle(fn action, prefix string) http.Handler {
+      handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fn(w, r) })
+      return strip(prefix, handler)
+    }
+    func auth(fn action) action { return func(w http.ResponseWriter, r *http.Request) error { return fn(w, r) } }
+    //- actions.go
+    package main
+    import "net/http"
+    var plain = func(w http.ResponseWriter, r *http.Request) error { return nil }
+    var wrapped = auth(func(w http.ResponseWriter, r *http.Request) error { return nil })
+    func made(n int) action { return auth(func(w http.ResponseWriter, r *http.Request) error { return nil }) }`);
+    expect(routes).toEqual([
+      "GET /direct -> plain [handle]",
+      "GET /made -> made [handle]",
+      "GET /plain -> plain [handle]",
+      "GET /wrapped -> wrapped [auth, handle]",
+    ]);
+  });
+
   test("a table of routes gives one for each row, and a namesake of the mux none", async () => {
     const { routes } = await wiredGo(`
     //- main.go

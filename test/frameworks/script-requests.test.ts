@@ -187,3 +187,22 @@ test("so do the less common clients, and those of openapi-generator and orval", 
     "showUser -> GET /api/users/{id}",
   ]);
 });
+
+test("the client that a plug-in gives to components sends requests", async () => {
+  const requests = await requestsOf(`
+    //- nuxt.config.js
+    module.exports = { modules: ["@nuxtjs/axios"] };
+    //- pages.js
+    function a(id) { return this.$axios.$get(\`/api/users/\${id}\`); }
+    function b({ app }) { return app.$axios.$post("/api/users"); }
+    function c({ $axios }) { return $axios.get("/api/users"); }
+    function d() { return this.$http.delete("/api/users/1"); }
+    function none() { return this.$cache.$get("/api/users"); }
+  `);
+  expect(requests).toEqual([
+    "a -> GET /api/users/{id}",
+    "b -> POST /api/users",
+    "c -> GET /api/users",
+    "d -> DELETE /api/users/{id}",
+  ]);
+});

@@ -13,7 +13,7 @@ import { textsOf, type Term } from "../../evaluator/terms.ts";
 import { isTyped, type Maybe } from "../../evaluator/values.ts";
 import type { Code, Router, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
-import { HOLE, Space, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
+import { HOLE, Space, enclosing, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
 import { signatureShape } from "../vocabulary.ts";
 import { ANY_ROUTER, argumentsFrom, routersOf } from "./routers.ts";
 
@@ -34,7 +34,7 @@ const isSomething = ({ handler, routers }: Served): boolean => handler !== undef
 export const servingMethod = (cx: Linker, type: Maybe): Decl | undefined =>
   isTyped(type) ? symbolOf(memberOf(cx, type, "ServeHTTP", Space.Value)) : undefined;
 
-export const wrapsHandlers = (fn: Decl): boolean => /Handle.*→.*Handle/.test(signatureShape.of(fn));
+export const wrapsHandlers = (fn: Decl): boolean => /Handle.*→.*Handle/i.test(signatureShape.of(fn));
 
 function roleOf(cx: Linker, { expr }: Term): "handler" | "middleware" | undefined {
   const type = evaluate(cx, expr);
@@ -55,6 +55,12 @@ const chained = (cx: Linker, chain: Term | undefined, depth: number): Term[] =>
     .filter(isCall)
     .flatMap((call) => [...chained(cx, receiverOf(call), depth + 1), ...argumentsFrom(cx, call, 0)]);
 
+const servedByAny = (w: Wiring, args: readonly Term[], depth: number): Served | undefined =>
+  args
+    .filter((arg) => roleOf(w.cx, arg) === "handler")
+    .map((arg) => servedBy(w, arg, depth + 1))
+    .findLast(isSomething);
+
 function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
   const { cx } = w;
   const { callee } = call.expr;
@@ -62,10 +68,7 @@ function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
   const maker = servingMethod(cx, evaluate(cx, call.expr)) ?? resolved?.choice?.signature.decl;
   const own = maker?.id === undefined ? undefined : maker;
   const args = argumentsFrom(cx, call, 0);
-  const inner = args
-    .filter((arg) => roleOf(cx, arg) === "handler")
-    .map((arg) => servedBy(w, arg, depth + 1))
-    .findLast(isSomething);
+  const inner = servedByAny(w, args, depth);
   if (!inner) return roleOf(cx, call) === "handler" ? { ...NOTHING, handler: own } : NOTHING;
   const around = [...(/^Then/.test(calledName(call)) ? chained(cx, receiverOf(call), 0) : []), ...args];
   const isStripped = isFrom(cx, callee, /^net\/http\.StripPrefix$/);
@@ -76,17 +79,33 @@ function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
   };
 }
 
+/** A closure inside a function that was given a handler, as `next` is, only stands around that handler. */
+function servedByFunction(w: Wiring, fn: Decl, { bound }: Term, depth: number): Served {
+  const maker = fn.id === undefined ? enclosing(fn.parent, isFunction) : undefined;
+  const given = maker?.params.flatMap((parameter) => bound.get(parameter) ?? []) ?? [];
+  const inner = servedByAny(w, given, depth);
+  return inner ? { ...inner, middleware: [maker, ...inner.middleware] } : { ...NOTHING, handler: fn };
+}
+
+/** The closure in `var list = auth(func(…) {…})` goes by the name of its variable. */
+function named(served: Served, { holders }: Term): Served {
+  const variable = holders.at(-1);
+  const isNameless = served.handler && !enclosing(served.handler, ({ id }) => id !== undefined);
+  return isNameless && variable?.id !== undefined && !isFunction(variable) ? { ...served, handler: variable } : served;
+}
+
 export function servedBy(w: Wiring, term: Term | undefined, depth: number = 0): Served {
   if (!term || depth > MOST_WRAPPERS) return NOTHING;
   const { cx } = w;
   const routers = routersOf(w, ANY_ROUTER, term);
   if (routers.length > 0) return { routers, middleware: [] };
   const all = sourcesOf(cx, term).map((source): Served => {
-    if (isCall(source)) return servedByCall(w, source, depth);
+    if (isCall(source)) return named(servedByCall(w, source, depth), source);
     if (E.nameOf(source.expr) === "ServeHTTP" && source.expr.kind === "member")
       return servedBy(w, beside(source, source.expr.object), depth + 1);
-    const isCode = source.expr.kind === "decl" && isFunction(source.expr.decl);
-    return { ...NOTHING, handler: isCode ? source.expr.decl : servingMethod(cx, evaluate(cx, source.expr)) };
+    if (source.expr.kind === "decl" && isFunction(source.expr.decl))
+      return named(servedByFunction(w, source.expr.decl, source, depth), source);
+    return { ...NOTHING, handler: servingMethod(cx, evaluate(cx, source.expr)) };
   });
   return all.findLast(isSomething) ?? NOTHING;
 }

@@ -55,6 +55,9 @@ function isFixture({ expr }: Term, name: string): boolean {
   );
 }
 
+/** What a plug-in of Vue or Nuxt puts on each component, store and context, where no import shows it. */
+const INJECTED = /^\$(axios|http)$/;
+
 /** The bases that a value has if it is a client; else none. Most clients can be given a base anywhere in the project. */
 function basesOf(cx: Linker, term: Term | undefined, depth: number = 0): string[] {
   const bases = (depth < MOST_DEPTH ? sourcesOf(cx, term) : []).flatMap((source): string[] => {
@@ -72,7 +75,8 @@ function basesOf(cx: Linker, term: Term | undefined, depth: number = 0): string[
     const inherited = isDerived ? basesOf(cx, receiverOf(source), depth + 1) : [];
     return inherited.length > 0 ? (basesIn(cx, first) ?? inherited) : [];
   });
-  return bases.length === 0 && isFrom(cx, term?.expr, CLIENTS) ? [ANY_BASE] : [...new Set(bases)];
+  if (bases.length > 0) return [...new Set(bases)];
+  return isFrom(cx, term?.expr, CLIENTS) || INJECTED.test(writtenName(term?.expr)) ? [ANY_BASE] : [];
 }
 
 const urlIn = (cx: Linker, options: Term | undefined): Term | undefined =>
@@ -109,9 +113,9 @@ function standard(site: Site, w: Wiring): boolean {
 
 function library(site: Site, w: Wiring): boolean {
   const { cx } = w;
-  const verb = site.name.toLowerCase().replace(/form$/, "");
+  const verb = site.name.toLowerCase().replace(/^\$|form$/g, "");
   const isMethod = VERB.test(verb) && verb !== "all";
-  const receiver = isMethod || /^(request|fetch|raw)$/.test(verb) ? receiverOf(site) : undefined;
+  const receiver = isMethod || /^(\$?request|fetch|raw)$/.test(site.name) ? receiverOf(site) : undefined;
   const bases = basesOf(cx, receiver ?? beside(site, E.withoutArguments(site.expr.callee)));
   if (bases.length === 0) return false;
   const [first] = argumentsOf(site);
@@ -174,7 +178,7 @@ function mayBeRequest(arg: Expr): boolean {
   return NAME_OF_OPTIONS.test(name) || names.some((each) => NAME_OF_URL.test(each));
 }
 
-const NAME_OF_CLIENT = /^(get|post|put|patch|delete|del|head|request|\$?fetch|use(Lazy)?Fetch|axios|ky|got|ofetch)$/i;
+const NAME_OF_CLIENT = /^(\$?(get|post|put|patch|delete|head|request|fetch|axios)|del|use(Lazy)?Fetch|ky|got|ofetch)$/i;
 
 function request(site: Site, w: Wiring): void {
   if (/^(fetch|Request|NextRequest|EventSource)$/.test(site.name) && standard(site, w)) return;
@@ -223,7 +227,7 @@ export const clients: Framework = {
     imports:
       /^(axios|redaxios|ky|ky-universal|got|superagent|supertest|chai-http|ofetch|swr|openapi-fetch|@hey-api\/client-\w+|@angular\/common\/http|@nestjs\/axios|@playwright\/test|@reduxjs\/toolkit\/query(\/react)?|next\/server)$/,
     calls: /^(\$?fetch|use(Lazy)?Fetch)$/,
-    paths: /(^|\/)cypress\/|(^|\/)sdk\.gen\.ts$/,
+    paths: /(^|\/)cypress\/|(^|\/)(sdk\.gen|nuxt\.config)\.[jt]s$/,
   },
   calls: [
     [/./, request, (_, { callee, args }) => args.length > 0 && (isNamedAsClient(callee) || args.some(mayBeRequest))],
