@@ -8,6 +8,9 @@ const ABBREVIATION = 0.7;
 
 const VERSION_FOLDER = /^(|.*?\/)v(\d+)\//;
 const OUTDATED_FOLDER = /(?:^|\/)_?(?:deprecated|legacy)\//i;
+/** A log of changes is full of the words of past bugs, and is the place of none. */
+const CHANGE_LOG = /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+const ASKS_FOR_CHANGES = /^(?:change(?:s|d|log)|releas\w+|versions?|history|news|upgrad\w+)$/;
 const TEST_WORD = /^(?:tests?|spec)$/i;
 
 /** A file that stands for its folder takes that name. Any language's stem counts, so that a page's `index` does too. */
@@ -41,13 +44,15 @@ export function coverage(name: string, { terms, words }: Question): number {
 }
 
 /** The paths of examples and the like, and those in a folder such as `v1` where others lie in a `v2` beside it. */
-export function asidePaths(paths: readonly string[], { terms }: Question): Set<string> {
+export function asidePaths(paths: readonly string[], { terms, words }: Question): Set<string> {
   const versioned = paths.flatMap((path) => {
     const [, parent, version] = VERSION_FOLDER.exec(path) ?? [];
     return version ? [{ path, parent, version: Number(version) }] : [];
   });
   const isOlder = ({ parent, version }: (typeof versioned)[number]): boolean =>
     !terms.has(`v${version}`) && versioned.some((other) => other.parent === parent && other.version > version);
-  const isAside = (path: string): boolean => EXAMPLE_FOLDER.test(path) || OUTDATED_FOLDER.test(path);
+  const wantsLog = words.some((word) => ASKS_FOR_CHANGES.test(word));
+  const isAside = (path: string): boolean =>
+    EXAMPLE_FOLDER.test(path) || OUTDATED_FOLDER.test(path) || (!wantsLog && CHANGE_LOG.test(path));
   return new Set([...versioned.filter(isOlder).map(({ path }) => path), ...paths.filter(isAside)]);
 }

@@ -18,7 +18,7 @@ export const documentId = (path: string): string => makeId("doc", path);
 const headingText = (block: Block): string => shorten(plainText(block.text), HEADING_LENGTH);
 
 export function titleOf(path: string, blocks: readonly Block[]): string {
-  const at = blocks.findIndex((block) => block.kind === "title" || block.kind === "heading");
+  const at = blocks.findIndex((block) => block.kind === "title" || (block.kind === "heading" && !block.isNotice));
   const first = blocks[at];
   // A lower heading after the opening text, such as "Install", names only its part.
   const isTitle = first?.kind === "heading" ? first.level === 1 || summaryOf(blocks.slice(0, at)) === "" : first;
@@ -42,7 +42,7 @@ function hasWords({ text }: Block): boolean {
 }
 
 export function summaryOf(blocks: readonly Block[]): string {
-  const first = blocks.find((block) => isProse(block) && hasWords(block));
+  const first = blocks.find((block) => isProse(block) && !block.isNotice && hasWords(block));
   return first ? shorten(plainText(first.text), SUMMARY_LENGTH) : "";
 }
 

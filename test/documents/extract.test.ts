@@ -53,6 +53,7 @@ describe("text formats keep their own lines", () => {
 
   test.each([
     "![logo][banner]",
+    "> [!WARNING]\n>\n> This project is archived.",
     "![CI](ci.svg)\n[![Chat](chat.svg)](https://example.com/chat)",
     "English | [Español](README.es.md) | [日本語](README.ja.md) | [Deutsch](README.de.md)",
   ])("the summary passes over %s", async (opening) => {

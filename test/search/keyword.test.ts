@@ -33,6 +33,8 @@ def serve(request):
   "tests/test_sessions.py": "def test_cookie_is_signed():\n    assert True\n",
   "templates/checkout.html": `${"<br>\n".repeat(90)}{% if voucher_expired %}Too late{% endif %}\n`,
   "deploy/worker.yaml": "kind: Deployment\nspec:\n  livenessProbe: {}\n  # sign the session cookie\n",
+  "CHANGELOG.md": "# Changelog\n\n## 1.2\n\n- Fix the crash of an overdue invoice.\n",
+  "docs/billing.md": "# Billing\n\nAn overdue invoice is sent again, to the address that the account has on file.\n",
   "docs/long.md": `# Long\n\n${"So it goes.\n".repeat(25)}A zeppelin lands.\n`,
   "docs/guide.md":
     "# Guide\n\n## Deployment\n\nPut a reverse proxy in front.\n\n## 缓存\n\n缓存过期之后会重新读取数据库。\n",
@@ -69,6 +71,8 @@ test.each([
   ["账户在哪里被锁定？", "src/website/auth.py", 2],
   ["锁", "src/website/auth.py", 2],
   ["缓存什么时候过期", "docs/guide.md", 9],
+  ["overdue invoice", "docs/billing.md", 3],
+  ["overdue invoice release", "CHANGELOG.md", 5],
   ["reverse proxy", "docs/guide.md", 5],
   ["voucher_expired", "templates/checkout.html", 91],
   ["liveness probe", "deploy/worker.yaml", 3],

@@ -42,11 +42,23 @@ function blocksOf(token: Token, index: number, tokens: readonly Token[]): Block[
   }
 }
 
+/** GitHub's alerts are quotations that open with `[!NOTE]` or its like. */
+function blocksIn(tokens: readonly Token[]): Block[] {
+  let noticeEnd = 0;
+  return tokens.flatMap((token, index) => {
+    if (token.type === "blockquote_open" && /^\[!\w+\]/.test(tokens[index + 2]?.content ?? ""))
+      noticeEnd = Math.max(noticeEnd, token.map![1]);
+    return blocksOf(token, index, tokens).map((block) =>
+      block.line <= noticeEnd ? { ...block, isNotice: true } : block,
+    );
+  });
+}
+
 export function readMarkdown(text: string): Block[] {
   const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
   const title = /^title\s*[:=][ \t]*(["']?)(.+?)\1[ \t]*$/m.exec(frontMatter)?.[2];
   // The parser would count a lone CR as a line end, which no other part of the graph does.
   const body = frontMatter.replace(/[^\n]/g, "") + text.slice(frontMatter.length).replaceAll("\r", " ");
-  const blocks = parser.parse(body, {}).flatMap(blocksOf);
+  const blocks = blocksIn(parser.parse(body, {}));
   return title ? [{ kind: "title", line: 1, text: title }, ...blocks] : blocks;
 }
