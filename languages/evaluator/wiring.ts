@@ -179,19 +179,24 @@ export class Wiring {
     });
   }
 
+  /** Where a function without a name stands in this file. */
+  private linesOf(fn: Decl | undefined): Pick<WiringRow, "first_line" | "last_line"> | undefined {
+    const span = this.open.bodies.spans.find(({ decl }) => decl === fn);
+    return span && { first_line: span.line, last_line: span.endLine };
+  }
+
   /** Of the wrappers around a handler, the innermost is the handler, and the others are middleware. */
   route(router: Router, { methods, url, handler, middleware = [], name, protocol = "http" }: Route): void {
     const wrapped = this.codeOf(handler);
     const whole = spelled(joinUrl(router.prefix ?? "", url));
     const target_id = wrapped.length > 0 ? this.idOf(wrapped.at(-1)) : null;
-    const span = this.open.bodies.spans.find(({ decl }) => decl === wrapped.at(-1));
-    const lines = span && { first_line: span.line, last_line: span.endLine };
+    const lines = this.linesOf(wrapped.at(-1));
     const common = { router: router.key, is_guess: router.isGuess ?? false, url: whole };
     for (const method of methods)
       this.add("route", { ...common, ...lines, protocol, method: method.toUpperCase(), target_id, name: name ?? null });
     for (const each of [...(router.middleware ?? []), ...middleware, ...wrapped.slice(0, -1)])
       for (const decl of this.codeOf(each))
-        this.add("middleware", { ...common, router: null, target_id: this.idOf(decl) });
+        this.add("middleware", { ...common, ...this.linesOf(decl), router: null, target_id: this.idOf(decl) });
   }
 
   /** Puts the routes of `inner` under a prefix in `outer`, and their names under a namespace and a colon, unless that ends in a dot. */
@@ -231,6 +236,7 @@ export class Wiring {
     const url = spelled(joinUrl(router.prefix ?? "", prefix));
     for (const decl of this.codeOf(code))
       this.add("middleware", {
+        ...this.linesOf(decl),
         router: router.key,
         url,
         target_id: this.idOf(decl),

@@ -15,9 +15,11 @@ import { listMentions, mentionBlock, withMentionText } from "../unseen/mentions.
 import { findAllMentions } from "../unseen/named-files.ts";
 import { apiTest, isPublic } from "./api-changes.ts";
 import { filesChangedWith, type CoChange } from "./co-change.ts";
+import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf, relativeRow } from "./dependents.ts";
 import { importersOf, modulesOf } from "./importers.ts";
 import { originsOf, type Origins } from "./origins.ts";
+import { dependentsBy } from "./reach.ts";
 import {
   blindSpotsOfChurn,
   blindSpotsOfRisk,
@@ -28,11 +30,13 @@ import {
   riskOf,
   type Finding,
 } from "./risk.ts";
-import { routesBlocks, routesThrough, servingFinding } from "./served.ts";
+import { manyRoutesFinding, routesBlocks, routesThrough, servingFinding } from "./served.ts";
 import { findTests, type FoundTests } from "./tests.ts";
 
 /** Code with few callers may still lie on the way of nearly everything, which the number of its tests shows. */
 const CENTRAL_TESTS = 100;
+/** Through common names, a guess reaches most of a suite. `tests` lists them all. */
+const MOST_GUESSED_TESTS = 5;
 const CO_CHANGE = { leastCommits: 2, leastShare: 0.2, mostFiles: 8 };
 
 async function publicFinding(graph: Graph, { target, symbols }: Origins): Promise<Finding | undefined> {
@@ -41,16 +45,26 @@ async function publicFinding(graph: Graph, { target, symbols }: Origins): Promis
   return { points: 1, reason: "Public API: it is exported, so code outside the project may use it." };
 }
 
-function testFinding({ tests, total }: FoundTests, isBlind: boolean): Finding {
+function testFinding({ tests, total, known }: FoundTests, isBlind: boolean): Finding {
   if (total === 0) return { points: 2, reason: isBlind ? "No test is known to reach it." : "No test reaches it." };
   if (tests.every(({ relation }) => relation === "possible")) {
     return { points: 1, reason: "No test is known to reach it, though some may." };
   }
-  const isCentral = total >= CENTRAL_TESTS;
+  const isCentral = known >= CENTRAL_TESTS;
+  const more = known < total ? `; ${total - known} more may reach it` : "";
   return {
     points: Number(isCentral),
-    reason: `${isCentral ? "Central: reached" : "Reached"} by up to ${counted(total, "test")}.`,
+    reason: `${isCentral ? "Central: reached" : "Reached"} by up to ${counted(known, "test")}${more}.`,
   };
+}
+
+/** No call names a hook such as `__eq__` or a validator, so to find no caller of it clears nothing. */
+async function blindSpotsOfHook(graph: Graph, { target }: Origins, isCalled: boolean): Promise<string[]> {
+  if (target.type !== "symbol" || isCalled) return [];
+  return dependentsBy(await graph.memo(loadDependencies), [target.symbol.id], ["implicit"]).map(
+    ({ qualified_name }) =>
+      `The language or a library may call it wherever ${qualified_name} is used; ask for the impact of that too.`,
+  );
 }
 
 /** Those of a symbol are its file's: its own commits are mostly too few to show a habit. */
@@ -111,23 +125,28 @@ export const impact = defineQuery({
       graph,
       [...callers, ...overrides, ...uses, ...importers].filter((each) => isAtHome(graph, each)),
     );
+    const ofHook = await blindSpotsOfHook(graph, origins, callers.length + routes.length > 0);
+    const spared = new Set(found.tests.filter(({ relation }) => relation === "possible").slice(MOST_GUESSED_TESTS));
     const findings = [
       reach,
       foreignFinding(graph, dependents),
       servingFinding(routes) ?? exported,
+      manyRoutesFinding(routes),
       testFinding(found, blindSpots.length > 0),
       churn,
     ];
     return {
       target: describeTarget(target),
       depth,
-      risk: riskOf(findings, [...blindSpots, ...blindSpotsOfChurn(graph)]),
+      risk: riskOf(findings, [...blindSpots, ...ofHook, ...blindSpotsOfChurn(graph)]),
       ...dependents,
       routes,
       ...listMentions(mentions),
       importers,
       modules,
-      tests: found.tests.map((test) => ({ ...brief(test), relation: test.relation })),
+      tests: found.tests
+        .filter((test) => !spared.has(test))
+        .map((test) => ({ ...brief(test), relation: test.relation })),
       documents: sections.map(({ path, line, heading }) => ({ path, line, heading })),
       changes_with,
     };

@@ -118,7 +118,8 @@ export function wayOf(reach: Reach, start: number): Way & { origin: Node } {
     isGuess = false;
   }
   const distant = labels.map(linkOf).includes("import") ? "import" : labels.every(isCertain) ? "indirect" : "possible";
-  const shown = steps.length > MOST_CHAIN_NAMES ? [...steps.slice(0, 3), "→ …", ...steps.slice(-3)] : steps;
+  const gap = steps.slice(3, -3).some((step) => step.startsWith("⇢")) ? "⇢ …" : "→ …";
+  const shown = steps.length > MOST_CHAIN_NAMES ? [...steps.slice(0, 3), gap, ...steps.slice(-3)] : steps;
   return {
     relation: isDirect(reach, start) ? "direct" : distant,
     origin: nodes.at(place % nodes.length),

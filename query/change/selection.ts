@@ -101,7 +101,8 @@ function reasonFor(
   const [{ origin }, { relation, depth, chain }] = [way, onward(way, entries)];
   const cause = causes.get(origin.path);
   if (entries) return `${relation === "import" ? "loads" : relation === "possible" ? "may run" : "runs"} ${chain}`;
-  if (origin.path === path) return cause ?? (depth === 0 ? "is itself changed" : `runs ${chain}`);
+  if (origin.path === path)
+    return cause ?? (depth === 0 || origin.kind === "file" ? "is itself changed" : `runs ${chain}`);
   return [
     relation === "import" ? `loads ${origin.path}` : `${relation === "possible" ? "may run" : "runs"} ${chain}`,
     cause && `${origin.path} ${cause}`,

@@ -13,7 +13,7 @@ import type { Finding } from "./risk.ts";
 export interface ServedRoute extends Pick<RouteRow, "method" | "url" | "path" | "line"> {
   /**
    * Whether the changed code is the route's handler or its middleware, or is run by one of them. Of such code without a
-   * name, only the file is known, so whatever the top of that file runs is something that the route `may run`.
+   * name, the calls are known; whatever else the function or file around it runs is something that the route `may run`.
    */
   relation: "handler" | "middleware" | "runs it" | "may run it";
 }
@@ -25,12 +25,14 @@ export async function routesThrough(graph: Graph, ids: readonly string[]): Promi
   const [dependencies, steps] = await Promise.all([graph.memo(loadDependencies), graph.memo(runByRoutes)]);
   const reach = reachFrom(dependencies, ids, { isCertain: true });
   const nearest = new Map<string, { cost: number; relation: ServedRoute["relation"] }>();
-  for (const { route_id, dependency, link } of steps) {
+  for (const { route_id, dependency, link, part } of steps) {
     const [node] = dependencies.nodes.indexesOf("id", dependency);
     if (node === undefined || !isReached(reach, node)) continue;
     const isHandler = link === "request";
-    const isGuess = dependencies.nodes.valueAt(node, "kind") === "file";
-    const cost = isGuess ? Number.MAX_SAFE_INTEGER : 2 * reach.cost[node]! + Number(!isHandler);
+    const isGuess = dependencies.nodes.valueAt(node, "kind") === "file" || (part === "holder" && reach.cost[node]! > 0);
+    const cost = isGuess
+      ? Number.MAX_SAFE_INTEGER
+      : 2 * (reach.cost[node]! + Number(part === "callee")) + Number(!isHandler);
     const relation = isGuess ? "may run it" : cost > 1 ? "runs it" : isHandler ? "handler" : "middleware";
     if (cost < (nearest.get(route_id)?.cost ?? Infinity)) nearest.set(route_id, { cost, relation });
   }
@@ -59,4 +61,12 @@ export function servingFinding(routes: readonly ServedRoute[]): Finding | undefi
   ];
   if (titles.length === 0) return undefined;
   return { points: 2, reason: `Public API: it serves ${counted(titles.length, "route")} (${namesOf(titles)}).` };
+}
+
+const MANY_ROUTES = 8;
+
+/** A check of credentials has one caller, and yet every request passes through it. */
+export function manyRoutesFinding(routes: readonly ServedRoute[]): Finding | undefined {
+  const count = routes.filter(({ relation }) => relation === "runs it").length;
+  return count >= MANY_ROUTES ? { points: 0, wantsLook: true, reason: `Routes: ${count} of them run it.` } : undefined;
 }

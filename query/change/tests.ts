@@ -31,6 +31,8 @@ export interface FoundTests {
   /** Direct tests first, then the likeliest. */
   readonly tests: RelatedTest[];
   readonly total: number;
+  /** Those of them whose way has no step that is a guess. */
+  readonly known: number;
   readonly files: number;
 }
 
@@ -50,7 +52,9 @@ async function testsIn(graph: Graph, reach: Reach, hints: Hints, entries?: Entri
     ...placedIn(graph, brief(reach.dependencies.nodes.at(index))),
     ...onward(wayOf(reach, index), entries),
   }));
-  return { tests, total: files.reduce((sum, file) => sum + file.tests.length, 0), files: files.length };
+  const all = files.flatMap((file) => file.tests);
+  const known = all.filter(({ index }) => !restsOnGuess(reach, index)).length;
+  return { tests, total: all.length, known, files: files.length };
 }
 
 export async function findTests(graph: Graph, { target, paths, symbols, coChanges }: Origins): Promise<FoundTests> {
@@ -68,13 +72,24 @@ export async function findTests(graph: Graph, { target, paths, symbols, coChange
     ),
   );
   const all = [own, ...abroad];
-  const sum = (key: "total" | "files"): number => all.reduce((total, found) => total + found[key], 0);
+  const sum = (key: "total" | "known" | "files"): number => all.reduce((total, found) => total + found[key], 0);
   // The first page shows each repository.
   const [leading, rest] = [
     all.flatMap(({ tests }) => tests.slice(0, COMMAND_TESTS)),
     all.flatMap(({ tests }) => tests.slice(COMMAND_TESTS)),
   ];
-  return { tests: [...leading, ...rest].slice(0, MOST_TESTS), total: sum("total"), files: sum("files") };
+  return {
+    tests: [...leading, ...rest].slice(0, MOST_TESTS),
+    total: sum("total"),
+    known: sum("known"),
+    files: sum("files"),
+  };
+}
+
+/** The first tests, less the guesses that rank below all that are known to run the code. */
+function worthRunning(tests: readonly RelatedTest[]): RelatedTest[] {
+  const first = tests.slice(0, COMMAND_TESTS);
+  return first.slice(0, first.findLastIndex(({ relation }) => relation !== "possible") + 1 || undefined);
 }
 
 export const testRow = (test: RelatedTest): Record<string, unknown> => ({
@@ -107,7 +122,7 @@ export const tests = defineQuery({
       file_count: files,
       ...joinCommands(
         await inEachRepository(graph, results, async (there, own) => [
-          await runCommands(there, await there.memo(loadSuite), own.slice(0, COMMAND_TESTS)),
+          await runCommands(there, await there.memo(loadSuite), worthRunning(own)),
         ]),
       ),
       ...(total === 0 && {

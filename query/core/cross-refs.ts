@@ -24,9 +24,15 @@ const crossRefsBy = (key: keyof CrossRefRow): Lookup<CrossRefRow> => ({
 
 const [byTarget, byRoute, bySource] = [crossRefsBy("target_id"), crossRefsBy("route_id"), crossRefsBy("source_id")];
 
+interface RunByRoute {
+  readonly route_id: string;
+  readonly dependency: string;
+  readonly link: string;
+  readonly part: "itself" | "holder" | "callee";
+}
+
 /** Pass it to `graph.memo`. */
-export const runByRoutes = (graph: Graph): Promise<{ route_id: string; dependency: string; link: string }[]> =>
-  graph.rows(rawSql(RUN_BY_ROUTES));
+export const runByRoutes = (graph: Graph): Promise<RunByRoute[]> => graph.rows(rawSql(RUN_BY_ROUTES));
 
 const allLinks = (catalogue: Graph): Promise<RepositoryLinkRow[]> =>
   catalogue.rows(sql`FROM repository_links ORDER BY ALL`);

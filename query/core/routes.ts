@@ -19,6 +19,10 @@ export const allRoutes = (graph: Graph): Promise<RouteRow[]> =>
 export const handlerIdOf = ({ id, handler_id, first_line }: RouteRow): string | null =>
   first_line === null ? handler_id : id;
 
+/** A prefix that only a deployment knows may be empty. */
+const costOf = (asked: readonly string[], served: readonly string[]): number =>
+  Math.min(costOfMatch(asked, served), served[0] === "{}" ? costOfMatch(asked, served.slice(1)) + 0.5 : Infinity);
+
 /** The routes that `POST /users/{id}`, `/users/:id` or `GET /users/7` means. */
 export async function routesMeant(graph: Graph, target: string): Promise<RouteRow[]> {
   const [, method, url] = ROUTE.exec(target) ?? [];
@@ -27,7 +31,7 @@ export async function routesMeant(graph: Graph, target: string): Promise<RouteRo
   const takes = (route: RouteRow): boolean => !method || [method.toUpperCase(), "ANY"].includes(route.method);
   const scored = (await graph.memo(allRoutes))
     .filter(takes)
-    .map((route) => ({ route, cost: costOfMatch(asked, segmentsOf(route.url)) }));
+    .map((route) => ({ route, cost: costOf(asked, segmentsOf(route.url)) }));
   const least = scored.reduce((best, { cost }) => Math.min(best, cost), Number.MAX_VALUE);
   const routes = scored.filter(({ cost }) => cost === least).map(({ route }) => route);
   return preferring(routes, (route) => route.url === url);

@@ -142,6 +142,11 @@ export async function resolveTarget<Type extends Target["type"]>(
     const message = `${titleOf(route)} has no handler of its own in the project; it is declared at ${place(route)}.`;
     throw new BrainError("SYMBOL_NOT_FOUND", message);
   }
+  if (/^[A-Z]+ +\/\S*$/.test(input.target))
+    throw new BrainError(
+      "SYMBOL_NOT_FOUND",
+      `No route matches "${input.target}"; \`brain routes\` lists those that are known.`,
+    );
   throw (await foreignFrame(graph, input.target)) ?? (await notFound(graph, input, accepted, input.kind));
 }
 

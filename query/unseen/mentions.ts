@@ -1,13 +1,14 @@
 /** Where a symbol's name stands in text files and strings. A mention proves nothing, so it is ranked and kept apart. */
 import { groupBy } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
+import { VERB_HANDLERS } from "../../schema/tables/dependencies.ts";
 import type { TextWordRow, WordOrigin } from "../../schema/tables/mentions.ts";
 import type { Block } from "../core/define.ts";
 import type { Graph } from "../core/graph.ts";
 import { byPlace, idsIn, pathsIn } from "../core/items.ts";
 import type { Lookup } from "../core/lookup.ts";
 import { excerpt, linesOf } from "../core/source.ts";
-import { isOneOf, sql } from "../core/sql.ts";
+import { isOneOf, rawSql, sql } from "../core/sql.ts";
 import { place, testFilesAmong } from "../core/symbols.ts";
 import { previewLines } from "../search/preview.ts";
 import { declaredInText } from "./declared.ts";
@@ -144,6 +145,19 @@ async function occurrences(graph: Graph, sought: readonly Sought[], origins: rea
 const weightOf = ({ is_likely, isDistinctive, isQualified, hasContext, isUse }: Found): number =>
   8 * Number(is_likely) + 4 * Number(isDistinctive || isQualified) + 2 * Number(hasContext) + Number(isUse);
 
+/** Pass it to `graph.memo`. */
+const verbHandlers = async (graph: Graph): Promise<ReadonlySet<string>> =>
+  new Set(await graph.column<string>(rawSql(VERB_HANDLERS)));
+
+/** A handler's `get` or `post` stands in every form and script, so it counts only right after its class. */
+async function withoutVerbs(graph: Graph, found: readonly Found[]): Promise<readonly Found[]> {
+  const isBare = ({ isDistinctive, isQualified, sought }: Found): boolean =>
+    !isDistinctive && !isQualified && sought.symbol.kind === "method";
+  if (!found.some(isBare)) return found;
+  const handlers = await graph.memo(verbHandlers);
+  return found.filter((mention) => !isBare(mention) || !handlers.has(mention.sought.symbol.id));
+}
+
 /** Of the mentions of one name on one line, keeps the first. */
 export const firstOnEachLine = <Item extends Mention>(mentions: readonly Item[]): Item[] =>
   [...groupBy(mentions, (mention) => `${place(mention)} ${mention.name}`).values()].map(([first]) => first!);
@@ -155,7 +169,7 @@ export async function findMentions(
   origins: readonly WordOrigin[] = ORIGINS,
 ): Promise<Found[]> {
   const spellings = soughtAs(symbols).flatMap((one) => [one, ...asProperty(one)]);
-  const found = await withDeclarations(graph, await occurrences(graph, spellings, origins));
+  const found = await withDeclarations(graph, await withoutVerbs(graph, await occurrences(graph, spellings, origins)));
   const proven = await provenLines(graph, found);
   const ranked = found
     .filter(({ path, line, sought }) => !proven.has(`${path}:${line}:${sought.symbol.id}`))

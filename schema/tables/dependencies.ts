@@ -90,18 +90,42 @@ const withPaths = (select: string): string =>
   `SELECT t.* REPLACE (coalesce(f.path, dependency) AS dependency)
    FROM (${select}) t LEFT JOIN files f ON f.module_id = dependency`;
 
-/** Columns: route_id, route, dependency, link. */
+/** Middleware without a name goes by the code that registers it, which often sets up a whole application besides. */
+const INLINE_MIDDLEWARE = `
+  SELECT DISTINCT target_id AS symbol_id, path, first_line, last_line FROM wiring
+  WHERE kind = 'middleware' AND first_line IS NOT NULL AND target_id = source_id`;
+
+/**
+ * Columns: route_id, route, dependency, link, part. The `part` says whether the dependency is the handler or middleware
+ * `itself`, the `holder` of middleware without a name, or a `callee` of such middleware.
+ */
 export const RUN_BY_ROUTES = withPaths(`
-  SELECT id AS route_id, method || ' ' || url AS route, dependency, link
+  SELECT id AS route_id, method || ' ' || url AS route, dependency, link, part
   FROM routes JOIN (
-    SELECT id, if(first_line IS NULL, handler_id, id) AS dependency, 'request' AS link FROM routes WHERE handler_id IS NOT NULL
-    UNION ALL SELECT route_id, symbol_id, 'middleware' FROM route_middleware
+    SELECT id, if(first_line IS NULL, handler_id, id) AS dependency, 'request' AS link, 'itself' AS part
+    FROM routes WHERE handler_id IS NOT NULL
+    UNION ALL
+    SELECT route_id, symbol_id, 'middleware', if(symbol_id IN (SELECT symbol_id FROM (${INLINE_MIDDLEWARE})), 'holder', 'itself')
+    FROM route_middleware
+    UNION ALL
+    SELECT DISTINCT route_id, r.target_id, 'middleware', 'callee'
+    FROM route_middleware JOIN (${INLINE_MIDDLEWARE}) m USING (symbol_id)
+    JOIN refs r ON r.path = m.path AND r.source_id = m.symbol_id AND r.line BETWEEN m.first_line AND m.last_line
+    WHERE r.target_id IS NOT NULL AND contains(r.kind, 'call')
   ) USING (id)`);
+
+/**
+ * The methods that are named for the HTTP method which they handle. A request runs them, and the `get` or `delete` of some
+ * unknown object is no sign of that.
+ */
+export const VERB_HANDLERS = `
+  SELECT s.id FROM symbols s JOIN routes r ON r.handler_id = s.id AND r.method = upper(s.name)
+  WHERE s.kind = 'method' AND r.first_line IS NULL`;
 
 const FRAMEWORK_SITE = "true AS dispatches, path, line, col, 'call' AS kind, source_id, false AS is_inferred";
 
 const REQUESTS = `
-  SELECT ${DEPENDENT}, dependency, link, is_certain, ${FRAMEWORK_SITE}, route
+  SELECT ${DEPENDENT}, dependency, link, is_certain AND part <> 'holder' AS is_certain, ${FRAMEWORK_SITE}, route
   FROM requests JOIN (${RUN_BY_ROUTES}) USING (route_id)`;
 
 /** The event that a test sends if it asks for a URL that is not known. Every route receives it. */
@@ -139,7 +163,7 @@ const RULES: readonly Rule[] = [
     `SELECT s.family || ' ' || coalesce(class.name, s.name), s.id, 'namesake'
      FROM symbols s LEFT JOIN (SELECT id, name FROM symbols WHERE starts_with(id, 'cls_')) class
        ON class.id = if(s.kind = 'constructor', s.parent_id, NULL)
-     WHERE s.test_role IS NULL`,
+     WHERE s.test_role IS NULL AND s.id NOT IN (${VERB_HANDLERS})`,
   ),
   declared(
     ["dispatch"],

@@ -166,3 +166,87 @@ test("the rows of a table and a script that is handed on are used, and a cycle n
   expect(await sql("SELECT qualified_name FROM unused_symbols")).toEqual([["idle"]]);
   expect(await ask("deps", { target: "a.ts" })).toMatchObject({ dependents: [{ path: "b.ts" }], cycles: [] });
 });
+
+describe("what a common name must not drag in", () => {
+  let ask;
+  const many = Array.from({ length: 100 }, (_, n) => `def test_${n}(thing): thing.get(1).total()`).join("\n    ");
+  beforeAll(async () => {
+    ({ ask } = await indexed(`
+    //- app.py
+    from flask import Flask
+    from flask.views import MethodView
+    from marshmallow import Schema, pre_load
+    app = Flask(__name__)
+    class Hint(MethodView):
+        def get(self, id): return id
+    app.add_url_rule(base() + "/hints/<id>", view_func=Hint.as_view("hint"))
+    def verify(): pass
+    @app.before_request
+    def guard(): verify()
+    ${Array.from({ length: 7 }, (_, n) => `@app.get("/${n}")\n    def page${n}(): pass`).join("\n    ")}
+    class Cart:
+        def total(self): return 1
+    class Form(Schema):
+        @pre_load
+        def trim(self, data): return data
+    //- templates/page.html
+    {{ rating.get("value") }}
+    {{ Hint.get }}
+    //- conftest.py
+    import pytest
+    //- test_cart.py
+    from app import Cart
+    def test_cart(): Cart().total()
+    //- test_other.py
+    ${many}
+    `));
+  });
+
+  test("a handler that is named for its method is not every `get`, and its URL is found under an unknown prefix", async () => {
+    const { target, routes, possible_callers, mentions, tests } = await ask("impact", { target: "GET /hints/7" });
+    expect([target.qualified_name, routes[0].url]).toEqual(["Hint.get", "/{}/hints/{id}"]);
+    expect([possible_callers, tests, mentions.map(({ line }) => line)]).toEqual([[], [], [2]]);
+    await expect(ask("impact", { target: "GET /nowhere" })).rejects.toThrow(/No route .* `brain routes`/);
+  });
+
+  test("tests that only may reach it make nothing central, and stay out of the command", async () => {
+    const { risk, tests } = await ask("impact", { target: "Cart.total" });
+    expect(tests.map(({ relation }) => relation)).toEqual(["direct", ...Array(5).fill("possible")]);
+    expect(risk.reasons).toContain("Reached by up to 1 test; 100 more may reach it.");
+    const { commands } = await ask("tests", { target: "Cart.total" });
+    expect(commands.map(({ command }) => command)).toEqual([expect.stringMatching(/pytest test_cart.py$/)]);
+  });
+
+  test("code that many routes run says so in its risk, though it has one caller", async () => {
+    const { risk } = await ask("impact", { target: "verify" });
+    expect(risk.reasons).toContain("Routes: 8 of them run it.");
+  });
+
+  test("a hook that a library calls has no all-clear", async () => {
+    const { risk } = await ask("impact", { target: "Form.trim" });
+    expect(risk.blind_spots.join()).toContain("may call it wherever Form is used");
+  });
+});
+
+test("a route runs what its nameless middleware calls, and only may run the rest of the function that sets it up", async () => {
+  const { ask } = await indexed(`
+    //- app.js
+    import express from "express";
+    function check() {}
+    function connect() {}
+    function ping() {}
+    export function start() {
+      const app = express();
+      connect();
+      app.use((request, response, next) => {
+        check();
+      });
+      app.get("/ping", ping);
+    }`);
+  const relations = ["check", "connect", "start"].map(async (target) => (await ask("impact", { target })).routes);
+  expect((await Promise.all(relations)).flat().map(({ relation }) => relation)).toEqual([
+    "runs it",
+    "may run it",
+    "middleware",
+  ]);
+});
