@@ -63,12 +63,22 @@ function costOfSegment(asked: string, served: string): number {
 export const UNSURE = 100;
 const COST_OF_REST = 20;
 
+/** What is written before the rest, as in `/files{*}`, must begin the request's segment there. */
+function costOfHead(asked: string | undefined, served: string): number {
+  const head = served.slice(0, served.indexOf("{"));
+  if (head === "") return 0;
+  if (asked === undefined) return Infinity;
+  const start = asked.split(OPEN_PART)[0]!;
+  if (start.startsWith(head)) return 1 / (1 + head.length) - 1;
+  return start !== asked && head.startsWith(start) ? UNSURE : Infinity;
+}
+
 /** How badly a request fits a route: 0 at best, and `Infinity` if it cannot reach it. `{*name}` takes all the rest. */
 export function costOfMatch(asked: readonly string[], served: readonly string[]): number {
   const rest = served.findIndex((segment) => segment.includes("{*"));
   const length = rest < 0 ? served.length : rest;
   if (rest < 0 ? asked.length !== length : asked.length < length) return Infinity;
-  let cost = rest < 0 ? 0 : COST_OF_REST - Math.min(length, COST_OF_REST / 2);
+  let cost = rest < 0 ? 0 : COST_OF_REST - Math.min(length, COST_OF_REST / 2) + costOfHead(asked[rest], served[rest]!);
   for (let i = 0; i < length && cost < Infinity; i++) cost += costOfSegment(asked[i]!, served[i]!);
   return cost;
 }

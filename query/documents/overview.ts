@@ -66,7 +66,10 @@ const entryPoints = (graph: Graph, scope: string): Promise<{ path: string; line:
       SELECT path, 1, 'program' FROM shown WHERE role = 'program'
       UNION ALL
       (SELECT path, 1, 'root of a package' FROM shown WHERE role IN ('library', 'package', 'index')
-       QUALIFY role = 'library' OR ${DEPTH} = min(${DEPTH}) OVER (PARTITION BY ${IS_ASIDE}))
+       QUALIFY role = 'library' OR ${DEPTH} = min(${DEPTH}) OVER (PARTITION BY ${IS_ASIDE})
+         -- The folders beside a program's main file are its parts.
+         AND (role = 'package' OR parse_dirpath(parse_dirpath(path)) NOT IN (
+           SELECT parse_dirpath(path) FROM shown WHERE role = 'program' AND contains(path, '/'))))
     )
     QUALIFY row_number() OVER (PARTITION BY path ORDER BY reason, line) = 1
     -- The kinds take turns, or a folder of scripts would hide the root of the library.

@@ -111,8 +111,10 @@ export const folderGraph = defineQuery({
     const isChosen = nodes.some(({ path }) => path === chosen);
     const wanted = isChosen ? merged.filter(({ from, to }) => from === chosen || to === chosen) : merged;
     const most = isChosen || merged.length <= MOST_EDGES ? Infinity : MOST_EDGES_OF_NODE;
+    // Or a box that only smaller arrows lead to would look unused.
+    const strongestIn = new Set([...groupBy(wanted, ({ to }) => to).values()].map(([first]) => first));
     const edges = [...groupBy(wanted, ({ from }) => from).values()]
-      .flatMap((own) => own.filter(({ breaks }, rank) => rank < most || breaks.length > 0))
+      .flatMap((own) => own.filter((edge, rank) => rank < most || edge.breaks.length > 0 || strongestIn.has(edge)))
       .map(({ loads, ...edge }): FolderEdge => ({
         ...edge,
         in_cycle: loads && reaches(loading, edge.to).has(edge.from),

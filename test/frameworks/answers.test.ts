@@ -1,5 +1,6 @@
 // What the queries make of routes and requests, whichever framework they come from.
 import { beforeAll, describe, expect, test } from "vitest";
+import { folderGraph } from "../../query/screens/folder-graph.ts";
 import { openProject } from "../support/ask.ts";
 import { indexed } from "../support/frameworks.ts";
 import { filesOf } from "../support/link.ts";
@@ -249,4 +250,20 @@ test("a route runs what its nameless middleware calls, and only may run the rest
     "may run it",
     "middleware",
   ]);
+});
+
+test("the folders of a program are no entry points, and a crowded picture keeps an arrow to each that is used", async () => {
+  const parts = Array.from({ length: 10 }, (_, n) => `p${n}`);
+  const importing = (names) => names.map((name) => `import "../${name}/index.js";`).join("\n");
+  const files = parts.map((part, n) => `//- web/${part}/index.js\n${importing(parts.slice(n + 1))}`);
+  const { ask, graph } = await indexed(`${files.join("\n")}
+//- package.json
+{ "private": true }
+//- web/main.js
+#!/usr/bin/env node
+import "./p0/index.js";`);
+  expect((await ask("overview")).entry_points.map(({ path }) => path)).toEqual(["web/main.js"]);
+  const { edges } = await folderGraph.run(graph, { open: ["web"], with_tests: false });
+  expect(edges.length).toBeLessThan(30);
+  expect(new Set(edges.map(({ to }) => to)).size).toBe(parts.length);
 });

@@ -97,3 +97,16 @@ test("no password or query survives, whatever signs it has", () =>
     ),
     SEEDED,
   ));
+
+test.each([
+  ["GET /api/files/a/b", ["GET /api/files{**}"]],
+  ["GET /api/files{}", ["GET /api/files{**}"]],
+  ["GET /api/files/{}", ["GET /api/files{**}"]],
+  ["GET /api/files/deep/a", ["GET /api/files/deep{**}"]],
+  ["GET /api/filesystem", ["GET /api/filesystem{**}"]],
+  ["GET /api/other", ["none"]],
+  ["GET /api", ["none"]],
+])("of routes for prefixes, %s reaches %j", (request, expected) => {
+  const routes = ["GET /api/files{**}", "GET /api/files/deep{**}", "GET /api/filesystem{**}", "GET /api/raw{**}"];
+  expect(reached(routes, request)).toEqual(expected);
+});
