@@ -18,7 +18,7 @@ testWith(
 )("a fleet publishes every repository, whatever dies on the way", async () => {
   const starting = Promise.all([startRedis(SECRET), startS3(SECRET)]);
   await sleep(200);
-  const repositories = Array.from({ length: 6 }, (_, at) => ({ name: `r${at}`, url: repositoryOf(`r${at}`) }));
+  const repositories = Array.from({ length: 20 }, (_, at) => ({ name: `r${at}`, url: repositoryOf(`r${at}`) }));
   const buildHere = (at: number) => coldRows({ root: repositories[at].url, stateDir: "" }, { workers: 1 });
   // While the servers start. Two repositories will change.
   const localRows = [];
