@@ -1,4 +1,4 @@
-import { inTestFolder, type Language } from "../common/language.ts";
+import { inTestFolder, takesInherited, type Language } from "../common/language.ts";
 import { folderOf } from "../facts/keys.ts";
 import { conventions } from "./conventions.ts";
 import { extract } from "./extract/declarations.ts";
@@ -17,6 +17,8 @@ export const swift: Language = {
   hasTrailingFunctions: true,
   // A closure without a label may also go to an earlier parameter, if those after it have defaults or labelled closures.
   forgives: (args) => (args.some((arg) => arg.kind === "decl" && arg.decl.kind === "lambda") ? ["fewer", "more"] : []),
+  // A struct gets one from its fields.
+  defaultConstructor: (type) => (type.kind === "class" ? takesInherited!(type) : undefined),
   isTestPath: (path) => inTestFolder(path) || /Tests\/|^(?!(.*\/)?Sources\/).*Tests?\.swift$/.test(path),
   modulePath: (path) => folderOf(path) || ".",
   grammar: () => GRAMMAR,

@@ -2,6 +2,7 @@
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { pathsIn } from "../core/items.ts";
+import { hasTrait, languageOfPath, languagesIn } from "../core/languages.ts";
 import { importsOfGone, type Use } from "./outside-code.ts";
 import type { VersionPair } from "./symbol-diff.ts";
 import { twoVersions } from "./two-versions.ts";
@@ -24,12 +25,15 @@ export async function lostImports(
   const linked = pathsIn(uses.filter(({ is_certain }) => !is_certain)).slice(0, MOST_LINKED_FILES);
   if (linked.length === 0) return uses;
   const { before } = await host.relink(await twoVersions(graph, pairs, { linked }));
+  const languages = await languagesIn(graph);
   return uses.flatMap((use) => {
     if (use.is_certain) return use;
     const oldPath = pairs.find(({ after }) => after?.path === use.path)?.before?.path ?? use.path;
     const earlier = before.imports.filter(({ path, specifier }) => path === oldPath && specifier === use.written);
     if (earlier.some(({ target_path }) => target_path === use.symbol)) return { ...use, is_certain: true };
     const wasOutside = earlier.length > 0 && earlier.every(({ target_path }) => target_path === null);
-    return wasOutside && startsElsewhere(use) ? [] : use;
+    // Where an import names a package, a file of that name says nothing.
+    const namesPackage = hasTrait(languages, languageOfPath(languages, use.path)?.name, "named_by_package");
+    return wasOutside && (namesPackage || startsElsewhere(use)) ? [] : use;
   });
 }

@@ -51,8 +51,11 @@ const FILES: Record<string, string> = filesOf(`
   //- go/a.go
   package m
   «const most = 1|»
+  //- go/context.go
+  «package m|»
   //- go/b.go
   package m
+  import _ "context"
   import _ "encoding/json"
   func f() int { return most } // !
   //- java/A.java

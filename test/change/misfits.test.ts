@@ -199,7 +199,9 @@ const FILES: Record<string, string> = filesOf(`
     let width: Int
     «|let height: Int»
   }
+  class Drill { «init(speed: Int) {}|» }
   func swiftMain(saw: Saw) {
+    _ = Drill(speed: 1) // ! gives speed, which is no parameter
     _ = Size(width: 1) // ! lacks height
     each { }
     pad(width: 1) // ! gives width, which is no parameter
