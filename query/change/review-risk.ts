@@ -8,8 +8,10 @@ import { counted, namesOf } from "../core/text.ts";
 import { isAtHome } from "../core/workspace.ts";
 import { blindSpotsOf, type Question } from "../unseen/blind-spots.ts";
 import type { Mention } from "../unseen/mentions.ts";
+import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf, type Dependents } from "./dependents.ts";
 import { isSettings } from "./outside-code.ts";
+import { dependentsBy } from "./reach.ts";
 import type { Review } from "./review-report.ts";
 import { blindSpotsOfRisk, foreignFinding, reachFinding, riskOf, type Finding, type Risk } from "./risk.ts";
 import type { SymbolChange } from "./symbol-diff.ts";
@@ -75,6 +77,17 @@ async function withWeightyGuesses(graph: Graph, { dependents, existing, depth }:
     : { ...dependents, possible_callers: [] };
 }
 
+/** No call names a hook such as `__eq__` or a validator, so what counts is the reach of its class. */
+async function hookFinding(graph: Graph, { existing, depth }: Found): Promise<Finding | false> {
+  const changed = idsIn(existing.map(({ before }) => before!));
+  const owners = dependentsBy(await graph.memo(loadDependencies), changed, ["implicit"]);
+  if (owners.length === 0) return false;
+  const users = await dependentsOf(graph, await graph.lookup(symbolsById, idsIn(owners)), depth);
+  const names = namesOf(owners.map(({ qualified_name }) => qualified_name));
+  const reason = `The language or a library may run the change wherever these are used: ${names}.`;
+  return (await reachFinding(graph, users)).points > 0 && { points: 0, wantsLook: true, reason };
+}
+
 /**
  * Whether something broken may lie out of sight: a violation, anything in changed code that was not compared, or a use of
  * what the change took away. Other blind spots hide only more dependents, or the effect of settings, which `medium` covers.
@@ -125,6 +138,7 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
   const findings = [
     existing.length > 0 && (await reachFinding(graph, dependents)),
     foreignFinding(graph, dependents),
+    await hookFinding(graph, found),
     breaking.length > 0 && {
       points: breaking.every(stillFits) ? 1 : 2,
       wantsLook: true,

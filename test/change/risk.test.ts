@@ -101,6 +101,8 @@ const FILES: Record<string, string> = {
     #- tests/test_lib.py
     from lib import Mailer, tested_helper, wide
     def test_all(): tested_helper(); wide(); Mailer().deliver()`),
+  "money.py": `class Money:\n    def __eq__(self, other): return "money"\nclass Coin:\n    def __eq__(self, other): return "coin"\n${callers("Money")}\n`,
+  "tests/test_money.py": "from money import Coin, Money\ndef test_equal(): assert Money() == Coin()\n",
   "users.py": `from lib import bare, wide\n${callers("wide")}\n${callers("bare")}\n`,
 };
 
@@ -127,6 +129,8 @@ test.each([
   ["tests/fixtures/rows.csv", "1", "3", "low"],
   [".eslintrc.js", "1", "2", "low"],
   [".env.example", "1", "2", "low"],
+  ["money.py", '"money"', "1", "medium"],
+  ["money.py", '"coin"', "1", "low"],
   [".nvmrc", "18", "20", "medium"],
   ["package.json", "1.0.0", "1.1.0", "low"],
   ["package.json", "1.2.0", "2.0.0", "medium"],
