@@ -23,7 +23,8 @@ export function blocksOf(query: Query, answer: Answer, flags: Record<string, unk
 export function remarksOn({ graph_status, stale_files, truncated, next_cursor, omitted }: Answer): string[] {
   return [
     graph_status === "partial" && "The graph is partial; `brain info` says what is missing.",
-    stale_files && `Changed since the graph was built: ${stale_files.join(", ")}. Run \`brain build --changed\`.`,
+    stale_files &&
+      `Changed since the graph was built: ${stale_files.join(", ")}. Run \`brain pipeline run --changed\`.`,
     // An answer that names what it omitted has said so itself.
     truncated && !omitted && `There is more${next_cursor ? `; go on with --cursor ${next_cursor}` : ""}.`,
   ].filter((remark) => typeof remark === "string");

@@ -24,13 +24,15 @@ const ADDED_TABLES: Readonly<Record<string, string>> = {
     SELECT unnest(names) AS name, * FROM (VALUES
       (['python'], 'python', ['py', 'pyi', 'pyw'], ['__init__'], NULL, ['dotted_paths'],
        '^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|requirements.*\.txt|(uv|poetry|Pipfile)\.lock)$'),
-      (['typescript', 'javascript'], 'script', ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'], ['index'], NULL, [],
-       '^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$'),
+      (['typescript', 'javascript'], 'script', ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'], ['index'], NULL,
+       ['slashed_packages'], '^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$'),
       (['rust'], 'rust', ['rs'], ['mod', 'lib', 'main'], '#[test]', ['declared_modules'],
        '^(Cargo\.(toml|lock)|build\.rs|rust-toolchain.*)$'),
-      (['c', 'cpp'], 'c', ['c', 'h', 'cc', 'hh', 'cpp', 'hpp', 'cxx', 'hxx'], [], NULL, ['headers', 'open_namespaces'],
+      (['c', 'cpp'], 'c', ['c', 'h', 'cc', 'hh', 'cpp', 'hpp', 'cxx', 'hxx'], [], NULL,
+       ['constructing_declarations', 'headers', 'open_namespaces'],
        '^(CMakeLists\.txt|Makefile(\.am)?|meson\.build|BUILD(\.bazel)?|configure\.ac)$'),
-      (['go'], 'go', ['go'], [], 'the testing package', ['exports_by_case', 'named_by_package'], '^go\.(mod|sum|work)$'),
+      (['go'], 'go', ['go'], [], 'the testing package', ['exports_by_case', 'named_by_package', 'slashed_packages'],
+       '^go\.(mod|sum|work)$'),
       (['java'], 'java', ['java'], [], NULL, [], '^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties)$')
     ) AS families(names, family, extensions, folder_stems, builtin_tests, traits, settings)`,
   type_links: String.raw`

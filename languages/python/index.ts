@@ -30,7 +30,7 @@ export const python: Language = {
   parse: async (path, text) => [
     { tree: await parseSyntax(GRAMMAR, isNotebook(path) ? asPython(text) : text), extract },
   ],
-  madeConstructors: async (files) => (await import("./made-constructors.ts")).madeConstructors(GRAMMAR, files),
+  madeConstructors: async (files) => (await import("./extract/made-constructors.ts")).madeConstructors(GRAMMAR, files),
   policy,
   isApplication,
   conventions,

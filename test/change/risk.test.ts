@@ -129,8 +129,6 @@ test.each([
   ["tests/fixtures/rows.csv", "1", "3", "low"],
   [".eslintrc.js", "1", "2", "low"],
   [".env.example", "1", "2", "low"],
-  ["money.py", '"money"', "1", "medium"],
-  ["money.py", '"coin"', "1", "low"],
   [".nvmrc", "18", "20", "medium"],
   ["package.json", "1.0.0", "1.1.0", "low"],
   ["package.json", "1.2.0", "2.0.0", "medium"],
@@ -146,6 +144,11 @@ test.each([
   writeTree({ [path]: FILES[path]!.replace(old, now) }, root);
   const { risk } = await ask("review");
   expect([risk.level, risk.blind_spots.length > 0]).toEqual([level, level !== "low"]);
+});
+
+test("a changed hook wants a look only if its class is widely used", async () => {
+  expect((await riskAfter("money.py", ['"money"', "1"])).level).toBe("medium");
+  expect(await riskAfter("money.py", ['"coin"', "1"])).toEqual({ level: "unknown", spots: [] });
 });
 
 test("a picture's name, a manual's settings and a few guesses are no blind spots", async () => {

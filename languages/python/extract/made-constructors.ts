@@ -2,10 +2,10 @@
  * The constructors that dataclasses, attrs, pydantic, msgspec and NamedTuple make from fields. Only a review asks for
  * them, so they are read from the syntax and not kept as facts. A class is left out if anything about it is in doubt.
  */
-import type { MadeConstructor, Parameter, SourceText } from "../../schema/call-shapes.ts";
-import type { Grammar } from "../syntax/backend.ts";
-import { parseSyntax } from "../syntax/parser.ts";
-import { ROOT, type Node, type Tree } from "../syntax/tree.ts";
+import type { MadeConstructor, Parameter, SourceText } from "../../../schema/call-shapes.ts";
+import type { Grammar } from "../../syntax/backend.ts";
+import { parseSyntax } from "../../syntax/parser.ts";
+import { ROOT, type Node, type Tree } from "../../syntax/tree.ts";
 
 type Maker = "dataclass" | "attrs" | "pydantic" | "struct";
 
