@@ -15,6 +15,12 @@ async function parseSymbols({ manifest }: Graph, path: string, text: string): Pr
   return (await extractCode(path, text, language)).symbols;
 }
 
+async function bareLines({ manifest }: Graph, path: string, text: string): Promise<string[] | undefined> {
+  const { languageOf } = await import("../languages/registry.ts");
+  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
+  return language === undefined ? undefined : (await import("./bare-lines.ts")).bareLinesOf(path, text, language);
+}
+
 async function callShapes({ manifest }: Graph, path: string, text: string): Promise<CallShapes | undefined> {
   const { languageOf } = await import("../languages/registry.ts");
   const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
@@ -42,6 +48,7 @@ async function withoutHarmless({ manifest }: Graph, paths: readonly string[]): P
 /** The host of a process that never writes. */
 export const readingHost: Host = {
   parseSymbols,
+  bareLines,
   callShapes,
   madeConstructors,
   relink: async (input) => (await import("./rewire.ts")).relink(input),

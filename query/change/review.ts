@@ -148,7 +148,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     hasHistory ? revisionsOfFiles(graph, paths).then(authorsOf) : undefined,
     parseChanges(graph, host, files),
   ]);
-  const { changes, changedTops } = diffSymbols(pairs);
+  const { changes, changedTops } = await diffSymbols(pairs, ({ path, text }) => host.bareLines(graph, path, text));
   const rerouted = await routeChangesOf(graph, host, pairs, { changes, changedTops });
   const inCode = changes.filter((change) => !latest(change).is_test);
   const existing = inCode.filter(({ before }) => before !== undefined);

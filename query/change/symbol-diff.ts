@@ -29,10 +29,14 @@ const LEAST_SIMILARITY = 0.6;
 /** Looking for renames compares every deleted symbol with every added one. */
 const MOST_COMPARISONS = 250_000;
 
+/** Picks some of a file's lines. */
+type Part = (lines: readonly string[]) => string[];
+type BareLines = (version: Version) => Promise<string[] | undefined>;
+
 interface Placed {
   readonly symbol: SymbolRow;
   /** Its lines that are not blank and belong to none of its members: a class does not change with its methods. */
-  readonly own: readonly string[];
+  readonly own: Part;
   readonly all: readonly string[];
 }
 
@@ -42,7 +46,14 @@ function linesBetween(lines: readonly string[], first: number, last: number, hol
   return kept.map((line) => line.trimEnd()).filter(Boolean);
 }
 
-function place(version: Version | undefined): { symbols: Placed[]; top: string } {
+interface PlacedFile {
+  readonly version: Version | undefined;
+  readonly lines: readonly string[];
+  readonly symbols: Placed[];
+  readonly top: Part;
+}
+
+function place(version: Version | undefined): PlacedFile {
   const lines = version?.text.split("\n") ?? [];
   const members = groupBy(version?.symbols ?? [], (symbol) => symbol.parent_id);
   const symbols = (version?.symbols ?? []).map((symbol): Placed => {
@@ -50,11 +61,31 @@ function place(version: Version | undefined): { symbols: Placed[]; top: string }
     const holes = (members.get(id) ?? []).filter((member) => member.start_line > line && id.startsWith("cls_"));
     return {
       symbol,
-      own: linesBetween(lines, start_line, end_line, holes),
+      own: (given) => linesBetween(given, start_line, end_line, holes),
       all: linesBetween(lines, start_line, end_line, []),
     };
   });
-  return { symbols, top: linesBetween(lines, 1, lines.length, members.get(null) ?? []).join("\n") };
+  return { version, lines, symbols, top: (given) => linesBetween(given, 1, lines.length, members.get(null) ?? []) };
+}
+
+/** Tells whether a part of a file differs in more than layout. The files are parsed only if their text leaves that open. */
+function differenceTest(
+  old: PlacedFile,
+  current: PlacedFile,
+  bareLines: BareLines,
+): (was: Part, is: Part) => Promise<boolean> {
+  let bare: Promise<(string[] | undefined)[]> | undefined;
+  const loosely = (text: string): string => text.replace(/[\s,'"]/g, "");
+  return async (was, is) => {
+    const [before, after] = [was(old.lines).join("\n"), is(current.lines).join("\n")];
+    if (before === after) return false;
+    if (loosely(before) !== loosely(after)) return true;
+    bare ??= Promise.all(
+      [old, current].map(async ({ version }) => version && bareLines(version).catch(() => undefined)),
+    );
+    const [bareBefore, bareAfter] = await bare;
+    return !bareBefore || !bareAfter || was(bareBefore).join("") !== is(bareAfter).join("");
+  };
 }
 
 /** Takes the pairs with equal keys out of the two sets. */
@@ -90,13 +121,12 @@ function pairOffSimilar(deleted: Set<Placed>, added: Set<Placed>): [Placed, Plac
  * A symbol also changes with an export list or an access label that stands elsewhere in its file. Of a member that is
  * defined out of line, parsing its file does not tell who may use it.
  */
-const differ = (old: Placed, current: Placed): boolean =>
-  old.own.join("\n") !== current.own.join("\n") ||
-  (old.symbol.is_exported !== current.symbol.is_exported && !current.symbol.is_out_of_line);
+const differInAccess = (old: Placed, current: Placed): boolean =>
+  old.symbol.is_exported !== current.symbol.is_exported && !current.symbol.is_out_of_line;
 
 const nameKey = ({ symbol }: Placed): string => `${symbol.kind} ${symbol.qualified_name}`;
 
-export function diffSymbols(pairs: readonly VersionPair[]): SymbolDiff {
+export async function diffSymbols(pairs: readonly VersionPair[], bareLines: BareLines): Promise<SymbolDiff> {
   const [deleted, added] = [new Set<Placed>(), new Set<Placed>()];
   const changes: SymbolChange[] = [];
   const changedTops: string[] = [];
@@ -105,7 +135,8 @@ export function diffSymbols(pairs: readonly VersionPair[]): SymbolDiff {
 
   for (const pair of pairs) {
     const [old, current] = [place(pair.before), place(pair.after)];
-    if (pair.after && old.top !== current.top) changedTops.push(pair.after.path);
+    const differ = differenceTest(old, current, bareLines);
+    if (pair.after && (await differ(old.top, current.top))) changedTops.push(pair.after.path);
     const [before, after] = [new Set(old.symbols), new Set(current.symbols)];
     // Overloads pair off by signature first, so that adding one does not seem to change the others.
     const kept = [
@@ -113,7 +144,7 @@ export function diffSymbols(pairs: readonly VersionPair[]): SymbolDiff {
       ...pairOff(before, after, nameKey),
     ];
     for (const both of kept) {
-      if (differ(...both)) record("modified", both);
+      if (differInAccess(...both) || (await differ(both[0].own, both[1].own))) record("modified", both);
       else if (pair.before?.path !== pair.after?.path && both[1].symbol.parent_id === null) record("moved", both);
     }
     before.forEach((placed) => deleted.add(placed));

@@ -85,6 +85,8 @@ export interface Host {
   parseSymbols(graph: Graph, path: string, text: string): Promise<SymbolRow[] | undefined>;
   /** The same for its parameters and calls. */
   callShapes(graph: Graph, path: string, text: string): Promise<CallShapes | undefined>;
+  /** What each line adds to the syntax. Joined, these are equal for two layouts of the same code. */
+  bareLines(graph: Graph, path: string, text: string): Promise<string[] | undefined>;
   madeConstructors(graph: Graph, files: readonly SourceText[]): Promise<MadeConstructor[]>;
   relink(input: TwoVersions): Promise<Record<"before" | "after", Relinked>>;
   /** The routes of the project with each version of some files. */
