@@ -4,6 +4,8 @@
  */
 import { posix } from "node:path";
 import { decodeText } from "../../project/decode.ts";
+import { maskSettings } from "../../project/mask-settings.ts";
+import { maskSecrets } from "../../project/mask.ts";
 import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
@@ -18,6 +20,12 @@ const LOCK_FILE = /[.-](lockb?|sum|resolved)(\.\w+)?$/;
 const TOOL_PIN = /-wrapper\.(jar|properties)$|^(gradlew|mvnw)(\.\w+)?$|^\.(\w+-versions?|nvmrc|sdkmanrc)$/;
 /** A version, or the punctuation around a list of them. */
 const OF_DEPENDENCY = /\d\.\d|["'=^~<>]\d+["',\]]*$|^\W*$/;
+/** A whole number that its key shows to be the version of a language or a platform. */
+const OF_PLATFORM =
+  /(version|compatibility|toolchain|sdk|\b(jvm)?(release|source|target))\w*[\W_]+(of\()?\d+\W*(<\/[\w.-]+>)?$/i;
+/** The tag or digest of a container's image, and a version that is handed to its build. Captures what stands before. */
+const IMAGE_VERSION =
+  /^(\s*(?:FROM\s+(?:--\S+\s+)*|(?:- )?image:\s*["']?)[\w./-]+(?::\d+\/[\w./-]+)?[:@]|\s*(?:ARG|ENV)\s+\w*VERSION[= ]["']?)[\w.:@+-]+/gim;
 const OWN_VERSION = /^"?version"? *[:=]/;
 const MOST_TEMPLATES = 20;
 
@@ -45,9 +53,24 @@ function versionsIn(before: readonly string[], after: readonly string[]): "harml
   if (old.join("\n") === now.join("\n")) return before.join("\n") === after.join("\n") ? undefined : "harmless";
   const [inOld, inNow] = [new Set(old), new Set(now)];
   const edited = [...old.filter((line) => !inNow.has(line)), ...now.filter((line) => !inOld.has(line))];
-  if (edited.length === 0 || !edited.every((line) => OF_DEPENDENCY.test(line))) return undefined;
+  if (edited.length === 0 || !edited.every((line) => OF_DEPENDENCY.test(line) || OF_PLATFORM.test(line)))
+    return undefined;
   const own = [old, now].map((lines) => lines.find((line) => OWN_VERSION.test(line)));
   return edited.every((line) => own.includes(line)) ? "harmless" : "dependencies";
+}
+
+function differInImagesAlone(before: readonly string[], after: readonly string[]): boolean {
+  const [old, now] = [before.join("\n"), after.join("\n")];
+  return old !== now && old.replace(IMAGE_VERSION, "$1") === now.replace(IMAGE_VERSION, "$1");
+}
+
+/** Masked as the present lines are, or each secret would seem to have changed. */
+async function linesBefore(graph: Graph, file: ChangedFile): Promise<string[] | undefined> {
+  const { path } = file;
+  const [old] = (await readBlobs(graph.root, [file])).values();
+  return (
+    old && maskSecrets(maskSettings(path, decodeText(old, { path, encoding: graph.manifest.encoding }))).split("\n")
+  );
 }
 
 export async function sortUnread(
@@ -65,15 +88,15 @@ export async function sortUnread(
     if (TOOL_PIN.test(posix.basename(path))) return "dependencies";
     if (TEST_FOLDER.test(path) && !isSettings(languages, path)) return "harmless";
     if (!file) return undefined;
-    if (!isSettings(languages, path))
-      return sorted.templates.length < MOST_TEMPLATES && (await isRendered(graph, path)) ? "templates" : undefined;
-    if (LOCK_FILE.test(posix.basename(path))) return "dependencies";
-    const [old] = (await readBlobs(graph.root, [file])).values();
-    return (
-      old &&
-      known &&
-      versionsIn(decodeText(old, { path, encoding: graph.manifest.encoding }).split("\n"), await linesNow(graph, path))
-    );
+    if (isSettings(languages, path)) {
+      if (LOCK_FILE.test(posix.basename(path))) return "dependencies";
+      const old = known && (await linesBefore(graph, file));
+      return old && versionsIn(old, await linesNow(graph, path));
+    }
+    if (sorted.templates.length < MOST_TEMPLATES && (await isRendered(graph, path))) return "templates";
+    const now = known?.kind === "text" ? await linesNow(graph, path) : [];
+    const old = now.join("\n").search(IMAGE_VERSION) >= 0 && (await linesBefore(graph, file));
+    return old && differInImagesAlone(old, now) ? "dependencies" : undefined;
   }
   for (const path of paths) {
     const kind = await kindOf(path);

@@ -67,6 +67,24 @@ const FILES: Record<string, string> = {
     SIZE=1
     #- .nvmrc
     18
+    #- Dockerfile
+    ARG TOOL_VERSION=3
+    FROM --platform=linux/amd64 base:18-slim AS build
+    EXPOSE 80
+    #- compose.yml
+    services:
+      db:
+        image: "store:15"
+        environment:
+          DB_PASSWORD: hunter2hunter2
+    #- pom.xml
+    <project><properties>
+      <java.version>17</java.version>
+      <forks>4</forks>
+    </properties></project>
+    #- app/build.gradle
+    languageVersion = JavaLanguageVersion.of(17)
+    sourceCompatibility = JavaVersion.VERSION_11
     #- job.rb
     puts 1
     #- templates/mail.html
@@ -139,6 +157,15 @@ test.each([
   ["package.json", "a.js", "b.js", "unknown"],
   ["templates/orphan.html", "1", "2", "unknown"],
   ["job.rb", "1", "2", "unknown"],
+  ["Dockerfile", "18-slim", "20-alpine@sha256:0a1b", "medium"],
+  ["Dockerfile", "=3", "=4", "medium"],
+  ["Dockerfile", "80", "81", "unknown"],
+  ["Dockerfile", "base", "other", "unknown"],
+  ["compose.yml", "15", "16", "medium"],
+  ["pom.xml", "17", "21", "medium"],
+  ["pom.xml", "4", "8", "unknown"],
+  ["app/build.gradle", "17", "21", "medium"],
+  ["app/build.gradle", "11", "17", "medium"],
 ])("in %s, %s for %s is %s", async (path, old, now, level) => {
   git(root, "checkout", "--quiet", ".");
   writeTree({ [path]: FILES[path]!.replace(old, now) }, root);
@@ -176,6 +203,14 @@ test("a new value or layout is no new signature, and one that takes all that it 
   expect((await ask("review")).api_changes).toEqual([]);
   expect((await riskAfter("lib.py", ["wide()", "wide(a=1)"])).level).toBe("medium");
   expect((await riskAfter("lib.py", ["wide()", "wide(a)"])).level).toBe("high");
+});
+
+test("a reformat changes no symbol, though another edit in its file does", async () => {
+  const reformat: [string, string] = ['bare(): return "bare"', "bare(\n):\n    return 'bare'"];
+  await riskAfter("lib.py", reformat);
+  expect(await ask("review")).toMatchObject({ changed_symbols: [], tests: [], risk: { reasons: [] } });
+  await riskAfter("lib.py", reformat, ['"lonely"', '"lone ly"']);
+  expect((await ask("review")).changed_symbols).toMatchObject([{ qualified_name: "lonely" }]);
 });
 
 test("a name that is gone is not sought in other languages", async () => {
