@@ -89,7 +89,9 @@ async function worldOf(
     });
   }
 
-  const bound = refs.filter(({ target_id, resolution }) => target_id !== null && resolution !== "inferred");
+  const bound = refs.filter(
+    ({ target_id, resolution }) => target_id !== null && resolution !== "inferred" && resolution !== "framework",
+  );
   const ids = distinct(bound.map(({ target_id }) => target_id!));
   const [known, defined] = await Promise.all([
     graph.lookup(symbolsById, ids),

@@ -1,6 +1,7 @@
 /**
  * What each file depends on, as its own text proves: its imports, and the references that were bound by scope or type.
  * What is inferred from use is left out, since code that is handed an object does not depend on that object's class.
+ * So is what only a framework follows: settings that name code in a string would tie all their readers to that code.
  */
 import { groupBy } from "../../schema/group.ts";
 import type { ImportRow } from "../../schema/tables/code.ts";
@@ -163,7 +164,7 @@ export async function allSteps(graph: Graph): Promise<Step[]> {
     graph.rows<Used>(sql`
       SELECT r.path, s.path AS "to", min(r.line) AS line, bool_or(r.kind <> 'import') AS is_used
       FROM refs r JOIN symbols s ON s.id = r.target_id
-      WHERE resolution <> 'inferred' AND s.path <> r.path
+      WHERE resolution NOT IN ('inferred', 'framework') AND s.path <> r.path
         AND s.id NOT IN (SELECT target_id FROM relations WHERE kind IN ('declare', 'ffi_bind'))
       GROUP BY ALL ORDER BY 1, 3, 2`),
   ]);
