@@ -161,30 +161,32 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const languages = await languagesIn(graph);
   const compared = new Set(pairs.flatMap(({ before, after }) => (before?.path === after?.path ? [after!.path] : [])));
 
+  const leftovers = Promise.all([
+    lostImports(graph, host, pairs, gonePaths),
+    unboundFrom(graph, host, pairs, gone, "uses"),
+  ]).then(([imports, unbound]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], unbound));
   const [dependents, broken_references, tests, untestedHere, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
-      Promise.all([
-        Promise.all([lostImports(graph, host, pairs, gonePaths), unboundFrom(graph, host, pairs, gone, "uses")]).then(
-          ([imports, unbound]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], unbound),
-        ),
-        leftoversAbroad(graph, gone, rerouted.changes),
-      ]).then((both) => both.flat()),
-      selectTests(graph, {
-        files: paths.filter((path) => !compared.has(path) || isSettings(languages, path)),
-        // A graph from after the change has no edge to what is gone, but still has the imports of its file.
-        parts: [
-          ...changes.flatMap(idsOf),
-          ...changedTops,
-          // A new value is set whenever its file or class loads, though a graph from before the change lacks it.
-          ...changes.flatMap(({ change, after }) =>
-            change === "added" && isValueKind(after.kind) ? (after.parent_id ?? after.path) : [],
-          ),
-          ...pathsIn([...gone, ...rerouted.stranded]),
-          ...rerouted.handlers,
-        ],
-        parsed,
-      }),
+      Promise.all([leftovers, leftoversAbroad(graph, gone, rerouted.changes)]).then((both) => both.flat()),
+      leftovers.then((uses) =>
+        selectTests(graph, {
+          files: paths.filter((path) => !compared.has(path) || isSettings(languages, path)),
+          // A graph from after the change has no edge to what is gone, but still has the imports of its file.
+          parts: [
+            ...changes.flatMap(idsOf),
+            ...changedTops,
+            // A new value is set whenever its file or class loads, though a graph from before the change lacks it.
+            ...changes.flatMap(({ change, after }) =>
+              change === "added" && isValueKind(after.kind) ? (after.parent_id ?? after.path) : [],
+            ),
+            ...pathsIn([...gone, ...rerouted.stranded]),
+            ...rerouted.handlers,
+          ],
+          parsed,
+          leftovers: uses,
+        }),
+      ),
       untestedAmong(graph, inCode, pairs),
       documentsToUpdate(graph, existing, gone),
       outdatedAmong(graph, present),

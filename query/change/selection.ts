@@ -36,6 +36,8 @@ export interface Change {
   readonly parts?: readonly string[];
   /** The present symbols of changed files, which may hold tests that the graph lacks. */
   readonly parsed: readonly SymbolRow[];
+  /** Uses of names that are gone. No edge of a graph from after the change leads from them. */
+  readonly leftovers?: readonly { readonly path: string; readonly symbol: string }[];
 }
 
 export interface ChosenFile extends Placed {
@@ -121,7 +123,7 @@ function selected(file: ChosenFile, names: readonly string[]): SelectedFile {
 /** `entries` are given where the change lies in another repository. */
 async function selectIn(
   graph: Graph,
-  { files, parts = [], parsed }: Change,
+  { files, parts = [], parsed, leftovers = [] }: Change,
   entries?: Entries,
 ): Promise<[Selection, Reach]> {
   const [dependencies, indexed] = await Promise.all([graph.memo(loadDependencies), graph.memo(loadSuite)]);
@@ -148,7 +150,7 @@ async function selectIn(
     unreached.size > 0 && !entries ? (await unseenLoads(graph, paths)).filter(({ path }) => unreached.has(path)) : [];
 
   const mostCost = Math.max(LIKELY_COST, (ranked[0]?.cost ?? 0) + TIE);
-  const results = [
+  const found = [
     ...unindexed.map(({ path, cases }) => selected({ path, likelihood: "likely", reason: "has new tests" }, cases)),
     ...ranked.map((file, rank) => {
       const isLikely = isChanged(file) || (file.cost <= mostCost && rank < MOST_LIKELY_FILES);
@@ -161,6 +163,13 @@ async function selectIn(
       return selected({ path, likelihood, reason }, unreached.get(path)!.cases);
     }),
   ];
+  const goneIn = new Map(leftovers.map(({ path, symbol }) => [path, symbol]));
+  const failing = [...suite.files.values()].flatMap(({ path, cases }) =>
+    goneIn.has(path)
+      ? selected({ path, likelihood: "likely", reason: `names ${goneIn.get(path)}, which is gone` }, cases)
+      : [],
+  );
+  const results = [...failing, ...found.filter(({ path }) => !goneIn.has(path))];
   const likely = results.filter(({ likelihood }) => likelihood === "likely");
   const selection = {
     results: results.map((file) => placedIn(graph, file)),

@@ -70,6 +70,13 @@ describe.each(["older", "newer"])("with a graph that is %s than the edits", (age
     expect(answer.risk.level).toBe("high");
   });
 
+  test("a test that names what is gone is the first to run", () =>
+    expect(answer.tests[0]).toMatchObject({
+      path: "other/test_mail.py",
+      likelihood: "likely",
+      reason: expect.stringContaining("which is gone"),
+    }));
+
   test("callers, tests, untested changes, documents and owners", () => {
     expect(listed("callers", "qualified_name")).toContain("Cart.total");
     expect(listed("tests", "path")).toEqual(
