@@ -88,7 +88,7 @@ export const recommendTests = defineQuery({
     {
       title: `${selectionSummary(answer)}.`,
       rows: answer.results.map(selectedRow),
-      empty: `None of the ${answer.suite_files} test files ${answer.blind_spots ? "is known to depend" : "depends"} on these files.`,
+      empty: `None of the ${answer.suite_files} test files ${answer.blind_spots ? "is known to depend" : "depends"} on what changed.`,
     },
     commandBlock("The likely ones:", answer.likely_commands),
     commandBlock("All of them:", answer.commands),

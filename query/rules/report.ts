@@ -27,13 +27,13 @@ function verdictOf(
   { rules, new_count, known_count, baseline_written, blind_spots }: Check,
   quote = (text: string): string => text,
 ): string {
+  // The entries of rules that were not checked stay, and are not counted.
+  const ofRule = rules.length === 1 ? ` of the rule ${quote(rules[0]!)}` : "";
   if (baseline_written)
-    return `The baseline now has ${counted(known_count, "violation")}; commit ${quote(baseline_written)}.`;
-  const found =
-    new_count > 0
-      ? counted(new_count, "new violation")
-      : `No ${known_count > 0 ? "new " : ""}violation${blind_spots ? " is known" : ""}`;
-  return `${found} of ${counted(rules.length, "rule")}${known_count > 0 ? `; the baseline excuses ${known_count}` : ""}.`;
+    return `The baseline now has ${counted(known_count, "violation")}${ofRule}; commit ${quote(baseline_written)}.`;
+  const found = new_count > 0 ? counted(new_count, "new violation") : `No ${known_count > 0 ? "new " : ""}violation`;
+  const hedge = new_count === 0 && blind_spots ? " is known" : "";
+  return `${found} of ${counted(rules.length, "rule")}${hedge}${known_count > 0 ? `; the baseline excuses ${known_count}` : ""}.`;
 }
 
 const fixedTitle = ({ fixed }: Check): string =>

@@ -37,6 +37,8 @@ const FILES = filesOf(`
   import json
   import requests.adapters
   def fetch(): pass
+  #- conf/settings.py
+  PAGES = ["src.web.views.page"]
   #- loop/a.py
   import loop.b
   #- loop/b.py
@@ -134,6 +136,13 @@ async function broken(rule: object) {
 }
 
 const PURE = { name: "pure", forbid: { from: "src/domain/**", to: ["src/web/**", "package:requests"] } };
+
+test("a name in a string is no dependency, though it is a reference", async () => {
+  expect(await project.ask("refs", { name: "src.web.views.page" })).toSatisfy((answer) =>
+    JSON.stringify(answer).includes("conf/settings.py"),
+  );
+  expect(await broken({ forbid: { from: "conf/", to: "src/" } })).toEqual([]);
+});
 
 test("a forbidden dependency has its line, and its chain where it is indirect", async () => {
   setRules(PURE);
@@ -261,7 +270,10 @@ describe("with a baseline", () => {
       status: 1,
       stdout: expect.stringContaining("src/domain/tax.py:2: [pure]"),
     });
-    expect(runBrain(root, ["check", "--update-baseline"]).status).toBe(0);
+    expect(runBrain(root, ["check", "--update-baseline"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("of the rule pure;"),
+    });
     expect(git(root, "status", "--porcelain", "--untracked-files=all")).toContain(".brain/baseline.json");
     commit(root, "Accept");
   });
