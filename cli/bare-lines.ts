@@ -6,7 +6,7 @@ import { languageFor } from "../languages/extract.ts";
 import { ROOT, type Node, type Tree } from "../languages/syntax/tree.ts";
 
 /** The nodes in which a space is content. */
-const VERBATIM = /string|heredoc|nowdoc|comment|jsx_(element|fragment)/;
+const VERBATIM = /string|heredoc|nowdoc|jsx_(element|fragment)/;
 const PLAIN_STRING = /^'[^'"\\\n]*'$/;
 /** Where one item means the same with a comma after it, as it does not in a tuple. */
 const PLAIN_LIST = /argument|parameter|list|array|object|dictionary|import/;
@@ -39,7 +39,8 @@ function linesOf(tree: Tree, text: string): string[] {
     skipTo(tree.start(node));
     if (isIdleComma(tree, node)) return advance(tree.end(node), () => undefined);
     add(`<${type}`);
-    if (VERBATIM.test(type) || tree.after(node) === node + 1)
+    if (type.endsWith("comment")) advance(tree.end(node), (comment) => comment.replace(/[ \t]+/g, " "));
+    else if (VERBATIM.test(type) || tree.after(node) === node + 1)
       advance(tree.end(node), (token) => (PLAIN_STRING.test(token) ? token.replaceAll("'", '"') : token));
     else tree.tokens(node).forEach(visit);
     add(">");

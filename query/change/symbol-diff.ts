@@ -75,17 +75,22 @@ function differenceTest(
   bareLines: BareLines,
 ): (was: Part, is: Part) => Promise<boolean> {
   let bare: Promise<(string[] | undefined)[]> | undefined;
-  const loosely = (text: string): string => text.replace(/[\s,'"]/g, "");
-  return async (was, is) => {
-    const [before, after] = [was(old.lines).join("\n"), is(current.lines).join("\n")];
-    if (before === after) return false;
-    if (loosely(before) !== loosely(after)) return true;
+  const loosely = (lines: readonly string[]): string => lines.join("").replace(/[\s,'"]/g, "");
+  async function isAlike(was: Part, is: Part): Promise<boolean> {
+    if (loosely(was(old.lines)) !== loosely(is(current.lines))) return false;
     bare ??= Promise.all(
       [old, current].map(async ({ version }) => version && bareLines(version).catch(() => undefined)),
     );
-    const [bareBefore, bareAfter] = await bare;
-    return !bareBefore || !bareAfter || was(bareBefore).join("") !== is(bareAfter).join("");
-  };
+    const [before, after] = await bare;
+    return before !== undefined && after !== undefined && was(before).join("") === is(after).join("");
+  }
+  // Symbols that shared a line may now have their own, which only the whole file shows to be the same.
+  const whole: Part = (lines) => [...lines];
+  let isFileAlike: Promise<boolean> | undefined;
+  return async (was, is) =>
+    was(old.lines).join("\n") !== is(current.lines).join("\n") &&
+    !(await (isFileAlike ??= isAlike(whole, whole))) &&
+    !(await isAlike(was, is));
 }
 
 /** Takes the pairs with equal keys out of the two sets. */

@@ -25,7 +25,7 @@ const OF_PLATFORM =
   /(version|compatibility|toolchain|sdk|\b(jvm)?(release|source|target))\w*[\W_]+(of\()?\d+\W*(<\/[\w.-]+>)?$/i;
 /** The tag or digest of a container's image, and a version that is handed to its build. Captures what stands before. */
 const IMAGE_VERSION =
-  /^(\s*(?:FROM\s+(?:--\S+\s+)*|(?:- )?image:\s*["']?)[\w./-]+(?::\d+\/[\w./-]+)?[:@]|\s*(?:ARG|ENV)\s+\w*VERSION[= ]["']?)[\w.:@+-]+/gim;
+  /^(\s*(?:FROM\s+(?:--\S+\s+)*|(?:- )?image:\s*["']?)[\w./-]+(?::\d+\/[\w./-]+)?[:@]|\s*(?:ARG|ENV)\s+\w*VERSION[= ]["']?)[\w.:@+${}-]+/gim;
 const OWN_VERSION = /^"?version"? *[:=]/;
 const MOST_TEMPLATES = 20;
 

@@ -15,6 +15,7 @@ test.each([
   ["a.go", "package a\nfunc f() {\n  g(1,2)\n}\n", "package a\n\nfunc f() {\n\tg(\n\t\t1,\n\t\t2,\n\t)\n}\n"],
   ["a.rs", "fn f(){g(1).h()}", "fn f() {\n    g(1)\n        .h()\n}\n"],
   ["A.java", "class A{int f(){return 1+2;}}", "class A {\n\tint f() {\n\t\treturn 1 + 2;\n\t}\n}\n"],
+  ["B.java", "class B {\n\t/**\n\t * One.\n\t */\n}", "class B {\n  /**\n   * One.\n   */\n}"],
   ["a.kt", "fun f(a:Int)=g(a)\n", "fun f(\n    a: Int,\n) = g(a)\n"],
   ["a.cs", "class A{int F(){return 1;}}", "class A\n{\n    int F()\n    {\n        return 1;\n    }\n}\n"],
   ["a.swift", "func f(a:Int){g(a)}\n", "func f(a: Int) {\n    g(a)\n}\n"],

@@ -48,6 +48,8 @@ const FILES: Record<string, string> = {
     { "exclude": ["ui/ToolBar.ts"] }
     #- ui/ToolBar.ts
     export function ToolBar() { return 1; }
+    #- ui/Menu.ts
+    class Menu { constructor(private a: A, private b: B) {} }
     #- forms.py
     LIMIT = 1
     class Ban:
@@ -209,6 +211,8 @@ test("a reformat changes no symbol, though another edit in its file does", async
   const reformat: [string, string] = ['bare(): return "bare"', "bare(\n):\n    return 'bare'"];
   await riskAfter("lib.py", reformat);
   expect(await ask("review")).toMatchObject({ changed_symbols: [], tests: [], risk: { reasons: [] } });
+  await riskAfter("ui/Menu.ts", ["private a: A, ", "\nprivate a: A,\n"]);
+  expect((await ask("review")).changed_symbols).toEqual([]);
   await riskAfter("lib.py", reformat, ['"lonely"', '"lone ly"']);
   expect((await ask("review")).changed_symbols).toMatchObject([{ qualified_name: "lonely" }]);
 });
