@@ -188,7 +188,12 @@ export const listGenerations = (stateDir: string): number[] =>
 export function readManifest(stateDir: string, wanted?: number): Manifest {
   const generation = wanted ?? currentGeneration(stateDir);
   if (generation === undefined) {
-    throw new BrainError("GRAPH_NOT_FOUND", `No graph is published in ${stateDir}; run \`brain pipeline run\`.`);
+    const [workspace] = entriesOf(join(stateDir, "workspaces"));
+    const other = workspace ? ` To ask the workspace there, pass --workspace ${workspace.name}.` : "";
+    throw new BrainError(
+      "GRAPH_NOT_FOUND",
+      `No graph is published in ${stateDir}; run \`brain pipeline run\`.${other}`,
+    );
   }
   const file = join(generationFolder(stateDir, generation), MANIFEST_FILE);
   refuseLinks(generationsFolder(stateDir), generationFolder(stateDir, generation), file);

@@ -9,7 +9,7 @@ import { placeIn } from "../../workspace/places.ts";
 import { defining, filesBelow, gatedGit, holds, isGone, newMachine, repositoryOf } from "../support/machines.ts";
 import { connectHttp } from "../support/mcp.ts";
 import { testWith } from "../support/programs.ts";
-import { commit, git, writeTree } from "../support/project.ts";
+import { commit, git, runBrain, writeTree } from "../support/project.ts";
 import { until } from "../support/servers.ts";
 
 const resultsOf = ({ answer }) =>
@@ -55,6 +55,7 @@ testWith("ps")("a run indexes what changed, and a repository's trouble costs onl
   expect(await machine.functions()).toEqual(["billing:bill", "shop:shop", "slow:slow"]);
   expect((await machine.rowsOf("billing")).filter((row) => /^symbols .*other\.py/.test(row))).toEqual([]);
   expect(filesBelow(shop)).toEqual(before);
+  expect(runBrain(machine.folder, ["locate", "shop"]).stderr).toContain("pass --workspace brain-workspace.yaml");
 
   // One vanishes, one's process is killed, and one goes on.
   machine.write({ repositories });
