@@ -18,7 +18,9 @@ async function parseSymbols({ manifest }: Graph, path: string, text: string): Pr
 async function bareLines({ manifest }: Graph, path: string, text: string): Promise<string[] | undefined> {
   const { languageOf } = await import("../languages/registry.ts");
   const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
-  return language === undefined ? undefined : (await import("./bare-lines.ts")).bareLinesOf(path, text, language);
+  return language === undefined
+    ? undefined
+    : (await import("../languages/bare-lines.ts")).bareLinesOf(path, text, language);
 }
 
 async function callShapes({ manifest }: Graph, path: string, text: string): Promise<CallShapes | undefined> {

@@ -1,6 +1,6 @@
 // A review takes two texts for the same code only if they differ in layout alone.
 import { expect, test } from "vitest";
-import { bareLinesOf } from "../../cli/bare-lines.ts";
+import { bareLinesOf } from "../../languages/bare-lines.ts";
 import { languageOf } from "../../languages/registry.ts";
 
 async function bare(path: string, text: string): Promise<string> {

@@ -2,8 +2,8 @@
  * A file's code without its layout, so that a review can tell a reformat from a change. Spaces cannot just be dropped: they
  * may end a statement, close a block or stand in a string. So each line is given as its part of the syntax tree.
  */
-import { languageFor } from "../languages/extract.ts";
-import { ROOT, type Node, type Tree } from "../languages/syntax/tree.ts";
+import { languageFor } from "./extract.ts";
+import { ROOT, type Node, type Tree } from "./syntax/tree.ts";
 
 /** The nodes in which a space is content. */
 const VERBATIM = /string|heredoc|nowdoc|jsx_(element|fragment)/;
