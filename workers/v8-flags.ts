@@ -14,8 +14,8 @@ const COMMON: Flags = {
   "semi-space-growth-factor": { usual: 2, short: 16, long: 16 },
   // Every core has a worker already, so threads that help with a collection only wait for each other.
   "parallel-scavenge": { usual: true, short: false, long: false },
-  // V8 would let a heap grow to four times what was alive.
-  "heap-growing-percent": { usual: 0, short: 70, long: 70 },
+  // Outlines live long and bodies do not, but the same code makes both. V8 would put them all in the old generation.
+  "allocation-site-pretenuring": { usual: true, short: false, long: false },
   // Code that is dropped for its age would be missing from the cache.
   "flush-bytecode": { usual: true, short: false, long: false },
 };
