@@ -7,7 +7,7 @@ import { openGeneration } from "../../schema/database.ts";
 import { BrainError, messageOf } from "../../schema/errors.ts";
 import { segmentsOf, type Manifest, type Repository } from "../../schema/generation.ts";
 import { groupBy } from "../../schema/group.ts";
-import { orderOf, parseRows, selectKeys, type Lookup } from "./lookup.ts";
+import { orderOf, parseRows, selectKeys, selectParts, type Lookup } from "./lookup.ts";
 import { PackedRows } from "./packed-rows.ts";
 import { doublesOf } from "./raw-vectors.ts";
 import { boundBy, type Sql } from "./sql.ts";
@@ -130,8 +130,8 @@ export class Graph {
   async lookup<Row>(lookup: Lookup<Row>, keys: Iterable<string>): Promise<Row[]> {
     const wanted = [...new Set(keys)];
     const order = orderOf(lookup);
-    const preloaded = this.#preloaded.get(lookup) as PackedRows<Row> | undefined;
-    if (preloaded) return wanted.flatMap((key) => preloaded.where(lookup.key, key).sort(order));
+    const preloaded = this.#preloaded.get(lookup) as PackedRows<Row>[] | undefined;
+    if (preloaded) return wanted.flatMap((key) => preloaded.flatMap((part) => part.where(lookup.key, key)).sort(order));
 
     const recent = (this.#recent.get(lookup) ?? new Map()) as Map<string, Promise<Map<unknown, Row[]>>>;
     const missing = wanted.filter((key) => !recent.has(key));
@@ -157,10 +157,14 @@ export class Graph {
 
   /** Reads all rows of a look-up into memory, yielding to other work as it goes. */
   async preload<Row>(lookup: Lookup<Row>): Promise<void> {
-    const name = JSON.stringify(lookup.rows);
-    const rows = (this.#held.get(name) as PackedRows<Row> | undefined) ?? (await this.packed<Row>(lookup.rows));
-    this.#held.set(name, rows);
-    this.#preloaded.set(lookup, lookup.columns ? rows.select(lookup.columns) : rows);
+    const parts: PackedRows<Row>[] = [];
+    for (const part of selectParts(lookup)) {
+      const name = JSON.stringify(part);
+      const rows = (this.#held.get(name) as PackedRows<Row> | undefined) ?? (await this.packed<Row>(part));
+      this.#held.set(name, rows);
+      parts.push(lookup.columns ? rows.select(lookup.columns) : rows);
+    }
+    this.#preloaded.set(lookup, parts);
     this.#recent.delete(lookup);
   }
 

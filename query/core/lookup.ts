@@ -8,6 +8,8 @@ import { isOneOf, rawSql, sql, type Sql } from "./sql.ts";
 export interface Lookup<Row> {
   /** A SELECT of the rows, in types that JSON has. Look-ups with the same one share their rows in memory. */
   readonly rows: Sql;
+  /** A SELECT of further rows, which may lack some columns. Held apart, they leave `rows` to be shared. */
+  readonly more?: Sql;
   /** The columns to fetch. Default: all. */
   readonly columns?: readonly (keyof Row & string)[];
   /** The column to look in, which holds text. */
@@ -17,10 +19,15 @@ export interface Lookup<Row> {
 }
 
 /** Each row is one JSON text, because DuckDB's client takes longer over one string than V8 does to parse a row. */
-export function selectKeys<Row>({ rows, columns, key }: Lookup<Row>, keys: readonly string[]): Sql {
+export function selectKeys<Row>({ rows, more, columns, key }: Lookup<Row>, keys: readonly string[]): Sql {
   const row = rawSql(columns ? `struct_pack(${columns.join(", ")})` : "found");
-  return sql`SELECT to_json(${row})::VARCHAR FROM (${rows}) found WHERE ${isOneOf(key, keys)}`;
+  const all = more ? sql`${rows} UNION ALL BY NAME ${more}` : rows;
+  return sql`SELECT to_json(${row})::VARCHAR FROM (${all}) found WHERE ${isOneOf(key, keys)}`;
 }
+
+/** All rows, in parts that have the same columns. */
+export const selectParts = <Row>({ rows, more }: Lookup<Row>): Sql[] =>
+  more ? [rows, sql`FROM (${rows}) WHERE false UNION ALL BY NAME ${more}`] : [rows];
 
 export const parseRows = <Row>(chunk: DuckDBDataChunk): Row[] =>
   JSON.parse(`[${chunk.getColumnValues(0).join()}]`) as Row[];

@@ -15,6 +15,9 @@ const FEW_VALUES = 4096;
 const BLOCK_BITS = 16;
 const BLOCK_BYTES = 1 << BLOCK_BITS;
 
+/** The share of a hash table's slots that may be taken. */
+const MOST_LOAD = 0.7;
+
 const NULL = 0;
 
 type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -40,7 +43,7 @@ export class PackedColumn {
   /** For each code, two numbers: where its bytes start, counted over the blocks, and twice their count, plus 1 if wide. */
   #places = new Uint32Array(64);
   #codeCount = NULL + 1;
-  /** A hash table of the codes, by their bytes. */
+  /** A hash table of the codes, by their bytes. Of a sealed column, only one that is searched has it. */
   #slots = new Uint32Array(64);
   /** The rows of code `c` are those in `rows` from `first[c]` up to `first[c + 1]`. */
   #index: { readonly first: Uint32Array; readonly rows: Uint32Array } | undefined;
@@ -94,11 +97,13 @@ export class PackedColumn {
 
     if (code === 1 << 8) this.#codes = new Uint16Array(this.#codes);
     if (code === 1 << 16) this.#codes = new Uint32Array(this.#codes);
-    if (code > 0.7 * this.#slots.length) {
-      this.#slots = new Uint32Array(2 * this.#slots.length);
-      for (let each = NULL + 1; each <= code; each++) this.#slots[this.#slotOf(...this.#stored(each))] = each;
-    }
+    if (code > MOST_LOAD * this.#slots.length) this.#makeSlots();
     return code;
+  }
+
+  #makeSlots(): void {
+    this.#slots = new Uint32Array(2 ** Math.ceil(Math.log2(this.#codeCount / MOST_LOAD)));
+    for (let code = NULL + 1; code < this.#codeCount; code++) this.#slots[this.#slotOf(...this.#stored(code))] = code;
   }
 
   /** Adds a row, whose value is `length` of the bytes from `start` on. A negative length stands for null. */
@@ -114,6 +119,7 @@ export class PackedColumn {
 
   /** Ends the adding of rows. */
   seal(): void {
+    this.#slots = new Uint32Array();
     this.#codes = this.#codes.slice(0, this.#length);
     this.#places = this.#places.slice(0, 2 * this.#codeCount);
     this.#blocks.push(Buffer.from(this.#blocks.pop()!.subarray(0, this.#usedOfBlock)));
@@ -151,6 +157,7 @@ export class PackedColumn {
     const plain = Buffer.from(text);
     const wide = Number(plain.length >= WIDE_BYTES);
     const bytes = wide ? deflateRawSync(plain, DEFLATE) : plain;
+    if (this.#slots.length === 0) this.#makeSlots();
     const code = this.#slots[this.#slotOf(bytes, 0, bytes.length, wide)]!;
     if (code === NULL) return [];
     const { first, rows } = (this.#index ??= this.#makeIndex());

@@ -72,10 +72,7 @@ export const INLINE_HANDLERS = sql`
   FROM routes r JOIN files f USING (path)
   WHERE first_line IS NOT NULL`;
 
-export const symbolsById: Lookup<SymbolRow> = {
-  ...symbolsBy("id"),
-  rows: sql`SELECT * FROM (FROM symbols UNION ALL BY NAME ${INLINE_HANDLERS})`,
-};
+export const symbolsById: Lookup<SymbolRow> = { ...symbolsBy("id"), more: INLINE_HANDLERS };
 export const symbolsByName = symbolsBy("name");
 export const symbolsByPath = symbolsBy("path");
 
