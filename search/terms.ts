@@ -25,6 +25,8 @@ const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(ASCII_WORD.
 const MOST_IDENTIFIER = 80;
 const MOST_REMEMBERED = 50_000;
 const MOST_RECENT_WORDS = 20_000;
+/** V8 copies a shorter part of a string by itself. */
+const SHORTEST_SLICE = 13;
 
 const STOP_WORDS = new Set(
   "an and are as at be by do does for from how if in is it its of on or self that the this to was what when where which why with".split(
@@ -65,7 +67,10 @@ function remembering<Value>(most: number, compute: (word: string) => Value): (wo
   return (word) => {
     if (values.size >= most) values.clear();
     let value = values.get(word);
-    if (value === undefined) values.set(word, (value = compute(word)));
+    if (value !== undefined) return value;
+    // A word that was cut from a text keeps all of that alive.
+    const copy = word.length < SHORTEST_SLICE ? word : structuredClone(word);
+    values.set(copy, (value = compute(copy)));
     return value;
   };
 }
