@@ -53,7 +53,9 @@ export const declaredIn = (cx: Linker, scope: Decl, name: string, space: number)
 /** Among namesakes, declarations come before imports, and an import from the project before one from outside. */
 export function meaningOf(cx: Linker, namesakes: readonly Decl[], space: number): Meaning {
   if (namesakes.length === 0) return undefined;
-  const declared = namesakes.filter((decl) => decl.kind !== "import" && decl.spaces & space);
+  const isDeclared = (decl: Decl): boolean => decl.kind !== "import" && (decl.spaces & space) !== 0;
+  // The result is kept, and a filtered list has room for seventeen.
+  const declared = namesakes.every(isDeclared) ? namesakes : namesakes.filter(isDeclared);
   if (declared.length > 0) return found(declared);
   let outside: Meaning;
   for (const alias of namesakes) {

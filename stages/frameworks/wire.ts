@@ -18,10 +18,16 @@ export const PARTS = `
 export const RPCS =
   "FROM protos WHERE kind = 'rpc' AND path NOT IN (SELECT path FROM files WHERE is_test) ORDER BY ALL";
 
-/** A recursive query would read all of `refs` at each step, where a list of ids lets DuckDB skip most of it. */
-const callersOf = (ids: readonly string[]): string => `
-  SELECT DISTINCT source_id AS id FROM (FROM refs WHERE ${isAmong("target_id", ids)} AND kind <> 'import')
-  ANTI JOIN (SELECT path, line, col FROM wiring WHERE kind = 'request') asked USING (path, line, col)`;
+/** DuckDB asks the Bloom filters of a segment only about a single value. Up to so many scans for one beat one for all. */
+const MOST_SINGLE_SCANS = 10;
+
+function callersOf(ids: readonly string[]): string {
+  const groups = ids.length > MOST_SINGLE_SCANS ? [ids] : ids.map((id) => [id]);
+  const scans = groups.map((group) => `FROM refs WHERE ${isAmong("target_id", group)} AND kind <> 'import'`);
+  return `
+    SELECT DISTINCT source_id AS id FROM (${scans.join(" UNION ALL ")})
+    ANTI JOIN (SELECT path, line, col FROM wiring WHERE kind = 'request') asked USING (path, line, col)`;
+}
 
 /** The functions that send a request to a URL which they are given, themselves or by a few calls; or enough of them. */
 async function findSenders(context: StageContext, asked: readonly WiringRow[]): Promise<Set<string>> {
