@@ -1,7 +1,7 @@
+import { byStem, hasAddress, joinAddress, splitAddress } from "../facts/addresses.ts";
 import { decodeBodies, decodeOutline, type DecodedBodies, type DecodedOutline } from "../facts/decode.ts";
 import * as keys from "../facts/keys.ts";
-import { NONE, enclosing, isLocal, type Decl, type Outline } from "../facts/model.ts";
-import { isStoredIn } from "../facts/notes.ts";
+import { NONE, type Decl, type Outline } from "../facts/model.ts";
 import type { Memo } from "./memo.ts";
 import { Debt } from "./memo.ts";
 import type { FactSource, FilledSlot, SlotTypes } from "./source.ts";
@@ -13,8 +13,6 @@ export interface OpenFile {
 }
 
 type Decls = DecodedOutline["decls"];
-
-const hasAddress = (decl: Decl): boolean => (isLocal(decl) ? isStoredIn.of(decl) : decl.kind !== "block");
 
 const NO_MEMBERS: ReadonlyMap<string, readonly Decl[]> = new Map();
 
@@ -30,7 +28,8 @@ export class OutlineIndex {
   /** The outline that was loaded for its own file's sake, until a look-up finds it. */
   private borrowed: DecodedOutline | undefined;
   private opened: OpenFile | undefined;
-  private readonly addresses = new WeakMap<Decl, string>();
+  /** Each with the key that it depends on. */
+  private readonly addresses = new WeakMap<Decl, { readonly address: string; readonly key: number }>();
   private slotTypes: SlotTypes = () => NONE;
   /** The encoded size of the outlines in memory. */
   loadedBytes = 0;
@@ -68,30 +67,24 @@ export class OutlineIndex {
     return this.load(path)?.outline.root;
   }
 
-  /**
-   * A name for a declaration that no other in the project has, and that moving its lines does not change: the id of a
-   * symbol or the path of a file. Any other is counted among its namesakes in the nearest symbol, as in `fn_1a2b/cb#0`.
-   */
+  /** It is empty for a declaration that has none. */
   addressOf(decl: Decl): string {
     if (decl.id !== undefined || decl.kind === "file") return decl.id ?? decl.file.path;
-    this.memo.read(keys.allMembersKey(decl.file.path));
     if (!this.addresses.has(decl) && hasAddress(decl)) this.assignAddresses(this.declsOf(decl.file.path));
-    return this.addresses.get(decl) ?? "";
+    const known = this.addresses.get(decl);
+    if (known) this.memo.read(known.key);
+    return known?.address ?? "";
   }
 
   /** Gives a stand-in for a declaration that cannot be loaded the address of that. */
   standIn(decl: Decl, address: string): void {
-    this.addresses.set(decl, address);
+    this.addresses.set(decl, { address, key: keys.fileKey(decl.file.path) });
   }
 
   private assignAddresses(decls: Decls): void {
-    const counts = new Map<string, number>();
-    for (const decl of decls) {
-      if (!decl || decl.id !== undefined || !hasAddress(decl)) continue;
-      const stem = `${enclosing(decl, ({ id }) => id !== undefined)?.id ?? decl.file.path}/${decl.name || decl.kind}`;
-      const count = counts.get(stem) ?? 0;
-      counts.set(stem, count + 1);
-      this.addresses.set(decl, decl.kind === "file" ? decl.file.path : `${stem}#${count}`);
+    for (const [stem, namesakes] of byStem(decls.filter((decl) => decl?.id === undefined))) {
+      const key = keys.stemKey(stem);
+      namesakes.forEach((decl, count) => this.addresses.set(decl, { address: joinAddress(stem, count), key }));
     }
   }
 
@@ -109,10 +102,10 @@ export class OutlineIndex {
   declarationAt(path: string, address: string): Decl | undefined {
     const root = this.file(path);
     if (!root || address === path) return root;
-    this.memo.read(keys.allMembersKey(path));
-    const all = (): Decl[] => this.load(path)!.decls.filter((decl): decl is Decl => !!decl && hasAddress(decl));
-    const table = this.memo.cached(root, "addresses", () => new Map(all().map((decl) => [this.addressOf(decl), decl])));
-    return table?.get(address);
+    const [stem, count = -1] = splitAddress(address);
+    this.memo.read(keys.stemKey(stem));
+    const table = this.memo.cached(root, "stems", () => byStem(this.load(path)!.decls));
+    return table?.get(stem)?.at(count);
   }
 
   /** What inference has found for a slot. */

@@ -28,6 +28,8 @@ export const membersKey: (path: string) => number = keysOf(2);
 export const nameKey: (name: string) => number = keysOf(3);
 /** All members of some scope of a file. */
 export const allMembersKey: (path: string) => number = keysOf(4);
+/** The declarations whose addresses have a stem. */
+export const stemKey: (stem: string) => number = keysOf(13);
 export const publishedKey: (key: string) => number = keysOf(5);
 /** The code files directly in a folder. */
 export const folderKey: (folder: string) => number = keysOf(6);

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { bisect } from "../../schema/bisect.ts";
 import { manifestKeys } from "../../languages/evaluator/source.ts";
+import { byStem } from "../../languages/facts/addresses.ts";
 import { decodeOutline } from "../../languages/facts/decode.ts";
 import { fieldsOf } from "../../languages/facts/expr.ts";
 import * as keys from "../../languages/facts/keys.ts";
@@ -54,10 +55,11 @@ interface Digests {
   readonly root: string | undefined;
   readonly names: ReadonlyMap<string, string>;
   readonly published: ReadonlyMap<string, string>;
+  readonly stems: ReadonlyMap<string, string>;
 }
 
 function digestsOf(path: string, bytes: Uint8Array | undefined): Digests {
-  if (!bytes) return { root: undefined, names: new Map(), published: new Map() };
+  if (!bytes) return { root: undefined, names: new Map(), published: new Map(), stems: new Map() };
   const { outline, decls } = decodeOutline(path, bytes);
   const byName = new Map<string, Decl[]>();
   for (const scope of decls) {
@@ -67,10 +69,17 @@ function digestsOf(path: string, bytes: Uint8Array | undefined): Digests {
   }
   const digestEach = (table: Map<string, Decl[]>): Map<string, string> =>
     new Map([...table].map(([name, members]) => [name, digestOf(members)]));
+  const whole = hash("sha1", bytes);
+  function digestOfStem(namesakes: readonly Decl[]): string {
+    const digests = namesakes.map((decl) => digestOf([decl]));
+    // Those that are alike could swap their counts unseen, so they change with every edit.
+    return new Set(digests).size < digests.length ? whole : digests.join();
+  }
   return {
     root: outline.language + digestOf([outline.root]),
     names: digestEach(byName),
     published: digestEach(outline.published),
+    stems: new Map([...byStem(decls)].map(([stem, all]) => [stem, digestOfStem(all)])),
   };
 }
 
@@ -95,6 +104,7 @@ export function affectedBy({ code, manifests, frameworks = [] }: Changes): (read
     if (!before || !after) for (const key of keys.pathKeys(path)) changed.add(key);
     if (old.root !== now.root) changed.add(keys.fileKey(path)).add(keys.membersKey(path));
     for (const key of differing(old.published, now.published)) changed.add(keys.publishedKey(key));
+    for (const stem of differing(old.stems, now.stems)) changed.add(keys.stemKey(stem));
     changed.add(keys.allMembersKey(path));
     changedNames.push({ file: keys.membersKey(path), names: differing(old.names, now.names).map(keys.nameKey) });
   }

@@ -3,6 +3,7 @@ import { ParseTimeout, extractCode } from "../../languages/extract.ts";
 import { publishedKey } from "../../languages/facts/keys.ts";
 import { typeKey } from "../../languages/java/vocabulary.ts";
 import { affectedBy } from "../../stages/link/affected.ts";
+import { SlotTable, packSlots } from "../../stages/link/slot-table.ts";
 import { createFileLinker } from "../../stages/link/link-file.ts";
 import { checkCalls } from "../support/link.ts";
 import { linkFiles, parseFiles } from "../support/memory-graph.ts";
@@ -75,6 +76,30 @@ test("only the readers of a changed name are relinked", async () => {
   expect(await affected(library("print(K())", "pass"))).toEqual([]);
   expect(await affected(library("return K()", "pass"))).toEqual(["one.py"]);
   expect(await affected(`${library("pass", "pass")}def third(): pass\n`)).toEqual(["miss.py"]);
+});
+
+test("whoever is handed a type, or reads what is stored in a local, depends on those and not on their whole file", async () => {
+  const library = `class Wire:\n  def send(self): pass\ndef pick(flag):\n  made = None\n  made = flag.next\n  made = flag.last\n  return made\n`;
+  const users = { "handed.py": "def ping(link): link.send()\n", "reader.py": "from lib import pick\npick(1).send()\n" };
+  const { source } = await parseFiles({ "lib.py": library, ...users });
+  const idOf = async (path, text) => (await extractCode(path, text, "python")).symbols[0].id;
+  const wire = { kind: "instance", at: ["lib.py", await idOf("lib.py", library)], args: [] };
+  const slots = new Map([[`${await idOf("handed.py", users["handed.py"])} 0`, [[1, wire]]]]);
+  const types = new SlotTable(packSlots(slots, 1)).typesIn(1);
+  const { link } = createFileLinker(source);
+  expect(link("handed.py", types).refs).toMatchObject([{ name: "send", resolution: "inferred" }]);
+  const affected = async (text) => {
+    const after = (await extractCode("lib.py", text, "python")).facts.outline;
+    const isAffected = affectedBy({
+      code: [{ path: "lib.py", before: source.outline("lib.py"), after }],
+      manifests: [],
+    });
+    return Object.keys(users).filter((path) => isAffected(link(path, types).reads));
+  };
+  expect(await affected(`${library}def other(): pass\n`)).toEqual([]);
+  expect(await affected(library.replace("Wire:", "Wire(Base):"))).toEqual(["handed.py"]);
+  expect(await affected(library.replace("Wire", "Cable"))).toEqual(["handed.py"]);
+  expect(await affected(library.replace("flag.last", "flag.first"))).toEqual(["reader.py"]);
 });
 
 test("a call on a union reaches the method of each option", () =>
