@@ -311,6 +311,13 @@ export class Wiring {
       this.add("listen", { name: event, target_id: this.idOf(decl), is_guess: isGuess });
   }
 
+  /** Code that may run wherever a symbol is used, as a hook does with its model. */
+  runsWith(used: Decl, code: Code): void {
+    const event = `use ${used.name} ${used.id}`;
+    this.emit(event, used, true);
+    this.listen(event, code);
+  }
+
   /** Whether this is the first time that a rule asks with this key in this file. It spares saying the same again. */
   isFirst(key: string): boolean {
     return this.said.size < this.said.add(key).size;

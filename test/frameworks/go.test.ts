@@ -377,3 +377,60 @@ test("a switch over a table's methods gives each row its own", async () => {
   `);
   expect(routes).toEqual(["GET /pets/{id} -> show", "POST /pets -> add"]);
 });
+
+test("handlers and routers that are returned through a named result, or a variable that is declared first", async () => {
+  const { routes } = await wiredGo(`
+    //- main.go
+    package main
+    import "net/http"
+    func list(w http.ResponseWriter, r *http.Request) {}
+    func show(w http.ResponseWriter, r *http.Request) {}
+    func auth(next http.Handler) http.Handler { return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {}) }
+    func guarded() (h http.Handler) { h = http.HandlerFunc(list); h = auth(h); return }
+    func plain() (h http.HandlerFunc, err error) { h = show; return h, nil }
+    func closure() (h http.HandlerFunc) { h = func(w http.ResponseWriter, r *http.Request) {}; return }
+    func converted() (h http.Handler) { h = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {}); return }
+    func declared() http.Handler { var h http.Handler; h = http.HandlerFunc(show); return h }
+    func api() (mux *http.ServeMux, err error) { mux = http.NewServeMux(); mux.HandleFunc("GET /items", list); return }
+    func main() {
+      second, _ := plain()
+      inner, _ := api()
+      http.Handle("/a", guarded())
+      http.Handle("/b", second)
+      http.Handle("/c", closure())
+      http.Handle("/d", converted())
+      http.Handle("/e", declared())
+      http.Handle("/api/", http.StripPrefix("/api", inner))
+    }`);
+  expect(routes).toEqual([
+    "ANY /a -> list [auth]",
+    "ANY /b -> show",
+    "ANY /c -> closure",
+    "ANY /d -> converted",
+    "ANY /e -> show",
+    "GET /api/items -> list",
+  ]);
+});
+
+test("a route that goes through several functions, which are given both routers and groups", async () => {
+  const { routes } = await wiredGo(`
+    //- main.go
+    package main
+    import ("net/http"; "github.com/go-chi/chi/v5")
+    func ping(r *http.Request) error { return nil }
+    func scan(r *http.Request) error { return nil }
+    func admin(next http.Handler) http.Handler { return next }
+    func serve(r chi.Router, path string, f func(r *http.Request) error) {
+      handle := func(w http.ResponseWriter, r *http.Request) { f(r) }
+      attach(r, path, handle)
+    }
+    func attach(r chi.Router, path string, handle http.HandlerFunc) { r.Get("/"+path, handle) }
+    func main() {
+      root := chi.NewRouter()
+      root.Route("/rest", func(r chi.Router) {
+        serve(r, "ping", ping)
+        r.Group(func(r chi.Router) { serve(r.With(admin), "scan", scan) })
+      })
+    }`);
+  expect(routes).toEqual(["GET /rest/ping -> ping [serve]", "GET /rest/scan -> scan [admin, serve]"]);
+});

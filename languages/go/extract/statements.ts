@@ -14,7 +14,7 @@ import {
   valueSpec,
 } from "./declarations.ts";
 import { expression } from "./expressions.ts";
-import { keepAssigned, keepReturned } from "./values.ts";
+import { keepAssigned, keepReturned, namedResults } from "./values.ts";
 import { op } from "../vocabulary.ts";
 import { typeExpr } from "./types.ts";
 import { assign, variablesOf } from "./variables.ts";
@@ -48,7 +48,10 @@ export function statement(b: Builder, node: Node, type: string): void {
         return [0, 1].map((position) => op({ name: "range", over: range, position, turn }));
       });
     case "return_statement":
-      return keepReturned(b, readAll(b, tree.first(node), expression));
+      return keepReturned(
+        b,
+        tree.first(node) === undefined ? namedResults(b, node) : readAll(b, tree.first(node), expression),
+      );
     case "type_switch_statement":
       return b.block(() => typeSwitch(b, node));
     case "if_statement":

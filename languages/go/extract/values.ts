@@ -34,6 +34,24 @@ export function keepReturned(b: Builder, [first, second]: readonly Expr[]): void
     fn.initials = fn.initials.concat(second ? E.tuple([first!]) : first!);
 }
 
+/** A `return` without values gives the function's named results. */
+export function namedResults(b: Builder, statement: Node): Expr[] {
+  const { tree } = b;
+  let fn = tree.parent(statement);
+  while (fn !== undefined && !/^(func_literal|(function|method)_declaration)$/.test(tree.type(fn)))
+    fn = tree.parent(fn);
+  const names = tree.children(tree.field(fn, "result")).flatMap((group) => tree.fields(group, "name"));
+  return names.map((name) => {
+    const local = localNamed(b, tree.text(name));
+    return local ? E.decl(local) : E.UNKNOWN;
+  });
+}
+
+function localNamed(b: Builder, name: string): Decl | undefined {
+  const home = enclosing(b.scope, (scope) => b.locals.find(scope, name) !== undefined);
+  return home && b.locals.find(home, name);
+}
+
 /** `var _ pkg.Plugin = (*Own)(nil)` declares no symbol, so it is recorded as a store into the interface. */
 export function keepAsserted(b: Builder, type: Expr | undefined, value: Expr | undefined): void {
   if (type?.kind === "member" && value) b.store(E.instance(type), value);
@@ -54,7 +72,25 @@ export function keepAssigned(b: Builder, node: Node, statement: Node, target: Ex
   } else if (made.kind === "text" || (made.kind === "call" && STARTS_ANEW.test(E.nameOf(made.callee)))) {
     const whole = b.tree.has(statement, "+=") ? sum(E.decl(local), value, E.plain(value)) : value;
     b.local(local.name, { value: op({ name: "again", variable: E.decl(local), value: whole }) });
-  }
+  } else if (local.kind === "local" && SERVING_TYPE.test(E.nameOf(local.type))) keepLater(local, value);
+}
+
+const SERVING_TYPE = /Handle|Mux|Rout|Engine|Echo|Group|App/;
+
+/**
+ * A named result, like a `var` with only a type, gets its values after it is declared. In `h = auth(h)`, the argument is
+ * what the local held before.
+ */
+function keepLater(local: Decl, value: Expr): void {
+  if (E.nameOf(value) === "nil" || local.initials.length >= MOST_RETURNED) return;
+  const earlier = local.initials;
+  const withEarlier = (expr: Expr): Expr => {
+    if (expr.kind !== "call") return E.nameOf(expr) === local.name && expr.kind !== "member" ? E.union(earlier) : expr;
+    const args = expr.args.map(withEarlier);
+    return args.every((arg, i) => arg === expr.args[i]) ? expr : E.bareCall(expr.callee, args, false);
+  };
+  const next = earlier.length > 0 ? withEarlier(value) : value;
+  local.initials = next === value ? [...earlier, value] : [next];
 }
 
 const REGISTERS =
@@ -70,13 +106,18 @@ function giverOf(b: Builder, parts: readonly Expr[], depth: number = 0): Decl | 
     if (expr.kind === "call")
       return giverOf(b, [expr.callee, ...(MAKES_URL.test(E.nameOf(expr.callee)) ? expr.args : [])], depth + 1);
     const name = expr.kind === "name" ? expr.name : "";
-    const home = name ? enclosing(b.scope, (scope) => b.locals.find(scope, name) !== undefined) : undefined;
-    const local = home && b.locals.find(home, name);
+    const local = name ? localNamed(b, name) : undefined;
     const first = opOf(local?.values[0]);
     const variable = first?.name === "again" && first.variable.kind === "decl" ? first.variable.decl : local;
     if (variable?.kind === "parameter") return E.nameOf(variable.type) === "string" ? variable.parent : undefined;
     return local && giverOf(b, local.values, depth + 1);
   });
+}
+
+/** A call of any name may register a URL if it is handed the router that its function was given. */
+function isGivenRouter(b: Builder, arg: Expr): boolean {
+  const local = arg.kind === "name" ? localNamed(b, arg.name) : undefined;
+  return local?.kind === "parameter" && /Mux$|Rout|^(Engine|Echo|Group|App)$/.test(E.nameOf(local.type));
 }
 
 /**
@@ -85,7 +126,8 @@ function giverOf(b: Builder, parts: readonly Expr[], depth: number = 0): Decl | 
  */
 export function keepRegistration(b: Builder, call: CallExpr): void {
   const name = b.importsFramework ? E.nameOf(call.callee) : "";
-  if (!REGISTERS.test(name) || (call.args.length < 2 && !/^(Use|Methods)$/.test(name))) return;
+  const isRelayed = name !== "" && call.args.length > 2 && isGivenRouter(b, call.args[0]!);
+  if (!isRelayed && (!REGISTERS.test(name) || (call.args.length < 2 && !/^(Use|Methods)$/.test(name)))) return;
   const fn = giverOf(b, [call.callee, ...call.args.slice(0, 2)]);
   if (!fn || !b.symbols.has(fn)) return;
   call.flags |= AT_CALLERS;

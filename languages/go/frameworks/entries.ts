@@ -12,7 +12,8 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { argumentOf, isFrom, sourcesOf } from "../../evaluator/terms.ts";
 import { isTyped, type Maybe } from "../../evaluator/values.ts";
 import type { Site, Wiring } from "../../evaluator/wiring.ts";
-import { Flag, WILDCARD, has, type CallExpr, type Decl } from "../../facts/model.ts";
+import { Flag, WILDCARD, has, isFunction, type CallExpr, type Decl } from "../../facts/model.ts";
+import { replacedInBuild } from "../link/variants.ts";
 import { methodKey, signatureShape } from "../vocabulary.ts";
 
 /** Each interface with its methods, as `Name(parameters→results)`, and the other methods that a type needs for it. */
@@ -74,6 +75,12 @@ function declaredAs(decl: Decl, w: Wiring): void {
     handOver(w, evaluate(w.cx, value.kind === "tuple" ? value.items[0] : value), wanted.name);
 }
 
+/** A function overrides the one whose place it takes. For a type or a value there is no such relation. */
+function inOtherBuild(decl: Decl, w: Wiring): void {
+  const usual = isFunction(decl) ? undefined : replacedInBuild(w.cx, decl);
+  if (usual) w.runsWith(usual, decl);
+}
+
 /** These take any value as data, and call none of its methods but the standard ones. */
 const TAKES_DATA =
   /JSON|XML|YAML|arshal|code$|Bind|Parse|Struct$|\.(Set|Get|Add|Put|Any|With\w*|Interface)$|(Print|Debug|Info|Warn|Error|Fatal|Wrap)\w*$|\/(lo|sqlx|pgx)\b/;
@@ -97,6 +104,7 @@ export const foreignInterfaces: Framework = {
     if (has(w.file.root, Flag.Test)) return;
     if (decl.kind === "method" && decl.parent!.kind === "impl") standardMethod(decl, w);
     declaredAs(decl, w);
+    inOtherBuild(decl, w);
   },
   file(w) {
     for (const { target, value } of has(w.file.root, Flag.Test) ? [] : w.stores) {

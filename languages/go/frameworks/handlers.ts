@@ -81,7 +81,7 @@ function servedByCall(w: Wiring, call: Term<CallExpr>, depth: number): Served {
 
 /** A closure inside a function that was given a handler, as `next` is, only stands around that handler. */
 function servedByFunction(w: Wiring, fn: Decl, { bound }: Term, depth: number): Served {
-  const maker = fn.id === undefined ? enclosing(fn.parent, isFunction) : undefined;
+  const maker = enclosing(fn.parent, isFunction);
   const given = maker?.params.flatMap((parameter) => bound.get(parameter) ?? []) ?? [];
   const inner = servedByAny(w, given, depth);
   return inner ? { ...inner, middleware: [maker, ...inner.middleware] } : { ...NOTHING, handler: fn };

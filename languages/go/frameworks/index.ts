@@ -4,6 +4,7 @@ import { gorilla } from "./gorilla.ts";
 import { grpc } from "./grpc.ts";
 import { http, restyClient } from "./http.ts";
 import { chi, echo, fiber, gin, httprouter } from "./libraries.ts";
+import { orms } from "./orms.ts";
 import { passingRouters } from "./passing.ts";
 
 export const frameworks: readonly Framework[] = [
@@ -17,6 +18,7 @@ export const frameworks: readonly Framework[] = [
   httprouter,
   passingRouters,
   foreignInterfaces,
+  orms,
   commands,
   grpc,
 ];

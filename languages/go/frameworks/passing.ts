@@ -15,10 +15,12 @@ import { ANY_ROUTER, calleeOf, declaredRouter, handlerVariable, isEchoInterface,
 
 const MAY_TAKE_ROUTER = /(\.(\w*Mux|\w*Route\w+|Engine|Echo|Group|App|Handler)|Router)\b.*→/;
 
-/** A variable is the router that it is given, or else lies in the group of it that it is given. */
+/** A variable is the router that it is given. A group gets a key for that, or all else that is put there would lie in it. */
 function place(w: Wiring, variable: Router, given: Router): void {
-  if (given.prefix !== undefined) w.mount(given, variable);
-  else w.share(given, variable);
+  if (given.prefix === undefined) return w.share(given, variable);
+  const group = { key: `${given.key} ${given.prefix} ${variable.key}` };
+  w.mount(given, group);
+  w.share(group, variable);
 }
 
 /** A parameter of a router's type lies in what it is given. One that is any handler has what it is given in it. */

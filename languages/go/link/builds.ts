@@ -26,6 +26,8 @@ function conditionOf(decl: Decl): string {
   return [constraintOf(decl), system, processor].flatMap((part) => (part ? `(${part})` : [])).join("&&");
 }
 
+export const isConstrained = (decl: Decl): boolean => conditionOf(decl) !== "";
+
 const releaseOf = (tag: string): number => Number(/^go1\.(\d+)$/.exec(tag)?.[1]);
 
 function holds(condition: string, tags: readonly string[], release: number = Infinity): boolean {

@@ -1,6 +1,6 @@
 import { isReassigned, signatureOnly } from "../../common/function-values.ts";
 import { folderOf } from "../../facts/keys.ts";
-import { Flag, Space, has, isClassLike, type Decl, type Outline } from "../../facts/model.ts";
+import { Flag, Space, has, isClassLike, isFunction, type Decl, type Outline } from "../../facts/model.ts";
 import { resultBySignature, type Call } from "../../evaluator/calls.ts";
 import { declaredOrInferred, evaluate, itemOf, typeFrom } from "../../evaluator/evaluate.ts";
 import { cAbiDefinition } from "../../evaluator/foreign.ts";
@@ -11,6 +11,7 @@ import type { Linker, Policy, Relation } from "../../evaluator/policy.ts";
 import type { Maybe, Meaning, Value } from "../../evaluator/values.ts";
 import { declOf, external, firstOf, isTypeParameter, isTyped, one, substitute } from "../../evaluator/values.ts";
 import { builtWith } from "./builds.ts";
+import { replacedInBuild } from "./variants.ts";
 import { implementations } from "./interfaces.ts";
 import { PLAIN_IMPORTS, assignedKey, methodKey, packageKey, packageNameOf, type Op } from "../vocabulary.ts";
 import { element, isContainer, operate, rangeOf, underlying } from "./operations.ts";
@@ -105,6 +106,8 @@ function typeOf(cx: Linker, decl: Decl): Maybe {
 }
 
 function relations(cx: Linker, decl: Decl): Relation[] {
+  const replaced = isFunction(decl) ? replacedInBuild(cx, decl) : undefined;
+  if (replaced) return [{ kind: "overrides", source: decl, target: replaced }];
   if (!isNamedType(decl) || decl.type) return [];
   const embedded = basesOf(cx, decl)
     .filter(isTyped)
