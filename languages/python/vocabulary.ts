@@ -1,4 +1,5 @@
 /** What Python's extractor and policy agree on: operations, flags, notes and keys. */
+import { fewestArguments, mostArguments, type Contracts } from "../common/structural.ts";
 import * as E from "../facts/expr.ts";
 import type { Decl, Expr } from "../facts/model.ts";
 import { ownFlags } from "../facts/model.ts";
@@ -86,5 +87,14 @@ export const backrefKey = (name: string): string => `python:backref:${name}`;
 
 /** The constants of a name that hold a URL. */
 export const settingKey = (name: string): string => `python:setting:${name}`;
+
+/** A method fits a protocol's if it takes as many arguments. */
+export const protocols: Contracts = {
+  keyOf: (method) => `python:requires:${method}`,
+  needsFields: false,
+  fits: (method, required) =>
+    mostArguments(required) === Infinity ||
+    (fewestArguments(method) <= mostArguments(required) && mostArguments(method) >= fewestArguments(required)),
+};
 
 export const isPrivateName = (name: string): boolean => name.startsWith("_") && !/^__.+__$/.test(name);

@@ -1,4 +1,5 @@
 /** What the extractor and the policy of scripts agree on: operations, flags, keys and reserved names. */
+import { fewestArguments, mostArguments, type Contracts } from "../common/structural.ts";
 import * as E from "../facts/expr.ts";
 import { Space, ownFlags, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import type { Note } from "../facts/notes.ts";
@@ -122,3 +123,10 @@ export const LITERAL_MARK = '"';
 export const stringLiteral = (text: string): Expr => E.builtin(LITERAL_MARK + text);
 
 export const isDeclarationFile = (path: string): boolean => /\.d\.[cm]?ts$/i.test(path);
+
+/** A method fits an interface's if it needs no more arguments than that is given. */
+export const interfaces: Contracts = {
+  keyOf: (method) => `script:requires:${method}`,
+  needsFields: true,
+  fits: (method, required) => fewestArguments(method) <= mostArguments(required),
+};

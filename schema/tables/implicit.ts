@@ -6,6 +6,7 @@ const LISTENERS = "SELECT target_id FROM wiring WHERE kind = 'listen' AND NOT is
 /**
  * The members that may run because their type is used, with no reference to them: constructors, the language's
  * protocols, and methods that nothing here calls but that a library may, by way of a base or an interface of its own.
+ * A class that `is_shaped` may fit a contract by chance, so that does not explain its methods. Nor does a test's patch.
  * A property's references name its getter alone, so its setter is among them too.
  * A function that a decorator such as `@app.route` registers counts as a member of `app`. Columns: id, kind, owner_id.
  */
@@ -16,13 +17,16 @@ export const SELF_CALLED_MEMBERS = `
   ), owned AS (
     SELECT id, name, m.kind, is_implicitly_used AND NOT is_entry_point AS is_protocol,
            is_accessor AND count(*) OVER (PARTITION BY parent_id, name) > 1 AS has_twin,
+           family IN ('python', 'script')
+             AND parent_id IN (SELECT source_id FROM relations WHERE kind = 'implements') AS is_shaped,
            coalesce(type_id, parent_id) AS owner_id
     FROM symbols m LEFT JOIN (FROM type_links WHERE kind = 'member') USING (id)
     WHERE m.kind IN ('constructor', 'method') AND test_role IS NULL
   )
   SELECT id, kind, owner_id FROM owned
   WHERE kind = 'constructor' OR is_protocol OR id IN (FROM foreign_heirs)
-     OR (id NOT IN (SELECT target_id FROM refs WHERE target_id IS NOT NULL UNION SELECT source_id FROM relations)
+     OR (id NOT IN (SELECT target_id FROM refs WHERE target_id IS NOT NULL AND kind <> 'import')
+         AND (id NOT IN (SELECT source_id FROM relations) OR (is_shaped AND owner_id IN (FROM foreign_heirs)))
          AND id NOT IN (${LISTENERS})
          AND (has_twin OR owner_id IN (FROM foreign_heirs) OR name IN (SELECT name FROM refs WHERE resolution = 'external')))
   UNION ALL

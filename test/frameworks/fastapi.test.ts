@@ -101,7 +101,7 @@ test("routes are added by calls, lists, mounts and classes", async () => {
     "GET / -> home [Timing]",
     "GET /live -> home [Timing]",
     "GET /users/{id} -> Users.get [Timing]",
-    "PATCH /api/notes/{key} -> Notes.edit [Timing, log]",
+    "PATCH /api/notes/{key} -> Notes.edit [Timing, log, missing]",
     "PUT /users/{id} -> Users.put [Timing]",
   ]);
   expect(entries).toEqual([

@@ -42,12 +42,12 @@ test("a registration replaces a blueprint's prefix, and nested ones add up", asy
     def log(response): ...
   `);
   expect(routes).toEqual([
-    "GET /api/files/{user}/{name} -> file [check, log]",
+    "GET /api/files/{user}/{name} -> file [check, log, missing]",
     "GET /loose/end -> home [log]",
-    "GET /v0/ -> home [log]",
-    "HEAD /ping -> ping [log]",
-    "POST /login -> login [log]",
-    "PUT /api/files/{user}/{name} -> file [check, log]",
+    "GET /v0/ -> home [log, missing]",
+    "HEAD /ping -> ping [log, missing]",
+    "POST /login -> login [log, missing]",
+    "PUT /api/files/{user}/{name} -> file [check, log, missing]",
   ]);
   expect(entries).toEqual(["create_app: an application that a server runs", "missing: handles an exception"]);
 });
@@ -193,4 +193,24 @@ test("a plug-in registers its blueprint, and a module of settings is read whole"
   `);
   expect(routes).toEqual(["GET /pages/ -> home"]);
   expect(entries).toEqual(["PAGES: a setting", "SECRET_KEY: a setting"]);
+});
+
+test("a prefix from the settings may be empty, and a handler of errors runs around routes", async () => {
+  const { routes } = await wired(`
+    #- settings.py
+    class Defaults:
+        SHOP_PREFIX = ""
+    #- app.py
+    from flask import Blueprint, Flask
+    app = Flask(__name__)
+    shop = Blueprint("shop", __name__)
+    @shop.get("/cart")
+    def cart(): ...
+    @shop.errorhandler(404)
+    def gone(error): ...
+    @app.get("/")
+    def home(): ...
+    app.register_blueprint(shop, url_prefix=app.config["SHOP_PREFIX"])
+  `);
+  expect(routes).toEqual(["GET / -> home", "GET /cart -> cart [gone]"]);
 });

@@ -207,7 +207,8 @@ export function assignment(w: Walk, node: Node): Expr {
     if (isBlank && !/[A-Z]|prefix|path|url/.test(variable.name)) value = E.plain(value);
     if (tree.type(left) !== "identifier") b.passed(value);
     if (isRebound) rebindGlobal(w, variable!, value, node);
-    if (variable && /^[A-Z][A-Z_\d]+$/.test(variable.name) && isUrl(value))
+    const isNoPrefix = value.kind === "text" && value.text === "" && /PREFIX|ROOT|PATH|URL/.test(variable?.name ?? "");
+    if (variable && /^[A-Z][A-Z_\d]+$/.test(variable.name) && (isUrl(value) || isNoPrefix))
       b.publish(settingKey(variable.name), variable);
     if (variable?.name === PLUGINS) importPlugins(w, variable, right);
     if (variable) bindMember(w, variable, value, declared);

@@ -1,6 +1,7 @@
 /** Functions and classes. */
 import { isNotebook } from "../../../project/notebook.ts";
 import type { TestRole, Visibility } from "../../../schema/vocabulary.ts";
+import { publishContract } from "../../common/structural.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, addMember, has, type CallExpr, type Decl, type Expr } from "../../facts/model.ts";
 import { passing, takesAnyArguments } from "../../facts/notes.ts";
@@ -9,7 +10,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { annotation } from "./annotations.ts";
 import { expression } from "./expressions.ts";
 import { statements } from "./statements.ts";
-import { CLASS_METHOD, FIXTURE, STATIC_METHOD, isPrivateName, op } from "../vocabulary.ts";
+import { CLASS_METHOD, FIXTURE, STATIC_METHOD, isPrivateName, op, protocols } from "../vocabulary.ts";
 import { isUnconditional } from "./bindings.ts";
 import { containerOf } from "./containers.ts";
 import { noteTable } from "./models.ts";
@@ -281,6 +282,7 @@ export function classDefinition(w: Walk, node: Node): void {
   w.lateFields.set(type, lateFields);
   b.within(type, () => statements(w, options.body));
   noteTable(w, type, baseNames);
+  if (baseNames.some((base) => /^(t\w*\.)?Protocol\b/.test(base))) publishContract(b, type, protocols);
   for (const declare of lateFields) declare();
 }
 

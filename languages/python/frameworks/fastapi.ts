@@ -127,6 +127,7 @@ function hook(site: Site, code: Term | undefined, w: Wiring): void {
       for (const each of [code, keyword(site, "dispatch"), keyword(site, "backend")]) wrap(w, router, each);
     else if (!router.isGuess || /^(add_)?exception_handler$/.test(site.name))
       w.entry(code, site.name.includes("exception") ? ON_ERROR : LIFESPAN);
+    if (site.name.includes("exception")) wrap(w, router, code);
   }
 }
 

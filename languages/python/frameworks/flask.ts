@@ -4,7 +4,7 @@ import type { Linker } from "../../evaluator/policy.ts";
 import { passingRouters, routersOf, type Dialect } from "../../evaluator/routers.ts";
 import { argumentOf, beside, calledName, isCall, isFrom, itemsOf, receiverOf } from "../../evaluator/terms.ts";
 import { sourcesOf, textOf, textsOf, type Term } from "../../evaluator/terms.ts";
-import { EVERY_ROUTER, type Route, type Site, type Wiring } from "../../evaluator/wiring.ts";
+import { EVERY_ROUTER, type Route, type Router, type Site, type Wiring } from "../../evaluator/wiring.ts";
 import type { CallExpr } from "../../facts/model.ts";
 import { VERBS, around, methodsIn, serve, verbsOf, wrap } from "./handlers.ts";
 import { attributeIn, classAt, decorating, decoratorFrom, keyword, memberIn, registered } from "./origins.ts";
@@ -108,16 +108,18 @@ function declare(site: Site, handler: Term | undefined, w: Wiring, first?: numbe
 }
 
 /** A blueprint's hook with `app` in its name is for the whole application. */
+const reachOf = ({ name }: Site, router: Router): Router =>
+  /(^|_)app_/.test(name) && !router.isGuess ? EVERY_ROUTER : router;
+
 function aroundRequests(site: Site, w: Wiring): void {
-  for (const router of routersOf(w.cx, dialect, receiverOf(site))) {
-    const isForAll = /(^|_)app_/.test(site.name) && !router.isGuess;
-    wrap(w, isForAll ? EVERY_ROUTER : router, registered(site));
-  }
+  for (const router of routersOf(w.cx, dialect, receiverOf(site))) wrap(w, reachOf(site, router), registered(site));
 }
 
 function calledBack(site: Site, code: Term | undefined, w: Wiring): void {
-  if (routersOf(w.cx, dialect, receiverOf(site)).length === 0) return;
+  const routers = routersOf(w.cx, dialect, receiverOf(site));
+  if (routers.length === 0) return;
   const isError = site.name.includes("error");
+  for (const router of isError ? routers : []) wrap(w, reachOf(site, router), code);
   w.entry(
     code,
     isError ? "handles an exception" : site.name.includes("template") ? "used by templates" : "a hook of Flask",

@@ -1,13 +1,27 @@
 /** What any Python project has run from outside: its programs, what its manifests install, and what its settings name. */
 import { isNotebook } from "../../../project/notebook.ts";
 import type { Framework } from "../../evaluator/framework.ts";
-import { isFrom } from "../../evaluator/terms.ts";
+import { isFrom, termOf, valuesOf } from "../../evaluator/terms.ts";
+import type { Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import { baseNameOf, folderOf } from "../../facts/keys.ts";
-import { Flag, has, isFunction } from "../../facts/model.ts";
+import { Flag, has, isFunction, type Decl } from "../../facts/model.ts";
 import { installed } from "../link/entry-points.ts";
 import { codeAtPath } from "../link/modules.ts";
 import { MAIN } from "../vocabulary.ts";
+
+const SPHINX = /(^|\/)docs?\/(\w+\/)?conf\.py$/;
+
+/** A dataclass, attrs and pydantic call a field's factory for each instance. */
+const hasFactory = (w: Wiring, field: Decl): boolean =>
+  valuesOf(field).some(
+    (value) =>
+      value.kind === "call" &&
+      value.args.some(
+        (arg) =>
+          arg.kind === "named" && /^(default_)?factory$/.test(arg.name) && w.codeOf(termOf(arg.value)).length > 0,
+      ),
+  );
 
 export const packaging: Framework = {
   name: "python",
@@ -24,6 +38,9 @@ export const packaging: Framework = {
     const isOptions = kind === "class" && (name === "Meta" || name === "Config") && parent?.kind === "class";
     if (isOptions && isFrom(w.cx, E.decl(parent), /^(?!typing|abc\.|builtins|django|rest_framework)\w+\./))
       w.entry(decl, "options that a library reads");
+    if (kind === "field" && parent?.kind === "class" && hasFactory(w, decl)) w.runsWith(parent, decl);
+    const isTaken = parent === w.file.root && (kind === "variable" || name === "setup");
+    if (isTaken && SPHINX.test(w.file.path)) w.entry(decl, "read by Sphinx");
   },
   file(w) {
     const { path, root } = w.file;

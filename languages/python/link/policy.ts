@@ -11,14 +11,15 @@ import { inheritance } from "../../evaluator/relations.ts";
 import { asInstance, asStatic, external, instanceOf, isTyped } from "../../evaluator/values.ts";
 import type { Callable, Maybe, Meaning, Typed } from "../../evaluator/values.ts";
 import { isStandard, standardInstance } from "../../common/standard.ts";
+import { fulfilled } from "../../common/structural.ts";
 import { isOwnType } from "../../evaluator/slots.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { SHARED_LIBRARY, classOf, member, methodResolutionOrder, ownMember, typeOfDecl, value } from "./members.ts";
-import { choose, overloads, typeParameters } from "./typing.ts";
+import { choose, isProtocol, overloads, typeParameters } from "./typing.ts";
 import { codeAtPath, moduleNames, resolveModule } from "./modules.ts";
 import { elementOf, operate, unpacked } from "./operations.ts";
 import { listedIn, publicApi } from "./public-api.ts";
-import type { Op } from "../vocabulary.ts";
+import { protocols, type Op } from "../vocabulary.ts";
 import { unfold } from "./unfold.ts";
 import { inference } from "./inference.ts";
 
@@ -75,10 +76,13 @@ function mixedIn(cx: Linker, type: Decl): Relation[] {
   });
 }
 
+const byShape = (cx: Linker, decl: Decl): Relation[] =>
+  decl.kind === "class" && !isProtocol(decl) ? fulfilled(cx, decl, protocols) : [];
+
 const relations = (cx: Linker, decl: Decl): Relation[] =>
   has(decl, Flag.Declaration)
     ? [{ kind: "declare", source: decl, target: implementationOf(cx, decl) }]
-    : [...inheritance(cx, decl), ...mixedIn(cx, decl)];
+    : [...inheritance(cx, decl), ...mixedIn(cx, decl), ...byShape(cx, decl)];
 
 export const policy: Policy<Op> = {
   module: resolveModule,

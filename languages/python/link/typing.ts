@@ -44,7 +44,7 @@ function typeVariablesOf(cx: Linker, decl: Decl): Decl[] {
   return [...into].filter((variable) => !(ofClass as readonly Decl[]).includes(variable));
 }
 
-const isProtocol = ({ bases }: Decl): boolean => bases.some((base) => /Protocol/.test(E.nameOf(base)));
+export const isProtocol = ({ bases }: Decl): boolean => bases.some((base) => /Protocol/.test(E.nameOf(base)));
 
 /** False only where both types are known and the argument cannot be of the declared one. */
 function accepts(cx: Linker, declared: Maybe, actual: Maybe): boolean {

@@ -136,6 +136,7 @@ function describeMember(w: Walk, node: Node, nameNode: Node, options: SymbolOpti
   options.name = keyOf(tree, nameNode);
   options.visibility = (modifier || (options.name.startsWith("#") ? "private" : "public")) as Visibility;
   options.flags = (options.flags ?? 0) | (options.visibility === "private" ? Flag.Private : Flag.Exported);
+  if (w.b.scope.kind === "interface" && tree.has(node, "?")) options.flags |= Flag.Optional;
   options.doc = docOf(w, node);
 }
 

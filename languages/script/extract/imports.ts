@@ -17,8 +17,17 @@ interface Source {
   readonly usedIn?: number;
 }
 
+/** `path.join(__dirname, "jobs", "mail.js")` as a relative specifier. */
+function besideFile({ tree }: Walk, node: Node | undefined): string | undefined {
+  if (tree.type(node) !== "call_expression") return undefined;
+  const [base, ...rest] = tree.children(tree.field(node, "arguments"));
+  const isJoined = /^(path\.)?(join|resolve)$/.test(tree.text(tree.field(node, "function")));
+  const parts = isJoined && tree.text(base) === "__dirname" ? rest.map((part) => stringIn(tree, part)) : [];
+  return parts.length > 0 && parts.every(Boolean) ? `./${parts.join("/")}`.replace(/\/+/g, "/") : undefined;
+}
+
 export function sourceAt(w: Walk, node: Node | undefined, mark: string = ""): Source | undefined {
-  const specifier = stringIn(w.tree, node);
+  const specifier = stringIn(w.tree, node) ?? besideFile(w, node);
   if (!specifier) return undefined;
   w.testFramework = frameworkAfterImport(specifier, w.testFramework);
   return { specifier, module: E.module(mark + specifier, w.b.root) };

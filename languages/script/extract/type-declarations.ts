@@ -1,8 +1,9 @@
 /** The declarations that only TypeScript has. */
+import { publishContract } from "../../common/structural.ts";
 import * as E from "../../facts/expr.ts";
 import { Flag, Space, has, type Decl } from "../../facts/model.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { AMBIENT, STATIC_SPACE, ambientModuleKey, augmentationKey } from "../vocabulary.ts";
+import { AMBIENT, STATIC_SPACE, ambientModuleKey, augmentationKey, interfaces } from "../vocabulary.ts";
 import { member } from "./classes.ts";
 import { declaration, exportDeclared, publishGlobals } from "./exports.ts";
 import { expression } from "./expressions.ts";
@@ -31,6 +32,7 @@ export function interfaceDeclaration(w: Walk, node: Node): void {
   declareType(w, "interface", node, (decl) => {
     decl.bases = tree.children(tree.child(node, "extends_type_clause")).map((base) => type(w, base));
     for (const each of tree.children(tree.field(node, "body"))) member(w, decl, each);
+    if (!w.isAmbient && !has(w.b.root, Flag.Test)) publishContract(w.b, decl, interfaces);
   });
 }
 

@@ -5,7 +5,8 @@ import type { Linker, Relation } from "../../evaluator/policy.ts";
 import { overridden } from "../../evaluator/relations.ts";
 import { symbolOf } from "../../evaluator/targets.ts";
 import { isTyped, type Meaning } from "../../evaluator/values.ts";
-import { isDeclarationFile, opOf } from "../vocabulary.ts";
+import { fulfilled } from "../../common/structural.ts";
+import { interfaces, isDeclarationFile, opOf } from "../vocabulary.ts";
 import { describedBy } from "./described.ts";
 import { implementationOf } from "./signatures.ts";
 
@@ -38,7 +39,10 @@ function definitionOf(cx: Linker, decl: Decl): Decl | undefined {
 
 export function relations(cx: Linker, source: Decl): Relation[] {
   const target = definitionOf(cx, source);
-  return target ? [{ kind: "declare", source, target }, ...inheritance(cx, source)] : inheritance(cx, source);
+  if (target && target !== source) return [{ kind: "declare", source, target }, ...inheritance(cx, source)];
+  // A class that names one of its interfaces is taken to name all.
+  const isSilent = source.kind === "class" && source.bases.every((base) => opOf(base)?.name !== "implements");
+  return isSilent ? [...inheritance(cx, source), ...fulfilled(cx, source, interfaces)] : inheritance(cx, source);
 }
 
 function inheritance(cx: Linker, source: Decl): Relation[] {

@@ -6,7 +6,7 @@ import { member, result, typeOf } from "./models.ts";
 import { ninjaRules } from "./ninja.ts";
 import { readRedirectOption, redirectRule } from "./redirects.ts";
 import { readInheritedRequests, requestRules } from "./requests.ts";
-import { settingsModules } from "./settings.ts";
+import { readByName, settingsModules } from "./settings.ts";
 import { stubs } from "./stubs.ts";
 import { readErrorPages, readForTemplates, templateRules } from "./templates.ts";
 import { readPatterns } from "./urls.ts";
@@ -32,6 +32,7 @@ export const django: Framework = {
   definition(decl, w) {
     readPatterns(decl, w);
     readDefinition(decl, w);
+    readByName(decl, w);
     readRedirectOption(decl, w);
     readInheritedRequests(decl, w);
     readForTemplates(decl, w);

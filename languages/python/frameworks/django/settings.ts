@@ -5,6 +5,7 @@ import type { Linker } from "../../../evaluator/policy.ts";
 import { symbolOf } from "../../../evaluator/targets.ts";
 import { termOf, textsOf } from "../../../evaluator/terms.ts";
 import { firstOf, type Meaning } from "../../../evaluator/values.ts";
+import type { Wiring } from "../../../evaluator/wiring.ts";
 import * as E from "../../../facts/expr.ts";
 import { folderOf } from "../../../facts/keys.ts";
 import { Space, type Decl } from "../../../facts/model.ts";
@@ -36,3 +37,13 @@ export const textsOfSetting = (cx: Linker, name: string): string[] =>
     const variable = symbolOf(moduleMember(cx, root, name, Space.Value));
     return variable ? textsOf(cx, termOf(E.decl(variable))) : [];
   });
+
+const OF_URLS = /^(urlpatterns|app_name|handler(400|403|404|500))$/;
+
+/** The variables that Django and its applications take from a module by their names. */
+export function readByName(decl: Decl, w: Wiring): void {
+  const { root } = w.file;
+  if (decl.parent !== root || (decl.kind !== "variable" && decl.kind !== "constant")) return;
+  if (OF_URLS.test(decl.name) && w.cx.index.members(root, "urlpatterns").length > 0) w.entry(decl, "read by Django");
+  else if (/^[A-Z][A-Z\d_]*$/.test(decl.name) && settingsModules(w.cx).includes(root)) w.entry(decl, "a setting");
+}
