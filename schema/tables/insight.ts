@@ -3,6 +3,7 @@ import { defineView, flag, integer, list, real, text, timestamp, type View } fro
 import { symbols } from "./code.ts";
 import { EXPORTS } from "./dependencies.ts";
 import { selectMentioned } from "./mentions.ts";
+import { TAKEN_WITH_OWNER, USED_ALIASES, selectReadUnbound } from "./unbound.ts";
 
 const { id, qualified_name, kind, path, line, complexity, is_exported } = symbols.columns;
 
@@ -63,7 +64,8 @@ const unusedSymbols = defineView({
   name: "unused_symbols",
   doc:
     "Symbols that nothing else refers to. Left out is all that may be used unseen: overrides, constructors, decorated " +
-    "symbols, entry points, fields, and names that an unresolved call, a string, a text file or unread code mentions.",
+    "symbols, entry points, fields, the members of enums, and names that an unresolved call or read, a string, a text " +
+    "file or unread code mentions.",
   columns: {
     id,
     qualified_name,
@@ -83,23 +85,28 @@ const unusedSymbols = defineView({
       UNION SELECT symbol_id FROM entry_points
       UNION SELECT target_id FROM wiring WHERE kind = 'middleware' OR (kind = 'listen' AND NOT is_guess)
       UNION (${selectMentioned("anywhere")})
+      UNION (${USED_ALIASES})
       UNION SELECT target_id FROM relations WHERE kind <> 'declare'
       UNION SELECT source_id FROM relations WHERE source_id LIKE 'fn%' AND kind <> 'declare'
+    ), unreferenced AS (
+      SELECT s.id, s.qualified_name, s.kind, s.path, s.line, s.end_line - s.start_line + 1 AS lines, s.is_exported
+      FROM symbols s
+      JOIN files f USING (path) ${WITH_BODIES}
+      ANTI JOIN used ON used.id = s.id
+      ANTI JOIN (SELECT parent_id FROM symbols SEMI JOIN used USING (id)) member
+        ON member.parent_id = s.id AND s.kind <> 'function'
+      ANTI JOIN (SELECT target_id FROM relations SEMI JOIN used ON used.id = source_id WHERE kind = 'declare') declared
+        ON declared.target_id = s.id
+      ANTI JOIN (
+        SELECT dependency FROM steps
+        WHERE link = 'implicit' OR (link = 'namesake' AND dependent IN (SELECT dependency FROM steps))
+      ) guessed ON guessed.dependency = s.id
+      WHERE s.kind NOT IN ('field', 'namespace', 'constructor') AND s.decorators IS NULL
+        AND NOT (s.is_test OR s.is_declaration OR s.is_implicitly_used OR f.is_generated)
+        AND s.id NOT IN (SELECT source_id FROM relations WHERE kind = 'declare' AND ends_with(path, '.d.ts'))
+        AND s.id NOT IN (${TAKEN_WITH_OWNER})
     )
-    SELECT s.id, s.qualified_name, s.kind, s.path, s.line, s.end_line - s.start_line + 1 AS lines, s.is_exported
-    FROM symbols s
-    JOIN files f USING (path) ${WITH_BODIES}
-    ANTI JOIN used ON used.id = s.id
-    ANTI JOIN (SELECT parent_id FROM symbols SEMI JOIN used USING (id)) member
-      ON member.parent_id = s.id AND s.kind <> 'function'
-    ANTI JOIN (SELECT target_id FROM relations SEMI JOIN used ON used.id = source_id WHERE kind = 'declare') declared
-      ON declared.target_id = s.id
-    ANTI JOIN (
-      SELECT dependency FROM steps
-      WHERE link = 'implicit' OR (link = 'namesake' AND dependent IN (SELECT dependency FROM steps))
-    ) guessed ON guessed.dependency = s.id
-    WHERE s.kind NOT IN ('field', 'namespace', 'constructor') AND s.decorators IS NULL
-      AND NOT (s.is_test OR s.is_declaration OR s.is_implicitly_used OR f.is_generated)`,
+    FROM unreferenced ANTI JOIN (${selectReadUnbound("unreferenced")}) USING (id)`,
 });
 
 const importCycles = defineView({
