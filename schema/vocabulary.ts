@@ -49,6 +49,8 @@ export const LANGUAGE_TRAITS = {
   named_by_package: "other packages write the last part of a package's name before each of its names",
   open_namespaces: "namespaces of one name are one, whichever files open them",
   slashed_packages: "slashes part the name of a package from what is in it, and a dot is a letter like any other",
+  duck_typing: "any object that has the right members will do, whatever type it names",
+  object_literals: "an object may be written out with its methods, and a pattern may take them from it by name",
 } as const;
 export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;
 

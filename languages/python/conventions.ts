@@ -15,7 +15,7 @@ export const conventions: Conventions = {
     ["package", /^__init__\.py$/],
     ["test_setup", /^conftest\.py$/],
   ],
-  traits: ["dotted_paths"],
+  traits: ["dotted_paths", "duck_typing"],
   tools: [
     toolFile("Ruff", "linting", /^\.?ruff\.toml$/),
     toolFile("Pylint", "linting", /^\.?pylintrc$/),

@@ -1,4 +1,5 @@
 /** What runs although no reference in the source says so. Each export is a SELECT for views and queries to read. */
+import { hasTraitSql } from "./languages.ts";
 
 /** A framework has said when it runs these, so nothing need be guessed. */
 const LISTENERS = "SELECT target_id FROM wiring WHERE kind = 'listen' AND NOT is_guess";
@@ -17,7 +18,7 @@ export const SELF_CALLED_MEMBERS = `
   ), owned AS (
     SELECT id, name, m.kind, is_implicitly_used AND NOT is_entry_point AS is_protocol,
            is_accessor AND count(*) OVER (PARTITION BY parent_id, name) > 1 AS has_twin,
-           family IN ('python', 'script')
+           ${hasTraitSql("language", "duck_typing")}
              AND parent_id IN (SELECT source_id FROM relations WHERE kind = 'implements') AS is_shaped,
            coalesce(type_id, parent_id) AS owner_id
     FROM symbols m LEFT JOIN (FROM type_links WHERE kind = 'member') USING (id)

@@ -103,7 +103,7 @@ const unusedSymbols = defineView({
       ) guessed ON guessed.dependency = s.id
       WHERE s.kind NOT IN ('field', 'namespace', 'constructor') AND s.decorators IS NULL
         AND NOT (s.is_test OR s.is_declaration OR s.is_implicitly_used OR f.is_generated)
-        AND s.id NOT IN (SELECT source_id FROM relations WHERE kind = 'declare' AND ends_with(path, '.d.ts'))
+        AND s.id NOT IN (SELECT source_id FROM relations WHERE kind = 'declare')
         AND s.id NOT IN (${TAKEN_WITH_OWNER})
     )
     FROM unreferenced ANTI JOIN (${selectReadUnbound("unreferenced")}) USING (id)`,

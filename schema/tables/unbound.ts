@@ -1,11 +1,14 @@
 /** The uses that `refs` has no row for. Each export is a SELECT for views to read. */
+import { hasTraitSql } from "./languages.ts";
 
-/** `.name`, and in JavaScript a name that a pattern may take from an object, as in `{ name, other: alias }`. */
+const IS_DUCK_TYPED = hasTraitSql("s.language", "duck_typing");
+
+/** `.name`, and a name that a pattern may take from an object, as in `{ name, other: alias }`. */
 const MEMBER = String.raw`\.([\w$]+)`;
 const IN_PATTERN = String.raw`(?m)([\w$]+) *(?:[,}:=]|$)`;
 
 const wordsIn = (text: string): string => `
-  regexp_extract_all(${text}, '${MEMBER}', 1) || if(family = 'script', regexp_extract_all(${text}, '${IN_PATTERN}', 1), [])`;
+  regexp_extract_all(${text}, '${MEMBER}', 1) || if(has_patterns, regexp_extract_all(${text}, '${IN_PATTERN}', 1), [])`;
 
 /**
  * Of the symbols in a table, those that may be read from an object whose type is not known, as in `this.$api.save` or
@@ -15,14 +18,14 @@ const wordsIn = (text: string): string => `
 export const selectReadUnbound = (candidates: string): string => `
   WITH sought AS (
     SELECT s.id, s.name, s.family, s.kind = 'method' AS is_member FROM symbols s SEMI JOIN ${candidates} USING (id)
-    WHERE s.family IN ('python', 'script') AND (s.kind = 'method' OR (s.is_exported AND s.parent_id IS NULL))
+    WHERE ${IS_DUCK_TYPED} AND (s.kind = 'method' OR (s.is_exported AND s.parent_id IS NULL))
   ), holders AS (
-    SELECT path, family, string_split(text, chr(10)) AS lines
-    FROM contents JOIN (SELECT path, family FROM files) USING (path)
+    SELECT path, family, ${hasTraitSql("language", "object_literals")} AS has_patterns, string_split(text, chr(10)) AS lines
+    FROM contents JOIN (SELECT path, family, language FROM files) USING (path)
     WHERE family IN (SELECT family FROM sought)
   ), words AS (
     SELECT path, family, line, text, unnest(${wordsIn("text")}) AS name
-    FROM (SELECT path, family, unnest(lines) AS text, generate_subscripts(lines, 1) AS line FROM holders)
+    FROM (SELECT path, family, has_patterns, unnest(lines) AS text, generate_subscripts(lines, 1) AS line FROM holders)
     WHERE NOT regexp_matches(text, '^\\s*(//|/?\\*|#|import |from )')
   )
   SELECT sought.id FROM sought JOIN words USING (family, name)
@@ -36,15 +39,16 @@ export const selectReadUnbound = (candidates: string): string => `
  */
 export const USED_ALIASES = `
   SELECT s.id FROM symbols s JOIN refs r USING (path, name)
-  WHERE s.kind IN ('variable', 'constant') AND s.parent_id IS NULL AND s.family IN ('python', 'script')
+  WHERE s.kind IN ('variable', 'constant') AND s.parent_id IS NULL AND ${IS_DUCK_TYPED}
     AND r.resolution <> 'type' AND r.line NOT BETWEEN s.start_line AND s.end_line`;
 
 /**
  * The members that are reached with no name. Those of an enum are gone through, or made from a number or a string. An
- * object that a function builds is spread or handed on; that of a component's file has only its template to serve. Columns: id.
+ * object that a function builds is spread or handed on; not so in a component that is its whole file. Columns: id.
  */
 export const TAKEN_WITH_OWNER = `
-  SELECT s.id FROM symbols s JOIN symbols owner ON owner.id = s.parent_id
+  SELECT s.id FROM symbols s JOIN symbols owner ON owner.id = s.parent_id JOIN files f ON f.path = s.path
   WHERE (s.kind = 'constant' AND owner.kind = 'enum')
-     OR (s.kind = 'method' AND s.family = 'script' AND owner.kind IN ('function', 'method', 'constructor')
-         AND NOT ends_with(s.path, '.vue'))`;
+     OR (s.kind = 'method' AND ${hasTraitSql("s.language", "object_literals")}
+         AND owner.kind IN ('function', 'method', 'constructor')
+         AND NOT (owner.start_line = 1 AND owner.end_line >= f.lines))`;
