@@ -5,7 +5,7 @@ import type { Framework } from "../evaluator/framework.ts";
 import type { Linker, Policy } from "../evaluator/policy.ts";
 import type { Decl, Expr, Outline } from "../facts/model.ts";
 import type { Grammar } from "../syntax/backend.ts";
-import type { Tree } from "../syntax/tree.ts";
+import type { Node, Tree } from "../syntax/tree.ts";
 import type { Conventions } from "./conventions.ts";
 import type { ManifestFault } from "./manifest-shape.ts";
 import type { Packaging } from "./packages.ts";
@@ -15,6 +15,17 @@ export interface Parsed {
   readonly tree: Tree;
   extract(builder: Builder): void;
 }
+
+/** What is mere layout about a node, so that a formatter may change it. */
+export type Layout =
+  /** All of it, as with a semicolon that a line's end can stand for. */
+  | { readonly kind: "idle" }
+  /** Its own punctuation, as with parentheses around an expression. */
+  | { readonly kind: "wrapper" }
+  /** The layout of the code inside it, though it is a string. */
+  | { readonly kind: "holds code" }
+  /** Its quotes, without which it would have that type. */
+  | { readonly kind: "quoted"; readonly type: string };
 
 /** Manifests of any name, which count because another manifest names them. */
 export interface NamedManifests {
@@ -66,6 +77,8 @@ export interface Language {
   defaultConstructor?(type: Decl): "nothing" | "anything" | undefined;
   /** Those of the classes in some files, as far as the files hold all of their bases. */
   madeConstructors?(files: readonly SourceText[]): Promise<MadeConstructor[]>;
+  /** Beyond spaces, the kind of quotes and a comma that ends a list, which are layout in every language. */
+  readonly layoutOf?: (tree: Tree, node: Node) => Layout | undefined;
   isTestPath(path: string): boolean;
   /** The file or folder that stands for the module of a file. Default: the file. */
   modulePath?(path: string): string;

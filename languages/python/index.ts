@@ -24,6 +24,7 @@ export const python: Language = {
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: ".",
   defaultConstructor: takesInherited,
+  layoutOf: (tree, node) => (tree.type(node) === "parenthesized_expression" ? { kind: "wrapper" } : undefined),
   isTestPath: (path) => inTestFolder(path) || /^(test_.*|.*_tests?|tests|conftest)\.py$/i.test(baseNameOf(path)),
   modulePath: (path) => (path.endsWith("/__init__.py") ? folderOf(path) : path),
   grammar: () => GRAMMAR,

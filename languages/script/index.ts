@@ -9,6 +9,7 @@ import { manifestFault } from "./manifest-fault.ts";
 import { namedManifests } from "./link/named-manifests.ts";
 import { prelude } from "./prelude.ts";
 import { parseComponent } from "./source/components.ts";
+import { layoutOf } from "./source/layout.ts";
 import type { Dialect } from "./source/markup.ts";
 import { TSX, grammarFor, parse } from "./source/parse.ts";
 
@@ -16,6 +17,7 @@ const family = {
   family: "script",
   separator: ".",
   defaultConstructor: takesInherited,
+  layoutOf,
   isTestPath,
   grammar: grammarFor,
   parse: async (path: string, text: string): Promise<Parsed[]> => [{ tree: await parse(path, text), extract }],

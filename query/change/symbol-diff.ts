@@ -75,7 +75,7 @@ function differenceTest(
   bareLines: BareLines,
 ): (was: Part, is: Part) => Promise<boolean> {
   let bare: Promise<(string[] | undefined)[]> | undefined;
-  const loosely = (lines: readonly string[]): string => lines.join("").replace(/[\s,'"]/g, "");
+  const loosely = (lines: readonly string[]): string => lines.join("").replace(/[\s,;'"\\()|]/g, "");
   async function isAlike(was: Part, is: Part): Promise<boolean> {
     if (loosely(was(old.lines)) !== loosely(is(current.lines))) return false;
     bare ??= Promise.all(
