@@ -212,6 +212,10 @@ export async function withBlindSpots(
   return blind_spots.length > 0 ? { blind_spots } : {};
 }
 
+/** Templates that get their values from the code that renders them, and have no way to import any but a script's. */
+const PLAIN_TEMPLATE = String.raw`(?i)\.(x?html?|txt|j2|jinja2?|njk|hbs|handlebars|mustache|liquid|twig|te?mpl|go(html|tmpl)|tera)$`;
+const EMBEDDED_CODE = String.raw`<script[^>]*type=.?module|<\?php|<%`;
+
 /** For a question about all that some files depend on. What cannot be read among the tests is mostly their data. */
 export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean): Promise<string[]> {
   const [unread, unparsed, lost, general] = await Promise.all([
@@ -220,7 +224,9 @@ export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean
     ),
     graph.column<string>(sql`
       SELECT DISTINCT path FROM text_words SEMI JOIN (FROM files WHERE NOT is_test) USING (path)
-      WHERE origin = 'source' AND is_use ORDER BY path`),
+      WHERE origin = 'source' AND is_use AND path NOT IN (
+        SELECT path FROM contents WHERE regexp_matches(path, ${PLAIN_TEMPLATE}) AND NOT regexp_matches(text, ${EMBEDDED_CODE}))
+      ORDER BY path`),
     graph.column<string>(
       sql`SELECT DISTINCT path FROM refs WHERE kind = 'import' AND resolution = 'unresolved' ORDER BY path`,
     ),

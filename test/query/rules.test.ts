@@ -113,6 +113,10 @@ const FILES = filesOf(`
   import { readFileSync } from "node:fs";
   import type { Page } from "../index";
   export let page: Page;
+  //- ts/domain/templates/plain.html
+  {% load prices %}{{ cart.total }}
+  //- ts/domain/templates/live.html
+  <script type="module">import { page } from "../../web/page"; page.show();</script>
   //- ts/domain/old.rb
   Page.render(total)`);
 
@@ -231,10 +235,10 @@ test.each([
   await expect(check()).rejects.toMatchObject({ code: "CONFIG_INVALID", message: expect.stringMatching(message) });
 });
 
-test("code that no parser reads is a blind spot, and names stay text in Markdown and SARIF", async () => {
+test("code that no parser reads is a blind spot, unlike a plain template, and names stay text in Markdown and SARIF", async () => {
   setRules(PURE, { name: "web {0}", message: "Ask <i>@all</i>.", forbid: { from: "ts/domain", to: "ts/web" } });
   const answer = await check();
-  expect(answer.blind_spots).toEqual([expect.stringContaining("ts/domain/old.rb")]);
+  expect(answer.blind_spots).toEqual([expect.stringContaining("(ts/domain/old.rb, ts/domain/templates/live.html)")]);
   const { markdown, sarif } = queryNamed("check").formats!;
   const html = markdownIt({ html: true }).render(markdown!(answer));
   expect(html).toContain("<code>ts/domain/&lt;b&gt;@team[1].ts:2</code>");
