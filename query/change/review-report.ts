@@ -24,8 +24,15 @@ const [MOST_FAULTS, MOST_BLIND_SPOTS, MOST_COMMANDS] = [8, 3, 4];
 const MOST_COMMENT_ROWS = 20;
 const MOST_LINE_CHARACTERS = 100;
 
+export interface Base {
+  repository: string;
+  commit: string;
+}
+
 export interface Review extends Omit<Selection, "results">, Mentions {
   base: string;
+  /** Where several repositories were compared, the commit of each. `base` is then the first's. */
+  bases?: Base[];
   risk: Risk;
   files: Omit<ChangedFile, "blob">[];
   changed_symbols: (BriefSymbol & {
@@ -210,10 +217,13 @@ const titleOf = ({ title, rows }: Section): string => `${title} (${rows.length})
 
 const isUnchanged = ({ files, risk }: Review): boolean => files.length === 0 && risk.blind_spots.length === 0;
 
+const baseOf = ({ base, bases }: Review): string =>
+  bases ? namesOf(bases.map(({ repository, commit }) => `${commit.slice(0, 10)} in ${repository}`)) : base.slice(0, 10);
+
 const extentOf = (review: Review): string =>
   isUnchanged(review)
-    ? `Nothing differs from ${review.base.slice(0, 10)}.`
-    : `${counted(review.files.length, "file")} and ${counted(review.changed_symbols.length, "symbol")} changed since ${review.base.slice(0, 10)}.`;
+    ? `Nothing differs from ${baseOf(review)}.`
+    : `${counted(review.files.length, "file")} and ${counted(review.changed_symbols.length, "symbol")} changed since ${baseOf(review)}.`;
 
 const firstOf = (lines: readonly string[], most: number): string[] =>
   lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more.`] : [...lines];

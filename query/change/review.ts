@@ -284,6 +284,7 @@ export const review = defineQuery({
     "untested",
     "documents",
     "owners",
+    "bases",
   ],
   detail: ["through", "signature", "chain"],
   run: (graph, { base, depth }, host): Promise<Review> => reviewOf(graph, host, base, depth),

@@ -1,7 +1,7 @@
 /** The queries that are answered for a whole workspace, unless a repository is named. */
 import { BrainError } from "../../schema/errors.ts";
 import { joinReviews } from "../change/joined-reviews.ts";
-import type { Review } from "../change/review-report.ts";
+import type { Base, Review } from "../change/review-report.ts";
 import { workingDiff } from "../change/working-diff.ts";
 import { asFound } from "../code/locate.ts";
 import type { Body } from "../core/budget.ts";
@@ -56,17 +56,18 @@ const routes: Across = async (query, workspace, input, host) => {
 
 /** Of every checkout that differs from the base. One that git cannot compare, such as a plain folder, is named. */
 const review: Across = async (query, workspace, input, host) => {
-  const [changed, same, problems] = [new Array<string>(), new Array<string>(), new Array<string>()];
+  const [changed, same, problems] = [new Array<Base>(), new Array<Base>(), new Array<string>()];
   for (const { name } of workspace.repositories.filter(({ root }) => root && !isClone(workspace.catalogue, root))) {
     try {
-      const { files, unseen } = await workspace.use(name, (graph) => workingDiff(graph, input.base as string));
-      (files.length + unseen.length > 0 ? changed : same).push(name);
+      const { commit, files, unseen } = await workspace.use(name, (graph) => workingDiff(graph, input.base as string));
+      (files.length + unseen.length > 0 ? changed : same).push({ repository: name, commit });
     } catch (error) {
       if (!(error instanceof BrainError)) throw error;
       problems.push(`${name} was not compared: ${error.message}`);
     }
   }
-  const names = changed.length > 0 ? changed : same.slice(0, 1);
+  const bases = changed.length > 0 ? changed : same;
+  const names = (changed.length > 0 ? changed : same.slice(0, 1)).map(({ repository }) => repository);
   if (names.length === 0)
     throw new BrainError(
       "tool_unavailable",
@@ -77,7 +78,7 @@ const review: Across = async (query, workspace, input, host) => {
     const body = await askIn(workspace, name, query, input, host);
     reviews.push((await workspace.use(name, (graph) => query.finish!(graph, body))) as Review);
   }
-  return { ...joinReviews(reviews, problems) };
+  return { ...joinReviews(reviews, problems), ...(bases.length > 1 && { bases }) };
 };
 
 /** Each repository by its own rules. A baseline is written for one at a time. */

@@ -11,7 +11,7 @@ import { Graph } from "../../query/core/graph.ts";
 import { Workspace } from "../../query/core/workspace.ts";
 import { TOOLS } from "../../query/list.ts";
 import { forWorkspace } from "../../query/workspace/list.ts";
-import { commit, writeTree } from "../support/project.ts";
+import { commit, git, writeTree } from "../support/project.ts";
 import { workspaceOf } from "../support/workspace.ts";
 import { BILLING, MONEY, TREES } from "./system.ts";
 
@@ -156,6 +156,13 @@ test("a review finds what other repositories still use, in every checkout that c
     writeFileSync(join(roots.money, "money/core.py"), MONEY);
     writeFileSync(join(roots.billing, "billing.py"), BILLING);
   }
+});
+
+test("a review of checkouts that did not change names the commit of each", async () => {
+  const commits = Object.entries(roots).map(
+    ([name, root]) => `${git(root, "rev-parse", "HEAD").slice(0, 10)} in ${name}`,
+  );
+  expect(toolOf("review").show!(await ask("review"), {})).toEqual([`Nothing differs from ${commits.join(", ")}.`]);
 });
 
 test("a function that only another repository's tests reach is not untested", async () => {
