@@ -59,6 +59,7 @@ async function linkBoth({
 const rowsOf = (files: readonly LinkedFile[]): Relinked => ({
   imports: files.flatMap(({ imports }) => imports),
   refs: files.flatMap(({ refs }) => refs),
+  relations: files.flatMap(({ relations }) => relations),
   modules: files.flatMap(({ modules }) => modules),
 });
 

@@ -11,6 +11,7 @@ import { passing, takesAnyArguments } from "./facts/notes.ts";
 import { languageOf } from "./registry.ts";
 
 const ANY_MORE: Parameter = { name: "", isOptional: true, isRest: true, only: "by position", receives: undefined };
+const FIELD: Parameter = { ...ANY_MORE, isOptional: false, isRest: false };
 
 function parametersOf(fn: Decl): Parameter[] {
   const declared = fn.params.map((decl): Parameter => {
@@ -53,14 +54,30 @@ export async function callShapesOf(path: string, text: string, assumed: string):
   }
   const parameters = new Map<string, Parameter[]>();
   const defaults = new Map<string, Parameter[]>();
+  const [implementations, abstracts] = [new Set<string>(), new Set<string>()];
   for (const decl of decls) {
+    const size = decl && language.tupleSize?.(decl);
+    if (size && decl.id)
+      parameters.set(
+        decl.id,
+        Array.from({ length: size }, () => ({ ...FIELD })),
+      );
+    if (decl?.id && language.isImplementation?.(decl)) implementations.add(decl.id);
+    if (decl?.id && has(decl, Flag.Abstract)) abstracts.add(decl.id);
     const takes = decl && isClassLike(decl) && !has(decl, Flag.Declaration) && language.defaultConstructor?.(decl);
     if (takes && decl.id)
       defaults.set(decl.id, takes === "nothing" ? [] : [ANY_MORE, { ...ANY_MORE, only: "by name" }]);
     const id = decl?.id ?? (decl?.kind === "constructor" ? decl.parent?.id : undefined);
     if (id !== undefined && isFunction(decl!) && !parameters.has(id)) parameters.set(id, parametersOf(decl!));
   }
-  return { parameters, defaults, calls };
+  return {
+    parameters,
+    defaults,
+    implementations,
+    abstracts,
+    overridesMayTakeFewer: language.overridesMayTakeFewer ?? false,
+    calls,
+  };
 }
 
 export async function madeConstructorsIn(

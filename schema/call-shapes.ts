@@ -31,6 +31,12 @@ export interface CallShapes {
   readonly parameters: ReadonlyMap<string, readonly Parameter[]>;
   /** By a class's id, what it takes if it has no constructor. One that may inherit a constructor takes anything. */
   readonly defaults: ReadonlyMap<string, readonly Parameter[]>;
+  /** The ids of the methods that are there to implement another, though they bear no mark such as `override`. */
+  readonly implementations: ReadonlySet<string>;
+  /** The ids of the methods that a type must implement. */
+  readonly abstracts: ReadonlySet<string>;
+  /** Whether a method may leave out the last parameters of the one that it overrides. */
+  readonly overridesMayTakeFewer: boolean;
   /** Without the calls that spread a list, whose arguments cannot be counted. */
   readonly calls: readonly CallShape[];
 }

@@ -25,7 +25,7 @@ const ADDED_TABLES: Readonly<Record<string, string>> = {
       (['python'], 'python', ['py', 'pyi', 'pyw'], ['__init__'], NULL, ['dotted_paths', 'duck_typing'],
        '^(pyproject\.toml|setup\.(cfg|py)|(pytest|tox)\.ini|requirements.*\.txt|(uv|poetry|Pipfile)\.lock)$'),
       (['typescript', 'javascript'], 'script', ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'], ['index'], NULL,
-       ['duck_typing', 'object_literals', 'slashed_packages'],
+       ['bare_interfaces', 'duck_typing', 'object_literals', 'slashed_packages'],
        '^(package(-lock)?\.json|[tj]sconfig.*\.json|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$'),
       (['rust'], 'rust', ['rs'], ['mod', 'lib', 'main'], '#[test]', ['declared_modules'],
        '^(Cargo\.(toml|lock)|build\.rs|rust-toolchain.*)$'),

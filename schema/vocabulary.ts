@@ -41,6 +41,7 @@ export type FileRole = "program" | "library" | "package" | "index" | "test_setup
 
 /** What sets a language apart, as far as answers differ by it. */
 export const LANGUAGE_TRAITS = {
+  bare_interfaces: "a class inherits nothing from the interfaces that it implements",
   constructing_declarations: "declaring a variable may run a constructor of its type",
   declared_modules: "a module is a file, which its parent declares and may keep to itself",
   dotted_paths: "settings and strings name a file by its path, with dots for slashes",
@@ -51,6 +52,7 @@ export const LANGUAGE_TRAITS = {
   slashed_packages: "slashes part the name of a package from what is in it, and a dot is a letter like any other",
   duck_typing: "any object that has the right members will do, whatever type it names",
   object_literals: "an object may be written out with its methods, and a pattern may take them from it by name",
+  unimported_uses: "a file uses the code in other folders with no import of its own",
 } as const;
 export type LanguageTrait = keyof typeof LANGUAGE_TRAITS;
 

@@ -75,6 +75,12 @@ export interface Language {
   constructsWith?(expr: Expr): readonly Expr[] | undefined;
   /** What a type that declares no constructor takes. Undefined if that need not change when it gains one. */
   defaultConstructor?(type: Decl): "nothing" | "anything" | undefined;
+  /** How many fields a type or a variant has, if it is made by calling it with them in order. */
+  tupleSize?(decl: Decl): number | undefined;
+  /** Whether a method stands where it must implement another. */
+  isImplementation?(method: Decl): boolean;
+  /** Whether a method may leave out the last parameters of the one that it overrides. */
+  readonly overridesMayTakeFewer?: boolean;
   /** Those of the classes in some files, as far as the files hold all of their bases. */
   madeConstructors?(files: readonly SourceText[]): Promise<MadeConstructor[]>;
   /** Beyond spaces, the kind of quotes and a comma that ends a list, which are layout in every language. */

@@ -14,6 +14,7 @@ const isImplicitlyUsed = (decl: Decl): boolean =>
   (decl.kind === "constructor" && has(decl, Flag.Static));
 
 export const conventions: Conventions = {
+  traits: ["unimported_uses"],
   settings: /^(.*\.(csproj|props|targets|slnx?|runsettings)|global\.json|packages\.lock\.json|xunit\.runner\.json)$/,
   roles: [["program", /^Program\.cs$/]],
   tools: [

@@ -17,6 +17,9 @@ export const rust: Language = {
   manifestFault,
   packaging: async () => (await import("./packaging.ts")).packaging,
   separator: "::",
+  tupleSize: ({ members }) =>
+    members?.has("0") ? [...members.keys()].filter((name) => /^\d/.test(name)).length : undefined,
+  isImplementation: ({ parent }) => parent?.kind === "impl" && parent.bases.length > 0,
   isTestPath: (path) => inTestFolder(path) || /(^|\/)benches\/|(^|[/_])tests\.rs$|_test\.rs$/i.test(path),
   grammar: () => GRAMMAR,
   async parse(_path, text) {

@@ -15,7 +15,7 @@ export const conventions: Conventions = {
   settings:
     /^(package(-lock)?\.json|[tj]sconfig.*\.json|deno\.(jsonc?|lock)|yarn\.lock|pnpm-.*\.yaml|bun\.lockb?|\.?(vite(st)?|jest|babel)\.?(config|setup|workspace|rc).*)$/,
   folderStems: ["index"],
-  traits: ["duck_typing", "object_literals", "slashed_packages"],
+  traits: ["bare_interfaces", "duck_typing", "object_literals", "slashed_packages"],
   roles: [
     ["program", /^(main|cli|manage)\.[cm]?[jt]s$/],
     ["index", /^index\.[cm]?[jt]sx?$/],

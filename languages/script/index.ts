@@ -17,6 +17,7 @@ const family = {
   family: "script",
   separator: ".",
   defaultConstructor: takesInherited,
+  overridesMayTakeFewer: true,
   layoutOf,
   isTestPath,
   grammar: grammarFor,

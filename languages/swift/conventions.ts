@@ -6,6 +6,7 @@ import { IMPLICITLY_USED, isOperator } from "./vocabulary.ts";
 const mayMeetProtocol = ({ kind, parent }: Decl): boolean => kind === "type" && parent!.bases.length > 0;
 
 export const conventions: Conventions = {
+  traits: ["unimported_uses"],
   settings: /^(Package(@swift-[\d.]+)?\.swift|Package\.resolved|Podfile(\.lock)?|Cartfile(\.resolved)?)$/,
   tools: [
     toolFile("SwiftLint", "linting", /^\.swiftlint\.ya?ml$/),

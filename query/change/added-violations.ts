@@ -86,6 +86,7 @@ async function worldOf(
       folder: own!.path === path ? null : own!.path,
       declares_modules: hasTrait(languages, own!.language, "declared_modules"),
       slashes_packages: hasTrait(languages, own!.language, "slashed_packages"),
+      uses_unimported: hasTrait(languages, own!.language, "unimported_uses"),
     });
   }
 

@@ -47,14 +47,17 @@ const keptApart = ({ before, after }: SymbolChange): Partial<Record<Side, Symbol
     ? [{ before }, { after }]
     : [{ before, after }];
 
+/** A constant of a type may be a variant with fields. */
+const mayBeCalled = ({ id, kind, parent_id, signature, name }: SymbolRow): boolean =>
+  id.startsWith("fn_") || (kind === "constant" && parent_id !== null && signature.startsWith(`${name}(`));
+
 const functionsAmong = (changes: readonly SymbolChange[]): Suspect[] =>
-  changes
-    .flatMap(keptApart)
-    .flatMap(({ before: old, after: now }): Suspect[] =>
-      old?.id.startsWith("fn_") && old.signature !== now?.signature && (!now || now.name === old.name)
-        ? [[old, now]]
-        : [],
-    );
+  changes.flatMap(keptApart).flatMap(({ before: old, after: now }): Suspect[] =>
+    // The calls of an overload that has a new name go to those that keep the old one.
+    old && mayBeCalled(old) && old.signature !== now?.signature
+      ? [[old, now?.name === old.name ? now : undefined]]
+      : [],
+  );
 
 /** The classes whose headings, fields or set of constructors changed. */
 function classesAmong(changes: readonly SymbolChange[], pairs: readonly VersionPair[]): Suspect[] {

@@ -9,10 +9,9 @@ export interface Mismatch {
   readonly isCertain: boolean;
 }
 
-export function mismatchOf(
-  parameters: readonly Parameter[],
-  call: Pick<CallShape, "args" | "endsInFunction" | "mayGiveFewer" | "mayGiveMore">,
-): Mismatch | undefined {
+type Call = Pick<CallShape, "args" | "endsInFunction" | "mayGiveFewer" | "mayGiveMore">;
+
+export function mismatchOf(parameters: readonly Parameter[], call: Call): Mismatch | undefined {
   const { args, endsInFunction } = call;
   const last = parameters.at(-1);
   const isTrailing = endsInFunction && last !== undefined && !last.isRest && !args.includes(last.name || " ");
@@ -46,19 +45,48 @@ export function mismatchOf(
   return { problem: `lacks ${names.join(", ")}`, isCertain: !call.mayGiveFewer };
 }
 
-/** Whether some call that fitted one of the old overloads fits none of the new: the shortest, or the longest. */
-export function takesLess(
+const withoutReceiver = (parameters: readonly Parameter[]): Parameter[] =>
+  parameters.filter(({ receives }) => !receives);
+
+/** The shortest call that some parameters take, or the longest. */
+const callOf = (parameters: readonly Parameter[], length: "shortest" | "longest"): Call => ({
+  args: withoutReceiver(parameters)
+    .filter(({ isOptional, isRest }) => !isRest && !(length === "shortest" && isOptional))
+    .map(({ name, only }) => (only === "by name" ? name : "")),
+  ...{ endsInFunction: false, mayGiveFewer: false, mayGiveMore: false },
+});
+
+/** Whether some call that fitted one of the old overloads fits none of the new. */
+export const takesLess = (
   before: readonly (readonly Parameter[])[],
   after: readonly (readonly Parameter[])[],
-): boolean {
-  const given = (parameters: readonly Parameter[]): Parameter[] => parameters.filter(({ receives }) => !receives);
-  return before.map(given).some((old) =>
-    [old.filter(({ isOptional, isRest }) => !isOptional && !isRest), old.filter(({ isRest }) => !isRest)].some(
-      (used) => {
-        const args = used.map(({ name, only }) => (only === "by name" ? name : ""));
-        const call = { args, endsInFunction: false, mayGiveFewer: false, mayGiveMore: false };
-        return after.every((now) => mismatchOf(given(now), call));
-      },
-    ),
-  );
+): boolean =>
+  before
+    .flatMap((old) => [callOf(old, "shortest"), callOf(old, "longest")])
+    .some((call) => after.every((now) => mismatchOf(withoutReceiver(now), call)));
+
+/** The problem that an override has with the longest call of its base. In a shorter one, it may get the base's defaults. */
+export function refusalOf(
+  base: readonly Parameter[],
+  heir: readonly Parameter[],
+  mayTakeFewer: boolean,
+): string | undefined {
+  if (base.some(({ isRest }) => isRest)) return undefined;
+  const mismatch = mismatchOf(withoutReceiver(heir), { ...callOf(base, "longest"), mayGiveMore: mayTakeFewer });
+  return mismatch?.isCertain ? mismatch.problem : undefined;
+}
+
+/** The problem of a call that fits both lists, if an argument without a name goes to another parameter than it did. */
+export function shiftOf(old: readonly Parameter[], now: readonly Parameter[], call: Call): string | undefined {
+  const takerOf = (parameters: readonly Parameter[], index: number): string | undefined => {
+    const byPosition = parameters.filter(({ only }) => only !== "by name");
+    return (byPosition.slice(0, index).find(({ isRest }) => isRest) ?? byPosition[index])?.name;
+  };
+  const count = call.args.filter((name) => !name).length - Number(call.endsInFunction && !call.args.at(-1));
+  for (let index = 0; index < count; index++) {
+    const [was, is] = [takerOf(old, index), takerOf(now, index)];
+    // One that only has a new name takes the same.
+    if (was && is && was !== is && now.some(({ name }) => name === was)) return `gives to ${is} what it gave to ${was}`;
+  }
+  return undefined;
 }

@@ -19,7 +19,7 @@ import { findAllMentions } from "../unseen/named-files.ts";
 import type { ApiChange } from "./api-changes.ts";
 import { withoutNamesakes } from "./namesakes.ts";
 import type { Use } from "./outside-code.ts";
-import type { Unbound } from "./unbound.ts";
+import type { Rebinding } from "./unbound.ts";
 
 export type Leftover = Omit<Use, "written"> & Placed & { text: string };
 
@@ -98,7 +98,7 @@ export async function leftoversOf(
   graph: Graph,
   symbols: readonly SymbolRow[],
   others: readonly Use[],
-  unbound: readonly Unbound[] = [],
+  { unbound, bound }: Rebinding = { unbound: [], bound: [] },
 ): Promise<Leftover[]> {
   const loose = unbound.map(({ ref: { path, line }, symbol, is_certain }): Use => ({
     symbol: symbol.qualified_name,
@@ -108,6 +108,9 @@ export async function leftoversOf(
     is_certain,
   }));
   const uses = [...(await usesOfSymbols(graph, symbols)), ...others, ...loose];
+  // A use of a member that its type now inherits is none of what is gone.
+  const members = new Set(symbols.flatMap(({ parent_id, qualified_name }) => (parent_id ? qualified_name : [])));
+  const rebound = new Set(bound.map(({ path, line, name }) => `${path}:${line} ${name}`));
   const found = new Map<string, Leftover>();
   for (const [path, own] of groupBy(uses, (use) => use.path)) {
     const lines = await linesNow(graph, path);
@@ -115,6 +118,7 @@ export async function leftoversOf(
       const line = written ? nearestLine(lines, known, written) : known;
       const key = `${path}:${line}`;
       if (line === undefined || found.get(key)?.is_certain) continue;
+      if (members.has(symbol) && rebound.has(`${key} ${written}`)) continue;
       found.set(key, { symbol, path, line, text: excerpt(lines[line - 1]), is_certain: isBound && line === known });
     }
   }

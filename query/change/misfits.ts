@@ -3,7 +3,7 @@
  * and the working tree how. A call that seems not to have fitted before has more to it than is seen, and is left alone.
  */
 import type { CallShape, Parameter } from "../../schema/call-shapes.ts";
-import { groupBy, memoise } from "../../schema/group.ts";
+import { groupBy } from "../../schema/group.ts";
 import type { RefRow, SymbolRow } from "../../schema/tables/code.ts";
 import { dependenciesBy } from "../../schema/tables/dependencies.ts";
 import { hasTraitSql } from "../../schema/tables/languages.ts";
@@ -16,7 +16,7 @@ import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { inEachRepository, placedIn, type Placed } from "../core/workspace.ts";
 import { calleesAmong, madeBy, type Callee, type ShapesOf } from "./changed-callees.ts";
 import { outdatedAmong } from "./changed-code.ts";
-import { mismatchOf, takesLess, type Mismatch } from "./fit.ts";
+import { mismatchOf, shiftOf, takesLess, type Mismatch } from "./fit.ts";
 import { linesNow } from "./leftovers.ts";
 import type { SymbolChange, VersionPair } from "./symbol-diff.ts";
 import { unboundFrom } from "./unbound.ts";
@@ -71,7 +71,9 @@ async function looseSitesOf(
   callees: readonly Callee[],
 ): Promise<Site[]> {
   const symbols = callees.flatMap(({ earlier }) => earlier);
-  const calls = (await unboundFrom(graph, host, pairs, symbols, "calls")).filter(({ ref }) => ref.kind === "call");
+  const calls = (await unboundFrom(graph, host, pairs, symbols, "calls")).unbound.filter(
+    ({ ref }) => ref.kind === "call",
+  );
   const outdated = await outdatedAmong(graph, distinct(calls.map(({ ref }) => ref.path)));
   return calls
     .filter(({ ref }) => !outdated.includes(ref.path))
@@ -85,20 +87,25 @@ async function looseSitesOf(
 /** Ends the text before a method's name, where that is called on its type and given its receiver: `Base.run(self)`. */
 const AFTER_TYPE = /(\b_*\p{Lu}\w*|>)(\.|::)$/u;
 
-function mismatchAt(call: CallShape, followsType: boolean, callee: Callee): Mismatch | undefined {
+/** `isUntouched`: the change left the code around the call as it was. */
+function mismatchAt(call: CallShape, followsType: boolean, isUntouched: boolean, callee: Callee): Mismatch | undefined {
   const { before, after, symbol, names } = callee;
   // In `Outer.Inner(1)`, the name after the type is a class's.
   const isOnType = followsType && (madeBy(symbol) === null || names.includes(call.name));
   // How many parameters the receiver may fill, the likelier first.
   const offsetsOf = ([first]: readonly Parameter[]): number[] =>
     !first?.receives ? [0] : first.receives === "instance" && isOnType ? [0, 1] : [1];
-  const fitted = before
+  const allFitted = before
     .flatMap((old) => offsetsOf(old).map((offset) => ({ old, offset })))
-    .find(({ old, offset }) => !mismatchOf(old.slice(offset), call));
+    .filter(({ old, offset }) => !mismatchOf(old.slice(offset), call));
+  const [fitted] = allFitted;
   if (!fitted) return undefined;
   const isExplicit = fitted.old[0]?.receives ? fitted.offset === 0 : callee.tookAnything && isOnType;
-  const mismatches = after.map((now) => mismatchOf(now.slice(now[0]?.receives && !isExplicit ? 1 : 0), call));
-  return mismatches.includes(undefined) ? undefined : mismatches[0];
+  const lists = after.map((now) => now.slice(now[0]?.receives && !isExplicit ? 1 : 0));
+  const fitting = lists.filter((now) => !mismatchOf(now, call));
+  if (fitting.length === 0) return mismatchOf(lists[0]!, call);
+  const shifts = allFitted.flatMap(({ old, offset }) => fitting.map((now) => shiftOf(old.slice(offset), now, call)));
+  return isUntouched && !shifts.includes(undefined) ? { problem: shifts[0]!, isCertain: false } : undefined;
 }
 
 async function misfitsIn(
@@ -106,6 +113,7 @@ async function misfitsIn(
   sites: readonly Site[],
   callees: readonly Callee[],
   shapesOf: ShapesOf,
+  isUntouched: (path: string, call: CallShape) => boolean,
 ): Promise<Misfit[]> {
   const byPath = [...groupBy(sites, ({ path }) => path)].slice(0, MOST_READ_FILES);
   const edited = await outdatedAmong(
@@ -132,7 +140,7 @@ async function misfitsIn(
         fitting.find(({ symbol }) => symbol.name === call.name) ??
         callees.find(({ ids }) => site && ids.includes(site.id));
       const followsType = site?.resolution === "scope" && AFTER_TYPE.test(lines[call.line - 1]!.slice(0, call.col - 1));
-      const mismatch = callee && mismatchAt(call, followsType, callee);
+      const mismatch = callee && mismatchAt(call, followsType, isUntouched(path, call), callee);
       if (!site || !mismatch) continue;
       const isCopy = call.mayCopy && !site.is_sure && madeBy(callee.symbol) !== null;
       // What an heir took before is not known, and nor is whether it takes this constructor now.
@@ -159,13 +167,17 @@ export async function misfitsOf(
   host: Host,
   changes: readonly SymbolChange[],
   pairs: readonly VersionPair[],
+  shapesOf: ShapesOf,
 ): Promise<{ misfit_calls: Misfit[]; narrowed: SymbolRow[] }> {
-  const shapesOf: ShapesOf = memoise(({ path, text }) => host.callShapes(graph, path, text));
   const callees = await calleesAmong(graph, host, changes, pairs, shapesOf);
   if (callees.length === 0) return { misfit_calls: [], narrowed: [] };
   const sites = (await Promise.all([looseSitesOf(graph, host, pairs, callees), sitesOf(graph, callees)])).flat();
+  const touched = new Set(changes.map(({ after }) => after?.id));
+  const isUntouched = (path: string, { source_id }: CallShape): boolean =>
+    !pairs.some(({ after }) => after?.path === path) ||
+    (source_id?.startsWith("fn_") === true && !touched.has(source_id));
   const misfits = await inEachRepository(graph, sites, async (there, own) =>
-    (await misfitsIn(there, own, callees, shapesOf)).map((misfit) => placedIn(there, misfit)),
+    (await misfitsIn(there, own, callees, shapesOf, isUntouched)).map((misfit) => placedIn(there, misfit)),
   );
   return {
     misfit_calls: misfits.sort((a, b) => Number(b.is_certain) - Number(a.is_certain)),

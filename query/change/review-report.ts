@@ -13,6 +13,7 @@ import type { ApiChange } from "./api-changes.ts";
 import { relativeRow, type Relative } from "./dependents.ts";
 import type { Leftover } from "./leftovers.ts";
 import type { Misfit } from "./misfits.ts";
+import type { BrokenOverride } from "./overrides.ts";
 import type { Risk } from "./risk.ts";
 import { commandLines } from "./run-commands.ts";
 import { selectedRow, selectionSummary, type ChosenFile, type Selection } from "./selection.ts";
@@ -44,6 +45,7 @@ export interface Review extends Omit<Selection, "results">, Mentions {
   api_changes: ApiChange[];
   broken_references: Leftover[];
   misfit_calls: Misfit[];
+  broken_overrides: BrokenOverride[];
   /** Those that the change adds, and that the baseline does not excuse. */
   violations: Violation[];
   /** `is_gone`: the change took the name away, and this is left of it. */
@@ -104,6 +106,9 @@ function faultsOf(review: Review, { name, sentence }: Voice): string[] {
         `${call.is_certain ? "calls" : "may call"} ${name(call.symbol)} wrongly, since it ${sentence(call.problem)}${quoted(call.text)}`,
       ),
     ),
+    review.broken_overrides.map((method) =>
+      fault(method, method.is_certain, `${name(method.symbol)} ${sentence(method.problem)}`),
+    ),
     review.violations.map((violation) =>
       fault(
         violation,
@@ -142,6 +147,15 @@ const faultSections = (review: Review): Section[] => [
       at: place(call),
       problem: call.problem,
       text: call.text,
+    })),
+  },
+  {
+    title: "Overrides left behind",
+    by: "at",
+    rows: review.broken_overrides.map((method) => ({
+      symbol: method.symbol,
+      at: place(method),
+      problem: method.problem,
     })),
   },
   { title: "Broken rules", by: "at", rows: review.violations.map(violationRow) },

@@ -20,7 +20,10 @@ import { pathsTouched, type ChangedFile } from "./working-diff.ts";
 
 const MOST_WEIGHED_GUESSES = 50;
 
-interface Found extends Pick<Review, "api_changes" | "untested" | "broken_references" | "misfit_calls" | "violations"> {
+interface Found extends Pick<
+  Review,
+  "api_changes" | "untested" | "broken_references" | "misfit_calls" | "broken_overrides" | "violations"
+> {
   readonly files: readonly ChangedFile[];
   /** The changes to symbols that were there before, tests aside. */
   readonly existing: readonly SymbolChange[];
@@ -114,7 +117,7 @@ async function mayHideHigh(graph: Graph, host: Host, found: Found, known: readon
 
 export async function riskOfReview(graph: Graph, host: Host, found: Found): Promise<Risk> {
   const { files, existing, dependents, api_changes, broken_references, leftInText } = found;
-  const { misfit_calls, violations, problem } = found;
+  const { misfit_calls, broken_overrides, violations, problem } = found;
   const breaking = api_changes.filter(({ change }) => change !== "added");
   const stillFits = ({ change, is_route, symbol }: Review["api_changes"][number]): boolean =>
     change === "signature" && !is_route && !found.breakable.some(({ qualified_name }) => qualified_name === symbol);
@@ -156,6 +159,11 @@ export async function riskOfReview(graph: Graph, host: Host, found: Found): Prom
       points: misfit_calls.some(({ is_certain }) => is_certain) ? 4 : 0,
       wantsLook: true,
       reason: `A changed signature no longer fits ${counted(misfit_calls.length, "call")}.`,
+    },
+    broken_overrides.length > 0 && {
+      points: broken_overrides.some(({ is_certain }) => is_certain) ? 4 : 0,
+      wantsLook: true,
+      reason: `The change leaves ${counted(broken_overrides.length, "override")} behind.`,
     },
     violations.length > 0 && { points: 4, reason: `Rules: ${counted(violations.length, "new violation")}.` },
     mentioned > 0 && {

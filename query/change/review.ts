@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { memoise } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { selectMentioned } from "../../schema/tables/mentions.ts";
 import { isValueKind } from "../../schema/vocabulary.ts";
@@ -19,6 +20,7 @@ import { authorsOf, ownerRulesOf } from "../history/owner.ts";
 import { findMentions, listMentions, withMentionText, type Weighed } from "../unseen/mentions.ts";
 import { addedViolations } from "./added-violations.ts";
 import { apiChangesAmong, apiTest, isPublic } from "./api-changes.ts";
+import type { ShapesOf } from "./changed-callees.ts";
 import { outdatedAmong, parseChanges, uncomparedAmong } from "./changed-code.ts";
 import { loadDependencies } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
@@ -27,6 +29,7 @@ import { lostImports } from "./lost-imports.ts";
 import { misfitsOf } from "./misfits.ts";
 import { withoutNamesakes } from "./namesakes.ts";
 import { isSettings } from "./outside-code.ts";
+import { brokenOverridesOf } from "./overrides.ts";
 import { reachFrom } from "./reach.ts";
 import { reviewBlocks, reviewMarkdown, type Review } from "./review-report.ts";
 import { riskOfReview } from "./review-risk.ts";
@@ -164,7 +167,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const leftovers = Promise.all([
     lostImports(graph, host, pairs, gonePaths),
     unboundFrom(graph, host, pairs, gone, "uses"),
-  ]).then(([imports, unbound]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], unbound));
+  ]).then(([imports, rebinding]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], rebinding));
   const [dependents, broken_references, tests, untestedHere, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),
@@ -195,9 +198,11 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       uncomparedAmong(graph, paths, pairs),
     ]);
 
-  const [untested, { misfit_calls, narrowed }, { violations, problem }] = await Promise.all([
+  const shapesOf: ShapesOf = memoise(({ path, text }) => host.callShapes(graph, path, text));
+  const [untested, { misfit_calls, narrowed }, broken_overrides, { violations, problem }] = await Promise.all([
     untestedAbroad(graph, untestedHere, tests),
-    misfitsOf(graph, host, changes, pairs),
+    misfitsOf(graph, host, changes, pairs, shapesOf),
+    brokenOverridesOf(graph, host, changes, pairs, shapesOf),
     addedViolations(graph, host, pairs, changes),
   ]);
   const api_changes = [...rerouted.changes, ...apiChangesAmong(changes, await graph.memo(apiTest))].sort(
@@ -215,6 +220,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
       untested,
       broken_references,
       misfit_calls,
+      broken_overrides,
       violations,
       problem,
       leftInText,
@@ -238,6 +244,7 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
     api_changes,
     broken_references,
     misfit_calls,
+    broken_overrides,
     violations,
     ...reviewedMentions(leftInText, mentions),
     callers: dependents.callers.slice(0, MOST_CALLERS),
@@ -276,6 +283,7 @@ export const review = defineQuery({
     "api_changes",
     "broken_references",
     "misfit_calls",
+    "broken_overrides",
     "violations",
     "mentions",
     "callers",

@@ -5,10 +5,11 @@
  */
 import { groupBy } from "../../schema/group.ts";
 import type { ImportRow, RefRow, SymbolRow } from "../../schema/tables/code.ts";
+import { hasTraitSql } from "../../schema/tables/languages.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
-import { distinct, pathsIn } from "../core/items.ts";
-import { sql, stringSet } from "../core/sql.ts";
+import { distinct, idsIn, pathsIn } from "../core/items.ts";
+import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { outdatedAmong } from "./changed-code.ts";
 import type { Version, VersionPair } from "./symbol-diff.ts";
 import { twoVersions } from "./two-versions.ts";
@@ -24,6 +25,12 @@ export interface Unbound {
   readonly resolution: RefRow["resolution"];
   /** False where something else may have the name now. */
   readonly is_certain: boolean;
+}
+
+export interface Rebinding {
+  readonly unbound: readonly Unbound[];
+  /** The references of those names that lead to something in the working tree, such as a method that is now inherited. */
+  readonly bound: readonly RefRow[];
 }
 
 const isLoose = ({ target_id, resolution }: RefRow): boolean =>
@@ -131,8 +138,29 @@ const suppliedBy = (imports: readonly ImportRow[]): (string | undefined)[] =>
     .filter(({ target_path }) => target_path === null)
     .map((row) => row.alias ?? row.name ?? row.specifier.split(/[.:/\\]/).at(-1));
 
+/** The members of interfaces to which the uses of a class's lost members are now bound, though the class does not inherit them. */
+async function standInsFor(
+  graph: Graph,
+  pairs: readonly VersionPair[],
+  gone: readonly SymbolRow[],
+): Promise<Set<string | null>> {
+  const classes = idsIn(pairs.flatMap(({ before }) => before?.symbols.filter(({ kind }) => kind === "class") ?? []));
+  const names = gone.flatMap(({ name, parent_id }) => (classes.includes(parent_id!) ? name : []));
+  if (names.length === 0) return new Set();
+  return new Set(
+    await graph.column<string>(sql`
+      SELECT id FROM symbols
+      WHERE name IN (${stringSet(names)}) AND ${rawSql(hasTraitSql("language", "bare_interfaces"))}
+        AND parent_id IN (SELECT id FROM symbols WHERE kind IN ('interface', 'type'))`),
+  );
+}
+
 /** The graph sees more than the few files in memory, so where it has a file as it is and binds a name, it is right. */
-async function withoutBound(graph: Graph, found: readonly Unbound[]): Promise<Unbound[]> {
+async function withoutBound(
+  graph: Graph,
+  found: readonly Unbound[],
+  standIns: ReadonlySet<string | null>,
+): Promise<Unbound[]> {
   const refs = found.map(({ ref }) => ref);
   const outdated = await outdatedAmong(graph, pathsIn(refs));
   const keyOf = ({ path, line, col }: RefRow): string => `${line} ${col} ${path}`;
@@ -141,7 +169,7 @@ async function withoutBound(graph: Graph, found: readonly Unbound[]): Promise<Un
   const known = new Map(rows.filter(({ path }) => !outdated.includes(path)).map((row) => [keyOf(row), row]));
   return found.filter(({ ref, symbol }) => {
     const row = known.get(keyOf(ref));
-    return !row || row.target_id === symbol.id || isLoose(row);
+    return !row || row.target_id === symbol.id || isLoose(row) || standIns.has(row.target_id);
   });
 }
 
@@ -152,13 +180,17 @@ export async function unboundFrom(
   pairs: readonly VersionPair[],
   symbols: readonly SymbolRow[],
   sought: Sought,
-): Promise<Unbound[]> {
+): Promise<Rebinding> {
   const holders = symbols.length === 0 ? [] : await holdersOf(graph, symbols, sought);
-  if (holders.length === 0) return [];
+  if (holders.length === 0) return { unbound: [], bound: [] };
   const { before, after } = await host.relink(await twoVersions(graph, pairs, { linked: holders }));
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
   const names = new Set(symbols.map(({ name }) => name));
-  const [earlier, later] = [before, after].map(({ refs }) =>
+  const standIns = await standInsFor(graph, pairs, sought === "uses" ? symbols : []);
+  const present = after.refs.map((ref): RefRow =>
+    standIns.has(ref.target_id) ? { ...ref, target_id: null, resolution: "unresolved" } : ref,
+  );
+  const [earlier, later] = [before.refs, present].map((refs) =>
     groupBy(
       refs.filter(({ name }) => names.has(name)),
       ({ path }) => path,
@@ -182,5 +214,11 @@ export async function unboundFrom(
       return [{ ref, symbol, resolution, is_certain: !mayBeOutside && (sought === "calls" || !words.has(ref.name)) }];
     });
   });
-  return found.length === 0 ? [] : withoutBound(graph, found);
+  return {
+    unbound: found.length === 0 ? [] : await withoutBound(graph, found, standIns),
+    bound: [...later.values()].flatMap((refs) => {
+      const loose = new Set(refs.filter(isLoose).map(({ line }) => line));
+      return refs.filter(({ line }) => !loose.has(line));
+    }),
+  };
 }

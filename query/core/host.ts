@@ -2,7 +2,7 @@ import type { Project } from "../../project/root.ts";
 import type { CallShapes, MadeConstructor, SourceText } from "../../schema/call-shapes.ts";
 import type { Extensions } from "../../schema/extensions.ts";
 import type { GenerationDiff } from "../../schema/generation-diff.ts";
-import type { FileModuleRow, ImportRow, RefRow, SymbolRow } from "../../schema/tables/code.ts";
+import type { FileModuleRow, ImportRow, RefRow, RelationRow, SymbolRow } from "../../schema/tables/code.ts";
 import type { RequestRow, RouteRow, WiringRow } from "../../schema/tables/frameworks.ts";
 import type { Tool } from "./define.ts";
 import type { Graph } from "./graph.ts";
@@ -68,6 +68,7 @@ export interface Relinked {
   readonly imports: readonly ImportRow[];
   readonly refs: readonly RefRow[];
   readonly modules: readonly FileModuleRow[];
+  readonly relations: readonly RelationRow[];
 }
 
 export interface Rewiring {

@@ -22,7 +22,7 @@ const betweenFolders = (steps: readonly Step[]): Arrow[] =>
   steps.flatMap((step) => {
     const [from, to] = [step.path, step.to].map((path) => path.split("/").slice(0, -1)) as [string[], string[]];
     const depth = from.findIndex((part, index) => part !== to[index]) + 1;
-    const counts = step.isImport && depth > 0 && depth <= to.length;
+    const counts = (step.isImport || step.loads) && depth > 0 && depth <= to.length;
     return counts ? [{ from: from.slice(0, depth).join("/"), to: to.slice(0, depth).join("/"), step }] : [];
   });
 
@@ -52,12 +52,12 @@ export function cycles(rule: Rule, steps: readonly Step[], files: Files): Violat
       .map((first) => {
         const way: Step[] = [];
         for (let arrow: Arrow | undefined = first; arrow; arrow = back.get(arrow.to)) way.push(arrow.step);
-        const { target } = first.step;
+        const { target, isImport } = first.step;
         return violationOf(
           rule,
           way,
           target,
-          `Imports ${target}, on a cycle of ${way.length} ${rule.between ?? "modules"}.`,
+          `${isImport ? "Imports" : "Uses"} ${target}, on a cycle of ${way.length} ${rule.between ?? "modules"}.`,
         );
       });
   });

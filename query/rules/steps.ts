@@ -24,7 +24,7 @@ export interface Step {
   /** The imported file that only hands on what `to` declares. */
   readonly through?: string;
   readonly isImport: boolean;
-  /** Whether an import runs as the file loads. */
+  /** Whether an import runs as the file loads. Where a use needs no import, a use counts as one that does. */
   readonly loads: boolean;
   /** The file only offers it to others, whose own steps lead there if they use it. */
   readonly isOffered: boolean;
@@ -50,6 +50,8 @@ export interface RuledFile {
   readonly declares_modules: boolean;
   /** Whether a dot in what it imports belongs to a name, as in `lodash.merge`. */
   readonly slashes_packages: boolean;
+  /** Whether it may use the code in other folders with no import of its own. */
+  readonly uses_unimported: boolean;
 }
 
 export type Files = ReadonlyMap<string, RuledFile>;
@@ -58,7 +60,8 @@ export async function codeFiles(graph: Graph): Promise<Files> {
   const files = await graph.rows<RuledFile>(sql`
     SELECT f.path, coalesce(module_id, f.path) AS module_id, nullif(m.path, f.path) AS folder,
            ${rawSql(hasTraitSql("f.language", "declared_modules"))} AS declares_modules,
-           ${rawSql(hasTraitSql("f.language", "slashed_packages"))} AS slashes_packages
+           ${rawSql(hasTraitSql("f.language", "slashed_packages"))} AS slashes_packages,
+           ${rawSql(hasTraitSql("f.language", "unimported_uses"))} AS uses_unimported
     FROM files f LEFT JOIN (SELECT DISTINCT file, id, path FROM file_modules) m ON m.file = f.path AND m.id = module_id
     WHERE kind = 'code' ORDER BY f.path`);
   return new Map(files.map((file) => [file.path, file]));
@@ -97,7 +100,7 @@ function stepsOfFile(
     steps.set(step.to, {
       ...first,
       ...(step.names && first !== step && { names: [...first.names!, ...step.names] }),
-      loads: first.loads || step.loads,
+      loads: first.loads || step.loads || (files.get(path)?.uses_unimported === true && usedFiles.has(step.to)),
       isOffered: first.isOffered && step.isOffered,
     });
   };

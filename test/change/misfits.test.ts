@@ -35,6 +35,17 @@ const FILES: Record<string, string> = filesOf(`
       box.put(1)
       Box.put(box, 1)
       Box.make()  # ! lacks size
+  #- py/shifted.py
+  def join(«|glue, »*parts): pass
+  def move(«x, y|y, x»): pass
+  def scale(«by|factor»): pass
+  def left():
+      join("a", "b")  # ? gives to glue what it gave to parts
+      move(1, 2)  # ? gives to y what it gave to x
+      move(x=1, y=2)
+      scale(2)
+  def mended():
+      move(«1, 2|2, 1»)
   #- py/shapes.py
   import attr, dataclasses
   from dataclasses import dataclass, field
@@ -80,7 +91,7 @@ const FILES: Record<string, string> = filesOf(`
           Failure.__init__(self, 1, "a")
   def make():
       Point(1)  # ! lacks y
-      Point(1, 2)
+      Point(1, 2)  # ? gives to y what it gave to tags
       Solid(x=1, z=2)  # ! lacks y
       Row("a", "b")  # ! gives 2 arguments, and it takes 1
       Pin(code=1)  # ! lacks owner
@@ -126,9 +137,17 @@ const FILES: Record<string, string> = filesOf(`
   [package]
   name = "r"
   //- rs/src/lib.rs
+  mod overrides;
   pub struct S;
   impl S { pub fn go(&self«|, far: bool») {} }
+  pub struct Pair(u8«|, u8»);
+  impl Pair { fn new() -> Self { Self(1) } } // ! lacks argument 2
+  pub enum Shape { Dot(u8«, u8|»), Line(«u8|u16») }
   pub fn f(s: S) {
+    Pair(1); // ! lacks argument 2
+    Pair(1«|, 2»);
+    Shape::Dot(1, 2); // ! gives 2 arguments, and it takes 1
+    Shape::Line(1);
     s.go(); // ! lacks far
     S::go(&s); // ! lacks far
     S::go(&s«|, true»);
@@ -138,7 +157,11 @@ const FILES: Record<string, string> = filesOf(`
     void two(int a«|, int b») {}
     void two(int a, int b, int c) {}
     void many(«int a, int b|int... all») {}
+    void «get|fetch»() {}
+    void get(int key) {}
     void f() {
+      get(); // ! lacks key
+      get(1);
       two(1); // ! lacks b
       two(1, 2, 3);
       many(1, 2);
@@ -208,6 +231,79 @@ const FILES: Record<string, string> = filesOf(`
     tag(all: "a", "b")
     saw.cut(1) // ! lacks to
   }
+  //- java/Base.java
+  abstract class Base {
+    abstract void «open|start»();
+    abstract void send(int a«|, int b»);
+    abstract void both(int a«|, int b»);
+    abstract void typed(«int|String» a);
+    «void flush() {}|»
+    abstract void close();
+    «@Override public String toString() { return ""; }|»
+  }
+  //- java/Overrides.java
+  class Overrides extends Base { // ? no longer implements Base.close
+    «@Override void close() {}|»
+    @Override void open() {} // ! overrides Base.open, which is now named start
+    @Override void send(int a) {} // ! no longer fits Base.send, a call of which gives 2 arguments, and it takes 1
+    @Override void both(int a«|, int b») {}
+    @Override void typed(int a) {} // ? no longer overrides Base.typed
+    @Override void flush() {} // ! overrides Base.flush, which is gone
+    @Override public String toString() { return "a"; }
+  }
+  #- py/overrides.py
+  from abc import abstractmethod
+  class Job:
+      def «begin|start»(self): pass
+      def run(self«|, *, fast=False»): pass
+      def stop(self): pass
+      «def idle(self): pass|pass»
+      def rest(self): pass
+      @abstractmethod
+      def size(self): pass
+  class Copy(Job):  # ? no longer implements Job.size
+      «def size(self): pass|»
+      «def rest(self): pass|»
+      def begin(self, override=False): pass  # ? overrides Job.begin, which is now named start
+      def run(self): pass  # ? no longer fits Job.run, a call of which gives fast, which is no parameter
+      def «stop|halt»(self):  # ? no longer overrides Job.stop
+          left = 1
+          return left
+      def idle(self): pass
+  Copy().rest()
+  //- ts/overrides.ts
+  class View {
+    draw(«|depth: number») {}
+    hide() {}
+  }
+  class Panel extends View {
+    override draw() {}
+    override hide(«|slowly: boolean») {} // ! no longer fits View.hide, a call of which lacks slowly
+  }
+  interface Shown { show(): void }
+  class Badge implements Shown { // ? no longer implements Shown.show
+    «show() {}|»
+  }
+  new Badge().show(); // gone: Badge.show
+  export const showAny = (any: Shown) => any.show();
+  //- kt/overrides.kt
+  interface Feed { fun load(«|page: Int = 0») }
+  class News : Feed { override fun load(«|page: Int») {} }
+  //- cpp/overrides.cpp
+  struct Store { virtual void «get|fetch»() = 0; };
+  struct Disk : Store { void get() override; };
+  void Disk::get() {} // ! overrides Store::get, which is now named fetch
+  //- rs/src/overrides.rs
+  trait Sink { fn put(&self«|, size: u8»); }
+  struct Drain;
+  impl Sink for Drain {
+    fn put(&self) {} // ! no longer fits Sink::put, a call of which gives 1 argument, and it takes 0
+  }
+  //- go/overrides.go
+  package m
+  type Closer interface { Shut(«|now bool») }
+  type Door struct{}
+  func (Door) Shut() {} // ? no longer fits Closer.Shut, a call of which gives 1 argument, and it takes 0
   //- php/a.php
   <?php
   function tax($sum«|, $rate») {}
@@ -223,6 +319,14 @@ const EXPECTED = Object.entries(FILES).flatMap(([path, text]) =>
   }),
 );
 
+const isHeirs = (at: string) => /overrides\./i.test(at);
+const expectedAmong = (isMeant: (at: string) => boolean) =>
+  Object.fromEntries(
+    EXPECTED.filter(({ at }) => isMeant(at)).map(({ at, mark, problem }) => [at, [problem, mark === "!"]]),
+  );
+const byLine = (found) =>
+  Object.fromEntries(found.map((each) => [`${each.path}:${each.line}`, [each.problem, each.is_certain]]));
+
 const root = newFolder();
 let older: Awaited<ReturnType<typeof indexed>>;
 beforeAll(async () => {
@@ -232,14 +336,14 @@ beforeAll(async () => {
 });
 
 describe.each(["older", "newer"])("with a graph that is %s than the edits", (age) => {
-  test("a review names the calls that no longer fit, and no others", async () => {
+  test("a review names the calls and overrides that no longer fit, and no others", async () => {
     const { ask } = age === "older" ? older : await indexed(root);
-    const { misfit_calls, broken_references, risk } = await ask("review", { limit: 100 });
-    const found = Object.fromEntries(
-      misfit_calls.map((call) => [`${call.path}:${call.line}`, [call.problem, call.is_certain]]),
-    );
-    expect(found).toEqual(Object.fromEntries(EXPECTED.map(({ at, mark, problem }) => [at, [problem, mark === "!"]])));
-    expect(broken_references).toEqual([]);
+    const { misfit_calls, broken_references, broken_overrides, risk } = await ask("review", { limit: 100 });
+    expect(byLine(misfit_calls)).toEqual(expectedAmong((path) => !isHeirs(path)));
+    expect(byLine(broken_overrides)).toEqual(expectedAmong(isHeirs));
+    expect(broken_references).toMatchObject([
+      { symbol: "Badge.show", text: expect.stringContaining("// gone"), is_certain: true },
+    ]);
     expect(risk.level).toBe("high");
   });
 });

@@ -47,6 +47,24 @@ const FILES = filesOf(`
       import loop.c
   #- loop/c.py
   import loop.b
+  //- cs/Shop.csproj
+  <Project Sdk="Microsoft.NET.Sdk"></Project>
+  //- cs/Usings.cs
+  global using Shop.Orders;
+  class Clock {}
+  //- cs/Orders/Order.cs
+  using Shop.Stock;
+  namespace Shop.Orders;
+  class Order { Item item; Clock clock; }
+  //- cs/Stock/Item.cs
+  namespace Shop.Stock;
+  class Item { Order order; }
+  //- swift/Package.swift
+  let package = Package(name: "Shop", targets: [.target(name: "Shop")])
+  //- swift/Sources/Shop/Orders/Order.swift
+  class Order { var item: Item? }
+  //- swift/Sources/Shop/Stock/Item.swift
+  class Item { var order: Order? }
   //- go/go.mod
   module example.com/m
   //- go/domain/d.go
@@ -210,6 +228,15 @@ test("every import on a cycle is named, but none that runs later", async () => {
     "src/web/views.py:1 src/service/orders.py",
   ]);
 });
+
+test.each(["modules", "folders"])("where a use needs no import, uses make a cycle of %s", async (between) =>
+  expect(await broken({ acyclic: ["cs/**", "swift/**"], between })).toEqual([
+    "cs/Orders/Order.cs:1 cs/Stock",
+    "cs/Stock/Item.cs:2 cs/Orders/Order.cs",
+    "swift/Sources/Shop/Orders/Order.swift:1 swift/Sources/Shop/Stock/Item.swift",
+    "swift/Sources/Shop/Stock/Item.swift:1 swift/Sources/Shop/Orders/Order.swift",
+  ]),
+);
 
 test("a rule in SQL reads the graph, and nothing else", async () => {
   expect(await broken({ sql: "SELECT path, line, name AS message FROM symbols WHERE name = 'rate'" })).toEqual([

@@ -48,6 +48,16 @@ function Findings({ review, shown }: { review: AnswerOf<"review">; shown: Place 
           />
         )}
       </Section>
+      <Section title="Overrides left behind" items={review.broken_overrides} total={totals.broken_overrides}>
+        {(method) => (
+          <PlaceLink
+            at={method}
+            name={method.symbol}
+            tags={[!method.is_certain && "possible"]}
+            text={`It ${method.problem}`}
+          />
+        )}
+      </Section>
       <Violations items={review.violations} total={totals.violations} />
       <Section title="Still mentioned, but gone" items={review.mentions.filter(({ is_gone }) => is_gone)}>
         {(mention) => <PlaceLink at={mention} text={mention.text} />}
