@@ -37,6 +37,7 @@ import { routeChangesOf } from "./route-changes.ts";
 import { selectTests, type Selection } from "./selection.ts";
 import { diffSymbols, latest, type SymbolChange, type VersionPair } from "./symbol-diff.ts";
 import { unboundFrom } from "./unbound.ts";
+import { unparsedAmong } from "./unparsed-symbols.ts";
 import { pathsTouched, workingDiff } from "./working-diff.ts";
 
 const MOST_REVIEWERS = 3;
@@ -167,7 +168,12 @@ async function reviewOf(graph: Graph, host: Host, base: string, depth: number): 
   const leftovers = Promise.all([
     lostImports(graph, host, pairs, gonePaths),
     unboundFrom(graph, host, pairs, gone, "uses"),
-  ]).then(([imports, rebinding]) => leftoversOf(graph, gone, [...imports, ...rerouted.stranded], rebinding));
+    unparsedAmong(graph, host, pairs, gone),
+  ]).then(async ([imports, rebinding, unparsed]) =>
+    (await leftoversOf(graph, gone, [...imports, ...rerouted.stranded], rebinding))
+      .map((use) => (unparsed.has(use.symbol) ? { ...use, is_certain: false } : use))
+      .sort((a, b) => Number(b.is_certain) - Number(a.is_certain)),
+  );
   const [dependents, broken_references, tests, untestedHere, documents, outdated, leftInText, mentions, uncompared] =
     await Promise.all([
       graph.lookup(symbolsById, existing.flatMap(idsOf)).then((known) => dependentsOf(graph, known, depth)),

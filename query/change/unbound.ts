@@ -9,6 +9,7 @@ import { hasTraitSql } from "../../schema/tables/languages.ts";
 import type { Graph } from "../core/graph.ts";
 import type { Host } from "../core/host.ts";
 import { distinct, idsIn, pathsIn } from "../core/items.ts";
+import { hasTrait, languageOfPath, languagesIn } from "../core/languages.ts";
 import { rawSql, sql, stringSet } from "../core/sql.ts";
 import { outdatedAmong } from "./changed-code.ts";
 import type { Version, VersionPair } from "./symbol-diff.ts";
@@ -93,10 +94,14 @@ function placesOf(ref: RefRow, old: Side, { version, lines }: Side): RefRow[] {
   const around = version.symbols.find(({ id }) => id === ref.source_id);
   if (!around && !ref.source_id.startsWith("mod_")) return [];
   const first = around?.start_line ?? 1;
+  // The same line in a function of the file is another's, and may name a local.
+  const inner = around ? [] : version.symbols.filter(({ id }) => id.startsWith("fn_"));
+  const isOwn = (line: number): boolean =>
+    !inner.some(({ start_line, end_line }) => start_line <= line && line <= end_line);
   return lines
     .slice(first - 1, around?.end_line)
     .flatMap((line, index) =>
-      line.trim() === text.trim()
+      line.trim() === text.trim() && isOwn(first + index)
         ? [{ ...ref, path: version.path, line: first + index, col: ref.col + line.length - text.length }]
         : [],
     );
@@ -137,6 +142,19 @@ const suppliedBy = (imports: readonly ImportRow[]): (string | undefined)[] =>
   imports
     .filter(({ target_path }) => target_path === null)
     .map((row) => row.alias ?? row.name ?? row.specifier.split(/[.:/\\]/).at(-1));
+
+/** The files that have begun to include a header from outside the project, which may declare any name. */
+async function withNewHeaders(
+  graph: Graph,
+  before: readonly ImportRow[],
+  after: readonly ImportRow[],
+): Promise<Set<string>> {
+  const languages = await languagesIn(graph);
+  const keyOf = ({ path, specifier }: ImportRow): string => `${path} ${specifier}`;
+  const known = new Set(before.map(keyOf));
+  const added = pathsIn(after.filter((row) => row.target_path === null && !known.has(keyOf(row))));
+  return new Set(added.filter((path) => hasTrait(languages, languageOfPath(languages, path)?.name, "headers")));
+}
 
 /** The members of interfaces to which the uses of a class's lost members are now bound, though the class does not inherit them. */
 async function standInsFor(
@@ -197,6 +215,7 @@ export async function unboundFrom(
     ),
   ) as [Map<string, RefRow[]>, Map<string, RefRow[]>];
   const importsOf = groupBy(after.imports, ({ path }) => path);
+  const includers = await withNewHeaders(graph, before.imports, after.imports);
 
   const found = [...earlier].flatMap(([oldPath, refs]) => {
     const pair = pairs.find((each) => each.before?.path === oldPath);
@@ -210,7 +229,8 @@ export async function unboundFrom(
       if (!symbol || supplied.includes(ref.name)) return [];
       const isMember = symbol.parent_id !== null;
       // A member may be inherited from a class of a library.
-      const mayBeOutside = ref.resolution !== "unresolved" && (isMember || supplied.includes("*"));
+      const mayBeOutside =
+        ref.resolution !== "unresolved" && (isMember || supplied.includes("*") || includers.has(path));
       return [{ ref, symbol, resolution, is_certain: !mayBeOutside && (sought === "calls" || !words.has(ref.name)) }];
     });
   });

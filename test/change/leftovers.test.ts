@@ -23,6 +23,32 @@ const FILES: Record<string, string> = filesOf(`
   print(lib.LIMIT)  # !
   import rates  # !
   def untyped(values): values.get("a")
+  #- py/script.py
+  def show():
+      text = str(1)
+      print(text)
+  if __name__ == "__main__":
+      «text = input()|pass»
+      «print(text)|pass»
+  //- c/check.h
+  «#define CHECK(x) x|»
+  int version(void);
+  //- c/a.c
+  #include "check.h"
+  «|#include <checks.h>»
+  void a(void) { CHECK(1); } // ?
+  //- c/b.c
+  #include "check.h"
+  #include <stdio.h>
+  void b(void) { CHECK(1); } // !
+  //- rs/Cargo.toml
+  [package]
+  name = "r"
+  //- rs/src/lib.rs
+  mod odd;
+  pub fn main() { odd::weigh(); } // ?
+  //- rs/src/odd.rs
+  pub fn weigh«() {}| ?? ]]»
   #- py/rates.py
   «RATE = 1|»
   //- ts/old.ts

@@ -188,3 +188,15 @@ test("symbols have signatures, documentation, visibility and the roles of both t
     ],
   );
 });
+
+test("a macro may be the default value of a parameter", () =>
+  checkCalls(swift`
+    //- a.swift
+    func check<A>(
+      _ type: A.Type, line: UInt = #line,
+      at: SourceLocation = #_sourceLocation,
+      body: (A) throws -> Void
+    ) where A: Equatable {}
+    func check(name: String, at: SourceLocation = #_sourceLocation) {} // def: named
+    func main() { check(name: "a") } // calls: named
+  `));

@@ -37,6 +37,8 @@ const REWRITES: readonly (readonly [RegExp, (found: string) => string])[] = [
   [/(?=\(\))(?<=[(,=:[{\n]\s{0,40}|\bin |\breturn |\? )\(\)(?!\s*(?:->|async\b|throws\b|in\b))/g, () => "_0"],
   [/(?<=\.)(?:if|switch|async|await|repeat|each)\b|\beach\b(?! +(?!in\b)[\w(])/g, (found) => "_".repeat(found.length)],
   [/(?<=\bfunc )[-/=+!*%<>&|^~?.]+?(?= *(?:<\w|\())|(?<=\._)\$/g, (found) => "o".repeat(found.length)],
+  // So it will for a macro that stands for a default value, such as `#_sourceLocation`.
+  [/#(?=_\w+\s*[,)])/g, () => "_"],
   // Any other operator will do, since the extractor reads the file's own.
   [/(?=[<>])(?<=\n[ \t]*)(?:<=?|>=)(?= )/g, (found) => "+".padEnd(found.length)],
   [/\?\?(?<=\bas[?!] [^\n=]{1,80}\s\?\?)(?=\s)/g, () => "||"],
