@@ -214,7 +214,7 @@ export async function withBlindSpots(
 
 /** Templates that get their values from the code that renders them, and have no way to import any but a script's. */
 const PLAIN_TEMPLATE = String.raw`(?i)\.(x?html?|txt|j2|jinja2?|njk|hbs|handlebars|mustache|liquid|twig|te?mpl|go(html|tmpl)|tera)$`;
-const EMBEDDED_CODE = String.raw`<script[^>]*type=.?module|<\?php|<%`;
+const EMBEDDED_CODE = String.raw`<script[^>]*type=.?module|<\?[^x]|<%`;
 
 /** For a question about all that some files depend on. What cannot be read among the tests is mostly their data. */
 export async function darkAmong(graph: Graph, isMeant: (path: string) => boolean): Promise<string[]> {
