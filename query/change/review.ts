@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { memoise } from "../../schema/group.ts";
+import { groupBy, memoise } from "../../schema/group.ts";
 import type { SymbolRow } from "../../schema/tables/code.ts";
 import { selectMentioned } from "../../schema/tables/mentions.ts";
 import { isValueKind } from "../../schema/vocabulary.ts";
@@ -51,14 +51,19 @@ const idsOf = ({ before, after }: SymbolChange): string[] => [before, after].fla
 
 /**
  * The old symbols whose names their files no longer have, not even for an alias or another overload. A class that
- * loses its constructor can still be called, so those calls are misfits if anything.
+ * loses its constructor can still be called, so those calls are misfits if anything. A field that was there beside a
+ * method of its name does not stand for it.
  */
 function goneAmong(changes: readonly SymbolChange[], present: readonly SymbolRow[]): SymbolRow[] {
   const keyOf = ({ path, qualified_name }: SymbolRow): string => `${path} ${qualified_name}`;
-  const kept = new Set(present.map(keyOf));
+  const namesakes = groupBy(present, keyOf);
+  const added = new Set(changes.map(({ before, after }) => (before?.id === after?.id ? undefined : after?.id)));
+  const standsFor = (old: SymbolRow, { id, kind }: SymbolRow): boolean =>
+    old.kind !== "method" || kind !== "field" || added.has(id);
   const ids = new Set<string | null>(idsIn(present));
   const isKept = (symbol: SymbolRow): boolean =>
-    kept.has(keyOf(symbol)) || (symbol.kind === "constructor" && ids.has(symbol.parent_id));
+    namesakes.get(keyOf(symbol))?.some((each) => standsFor(symbol, each)) ||
+    (symbol.kind === "constructor" && ids.has(symbol.parent_id));
   return changes.flatMap(({ before, after }) =>
     before && before.name !== after?.name && !isKept(before) ? [before] : [],
   );

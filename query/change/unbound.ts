@@ -143,17 +143,17 @@ const suppliedBy = (imports: readonly ImportRow[]): (string | undefined)[] =>
     .filter(({ target_path }) => target_path === null)
     .map((row) => row.alias ?? row.name ?? row.specifier.split(/[.:/\\]/).at(-1));
 
-/** The files that have begun to include a header from outside the project, which may declare any name. */
-async function withNewHeaders(
-  graph: Graph,
-  before: readonly ImportRow[],
-  after: readonly ImportRow[],
-): Promise<Set<string>> {
-  const languages = await languagesIn(graph);
-  const keyOf = ({ path, specifier }: ImportRow): string => `${path} ${specifier}`;
+function addedAmong(before: readonly ImportRow[], after: readonly ImportRow[]): ImportRow[] {
+  const keyOf = ({ path, specifier, name }: ImportRow): string => `${path} ${specifier} ${name}`;
   const known = new Set(before.map(keyOf));
-  const added = pathsIn(after.filter((row) => row.target_path === null && !known.has(keyOf(row))));
-  return new Set(added.filter((path) => hasTrait(languages, languageOfPath(languages, path)?.name, "headers")));
+  return after.filter((row) => !known.has(keyOf(row)));
+}
+
+/** The files that have begun to include a header from outside the project, which may declare any name. */
+async function withNewHeaders(graph: Graph, added: readonly ImportRow[]): Promise<Set<string>> {
+  const languages = await languagesIn(graph);
+  const paths = pathsIn(added.filter(({ target_path }) => target_path === null));
+  return new Set(paths.filter((path) => hasTrait(languages, languageOfPath(languages, path)?.name, "headers")));
 }
 
 /** The members of interfaces to which the uses of a class's lost members are now bound, though the class does not inherit them. */
@@ -215,7 +215,9 @@ export async function unboundFrom(
     ),
   ) as [Map<string, RefRow[]>, Map<string, RefRow[]>];
   const importsOf = groupBy(after.imports, ({ path }) => path);
-  const includers = await withNewHeaders(graph, before.imports, after.imports);
+  const added = addedAmong(before.imports, after.imports);
+  const addedTo = groupBy(added, ({ path }) => path);
+  const includers = await withNewHeaders(graph, added);
 
   const found = [...earlier].flatMap(([oldPath, refs]) => {
     const pair = pairs.find((each) => each.before?.path === oldPath);
@@ -225,9 +227,13 @@ export async function unboundFrom(
     const words = newWords(old, now);
     return loosened(old, now).flatMap(([ref, { target_id, resolution }]): Unbound[] => {
       const symbol = byId.get(target_id!);
-      const supplied = suppliedBy([path, symbol?.path].flatMap((each) => importsOf.get(each ?? "") ?? []));
-      if (!symbol || supplied.includes(ref.name)) return [];
+      if (!symbol) return [];
       const isMember = symbol.parent_id !== null;
+      // An import that was there beside a member is only its namesake.
+      const supplied = suppliedBy(
+        [path, symbol.path].flatMap((each) => (isMember ? addedTo : importsOf).get(each) ?? []),
+      );
+      if (supplied.includes(ref.name)) return [];
       // A member may be inherited from a class of a library.
       const mayBeOutside =
         ref.resolution !== "unresolved" && (isMember || supplied.includes("*") || includers.has(path));

@@ -47,6 +47,11 @@ const FILES: Record<string, string> = filesOf(`
   //- rs/src/lib.rs
   mod odd;
   pub fn main() { odd::weigh(); } // ?
+  use std::mem::take;
+  pub struct Scale { take: u8 }
+  impl Scale { «fn take(&self) -> u8 { 0 }|» }
+  fn read(scale: Scale) -> u8 { scale.take() } // !
+  fn peek(scale: Scale) -> u8 { scale.take }
   //- rs/src/odd.rs
   pub fn weigh«() {}| ?? ]]»
   #- py/rates.py
@@ -88,6 +93,10 @@ const FILES: Record<string, string> = filesOf(`
   class A {
     «private void sweep() {}|»
     void f() { sweep(); } // !
+    int size;
+    «int size() { return size; }|»
+    int g() { return size(); } // !
+    int h() { return size; }
   }
   //- php/a.php
   <?php
