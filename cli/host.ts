@@ -1,35 +1,31 @@
 import type { Graph } from "../query/core/graph.ts";
 import type { Host } from "../query/core/host.ts";
-import type { CallShapes, MadeConstructor, SourceText } from "../schema/call-shapes.ts";
+import type { MadeConstructor, SourceText } from "../schema/call-shapes.ts";
 import { BrainError } from "../schema/errors.ts";
-import type { SymbolRow } from "../schema/tables/code.ts";
 
 const readOnly = (): Promise<never> =>
   Promise.reject(new BrainError("tool_unavailable", "This process only reads the graph; use `brain serve`."));
 
-async function parseSymbols({ manifest }: Graph, path: string, text: string): Promise<SymbolRow[] | undefined> {
-  const { languageOf } = await import("../languages/registry.ts");
-  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
-  if (!language) return undefined;
-  const { extractCode } = await import("../languages/extract.ts");
-  return (await extractCode(path, text, language)).symbols;
-}
+/** Reads a text as the language that its file has. Undefined if it has none. */
+const inItsLanguage =
+  <Result>(read: (path: string, text: string, language: string) => Promise<Result>) =>
+  async ({ manifest }: Graph, path: string, text: string): Promise<Result | undefined> => {
+    const { languageOf } = await import("../languages/registry.ts");
+    const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
+    return language ? read(path, text, language) : undefined;
+  };
 
-async function bareLines({ manifest }: Graph, path: string, text: string): Promise<string[] | undefined> {
-  const { languageOf } = await import("../languages/registry.ts");
-  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
-  return language === undefined
-    ? undefined
-    : (await import("../languages/bare-lines.ts")).bareLinesOf(path, text, language);
-}
+const parseSymbols: Host["parseSymbols"] = inItsLanguage(
+  async (...file) => (await (await import("../languages/extract.ts")).extractCode(...file)).symbols,
+);
 
-async function callShapes({ manifest }: Graph, path: string, text: string): Promise<CallShapes | undefined> {
-  const { languageOf } = await import("../languages/registry.ts");
-  const language = languageOf(path, manifest.extensions, text.split("\n", 1)[0]);
-  return language === undefined
-    ? undefined
-    : (await import("../languages/call-shapes.ts")).callShapesOf(path, text, language);
-}
+const bareLines: Host["bareLines"] = inItsLanguage(async (...file) =>
+  (await import("../languages/bare-lines.ts")).bareLinesOf(...file),
+);
+
+const callShapes: Host["callShapes"] = inItsLanguage(async (...file) =>
+  (await import("../languages/call-shapes.ts")).callShapesOf(...file),
+);
 
 async function madeConstructors({ manifest }: Graph, files: readonly SourceText[]): Promise<MadeConstructor[]> {
   return (await import("../languages/call-shapes.ts")).madeConstructorsIn(files, manifest.extensions);

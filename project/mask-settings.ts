@@ -1,5 +1,5 @@
 /** A plain password has no form to know it by, but in a file of settings its key gives it away. */
-import { hide, type Span } from "./mask.ts";
+import { hide, maskSecrets, type Span } from "./mask.ts";
 
 const SETTINGS_FILE = /\.(ya?ml|json[c5]?|toml|ini|cfg|conf|config|properties|xml|tf|hcl)$/i;
 
@@ -53,3 +53,6 @@ export function maskSettings(path: string, text: string, heading?: string): stri
   const spans = [...(ANY_KEY.test(whole) ? valueSpans(whole) : []), ...dataSpans(whole, heading !== undefined)];
   return spans.length === 0 ? text : hide(whole, spans).slice(whole.length - text.length);
 }
+
+/** The whole text of a file, as it may be shown. */
+export const maskFile = (path: string, text: string): string => maskSecrets(maskSettings(path, text));

@@ -66,11 +66,12 @@ function remembering<Value>(most: number, compute: (word: string) => Value): (wo
   const values = new Map<string, Value>();
   return (word) => {
     if (values.size >= most) values.clear();
-    let value = values.get(word);
-    if (value !== undefined) return value;
+    const known = values.get(word);
+    if (known !== undefined) return known;
     // A word that was cut from a text keeps all of that alive.
     const copy = word.length < SHORTEST_SLICE ? word : structuredClone(word);
-    values.set(copy, (value = compute(copy)));
+    const value = compute(copy);
+    values.set(copy, value);
     return value;
   };
 }

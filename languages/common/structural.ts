@@ -5,13 +5,13 @@
  * To compare each class with every contract would take too long. So a contract is published under each of its methods,
  * and a class is compared with those that are published under one of its own.
  */
-import { inheritedMember, lineageOf } from "../evaluator/members.ts";
+import { inheritedMember } from "../evaluator/members.ts";
 import type { Linker, Relation } from "../evaluator/policy.ts";
-import { isOwnType } from "../evaluator/slots.ts";
 import { symbolOf } from "../evaluator/targets.ts";
 import { instanceOf } from "../evaluator/values.ts";
 import type { Builder } from "../facts/builder.ts";
 import { Flag, Space, has, type Decl } from "../facts/model.ts";
+import { ownLineage } from "./members.ts";
 
 /** What a language says of its contracts. */
 export interface Contracts {
@@ -19,8 +19,8 @@ export interface Contracts {
   keyOf(method: string): string;
   /** Whether a class must be seen to have a contract's fields too. */
   readonly needsFields: boolean;
-  /** Whether a method can be called as a contract's namesake is. */
-  fits(method: Decl, required: Decl): boolean;
+  /** Whether a method can be called as a contract's namesake is, by their parameters without the receiver. */
+  fits(method: readonly Decl[], required: readonly Decl[]): boolean;
 }
 
 /** A name that more contracts than this ask for, as `get` may be, finds none. Their other methods still do. */
@@ -33,24 +33,21 @@ export function publishContract(b: Builder, contract: Decl, { keyOf }: Contracts
   for (const [name, members] of contract.members ?? []) if (members.some(isTelling)) b.publish(keyOf(name), contract);
 }
 
-const lineage = (cx: Linker, type: Decl): Decl[] =>
-  lineageOf(cx, instanceOf(type))
-    .filter(isOwnType)
-    .map(({ decl }) => decl);
-
 const membersOf = (cx: Linker, type: Decl, isWanted: (member: Decl) => boolean): Decl[] =>
   [...cx.index.allMembers(type).values()].flatMap((namesakes) => namesakes.findLast(isWanted) ?? []);
+
+const given = ({ params }: Decl): Decl[] => params.filter((each) => !has(each, Flag.Receiver));
 
 /** The relations that make a class an implementation of one contract; none if it is not. */
 function fulfilment(cx: Linker, type: Decl, contract: Decl, { fits, needsFields }: Contracts): Relation[] {
   const isAsked = (member: Decl): boolean =>
     isTelling(member) || (needsFields && member.kind === "field" && member.id !== undefined);
   const relations: Relation[] = [{ kind: "implements", source: type, target: contract }];
-  for (const target of lineage(cx, contract).flatMap((each) => membersOf(cx, each, isAsked))) {
+  for (const target of ownLineage(cx, contract).flatMap((each) => membersOf(cx, each, isAsked))) {
     const source = symbolOf(inheritedMember(cx, instanceOf(type), target.name, Space.Value));
     if (!source && !has(target, Flag.Optional)) return [];
     if (source?.kind !== "method") continue;
-    if (target.kind === "method" && !fits(source, target)) return [];
+    if (target.kind === "method" && !fits(given(source), given(target))) return [];
     relations.push({ kind: "overrides", source, target });
   }
   return relations;
@@ -59,7 +56,7 @@ function fulfilment(cx: Linker, type: Decl, contract: Decl, { fits, needsFields 
 export function fulfilled(cx: Linker, type: Decl, contracts: Contracts): Relation[] {
   const few = (paths: readonly string[]): readonly string[] => (paths.length > MOST_FILES ? [] : paths);
   const found = membersOf(cx, type, isTelling).flatMap(({ name }) => cx.index.published(contracts.keyOf(name), few));
-  const named = found.length > 0 ? lineage(cx, type) : [];
+  const named = found.length > 0 ? ownLineage(cx, type) : [];
   const all = [...new Set(found)].flatMap((each) =>
     named.includes(each) ? [] : fulfilment(cx, type, each, contracts),
   );
@@ -67,11 +64,3 @@ export function fulfilled(cx: Linker, type: Decl, contracts: Contracts): Relatio
   const unstated = all.filter(({ kind, target }) => kind === "implements" || !named.includes(target.parent!));
   return [...new Map(unstated.map((each) => [`${each.source.id} ${each.target.id}`, each])).values()];
 }
-
-const given = ({ params }: Decl): Decl[] => params.filter((each) => !has(each, Flag.Receiver));
-
-/** How many arguments a call must give, and how many it may. */
-export const fewestArguments = (fn: Decl): number =>
-  given(fn).filter((each) => !has(each, Flag.Optional) && !has(each, Flag.Rest)).length;
-export const mostArguments = (fn: Decl): number =>
-  given(fn).some((each) => has(each, Flag.Rest)) ? Infinity : given(fn).length;

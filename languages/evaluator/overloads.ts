@@ -13,16 +13,19 @@ export function parameterFor(params: readonly Decl[], args: readonly Expr[], ind
   return undefined;
 }
 
-export function fitsArity({ params }: Signature, args: readonly Expr[]): boolean {
+/** How many arguments a call must give. */
+export function fewestArguments(params: readonly Decl[]): number {
   let required = 0;
-  let most = params.length;
-  for (let i = 0; i < params.length; i++) {
-    const { flags } = params[i]!;
-    if (flags & Flag.Rest) most = Infinity;
-    else if (!(flags & Flag.Optional)) required++;
-  }
-  return (args.length >= required && args.length <= most) || args.some(isSpread);
+  for (let i = 0; i < params.length; i++) if (!has(params[i]!, Flag.Rest | Flag.Optional)) required++;
+  return required;
 }
+
+const isRest = (parameter: Decl): boolean => has(parameter, Flag.Rest);
+
+export const mostArguments = (params: readonly Decl[]): number => (params.some(isRest) ? Infinity : params.length);
+
+export const fitsArity = ({ params }: Signature, args: readonly Expr[]): boolean =>
+  (args.length >= fewestArguments(params) && args.length <= mostArguments(params)) || args.some(isSpread);
 
 export function firstByArity(_cx: Linker, overloads: readonly Signature[], args: readonly Expr[]): Choice {
   return { signature: overloads.find((overload) => fitsArity(overload, args)) ?? overloads[0]!, isAmbiguous: false };

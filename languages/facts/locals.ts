@@ -3,7 +3,7 @@
  * that are recorded after it, and a later local of the same name takes over from an earlier one.
  */
 import { bisect } from "../../schema/bisect.ts";
-import { Flag, addTo, has, isFunction, isModule, type Decl, type NameExpr } from "./model.ts";
+import { Flag, addTo, enclosing, has, isFunction, isModule, type Decl, type NameExpr } from "./model.ts";
 
 interface Local {
   readonly decl: Decl;
@@ -35,6 +35,12 @@ export class Locals {
   /** The latest local of a name in one scope. */
   find(scope: Decl, name: string): Decl | undefined {
     return this.tables.get(scope)?.get(name)?.at(-1)?.decl;
+  }
+
+  /** The latest local of a name in a scope, or else in the nearest around it that has one. */
+  visible(from: Decl, name: string): Decl | undefined {
+    const scope = enclosing(from, (each) => this.find(each, name) !== undefined);
+    return scope && this.find(scope, name);
   }
 
   /** Lets a scope see the locals of another. */

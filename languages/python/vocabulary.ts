@@ -1,5 +1,6 @@
 /** What Python's extractor and policy agree on: operations, flags, notes and keys. */
-import { fewestArguments, mostArguments, type Contracts } from "../common/structural.ts";
+import type { Contracts } from "../common/structural.ts";
+import { fewestArguments, mostArguments } from "../evaluator/overloads.ts";
 import * as E from "../facts/expr.ts";
 import type { Decl, Expr } from "../facts/model.ts";
 import { ownFlags } from "../facts/model.ts";

@@ -1,5 +1,6 @@
 /** What the extractor and the policy of scripts agree on: operations, flags, keys and reserved names. */
-import { fewestArguments, mostArguments, type Contracts } from "../common/structural.ts";
+import type { Contracts } from "../common/structural.ts";
+import { fewestArguments, mostArguments } from "../evaluator/overloads.ts";
 import * as E from "../facts/expr.ts";
 import { Space, ownFlags, type CallExpr, type Decl, type Expr } from "../facts/model.ts";
 import type { Note } from "../facts/notes.ts";

@@ -22,6 +22,7 @@ import {
   type RuledFile,
   type Step,
   type Used,
+  UNPROVEN,
 } from "../rules/steps.ts";
 import { entryOf, sortBy, type Violation } from "../rules/violation.ts";
 import { brokenAmong, rulesOf } from "../rules/violations.ts";
@@ -90,9 +91,7 @@ async function worldOf(
     });
   }
 
-  const bound = refs.filter(
-    ({ target_id, resolution }) => target_id !== null && resolution !== "inferred" && resolution !== "framework",
-  );
+  const bound = refs.filter(({ target_id, resolution }) => target_id !== null && !UNPROVEN.includes(resolution));
   const ids = distinct(bound.map(({ target_id }) => target_id!));
   const [known, defined] = await Promise.all([
     graph.lookup(symbolsById, ids),

@@ -4,8 +4,7 @@
  */
 import { posix } from "node:path";
 import { decodeText } from "../../project/decode.ts";
-import { maskSettings } from "../../project/mask-settings.ts";
-import { maskSecrets } from "../../project/mask.ts";
+import { maskFile } from "../../project/mask-settings.ts";
 import { TEST_FOLDER } from "../../schema/folders.ts";
 import type { Graph } from "../core/graph.ts";
 import { languagesIn } from "../core/languages.ts";
@@ -68,9 +67,7 @@ function differInImagesAlone(before: readonly string[], after: readonly string[]
 async function linesBefore(graph: Graph, file: ChangedFile): Promise<string[] | undefined> {
   const { path } = file;
   const [old] = (await readBlobs(graph.root, [file])).values();
-  return (
-    old && maskSecrets(maskSettings(path, decodeText(old, { path, encoding: graph.manifest.encoding }))).split("\n")
-  );
+  return old && maskFile(path, decodeText(old, { path, encoding: graph.manifest.encoding })).split("\n");
 }
 
 export async function sortUnread(

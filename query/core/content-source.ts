@@ -1,7 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { maskSettings } from "../../project/mask-settings.ts";
-import { maskSecrets } from "../../project/mask.ts";
+import { maskFile } from "../../project/mask-settings.ts";
 import { pathInside } from "../../project/root.ts";
 import type { FileRow } from "../../schema/tables/code.ts";
 import type { Graph } from "./graph.ts";
@@ -39,7 +38,7 @@ async function fromDisk(graph: Graph, file: FileRow): Promise<Source> {
     if (!stats.isFile() || stats.size > MOST_FILE_BYTES)
       return unavailable("It is no longer a file of a readable size.");
     const text = decodeText(readFileSync(location), { path, encoding: graph.manifest.encoding });
-    return { source: "file", text: maskSecrets(maskSettings(path, text)) };
+    return { source: "file", text: maskFile(path, text) };
   } catch (error) {
     return unavailable(`It cannot be read from the working tree (${(error as NodeJS.ErrnoException).code}).`);
   }

@@ -6,10 +6,14 @@
 import { groupBy } from "../../schema/group.ts";
 import type { ImportRow } from "../../schema/tables/code.ts";
 import { hasTraitSql } from "../../schema/tables/languages.ts";
+import type { Resolution } from "../../schema/vocabulary.ts";
 import type { Graph } from "../core/graph.ts";
 import { rawSql, sql } from "../core/sql.ts";
 
 export const PACKAGE = "package:";
+
+/** The resolutions of the references that make no step. */
+export const UNPROVEN: readonly Resolution[] = ["inferred", "framework"];
 
 export interface Step {
   readonly path: string;
@@ -167,7 +171,7 @@ export async function allSteps(graph: Graph): Promise<Step[]> {
     graph.rows<Used>(sql`
       SELECT r.path, s.path AS "to", min(r.line) AS line, bool_or(r.kind <> 'import') AS is_used
       FROM refs r JOIN symbols s ON s.id = r.target_id
-      WHERE resolution NOT IN ('inferred', 'framework') AND s.path <> r.path
+      WHERE resolution NOT IN (${UNPROVEN}) AND s.path <> r.path
         AND s.id NOT IN (SELECT target_id FROM relations WHERE kind IN ('declare', 'ffi_bind'))
       GROUP BY ALL ORDER BY 1, 3, 2`),
   ]);

@@ -1,8 +1,7 @@
 /** What differs: a file of the working tree from a commit, and one generation from another. */
 import { z } from "zod";
 import { decodeText } from "../../project/decode.ts";
-import { maskSettings } from "../../project/mask-settings.ts";
-import { maskSecrets } from "../../project/mask.ts";
+import { maskFile } from "../../project/mask-settings.ts";
 import { BrainError } from "../../schema/errors.ts";
 import { readBlobs } from "../change/changed-code.ts";
 import { workingDiff } from "../change/working-diff.ts";
@@ -33,7 +32,7 @@ export const fileVersions = defineQuery({
     const old = changed.blob ? (await readBlobs(graph.root, [changed])).get(changed.blob.id) : Buffer.alloc(0);
     if (!old) return { reason: "This clone cannot give its old text." };
     const before = decodeText(old, { path, encoding: graph.manifest.encoding });
-    return { before: maskSecrets(maskSettings(changed.old_path ?? path, before)), after: now.text };
+    return { before: maskFile(changed.old_path ?? path, before), after: now.text };
   },
 });
 

@@ -42,14 +42,9 @@ export function namedResults(b: Builder, statement: Node): Expr[] {
     fn = tree.parent(fn);
   const names = tree.children(tree.field(fn, "result")).flatMap((group) => tree.fields(group, "name"));
   return names.map((name) => {
-    const local = localNamed(b, tree.text(name));
+    const local = b.locals.visible(b.scope, tree.text(name));
     return local ? E.decl(local) : E.UNKNOWN;
   });
-}
-
-function localNamed(b: Builder, name: string): Decl | undefined {
-  const home = enclosing(b.scope, (scope) => b.locals.find(scope, name) !== undefined);
-  return home && b.locals.find(home, name);
 }
 
 /** `var _ pkg.Plugin = (*Own)(nil)` declares no symbol, so it is recorded as a store into the interface. */
@@ -106,7 +101,7 @@ function giverOf(b: Builder, parts: readonly Expr[], depth: number = 0): Decl | 
     if (expr.kind === "call")
       return giverOf(b, [expr.callee, ...(MAKES_URL.test(E.nameOf(expr.callee)) ? expr.args : [])], depth + 1);
     const name = expr.kind === "name" ? expr.name : "";
-    const local = name ? localNamed(b, name) : undefined;
+    const local = name ? b.locals.visible(b.scope, name) : undefined;
     const first = opOf(local?.values[0]);
     const variable = first?.name === "again" && first.variable.kind === "decl" ? first.variable.decl : local;
     if (variable?.kind === "parameter") return E.nameOf(variable.type) === "string" ? variable.parent : undefined;
@@ -116,7 +111,7 @@ function giverOf(b: Builder, parts: readonly Expr[], depth: number = 0): Decl | 
 
 /** A call of any name may register a URL if it is handed the router that its function was given. */
 function isGivenRouter(b: Builder, arg: Expr): boolean {
-  const local = arg.kind === "name" ? localNamed(b, arg.name) : undefined;
+  const local = arg.kind === "name" ? b.locals.visible(b.scope, arg.name) : undefined;
   return local?.kind === "parameter" && /Mux$|Rout|^(Engine|Echo|Group|App)$/.test(E.nameOf(local.type));
 }
 

@@ -6,7 +6,6 @@ import { django } from "./django/index.ts";
 import { fastapi } from "./fastapi.ts";
 import { flask } from "./flask.ts";
 import { grpc } from "./grpc.ts";
-import { listeners } from "./listeners.ts";
 import { packaging } from "./packaging.ts";
 import { pydantic } from "./pydantic.ts";
 import { pytest } from "./pytest.ts";
@@ -22,7 +21,6 @@ export const frameworks: readonly Framework[] = [
   clients,
   urllib,
   sqlalchemy,
-  listeners,
   alembic,
   pydantic,
   tasks,

@@ -1,17 +1,15 @@
 /** What SQLAlchemy runs as rows are read and written: the listeners of its events, and the code that a column is given. */
-import type { Framework } from "../../evaluator/framework.ts";
 import { argumentOf, beside, isCall, isFrom, termOf, valuesOf, type Term } from "../../evaluator/terms.ts";
 import type { Code, Wiring } from "../../evaluator/wiring.ts";
 import * as E from "../../facts/expr.ts";
 import type { Decl } from "../../facts/model.ts";
-import { tableKey } from "../vocabulary.ts";
 import { classAt, comesFrom, decoratorCalls } from "./origins.ts";
 
 /** Code that uses any table sends it. It is for the listeners of sessions and engines. */
-const ANY_TABLE = "use a table";
+export const ANY_TABLE = "use a table";
 
 /** The target of a listener is a model or one of its attributes, or else something that all models go through. */
-function listen(w: Wiring, target: Term | undefined, code: Code): void {
+export function listen(w: Wiring, target: Term | undefined, code: Code): void {
   const owner = target?.expr.kind === "member" ? beside(target, target.expr.object) : undefined;
   const model = classAt(w.cx, target) ?? classAt(w.cx, owner);
   if (model && !isFrom(w.cx, E.decl(model), /Session$/)) w.runsWith(model, code);
@@ -27,23 +25,9 @@ const hasCode = (w: Wiring, field: Decl): boolean =>
     .flatMap(({ expr }) => expr.args.map((arg) => (arg.kind === "named" ? arg.value : arg)))
     .some((arg) => arg.kind !== "text" && w.codeOf(termOf(arg)).length > 0);
 
-export const listeners: Framework = {
-  name: "sqlalchemy",
-  signs: { imports: /^(sqlalchemy|sqlmodel|flask_sqlalchemy)\b/ },
-  calls: [
-    [
-      /^listen$/,
-      (site, w) =>
-        isFrom(w.cx, site.expr.callee, /^sqlalchemy\./) &&
-        listen(w, argumentOf(site, 0, "target"), argumentOf(site, 2, "fn")),
-    ],
-  ],
-  definition(decl, w) {
-    const { cx } = w;
-    for (const call of decoratorCalls(decl))
-      if (comesFrom(cx, call.expr.callee, /^(flask_)?sqlalchemy\..*\.listens_for$/))
-        listen(w, argumentOf(call, 0, "target"), decl);
-    if (decl.kind === "field" && decl.parent!.kind === "class" && hasCode(w, decl)) w.runsWith(decl.parent!, decl);
-    if (decl.kind === "class" && cx.index.published(tableKey(decl.name)).includes(decl)) w.emit(ANY_TABLE, decl, true);
-  },
-};
+export function readListeners(decl: Decl, w: Wiring): void {
+  for (const call of decoratorCalls(decl))
+    if (comesFrom(w.cx, call.expr.callee, /^(flask_)?sqlalchemy\..*\.listens_for$/))
+      listen(w, argumentOf(call, 0, "target"), decl);
+  if (decl.kind === "field" && decl.parent!.kind === "class" && hasCode(w, decl)) w.runsWith(decl.parent!, decl);
+}

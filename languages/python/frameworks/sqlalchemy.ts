@@ -17,6 +17,7 @@ import { standardInstance } from "../../common/standard.ts";
 import * as E from "../../facts/expr.ts";
 import type { CallExpr, Decl, Expr } from "../../facts/model.ts";
 import { backrefKey, opOf, tableKey } from "../vocabulary.ts";
+import { ANY_TABLE, listen, readListeners } from "./listeners.ts";
 import { classAt, comesFrom, decoratorFrom } from "./origins.ts";
 import { inheriting, lacks, methods, stubInstance } from "./stubs.ts";
 
@@ -159,14 +160,21 @@ export const sqlalchemy: Framework = {
     ],
     [
       /^listen$/,
-      (site, w) =>
-        isFrom(w.cx, site.expr.callee, /^sqlalchemy\./) && w.entry(argumentOf(site, 2, "fn"), "run by SQLAlchemy"),
+      (site, w) => {
+        if (!isFrom(w.cx, site.expr.callee, /^sqlalchemy\./)) return;
+        const code = argumentOf(site, 2, "fn");
+        w.entry(code, "run by SQLAlchemy");
+        listen(w, argumentOf(site, 0, "target"), code);
+      },
     ],
   ],
   definition(decl, w) {
     if (decoratorFrom(w.cx, decl, HOOK)) w.entry(decl, "run by SQLAlchemy");
+    readListeners(decl, w);
     const isTable = decl.kind === "class" && w.cx.index.published(tableKey(decl.name)).includes(decl);
-    if (isTable) w.entry(decl, "declares a table");
+    if (!isTable) return;
+    w.entry(decl, "declares a table");
+    w.emit(ANY_TABLE, decl, true);
   },
 };
 

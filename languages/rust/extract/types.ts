@@ -142,10 +142,7 @@ export function typeName(tree: Tree, node: Node | undefined): string {
 }
 
 /** The latest local or type parameter of a name that the current scope can see. */
-export function visibleLocal({ b }: Walk, name: string): Decl | undefined {
-  const scope = enclosing(b.scope, (each) => b.locals.find(each, name) !== undefined);
-  return scope && b.locals.find(scope, name);
-}
+export const visibleLocal = ({ b }: Walk, name: string): Decl | undefined => b.locals.visible(b.scope, name);
 
 /** What a `where` predicate bounds: a type parameter, an associated type of one, or `Self` in a trait. */
 function bounded(w: Walk, left: Node | undefined): Decl | undefined {

@@ -1,7 +1,7 @@
 /** What Django's rules ask of a class: where it comes from, and what it and its own ancestors declare. */
-import { inheritedMember, lineageOf } from "../../../evaluator/members.ts";
+import { ownLineage } from "../../../common/members.ts";
+import { inheritedMember } from "../../../evaluator/members.ts";
 import type { Linker } from "../../../evaluator/policy.ts";
-import { isOwnType } from "../../../evaluator/slots.ts";
 import { symbolOf } from "../../../evaluator/targets.ts";
 import { outsideNames, termOf, textOf, type Term } from "../../../evaluator/terms.ts";
 import { instanceOf } from "../../../evaluator/values.ts";
@@ -14,12 +14,6 @@ export const outsideBases = (cx: Linker, type: Decl): readonly string[] =>
 
 export const derivesFrom = (cx: Linker, type: Decl, names: RegExp): boolean =>
   outsideBases(cx, type).some((name) => names.test(name));
-
-/** A class, and its ancestors in the project. */
-export const ownLineage = (cx: Linker, type: Decl): Decl[] =>
-  lineageOf(cx, instanceOf(type))
-    .filter(isOwnType)
-    .map(({ decl }) => decl);
 
 /** What a class declares or inherits in the project, each name once. */
 export function ownMembers(cx: Linker, type: Decl): Decl[] {
